@@ -1,0 +1,221 @@
+/* The kernel: an ordered tree of convex brushes in, the solid's watertight boundary out.
+ *
+ * Z is up, axes are right-handed, and triangles run anticlockwise seen from outside. In every
+ * struct that the caller fills, zero means the default. A world serves one thread at a time. */
+#ifndef KERF_CSG_H
+#define KERF_CSG_H
+
+#include <kerf/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define KERF_DEFAULT_GRID 16000   /* steps per unit; coordinates reach 2^30 steps, or 67,108 units \
+                                   */
+#define KERF_MAX_SIDES 65000      /* sides, or hull points, of one brush */
+#define KERF_MAX_DEPTH 64         /* groups within groups */
+#define KERF_MAX_BRUSHES 16000000 /* brushes and groups in one world */
+
+/* ---- Worlds ---- */
+
+typedef struct kerf_world kerf_world;
+
+typedef struct kerf_world_options {
+    uint32_t grid; /* steps per unit, to which all input is snapped */
+    kerf_allocator allocator;
+    kerf_threads threads;
+    bool portable; /* use no SIMD; the mesh is the same */
+} kerf_world_options;
+
+/* `options` may be NULL. */
+kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world);
+void kerf_world_destroy(kerf_world *world);
+
+/* How many edits the world has accepted. */
+uint64_t kerf_world_generation(const kerf_world *world);
+
+/* ---- Brushes ---- */
+
+/* Names a brush or a group until it is removed, and never another. All zero names none. */
+typedef struct kerf_brush {
+    uint32_t slot, serial;
+} kerf_brush;
+
+/* What a brush does to all that precedes it in its group. */
+typedef enum kerf_op { KERF_ADD, KERF_SUBTRACT, KERF_INTERSECT } kerf_op;
+
+/* Each shape reads the fields named here, and numbers its sides in the order given. The first five
+ * are centred on the origin; round ones have their axis along z and a corner towards +x. */
+typedef enum kerf_shape {
+    KERF_BOX,      /* size. -x, +x, -y, +y, -z, +z */
+    KERF_WEDGE,    /* size; full height at -x, none at +x. -x, slope, -y, +y, -z */
+    KERF_CYLINDER, /* radius, height, count (0: 16). `count` sides anticlockwise, -z, +z */
+    KERF_CONE,     /* radius, height, count (0: 16). `count` sides anticlockwise, -z */
+    KERF_SPHERE,   /* radius, count (0: 16). (count + 1) / 2 rings of `count` sides, from -z */
+    KERF_HULL,     /* values: x, y, z of `count` points. Sides by the points that they hold */
+    KERF_PLANES,   /* values: a, b, c, d of `count` sides, solid where ax + by + cz <= d */
+    KERF_FACES,    /* values: three points on each of `count` sides, anticlockwise from outside */
+    KERF_GROUP     /* nothing: its children make its solid */
+} kerf_shape;
+
+/* Scale, then rotation, then position, into the frame of the parent group. */
+typedef struct kerf_transform {
+    double position[3];
+    double rotation[3];   /* degrees about x, then y, then z */
+    double quaternion[4]; /* x, y, z, w; unless all zero, it stands in for `rotation` */
+    double scale[3];      /* all zero: 1. A negative scale mirrors */
+} kerf_transform;
+
+typedef struct kerf_side {
+    uint32_t material; /* 0: the brush's */
+    /* Texture coordinates of (x, y, z) in the brush's own frame: u[0] x + u[1] y + u[2] z + u[3].
+     * Both all zero: one repeat per unit, projected along the nearest axis of the world. */
+    double u[4], v[4];
+} kerf_side;
+
+/* The world copies all that this points to. */
+typedef struct kerf_brush_desc {
+    kerf_op op;
+    kerf_shape shape;
+    double size[3];
+    double radius, height;
+    const double *values;
+    uint32_t count;
+    kerf_transform transform;
+    uint32_t material;      /* any number that means something to the caller */
+    const kerf_side *sides; /* for the first `side_count` sides; more than it has is an error */
+    uint32_t side_count;
+    uint64_t user_data;
+} kerf_brush_desc;
+
+/* A place in the order. All zero: the end of the top level. */
+typedef struct kerf_place {
+    kerf_brush parent; /* a group, or none for the top level */
+    kerf_brush before; /* a child of `parent`, or none for the end */
+} kerf_place;
+
+/* Adds a brush or an empty group. `place` and `brush` may be NULL. */
+kerf_status kerf_brush_insert(kerf_world *world, const kerf_brush_desc *desc,
+                              const kerf_place *place, kerf_brush *brush);
+
+/* Changes all but the id and the place. A group keeps its children, unless it becomes a brush. */
+kerf_status kerf_brush_replace(kerf_world *world, kerf_brush brush, const kerf_brush_desc *desc);
+kerf_status kerf_brush_set_transform(kerf_world *world, kerf_brush brush,
+                                     const kerf_transform *transform);
+kerf_status kerf_brush_set_op(kerf_world *world, kerf_brush brush, kerf_op op);
+kerf_status kerf_brush_set_material(kerf_world *world, kerf_brush brush, uint32_t material);
+
+/* Reorders. Its transform stays as it is, and so counts from the new parent's frame. */
+kerf_status kerf_brush_move(kerf_world *world, kerf_brush brush, const kerf_place *place);
+
+/* Removes a brush, or a group with all in it. Fails only for a stale id. */
+kerf_status kerf_brush_remove(kerf_world *world, kerf_brush brush);
+
+/* The description as it was given. Its pointers last until that brush or its group next changes. */
+kerf_status kerf_brush_describe(const kerf_world *world, kerf_brush brush, kerf_brush_desc *desc);
+
+/* These walk the tree, and return none at its ends. The top level is the group none. */
+kerf_brush kerf_brush_first(const kerf_world *world, kerf_brush group);
+kerf_brush kerf_brush_next(const kerf_world *world, kerf_brush brush);
+kerf_brush kerf_brush_parent(const kerf_world *world, kerf_brush brush);
+
+static inline bool kerf_brush_is_none(kerf_brush brush)
+{
+    return brush.serial == 0;
+}
+
+/* ---- The mesh ---- */
+
+typedef struct kerf_vertex {
+    float position[3], normal[3], uv[2];
+} kerf_vertex;
+
+typedef struct kerf_triangle {
+    kerf_brush brush; /* none: a vacant triangle */
+    uint32_t side, material;
+} kerf_triangle;
+
+/* Edits leave vacant triangles, so that the rest need not move. Their indices are 0, 0, 0 and draw
+ * nothing. Vertices that no triangle uses hold nothing of meaning. */
+typedef struct kerf_mesh {
+    const kerf_vertex *vertices;
+    const uint32_t *indices; /* three for each triangle */
+    const kerf_triangle *triangles;
+    uint32_t vertex_count;
+    uint32_t triangle_count; /* vacant ones included */
+    uint32_t vacant_count;
+    uint64_t generation; /* of the world that this mesh shows */
+} kerf_mesh;
+
+/* The mesh of the last finished update; it does no work. The struct lives as long as the world,
+ * and its arrays until an update next finishes. */
+const kerf_mesh *kerf_world_mesh(const kerf_world *world);
+
+typedef struct kerf_measures {
+    double volume, area;
+    uint32_t triangles; /* vacant ones left out */
+    uint64_t hash;      /* of corners, sides and materials, whatever the order of the triangles */
+} kerf_measures;
+
+kerf_measures kerf_mesh_measure(const kerf_mesh *mesh);
+
+/* ---- Updates ---- */
+
+typedef struct kerf_range {
+    uint32_t first, count;
+} kerf_range;
+
+/* What an update did. A patch is one side of a brush, or one tile of a crowded side. */
+typedef struct kerf_report {
+    /* What to upload again, ascending and apart. No range at all: the mesh is as it was. */
+    const kerf_range *vertex_ranges, *index_ranges;
+    uint32_t vertex_range_count, index_range_count;
+
+    bool unfinished;          /* the budget ran out, and the mesh is still the last whole one */
+    bool full_rebuild;        /* every cache was bypassed, by request or because that was cheaper */
+    uint32_t patches_rebuilt; /* evaluated again */
+    uint32_t patches_kept;    /* taken from the cache */
+    uint64_t candidate_pairs; /* patch and brush pairs that were clipped */
+    uint64_t rejected_pairs;  /* pairs of a rebuilt patch and a brush that bounds alone ruled out */
+    kerf_brush first_rebuilt; /* the earliest brush in the order with a rebuilt patch */
+
+    /* In a KERF_VALIDATE build, the world's fast decisions so far that were checked against exact
+     * arithmetic, and those that it contradicted. Otherwise zero. */
+    uint64_t checked_decisions, wrong_decisions;
+} kerf_report;
+
+/* Limits one call's work. Zero: no limit. A call always makes some progress. */
+typedef struct kerf_budget {
+    uint32_t patches;
+    uint64_t nanoseconds;
+} kerf_budget;
+
+/* Brings the mesh up to date with the edits. On failure the last mesh stays, and the edits wait for
+ * the next call. `budget` and `report` may be NULL. */
+kerf_status kerf_world_update(kerf_world *world, const kerf_budget *budget, kerf_report *report);
+
+/* Builds the same mesh with every cache bypassed. */
+kerf_status kerf_world_rebuild(kerf_world *world, kerf_report *report);
+
+/* ---- Warnings ---- */
+
+typedef enum kerf_warning_kind {
+    KERF_THIN_SHEET /* solid thinner than two grid steps: most often a cut meant to be flush */
+} kerf_warning_kind;
+
+typedef struct kerf_warning {
+    kerf_warning_kind kind;
+    kerf_brush brushes[2]; /* whose sides bound it; they may be one brush */
+    double position[3];
+} kerf_warning;
+
+/* Searches the whole solid, unless nothing has changed since it last did. One warning for each pair
+ * of brushes. The list lasts until the next call. */
+kerf_status kerf_world_warnings(kerf_world *world, const kerf_warning **warnings, uint32_t *count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

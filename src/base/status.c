@@ -1,0 +1,20 @@
+#include <kerf/base.h>
+
+const char *kerf_status_text(kerf_status status)
+{
+    switch (status) {
+    case KERF_OK: return "no error";
+    case KERF_NO_MEMORY: return "out of memory";
+    case KERF_BAD_ARGUMENT: return "an argument is not valid";
+    case KERF_STALE_ID: return "the id names nothing that exists";
+    case KERF_NOT_FINITE: return "a number is NaN or infinite";
+    case KERF_OUT_OF_RANGE: return "a coordinate is outside the grid's range";
+    case KERF_EMPTY_BRUSH: return "the brush has no volume";
+    case KERF_OPEN_BRUSH: return "the brush is open: its planes do not close it within range";
+    case KERF_TOO_LARGE: return "a count or size is past the limit";
+    case KERF_TOO_DEEP: return "nesting is past the limit";
+    case KERF_BAD_FILE: return "the file's contents are not valid";
+    case KERF_IO_ERROR: return "a file could not be read or written";
+    }
+    return "unknown status";
+}

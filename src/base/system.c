@@ -1,0 +1,35 @@
+#include "base/system.h"
+
+#include <time.h>
+#include <unistd.h>
+
+#define NS_PER_SECOND 1000000000u
+
+uint64_t kerf_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+void kerf_sleep_ns(uint64_t nanoseconds)
+{
+    struct timespec span = {(time_t)(nanoseconds / NS_PER_SECOND),
+                            (long)(nanoseconds % NS_PER_SECOND)};
+    nanosleep(&span, NULL);
+}
+
+uint32_t kerf_cpu_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (uint32_t)count : 1;
+}
+
+bool kerf_cpu_has_avx2(void)
+{
+#if KERF_HAS_AVX2_PATH
+    return __builtin_cpu_supports("avx2");
+#else
+    return false;
+#endif
+}

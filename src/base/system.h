@@ -1,0 +1,21 @@
+/* The clock and the processor. */
+#ifndef KERF_BASE_SYSTEM_H
+#define KERF_BASE_SYSTEM_H
+
+#include <kerf/base.h>
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define KERF_HAS_AVX2_PATH 1
+#else
+#define KERF_HAS_AVX2_PATH 0
+#endif
+
+/* Monotonic, from no particular start. */
+uint64_t kerf_now_ns(void);
+void kerf_sleep_ns(uint64_t nanoseconds);
+
+/* At least 1. */
+uint32_t kerf_cpu_count(void);
+bool kerf_cpu_has_avx2(void);
+
+#endif
