@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-#define KERF_DEFAULT_GRID 16000   /* steps per unit; coordinates reach 2^30 steps, or 67,108 units \
+#define KERF_DEFAULT_GRID                                                                          \
+    16000                         /* steps per unit; coordinates reach 2^30 steps, or 67,108 units \
                                    */
 #define KERF_MAX_SIDES 65000      /* sides, or hull points, of one brush */
 #define KERF_MAX_DEPTH 64         /* groups within groups */
@@ -180,7 +181,7 @@ typedef struct kerf_report {
     uint64_t rejected_pairs;  /* pairs of a rebuilt patch and a brush that bounds alone ruled out */
     kerf_brush first_rebuilt; /* the earliest brush in the order with a rebuilt patch */
 
-    /* In a KERF_VALIDATE build, the world's fast decisions so far that were checked against exact
+    /* In a KERF_VALIDATE build, the process's fast decisions so far that were checked against exact
      * arithmetic, and those that it contradicted. Otherwise zero. */
     uint64_t checked_decisions, wrong_decisions;
 } kerf_report;

@@ -1,0 +1,133 @@
+#include "scenarios.h"
+
+#include <math.h>
+#include <string.h>
+
+#define PI 3.141592653589793
+
+typedef struct triple {
+    double x, y, z;
+} triple;
+
+/* Turned about x and then about z, in radians. */
+static kerf_brush_desc box(kerf_op op, triple at, triple size, double about_z, double about_x)
+{
+    return (kerf_brush_desc){
+        .op = op,
+        .size = {size.x, size.y, size.z},
+        .transform = {{at.x, at.y, at.z},
+                      .rotation = {about_x * (180 / PI), 0, about_z * (180 / PI)}}};
+}
+
+static kerf_brush_desc block(triple size)
+{
+    return box(KERF_ADD, (triple){0, 0, 0}, size, 0, 0);
+}
+
+/* The place of the i-th cell in a grid with rows of `width`. */
+static triple cell(uint32_t i, uint32_t width, double spacing, double start)
+{
+    uint32_t column = i % width, row = i / width;
+    return (triple){start + column * spacing, start + row * spacing, 0};
+}
+
+static kerf_brush_desc center_cut(uint32_t index, uint32_t size)
+{
+    (void)size;
+    return index == 0 ? block((triple){4, 4, 4})
+                      : box(KERF_SUBTRACT, (triple){0, 0, 0}, (triple){2, 2, 2}, 0, 0);
+}
+
+static kerf_brush_desc room_grid(uint32_t index, uint32_t side)
+{
+    triple at = cell(index / 3, side, 6, -3.0 * (side - 1));
+    switch (index % 3) {
+    case 0: return box(KERF_ADD, (triple){at.x, at.y, -0.1}, (triple){5.6, 5.6, 0.2}, 0, 0);
+    case 1: return box(KERF_ADD, (triple){at.x, at.y + 2.8, 1.5}, (triple){5.6, 0.25, 3}, 0, 0);
+    default: return box(KERF_SUBTRACT, (triple){at.x, at.y + 2.8, 1}, (triple){1.2, 0.5, 2}, 0, 0);
+    }
+}
+
+static kerf_brush_desc cut_stack(uint32_t index, uint32_t size)
+{
+    (void)size;
+    uint32_t i = index - 1;
+    double angle = i * 0.173, radius = 11 + i % 7 * 0.35;
+    return index == 0 ? block((triple){32, 32, 4})
+                      : box(KERF_SUBTRACT, (triple){cos(angle) * radius, sin(angle) * radius, 0},
+                            (triple){1 + i % 3 * 0.3, 8, 5}, angle, 0);
+}
+
+static kerf_brush_desc box_chain(uint32_t index, uint32_t count)
+{
+    double t = index / (count - 1.0);
+    return index == 0 ? block((triple){32, 16, 8})
+                      : box(KERF_INTERSECT, (triple){(t - 0.5) * 6, sin(t * 2 * PI) * 1.5, 0},
+                            (triple){30 - t * 8, 14, 7}, t * 0.2, 0);
+}
+
+static kerf_brush_desc distant_cutters(uint32_t index, uint32_t width)
+{
+    return index == 0
+               ? block((triple){8, 8, 8})
+               : box(KERF_SUBTRACT, cell(index - 1, width, 4, 1000), (triple){1, 1, 1}, 0, 0);
+}
+
+static kerf_brush_desc distant_turned_cutters(uint32_t index, uint32_t width)
+{
+    return index == 0 ? block((triple){8, 8, 8})
+                      : box(KERF_SUBTRACT, cell(index - 1, width, 4, 1000), (triple){1, 1, 1},
+                            (index - 1) * 0.037, 0);
+}
+
+static kerf_brush_desc perforated_slab(uint32_t index, uint32_t side)
+{
+    return index == 0 ? block((triple){2.0 * side, 2.0 * side, 1})
+                      : box(KERF_SUBTRACT, cell(index - 1, side, 2, 1.0 - side), (triple){1, 1, 2},
+                            0.1 * (index - 1), 0);
+}
+
+static kerf_brush_desc crater_field(uint32_t index, uint32_t size)
+{
+    (void)size;
+    uint32_t i = index - 1;
+    triple at = {60 * fmod(0.5 + i * 0.7548776662466927, 1) - 30,
+                 60 * fmod(0.5 + i * 0.5698402909980532, 1) - 30, -0.25 * (i % 5)};
+    double side = 2 + i % 3 * 0.5;
+    return index == 0 ? box(KERF_ADD, (triple){0, 0, -4}, (triple){64, 64, 8}, 0, 0)
+                      : box(KERF_SUBTRACT, at, (triple){side, side, side}, 0.61 * i, 0.37 * i);
+}
+
+const scenario scenarios[SCENARIO_COUNT] = {
+    {"single_center_cut", 2, center_cut, 0, 56},
+    {"room_grid_8x8_doors", 192, room_grid, 8, 631.808},
+    {"rotated_cut_stack_64", 65, cut_stack, 0, 3151.57044661},
+    {"common_box_chain_64", 64, box_chain, 64, 1540.07100533},
+    {"distant_cutters_512", 513, distant_cutters, 32, 512},
+    {"distant_oriented_cutters_128", 129, distant_turned_cutters, 16, 512},
+    {"room_grid_64x64_doors", 12288, room_grid, 64, 40435.712},
+    {"perforated_slab_1024", 1025, perforated_slab, 32, 3072},
+    {"perforated_slab_10000", 10001, perforated_slab, 100, 30000},
+    {"crater_field_2000", 2001, crater_field, 0, 24571.2016513},
+    {"room_grid_200x200_doors", 120000, room_grid, 200, 394880},
+    {"perforated_slab_102400", 102401, perforated_slab, 320, 307200}};
+
+const scenario *scenario_named(const char *name)
+{
+    for (const scenario *s = scenarios; s < scenarios + SCENARIO_COUNT; s++) {
+        if (strcmp(s->name, name) == 0) {
+            return s;
+        }
+    }
+    return NULL;
+}
+
+kerf_status scenario_insert(const scenario *s, kerf_world *world, kerf_brush *brushes)
+{
+    kerf_status status = KERF_OK;
+    for (uint32_t i = 0; i < s->brush_count && status == KERF_OK; i++) {
+        kerf_brush_desc desc = s->brush(i, s->size);
+        status = kerf_brush_insert(world, &desc, NULL, brushes ? &brushes[i] : NULL);
+    }
+    return status;
+}

@@ -1,0 +1,41 @@
+/* Bit scans. Neither takes zero. */
+#ifndef KERF_BASE_BITS_H
+#define KERF_BASE_BITS_H
+
+#include <stdint.h>
+
+static inline uint32_t kerf_lowest_bit(uint64_t bits)
+{
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    uint32_t index = 0;
+    while (!(bits >> index & 1)) {
+        index++;
+    }
+    return index;
+#endif
+}
+
+static inline uint32_t kerf_highest_bit(uint64_t bits)
+{
+#ifdef __GNUC__
+    return 63 - (uint32_t)__builtin_clzll(bits);
+#else
+    uint32_t index = 63;
+    while (!(bits >> index)) {
+        index--;
+    }
+    return index;
+#endif
+}
+
+/* Scatters a number's bits over the whole word. */
+static inline uint64_t kerf_mix(uint64_t bits)
+{
+    bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15u;
+    bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15u;
+    return bits ^ bits >> 32;
+}
+
+#endif

@@ -1,0 +1,157 @@
+/* Planes, points and boxes, all in grid steps. */
+#ifndef KERF_CSG_GEOMETRY_H
+#define KERF_CSG_GEOMETRY_H
+
+#include "base/memory.h"
+
+#include <math.h>
+
+#define KERF_NONE UINT32_MAX
+
+/* Every coordinate is below this. */
+#define KERF_RANGE (1 << 30)
+
+/* A point's doubles are within 2^-19 steps of it, and a distance from a plane computed from them
+ * within 2^-18. Anything closer than this bound is decided in integers. */
+#define KERF_DOUBT 0x1p-16
+
+/* The inside is normal . x <= offset. The normal has no common factor, so a plane has one form. */
+typedef struct kerf_plane {
+    int64_t offset;    /* up to 62 bits */
+    int32_t normal[3]; /* up to 30 bits */
+    float size;        /* |x| + |y| + |z| of the normal, which scales the doubt */
+} kerf_plane;
+
+enum { KERF_ON_GRID = 7 };
+
+/* Where three planes meet. */
+typedef struct kerf_point {
+    double at[3];
+    const kerf_plane *planes[3];
+    uint32_t whole; /* bit k: at[k] is known to be exact, and an integer */
+} kerf_point;
+
+/* Closed: boxes that touch overlap. */
+typedef struct kerf_box {
+    int32_t low[3], high[3];
+} kerf_box;
+
+static inline kerf_plane kerf_plane_make(int64_t x, int64_t y, int64_t z, int64_t offset)
+{
+    int64_t size = (x < 0 ? -x : x) + (y < 0 ? -y : y) + (z < 0 ? -z : z);
+    return (kerf_plane){offset, {(int32_t)x, (int32_t)y, (int32_t)z}, (float)size};
+}
+
+/* The inside is below `position` on the axis. */
+static inline kerf_plane kerf_plane_across(int axis, int64_t position)
+{
+    return kerf_plane_make(axis == 0, axis == 1, axis == 2, position);
+}
+
+static inline kerf_plane kerf_plane_reversed(const kerf_plane *plane)
+{
+    const int32_t *n = plane->normal;
+    return (kerf_plane){-plane->offset, {-n[0], -n[1], -n[2]}, plane->size};
+}
+
+static inline bool kerf_plane_is_axial(const kerf_plane *plane)
+{
+    return plane->size == 1;
+}
+
+/* The axis that the normal is nearest to. Ties go to z, then x. */
+static inline int kerf_plane_axis(const kerf_plane *plane)
+{
+    const int32_t *n = plane->normal;
+    int32_t x = n[0] < 0 ? -n[0] : n[0], y = n[1] < 0 ? -n[1] : n[1], z = n[2] < 0 ? -n[2] : n[2];
+    return z >= x && z >= y ? 2 : x >= y ? 0 : 1;
+}
+
+/* 1 if the planes are the same, -1 if they are each other's reverse, and otherwise 0. */
+static inline int kerf_plane_match(const kerf_plane *a, const kerf_plane *b)
+{
+    const int32_t *m = a->normal, *n = b->normal;
+    if (a->offset == b->offset && m[0] == n[0] && m[1] == n[1] && m[2] == n[2]) {
+        return 1;
+    }
+    return -(a->offset == -b->offset && m[0] == -n[0] && m[1] == -n[1] && m[2] == -n[2]);
+}
+
+/* How far outside the plane, times the length of its normal. */
+static inline double kerf_plane_height(const kerf_plane *plane, const double at[3])
+{
+    const int32_t *n = plane->normal;
+    return n[0] * at[0] + n[1] * at[1] + (n[2] * at[2] - (double)plane->offset);
+}
+
+static inline double kerf_plane_length(const kerf_plane *plane)
+{
+    double x = plane->normal[0], y = plane->normal[1], z = plane->normal[2];
+    return sqrt(x * x + y * y + z * z);
+}
+
+/* The two axes that a face is laid out in: anticlockwise in them is anticlockwise from outside. */
+typedef struct kerf_axes {
+    int u, v;
+} kerf_axes;
+
+static inline kerf_axes kerf_plane_axes(const kerf_plane *plane)
+{
+    int axis = kerf_plane_axis(plane);
+    int next = axis == 2 ? 0 : axis + 1, last = axis == 0 ? 2 : axis - 1;
+    return plane->normal[axis] > 0 ? (kerf_axes){next, last} : (kerf_axes){last, next};
+}
+
+static inline kerf_box kerf_box_empty(void)
+{
+    return (kerf_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+}
+
+static inline kerf_box kerf_box_everything(void)
+{
+    return (kerf_box){{-KERF_RANGE, -KERF_RANGE, -KERF_RANGE},
+                      {KERF_RANGE, KERF_RANGE, KERF_RANGE}};
+}
+
+static inline int64_t kerf_box_extent(const kerf_box *box, int axis)
+{
+    return (int64_t)box->high[axis] - box->low[axis];
+}
+
+static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
+{
+    return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1]) &
+           (b->low[1] <= a->high[1]) & (a->low[2] <= b->high[2]) & (b->low[2] <= a->high[2]);
+}
+
+static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
+{
+    for (int k = 0; k < 3; k++) {
+        box->low[k] = KERF_MIN(box->low[k], other->low[k]);
+        box->high[k] = KERF_MAX(box->high[k], other->high[k]);
+    }
+}
+
+/* `whole` as in kerf_point. A coordinate that is not known exactly gets up to 1.5 steps of room. */
+static inline void kerf_box_add_point(kerf_box *box, const double at[3], uint32_t whole)
+{
+    for (int k = 0; k < 3; k++) {
+        int32_t nearest = (int32_t)(at[k] + copysign(0.5, at[k]));
+        int32_t room = !(whole >> k & 1);
+        box->low[k] = KERF_MIN(box->low[k], nearest - room);
+        box->high[k] = KERF_MAX(box->high[k], nearest + room);
+    }
+}
+
+/* False only if the box is wholly to one side of the plane. */
+static inline bool kerf_box_may_touch(const kerf_box *box, const kerf_plane *plane)
+{
+    double middle[3], reach = plane->size * KERF_DOUBT;
+    for (int k = 0; k < 3; k++) {
+        middle[k] = 0.5 * ((double)box->low[k] + box->high[k]);
+        reach += fabs(plane->normal[k] * (box->high[k] - middle[k]));
+    }
+    return fabs(kerf_plane_height(plane, middle)) <= reach;
+}
+
+#endif

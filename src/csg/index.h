@@ -1,0 +1,29 @@
+/* Finds the items whose boxes overlap a box: an R-tree (Guttman, 1984) with eight lanes a node. */
+#ifndef KERF_CSG_INDEX_H
+#define KERF_CSG_INDEX_H
+
+#include "base/pool.h"
+#include "base/sort.h"
+#include "csg/lanes.h"
+
+typedef struct kerf_index_node kerf_index_node;
+typedef KERF_ARRAY(void *) kerf_pointer_array;
+
+/* Each item begins with its kerf_box, which must not change while it is in the index. After a
+ * failure, for want of memory, the index can only be built again. */
+typedef struct kerf_index {
+    kerf_pool *pool;
+    const kerf_lanes *lanes;
+    kerf_index_node *root;
+} kerf_index;
+
+/* Starts afresh, without freeing anything, and leaves `items` in an order that keeps neighbours
+ * together. `scratch` is room to work in. */
+bool kerf_index_build(kerf_index *index, kerf_pointer_array *items, kerf_keyed_array *scratch);
+bool kerf_index_insert(kerf_index *index, void *item);
+void kerf_index_remove(kerf_index *index, const void *item);
+
+/* Replaces what `found` holds. False: out of memory. */
+bool kerf_index_find(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found);
+
+#endif

@@ -1,0 +1,61 @@
+#include "base/bits.h"
+
+#include <kerf/csg.h>
+
+#include <math.h>
+#include <string.h>
+
+static uint64_t hash_position(const float position[3])
+{
+    uint32_t bits[3];
+    memcpy(bits, position, sizeof bits);
+    return kerf_mix(kerf_mix((uint64_t)bits[0] << 32 | bits[1]) + bits[2] + 1);
+}
+
+/* A sum over the directed edges, and so the same whichever corner comes first. */
+static uint64_t hash_triangle(const float *const corners[3], const kerf_triangle *triangle)
+{
+    uint64_t hashes[3] = {hash_position(corners[0]), hash_position(corners[1]),
+                          hash_position(corners[2])};
+    uint64_t sum = (uint64_t)triangle->side << 32 | triangle->material;
+    for (int i = 0; i < 3; i++) {
+        sum += kerf_mix(hashes[i] + 3 * hashes[(i + 1) % 3]);
+    }
+    return kerf_mix(sum);
+}
+
+static void add_triangle(kerf_measures *measures, const float *const corners[3],
+                         const float *origin)
+{
+    double normal[3], ab[3], ac[3];
+    for (int k = 0; k < 3; k++) {
+        ab[k] = (double)corners[1][k] - corners[0][k];
+        ac[k] = (double)corners[2][k] - corners[0][k];
+    }
+    for (int k = 0; k < 3; k++) {
+        normal[k] = ab[(k + 1) % 3] * ac[(k + 2) % 3] - ab[(k + 2) % 3] * ac[(k + 1) % 3];
+        measures->volume += normal[k] * ((double)corners[0][k] - origin[k]) / 6;
+    }
+    measures->area +=
+        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]) / 2;
+}
+
+kerf_measures kerf_mesh_measure(const kerf_mesh *mesh)
+{
+    kerf_measures measures = {0};
+    const float *origin = NULL; /* on the mesh, so that little cancels however far out that lies */
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        if (kerf_brush_is_none(mesh->triangles[i].brush)) {
+            continue;
+        }
+        const uint32_t *indices = &mesh->indices[3 * i];
+        const float *const corners[3] = {mesh->vertices[indices[0]].position,
+                                         mesh->vertices[indices[1]].position,
+                                         mesh->vertices[indices[2]].position};
+        origin = origin ? origin : corners[0];
+        add_triangle(&measures, corners, origin);
+        measures.hash += hash_triangle(corners, &mesh->triangles[i]);
+        measures.triangles++;
+    }
+    return measures;
+}

@@ -1,0 +1,237 @@
+#include "csg/outline.h"
+
+#include <string.h>
+
+void kerf_tracer_release(kerf_tracer *tracer)
+{
+    KERF_RELEASE(tracer->sweep.allocator, &tracer->corners);
+    KERF_RELEASE(tracer->sweep.allocator, &tracer->border);
+    kerf_sweep_release(&tracer->sweep);
+}
+
+kerf_point kerf_outline_point(const kerf_outline *outline, uint32_t corner)
+{
+    const kerf_plane *const *planes = kerf_outline_planes(outline)[corner].planes;
+    kerf_point point;
+    kerf_point_make(&point, outline->face, planes[0], planes[1]);
+    return point;
+}
+
+static kerf_piece_vertex *start_of(const kerf_pieces *p, uint32_t edge)
+{
+    return &p->vertices.items[p->edges.items[edge].from];
+}
+
+static kerf_piece_vertex *end_of(const kerf_pieces *p, uint32_t edge)
+{
+    return start_of(p, p->edges.items[edge].next);
+}
+
+static void list_border(kerf_tracer *t, kerf_pieces *p, uint32_t list)
+{
+    const kerf_piece_edge *edges = p->edges.items;
+    t->border.count = 0;
+    for (uint32_t piece = list; piece != KERF_NONE; piece = p->pieces.items[piece].next) {
+        uint32_t first = p->pieces.items[piece].edge, edge = first;
+        do {
+            if (edges[edge].twin == KERF_NONE) {
+                kerf_piece_vertex *vertex = start_of(p, edge);
+                vertex->degree++;
+                vertex->leaving = edge;
+                vertex->corner = KERF_NONE;
+                t->border.items[t->border.count++] = edge;
+            }
+            edge = edges[edge].next;
+        } while (edge != first);
+    }
+}
+
+/* Where the border touches itself there is a corner, even if it runs straight on. */
+static bool ends_at_corner(const kerf_pieces *p, uint32_t edge)
+{
+    const kerf_piece_vertex *end = end_of(p, edge);
+    const kerf_plane *plane = p->edges.items[edge].plane;
+    return end->degree > 1 || (p->edges.items[end->leaving].plane != plane &&
+                               kerf_point_side(&end_of(p, end->leaving)->point, plane) != 0);
+}
+
+static void list_corners(kerf_tracer *t, kerf_pieces *p)
+{
+    t->corners.count = 0;
+    for (uint32_t i = 0; i < t->border.count; i++) {
+        kerf_piece_vertex *end = end_of(p, t->border.items[i]);
+        if (end->corner == KERF_NONE && ends_at_corner(p, t->border.items[i])) {
+            uint64_t u = (uint64_t)(int64_t)(end->point.at[p->axes.u] + KERF_RANGE);
+            uint64_t v = (uint64_t)(int64_t)(end->point.at[p->axes.v] + KERF_RANGE);
+            end->corner = t->corners.count++;
+            t->corners.items[end->corner] = (kerf_keyed){u << 32 | v, .pointer = end};
+        }
+    }
+}
+
+static bool precedes(const kerf_piece_vertex *a, const kerf_piece_vertex *b, kerf_axes axes)
+{
+    int order = kerf_point_order(&a->point, &b->point, axes.u);
+    return (order != 0 ? order : kerf_point_order(&a->point, &b->point, axes.v)) < 0;
+}
+
+/* Sorting by whole steps leaves little for the exact comparison to put right. */
+static bool sort_corners(kerf_tracer *t, kerf_axes axes)
+{
+    if (!kerf_sort(t->sweep.allocator, &t->corners)) {
+        return false;
+    }
+    kerf_keyed *corners = t->corners.items;
+    for (uint32_t i = 1; i < t->corners.count; i++) {
+        kerf_piece_vertex *vertex = corners[i].pointer;
+        uint32_t at = i;
+        for (; at > 0 && precedes(vertex, corners[at - 1].pointer, axes); at--) {
+            corners[at].pointer = corners[at - 1].pointer;
+        }
+        corners[at].pointer = vertex;
+    }
+    for (uint32_t i = 0; i < t->corners.count; i++) {
+        kerf_piece_vertex *vertex = corners[i].pointer;
+        vertex->corner = i;
+        t->sweep.corners.items[i] = &vertex->point;
+    }
+    t->sweep.corners.count = t->corners.count;
+    return true;
+}
+
+static void list_edges(kerf_tracer *t, const kerf_pieces *p)
+{
+    t->sweep.edges.count = 0;
+    for (uint32_t i = 0; i < t->border.count; i++) {
+        uint32_t edge = t->border.items[i], from = start_of(p, edge)->corner;
+        if (from != KERF_NONE) {
+            const kerf_piece_vertex *end = end_of(p, edge);
+            while (end->corner == KERF_NONE) {
+                end = end_of(p, end->leaving);
+            }
+            t->sweep.edges.items[t->sweep.edges.count++] =
+                (kerf_outline_edge){p->edges.items[edge].plane, from, end->corner};
+        }
+    }
+}
+
+/* The triangles that the sweep gives for a convex ring, without its tests. */
+static void fill_convex(kerf_sweep *sweep)
+{
+    uint32_t count = sweep->corners.count, lower = 0, upper = 0;
+    kerf_corner_triple *triangles = sweep->triangles.items;
+    /* Until it is made, a corner's triangle says whether the corner is on the lower side. */
+    for (uint32_t i = 0; i < count; i++) {
+        const kerf_outline_edge *edge = &sweep->edges.items[i];
+        triangles[edge->to].corners[0] = edge->from < edge->to;
+    }
+    for (uint32_t corner = 1; corner < count; corner++) {
+        bool is_lower = triangles[corner].corners[0];
+        if (corner > 1) {
+            triangles[corner - 2] = (kerf_corner_triple){{lower, corner, upper}};
+        }
+        lower = is_lower ? corner : lower;
+        upper = is_lower ? upper : corner;
+    }
+    sweep->triangles.count = count - 2;
+}
+
+static size_t outline_bytes(uint32_t corners, uint32_t edges, uint32_t triangles)
+{
+    size_t words = 3 * ((size_t)corners + triangles);
+    return sizeof(kerf_outline) + (words + words % 2) * sizeof(float) +
+           edges * sizeof(kerf_outline_edge) + corners * sizeof(kerf_corner_planes);
+}
+
+static bool round_together(const kerf_positions *at, uint32_t a, uint32_t b)
+{
+    return (at->x[a] == at->x[b]) & (at->y[a] == at->y[b]) & (at->z[a] == at->z[b]);
+}
+
+static void store(kerf_outline *outline, const kerf_tracer *t, uint32_t grid)
+{
+    uint32_t count = outline->corner_count;
+    kerf_corner_planes *planes = kerf_outline_planes(outline);
+    for (uint32_t i = 0; i < count; i++) {
+        const kerf_piece_vertex *vertex = t->corners.items[i].pointer;
+        float at[3];
+        kerf_point_round(&vertex->point, grid, at);
+        for (uint32_t k = 0; k < 3; k++) {
+            outline->coordinates[k * count + i] = at[k];
+        }
+        planes[i] = (kerf_corner_planes){{vertex->point.planes[1], vertex->point.planes[2]}};
+        kerf_box_add(&outline->box, &vertex->box);
+    }
+    memcpy(kerf_outline_edges(outline), t->sweep.edges.items,
+           outline->edge_count * sizeof(kerf_outline_edge));
+    kerf_positions at = kerf_outline_positions(outline);
+    kerf_corner_triple *triangles = kerf_outline_triangles(outline);
+    for (uint32_t i = 0; i < outline->triangle_count; i++) {
+        const uint32_t *c = t->sweep.triangles.items[i].corners;
+        triangles[i] = t->sweep.triangles.items[i];
+        outline->has_collapsed |= round_together(&at, c[0], c[1]) ||
+                                  round_together(&at, c[1], c[2]) ||
+                                  round_together(&at, c[2], c[0]);
+    }
+}
+
+static bool triangulate(kerf_tracer *t, kerf_pieces *p, uint32_t list)
+{
+    const kerf_allocator *allocator = t->sweep.allocator;
+    if (!KERF_RESERVE(allocator, &t->border, p->edges.count) ||
+        !KERF_RESERVE(allocator, &t->corners, p->vertices.count) ||
+        !KERF_RESERVE(allocator, &t->sweep.corners, p->vertices.count) ||
+        !KERF_RESERVE(allocator, &t->sweep.edges, p->edges.count) ||
+        !KERF_RESERVE(allocator, &t->sweep.triangles, p->vertices.count)) {
+        return false;
+    }
+    list_border(t, p, list);
+    list_corners(t, p);
+    if (!sort_corners(t, p->axes)) {
+        return false;
+    }
+    list_edges(t, p);
+    t->sweep.axes = p->axes;
+    if (p->pieces.items[list].next != KERF_NONE) {
+        return kerf_sweep_run(&t->sweep);
+    }
+    fill_convex(&t->sweep);
+    return true;
+}
+
+kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *pieces, uint32_t list, uint32_t grid,
+                                 kerf_pool *pool)
+{
+    if (!triangulate(t, pieces, list)) {
+        return NULL;
+    }
+    uint32_t corners = t->corners.count, edges = t->sweep.edges.count;
+    uint32_t triangles = t->sweep.triangles.count;
+    kerf_outline *outline = kerf_pool_take(pool, outline_bytes(corners, edges, triangles));
+    if (outline) {
+        *outline =
+            (kerf_outline){kerf_box_empty(), corners, edges, triangles, .face = pieces->face};
+        store(outline, t, grid);
+    }
+    return outline;
+}
+
+void kerf_outline_free(kerf_pool *pool, kerf_outline *outline)
+{
+    if (outline && outline->stitching) {
+        kerf_pool_give(pool, outline->stitching, kerf_stitching_bytes(outline->stitching));
+    }
+    if (outline) {
+        size_t bytes =
+            outline_bytes(outline->corner_count, outline->edge_count, outline->triangle_count);
+        kerf_pool_give(pool, outline, bytes);
+    }
+}
+
+bool kerf_outline_looks_like(const kerf_outline *a, const kerf_outline *b)
+{
+    const void *a_words = a->coordinates, *b_words = b->coordinates;
+    size_t words = 3 * ((size_t)a->corner_count + a->triangle_count);
+    return a->corner_count == b->corner_count && a->triangle_count == b->triangle_count &&
+           memcmp(a_words, b_words, words * sizeof(float)) == 0;
+}

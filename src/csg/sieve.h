@@ -1,0 +1,48 @@
+/* Evaluates the tree over a set of pieces, dividing them until its value on each is decided.
+ *
+ * The pieces may be of a face, of a volume or a single point: the sieve only hands lists of them to
+ * a function that divides them by one brush. A list is its first piece's index, or KERF_NONE. */
+#ifndef KERF_CSG_SIEVE_H
+#define KERF_CSG_SIEVE_H
+
+#include "base/sort.h"
+#include "csg/tree.h"
+
+/* What came of a division, as bits. */
+enum { KERF_SOME_INSIDE = 1, KERF_SOME_OUTSIDE = 2, KERF_SOME_SPLIT = 4 };
+
+/* Puts each piece, or its parts, at the head of one list or the other; NULL discards. With no solid
+ * all are outside. `flush_side` is the solid's side in the pieces' plane, or KERF_NONE. */
+typedef uint32_t kerf_divide(void *user, const kerf_solid *solid, uint32_t flush_side,
+                             uint32_t pieces, uint32_t *inside, uint32_t *outside);
+
+typedef struct kerf_sieve_item {
+    const kerf_node *node;
+    uint32_t flush_side;
+    uint32_t contact; /* found when first needed */
+} kerf_sieve_item;
+
+typedef struct kerf_sieve {
+    const kerf_allocator *allocator;
+    kerf_divide *divide;
+    void *user;
+    const kerf_plane *face; /* that the pieces lie in, or NULL */
+
+    uint64_t shapers;  /* the marks of the brushes that made any difference */
+    uint32_t clipped;  /* brushes that pieces were divided by */
+    kerf_contact side; /* of the face, on which the tree is being evaluated */
+    bool met_flush;    /* if not, the other side would give the same */
+    KERF_ARRAY(kerf_sieve_item) items;
+} kerf_sieve;
+
+/* `brushes` holds, keyed by their order, just those that overlap the box that the pieces lie in.
+ * It is sorted and added to. False: out of memory. */
+bool kerf_sieve_load(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_array *brushes,
+                     const kerf_box *box);
+
+/* Each keeps some of the pieces, and returns them. `owner` is among the brushes loaded. */
+
+/* Of a side of `owner`: where the solid ends, and that side is the one that shows. */
+uint32_t kerf_sieve_shown(kerf_sieve *sieve, const kerf_node *owner, uint32_t pieces);
+
+#endif

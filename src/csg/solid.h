@@ -1,0 +1,71 @@
+/* One brush's snapped geometry in the world's frame: planes, corners and faces, in one block. */
+#ifndef KERF_CSG_SOLID_H
+#define KERF_CSG_SOLID_H
+
+#include "csg/lanes.h"
+#include "csg/polytope.h"
+
+#include <kerf/csg.h>
+
+typedef struct kerf_solid_corner {
+    double at[3];
+    uint16_t planes[3];
+    uint16_t whole;
+} kerf_solid_corner;
+
+/* One step around a face: from a corner, along another side. */
+typedef struct kerf_solid_edge {
+    uint32_t corner, side;
+} kerf_solid_edge;
+
+typedef struct kerf_solid {
+    kerf_box box; /* tight at each axial side */
+    uint32_t side_count, corner_count;
+    kerf_plane *planes;
+    kerf_plane_quad *quads; /* the planes again, for testing several at once */
+    kerf_solid_corner *corners;
+    const kerf_range *faces; /* each side's edges: none if the side does not shape the brush */
+    const kerf_solid_edge *edges;
+    size_t bytes;
+    bool is_box;
+} kerf_solid;
+
+/* Room to work in, kept between brushes. All zero but the polytope's allocator is ready. */
+typedef struct kerf_solid_builder {
+    kerf_polytope polytope;
+    kerf_polytope_edges edges;
+    KERF_ARRAY(kerf_range) faces;
+} kerf_solid_builder;
+
+void kerf_solid_builder_release(kerf_solid_builder *builder);
+
+/* `is_box`: the planes are three opposite pairs. It may spoil `planes` if it fails. */
+kerf_status kerf_solid_create(kerf_solid_builder *builder, kerf_plane *planes, uint32_t count,
+                              bool is_box, kerf_solid **solid);
+void kerf_solid_destroy(const kerf_allocator *allocator, kerf_solid *solid);
+
+/* Works out the corners and faces again from the planes. False: out of memory, and no change. */
+bool kerf_solid_refresh(kerf_solid_builder *builder, kerf_solid *solid);
+
+static inline kerf_point kerf_solid_point(const kerf_solid *solid, uint32_t corner)
+{
+    const kerf_solid_corner *c = &solid->corners[corner];
+    const kerf_plane *planes = solid->planes;
+    return (kerf_point){{c->at[0], c->at[1], c->at[2]},
+                        {&planes[c->planes[0]], &planes[c->planes[1]], &planes[c->planes[2]]},
+                        c->whole};
+}
+
+/* How a brush meets a plane. A brush with a side in the plane is only before it or behind it. */
+typedef enum kerf_contact {
+    KERF_APART = 0,
+    KERF_IN_FRONT = 1,
+    KERF_BEHIND = 2,
+    KERF_THROUGH = KERF_IN_FRONT | KERF_BEHIND
+} kerf_contact;
+
+/* `side` gets the brush's side in the plane, or KERF_NONE. A near miss may count as KERF_THROUGH.
+ */
+kerf_contact kerf_solid_contact(const kerf_solid *solid, const kerf_plane *plane, uint32_t *side);
+
+#endif

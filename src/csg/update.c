@@ -1,0 +1,276 @@
+/* Works through the agenda. */
+#include "base/system.h"
+#include "csg/jobs.h"
+
+/* How many jobs of each kind it takes to be worth waking the other threads. */
+enum { SHARED_SOLIDS = 256, SHARED_BRUSHES = 16, SHARED_PATCHES = 48 };
+
+/* Freed blocks serve only their own size, so a world that has shrunk this much starts over. */
+enum { MOST_WASTE = 4, SMALL_POOLS = 256 << 10 };
+
+static bool is_wasteful(const kerf_world *world)
+{
+    size_t held = 0, used = 0;
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        held += world->workers[i].pool.held_bytes;
+        used += world->workers[i].pool.used_bytes;
+    }
+    return held > MOST_WASTE * used + SMALL_POOLS * world->threads.count;
+}
+
+static void clear_agenda(kerf_world *world)
+{
+    kerf_agenda *a = &world->agenda;
+    a->to_tile.count = a->new_brushes.count = a->to_route.count = a->to_stitch.count = 0;
+    a->built = a->routed = a->stitched = a->vacated.count = a->brush_edits = 0;
+    a->retired_surfaces = NULL;
+    a->retired_splits = NULL;
+    a->is_full = a->starts_over = false;
+}
+
+static void shed(kerf_world *world)
+{
+    kerf_agenda *a = &world->agenda;
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        kerf_worker_shed(&world->workers[i]);
+        kerf_pool_reset(&world->workers[i].pool);
+        kerf_pool_trim(&world->workers[i].pool);
+    }
+    KERF_RELEASE(&world->allocator, &a->to_tile);
+    KERF_RELEASE(&world->allocator, &a->new_brushes);
+    KERF_RELEASE(&world->allocator, &a->to_route);
+    KERF_RELEASE(&world->allocator, &a->to_stitch);
+    KERF_RELEASE(&world->allocator, &a->vacated);
+    a->starts_over = true;
+}
+
+static uint32_t refresh_job(kerf_worker *worker, uint32_t index)
+{
+    kerf_node *brush = worker->world->agenda.new_brushes.items[index].brush;
+    return kerf_solid_refresh(&worker->builder, brush->solid) ? 0 : KERF_NONE;
+}
+
+/* Drops every cache, and queues each brush that could show, neighbours together. */
+static bool start_over(kerf_world *world)
+{
+    kerf_agenda *a = &world->agenda;
+    kerf_pointer_array *brushes = &world->workers[0].found;
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        kerf_pool_reset(&world->workers[i].pool);
+        world->workers[i].tally = (kerf_tally){0};
+    }
+    clear_agenda(world);
+    a->is_full = true;
+    world->patch_count = brushes->count = 0;
+    world->reach = kerf_box_empty();
+    if (!KERF_RESERVE(&world->allocator, brushes, world->tree.brush_count) ||
+        !KERF_RESERVE(&world->allocator, &a->new_brushes, world->tree.brush_count)) {
+        return false;
+    }
+    for (kerf_node *node = &world->tree.root; node; node = kerf_node_after(node, NULL)) {
+        node->surface = NULL;
+        node->queued_at = KERF_NONE;
+        if (node->solid) {
+            brushes->items[brushes->count++] = node;
+        }
+        if (node->solid && node->op == KERF_ADD) {
+            kerf_box_add(&world->reach, &node->box);
+        }
+    }
+    if (!kerf_index_build(&world->index, brushes, &world->workers[0].neighbours)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < brushes->count; i++) {
+        kerf_node *brush = brushes->items[i];
+        if (kerf_box_overlaps(&brush->box, &world->reach)) {
+            brush->queued_at = a->new_brushes.count++;
+            a->new_brushes.items[brush->queued_at] = (kerf_new_brush){.brush = brush};
+        }
+    }
+    return true;
+}
+
+static uint32_t build_job(kerf_worker *worker, uint32_t index)
+{
+    kerf_new_brush *entry = &worker->world->agenda.new_brushes.items[index];
+    if (!entry->brush) {
+        return 0;
+    }
+    return kerf_build_surface(worker, entry) ? entry->brush->solid->side_count : KERF_NONE;
+}
+
+static uint32_t route_job(kerf_worker *worker, uint32_t index)
+{
+    return kerf_route_patch(worker, worker->world->agenda.to_route.items[index]) ? 1 : KERF_NONE;
+}
+
+static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
+{
+    kerf_job job = worker->world->agenda.to_stitch.items[index];
+    kerf_stitcher *stitcher = &worker->stitcher;
+    kerf_patch *first = job.patch ? job.patch : job.surface->sides;
+    uint32_t count = job.patch ? 1 : job.surface->side_count;
+    if (!KERF_RESERVE(&worker->world->allocator, &stitcher->patches, count)) {
+        return KERF_NONE;
+    }
+    stitcher->patches.count = 0;
+    for (kerf_patch *patch = first; patch < first + count; patch++) {
+        if (job.patch || patch->in_brush_job) {
+            patch->needs_stitching = false;
+            stitcher->patches.items[stitcher->patches.count] = patch;
+            stitcher->patches.count += patch->outline != NULL;
+        }
+        if (!job.patch) {
+            patch->in_brush_job = false;
+        }
+    }
+    return kerf_stitch(stitcher) ? stitcher->patches.count : KERF_NONE;
+}
+
+static bool build_surfaces(kerf_world *world, kerf_allowance *allowance)
+{
+    kerf_agenda *a = &world->agenda;
+    uint32_t first = a->built;
+    if (!kerf_run_jobs(world,
+                       (kerf_jobs){build_job, a->new_brushes.count, SHARED_BRUSHES, allowance},
+                       &a->built)) {
+        return false;
+    }
+    for (uint32_t i = first; i < a->built; i++) {
+        const kerf_new_brush *entry = &a->new_brushes.items[i];
+        if (entry->to_stitch) {
+            a->starts_over |=
+                !KERF_PUSH(&world->allocator, &a->to_stitch, (kerf_job){entry->to_stitch, NULL});
+        }
+        for (uint32_t side = 0; entry->has_tiles && side < entry->brush->solid->side_count;
+             side++) {
+            kerf_surface *surface = entry->brush->surface;
+            if (surface->sides[side].split) {
+                kerf_mark_tiles(world, surface, &surface->sides[side]);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        world->patch_count += world->workers[i].tally.patches_made;
+        world->workers[i].tally.patches_made = 0;
+    }
+    return !a->starts_over;
+}
+
+static bool route(kerf_world *world, kerf_allowance *allowance)
+{
+    kerf_agenda *a = &world->agenda;
+    for (uint32_t i = 0; i < a->to_tile.count && !a->starts_over; i++) {
+        kerf_retile(world, a->to_tile.items[i]);
+    }
+    a->to_tile.count = 0;
+    if (a->starts_over && !start_over(world)) {
+        return false;
+    }
+    uint32_t refreshed = a->refreshes_solids ? 0 : a->new_brushes.count;
+    a->refreshes_solids = false;
+    return kerf_run_jobs(world, (kerf_jobs){refresh_job, a->new_brushes.count, SHARED_SOLIDS, NULL},
+                         &refreshed) &&
+           build_surfaces(world, allowance) &&
+           kerf_run_jobs(world,
+                         (kerf_jobs){route_job, a->to_route.count, SHARED_PATCHES, allowance},
+                         &a->routed);
+}
+
+bool kerf_route_all(kerf_world *world)
+{
+    bool ok = route(world, NULL);
+    world->agenda.starts_over = !ok;
+    return ok;
+}
+
+static bool is_routed(const kerf_agenda *a)
+{
+    return a->built == a->new_brushes.count && a->routed == a->to_route.count;
+}
+
+static bool finish(kerf_world *world)
+{
+    if (!kerf_commit(world)) {
+        return false;
+    }
+    kerf_free_retired(world);
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        kerf_pool_trim(&world->workers[i].pool);
+    }
+    clear_agenda(world);
+    world->is_current = true;
+    return true;
+}
+
+static void report_work(kerf_world *world, kerf_report *report)
+{
+    uint64_t first_order = UINT64_MAX;
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        kerf_tally *tally = &world->workers[i].tally;
+        report->patches_rebuilt += tally->patches_routed;
+        report->candidate_pairs += tally->pairs_clipped;
+        report->rejected_pairs += tally->pairs_rejected;
+        if (tally->patches_routed > 0 && tally->first_order < first_order) {
+            first_order = tally->first_order;
+            report->first_rebuilt = tally->first_routed;
+        }
+        *tally = (kerf_tally){0};
+    }
+    report->unfinished = !world->is_current;
+    if (world->is_current) {
+        report->vertex_ranges = world->output.vertex_ranges.items;
+        report->vertex_range_count = world->output.vertex_ranges.count;
+        report->index_ranges = world->output.index_ranges.items;
+        report->index_range_count = world->output.index_ranges.count;
+    }
+}
+
+static bool advance(kerf_world *world, kerf_allowance *allowance, kerf_report *report)
+{
+    kerf_agenda *a = &world->agenda;
+    if (!a->is_full && is_wasteful(world)) {
+        shed(world);
+    }
+    bool ok = route(world, allowance);
+    if (ok && is_routed(a)) {
+        kerf_jobs jobs = {stitch_job, a->to_stitch.count, SHARED_PATCHES, allowance};
+        ok = kerf_run_jobs(world, jobs, &a->stitched);
+    }
+    report->full_rebuild = a->is_full;
+    if (ok && is_routed(a) && a->stitched == a->to_stitch.count) {
+        ok = finish(world);
+    }
+    a->starts_over = !ok;
+    report_work(world, report);
+    return ok;
+}
+
+kerf_status kerf_world_update(kerf_world *world, const kerf_budget *budget, kerf_report *report)
+{
+    kerf_report done = {0};
+    if (!world->is_current) {
+        kerf_allowance allowance = {budget ? budget->patches : 0, 0, 0};
+        if (budget && budget->nanoseconds > 0) {
+            allowance.deadline_ns = kerf_now_ns() + KERF_MIN(budget->nanoseconds, UINT64_MAX / 2);
+        }
+        bool has_limit = allowance.patches > 0 || allowance.deadline_ns > 0;
+        if (!advance(world, has_limit ? &allowance : NULL, &done)) {
+            return KERF_NO_MEMORY;
+        }
+    }
+    if (report) {
+        *report = done;
+        uint32_t rebuilt = done.full_rebuild ? UINT32_MAX : done.patches_rebuilt;
+        report->patches_kept = world->patch_count - KERF_MIN(rebuilt, world->patch_count);
+        kerf_audit_totals(&report->checked_decisions, &report->wrong_decisions);
+    }
+    return KERF_OK;
+}
+
+kerf_status kerf_world_rebuild(kerf_world *world, kerf_report *report)
+{
+    world->agenda.starts_over = world->agenda.refreshes_solids = true;
+    world->is_current = false;
+    return kerf_world_update(world, NULL, report);
+}

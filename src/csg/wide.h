@@ -1,0 +1,126 @@
+/* Integers wider than 64 bits. All wrap around, so a result is right whenever it fits, even if the
+ * terms on the way did not. KERF_NO_INT128 forces the forms that need no compiler support. */
+#ifndef KERF_CSG_WIDE_H
+#define KERF_CSG_WIDE_H
+
+#include <stdint.h>
+
+#if defined(__SIZEOF_INT128__) && !defined(KERF_NO_INT128)
+
+__extension__ typedef unsigned __int128 kerf_i128;
+
+static inline kerf_i128 kerf_i128_make(uint64_t high, uint64_t low)
+{
+    return (kerf_i128)high << 64 | low;
+}
+
+static inline uint64_t kerf_i128_low(kerf_i128 a)
+{
+    return (uint64_t)a;
+}
+
+static inline uint64_t kerf_i128_high(kerf_i128 a)
+{
+    return (uint64_t)(a >> 64);
+}
+
+static inline kerf_i128 kerf_i128_add(kerf_i128 a, kerf_i128 b)
+{
+    return a + b;
+}
+
+static inline kerf_i128 kerf_unsigned_product(uint64_t a, uint64_t b)
+{
+    return (kerf_i128)a * b;
+}
+
+static inline kerf_i128 kerf_product(int64_t a, int64_t b)
+{
+    return (kerf_i128)(__extension__(__int128) a * b);
+}
+
+#else
+
+typedef struct kerf_i128 {
+    uint64_t high, low;
+} kerf_i128;
+
+static inline kerf_i128 kerf_i128_make(uint64_t high, uint64_t low)
+{
+    return (kerf_i128){high, low};
+}
+
+static inline uint64_t kerf_i128_low(kerf_i128 a)
+{
+    return a.low;
+}
+
+static inline uint64_t kerf_i128_high(kerf_i128 a)
+{
+    return a.high;
+}
+
+static inline kerf_i128 kerf_i128_add(kerf_i128 a, kerf_i128 b)
+{
+    uint64_t low = a.low + b.low;
+    return (kerf_i128){a.high + b.high + (low < a.low), low};
+}
+
+static inline kerf_i128 kerf_unsigned_product(uint64_t a, uint64_t b)
+{
+    uint64_t a0 = (uint32_t)a, a1 = a >> 32, b0 = (uint32_t)b, b1 = b >> 32;
+    uint64_t first = a1 * b0 + (a0 * b0 >> 32);
+    uint64_t second = a0 * b1 + (uint32_t)first;
+    return (kerf_i128){a1 * b1 + (first >> 32) + (second >> 32), a * b};
+}
+
+static inline kerf_i128 kerf_product(int64_t a, int64_t b)
+{
+    kerf_i128 product = kerf_unsigned_product((uint64_t)a, (uint64_t)b);
+    product.high -= (a < 0 ? (uint64_t)b : 0) + (b < 0 ? (uint64_t)a : 0);
+    return product;
+}
+
+#endif
+
+static inline kerf_i128 kerf_i128_scale(kerf_i128 a, int64_t factor)
+{
+    uint64_t low = kerf_i128_low(a), bits = (uint64_t)factor;
+    uint64_t high = kerf_i128_high(a) * bits - (factor < 0 ? low : 0);
+    return kerf_i128_add(kerf_unsigned_product(low, bits), kerf_i128_make(high, 0));
+}
+
+static inline kerf_i128 kerf_i128_dot(const int64_t a[3], const int64_t b[3])
+{
+    kerf_i128 sum = kerf_i128_add(kerf_product(a[0], b[0]), kerf_product(a[1], b[1]));
+    return kerf_i128_add(sum, kerf_product(a[2], b[2]));
+}
+
+static inline int kerf_i128_sign(kerf_i128 a)
+{
+    return (int64_t)kerf_i128_high(a) < 0 ? -1 : (kerf_i128_high(a) | kerf_i128_low(a)) != 0;
+}
+
+/* Within three roundings. Both halves are read as signed, so that small negatives do not cancel. */
+static inline double kerf_i128_to_double(kerf_i128 a)
+{
+    uint64_t low = kerf_i128_low(a);
+    return (double)(int64_t)(kerf_i128_high(a) + (low >> 63)) * 0x1p64 + (double)(int64_t)low;
+}
+
+/* 384 bits, which holds the orientation of three points. */
+enum { KERF_WIDE_LIMBS = 6 };
+
+typedef struct kerf_wide {
+    uint64_t limbs[KERF_WIDE_LIMBS]; /* least significant first */
+} kerf_wide;
+
+kerf_wide kerf_widen(kerf_i128 a);
+kerf_wide kerf_wide_from(int64_t a);
+kerf_wide kerf_wide_power_of_two(uint32_t exponent);
+kerf_wide kerf_wide_add(kerf_wide a, kerf_wide b);
+kerf_wide kerf_wide_subtract(kerf_wide a, kerf_wide b);
+kerf_wide kerf_wide_multiply(kerf_wide a, kerf_wide b);
+int kerf_wide_sign(kerf_wide a);
+
+#endif

@@ -1,0 +1,128 @@
+#include "csg/world.h"
+
+static size_t world_bytes(uint32_t worker_count)
+{
+    return sizeof(kerf_world) + worker_count * sizeof(kerf_worker);
+}
+
+static void start_worker(kerf_world *world, kerf_worker *worker)
+{
+    const kerf_allocator *allocator = &world->allocator;
+    worker->world = world;
+    worker->pool.allocator = allocator;
+    worker->sieve = (kerf_sieve){.allocator = allocator};
+    worker->pieces = (kerf_pieces){.allocator = allocator, .lanes = world->index.lanes};
+    worker->tracer.sweep.allocator = allocator;
+    worker->stitcher = (kerf_stitcher){&worker->pool, &world->index, .grid = world->grid};
+    worker->builder.polytope.allocator = allocator;
+}
+
+kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world)
+{
+    kerf_world_options given = options ? *options : (kerf_world_options){0};
+    if (!world) {
+        return KERF_BAD_ARGUMENT;
+    }
+    given.threads.count = KERF_MIN(KERF_MAX(given.threads.count, 1), KERF_MAX_THREADS);
+    kerf_world *made = kerf_alloc_zeroed(&given.allocator, world_bytes(given.threads.count));
+    if (!made) {
+        return KERF_NO_MEMORY;
+    }
+    made->allocator = given.allocator;
+    made->threads = given.threads;
+    made->grid = given.grid ? given.grid : KERF_DEFAULT_GRID;
+    made->is_current = true;
+    made->index = (kerf_index){&made->workers[0].pool, kerf_choose_lanes(given.portable), NULL};
+    made->agenda.starts_over = true;
+    kerf_tree_start(&made->tree);
+    for (uint32_t i = 0; i < given.threads.count; i++) {
+        start_worker(made, &made->workers[i]);
+    }
+    *world = made;
+    return KERF_OK;
+}
+
+void kerf_worker_shed(kerf_worker *worker)
+{
+    const kerf_allocator *allocator = worker->pool.allocator;
+    KERF_RELEASE(allocator, &worker->found);
+    KERF_RELEASE(allocator, &worker->neighbours);
+    KERF_RELEASE(allocator, &worker->touching);
+    KERF_RELEASE(allocator, &worker->sieve.items);
+    kerf_pieces_release(&worker->pieces);
+    kerf_tracer_release(&worker->tracer);
+    kerf_stitcher_release(&worker->stitcher);
+    kerf_solid_builder_release(&worker->builder);
+}
+
+void kerf_world_destroy(kerf_world *world)
+{
+    if (!world) {
+        return;
+    }
+    const kerf_allocator allocator = world->allocator;
+    kerf_crew_destroy(&allocator, world->crew);
+    world->agenda.starts_over = true;
+    while (world->tree.root.last) {
+        (void)kerf_brush_remove(world, world->tree.root.last->id);
+    }
+    for (uint32_t i = 0; i < world->threads.count; i++) {
+        kerf_worker_shed(&world->workers[i]);
+        kerf_pool_reset(&world->workers[i].pool);
+        kerf_pool_trim(&world->workers[i].pool);
+    }
+    kerf_output_release(&world->output, &allocator);
+    KERF_RELEASE(&allocator, &world->tree.slots);
+    KERF_RELEASE(&allocator, &world->agenda.to_tile);
+    KERF_RELEASE(&allocator, &world->agenda.new_brushes);
+    KERF_RELEASE(&allocator, &world->agenda.to_route);
+    KERF_RELEASE(&allocator, &world->agenda.to_stitch);
+    KERF_RELEASE(&allocator, &world->agenda.vacated);
+    KERF_RELEASE(&allocator, &world->planes);
+    KERF_RELEASE(&allocator, &world->warnings);
+    kerf_free(&allocator, world, world_bytes(world->threads.count));
+}
+
+uint64_t kerf_world_generation(const kerf_world *world)
+{
+    return world->generation;
+}
+
+const kerf_mesh *kerf_world_mesh(const kerf_world *world)
+{
+    return &world->output.mesh;
+}
+
+kerf_status kerf_brush_describe(const kerf_world *world, kerf_brush brush, kerf_brush_desc *desc)
+{
+    const kerf_node *node = kerf_tree_find(&world->tree, brush);
+    if (!node || !desc) {
+        return node ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
+    }
+    *desc = node->desc;
+    return KERF_OK;
+}
+
+static kerf_brush id_of(const kerf_node *node)
+{
+    return node ? node->id : (kerf_brush){0, 0};
+}
+
+kerf_brush kerf_brush_first(const kerf_world *world, kerf_brush group)
+{
+    const kerf_tree *tree = &world->tree;
+    const kerf_node *node = kerf_brush_is_none(group) ? &tree->root : kerf_tree_find(tree, group);
+    return id_of(node ? node->first : NULL);
+}
+
+kerf_brush kerf_brush_next(const kerf_world *world, kerf_brush brush)
+{
+    const kerf_node *node = kerf_tree_find(&world->tree, brush);
+    return id_of(node ? node->next : NULL);
+}
+
+kerf_brush kerf_brush_parent(const kerf_world *world, kerf_brush brush)
+{
+    const kerf_node *node = kerf_tree_find(&world->tree, brush);
+    return id_of(node ? node->parent : NULL);
+}

@@ -1,0 +1,142 @@
+/* A world's state, and the steps that share it.
+ *
+ * An edit changes the tree and marks the patches that it can have changed (edit.c, marks.c). An
+ * update works through the marks (update.c, route.c, stitch.c), and only at its very end touches
+ * the mesh (commit.c). So it can stop or fail anywhere, and more edits can come in between. */
+#ifndef KERF_CSG_WORLD_H
+#define KERF_CSG_WORLD_H
+
+#include "base/crew.h"
+#include "csg/buffers.h"
+#include "csg/ranges.h"
+#include "csg/shapes.h"
+#include "csg/stitch.h"
+
+/* Work not yet reported. */
+typedef struct kerf_tally {
+    uint32_t patches_made, patches_routed;
+    uint64_t pairs_rejected, pairs_clipped;
+    kerf_brush first_routed;
+    uint64_t first_order;
+} kerf_tally;
+
+/* One thread's memory. The first is also the caller's, between updates. */
+typedef struct kerf_worker {
+    kerf_world *world;
+    kerf_tally tally;
+    kerf_pointer_array found;
+    kerf_keyed_array neighbours, touching;
+    kerf_sieve sieve;
+    kerf_pieces pieces;
+    kerf_tracer tracer;
+    kerf_stitcher stitcher;
+    kerf_solid_builder builder;
+    kerf_pool pool;
+} kerf_worker;
+
+typedef struct kerf_job {
+    kerf_surface *surface;
+    kerf_patch *patch; /* NULL: several of the surface's whole sides */
+} kerf_job;
+
+typedef KERF_ARRAY(kerf_job) kerf_job_array;
+
+typedef struct kerf_new_brush {
+    kerf_node *brush; /* NULL: it has gone again */
+    /* Once it is built: */
+    kerf_surface *to_stitch; /* its surface, if a whole side shows */
+    bool has_tiles;
+} kerf_new_brush;
+
+/* What the next update has to do, in this order. Each list has been done up to its count below. */
+typedef struct kerf_agenda {
+    bool starts_over; /* nothing else here, and no cache, can be trusted */
+    bool refreshes_solids;
+    bool is_full; /* it started over, and has not finished since */
+    kerf_job_array to_tile;
+    KERF_ARRAY(kerf_new_brush) new_brushes;
+    kerf_job_array to_route, to_stitch;
+    uint32_t built, routed, stitched;
+    uint32_t brush_edits;
+    KERF_ARRAY(kerf_berth) vacated;
+    kerf_surface *retired_surfaces;
+    kerf_split *retired_splits;
+} kerf_agenda;
+
+typedef struct kerf_placing kerf_placing;
+
+typedef struct kerf_output {
+    kerf_mesh mesh;
+    kerf_buffers buffers;
+    kerf_ranges vertex_room, triangle_room;
+    uint32_t berthed_vertices;
+    kerf_keyed_array vertex_changes, triangle_changes;
+    KERF_ARRAY(kerf_range) vertex_ranges, index_ranges;
+    KERF_ARRAY(kerf_placing) placings;
+} kerf_output;
+
+struct kerf_world {
+    kerf_allocator allocator;
+    kerf_threads threads;
+    kerf_crew *crew;
+    uint32_t grid;
+    uint64_t generation;
+    bool is_current; /* the mesh shows every edit */
+
+    kerf_tree tree;
+    kerf_index index;
+    kerf_box reach; /* holds every adding brush, and so the solid */
+    uint32_t patch_count;
+    kerf_agenda agenda;
+    kerf_output output;
+
+    kerf_plane_array planes;
+    KERF_ARRAY(kerf_warning) warnings;
+    uint64_t warnings_generation;
+
+    kerf_worker workers[]; /* threads.count of them */
+};
+
+/* ---- world.c ---- */
+
+/* Gives back all that a worker keeps between jobs, but for its pool. */
+void kerf_worker_shed(kerf_worker *worker);
+
+/* ---- marks.c ----
+ * These cannot fail: short of memory, they make the next update start over. */
+
+/* Call before a node, with all in it, goes or changes. `stays`: it will be back with the same op,
+ * in the same place, and still a brush or a group. */
+void kerf_mark_leaving(kerf_world *world, kerf_node *node, bool stays);
+/* Call after it has come or changed. `old_box` is NULL unless it stayed. */
+void kerf_mark_arrived(kerf_world *world, kerf_node *node, const kerf_box *old_box);
+/* For a brush whose materials or mappings alone have changed. */
+void kerf_mark_repainted(kerf_world *world, kerf_node *brush);
+
+/* Queues every tile of a patch for routing. */
+void kerf_mark_tiles(kerf_world *world, kerf_surface *surface, kerf_patch *patch);
+/* Tiles a patch afresh, if its crowds now ask for another split than it has. */
+void kerf_retile(kerf_world *world, kerf_job job);
+/* Frees what edits retired. No job may be left that names it. */
+void kerf_free_retired(kerf_world *world);
+
+/* ---- route.c ---- (false: out of memory) */
+
+/* Makes a brush's surface, and routes the sides that need no tiles. */
+bool kerf_build_surface(kerf_worker *worker, kerf_new_brush *entry);
+bool kerf_route_patch(kerf_worker *worker, kerf_job job);
+/* Lists in `worker->touching` the brushes that overlap a box. */
+bool kerf_find_touching(kerf_worker *worker, const kerf_box *box);
+
+/* ---- update.c ---- */
+
+/* Brings every outline up to date, and leaves the mesh alone. */
+bool kerf_route_all(kerf_world *world);
+
+/* ---- commit.c ---- */
+
+/* Writes every change to the mesh or, if memory runs out, none. */
+bool kerf_commit(kerf_world *world);
+void kerf_output_release(kerf_output *output, const kerf_allocator *allocator);
+
+#endif
