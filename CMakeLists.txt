@@ -37,6 +37,10 @@ if(KERF_VALIDATE)
   target_compile_definitions(kerf PUBLIC KERF_VALIDATE)
 endif()
 
+if(KERF_TOOLS OR KERF_TESTS)
+  add_subdirectory(bench)
+endif()
+
 if(KERF_TOOLS)
   find_package(PkgConfig REQUIRED)
   add_subdirectory(src/level)

@@ -1,0 +1,169 @@
+/* Seeded random scenes and edits. KERF_TEST_ROUNDS multiplies how many. */
+#include "checks.h"
+#include "model.h"
+
+#include <stdlib.h>
+
+/* Well over what snapping moves a plane by, even in groups that scale. */
+#define MARGIN 2e-3
+
+static uint64_t rounds(uint64_t usual)
+{
+    const char *factor = getenv("KERF_TEST_ROUNDS");
+    return usual * (factor ? strtoull(factor, NULL, 10) : 1);
+}
+
+static void populate(model *m)
+{
+    uint32_t count =
+        m->style == CROWDED ? 30 + random_below(&m->seed, 60) : 2 + random_below(&m->seed, 22);
+    for (uint32_t i = 0; i < count; i++) {
+        assert_ok(model_insert(m));
+    }
+}
+
+static void assert_holds_same_points(model *m, const kerf_mesh *mesh)
+{
+    for (int i = 0; i < 40; i++) {
+        double point[3];
+        model_random_point(m, point);
+        int holds = model_holds(m, point, MARGIN);
+        assert_true(holds < 0 || holds == mesh_holds(mesh, point));
+    }
+}
+
+/* Solid behind and air before: no internal face, and none the wrong way round. */
+static void assert_on_boundary(const model *m, const kerf_mesh *mesh, uint32_t triangle)
+{
+    double corners[3][3], normal[3], behind[3], before[3], along = 0;
+    triangle_corners(mesh, triangle, corners);
+    triangle_normal(corners, normal);
+    const float *stated = mesh->vertices[mesh->indices[3 * triangle]].normal;
+    for (int k = 0; k < 3; k++) {
+        double middle = corners[0][k] * 0.31 + corners[1][k] * 0.33 + corners[2][k] * 0.36;
+        behind[k] = middle - 1e-5 * stated[k];
+        before[k] = middle + 1e-5 * stated[k];
+        along += normal[k] * stated[k];
+    }
+    assert_true(along > -1e-5);
+    /* Off the grid, snapping moves a side by more than that. */
+    if (m->style == ON_GRID && along > 0.1) {
+        assert_int_not_equal(model_holds(m, behind, 0), 0);
+        assert_int_not_equal(model_holds(m, before, 0), 1);
+    }
+}
+
+static void assert_right(model *m)
+{
+    const kerf_mesh *mesh = kerf_world_mesh(m->worlds[0]);
+    assert_closed(mesh);
+    assert_holds_same_points(m, mesh);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        if (!kerf_brush_is_none(mesh->triangles[i].brush)) {
+            assert_on_boundary(m, mesh, i);
+        }
+    }
+}
+
+static uint64_t hash_of(const kerf_world *world)
+{
+    return kerf_mesh_measure(kerf_world_mesh(world)).hash;
+}
+
+static void scenes_are_closed_and_right(void **state)
+{
+    (void)state;
+    uint64_t triangles = 0;
+    for (uint64_t seed = 0; seed < rounds(240); seed++) {
+        model *m = model_create(seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
+        populate(m);
+        update(m->worlds[0]);
+        assert_right(m);
+        triangles += kerf_world_mesh(m->worlds[0])->triangle_count;
+        model_destroy(m);
+    }
+    assert_true(triangles > rounds(240) * 100);
+}
+
+/* One world follows the edits, and the other builds everything anew each time, without SIMD. */
+static void edits_give_what_a_full_build_does(void **state)
+{
+    (void)state;
+    const kerf_world_options options[2] = {{0}, {.portable = true}};
+    uint64_t local_updates = 0;
+    for (uint64_t seed = 0; seed < rounds(48); seed++) {
+        model *m = model_create(1000 + seed, (model_style)(seed % STYLE_COUNT), options, 2);
+        mirror copy = {0};
+        populate(m);
+        for (int step = 0; step < 24; step++) {
+            kerf_report report = update(m->worlds[0]);
+            local_updates += !report.full_rebuild;
+            assert_ok(kerf_world_rebuild(m->worlds[1], NULL));
+            assert_int_equal(hash_of(m->worlds[0]), hash_of(m->worlds[1]));
+            mirror_follow(&copy, kerf_world_mesh(m->worlds[0]), &report);
+            for (uint32_t edits = step % 4 ? 1 : 1 + random_below(&m->seed, 4); edits > 0;
+                 edits--) {
+                assert_ok(model_edit(m));
+            }
+        }
+        update(m->worlds[0]);
+        assert_right(m);
+        mirror_release(&copy);
+        model_destroy(m);
+    }
+    assert_true(local_updates > rounds(48) * 22);
+}
+
+/* Edits keep coming while an update is part of the way through. */
+static void budgeted_updates_keep_a_whole_mesh(void **state)
+{
+    (void)state;
+    uint32_t unfinished = 0;
+    for (uint64_t seed = 0; seed < rounds(32); seed++) {
+        model *m = model_create(2000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 2);
+        kerf_world *world = m->worlds[0];
+        mirror copy = {0};
+        populate(m);
+        for (int step = 0;
+             step < 100 || kerf_world_mesh(world)->generation != kerf_world_generation(world);
+             step++) {
+            uint64_t before = hash_of(world);
+            kerf_report report;
+            kerf_budget budget = {.patches = 1 + random_below(&m->seed, 24)};
+            assert_ok(kerf_world_update(world, &budget, &report));
+            mirror_follow(&copy, kerf_world_mesh(world), &report);
+            update(m->worlds[1]);
+            assert_int_equal(hash_of(world), report.unfinished ? before : hash_of(m->worlds[1]));
+            unfinished += report.unfinished;
+            if (step < 100 && random_below(&m->seed, 3) == 0) {
+                assert_ok(model_edit(m));
+            }
+        }
+        mirror_release(&copy);
+        model_destroy(m);
+    }
+    assert_true(unfinished > 100);
+}
+
+static void fast_decisions_are_audited(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    put(world, (kerf_brush_desc){.shape = KERF_SPHERE, .radius = 1});
+    kerf_report report = update(world);
+    kerf_world_destroy(world);
+#ifdef KERF_VALIDATE
+    assert_true(report.checked_decisions > 0);
+#else
+    assert_int_equal(report.checked_decisions, 0);
+#endif
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(scenes_are_closed_and_right),
+                                       cmocka_unit_test(edits_give_what_a_full_build_does),
+                                       cmocka_unit_test(budgeted_updates_keep_a_whole_mesh),
+                                       cmocka_unit_test(fast_decisions_are_audited)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
