@@ -1,0 +1,85 @@
+/* JSON through yajl: read into a tree that remembers lines, and written into a buffer. */
+#ifndef KERF_LEVEL_JSON_H
+#define KERF_LEVEL_JSON_H
+
+#include "level/text.h"
+
+/* ---- Reading ---- */
+
+typedef enum kerf_json_kind {
+    KERF_JSON_NULL,
+    KERF_JSON_BOOLEAN,
+    KERF_JSON_NUMBER, /* always finite */
+    KERF_JSON_STRING,
+    KERF_JSON_ARRAY,
+    KERF_JSON_OBJECT
+} kerf_json_kind;
+
+typedef struct kerf_json {
+    kerf_json_kind kind;
+    uint32_t line;
+    const char *key; /* its own or, in an array, the array's */
+    struct kerf_json *next;
+    union {
+        bool boolean;
+        double number;
+        const char *string;
+        struct kerf_json *first;
+    };
+} kerf_json;
+
+typedef struct kerf_json_tree {
+    kerf_json *root;
+    struct kerf_json_block *blocks;
+} kerf_json_tree;
+
+/* Parses one value that starts on `line`. Release the tree whatever the result. */
+bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint32_t line,
+                     kerf_json_tree *tree);
+void kerf_json_release(const kerf_allocator *allocator, kerf_json_tree *tree);
+
+uint32_t kerf_json_count(const kerf_json *container);
+
+/* Each of these refuses a value of another form, with a message that names its key. */
+bool kerf_json_expect(kerf_context *context, const kerf_json *value, kerf_json_kind kind);
+bool kerf_json_numbers(kerf_context *context, const kerf_json *value, double *numbers,
+                       uint32_t count);
+bool kerf_json_whole(kerf_context *context, const kerf_json *value, uint32_t low, uint32_t high,
+                     uint32_t *number);
+
+/* `names` ends with NULL. */
+bool kerf_json_choice(kerf_context *context, const kerf_json *value, const char *const *names,
+                      uint32_t *index);
+
+/* Sets members[i] to the member called names[i], or NULL. Refuses an unknown or repeated key.
+ * `what` is the object in words, such as "a brush". */
+bool kerf_json_members(kerf_context *context, const kerf_json *object, const char *what,
+                       const char *const *names, const kerf_json **members);
+
+/* ---- Writing ---- */
+
+/* Failures stick to the buffer. A `key` is NULL outside an object. */
+typedef struct kerf_json_writer {
+    struct yajl_gen_t *generator;
+    kerf_buffer *out;
+    kerf_buffer scratch;
+    /* yajl does not survive a failed allocation, so its generator lives here. */
+    _Alignas(max_align_t) char storage[2048];
+    size_t storage_used;
+} kerf_json_writer;
+
+void kerf_json_writer_begin(kerf_json_writer *json, kerf_buffer *out);
+void kerf_json_writer_end(kerf_json_writer *json);
+
+void kerf_json_open_object(kerf_json_writer *json, const char *key);
+void kerf_json_close_object(kerf_json_writer *json);
+void kerf_json_open_array(kerf_json_writer *json, const char *key);
+void kerf_json_close_array(kerf_json_writer *json);
+
+void kerf_json_put_true(kerf_json_writer *json, const char *key);
+void kerf_json_put_string(kerf_json_writer *json, const char *key, const char *string);
+void kerf_json_put_number(kerf_json_writer *json, const char *key, double number);
+void kerf_json_put_numbers(kerf_json_writer *json, const char *key, const double *numbers,
+                           uint32_t count);
+
+#endif

@@ -1,0 +1,211 @@
+#include "level/state.h"
+
+#include "base/system.h"
+#include "level/map.h"
+#include "level/reload.h"
+#include "level/scene.h"
+#include "level/vector.h"
+
+#include <stdio.h>
+
+/* ---- Life ---- */
+
+static void run_on_crew(void *crew, kerf_task *task, void *data, uint32_t task_count)
+{
+    kerf_crew_run(crew, task, data, task_count);
+}
+
+/* Left alone, each of a level's hundreds of worlds would start threads of its own. */
+static bool start_crew(kerf_context *context, kerf_level *level)
+{
+    kerf_threads *threads = &level->options.threads;
+    if (threads->count < 2 || threads->run) {
+        return true;
+    }
+    level->crew =
+        kerf_crew_create(context->allocator, KERF_MIN(threads->count, KERF_MAX_THREADS) - 1);
+    *threads = (kerf_threads){threads->count, run_on_crew, level->crew};
+    return kerf_allocated(context, level->crew);
+}
+
+kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **level)
+{
+    const kerf_level_options given = options ? *options : (kerf_level_options){0};
+    kerf_level *made = kerf_alloc_zeroed(&given.allocator, sizeof *made);
+    if (!made) {
+        return KERF_NO_MEMORY;
+    }
+    made->options = given;
+    kerf_context context = kerf_context_begin(&made->options, NULL, NULL);
+    kerf_builder builder = {.context = &context, .document = &made->document};
+    if (start_crew(&context, made) && kerf_document_begin(&context, &made->document) &&
+        kerf_builder_open(&builder, kerf_document_world(&made->document), KERF_SOLID)) {
+        *level = made;
+        return KERF_OK;
+    }
+    kerf_status status = context.status;
+    kerf_level_destroy(made);
+    return status;
+}
+
+void kerf_level_destroy(kerf_level *level)
+{
+    if (level) {
+        const kerf_allocator allocator = level->options.allocator;
+        kerf_document_release(&allocator, &level->document);
+        kerf_materials_release(&allocator, &level->materials);
+        KERF_RELEASE(&allocator, &level->edit_ns);
+        if (level->crew) {
+            kerf_crew_destroy(&allocator, level->crew);
+        }
+        kerf_free(&allocator, level, sizeof *level);
+    }
+}
+
+bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *context)
+{
+    *context = kerf_context_begin(&level->options, level->path, error);
+    kerf_builder builder = {.context = context, .document = &level->document};
+    return kerf_builder_update(&builder);
+}
+
+/* ---- Loading ---- */
+
+static bool read_document(kerf_context *context, kerf_level *level, const char *path,
+                          kerf_document *document)
+{
+    bool is_map = kerf_text_matches(path, "%.map");
+    if (!is_map && !kerf_text_matches(path, "%.json")) {
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .map or .json");
+    }
+    kerf_bytes text = {0};
+    kerf_context_progress(context, "reading", 0, 0);
+    bool ok = kerf_read_text(context, path, &text);
+    if (is_map) {
+        ok = ok && kerf_map_read(context, text.items, &level->materials, document) &&
+             kerf_map_arrange(context, document);
+    } else {
+        ok = ok && kerf_scene_read(context, &text, &level->materials, document) &&
+             (!level->options.all_solid || kerf_document_unite(context, document));
+    }
+    KERF_RELEASE(context->allocator, &text);
+    return ok;
+}
+
+static bool tessellate_curves(kerf_context *context, const kerf_document *document)
+{
+    KERF_EACH_ENTITY(entity, document)
+    {
+        for (uint32_t i = 0; i < entity->curves.count; i++) {
+            kerf_curve *curve = &entity->curves.items[i];
+            if (!kerf_curve_tessellate(context, curve, kerf_document_range(document))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Once it is accepted, `fresh` changes places with the level's document. */
+static bool build_document(kerf_context *context, kerf_level *level, kerf_document *fresh,
+                           kerf_load_report *report)
+{
+    kerf_builder builder = {.context = context, .document = fresh, .is_loading = true};
+    uint64_t start = kerf_now_ns();
+    if (!kerf_pair_documents(context, &level->document, fresh)) {
+        return false;
+    }
+    builder.total = context->options->progress ? kerf_count_unpaired(fresh) : 0;
+    if (!kerf_take_over_worlds(&builder, &level->document, fresh)) {
+        return false;
+    }
+    bool ok = kerf_builder_update(&builder);
+    report->build_ns = kerf_now_ns() - start - builder.progress_ns;
+
+    KERF_EACH_ITEM(root, &fresh->entities)
+    {
+        kerf_builder_drop_refused(&builder, root);
+    }
+    report->brushes_added = kerf_count_unpaired(fresh);
+    report->brushes_removed = kerf_count_unpaired(&level->document);
+    const kerf_document old = level->document;
+    level->document = *fresh;
+    *fresh = old;
+    snprintf(level->path, sizeof level->path, "%s", context->file);
+    return ok;
+}
+
+kerf_status kerf_level_load(kerf_level *level, const char *path, kerf_load_report *report,
+                            kerf_message *error)
+{
+    kerf_context context = kerf_context_begin(&level->options, path, error);
+    kerf_document fresh;
+    kerf_load_report made;
+    if (kerf_document_begin(&context, &fresh) && read_document(&context, level, path, &fresh) &&
+        tessellate_curves(&context, &fresh) && build_document(&context, level, &fresh, &made) &&
+        report) {
+        *report = made;
+    }
+    kerf_forget_twins(&level->document);
+    kerf_document_release(context.allocator, &fresh);
+    return context.status;
+}
+
+/* ---- Looking inside ---- */
+
+static void measure_triangle(kerf_level_measures *measures, const kerf_vertex *vertices,
+                             const uint32_t indices[3])
+{
+    double normal[3];
+    triangle_normal(normal, vertices[indices[0]].position, vertices[indices[1]].position,
+                    vertices[indices[2]].position);
+    measures->area += length3(normal) / 2;
+    measures->triangles++;
+}
+
+static void measure_mesh(kerf_level_measures *measures, const kerf_mesh *mesh)
+{
+    measures->volume += kerf_mesh_measure(mesh).volume;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const kerf_triangle *triangle = &mesh->triangles[i];
+        if (!kerf_brush_is_none(triangle->brush) && !(triangle->material & KERF_MATERIAL_HIDDEN)) {
+            measure_triangle(measures, mesh->vertices, &mesh->indices[3 * i]);
+        }
+    }
+}
+
+static void measure_curve(kerf_level_measures *measures, const kerf_curve *curve)
+{
+    for (uint32_t i = 0; !(curve->material & KERF_MATERIAL_HIDDEN) && i < curve->indices.count;
+         i += 3) {
+        measure_triangle(measures, curve->vertices.items, &curve->indices.items[i]);
+    }
+}
+
+kerf_level_measures kerf_level_measure(const kerf_level *level)
+{
+    kerf_level_measures measures = {0};
+    KERF_EACH_ENTITY(entity, &level->document)
+    {
+        measures.brushes += kerf_item_count_brushes(&entity->root);
+        for (int contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
+            if (entity->worlds[contents]) {
+                measure_mesh(&measures, kerf_world_mesh(entity->worlds[contents]));
+            }
+        }
+        for (uint32_t i = 0; i < entity->curves.count; i++) {
+            measure_curve(&measures, &entity->curves.items[i]);
+        }
+    }
+    return measures;
+}
+
+kerf_world *kerf_level_world(kerf_level *level)
+{
+    return kerf_document_world(&level->document)->worlds[KERF_SOLID];
+}
+
+kerf_material kerf_level_material(const kerf_level *level, uint32_t material)
+{
+    return kerf_materials_get(&level->materials, material);
+}

@@ -1,0 +1,19 @@
+/* Quake-family .map files. */
+#ifndef KERF_LEVEL_MAP_H
+#define KERF_LEVEL_MAP_H
+
+#include "level/document.h"
+
+/* Adds each entity just as the file has it, after the document's still empty static world.
+ * It writes over `text`. */
+bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
+                   kerf_document *document);
+
+/* Does what a map compiler would: drops omitted layers, fills the static world, adds its cutters.
+ */
+bool kerf_map_arrange(kerf_context *context, kerf_document *document);
+
+/* Sets the entity's "origin" to the centre of a brush's bounds. */
+bool kerf_map_set_origin(kerf_context *context, kerf_entity *entity, const kerf_item *brush);
+
+#endif

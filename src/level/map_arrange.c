@@ -1,0 +1,233 @@
+#include "level/map.h"
+
+#include "level/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* ---- Origin brushes ---- */
+
+static void centre_of_bounds(const kerf_mesh *mesh, float centre[3])
+{
+    for (int k = 0; k < 3; k++) {
+        float low = INFINITY, high = -INFINITY;
+        for (uint32_t i = 0; i < mesh->triangle_count * 3; i++) {
+            if (!kerf_brush_is_none(mesh->triangles[i / 3].brush)) {
+                low = fminf(low, mesh->vertices[mesh->indices[i]].position[k]);
+                high = fmaxf(high, mesh->vertices[mesh->indices[i]].position[k]);
+            }
+        }
+        centre[k] = (low + high) / 2;
+    }
+}
+
+bool kerf_map_set_origin(kerf_context *context, kerf_entity *entity, const kerf_item *brush)
+{
+    kerf_world *world;
+    const kerf_world_options options = {.allocator = *context->allocator};
+    if (!kerf_succeeded(context, kerf_world_create(&options, &world))) {
+        return false;
+    }
+    kerf_status status = kerf_brush_insert(world, &brush->desc, NULL, NULL);
+    status = status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status;
+    float centre[3];
+    centre_of_bounds(kerf_world_mesh(world), centre);
+    kerf_world_destroy(world);
+    if (status != KERF_OK || isnan(centre[0])) {
+        /* A bad brush is reported with the rest, when the level is built. */
+        return kerf_allocated(context, status != KERF_NO_MEMORY);
+    }
+    char digits[3][KERF_NUMBER_SIZE], origin[sizeof digits];
+    snprintf(origin, sizeof origin, "%s %s %s", kerf_format_float(digits[0], centre[0]),
+             kerf_format_float(digits[1], centre[1]), kerf_format_float(digits[2], centre[2]));
+    return kerf_entity_set(context, entity, "origin", origin, brush->line);
+}
+
+/* ---- TrenchBroom's layers ---- */
+
+typedef struct layers {
+    kerf_lookup by_id; /* to the entities that are layers or groups */
+    bool default_is_omitted;
+} layers;
+
+static bool has_omit_mark(const kerf_entity *entity)
+{
+    return strcmp(kerf_entity_get(entity, "_tb_layer_omit_from_export"), "1") == 0;
+}
+
+static bool find_layers(kerf_context *context, const kerf_document *document, layers *found)
+{
+    KERF_EACH_ENTITY(entity, document)
+    {
+        const char *id = kerf_entity_get(entity, "_tb_id");
+        found->default_is_omitted |= kerf_entity_is(entity, "worldspawn") && has_omit_mark(entity);
+        if (*id && *kerf_entity_get(entity, "_tb_type")) {
+            bool added;
+            kerf_lookup_entry *entry =
+                kerf_lookup_add(context->allocator, &found->by_id, id, strlen(id), &added);
+            if (!kerf_allocated(context, entry)) {
+                return false;
+            }
+            entry->pointer = entity;
+        }
+    }
+    return true;
+}
+
+static bool is_omitted(const layers *found, const kerf_entity *entity)
+{
+    /* The bound also ends a ring of groups that name each other. */
+    for (int depth = 0; depth <= KERF_MAX_DEPTH; depth++) {
+        if (strcmp(kerf_entity_get(entity, "_tb_type"), "_tb_layer") == 0) {
+            return has_omit_mark(entity);
+        }
+        const char *id = kerf_entity_get(entity, "_tb_group");
+        id = *id ? id : kerf_entity_get(entity, "_tb_layer");
+        const kerf_lookup_entry *parent = kerf_lookup_find(&found->by_id, id, strlen(id));
+        if (!parent) {
+            break;
+        }
+        entity = parent->pointer;
+    }
+    return found->default_is_omitted;
+}
+
+static bool drop_omitted_layers(kerf_context *context, kerf_document *document)
+{
+    layers found = {0};
+    KERF_ARRAY(kerf_entity *) omitted = {0};
+    bool ok = find_layers(context, document, &found);
+    for (kerf_entity *entity = kerf_entity_next(kerf_document_world(document)); ok && entity;
+         entity = kerf_entity_next(entity)) {
+        ok = !is_omitted(&found, entity) ||
+             kerf_allocated(context, KERF_PUSH(context->allocator, &omitted, entity));
+    }
+    for (uint32_t i = 0; i < omitted.count; i++) {
+        if (kerf_entity_is(omitted.items[i], "worldspawn")) {
+            kerf_entity_clear(context->allocator, omitted.items[i]);
+        } else {
+            kerf_document_remove_entity(context->allocator, document, omitted.items[i]);
+        }
+    }
+    KERF_RELEASE(context->allocator, &omitted);
+    kerf_lookup_release(context->allocator, &found.by_id);
+    return ok;
+}
+
+/* ---- Classes ---- */
+
+static kerf_contents contents_of_class(const kerf_entity *entity)
+{
+    if (kerf_entity_is(entity, "trigger%")) {
+        return KERF_TRIGGER;
+    }
+    if (kerf_entity_is(entity, "func_areaportal")) {
+        return KERF_MARKER;
+    }
+    bool is_clear = kerf_entity_is(entity, "func_detail_illusionary") ||
+                    kerf_entity_is(entity, "func_detail_fence");
+    return is_clear ? KERF_SEE_THROUGH : KERF_SOLID;
+}
+
+static void apply_class(kerf_entity *entity)
+{
+    kerf_contents contents = contents_of_class(entity);
+    bool is_drawn = contents < KERF_DRAWN_CONTENTS;
+    KERF_EACH_CHILD(brush, &entity->root)
+    {
+        if (is_drawn ? brush->contents == KERF_SOLID : brush->contents != KERF_MARKER) {
+            brush->contents = contents;
+        }
+    }
+    for (uint32_t i = 0; !is_drawn && i < entity->curves.count; i++) {
+        entity->curves.items[i].material |= KERF_MATERIAL_HIDDEN;
+    }
+}
+
+static bool is_static(const kerf_entity *entity)
+{
+    return kerf_entity_is(entity, "worldspawn") || kerf_entity_is(entity, "func_group") ||
+           kerf_entity_is(entity, "func_detail%");
+}
+
+/* ---- Cutters ---- */
+
+static bool read_op(kerf_context *context, const kerf_entity *entity, kerf_op *op)
+{
+    const char *name = kerf_entity_get(entity, "_kerf_op");
+    /* Editors leave a key out while it has the default that editor/kerf.fgd gives it. */
+    name = !*name && kerf_entity_is(entity, "func_kerf") ? "subtract" : name;
+    *op = kerf_text_matches(name, "subtract")    ? KERF_SUBTRACT
+          : kerf_text_matches(name, "intersect") ? KERF_INTERSECT
+                                                 : KERF_ADD;
+    if (*op == KERF_ADD && *name && !kerf_text_matches(name, "add")) {
+        return KERF_BAD(context, entity->root.line,
+                        "\"_kerf_op\" cannot be \"%.64s\"; it is one of: add, subtract, intersect",
+                        name);
+    }
+    return *op == KERF_ADD || !kerf_entity_is(entity, "worldspawn") ||
+           KERF_BAD(context, entity->root.line, "worldspawn cannot have \"_kerf_op\"");
+}
+
+/* Designers give a cutter a tool's texture to see through it. What it cuts must still be drawn. */
+static void paint_cutter(kerf_item *brush)
+{
+    for (uint32_t i = 0; brush->contents >= KERF_DRAWN_CONTENTS && i < brush->desc.side_count;
+         i++) {
+        kerf_item_side(brush, i)->material &= KERF_MATERIAL_TEXELS;
+    }
+    brush->contents = KERF_SOLID;
+}
+
+/* Moves the entity's brushes to the end of `cutters`. */
+static bool take_cutters(kerf_context *context, kerf_item *cutters, kerf_entity *entity, kerf_op op)
+{
+    KERF_EACH_CHILD(brush, &entity->root)
+    {
+        paint_cutter(brush);
+        brush->desc.op = op == KERF_SUBTRACT ? KERF_SUBTRACT : KERF_ADD;
+    }
+    /* What is kept lies in any of an intersecting entity's brushes, not in all of them. */
+    if (op == KERF_INTERSECT && entity->root.children.top) {
+        return kerf_item_take_as_group(context, cutters, &entity->root, op);
+    }
+    kerf_item_take_children(cutters, &entity->root);
+    return true;
+}
+
+static bool arrange_entity(kerf_context *context, kerf_document *document, kerf_entity *entity,
+                           kerf_item *cutters)
+{
+    kerf_op op;
+    if (!read_op(context, entity, &op)) {
+        return false;
+    }
+    if (op == KERF_ADD) {
+        apply_class(entity);
+        return !is_static(entity) || kerf_document_merge_entity(context, document, entity);
+    }
+    if (entity->curves.count > 0) {
+        kerf_context_warn(context, entity->curves.items[0].line,
+                          "skipped the curves of a cutting entity: they enclose no volume");
+    }
+    bool ok = take_cutters(context, cutters, entity, op);
+    kerf_document_remove_entity(context->allocator, document, entity);
+    return ok;
+}
+
+bool kerf_map_arrange(kerf_context *context, kerf_document *document)
+{
+    bool all_solid = context->options->all_solid;
+    kerf_entity *world = kerf_document_world(document);
+    kerf_item cutters = {0};
+    bool ok = (all_solid || drop_omitted_layers(context, document)) &&
+              kerf_entity_set(context, world, "classname", "worldspawn", 0);
+    for (kerf_entity *entity = kerf_entity_next(world), *next; ok && entity; entity = next) {
+        next = kerf_entity_next(entity);
+        ok = arrange_entity(context, document, entity, &cutters);
+    }
+    ok = ok && (!all_solid || kerf_document_unite(context, document));
+    kerf_item_take_children(&world->root, &cutters);
+    return ok;
+}

@@ -1,0 +1,381 @@
+#include "level/map.h"
+
+#include "level/map_scan.h"
+#include "level/map_texture.h"
+#include "level/text.h"
+#include "level/traits.h"
+#include "level/vector.h"
+
+#include <string.h>
+
+/* A face's points only fix its plane, and may lie far outside the grid. This is further still. */
+#define FARTHEST_POINT 1e12
+#define SHORTEST_NORMAL 1e-6
+
+enum { MOST_TRAILING_NUMBERS = 6 }; /* contents, flags and value, then Daikatana's colour */
+
+typedef struct reader {
+    kerf_scanner scan;
+    kerf_context *context;
+    kerf_materials *materials;
+    KERF_ARRAY(uint32_t) name_traits; /* by the index of the name; 0 until it is met */
+
+    kerf_entity *entity;
+    const kerf_item *origin_brush;
+
+    /* Of the brush being read. */
+    kerf_shape shape;
+    uint32_t traits;
+    KERF_ARRAY(double) values;
+    KERF_ARRAY(kerf_side) sides;
+} reader;
+
+typedef struct face {
+    uint32_t line, traits;
+    kerf_shape shape;
+    double values[9]; /* three points, or a plane, as the file has them */
+    double normal[3];
+    kerf_side side;
+} face;
+
+/* ---- Faces ---- */
+
+static bool read_material(reader *r, uint32_t *material, uint32_t *traits)
+{
+    const char *name;
+    if (!kerf_scan_name(&r->scan, &name) ||
+        !kerf_materials_add(r->context, r->materials, name, r->scan.line, material)) {
+        return false;
+    }
+    uint32_t index = *material >> KERF_MATERIAL_NAME_SHIFT;
+    while (r->name_traits.count <= index) {
+        if (!kerf_allocated(r->context, KERF_PUSH(r->context->allocator, &r->name_traits, 0))) {
+            return false;
+        }
+    }
+    if (!r->name_traits.items[index]) {
+        r->name_traits.items[index] = kerf_traits_of_name(name);
+    }
+    *traits = r->name_traits.items[index];
+    return true;
+}
+
+/* After the face's first bracket. */
+static bool read_plane(reader *r, face *f)
+{
+    kerf_scanner *scan = &r->scan;
+    if (!kerf_scan_numbers(scan, f->values, 3)) {
+        return false;
+    }
+    if (kerf_scan_at_number(scan)) {
+        f->shape = KERF_PLANES;
+        memcpy(f->normal, f->values, sizeof f->normal);
+        return kerf_scan_numbers(scan, f->values + 3, 1) && kerf_scan_expect(scan, ')');
+    }
+    if (!kerf_scan_expect(scan, ')') || !kerf_scan_list(scan, "()", f->values + 3, 3) ||
+        !kerf_scan_list(scan, "()", f->values + 6, 3)) {
+        return false;
+    }
+    double first[3], second[3];
+    subtract3(first, f->values, f->values + 3);
+    subtract3(second, f->values + 6, f->values + 3);
+    cross3(f->normal, first, second);
+    f->shape = KERF_FACES;
+    return true;
+}
+
+static bool check_plane(reader *r, const face *f)
+{
+    for (size_t i = 0; i < KERF_COUNT_OF(f->values); i++) {
+        if (fabs(f->values[i]) > FARTHEST_POINT) {
+            char digits[KERF_NUMBER_SIZE];
+            return KERF_FAIL(r->context, KERF_OUT_OF_RANGE, f->line,
+                             "the coordinate %s is out of range",
+                             kerf_format_double(digits, f->values[i]));
+        }
+    }
+    return true;
+}
+
+static bool read_matrix_texture(reader *r, face *f)
+{
+    double matrix[6];
+    if (!kerf_scan_list(&r->scan, "()", matrix, 3) ||
+        !kerf_scan_list(&r->scan, "()", matrix + 3, 3) || !kerf_scan_expect(&r->scan, ')')) {
+        return false;
+    }
+    kerf_texture_matrix(&f->side, f->normal, matrix);
+    return read_material(r, &f->side.material, &f->traits);
+}
+
+static bool read_texel_texture(reader *r, face *f)
+{
+    kerf_scanner *scan = &r->scan;
+    double numbers[5];
+    if (!read_material(r, &f->side.material, &f->traits)) {
+        return false;
+    }
+    f->side.material |= KERF_MATERIAL_TEXELS;
+    if (kerf_scan_peek(scan) != '[') {
+        if (!kerf_scan_numbers(scan, numbers, 5)) {
+            return false;
+        }
+        kerf_texture_standard(&f->side, f->normal, numbers);
+        return true;
+    }
+    if (!kerf_scan_list(scan, "[]", f->side.u, 4) || !kerf_scan_list(scan, "[]", f->side.v, 4) ||
+        !kerf_scan_numbers(scan, numbers, 3)) {
+        return false;
+    }
+    kerf_texture_valve(&f->side, numbers + 1);
+    return true;
+}
+
+/* Editors write the top bit as a sign, or not. */
+static uint32_t bits_of(double number)
+{
+    return fabs(number) <= UINT32_MAX ? (uint32_t)(int64_t)number : 0;
+}
+
+static bool read_trailing_numbers(reader *r, face *f)
+{
+    double numbers[MOST_TRAILING_NUMBERS];
+    uint32_t count = 0;
+    while (kerf_scan_at_number(&r->scan) && count < MOST_TRAILING_NUMBERS) {
+        if (!kerf_scan_numbers(&r->scan, &numbers[count++], 1)) {
+            return false;
+        }
+    }
+    /* Hexen 2's lone number is a light level. */
+    if (count > 1) {
+        f->traits = kerf_traits_with_bits(f->traits, bits_of(numbers[0]), bits_of(numbers[1]));
+    }
+    return true;
+}
+
+static bool keep_face(reader *r, face *f)
+{
+    if (r->sides.count > 0 && f->shape != r->shape) {
+        return KERF_BAD(r->context, f->line, "a brush cannot mix planes and three-point faces");
+    }
+    if (r->sides.count == KERF_MAX_SIDES) {
+        return KERF_FAIL(r->context, KERF_TOO_LARGE, f->line,
+                         "the brush is past the limit of %d sides", KERF_MAX_SIDES);
+    }
+    /* The kernel takes points anticlockwise, and a plane's offset with the other sign. */
+    const double *v = f->values;
+    const double points[9] = {v[0], v[1], v[2], v[6], v[7], v[8], v[3], v[4], v[5]};
+    const double plane[4] = {v[0], v[1], v[2], 0 - v[3]};
+    bool ok = true;
+    for (int i = 0; ok && i < (f->shape == KERF_FACES ? 9 : 4); i++) {
+        ok = KERF_PUSH(r->context->allocator, &r->values,
+                       f->shape == KERF_FACES ? points[i] : plane[i]);
+    }
+    f->side.material |= f->traits & KERF_TRAIT_DRAWN ? 0 : KERF_MATERIAL_HIDDEN;
+    r->shape = f->shape;
+    r->traits |= f->traits;
+    return kerf_allocated(r->context, ok && KERF_PUSH(r->context->allocator, &r->sides, f->side));
+}
+
+static bool read_face(reader *r)
+{
+    face f = {.line = r->scan.line};
+    r->scan.quark_mark = 0;
+    if (!read_plane(r, &f) || !check_plane(r, &f)) {
+        return false;
+    }
+    bool has_matrix = kerf_scan_accept(&r->scan, '(');
+    if (!(has_matrix ? read_matrix_texture(r, &f) : read_texel_texture(r, &f)) ||
+        !read_trailing_numbers(r, &f)) {
+        return false;
+    }
+    if (length3(f.normal) < SHORTEST_NORMAL) {
+        kerf_context_warn(r->context, f.line, "dropped a face %s",
+                          f.shape == KERF_FACES ? "whose points are collinear" : "with no normal");
+        return true;
+    }
+    if (r->scan.quark_mark && f.shape == KERF_FACES && !has_matrix) {
+        kerf_texture_quark(&f.side, f.values, r->scan.quark_mark);
+    }
+    return keep_face(r, &f);
+}
+
+/* ---- Brushes and curves ---- */
+
+/* Doom 3 allows keys in a brush or a curve. Only its editor reads them. */
+static bool skip_keys(reader *r)
+{
+    const char *text;
+    while (kerf_scan_peek(&r->scan) == '"') {
+        if (!kerf_scan_quoted(&r->scan, &text)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Up to and with the closing brace. */
+static bool read_brush(reader *r, uint32_t line)
+{
+    r->values.count = r->sides.count = r->traits = 0;
+    r->shape = KERF_FACES;
+    while (!kerf_scan_accept(&r->scan, '}')) {
+        bool ok = kerf_scan_peek(&r->scan) == '"'   ? skip_keys(r)
+                  : kerf_scan_accept(&r->scan, '(') ? read_face(r)
+                                                    : kerf_scan_refuse(&r->scan, "a face or '}'");
+        if (!ok) {
+            return false;
+        }
+    }
+    kerf_brush_desc desc = {.shape = r->shape,
+                            .values = r->values.items,
+                            .count = r->sides.count,
+                            .sides = r->sides.items,
+                            .side_count = r->sides.count};
+    kerf_item *item = kerf_item_create(r->context, &desc, NULL, line);
+    if (item) {
+        item->contents = kerf_traits_contents(r->traits);
+        kerf_item_append(&r->entity->root, item);
+        r->origin_brush = r->traits & KERF_TRAIT_ORIGIN ? item : r->origin_brush;
+    }
+    return item;
+}
+
+static uint32_t clamp_count(double number, uint32_t most)
+{
+    return number < 0 ? 0 : number > most ? most : (uint32_t)number;
+}
+
+static bool read_curve_points(reader *r, const kerf_curve *curve)
+{
+    kerf_scanner *scan = &r->scan;
+    bool ok = kerf_scan_expect(scan, '(');
+    for (uint32_t row = 0; ok && row < curve->size[0]; row++) {
+        ok = kerf_scan_expect(scan, '(');
+        for (uint32_t i = 0; ok && i < curve->size[1]; i++) {
+            ok = kerf_scan_list(scan, "()", kerf_curve_point(curve, row, i), KERF_CURVE_VALUES);
+        }
+        ok = ok && kerf_scan_expect(scan, ')');
+    }
+    return ok && kerf_scan_expect(scan, ')');
+}
+
+/* Up to and with the closing brace. */
+static bool read_curve(reader *r, uint32_t line, bool has_steps)
+{
+    kerf_curve shape = {.line = line};
+    uint32_t traits;
+    double header[7];
+    if (!read_material(r, &shape.material, &traits) ||
+        !kerf_scan_list(&r->scan, "()", header, has_steps ? 7 : 5)) {
+        return false;
+    }
+    shape.material |= traits & KERF_TRAIT_DRAWN ? 0 : KERF_MATERIAL_HIDDEN;
+    for (int way = 0; way < 2; way++) {
+        shape.size[way] = clamp_count(header[way], UINT32_MAX);
+        shape.steps[way] = has_steps ? clamp_count(header[2 + way], KERF_MAX_CURVE_STEPS) : 0;
+    }
+    const kerf_curve *curve = kerf_entity_add_curve(r->context, r->entity, shape);
+    return curve && read_curve_points(r, curve) && skip_keys(r) && kerf_scan_expect(&r->scan, '}');
+}
+
+/* After its opening brace. */
+static bool read_primitive(reader *r)
+{
+    kerf_scanner *scan = &r->scan;
+    uint32_t line = scan->line;
+    bool has_steps = kerf_scan_keyword(scan, "patchDef3");
+    bool is_curve = has_steps || kerf_scan_keyword(scan, "patchDef2");
+    if (!is_curve && !kerf_scan_keyword(scan, "brushDef") &&
+        !kerf_scan_keyword(scan, "brushDef2") && !kerf_scan_keyword(scan, "brushDef3")) {
+        return read_brush(r, line);
+    }
+    return kerf_scan_expect(scan, '{') &&
+           (is_curve ? read_curve(r, line, has_steps) : read_brush(r, line)) &&
+           kerf_scan_expect(scan, '}');
+}
+
+/* ---- Entities ---- */
+
+static bool read_key(reader *r)
+{
+    uint32_t line = r->scan.line;
+    const char *name, *value;
+    if (!kerf_scan_quoted(&r->scan, &name)) {
+        return false;
+    }
+    if (kerf_scan_peek(&r->scan) != '"' || r->scan.line != line) {
+        return KERF_BAD(r->context, line, "the key \"%.64s\" has no value in quotes", name);
+    }
+    return kerf_scan_quoted(&r->scan, &value) &&
+           kerf_entity_set(r->context, r->entity, name, value, line);
+}
+
+static bool is_turned(const kerf_entity *entity)
+{
+    double turn[9];
+    return kerf_parse_numbers(kerf_entity_get(entity, "rotation"), turn, 9) &&
+           turn[0] + turn[4] + turn[8] != 3;
+}
+
+/* Doom 3's planes count from the entity's origin, which may be given after them. */
+static bool place_planes(reader *r)
+{
+    const kerf_entity *entity = r->entity;
+    double origin[3];
+    bool has_planes = false, has_origin = kerf_entity_origin(entity, origin);
+    KERF_EACH_CHILD(brush, &entity->root)
+    {
+        if (brush->desc.shape == KERF_PLANES) {
+            memcpy(brush->desc.transform.position, origin, sizeof origin);
+            has_planes = true;
+        }
+    }
+    if (has_planes && is_turned(entity)) {
+        kerf_context_warn(r->context, entity->root.line,
+                          "the entity's \"rotation\" is not applied to its brushes");
+    }
+    const char *given = kerf_entity_get(entity, "origin");
+    return !has_planes || has_origin || !*given ||
+           KERF_BAD(r->context, entity->root.line,
+                    "the entity's \"origin\" needs three numbers in range, not \"%.64s\"", given);
+}
+
+/* After its opening brace. */
+static bool read_entity(reader *r, kerf_document *document)
+{
+    kerf_scanner *scan = &r->scan;
+    r->origin_brush = NULL;
+    r->entity = kerf_document_add_entity(r->context, document, scan->line);
+    bool ok = r->entity;
+    while (ok && !kerf_scan_accept(scan, '}')) {
+        ok = kerf_scan_peek(scan) == '"'   ? read_key(r)
+             : kerf_scan_accept(scan, '{') ? read_primitive(r)
+                                           : kerf_scan_refuse(scan, "a key, a brush or '}'");
+    }
+    if (!ok || kerf_entity_is(r->entity, "worldspawn")) {
+        return ok;
+    }
+    return place_planes(r) &&
+           (!r->origin_brush || kerf_map_set_origin(r->context, r->entity, r->origin_brush));
+}
+
+bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
+                   kerf_document *document)
+{
+    reader r = {.scan = {.context = context, .at = text, .end = text + strlen(text), .line = 1},
+                .context = context,
+                .materials = materials};
+    document->is_map = true;
+    double version;
+    bool ok = !kerf_scan_keyword(&r.scan, "Version") || kerf_scan_numbers(&r.scan, &version, 1);
+    /* An empty file is refused too: most often it is a save that has only just begun. */
+    while (ok && (!r.entity || kerf_scan_peek(&r.scan))) {
+        ok = kerf_scan_accept(&r.scan, '{') ? read_entity(&r, document)
+                                            : kerf_scan_refuse(&r.scan, "an entity's '{'");
+    }
+    KERF_RELEASE(context->allocator, &r.name_traits);
+    KERF_RELEASE(context->allocator, &r.values);
+    KERF_RELEASE(context->allocator, &r.sides);
+    return ok;
+}

@@ -1,0 +1,165 @@
+#include "level/map_scan.h"
+
+#include "level/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { EXCERPT_BYTES = 32 };
+
+/* Control characters count, for the end-of-file mark that DOS editors leave. */
+static bool is_blank(char c)
+{
+    return c != '\0' && (unsigned char)c <= ' ';
+}
+
+static bool ends_word(char c)
+{
+    return is_blank(c) || strchr("()[]{}\"/;", c);
+}
+
+static size_t run_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] && !is_blank(text[length])) {
+        length++;
+    }
+    return length;
+}
+
+char kerf_scan_peek(kerf_scanner *scanner)
+{
+    for (;;) {
+        char *at = scanner->at;
+        if (is_blank(*at)) {
+            scanner->line += *at == '\n';
+            scanner->at++;
+        } else if (*at == ';' || (at[0] == '/' && at[1] == '/')) {
+            if (strncmp(at, "//TX", 4) == 0 && (at[4] == '1' || at[4] == '2')) {
+                scanner->quark_mark = (uint32_t)(at[4] - '0');
+            }
+            scanner->at += strcspn(at, "\n");
+        } else {
+            return *at;
+        }
+    }
+}
+
+bool kerf_scan_accept(kerf_scanner *scanner, char mark)
+{
+    bool found = kerf_scan_peek(scanner) == mark;
+    scanner->at += found;
+    return found;
+}
+
+bool kerf_scan_keyword(kerf_scanner *scanner, const char *keyword)
+{
+    size_t length = strlen(keyword);
+    bool found = kerf_scan_peek(scanner) && kerf_text_same(scanner->at, keyword, length) &&
+                 ends_word(scanner->at[length]);
+    scanner->at += found ? length : 0;
+    return found;
+}
+
+bool kerf_scan_at_number(kerf_scanner *scanner)
+{
+    char next = kerf_scan_peek(scanner);
+    return (next >= '0' && next <= '9') || next == '-' || next == '+' || next == '.';
+}
+
+static int excerpt_length(const kerf_scanner *scanner)
+{
+    size_t length = run_length(scanner->at);
+    return (int)KERF_MIN(length, EXCERPT_BYTES);
+}
+
+bool kerf_scan_refuse(kerf_scanner *scanner, const char *wanted)
+{
+    if (!kerf_scan_peek(scanner)) {
+        uint32_t last_line = scanner->line - (scanner->line > 1 && scanner->at[-1] == '\n');
+        return KERF_BAD(scanner->context, last_line, "expected %s, but the file ends", wanted);
+    }
+    return KERF_BAD(scanner->context, scanner->line, "expected %s, not '%.*s'", wanted,
+                    excerpt_length(scanner), scanner->at);
+}
+
+bool kerf_scan_expect(kerf_scanner *scanner, char mark)
+{
+    return kerf_scan_accept(scanner, mark) ||
+           kerf_scan_refuse(scanner, (const char[]){'\'', mark, '\'', '\0'});
+}
+
+static bool scan_number(kerf_scanner *scanner, double *value)
+{
+    kerf_scan_peek(scanner);
+    const char *after = kerf_parse_number(scanner->at, scanner->end, value);
+    if (!after || !ends_word(*after)) {
+        return kerf_scan_refuse(scanner, "a number");
+    }
+    if (!isfinite(*value)) {
+        return KERF_FAIL(scanner->context, KERF_NOT_FINITE, scanner->line,
+                         "%.*s is too large for a number", excerpt_length(scanner), scanner->at);
+    }
+    scanner->at += after - scanner->at;
+    return true;
+}
+
+bool kerf_scan_numbers(kerf_scanner *scanner, double *values, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!scan_number(scanner, &values[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kerf_scan_list(kerf_scanner *scanner, const char brackets[2], double *values, uint32_t count)
+{
+    return kerf_scan_expect(scanner, brackets[0]) && kerf_scan_numbers(scanner, values, count) &&
+           kerf_scan_expect(scanner, brackets[1]);
+}
+
+/* Before a line end or a closing brace it is not an escape: the value ends in a backslash, as a
+ * Windows folder does. */
+static bool is_escaped_quote(const char *at)
+{
+    return at[0] == '\\' && at[1] == '"' && at[2] != '}' &&
+           !strchr("\n", at[2 + strspn(at + 2, " \t")]);
+}
+
+bool kerf_scan_quoted(kerf_scanner *scanner, const char **text)
+{
+    if (!kerf_scan_accept(scanner, '"')) {
+        return kerf_scan_refuse(scanner, "text in quotes");
+    }
+    uint32_t first_line = scanner->line;
+    char *from = scanner->at, *to = from;
+    for (*text = to; *from && *from != '"'; from++) {
+        from += is_escaped_quote(from);
+        scanner->line += *from == '\n';
+        *to++ = *from;
+    }
+    /* A value may span lines, but a quote with a word after it opens the next key. */
+    if (!*from || (scanner->line != first_line && !ends_word(from[1]))) {
+        return KERF_BAD(scanner->context, first_line, "the quote is not closed");
+    }
+    *to = '\0';
+    scanner->at = from + 1;
+    return true;
+}
+
+bool kerf_scan_name(kerf_scanner *scanner, const char **name)
+{
+    if (kerf_scan_peek(scanner) == '"') {
+        return kerf_scan_quoted(scanner, name);
+    }
+    size_t length = run_length(scanner->at);
+    if (length == 0 || length > KERF_MAX_NAME_BYTES) {
+        return kerf_scan_refuse(scanner, "a texture's name of at most 255 bytes");
+    }
+    *name = memcpy(scanner->word, scanner->at, length);
+    scanner->word[length] = '\0';
+    scanner->at += length;
+    return true;
+}

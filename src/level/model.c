@@ -1,0 +1,323 @@
+#include "level/model.h"
+
+#include "level/vector.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct facet {
+    const char *name; /* of its material: one pointer for each name */
+    kerf_vertex corners[3];
+    bool texels;
+} facet;
+
+typedef struct maker {
+    kerf_context *context;
+    const kerf_materials *materials;
+    const kerf_model_options *options;
+    kerf_model *model;
+    kerf_lookup finish_numbers, node_names;
+    KERF_ARRAY(facet) facets; /* gathered for the node being made */
+    double origin[3];         /* that their positions count from */
+} maker;
+
+/* ---- Gathering triangles ---- */
+
+static void to_file_axes(const maker *m, double v[3])
+{
+    if (m->options->y_up) {
+        double y = v[1];
+        v[1] = v[2];
+        v[2] = -y;
+    }
+}
+
+static kerf_vertex place_vertex(const maker *m, const kerf_vertex *vertex)
+{
+    kerf_vertex placed;
+    double position[3], normal[3];
+    for (int k = 0; k < 3; k++) {
+        position[k] = (vertex->position[k] - m->origin[k]) * m->options->scale;
+        normal[k] = vertex->normal[k];
+    }
+    to_file_axes(m, position);
+    to_file_axes(m, normal);
+    /* Adding zero turns -0 into 0, so that equal values have equal bytes. */
+    for (int k = 0; k < 3; k++) {
+        placed.position[k] = (float)position[k] + 0.0f;
+        placed.normal[k] = (float)normal[k] + 0.0f;
+    }
+    for (int k = 0; k < 2; k++) {
+        placed.uv[k] = isfinite(vertex->uv[k]) ? vertex->uv[k] + 0.0f : 0;
+    }
+    return placed;
+}
+
+static int compare_floats(const float *a, const float *b, int count)
+{
+    for (int k = 0; k < count; k++) {
+        if (a[k] != b[k]) {
+            return a[k] < b[k] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static bool gather_triangle(maker *m, const kerf_vertex *vertices, const uint32_t indices[3],
+                            kerf_material material)
+{
+    kerf_vertex placed[3];
+    int lowest = 0;
+    for (int i = 0; i < 3; i++) {
+        placed[i] = place_vertex(m, &vertices[indices[i]]);
+        lowest = compare_floats(placed[i].position, placed[lowest].position, 3) < 0 ? i : lowest;
+    }
+    /* Scaling may round two corners together. The neighbours then close the gap. */
+    if (triangle_is_collapsed(placed[0].position, placed[1].position, placed[2].position)) {
+        return true;
+    }
+    const facet added = {material.name,
+                         {placed[lowest], placed[(lowest + 1) % 3], placed[(lowest + 2) % 3]},
+                         material.texels};
+    return kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->facets, added));
+}
+
+static bool gather_world(maker *m, const kerf_entity *entity, kerf_contents contents)
+{
+    const kerf_mesh *mesh =
+        entity->worlds[contents] ? kerf_world_mesh(entity->worlds[contents]) : NULL;
+    bool ok = true;
+    for (uint32_t i = 0; ok && mesh && i < mesh->triangle_count; i++) {
+        uint32_t number = contents == KERF_TRIGGER ? 0 : mesh->triangles[i].material;
+        kerf_material material = kerf_materials_get(m->materials, number);
+        ok = kerf_brush_is_none(mesh->triangles[i].brush) || material.hidden ||
+             gather_triangle(m, mesh->vertices, &mesh->indices[3 * i], material);
+    }
+    return ok;
+}
+
+static bool gather_curves(maker *m, const kerf_entity *entity)
+{
+    bool ok = true;
+    for (uint32_t i = 0; i < entity->curves.count; i++) {
+        const kerf_curve *curve = &entity->curves.items[i];
+        kerf_material material = kerf_materials_get(m->materials, curve->material);
+        for (uint32_t at = 0; ok && !material.hidden && at < curve->indices.count; at += 3) {
+            ok = gather_triangle(m, curve->vertices.items, &curve->indices.items[at], material);
+        }
+    }
+    return ok;
+}
+
+static int compare_facets(const void *left, const void *right)
+{
+    const facet *a = left, *b = right;
+    int order = a->name == b->name ? 0 : strcmp(a->name, b->name);
+    for (int i = 0; order == 0 && i < 3; i++) {
+        order = compare_floats(a->corners[i].position, b->corners[i].position, 3);
+    }
+    return order;
+}
+
+static void sort_facets(maker *m)
+{
+    if (m->facets.count > 0) {
+        qsort(m->facets.items, m->facets.count, sizeof(facet), compare_facets);
+    }
+}
+
+/* ---- Parts ---- */
+
+/* A quiet colour that follows from the name, so that an untextured level can still be read. */
+static void choose_colour(const char *name, float colour[3])
+{
+    uint64_t hash = kerf_hash_bytes(0, name, strlen(name));
+    for (int k = 0; k < 3; k++) {
+        colour[k] = (float)(*name ? 9 + (hash >> 8 * k & 7) : 16) / 32;
+    }
+}
+
+static bool find_finish(maker *m, const char *name, uint32_t *number)
+{
+    kerf_context *context = m->context;
+    kerf_model *model = m->model;
+    const char *shown = *name ? name : "default";
+    bool added;
+    kerf_lookup_entry *entry =
+        kerf_lookup_add(context->allocator, &m->finish_numbers, shown, strlen(shown), &added);
+    if (!kerf_allocated(context, entry && (!added || KERF_PUSH(context->allocator, &model->finishes,
+                                                               (kerf_finish){.name = shown})))) {
+        return false;
+    }
+    *number = entry->number = added ? model->finishes.count - 1 : entry->number;
+    kerf_finish *finish = &model->finishes.items[*number];
+    if (added) {
+        choose_colour(name, finish->colour);
+    }
+    return !added || kerf_image_find(context, m->options->textures, name, &finish->image);
+}
+
+/* Adds the facets' corners to the model, each distinct one once. */
+static bool weld(maker *m, const facet *facets, uint32_t count, kerf_part *part)
+{
+    const kerf_allocator *allocator = m->context->allocator;
+    kerf_model *model = m->model;
+    kerf_lookup seen = {0};
+    part->vertices = (kerf_range){model->vertices.count, 0};
+    part->indices = (kerf_range){model->indices.count, count * 3};
+    bool ok = true;
+    for (size_t i = 0; ok && i < (size_t)count * 3; i++) {
+        const kerf_vertex *corner = &facets[i / 3].corners[i % 3];
+        bool added;
+        kerf_lookup_entry *entry =
+            kerf_lookup_add(allocator, &seen, corner, sizeof *corner, &added);
+        if (entry && added) {
+            entry->number = part->vertices.count++;
+        }
+        ok = entry && (!added || KERF_PUSH(allocator, &model->vertices, *corner)) &&
+             KERF_PUSH(allocator, &model->indices, entry->number);
+    }
+    kerf_lookup_release(allocator, &seen);
+    return kerf_allocated(m->context, ok);
+}
+
+static bool add_part(maker *m, facet *facets, uint32_t count)
+{
+    kerf_model *model = m->model;
+    kerf_part part;
+    if (!find_finish(m, facets->name, &part.finish)) {
+        return false;
+    }
+    const int *size = model->finishes.items[part.finish].image.size;
+    for (uint32_t i = 0; i < count; i++) {
+        for (int k = 0; facets[i].texels && k < 6; k++) {
+            facets[i].corners[k / 2].uv[k % 2] /= (float)size[k % 2];
+        }
+    }
+    model->triangles += count;
+    return weld(m, facets, count, &part) &&
+           kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &model->parts, part));
+}
+
+/* Both use up the gathered facets. */
+static bool add_parts(maker *m, kerf_range *parts)
+{
+    sort_facets(m);
+    facet *facets = m->facets.items;
+    parts->first = m->model->parts.count;
+    bool ok = true;
+    for (uint32_t first = 0, end = 0; ok && first < m->facets.count; first = end) {
+        while (end < m->facets.count && facets[end].name == facets[first].name) {
+            end++;
+        }
+        ok = add_part(m, facets + first, end - first);
+    }
+    parts->count = m->model->parts.count - parts->first;
+    m->facets.count = 0;
+    return ok;
+}
+
+static bool add_volume(maker *m, kerf_part *volume)
+{
+    sort_facets(m);
+    uint32_t count = m->facets.count;
+    for (size_t i = 0; i < (size_t)count * 3; i++) {
+        kerf_vertex *corner = &m->facets.items[i / 3].corners[i % 3];
+        memset(corner->normal, 0, sizeof corner->normal);
+        memset(corner->uv, 0, sizeof corner->uv);
+    }
+    m->facets.count = 0;
+    return weld(m, m->facets.items, count, volume);
+}
+
+/* ---- Nodes ---- */
+
+static const char *name_of(const kerf_entity *entity, bool is_world)
+{
+    static const char *const keys[] = {"targetname", "name", "classname"};
+    for (size_t i = is_world ? 2 : 0; i < KERF_COUNT_OF(keys); i++) {
+        if (*kerf_entity_get(entity, keys[i])) {
+            return kerf_entity_get(entity, keys[i]);
+        }
+    }
+    return is_world ? "worldspawn" : "entity";
+}
+
+/* A name that is taken gets the next free number. The nodes' room is reserved, so they stay put. */
+static kerf_node *add_node(maker *m, const char *stem, const char *suffix)
+{
+    char wanted[KERF_NODE_NAME_SIZE];
+    int length = snprintf(wanted, sizeof wanted, "%.128s%.16s", stem, suffix);
+    kerf_node *node = &m->model->nodes.items[m->model->nodes.count++];
+    *node = (kerf_node){0};
+    memcpy(node->name, wanted, sizeof wanted);
+    kerf_lookup_entry *first = kerf_lookup_find(&m->node_names, wanted, (size_t)length);
+    while (first && kerf_lookup_find(&m->node_names, node->name, strlen(node->name))) {
+        snprintf(node->name, sizeof node->name, "%.144s_%u", wanted, ++first->number + 1);
+    }
+    bool added;
+    const kerf_lookup_entry *entry = kerf_lookup_add(m->context->allocator, &m->node_names,
+                                                     node->name, strlen(node->name), &added);
+    return kerf_allocated(m->context, entry) ? node : NULL;
+}
+
+static bool add_entity(maker *m, const kerf_entity *entity, bool is_world)
+{
+    kerf_node *node = add_node(m, name_of(entity, is_world), "");
+    if (!node) {
+        return false;
+    }
+    node->entity = entity;
+    if (!is_world && m->options->from_origins) {
+        kerf_entity_origin(entity, node->origin);
+    }
+    for (int k = 0; k < 3; k++) {
+        m->origin[k] = node->origin[k];
+        node->origin[k] *= m->options->scale;
+    }
+    to_file_axes(m, node->origin);
+    bool ok = true;
+    for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
+        ok = gather_world(m, entity, contents);
+    }
+    ok = ok && add_parts(m, &node->parts) && gather_world(m, entity, KERF_TRIGGER) &&
+         add_volume(m, &node->volume) && gather_curves(m, entity);
+    if (!ok || m->facets.count == 0) {
+        return ok;
+    }
+    kerf_node *sheets = add_node(m, node->name, "_curves");
+    return sheets && add_parts(m, &sheets->parts);
+}
+
+bool kerf_model_make(kerf_context *context, const kerf_document *document,
+                     const kerf_materials *materials, const kerf_model_options *options,
+                     kerf_model *model)
+{
+    *model = (kerf_model){0};
+    maker m = {.context = context, .materials = materials, .options = options, .model = model};
+    uint32_t count = kerf_sequence_count(&document->entities);
+    bool ok =
+        kerf_allocated(context, KERF_RESERVE(context->allocator, &model->nodes, (size_t)count * 2));
+    KERF_EACH_ENTITY(entity, document)
+    {
+        kerf_context_progress(context, "writing", 0, 0);
+        ok = ok && add_entity(&m, entity, entity == kerf_document_world(document));
+    }
+    kerf_lookup_release(context->allocator, &m.finish_numbers);
+    kerf_lookup_release(context->allocator, &m.node_names);
+    KERF_RELEASE(context->allocator, &m.facets);
+    return ok;
+}
+
+void kerf_model_release(const kerf_allocator *allocator, kerf_model *model)
+{
+    for (uint32_t i = 0; i < model->finishes.count; i++) {
+        kerf_image_release(allocator, &model->finishes.items[i].image);
+    }
+    KERF_RELEASE(allocator, &model->nodes);
+    KERF_RELEASE(allocator, &model->parts);
+    KERF_RELEASE(allocator, &model->finishes);
+    KERF_RELEASE(allocator, &model->vertices);
+    KERF_RELEASE(allocator, &model->indices);
+}

@@ -1,0 +1,28 @@
+/* Kerf's own format: see docs/formats.md. */
+#ifndef KERF_LEVEL_SCENE_H
+#define KERF_LEVEL_SCENE_H
+
+#include "level/document.h"
+#include "level/json.h"
+
+/* In the order of kerf_op, kerf_contents and kerf_shape. Each ends with NULL. */
+extern const char *const kerf_op_names[], *const kerf_contents_names[], *const kerf_shape_names[];
+
+/* Fills a document that has only its empty static world. */
+bool kerf_scene_read(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
+                     kerf_document *document);
+
+/* Reads a brush or a group that is to go in `parent`, but leaves it out of there. If it gives no id
+ * of its own it takes `id`, which may be NULL. */
+kerf_item *kerf_scene_read_brush(kerf_context *context, kerf_materials *materials,
+                                 const kerf_json *object, const kerf_item *parent, const char *id);
+
+/* Reads the "material", "hidden" and "texels" members, any of which may be NULL, over `material`.
+ */
+bool kerf_scene_read_material(kerf_context *context, kerf_materials *materials,
+                              const kerf_json *const members[3], uint32_t *material);
+
+void kerf_scene_write(const kerf_document *document, const kerf_materials *materials,
+                      kerf_buffer *out);
+
+#endif

@@ -1,0 +1,54 @@
+/* Three doubles at a time. */
+#ifndef KERF_LEVEL_VECTOR_H
+#define KERF_LEVEL_VECTOR_H
+
+#include <math.h>
+#include <stdbool.h>
+
+static inline double dot3(const double a[3], const double b[3])
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static inline double length3(const double a[3])
+{
+    return sqrt(dot3(a, a));
+}
+
+static inline void subtract3(double out[3], const double a[3], const double b[3])
+{
+    for (int k = 0; k < 3; k++) {
+        out[k] = a[k] - b[k];
+    }
+}
+
+static inline void cross3(double out[3], const double a[3], const double b[3])
+{
+    for (int k = 0; k < 3; k++) {
+        out[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
+    }
+}
+
+/* Twice the area in length, towards the side from which the corners run anticlockwise. */
+static inline void triangle_normal(double out[3], const float a[3], const float b[3],
+                                   const float c[3])
+{
+    double along[3], across[3];
+    for (int k = 0; k < 3; k++) {
+        along[k] = (double)b[k] - a[k];
+        across[k] = (double)c[k] - a[k];
+    }
+    cross3(out, along, across);
+}
+
+static inline bool same_point(const float a[3], const float b[3])
+{
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static inline bool triangle_is_collapsed(const float a[3], const float b[3], const float c[3])
+{
+    return same_point(a, b) || same_point(b, c) || same_point(c, a);
+}
+
+#endif
