@@ -1,0 +1,276 @@
+/* kerf build: see docs/build.md. */
+#include "commands.h"
+
+#include "base/file.h"
+#include "base/system.h"
+#include "console.h"
+#include "watch.h"
+
+#include <inttypes.h>
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMMAND "kerf build"
+
+enum { MESH, SCENE, TEXTURES, EDITS, PATH_COUNT };
+
+typedef struct request {
+    const char *level;
+    char *paths[PATH_COUNT];
+    double scale;
+    int threads, all_solid, watch, json, help;
+} request;
+
+static bool edits_are_piped(const request *job)
+{
+    return job->paths[EDITS] && strcmp(job->paths[EDITS], "-") == 0;
+}
+
+static kerf_output output_of(const request *job)
+{
+    return (kerf_output){job->paths[MESH], job->paths[SCENE], job->paths[TEXTURES], job->scale};
+}
+
+/* ---- Results ---- */
+
+typedef struct result {
+    kerf_load_report load;
+    kerf_level_measures measures;
+    uint32_t warnings, edits;
+    uint64_t edit_p50_ns, edit_p99_ns, edit_max_ns;
+} result;
+
+static int compare_times(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* By nearest rank. False: out of memory. */
+static bool rank_edits(const kerf_replay_report *replay, result *made)
+{
+    size_t count = made->edits = replay->edit_count;
+    uint64_t *times = count > 0 ? malloc(count * sizeof *times) : NULL;
+    if (!times) {
+        return count == 0;
+    }
+    qsort(memcpy(times, replay->edit_ns, count * sizeof *times), count, sizeof *times,
+          compare_times);
+    made->edit_p50_ns = times[(count * 50 + 99) / 100 - 1];
+    made->edit_p99_ns = times[(count * 99 + 99) / 100 - 1];
+    made->edit_max_ns = times[count - 1];
+    free(times);
+    return true;
+}
+
+static void print_json(const request *job, const result *made)
+{
+    const kerf_level_measures *measures = &made->measures;
+    printf("{\"brushes\": %u, \"triangles\": %u, \"volume\": %.12g, \"area\": %.12g, "
+           "\"warnings\": %u, \"build_ns\": %" PRIu64,
+           measures->brushes, measures->triangles, measures->volume, measures->area, made->warnings,
+           made->load.build_ns);
+    if (job->paths[EDITS]) {
+        printf(", \"edits\": %u, \"edit_p50_ns\": %" PRIu64 ", \"edit_p99_ns\": %" PRIu64
+               ", \"edit_max_ns\": %" PRIu64,
+               made->edits, made->edit_p50_ns, made->edit_p99_ns, made->edit_max_ns);
+    }
+    if (job->watch) {
+        printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
+               made->load.brushes_removed);
+    }
+    puts("}");
+}
+
+static const char *plural(uint32_t count, const char *ending)
+{
+    return count == 1 ? "" : ending;
+}
+
+static void print_text(const request *job, const result *made)
+{
+    const kerf_load_report *load = &made->load;
+    const kerf_level_measures *measures = &made->measures;
+    char times[3][DURATION_SIZE];
+    printf("Built %u brush%s", load->brushes_added, plural(load->brushes_added, "es"));
+    if (load->brushes_removed > 0) {
+        printf(" and removed %u", load->brushes_removed);
+    }
+    printf(" in %s\n", format_duration(times[0], load->build_ns));
+    if (made->edits > 0) {
+        printf("Made %u edit%s: median %s, p99 %s, longest %s\n", made->edits,
+               plural(made->edits, "s"), format_duration(times[0], made->edit_p50_ns),
+               format_duration(times[1], made->edit_p99_ns),
+               format_duration(times[2], made->edit_max_ns));
+    }
+    if (job->paths[SCENE]) {
+        printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,
+               plural(measures->brushes, "es"));
+    }
+    if (job->paths[MESH]) {
+        printf("Wrote %s: %u triangles, volume %.9g, area %.9g\n", job->paths[MESH],
+               measures->triangles, measures->volume, measures->area);
+    }
+    if (made->warnings > 0) {
+        printf("%u warning%s\n", made->warnings, plural(made->warnings, "s"));
+    }
+}
+
+/* ---- Building ---- */
+
+static bool replay_edits(const request *job, kerf_level *level, result *made, kerf_message *error)
+{
+    kerf_replay_report replay;
+    const char *path = edits_are_piped(job) ? NULL : job->paths[EDITS];
+    if (kerf_level_replay(level, path, &replay, error) != KERF_OK) {
+        return false;
+    }
+    *error = (kerf_message){.cause = "out of memory"};
+    return rank_edits(&replay, made);
+}
+
+static bool build_once(const request *job, kerf_level *level, console *out)
+{
+    const kerf_output output = output_of(job);
+    result made = {0};
+    kerf_write_report written;
+    kerf_message error;
+    console_begin(out);
+    if (kerf_level_load(level, job->level, &made.load, &error) != KERF_OK ||
+        (job->paths[EDITS] && !replay_edits(job, level, &made, &error)) ||
+        kerf_level_check(level, &error) != KERF_OK ||
+        kerf_level_write(level, &output, &written, &error) != KERF_OK) {
+        console_error(out, &error);
+        return false;
+    }
+    made.warnings = out->warnings;
+    made.measures = kerf_level_measure(level);
+    made.measures.triangles = output.mesh ? written.triangles : made.measures.triangles;
+    made.measures.area *= job->scale * job->scale;
+    made.measures.volume *= job->scale * job->scale * job->scale;
+    console_clear_progress(out);
+    (job->json ? print_json : print_text)(job, &made);
+    fflush(stdout);
+    return true;
+}
+
+static bool build_at_each_save(const request *job, kerf_level *level, console *out)
+{
+    watch files = watch_begin(job->level, job->paths[EDITS]);
+    /* A broken level is worth waiting on. A mistyped name is not. */
+    if (!build_once(job, level, out) && kerf_file_stamp(job->level) == 0) {
+        return false;
+    }
+    fprintf(stderr, "Watching %s. Ctrl-C stops.\n", job->level);
+    while (watch_wait(&files)) {
+        if (!build_once(job, level, out)) {
+            fputs("The last good output stays.\n", stderr);
+        }
+    }
+    return true;
+}
+
+static int run(const request *job)
+{
+    console out = {0};
+    kerf_message error = {.cause = "out of memory"};
+    const kerf_output output = output_of(job);
+    kerf_status status = kerf_output_check(&output, &error);
+    if (status == KERF_BAD_ARGUMENT) {
+        return console_wrong_usage(COMMAND, error.file, error.cause);
+    }
+    kerf_level_options options = {.all_solid = job->all_solid,
+                                  .threads = {.count = (uint32_t)job->threads}};
+    console_attach(&out, &options);
+    kerf_level *level;
+    if (status != KERF_OK || kerf_level_create(&options, &level) != KERF_OK) {
+        console_error(&out, &error);
+        return STATUS_FAILED;
+    }
+    bool done = (job->watch ? build_at_each_save : build_once)(job, level, &out);
+    kerf_level_destroy(level);
+    return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+/* ---- Arguments ---- */
+
+static bool saves_over_level(const request *job)
+{
+    uint64_t stamp = kerf_file_stamp(job->level);
+    return job->paths[SCENE] && stamp != 0 && stamp == kerf_file_stamp(job->paths[SCENE]);
+}
+
+/* NULL: there is none. */
+static const char *find_mistake(const request *job)
+{
+    if (!job->level) {
+        return "name a LEVEL: a .map or a .json scene";
+    }
+    if (!job->paths[MESH] && !job->paths[SCENE]) {
+        return "name an output with -o MESH";
+    }
+    if (job->threads < 1) {
+        return "--threads needs 1 or more";
+    }
+    if (!(job->scale > 0)) {
+        return "--scale needs a number above 0";
+    }
+    if (job->watch && edits_are_piped(job)) {
+        return "--watch cannot read edits from standard input";
+    }
+    return job->watch && saves_over_level(job) ? "--watch cannot save over the level it watches"
+                                               : NULL;
+}
+
+static int parse_and_run(poptContext parser, request *job)
+{
+    int option;
+    while ((option = poptGetNextOpt(parser)) > 0) {
+        free(job->paths[option - 1]);
+        job->paths[option - 1] = poptGetOptArg(parser);
+    }
+    if (option < -1) {
+        return console_wrong_usage(COMMAND, poptBadOption(parser, 0), poptStrerror(option));
+    }
+    if (job->help) {
+        poptPrintHelp(parser, stdout, 0);
+        return STATUS_DONE;
+    }
+    job->level = poptGetArg(parser);
+    if (poptPeekArg(parser)) {
+        return console_wrong_usage(COMMAND, poptPeekArg(parser), "give one LEVEL alone");
+    }
+    const char *mistake = find_mistake(job);
+    return mistake ? console_wrong_usage(COMMAND, "", mistake) : run(job);
+}
+
+int command_build(int count, const char **arguments)
+{
+    request job = {.scale = 1, .threads = (int)kerf_cpu_count()};
+    const struct poptOption options[] = {
+        {"output", 'o', POPT_ARG_STRING, NULL, MESH + 1, "the .glb, .obj or .stl to write", "MESH"},
+        {"all-solid", 0, POPT_ARG_NONE, &job.all_solid, 0,
+         "unite every brush of every entity, and leave curves out", NULL},
+        {"scale", 0, POPT_ARG_DOUBLE, &job.scale, 0, "multiply the mesh's size by S", "S"},
+        {"textures", 0, POPT_ARG_STRING, NULL, TEXTURES + 1,
+         "find PNG and JPEG images here, by material name", "DIR"},
+        {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
+         "apply an edit stream first; - is standard input", "FILE"},
+        {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene", "SCENE"},
+        {"watch", 0, POPT_ARG_NONE, &job.watch, 0, "build again whenever the level is saved", NULL},
+        {"threads", 0, POPT_ARG_INT, &job.threads, 0, "how many; by default one for each core",
+         "N"},
+        {"json", 0, POPT_ARG_NONE, &job.json, 0, "print the result as one JSON object", NULL},
+        {"help", 'h', POPT_ARG_NONE, &job.help, 0, "show this", NULL},
+        POPT_TABLEEND};
+    poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
+    poptSetOtherOptionHelp(parser, "LEVEL -o MESH [OPTION...]");
+    int status = parse_and_run(parser, &job);
+    poptFreeContext(parser);
+    for (int i = 0; i < PATH_COUNT; i++) {
+        free(job.paths[i]);
+    }
+    return status;
+}

@@ -1,0 +1,9 @@
+/* The subcommands, a file each. Their first argument is their own name, such as "kerf build". */
+#ifndef KERF_CLI_COMMANDS_H
+#define KERF_CLI_COMMANDS_H
+
+enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_WRONG_USAGE = 2 };
+
+int command_build(int count, const char **arguments);
+
+#endif

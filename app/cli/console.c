@@ -1,0 +1,96 @@
+#include "console.h"
+
+#include "base/file.h"
+#include "base/system.h"
+#include "commands.h"
+
+#include <stdio.h>
+
+enum { FIRST_PROGRESS_NS = 250000000, PROGRESS_INTERVAL_NS = 100000000 };
+
+#define ERASE_LINE "\r\033[K"
+
+void console_begin(console *out)
+{
+    uint64_t now = kerf_now_ns();
+    *out = (console){.start_ns = now, .next_progress_ns = now + FIRST_PROGRESS_NS};
+}
+
+void console_clear_progress(console *out)
+{
+    if (out->shows_progress) {
+        fputs(ERASE_LINE, stderr);
+        out->shows_progress = false;
+    }
+}
+
+/* In the form that compilers use, which editors can follow to the line. */
+static void print_message(console *out, const char *severity, const kerf_message *message)
+{
+    char line[16] = "";
+    if (message->line > 0) {
+        snprintf(line, sizeof line, ":%u", message->line);
+    }
+    console_clear_progress(out);
+    fprintf(stderr, "%s%s: %s: %s\n", *message->file ? message->file : "kerf", line, severity,
+            message->cause);
+}
+
+void console_error(console *out, const kerf_message *error)
+{
+    print_message(out, "error", error);
+}
+
+static void print_warning(void *user, const kerf_message *warning)
+{
+    console *out = user;
+    out->warnings++;
+    print_message(out, "warning", warning);
+}
+
+static void print_progress(void *user, const char *activity, uint32_t done, uint32_t total)
+{
+    console *out = user;
+    uint64_t now = kerf_now_ns();
+    if (now < out->next_progress_ns) {
+        return;
+    }
+    char share[16] = "";
+    if (total > 0) {
+        snprintf(share, sizeof share, " %.0f%%", 100.0 * done / total);
+    }
+    fprintf(stderr, ERASE_LINE "%s%s (%.1f s)", activity, share,
+            (double)(now - out->start_ns) / 1e9);
+    out->next_progress_ns = now + PROGRESS_INTERVAL_NS;
+    out->shows_progress = true;
+}
+
+void console_attach(console *out, kerf_level_options *options)
+{
+    options->warn = print_warning;
+    options->progress = kerf_stderr_is_terminal() ? print_progress : NULL;
+    options->user = out;
+}
+
+int console_wrong_usage(const char *command, const char *subject, const char *cause)
+{
+    fprintf(stderr, "%s: %s%s%s\nTry '%s --help'.\n", command, subject, *subject ? ": " : "", cause,
+            command);
+    return STATUS_WRONG_USAGE;
+}
+
+const char *format_duration(char text[DURATION_SIZE], uint64_t nanoseconds)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    double value = (double)nanoseconds;
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < KERF_COUNT_OF(units); unit++) {
+        value /= 1000;
+    }
+    snprintf(text, DURATION_SIZE, "%.*f %s",
+             value < 10    ? 2
+             : value < 100 ? 1
+                           : 0,
+             value, units[unit]);
+    return text;
+}

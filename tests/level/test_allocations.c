@@ -1,0 +1,154 @@
+/* Fails each allocation of a call in turn. Nothing may leak, and the level must be as it was before
+ * the call or, if only its meshes were left to do, as it is after. */
+#include "fixture.h"
+
+#include <string.h>
+
+typedef struct step {
+    const char *path, *contents;
+} step;
+
+static kerf_status take(fixture *f, step s)
+{
+    return s.path ? load(f, s.path, s.contents) : replay(f, s.contents);
+}
+
+static void fail_request(fixture *f, size_t request)
+{
+    f->heap.failing_request = f->heap.requests + request;
+}
+
+/* Whether the call went far enough to meet the failure. */
+static bool stop_failing(fixture *f, kerf_status status)
+{
+    bool met = f->heap.requests >= f->heap.failing_request;
+    f->heap.failing_request = 0;
+    assert_true(status == KERF_OK || (met && status == KERF_NO_MEMORY));
+    return met;
+}
+
+static void check_step(fixture *f, step first, step second)
+{
+    assert_ok(restart(f, false));
+    assert_ok(take(f, first));
+    const char *before = snapshot(f);
+    assert_ok(take(f, second));
+    const char *after = snapshot(f);
+    uint32_t refusals = 0;
+    for (size_t request = 1, met = true; met; request++) {
+        assert_ok(restart(f, false));
+        assert_ok(take(f, first));
+        fail_request(f, request);
+        kerf_status status = take(f, second);
+        met = stop_failing(f, status);
+        const char *now = snapshot(f);
+        if (status != KERF_OK && strcmp(now, before) == 0) {
+            refusals++;
+            assert_ok(take(f, second));
+            now = snapshot(f);
+        }
+        assert_string_equal(now, after);
+    }
+    assert_true(refusals > 0);
+}
+
+static step map_of(int size)
+{
+    const char *curve = "{ patchDef2 { a ( 3 3 0 0 0 ) ( ( (0 0 0 0 0) (0 1 0 0 0) (0 2 0 0 0) )"
+                        "( (1 0 0 0 0) (1 1 0 0 0) (1 2 0 0 0) )"
+                        "( (2 0 0 0 0) (2 1 0 0 0) (2 2 0 0 0) ) ) } }\n";
+    const char *world = text("%s%s%s{\n}\n", cube(0, 8, "a"), cube(2, size, "*b"), curve);
+    const char *layer = "\"_tb_type\" \"_tb_layer\"\n\"_tb_id\" \"1\"\n"
+                        "\"_tb_layer_omit_from_export\" \"1\"\n";
+    return (step){
+        "a.map",
+        text("%s%s%s%s", entity("worldspawn", world), entity("func_group", layer),
+             entity("trigger_x", text("%s%s", cube(0, size, "a"), cube(0, 2, "origin"))),
+             entity("func_kerf", text("\"_kerf_op\" \"intersect\"\n%s", cube(1, 9, "c"))))};
+}
+
+static step scene_of(void)
+{
+    return (step){"a.json",
+                  json("{'kerf': 1, 'brushes': [{'id': 'a', 'box': [4, 1, 4], 'sides': ['s']},"
+                       "{'box': [5, 5, 1], 'contents': 'liquid'},"
+                       "{'id': 'g', 'op': 'subtract', 'position': [0, 0.0000625, 0], 'group': ["
+                       "{'id': 'b', 'box': [1, 1, 1]}]}], 'entities': [{'origin': [1, 2, 3], "
+                       "'brushes': [{'hull': [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}]}]}")};
+}
+
+static void creating(void **state)
+{
+    for (size_t request = 1, met = true; met; request++) {
+        fail_request(*state, request);
+        kerf_status status = restart(*state, false);
+        met = stop_failing(*state, status);
+        assert_int_equal(status == KERF_OK, !met);
+    }
+}
+
+static void loading(void **state)
+{
+    const step empty = {"a.json", scene("")};
+    check_step(*state, empty, scene_of());
+    check_step(*state, empty, map_of(3));
+    check_step(*state, map_of(3), map_of(4));
+}
+
+static void editing(void **state)
+{
+    static const char *const edits[] = {
+        "{'insert': {'id': 'c', 'op': 'subtract', 'box': [9, 0.5, 0.5], 'material': 'm'}, 'at': 2}",
+        "{'insert': {'box': [1, 1, 9], 'contents': 'see-through'}, 'at': 0}",
+        "{'replace': 'a', 'with': {'box': [3, 3, 3]}}",
+        "{'replace': 'g', 'with': {'op': 'subtract', 'group': [{'id': 'b', 'box': [2, 2, 2]}]}}",
+        "{'move': 'a', 'to': 2}",
+        "{'move': 'g', 'to': 0}",
+        "{'remove': 'b'}"};
+    for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
+        check_step(*state, scene_of(), (step){NULL, edits[i]});
+    }
+}
+
+static void checking(void **state)
+{
+    fixture *f = *state;
+    for (size_t request = 1, met = true; met; request++) {
+        assert_ok(restart(f, false));
+        assert_ok(take(f, scene_of()));
+        fail_request(f, request);
+        met = stop_failing(f, kerf_level_check(f->level, NULL));
+        f->warnings = 0;
+        assert_ok(kerf_level_check(f->level, NULL));
+        assert_int_equal(f->warnings, 1);
+    }
+}
+
+static void writing(void **state)
+{
+    fixture *f = *state;
+    static const char *const meshes[] = {"out.glb", "out.obj", "out.stl"};
+    assert_ok(take(f, map_of(3)));
+    size_t held = f->heap.bytes;
+    for (int i = 0; i < 3; i++) {
+        const kerf_output output = {meshes[i], "out.json", ".", 2};
+        write_file(output.mesh, "old");
+        write_file(output.scene, "old");
+        for (size_t request = 1, met = true; met; request++) {
+            fail_request(f, request);
+            kerf_status status = kerf_level_write(f->level, &output, NULL, NULL);
+            met = stop_failing(f, status);
+            assert_int_equal(strcmp(read_file(output.mesh), "old") == 0, met);
+            assert_int_equal(strcmp(read_file(output.scene), "old") == 0, met);
+            assert_int_equal(f->heap.bytes, held);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {LEVEL_TEST(creating), LEVEL_TEST(loading),
+                                       LEVEL_TEST(editing), LEVEL_TEST(checking),
+                                       LEVEL_TEST(writing)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
