@@ -17,7 +17,7 @@ static size_t item_size(const kerf_brush_desc *desc, const char *id)
 /* Copies `data` to `*end`, which moves past it. */
 static const void *append_bytes(char **end, const void *data, size_t size)
 {
-    if (size == 0) {
+    if (size == 0 || !data) {
         return NULL;
     }
     *end += size;

@@ -142,20 +142,21 @@ static bool find_finish(maker *m, const char *name, uint32_t *number)
 {
     kerf_context *context = m->context;
     kerf_model *model = m->model;
-    const char *shown = *name ? name : "default";
+    kerf_finish finish = {.name = *name ? name : "default"};
     bool added;
-    kerf_lookup_entry *entry =
-        kerf_lookup_add(context->allocator, &m->finish_numbers, shown, strlen(shown), &added);
-    if (!kerf_allocated(context, entry && (!added || KERF_PUSH(context->allocator, &model->finishes,
-                                                               (kerf_finish){.name = shown})))) {
-        return false;
+    kerf_lookup_entry *entry = kerf_lookup_add(context->allocator, &m->finish_numbers, finish.name,
+                                               strlen(finish.name), &added);
+    if (!entry) {
+        return kerf_allocated(context, false);
     }
-    *number = entry->number = added ? model->finishes.count - 1 : entry->number;
-    kerf_finish *finish = &model->finishes.items[*number];
-    if (added) {
-        choose_colour(name, finish->colour);
+    *number = entry->number = added ? model->finishes.count : entry->number;
+    if (!added) {
+        return true;
     }
-    return !added || kerf_image_find(context, m->options->textures, name, &finish->image);
+    choose_colour(name, finish.colour);
+    return kerf_allocated(context, KERF_PUSH(context->allocator, &model->finishes, finish)) &&
+           kerf_image_find(context, m->options->textures, name,
+                           &model->finishes.items[*number].image);
 }
 
 /* Adds the facets' corners to the model, each distinct one once. */
@@ -185,7 +186,7 @@ static bool weld(maker *m, const facet *facets, uint32_t count, kerf_part *part)
 static bool add_part(maker *m, facet *facets, uint32_t count)
 {
     kerf_model *model = m->model;
-    kerf_part part;
+    kerf_part part = {0};
     if (!find_finish(m, facets->name, &part.finish)) {
         return false;
     }

@@ -153,30 +153,31 @@ static uint32_t count_below(const run_end *ends, uint32_t count, uint32_t old_in
  * subsequence, by patience sorting. */
 static bool part_reordered_twins(kerf_context *context, kerf_item *group)
 {
-    KERF_ARRAY(run_end) ends = {0};
-    if (!KERF_RESERVE(context->allocator, &ends, kerf_sequence_count(&group->children))) {
+    size_t size = kerf_sequence_count(&group->children) * sizeof(run_end);
+    run_end *ends = kerf_alloc(context->allocator, size);
+    uint32_t longest = 0;
+    if (!ends) {
         return kerf_allocated(context, false);
     }
     KERF_EACH_CHILD(child, group)
     {
         if (child->twin) {
             uint32_t old_index = kerf_link_index(&child->twin->link);
-            uint32_t length = count_below(ends.items, ends.count, old_index);
-            child->chain = length > 0 ? ends.items[length - 1].item : NULL;
-            ends.items[length] = (run_end){child, old_index};
-            ends.count += length == ends.count;
+            uint32_t length = count_below(ends, longest, old_index);
+            child->chain = length > 0 ? ends[length - 1].item : NULL;
+            ends[length] = (run_end){child, old_index};
+            longest += length == longest;
             child->twin->twin = NULL;
         }
     }
-    for (kerf_item *kept = ends.count ? ends.items[ends.count - 1].item : NULL; kept;
-         kept = kept->chain) {
+    for (kerf_item *kept = longest ? ends[longest - 1].item : NULL; kept; kept = kept->chain) {
         make_twins(kept, kept->twin);
     }
     KERF_EACH_CHILD(child, group)
     {
         child->twin = child->twin && child->twin->twin ? child->twin : NULL;
     }
-    KERF_RELEASE(context->allocator, &ends);
+    kerf_free(context->allocator, ends, size);
     return true;
 }
 
