@@ -1,8 +1,9 @@
-/* Bit scans. Neither takes zero. */
+/* Bit scans, neither of which takes zero, and other views of bits. */
 #ifndef KERF_BASE_BITS_H
 #define KERF_BASE_BITS_H
 
 #include <stdint.h>
+#include <string.h>
 
 static inline uint32_t kerf_lowest_bit(uint64_t bits)
 {
@@ -28,6 +29,13 @@ static inline uint32_t kerf_highest_bit(uint64_t bits)
     }
     return index;
 #endif
+}
+
+static inline uint32_t kerf_float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 /* Scatters a number's bits over the whole word. */

@@ -57,14 +57,15 @@ static bool list_tiles(kerf_world *world, kerf_surface *surface, kerf_patch *pat
                      (kerf_placing){.job = {surface, patch}});
 }
 
-/* In the brushes' order, so that the layout does not depend on threads either. */
+/* In the index's order, which keeps neighbours together and does not depend on threads. */
 static bool list_placings(kerf_world *world)
 {
     kerf_output *out = &world->output;
-    bool ok = true;
+    kerf_pointer_array *brushes = &world->workers[0].found;
+    bool ok = kerf_index_find(&world->index, &world->reach, brushes);
     out->placings.count = 0;
-    for (kerf_node *node = &world->tree.root; node && ok; node = kerf_node_after(node, NULL)) {
-        kerf_surface *surface = node->surface;
+    for (uint32_t at = 0; at < brushes->count && ok; at++) {
+        kerf_surface *surface = ((kerf_node *)brushes->items[at])->surface;
         if (!surface) {
             continue;
         }

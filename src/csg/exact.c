@@ -1,5 +1,7 @@
 #include "csg/exact.h"
 
+#include <string.h>
+
 static int sign_of(int64_t value)
 {
     return (value > 0) - (value < 0);
@@ -11,33 +13,82 @@ static int64_t grid_height(const kerf_plane *plane, const int64_t at[3])
     return n[0] * at[0] + n[1] * at[1] + n[2] * at[2] - plane->offset;
 }
 
-static void take_axial_coordinate(kerf_point *point, const kerf_plane *plane)
+static int axis_of(const kerf_plane *axial)
 {
-    if (kerf_plane_is_axial(plane)) {
-        int axis = (plane->normal[1] != 0) + 2 * (plane->normal[2] != 0);
-        point->at[axis] = (double)(plane->offset * plane->normal[axis]);
-        point->whole |= 1u << axis;
-    }
+    return (axial->normal[1] != 0) + 2 * (axial->normal[2] != 0);
 }
 
-/* Most corners of a real level are on the grid, where every later decision is cheap. */
+static int64_t position_of(const kerf_plane *axial)
+{
+    return axial->offset * (axial->normal[0] + axial->normal[1] + axial->normal[2]);
+}
+
+/* Most corners of a real level are on the grid, where every later decision is cheap. Those of
+ * turned brushes, with their long normals, hardly ever are. */
 static void notice_grid(kerf_point *point)
 {
+    const kerf_plane *const *planes = point->planes;
+    if (planes[0]->size + planes[1]->size + planes[2]->size > 0x1p20f) {
+        return;
+    }
     int64_t nearest[3];
-    double error = 0;
     for (int k = 0; k < 3; k++) {
         double at = KERF_MIN(KERF_MAX(point->at[k], -KERF_RANGE), KERF_RANGE);
         nearest[k] = (int64_t)(at + copysign(0.5, at));
-        error += fabs(point->at[k] - (double)nearest[k]);
     }
-    if (error < KERF_DOUBT && grid_height(point->planes[0], nearest) == 0 &&
-        grid_height(point->planes[1], nearest) == 0 &&
-        grid_height(point->planes[2], nearest) == 0) {
+    if ((grid_height(planes[0], nearest) | grid_height(planes[1], nearest) |
+         grid_height(planes[2], nearest)) == 0) {
         for (int k = 0; k < 3; k++) {
             point->at[k] = (double)nearest[k];
         }
         point->whole = KERF_ON_GRID;
     }
+}
+
+static void meet_slanted(kerf_point *point)
+{
+    kerf_fraction fraction = kerf_fraction_of(point->planes);
+    double scale = 1 / kerf_i128_to_double(fraction.w);
+    for (int k = 0; k < 3; k++) {
+        point->at[k] = kerf_i128_to_double(fraction.xyz[k]) * scale;
+    }
+    point->whole = 0;
+    notice_grid(point);
+}
+
+static void meet_one_axial(kerf_point *point, const kerf_plane *axial, const kerf_plane *a,
+                           const kerf_plane *b)
+{
+    int k = axis_of(axial), i = k == 2 ? 0 : k + 1, j = k == 0 ? 2 : k - 1;
+    int64_t position = position_of(axial);
+    int64_t ai = a->normal[i], aj = a->normal[j], ad = a->offset - a->normal[k] * position;
+    int64_t bi = b->normal[i], bj = b->normal[j], bd = b->offset - b->normal[k] * position;
+    double scale = 1 / (double)(ai * bj - aj * bi);
+    point->at[i] =
+        kerf_i128_to_double(kerf_i128_add(kerf_product(ad, bj), kerf_product(bd, -aj))) * scale;
+    point->at[j] =
+        kerf_i128_to_double(kerf_i128_add(kerf_product(bd, ai), kerf_product(ad, -bi))) * scale;
+    point->at[k] = (double)position;
+    point->whole = 1u << k;
+    notice_grid(point);
+}
+
+static void meet_two_axial(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
+                           const kerf_plane *other)
+{
+    int i = axis_of(a), j = axis_of(b), k = 3 - i - j;
+    int64_t x = position_of(a), y = position_of(b), slope = other->normal[k];
+    int64_t rest = other->offset - other->normal[i] * x - other->normal[j] * y;
+    point->at[i] = (double)x;
+    point->at[j] = (double)y;
+    if (kerf_plane_is_axial(other)) {
+        point->at[k] = (double)(rest * slope);
+        point->whole = KERF_ON_GRID;
+        return;
+    }
+    point->at[k] = (double)rest / (double)slope;
+    point->whole = KERF_ON_GRID ^ 1u << k;
+    notice_grid(point);
 }
 
 void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
@@ -46,19 +97,15 @@ void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b
     point->planes[0] = a;
     point->planes[1] = b;
     point->planes[2] = c;
-    point->whole = 0;
-    bool all_axial = a->size + b->size + c->size == 3;
-    if (!all_axial) {
-        kerf_fraction fraction = kerf_fraction_of(point->planes);
-        double scale = 1 / kerf_i128_to_double(fraction.w);
-        for (int k = 0; k < 3; k++) {
-            point->at[k] = kerf_i128_to_double(fraction.xyz[k]) * scale;
-        }
-        notice_grid(point);
+    bool is_a = kerf_plane_is_axial(a), is_b = kerf_plane_is_axial(b),
+         is_c = kerf_plane_is_axial(c);
+    if (is_a + is_b + is_c >= 2) {
+        meet_two_axial(point, is_a ? a : c, is_b ? b : c, !is_a ? a : !is_b ? b : c);
+    } else if (is_a || is_b || is_c) {
+        meet_one_axial(point, is_a ? a : is_b ? b : c, is_a ? b : a, is_c ? b : c);
+    } else {
+        meet_slanted(point);
     }
-    take_axial_coordinate(point, a);
-    take_axial_coordinate(point, b);
-    take_axial_coordinate(point, c);
 }
 
 int kerf_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c)
@@ -69,19 +116,28 @@ int kerf_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *
     return kerf_i128_sign(kerf_i128_dot(normal, cross));
 }
 
-void kerf_point_round(const kerf_point *point, uint32_t grid, float position[3])
+/* Whether a double is within 2^-46 of its size from half-way between two floats. */
+static bool is_near_tie(double value)
 {
-    double unit = 1.0 / grid;
-    for (int k = 0; k < 3; k++) {
-        /* The exact value is between these two. Adding zero turns -0 into 0. */
-        double value = point->at[k] * unit + 0.0;
-        float inner = (float)(value * (1 - 0x1p-47)), outer = (float)(value * (1 + 0x1p-47));
-        position[k] = inner == outer ? inner : kerf_reference_round(point, k, grid, inner, outer);
-        KERF_AUDIT(value == 0 ||
-                   position[k] ==
-                       kerf_reference_round(
-                           point, k, grid, position[k],
-                           nextafterf(position[k], value > position[k] ? 1e30f : -1e30f)));
+    enum { DROPPED_BITS = 29, SLACK = 128 };
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return ((bits - (1u << (DROPPED_BITS - 1)) + SLACK) & ((1u << DROPPED_BITS) - 1)) <= 2 * SLACK;
+}
+
+static float round_exactly(const kerf_point *point, int axis, uint32_t grid, double value)
+{
+    float guess = (float)value;
+    float other = nextafterf(guess, value > guess ? INFINITY : -INFINITY);
+    return kerf_reference_round(point, axis, grid, guess, other);
+}
+
+void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride)
+{
+    for (int k = 0; k < 3; k++, position += stride) {
+        double value = point->at[k] * grid.step + 0.0; /* adding zero turns -0 into 0 */
+        *position = is_near_tie(value) ? round_exactly(point, k, grid.steps, value) : (float)value;
+        KERF_AUDIT(value == 0 || *position == round_exactly(point, k, grid.steps, value));
     }
 }
 
@@ -90,6 +146,10 @@ int kerf_close_side(const kerf_point *point, const kerf_plane *plane)
     if (point->whole == KERF_ON_GRID) {
         const int64_t at[3] = {(int64_t)point->at[0], (int64_t)point->at[1], (int64_t)point->at[2]};
         return sign_of(grid_height(plane, at));
+    }
+    if (kerf_plane_is_axial(plane) && point->whole >> axis_of(plane) & 1) {
+        int axis = axis_of(plane);
+        return sign_of((int64_t)point->at[axis] * plane->normal[axis] - plane->offset);
     }
     for (int i = 0; i < 3; i++) {
         if (kerf_plane_match(point->planes[i], plane)) {

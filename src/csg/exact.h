@@ -12,8 +12,14 @@ void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b
 /* The sign of the determinant of three normals: 0 if the planes do not meet in one point. */
 int kerf_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c);
 
-/* The nearest floats to a point's exact position in units, and so the same by whatever planes. */
-void kerf_point_round(const kerf_point *point, uint32_t grid, float position[3]);
+typedef struct kerf_grid {
+    uint32_t steps; /* in a unit */
+    double step;    /* in units */
+} kerf_grid;
+
+/* The nearest floats to a point's exact position in units, and so the same by whatever planes. They
+ * are stored `stride` apart. */
+void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride);
 
 /* For when the doubles are in doubt, and only then. */
 int kerf_close_side(const kerf_point *point, const kerf_plane *plane);

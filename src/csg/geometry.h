@@ -1,15 +1,12 @@
-/* Planes, points and boxes, all in grid steps. */
+/* Planes and points, in grid steps. */
 #ifndef KERF_CSG_GEOMETRY_H
 #define KERF_CSG_GEOMETRY_H
 
-#include "base/memory.h"
+#include "csg/box.h"
 
 #include <math.h>
 
 #define KERF_NONE UINT32_MAX
-
-/* Every coordinate is below this. */
-#define KERF_RANGE (1 << 30)
 
 /* A point's doubles are within 2^-19 steps of it, and a distance from a plane computed from them
  * within 2^-18. Anything closer than this bound is decided in integers. */
@@ -30,11 +27,6 @@ typedef struct kerf_point {
     const kerf_plane *planes[3];
     uint32_t whole; /* bit k: at[k] is known to be exact, and an integer */
 } kerf_point;
-
-/* Closed: boxes that touch overlap. */
-typedef struct kerf_box {
-    int32_t low[3], high[3];
-} kerf_box;
 
 static inline kerf_plane kerf_plane_make(int64_t x, int64_t y, int64_t z, int64_t offset)
 {
@@ -100,47 +92,6 @@ static inline kerf_axes kerf_plane_axes(const kerf_plane *plane)
     int axis = kerf_plane_axis(plane);
     int next = axis == 2 ? 0 : axis + 1, last = axis == 0 ? 2 : axis - 1;
     return plane->normal[axis] > 0 ? (kerf_axes){next, last} : (kerf_axes){last, next};
-}
-
-static inline kerf_box kerf_box_empty(void)
-{
-    return (kerf_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
-}
-
-static inline kerf_box kerf_box_everything(void)
-{
-    return (kerf_box){{-KERF_RANGE, -KERF_RANGE, -KERF_RANGE},
-                      {KERF_RANGE, KERF_RANGE, KERF_RANGE}};
-}
-
-static inline int64_t kerf_box_extent(const kerf_box *box, int axis)
-{
-    return (int64_t)box->high[axis] - box->low[axis];
-}
-
-static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
-{
-    return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1]) &
-           (b->low[1] <= a->high[1]) & (a->low[2] <= b->high[2]) & (b->low[2] <= a->high[2]);
-}
-
-static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
-{
-    for (int k = 0; k < 3; k++) {
-        box->low[k] = KERF_MIN(box->low[k], other->low[k]);
-        box->high[k] = KERF_MAX(box->high[k], other->high[k]);
-    }
-}
-
-/* `whole` as in kerf_point. A coordinate that is not known exactly gets up to 1.5 steps of room. */
-static inline void kerf_box_add_point(kerf_box *box, const double at[3], uint32_t whole)
-{
-    for (int k = 0; k < 3; k++) {
-        int32_t nearest = (int32_t)(at[k] + copysign(0.5, at[k]));
-        int32_t room = !(whole >> k & 1);
-        box->low[k] = KERF_MIN(box->low[k], nearest - room);
-        box->high[k] = KERF_MAX(box->high[k], nearest + room);
-    }
 }
 
 /* False only if the box is wholly to one side of the plane. */

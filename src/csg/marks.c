@@ -311,10 +311,10 @@ void kerf_retile(kerf_world *world, kerf_job job)
         return;
     }
     clear_patch(world, job.surface, patch);
-    uint32_t tiles = kerf_find_touching(worker, &patch->box)
-                         ? kerf_patch_tile(&worker->pool, patch, face_of(job.surface, patch),
-                                           &worker->touching, 0)
-                         : 0;
+    uint32_t tiles =
+        kerf_index_find(&world->index, &patch->box, &worker->found)
+            ? kerf_patch_tile(&worker->pool, patch, face_of(job.surface, patch), &worker->found, 0)
+            : 0;
     world->agenda.starts_over |= tiles == 0;
     world->patch_count += tiles;
     job.surface->has_tiles = true;

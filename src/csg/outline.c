@@ -1,5 +1,7 @@
 #include "csg/outline.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 void kerf_tracer_release(kerf_tracer *tracer)
@@ -115,25 +117,55 @@ static void list_edges(kerf_tracer *t, const kerf_pieces *p)
     }
 }
 
-/* The triangles that the sweep gives for a convex ring, without its tests. */
-static void fill_convex(kerf_sweep *sweep)
+/* Lists a lone piece's edges. Only a neighbour's split can have put a vertex within one of them,
+ * and then both parts have the one plane. Returns the edge that leaves the first corner of all. */
+static uint32_t list_ring(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
 {
-    uint32_t count = sweep->corners.count, lower = 0, upper = 0;
-    kerf_corner_triple *triangles = sweep->triangles.items;
-    /* Until it is made, a corner's triangle says whether the corner is on the lower side. */
-    for (uint32_t i = 0; i < count; i++) {
-        const kerf_outline_edge *edge = &sweep->edges.items[i];
-        triangles[edge->to].corners[0] = edge->from < edge->to;
+    const kerf_piece_edge *edges = p->edges.items;
+    kerf_outline_edge *ring = t->sweep.edges.items;
+    uint32_t first = p->pieces.items[piece].edge, edge = first, count = 0, least = 0;
+    do {
+        const kerf_plane *arriving = edges[edge].plane;
+        edge = edges[edge].next;
+        ring[count] = (kerf_outline_edge){edges[edge].plane, edges[edge].from, 0};
+        count += edges[edge].plane != arriving;
+    } while (edge != first);
+    const kerf_piece_vertex *vertices = p->vertices.items;
+    for (uint32_t i = 1; i < count; i++) {
+        least = precedes(&vertices[ring[i].from], &vertices[ring[least].from], p->axes) ? i : least;
     }
+    t->sweep.edges.count = count;
+    return least;
+}
+
+/* What the general way gives for a convex piece, by merging its lower and upper sides. */
+static void trace_convex(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
+{
+    uint32_t lower = list_ring(t, p, piece), upper = lower, count = t->sweep.edges.count;
+    kerf_outline_edge *ring = t->sweep.edges.items;
+    kerf_piece_vertex *vertices = p->vertices.items;
+    t->corners.items[0].pointer = &vertices[ring[lower].from];
+    ring[lower].from = 0;
     for (uint32_t corner = 1; corner < count; corner++) {
-        bool is_lower = triangles[corner].corners[0];
+        uint32_t after = lower + 1 == count ? 0 : lower + 1,
+                 before = (upper == 0 ? count : upper) - 1;
         if (corner > 1) {
-            triangles[corner - 2] = (kerf_corner_triple){{lower, corner, upper}};
+            t->sweep.triangles.items[corner - 2] =
+                (kerf_corner_triple){{ring[lower].from, corner, ring[upper].from}};
         }
-        lower = is_lower ? corner : lower;
-        upper = is_lower ? upper : corner;
+        bool is_lower = after == before || precedes(&vertices[ring[after].from],
+                                                    &vertices[ring[before].from], p->axes);
+        kerf_outline_edge *next = &ring[is_lower ? after : before];
+        t->corners.items[corner].pointer = &vertices[next->from];
+        next->from = corner;
+        lower = is_lower ? after : lower;
+        upper = is_lower ? upper : before;
     }
-    sweep->triangles.count = count - 2;
+    for (uint32_t i = 0; i < count; i++) {
+        ring[i].to = ring[i + 1 == count ? 0 : i + 1].from;
+    }
+    t->corners.count = count;
+    t->sweep.triangles.count = count - 2;
 }
 
 static size_t outline_bytes(uint32_t corners, uint32_t edges, uint32_t triangles)
@@ -143,36 +175,37 @@ static size_t outline_bytes(uint32_t corners, uint32_t edges, uint32_t triangles
            edges * sizeof(kerf_outline_edge) + corners * sizeof(kerf_corner_planes);
 }
 
-static bool round_together(const kerf_positions *at, uint32_t a, uint32_t b)
+static uint32_t round_together(const kerf_positions *at, uint32_t a, uint32_t b)
 {
-    return (at->x[a] == at->x[b]) & (at->y[a] == at->y[b]) & (at->z[a] == at->z[b]);
+    uint32_t difference = kerf_float_bits(at->x[a]) ^ kerf_float_bits(at->x[b]);
+    difference |= kerf_float_bits(at->y[a]) ^ kerf_float_bits(at->y[b]);
+    return (difference | (kerf_float_bits(at->z[a]) ^ kerf_float_bits(at->z[b]))) == 0;
 }
 
-static void store(kerf_outline *outline, const kerf_tracer *t, uint32_t grid)
+static void store(kerf_outline *outline, const kerf_tracer *t)
 {
     uint32_t count = outline->corner_count;
     kerf_corner_planes *planes = kerf_outline_planes(outline);
+    kerf_box box = kerf_box_empty();
     for (uint32_t i = 0; i < count; i++) {
         const kerf_piece_vertex *vertex = t->corners.items[i].pointer;
-        float at[3];
-        kerf_point_round(&vertex->point, grid, at);
-        for (uint32_t k = 0; k < 3; k++) {
-            outline->coordinates[k * count + i] = at[k];
-        }
+        kerf_point_round(&vertex->point, t->grid, &outline->coordinates[i], count);
         planes[i] = (kerf_corner_planes){{vertex->point.planes[1], vertex->point.planes[2]}};
-        kerf_box_add(&outline->box, &vertex->box);
+        kerf_box_add(&box, &vertex->box);
     }
+    outline->box = box;
     memcpy(kerf_outline_edges(outline), t->sweep.edges.items,
            outline->edge_count * sizeof(kerf_outline_edge));
     kerf_positions at = kerf_outline_positions(outline);
     kerf_corner_triple *triangles = kerf_outline_triangles(outline);
+    bool has_collapsed = false;
     for (uint32_t i = 0; i < outline->triangle_count; i++) {
         const uint32_t *c = t->sweep.triangles.items[i].corners;
         triangles[i] = t->sweep.triangles.items[i];
-        outline->has_collapsed |= round_together(&at, c[0], c[1]) ||
-                                  round_together(&at, c[1], c[2]) ||
-                                  round_together(&at, c[2], c[0]);
+        has_collapsed |= round_together(&at, c[0], c[1]) | round_together(&at, c[1], c[2]) |
+                         round_together(&at, c[2], c[0]);
     }
+    outline->has_collapsed = has_collapsed;
 }
 
 static bool triangulate(kerf_tracer *t, kerf_pieces *p, uint32_t list)
@@ -185,6 +218,10 @@ static bool triangulate(kerf_tracer *t, kerf_pieces *p, uint32_t list)
         !KERF_RESERVE(allocator, &t->sweep.triangles, p->vertices.count)) {
         return false;
     }
+    if (p->pieces.items[list].next == KERF_NONE) {
+        trace_convex(t, p, list);
+        return true;
+    }
     list_border(t, p, list);
     list_corners(t, p);
     if (!sort_corners(t, p->axes)) {
@@ -192,14 +229,10 @@ static bool triangulate(kerf_tracer *t, kerf_pieces *p, uint32_t list)
     }
     list_edges(t, p);
     t->sweep.axes = p->axes;
-    if (p->pieces.items[list].next != KERF_NONE) {
-        return kerf_sweep_run(&t->sweep);
-    }
-    fill_convex(&t->sweep);
-    return true;
+    return kerf_sweep_run(&t->sweep);
 }
 
-kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *pieces, uint32_t list, uint32_t grid,
+kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *pieces, uint32_t list,
                                  kerf_pool *pool)
 {
     if (!triangulate(t, pieces, list)) {
@@ -209,9 +242,12 @@ kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *pieces, uint32_t l
     uint32_t triangles = t->sweep.triangles.count;
     kerf_outline *outline = kerf_pool_take(pool, outline_bytes(corners, edges, triangles));
     if (outline) {
-        *outline =
-            (kerf_outline){kerf_box_empty(), corners, edges, triangles, .face = pieces->face};
-        store(outline, t, grid);
+        *outline = (kerf_outline){.corner_count = corners,
+                                  edges,
+                                  triangles,
+                                  .is_intact = pieces->pieces.count == 1,
+                                  .face = pieces->face};
+        store(outline, t);
     }
     return outline;
 }

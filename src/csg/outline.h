@@ -23,6 +23,7 @@ typedef struct kerf_outline {
     kerf_box box;
     uint32_t corner_count, edge_count, triangle_count;
     bool has_collapsed; /* two corners of a triangle round to the same floats */
+    bool is_intact;     /* a whole side, uncut */
     const kerf_plane *face;
     kerf_stitching *stitching; /* or NULL */
     float coordinates[];       /* every x, every y, every z; then triangles, edges and planes */
@@ -73,6 +74,7 @@ static inline size_t kerf_stitching_bytes(const kerf_stitching *stitching)
 kerf_point kerf_outline_point(const kerf_outline *outline, uint32_t corner);
 
 typedef struct kerf_tracer {
+    kerf_grid grid;
     kerf_sweep sweep;
     kerf_keyed_array corners; /* of the pieces' vertices */
     KERF_ARRAY(uint32_t) border;
@@ -82,7 +84,7 @@ void kerf_tracer_release(kerf_tracer *tracer);
 
 /* `list` is not empty. NULL: out of memory. */
 kerf_outline *kerf_outline_trace(kerf_tracer *tracer, kerf_pieces *pieces, uint32_t list,
-                                 uint32_t grid, kerf_pool *pool);
+                                 kerf_pool *pool);
 /* `outline` may be NULL. */
 void kerf_outline_free(kerf_pool *pool, kerf_outline *outline);
 

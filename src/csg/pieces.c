@@ -31,8 +31,7 @@ static bool make_room(kerf_pieces *p, uint32_t vertices, uint32_t edges)
 /* Call once its point is set. */
 static void start_vertex(kerf_piece_vertex *vertex)
 {
-    vertex->box = kerf_box_empty();
-    kerf_box_add_point(&vertex->box, vertex->point.at, vertex->point.whole);
+    vertex->box = kerf_box_around(vertex->point.at, vertex->point.whole);
     vertex->stamp = 0;
     vertex->degree = 0;
 }
@@ -61,6 +60,7 @@ uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t sid
     }
     const kerf_solid_edge *ring = solid->edges + solid->faces[side].first;
     const kerf_plane *arriving = &solid->planes[ring[count - 1].side];
+    kerf_box box = kerf_box_empty();
     for (uint32_t i = 0; i < count; i++) {
         const kerf_solid_corner *corner = &solid->corners[ring[i].corner];
         const kerf_plane *leaving = &solid->planes[ring[i].side];
@@ -69,11 +69,11 @@ uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t sid
                                                   corner->whole};
         start_vertex(&p->vertices.items[i]);
         p->edges.items[i] = (kerf_piece_edge){i, i + 1 == count ? 0 : i + 1, KERF_NONE, leaving};
+        kerf_box_add(&box, &p->vertices.items[i].box);
         arriving = leaving;
     }
     p->vertices.count = p->edges.count = count;
-    p->pieces.items[p->pieces.count++] = (kerf_piece){.next = KERF_NONE};
-    bound(p, p->pieces.items);
+    p->pieces.items[p->pieces.count++] = (kerf_piece){box, 0, KERF_NONE};
     return 0;
 }
 
@@ -268,11 +268,12 @@ static uint32_t pare_by_brush(kerf_pieces *p, const kerf_solid *solid, uint32_t 
 /* A piece that only touches a brush, seen along the face's normal, shares no area with it. */
 static kerf_box inner_box(const kerf_solid *solid, kerf_axes axes)
 {
-    kerf_box box = solid->box;
-    box.low[axes.u]++;
-    box.low[axes.v]++;
-    box.high[axes.u]--;
-    box.high[axes.v]--;
+    static const int32_t margins[3][4] = {{0, 1, 1}, {1, 0, 1}, {1, 1, 0}};
+    kerf_box box;
+    for (int k = 0; k < 4; k++) {
+        box.low[k] = solid->box.low[k] + margins[3 - axes.u - axes.v][k];
+        box.high[k] = solid->box.high[k] - margins[3 - axes.u - axes.v][k];
+    }
     return box;
 }
 

@@ -1,26 +1,18 @@
 /* From a patch to its outline. */
 #include "csg/world.h"
 
-/* Sorting this many once beats sorting those that touch each side. */
-enum { FEW_NEIGHBOURS = 256 };
-
-static bool find(kerf_worker *w, const kerf_box *box, kerf_keyed_array *brushes)
+bool kerf_find_neighbours(kerf_worker *w, const kerf_box *box)
 {
     if (!kerf_index_find(&w->world->index, box, &w->found) ||
-        !KERF_RESERVE(&w->world->allocator, brushes, w->found.count)) {
+        !KERF_RESERVE(&w->world->allocator, &w->neighbours, w->found.count)) {
         return false;
     }
     for (uint32_t i = 0; i < w->found.count; i++) {
         kerf_node *brush = w->found.items[i];
-        brushes->items[i] = (kerf_keyed){brush->order, .pointer = brush};
+        w->neighbours.items[i] = (kerf_keyed){brush->order, .pointer = brush};
     }
-    brushes->count = w->found.count;
-    return true;
-}
-
-bool kerf_find_touching(kerf_worker *worker, const kerf_box *box)
-{
-    return find(worker, box, &worker->touching);
+    w->neighbours.count = w->found.count;
+    return kerf_sieve_prepare(&w->sieve, &w->world->tree, &w->neighbours, box);
 }
 
 static uint32_t start_pieces(kerf_worker *w, const kerf_surface *surface, const kerf_patch *patch)
@@ -48,30 +40,26 @@ static void tally(kerf_worker *w, const kerf_node *brush, uint32_t touching, uin
     }
 }
 
-/* `w->touching` holds the brushes that overlap the patch. */
+/* The neighbours have been found. */
 static bool route(kerf_worker *w, const kerf_surface *surface, kerf_patch *patch,
                   kerf_outline **outline)
 {
     kerf_sieve *sieve = &w->sieve;
-    uint32_t others = KERF_MAX(w->touching.count, 1) - 1;
     uint32_t list = start_pieces(w, surface, patch);
-    sieve->shapers = sieve->clipped = 0;
+    uint32_t touching = kerf_sieve_load(sieve, &w->neighbours, &patch->box);
     if (list != KERF_NONE) {
-        if (!kerf_sieve_load(sieve, &w->world->tree, &w->touching, &patch->box)) {
-            return false;
-        }
         sieve->divide = kerf_pieces_divide;
         sieve->user = &w->pieces;
         sieve->face = w->pieces.face;
         list = kerf_sieve_shown(sieve, surface->brush, list);
     }
     patch->shapers = sieve->shapers;
-    tally(w, surface->brush, others, sieve->clipped);
+    tally(w, surface->brush, KERF_MAX(touching, 1) - 1, sieve->clipped);
     if (w->pieces.failed || list == KERF_NONE) {
         *outline = NULL;
         return !w->pieces.failed;
     }
-    *outline = kerf_outline_trace(&w->tracer, &w->pieces, list, w->world->grid, &w->pool);
+    *outline = kerf_outline_trace(&w->tracer, &w->pieces, list, &w->pool);
     return *outline != NULL;
 }
 
@@ -83,7 +71,7 @@ bool kerf_route_patch(kerf_worker *w, kerf_job job)
         return true;
     }
     kerf_outline *old = patch->outline, *outline;
-    if (!kerf_find_touching(w, &patch->box) || !route(w, job.surface, patch, &outline)) {
+    if (!kerf_find_neighbours(w, &patch->box) || !route(w, job.surface, patch, &outline)) {
         return false;
     }
     if (old && outline && kerf_outline_looks_like(old, outline)) {
@@ -103,15 +91,8 @@ bool kerf_route_patch(kerf_worker *w, kerf_job job)
 
 static bool build_side(kerf_worker *w, kerf_surface *surface, kerf_patch *patch)
 {
-    kerf_keyed *touching = w->touching.items;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < w->neighbours.count; i++) {
-        touching[count] = w->neighbours.items[i];
-        count += kerf_box_overlaps(touching[count].pointer, &patch->box);
-    }
-    w->touching.count = count;
     const kerf_plane *face = &surface->brush->solid->planes[patch->side];
-    uint32_t tiles = kerf_patch_tile(&w->pool, patch, face, &w->touching, 0);
+    uint32_t tiles = w->found.count > 0 ? kerf_patch_tile(&w->pool, patch, face, &w->found, 0) : 1;
     w->tally.patches_made += tiles;
     surface->has_tiles |= tiles > 1;
     return tiles == 1 ? route(w, surface, patch, &patch->outline) : tiles > 0;
@@ -119,14 +100,12 @@ static bool build_side(kerf_worker *w, kerf_surface *surface, kerf_patch *patch)
 
 bool kerf_build_surface(kerf_worker *w, kerf_new_brush *entry)
 {
-    const kerf_allocator *allocator = &w->world->allocator;
     kerf_node *brush = entry->brush;
     kerf_surface *surface = kerf_surface_create(&w->pool, brush);
-    if (!surface || !find(w, &brush->box, &w->neighbours) ||
-        (w->neighbours.count <= FEW_NEIGHBOURS && !kerf_sort(allocator, &w->neighbours)) ||
-        !KERF_RESERVE(allocator, &w->touching, w->neighbours.count)) {
+    if (!surface || !kerf_find_neighbours(w, &brush->box)) {
         return false;
     }
+    kerf_keep_small(&w->found, &brush->box);
     uint32_t shown = 0;
     for (kerf_patch *patch = surface->sides; patch < surface->sides + surface->side_count;
          patch++) {

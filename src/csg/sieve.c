@@ -36,25 +36,29 @@ static bool add_placeholders(kerf_sieve *sieve, kerf_keyed_array *brushes, const
     return brushes->count == count || kerf_sort(sieve->allocator, brushes);
 }
 
-bool kerf_sieve_load(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_array *brushes,
-                     const kerf_box *box)
+bool kerf_sieve_prepare(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_array *brushes,
+                        const kerf_box *box)
 {
-    bool has_placeholders = tree->intersect_count > 0;
-    if (!kerf_sort(sieve->allocator, brushes) ||
-        (has_placeholders && !add_placeholders(sieve, brushes, box)) ||
-        !KERF_RESERVE(sieve->allocator, &sieve->items, brushes->count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < brushes->count; i++) {
+    return kerf_sort(sieve->allocator, brushes) &&
+           (tree->intersect_count == 0 || add_placeholders(sieve, brushes, box)) &&
+           KERF_RESERVE(sieve->allocator, &sieve->items, brushes->count);
+}
+
+uint32_t kerf_sieve_load(kerf_sieve *sieve, const kerf_keyed_array *brushes, const kerf_box *box)
+{
+    kerf_sieve_item *item = sieve->items.items;
+    uint32_t overlapping = 0;
+    for (uint32_t i = 0, count = brushes->count; i < count; i++) {
         const kerf_node *node = brushes->items[i].pointer;
-        bool is_distant = has_placeholders && !kerf_box_overlaps(&node->box, box);
-        sieve->items.items[i] =
-            (kerf_sieve_item){node, KERF_NONE, is_distant ? KERF_APART : UNKNOWN_CONTACT};
+        bool overlaps = kerf_box_overlaps(&node->box, box);
+        *item = (kerf_sieve_item){node, KERF_NONE, overlaps * UNKNOWN_CONTACT};
+        item += overlaps | (node->op == KERF_INTERSECT);
+        overlapping += overlaps;
     }
-    sieve->items.count = brushes->count;
+    sieve->items.count = (uint32_t)(item - sieve->items.items);
     sieve->shapers = 0;
     sieve->clipped = 0;
-    return true;
+    return overlapping;
 }
 
 static const kerf_node *node_at(const kerf_sieve *sieve, uint32_t index)

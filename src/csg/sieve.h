@@ -35,10 +35,13 @@ typedef struct kerf_sieve {
     KERF_ARRAY(kerf_sieve_item) items;
 } kerf_sieve;
 
-/* `brushes` holds, keyed by their order, just those that overlap the box that the pieces lie in.
- * It is sorted and added to. False: out of memory. */
-bool kerf_sieve_load(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_array *brushes,
-                     const kerf_box *box);
+/* `brushes` holds, keyed by their order, just those that overlap the box. Sorts and adds to them,
+ * so that they can be loaded. False: out of memory. */
+bool kerf_sieve_prepare(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_array *brushes,
+                        const kerf_box *box);
+
+/* For pieces in a box within the one prepared for. Returns how many brushes overlap it. */
+uint32_t kerf_sieve_load(kerf_sieve *sieve, const kerf_keyed_array *brushes, const kerf_box *box);
 
 /* Each keeps some of the pieces, and returns them. `owner` is among the brushes loaded. */
 

@@ -7,7 +7,7 @@ static const kerf_plane range_walls[6] = {{KERF_RANGE, {-1, 0, 0}, 1}, {KERF_RAN
                                           {KERF_RANGE, {0, 0, -1}, 1}, {KERF_RANGE, {0, 0, 1}, 1}};
 
 /* Leaves room for the margins of boxes. */
-#define FARTHEST_CORNER (KERF_RANGE - 4.0)
+#define FARTHEST_CORNER (KERF_RANGE - 8.0)
 
 static const kerf_range box_faces[6] = {{0, 4}, {4, 4}, {8, 4}, {12, 4}, {16, 4}, {20, 4}};
 

@@ -61,8 +61,10 @@ static void add_corner(kerf_stitcher *s, const kerf_positions *from, uint32_t in
 
 static bool gather_corners(void *user, const kerf_surface *surface, kerf_patch *patch)
 {
-    (void)surface;
     kerf_stitcher *s = user;
+    if (surface == s->surface && patch->outline->is_intact) {
+        return true; /* a convex brush's own corners lie within no segment inside it */
+    }
     kerf_positions positions = kerf_outline_positions(patch->outline);
     if (!reserve_corners(s, positions.count)) {
         return false;

@@ -17,7 +17,8 @@ typedef struct kerf_stitcher {
     kerf_pool *pool;
     const kerf_index *index;
     uint32_t grid;
-    KERF_ARRAY(kerf_patch *) patches; /* in: patches with outlines, best if close together */
+    const kerf_surface *surface;      /* in */
+    KERF_ARRAY(kerf_patch *) patches; /* in: some of its patches that have outlines */
 
     float low[3], high[3];
     kerf_pointer_array brushes;

@@ -12,7 +12,7 @@ static kerf_box side_box(const kerf_solid *solid, uint32_t side)
         kerf_box_add_point(&box, corner->at, corner->whole);
     }
     /* So that whatever touches a patch is found among what touches its brush. */
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < 4; k++) {
         box.low[k] = KERF_MAX(box.low[k], solid->box.low[k]);
         box.high[k] = KERF_MIN(box.high[k], solid->box.high[k]);
     }
@@ -32,19 +32,36 @@ kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_node *brush)
     return surface;
 }
 
+static bool is_small(const kerf_box *box, const kerf_box *beside, int axis)
+{
+    return kerf_box_extent(box, axis) * SMALLNESS < kerf_box_extent(beside, axis);
+}
+
+void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < brushes->count; i++) {
+        void *brush = brushes->items[i];
+        brushes->items[kept] = brush;
+        kept += is_small(brush, box, 0) | is_small(brush, box, 1) | is_small(brush, box, 2);
+    }
+    brushes->count = kept;
+}
+
 static uint32_t crowds_along(const kerf_patch *patch, const kerf_plane *face, kerf_axes axes,
                              const kerf_box *box)
 {
-    bool in_u = kerf_box_extent(box, axes.u) * SMALLNESS < kerf_box_extent(&patch->box, axes.u);
-    bool in_v = kerf_box_extent(box, axes.v) * SMALLNESS < kerf_box_extent(&patch->box, axes.v);
-    bool touches = (in_u | in_v) && (kerf_plane_is_axial(face) || kerf_box_may_touch(box, face));
-    return touches ? in_u | (uint32_t)in_v << 1 : 0;
+    if (!kerf_box_overlaps(&patch->box, box)) {
+        return 0;
+    }
+    uint32_t crowds =
+        is_small(box, &patch->box, axes.u) | (uint32_t)is_small(box, &patch->box, axes.v) << 1;
+    return crowds && (kerf_plane_is_axial(face) || kerf_box_may_touch(box, face)) ? crowds : 0;
 }
 
 uint32_t kerf_crowds_of(const kerf_patch *patch, const kerf_plane *face, const kerf_box *box)
 {
-    bool overlaps = kerf_box_overlaps(&patch->box, box);
-    return overlaps ? crowds_along(patch, face, kerf_plane_axes(face), box) : 0;
+    return crowds_along(patch, face, kerf_plane_axes(face), box);
 }
 
 int kerf_wanted_split(const kerf_patch *patch, const kerf_plane *face)
@@ -88,28 +105,30 @@ static void halve(kerf_split *split, const kerf_patch *patch, const kerf_plane *
 }
 
 static uint32_t tile_half(kerf_pool *pool, kerf_patch *half, const kerf_plane *face,
-                          kerf_keyed_array *brushes, uint32_t first)
+                          kerf_pointer_array *brushes, uint32_t first)
 {
-    uint32_t end = brushes->count;
+    uint32_t end = brushes->count, kept = end;
     if (!KERF_RESERVE(pool->allocator, brushes, (size_t)end + (end - first))) {
         return 0;
     }
     for (uint32_t i = first; i < end; i++) {
-        brushes->items[brushes->count] = brushes->items[i];
-        brushes->count += kerf_box_overlaps(brushes->items[i].pointer, &half->box);
+        void *brush = brushes->items[i];
+        brushes->items[kept] = brush;
+        kept += kerf_box_overlaps(brush, &half->box);
     }
+    brushes->count = kept;
     uint32_t tiles = kerf_patch_tile(pool, half, face, brushes, end);
     brushes->count = end;
     return tiles;
 }
 
 uint32_t kerf_patch_tile(kerf_pool *pool, kerf_patch *patch, const kerf_plane *face,
-                         kerf_keyed_array *brushes, uint32_t first)
+                         kerf_pointer_array *brushes, uint32_t first)
 {
     kerf_axes axes = kerf_plane_axes(face);
     patch->crowd[0] = patch->crowd[1] = 0;
     for (uint32_t i = first; i < brushes->count; i++) {
-        uint32_t crowds = crowds_along(patch, face, axes, brushes->items[i].pointer);
+        uint32_t crowds = crowds_along(patch, face, axes, brushes->items[i]);
         patch->crowd[0] += crowds & 1;
         patch->crowd[1] += crowds >> 1;
     }

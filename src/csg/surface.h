@@ -2,6 +2,7 @@
 #ifndef KERF_CSG_SURFACE_H
 #define KERF_CSG_SURFACE_H
 
+#include "csg/index.h"
 #include "csg/outline.h"
 
 #include <stdatomic.h>
@@ -63,11 +64,14 @@ uint32_t kerf_crowds_of(const kerf_patch *patch, const kerf_plane *face, const k
 /* 0 or 1 to halve the patch along u or v, or -1. It depends on the scene alone. */
 int kerf_wanted_split(const kerf_patch *patch, const kerf_plane *face);
 
+/* Drops the brushes that are too large for any crowd within the box. */
+void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box);
+
 /* Counts the crowds of a patch with no split, and halves it as often as they ask. `brushes` holds,
- * from `first` on, those whose boxes overlap its own, and is as it was afterwards. Returns how many
+ * from `first` on, all that may be in them, and is as it was afterwards. Returns how many
  * tiles there are, or 0 if memory ran out. */
 uint32_t kerf_patch_tile(kerf_pool *pool, kerf_patch *patch, const kerf_plane *face,
-                         kerf_keyed_array *brushes, uint32_t first);
+                         kerf_pointer_array *brushes, uint32_t first);
 
 /* The walls around a tile, or NULL where it reaches its side's edge. */
 void kerf_patch_walls(const kerf_surface *surface, const kerf_patch *tile,

@@ -113,6 +113,7 @@ static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
     if (!KERF_RESERVE(&worker->world->allocator, &stitcher->patches, count)) {
         return KERF_NONE;
     }
+    stitcher->surface = job.surface;
     stitcher->patches.count = 0;
     for (kerf_patch *patch = first; patch < first + count; patch++) {
         if (job.patch || patch->in_brush_job) {

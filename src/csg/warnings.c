@@ -104,16 +104,11 @@ static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch
 {
     search *s = user;
     kerf_worker *worker = &s->world->workers[0];
-    kerf_box near = patch->outline->box;
-    for (int k = 0; k < 3; k++) {
-        near.low[k] -= (int32_t)THIN;
-        near.high[k] += (int32_t)THIN;
-    }
+    kerf_box near = kerf_box_grown(patch->outline->box, (int32_t)THIN);
     s->first = side_of(surface, patch);
-    bool ok =
-        kerf_find_touching(worker, &near) && kerf_sort(&s->world->allocator, &worker->touching);
-    for (uint32_t i = 0; i < worker->touching.count && ok; i++) {
-        const kerf_node *other = worker->touching.items[i].pointer;
+    bool ok = kerf_find_neighbours(worker, &near);
+    for (uint32_t i = 0; i < worker->neighbours.count && ok; i++) {
+        const kerf_node *other = worker->neighbours.items[i].pointer;
         ok = other->order < surface->brush->order ||
              kerf_surface_visit(other->surface, &near, try_second, s);
     }

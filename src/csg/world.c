@@ -12,7 +12,7 @@ static void start_worker(kerf_world *world, kerf_worker *worker)
     worker->pool.allocator = allocator;
     worker->sieve = (kerf_sieve){.allocator = allocator};
     worker->pieces = (kerf_pieces){.allocator = allocator, .lanes = world->index.lanes};
-    worker->tracer.sweep.allocator = allocator;
+    worker->tracer = (kerf_tracer){{world->grid, 1.0 / world->grid}, .sweep.allocator = allocator};
     worker->stitcher = (kerf_stitcher){&worker->pool, &world->index, .grid = world->grid};
     worker->builder.polytope.allocator = allocator;
 }
@@ -47,7 +47,6 @@ void kerf_worker_shed(kerf_worker *worker)
     const kerf_allocator *allocator = worker->pool.allocator;
     KERF_RELEASE(allocator, &worker->found);
     KERF_RELEASE(allocator, &worker->neighbours);
-    KERF_RELEASE(allocator, &worker->touching);
     KERF_RELEASE(allocator, &worker->sieve.items);
     kerf_pieces_release(&worker->pieces);
     kerf_tracer_release(&worker->tracer);

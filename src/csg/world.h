@@ -25,7 +25,7 @@ typedef struct kerf_worker {
     kerf_world *world;
     kerf_tally tally;
     kerf_pointer_array found;
-    kerf_keyed_array neighbours, touching;
+    kerf_keyed_array neighbours;
     kerf_sieve sieve;
     kerf_pieces pieces;
     kerf_tracer tracer;
@@ -125,8 +125,8 @@ void kerf_free_retired(kerf_world *world);
 /* Makes a brush's surface, and routes the sides that need no tiles. */
 bool kerf_build_surface(kerf_worker *worker, kerf_new_brush *entry);
 bool kerf_route_patch(kerf_worker *worker, kerf_job job);
-/* Lists in `worker->touching` the brushes that overlap a box. */
-bool kerf_find_touching(kerf_worker *worker, const kerf_box *box);
+/* Lists the brushes that overlap a box: in `found`, and prepared for the sieve in `neighbours`. */
+bool kerf_find_neighbours(kerf_worker *worker, const kerf_box *box);
 
 /* ---- update.c ---- */
 

@@ -1,0 +1,120 @@
+/* Boxes in grid steps. Testing and joining them is much of the kernel's work, so where every
+ * processor of a family has four-lane instructions, these use them. */
+#ifndef KERF_CSG_BOX_H
+#define KERF_CSG_BOX_H
+
+#include "base/memory.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+/* Every coordinate is below this. */
+#define KERF_RANGE (1 << 30)
+
+/* Closed: boxes that touch overlap. The fourth lanes are zero. */
+typedef struct kerf_box {
+    int32_t low[4], high[4];
+} kerf_box;
+
+static inline kerf_box kerf_box_empty(void)
+{
+    return (kerf_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
+}
+
+static inline int64_t kerf_box_extent(const kerf_box *box, int axis)
+{
+    return (int64_t)box->high[axis] - box->low[axis];
+}
+
+static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
+{
+    for (int k = 0; k < 3; k++) {
+        box.low[k] -= margin;
+        box.high[k] += margin;
+    }
+    return box;
+}
+
+/* kerf_box_around bounds a point. A coordinate whose bit in `whole` is clear is not known exactly,
+ * and gets KERF_BOX_ROOM steps either way. */
+enum { KERF_BOX_ROOM = 2 };
+
+#ifdef __SSE2__
+
+static inline __m128i kerf_load_lanes(const int32_t lanes[4])
+{
+    return _mm_loadu_si128((const __m128i *)lanes);
+}
+
+static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
+{
+    __m128i a_after = _mm_cmpgt_epi32(kerf_load_lanes(a->low), kerf_load_lanes(b->high));
+    __m128i b_after = _mm_cmpgt_epi32(kerf_load_lanes(b->low), kerf_load_lanes(a->high));
+    return _mm_movemask_epi8(_mm_or_si128(a_after, b_after)) == 0;
+}
+
+static inline __m128i kerf_pick_lanes(__m128i first, __m128i a, __m128i b)
+{
+    return _mm_or_si128(_mm_and_si128(first, a), _mm_andnot_si128(first, b));
+}
+
+static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
+{
+    __m128i a = kerf_load_lanes(box->low), b = kerf_load_lanes(other->low);
+    __m128i c = kerf_load_lanes(box->high), d = kerf_load_lanes(other->high);
+    _mm_storeu_si128((__m128i *)box->low, kerf_pick_lanes(_mm_cmplt_epi32(a, b), a, b));
+    _mm_storeu_si128((__m128i *)box->high, kerf_pick_lanes(_mm_cmpgt_epi32(c, d), c, d));
+}
+
+static inline kerf_box kerf_box_around(const double at[3], uint32_t whole)
+{
+    __m128i middle = _mm_setr_epi32((int32_t)at[0], (int32_t)at[1], (int32_t)at[2], 0);
+    __m128i known = _mm_and_si128(_mm_set1_epi32((int32_t)whole), _mm_setr_epi32(1, 2, 4, 0));
+    __m128i room = _mm_and_si128(_mm_cmpeq_epi32(known, _mm_setzero_si128()),
+                                 _mm_setr_epi32(KERF_BOX_ROOM, KERF_BOX_ROOM, KERF_BOX_ROOM, 0));
+    kerf_box box;
+    _mm_storeu_si128((__m128i *)box.low, _mm_sub_epi32(middle, room));
+    _mm_storeu_si128((__m128i *)box.high, _mm_add_epi32(middle, room));
+    return box;
+}
+
+#else
+
+static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
+{
+    bool overlaps = true;
+    for (int k = 0; k < 3; k++) {
+        overlaps &= (a->low[k] <= b->high[k]) & (b->low[k] <= a->high[k]);
+    }
+    return overlaps;
+}
+
+static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
+{
+    for (int k = 0; k < 4; k++) {
+        box->low[k] = KERF_MIN(box->low[k], other->low[k]);
+        box->high[k] = KERF_MAX(box->high[k], other->high[k]);
+    }
+}
+
+static inline kerf_box kerf_box_around(const double at[3], uint32_t whole)
+{
+    kerf_box box = {{0}, {0}};
+    for (int k = 0; k < 3; k++) {
+        int32_t room = whole >> k & 1 ? 0 : KERF_BOX_ROOM;
+        box.low[k] = (int32_t)at[k] - room;
+        box.high[k] = (int32_t)at[k] + room;
+    }
+    return box;
+}
+
+#endif
+
+static inline void kerf_box_add_point(kerf_box *box, const double at[3], uint32_t whole)
+{
+    kerf_box around = kerf_box_around(at, whole);
+    kerf_box_add(box, &around);
+}
+
+#endif
