@@ -215,6 +215,32 @@ typedef struct kerf_warning {
  * of brushes. The list lasts until the next call. */
 kerf_status kerf_world_warnings(kerf_world *world, const kerf_warning **warnings, uint32_t *count);
 
+/* ---- Convex fragments, for a physics engine ----
+ * These calls, and the queries, answer for every edit so far, whatever the mesh shows. */
+
+typedef struct kerf_fragment {
+    uint64_t id;             /* the same while the fragment lasts, and never another's */
+    kerf_brush brush;        /* the adding brush that it is part of */
+    const float *points;     /* x, y, z of each corner */
+    const uint32_t *indices; /* three for each triangle */
+    uint32_t point_count, triangle_count;
+    double volume, center[3];
+} kerf_fragment;
+
+typedef struct kerf_fragments {
+    const kerf_fragment *const *list; /* disjoint, and together exactly the solid */
+    uint32_t count;
+    /* Since these were last asked for: the last `added_count` of the list are new. */
+    uint32_t added_count;
+    const uint64_t *removed_ids;
+    uint32_t removed_count;
+} kerf_fragments;
+
+/* Works out again only what edits have touched. All that it returns lasts until the next of these
+ * two calls or of kerf_brush_loose_parts. */
+kerf_status kerf_world_fragments(kerf_world *world, kerf_fragments *fragments);
+kerf_status kerf_world_rebuild_fragments(kerf_world *world, kerf_fragments *fragments);
+
 #ifdef __cplusplus
 }
 #endif

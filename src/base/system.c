@@ -28,7 +28,9 @@ uint32_t kerf_cpu_count(void)
 bool kerf_cpu_has_avx2(void)
 {
 #if KERF_HAS_AVX2_PATH
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("popcnt");
 #else
     return false;
 #endif

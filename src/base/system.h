@@ -6,8 +6,19 @@
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define KERF_HAS_AVX2_PATH 1
+/* For a function that may run only where kerf_cpu_has_avx2. */
+#define KERF_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
 #else
 #define KERF_HAS_AVX2_PATH 0
+#endif
+
+/* A flattened function has all that it calls compiled into it, and so for its own instructions. */
+#ifdef __GNUC__
+#define KERF_FLATTENED __attribute__((flatten))
+#define KERF_NOT_INLINED __attribute__((noinline))
+#else
+#define KERF_FLATTENED
+#define KERF_NOT_INLINED
 #endif
 
 /* Monotonic, from no particular start. */

@@ -37,7 +37,8 @@ static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
 }
 
 /* kerf_box_around bounds a point. A coordinate whose bit in `whole` is clear is not known exactly,
- * and gets KERF_BOX_ROOM steps either way. */
+ * and gets KERF_BOX_ROOM steps either way. kerf_box_share is about how much of a box another
+ * covers, from 0 to 1. */
 enum { KERF_BOX_ROOM = 2 };
 
 #ifdef __SSE2__
@@ -79,6 +80,19 @@ static inline kerf_box kerf_box_around(const double at[3], uint32_t whole)
     return box;
 }
 
+static inline float kerf_box_share(const kerf_box *box, const kerf_box *cover)
+{
+    __m128 low = _mm_cvtepi32_ps(kerf_load_lanes(box->low)),
+           high = _mm_cvtepi32_ps(kerf_load_lanes(box->high));
+    __m128 both = _mm_sub_ps(_mm_min_ps(high, _mm_cvtepi32_ps(kerf_load_lanes(cover->high))),
+                             _mm_max_ps(low, _mm_cvtepi32_ps(kerf_load_lanes(cover->low))));
+    __m128 one = _mm_set1_ps(1);
+    float shares[4];
+    _mm_storeu_ps(shares, _mm_div_ps(_mm_max_ps(_mm_add_ps(both, one), _mm_setzero_ps()),
+                                     _mm_add_ps(_mm_sub_ps(high, low), one)));
+    return shares[0] * shares[1] * shares[2];
+}
+
 #else
 
 static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
@@ -107,6 +121,17 @@ static inline kerf_box kerf_box_around(const double at[3], uint32_t whole)
         box.high[k] = (int32_t)at[k] + room;
     }
     return box;
+}
+
+static inline float kerf_box_share(const kerf_box *box, const kerf_box *cover)
+{
+    float share = 1;
+    for (int k = 0; k < 3; k++) {
+        float both = (float)KERF_MIN(box->high[k], cover->high[k]) -
+                     (float)KERF_MAX(box->low[k], cover->low[k]) + 1;
+        share *= KERF_MAX(both, 0) / ((float)box->high[k] - (float)box->low[k] + 1);
+    }
+    return share;
 }
 
 #endif

@@ -64,8 +64,7 @@ static void carry_mapping(look *l, const kerf_node *brush, const kerf_side *side
 static look look_of(const kerf_node *brush, uint32_t side, bool is_reversed)
 {
     const kerf_plane *face = &brush->solid->planes[side];
-    double scale =
-        (is_reversed ? -1 : 1) / (kerf_plane_is_axial(face) ? 1 : kerf_plane_length(face));
+    double scale = (is_reversed ? -1 : 1) / (face->is_axial ? 1 : kerf_plane_length(face));
     look l = {0};
     for (int k = 0; k < 3; k++) {
         l.normal[k] = (float)(face->normal[k] * scale + 0.0);
@@ -74,7 +73,7 @@ static look look_of(const kerf_node *brush, uint32_t side, bool is_reversed)
         carry_mapping(&l, brush, &brush->desc.sides[side]);
     } else {
         /* v runs down a wall, as an image's rows do. */
-        int axis = kerf_plane_axis(face);
+        int axis = face->axis;
         l.u[axis == 0] = 1;
         l.v[axis == 2 ? 1 : 2] = -1;
     }

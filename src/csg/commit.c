@@ -24,7 +24,7 @@ static patches patches_of(kerf_job job)
                      : (patches){sides, sides + job.surface->side_count};
 }
 
-void kerf_output_release(kerf_output *out, const kerf_allocator *allocator)
+void kerf_store_release(kerf_store *out, const kerf_allocator *allocator)
 {
     kerf_buffers_release(&out->buffers, allocator);
     KERF_RELEASE(allocator, &out->vertex_room.vacancies);
@@ -38,7 +38,7 @@ void kerf_output_release(kerf_output *out, const kerf_allocator *allocator)
 
 static void publish(kerf_world *world, uint32_t drawn)
 {
-    kerf_output *out = &world->output;
+    kerf_store *out = &world->store;
     out->mesh =
         (kerf_mesh){out->buffers.vertices, out->buffers.indices,   out->buffers.triangles,
                     out->vertex_room.end,  out->triangle_room.end, out->triangle_room.end - drawn,
@@ -53,14 +53,14 @@ static bool list_tiles(kerf_world *world, kerf_surface *surface, kerf_patch *pat
         return list_tiles(world, surface, &patch->split->halves[0]) &&
                list_tiles(world, surface, &patch->split->halves[1]);
     }
-    return KERF_PUSH(&world->allocator, &world->output.placings,
+    return KERF_PUSH(&world->allocator, &world->store.placings,
                      (kerf_placing){.job = {surface, patch}});
 }
 
 /* In the index's order, which keeps neighbours together and does not depend on threads. */
 static bool list_placings(kerf_world *world)
 {
-    kerf_output *out = &world->output;
+    kerf_store *out = &world->store;
     kerf_pointer_array *brushes = &world->workers[0].found;
     bool ok = kerf_index_find(&world->index, &world->reach, brushes);
     out->placings.count = 0;
@@ -79,7 +79,7 @@ static bool list_placings(kerf_world *world)
 
 static uint32_t measure_job(kerf_worker *worker, uint32_t index)
 {
-    kerf_placing *placing = &worker->world->output.placings.items[index];
+    kerf_placing *placing = &worker->world->store.placings.items[index];
     patches all = patches_of(placing->job);
     for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
         kerf_size size = kerf_patch_size(patch);
@@ -91,7 +91,7 @@ static uint32_t measure_job(kerf_worker *worker, uint32_t index)
 
 static uint32_t write_job(kerf_worker *worker, uint32_t index)
 {
-    const kerf_output *out = &worker->world->output;
+    const kerf_store *out = &worker->world->store;
     const kerf_placing *placing = &out->placings.items[index];
     uint32_t vertex = (uint32_t)placing->size.vertices,
              triangle = (uint32_t)placing->size.triangles;
@@ -117,7 +117,7 @@ static bool suits(uint64_t capacity, uint64_t count)
 
 static bool provide_buffers(kerf_world *world, kerf_size size)
 {
-    kerf_buffers *buffers = &world->output.buffers, fresh;
+    kerf_buffers *buffers = &world->store.buffers, fresh;
     if (suits(buffers->capacity.vertices, size.vertices) &&
         suits(buffers->capacity.triangles, size.triangles)) {
         return true;
@@ -134,11 +134,11 @@ static bool provide_buffers(kerf_world *world, kerf_size size)
 static void run_placings(kerf_world *world, kerf_job_function *function)
 {
     uint32_t done = 0;
-    kerf_jobs jobs = {function, world->output.placings.count, SHARED_PLACINGS, NULL};
+    kerf_jobs jobs = {function, world->store.placings.count, SHARED_PLACINGS, NULL};
     kerf_run_jobs(world, jobs, &done);
 }
 
-static void report_everything(kerf_output *out, const kerf_allocator *allocator, kerf_size size)
+static void report_everything(kerf_store *out, const kerf_allocator *allocator, kerf_size size)
 {
     /* A mesh that has become empty has changed too. */
     uint32_t count = size.vertices > 0 || out->mesh.vertex_count > 0;
@@ -154,7 +154,7 @@ static void report_everything(kerf_output *out, const kerf_allocator *allocator,
 
 static bool lay_out(kerf_world *world)
 {
-    kerf_output *out = &world->output;
+    kerf_store *out = &world->store;
     if (!list_placings(world) || !KERF_RESERVE(&world->allocator, &out->vertex_ranges, 1) ||
         !KERF_RESERVE(&world->allocator, &out->index_ranges, 1)) {
         return false;
@@ -189,7 +189,7 @@ typedef struct forecast {
 static forecast forecast_changes(const kerf_world *world)
 {
     const kerf_agenda *a = &world->agenda;
-    const kerf_output *out = &world->output;
+    const kerf_store *out = &world->store;
     forecast f = {{0, 0},
                   out->mesh.triangle_count - out->mesh.vacant_count,
                   out->berthed_vertices,
@@ -217,7 +217,7 @@ static forecast forecast_changes(const kerf_world *world)
     return f;
 }
 
-static bool fits_in_place(const kerf_output *out, const forecast *f)
+static bool fits_in_place(const kerf_store *out, const forecast *f)
 {
     uint64_t vertices = out->vertex_room.end, triangles = out->triangle_room.end;
     return vertices + f->growth.vertices <= out->buffers.capacity.vertices &&
@@ -235,7 +235,7 @@ static void note_change(kerf_keyed_array *changes, uint32_t first, uint32_t coun
 
 static void vacate(kerf_world *world, kerf_berth berth)
 {
-    kerf_output *out = &world->output;
+    kerf_store *out = &world->store;
     kerf_buffers_vacate(&out->buffers, (kerf_range){berth.triangles.first, berth.drawn});
     note_change(&out->triangle_changes, berth.triangles.first, berth.drawn);
     kerf_ranges_give(&out->vertex_room, &world->allocator, berth.vertices);
@@ -246,7 +246,7 @@ static void vacate(kerf_world *world, kerf_berth berth)
 /* Returns how many more triangles are drawn, modulo 2^32. */
 static uint32_t rewrite(kerf_world *world, const kerf_node *brush, kerf_patch *patch)
 {
-    kerf_output *out = &world->output;
+    kerf_store *out = &world->store;
     kerf_berth *berth = &patch->berth;
     kerf_size size = kerf_patch_size(patch);
     uint32_t drawn_before = berth->drawn;
@@ -290,7 +290,7 @@ static bool write_in_place(kerf_world *world, size_t patch_count)
 {
     const kerf_allocator *allocator = &world->allocator;
     const kerf_agenda *a = &world->agenda;
-    kerf_output *out = &world->output;
+    kerf_store *out = &world->store;
     if (!KERF_RESERVE(allocator, &out->vertex_changes, 2 * patch_count) ||
         !KERF_RESERVE(allocator, &out->triangle_changes, 3 * patch_count) ||
         !KERF_RESERVE(allocator, &out->vertex_ranges, patch_count) ||
@@ -324,6 +324,6 @@ bool kerf_commit(kerf_world *world)
         return lay_out(world);
     }
     forecast f = forecast_changes(world);
-    return f.patches == 0 || fits_in_place(&world->output, &f) ? write_in_place(world, f.patches)
-                                                               : lay_out(world);
+    return f.patches == 0 || fits_in_place(&world->store, &f) ? write_in_place(world, f.patches)
+                                                              : lay_out(world);
 }

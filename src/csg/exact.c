@@ -13,16 +13,6 @@ static int64_t grid_height(const kerf_plane *plane, const int64_t at[3])
     return n[0] * at[0] + n[1] * at[1] + n[2] * at[2] - plane->offset;
 }
 
-static int axis_of(const kerf_plane *axial)
-{
-    return (axial->normal[1] != 0) + 2 * (axial->normal[2] != 0);
-}
-
-static int64_t position_of(const kerf_plane *axial)
-{
-    return axial->offset * (axial->normal[0] + axial->normal[1] + axial->normal[2]);
-}
-
 /* Most corners of a real level are on the grid, where every later decision is cheap. Those of
  * turned brushes, with their long normals, hardly ever are. */
 static void notice_grid(kerf_point *point)
@@ -59,8 +49,8 @@ static void meet_slanted(kerf_point *point)
 static void meet_one_axial(kerf_point *point, const kerf_plane *axial, const kerf_plane *a,
                            const kerf_plane *b)
 {
-    int k = axis_of(axial), i = k == 2 ? 0 : k + 1, j = k == 0 ? 2 : k - 1;
-    int64_t position = position_of(axial);
+    int k = axial->axis, i = k == 2 ? 0 : k + 1, j = k == 0 ? 2 : k - 1;
+    int64_t position = kerf_plane_position(axial);
     int64_t ai = a->normal[i], aj = a->normal[j], ad = a->offset - a->normal[k] * position;
     int64_t bi = b->normal[i], bj = b->normal[j], bd = b->offset - b->normal[k] * position;
     double scale = 1 / (double)(ai * bj - aj * bi);
@@ -76,12 +66,12 @@ static void meet_one_axial(kerf_point *point, const kerf_plane *axial, const ker
 static void meet_two_axial(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
                            const kerf_plane *other)
 {
-    int i = axis_of(a), j = axis_of(b), k = 3 - i - j;
-    int64_t x = position_of(a), y = position_of(b), slope = other->normal[k];
+    int i = a->axis, j = b->axis, k = 3 - i - j;
+    int64_t x = kerf_plane_position(a), y = kerf_plane_position(b), slope = other->normal[k];
     int64_t rest = other->offset - other->normal[i] * x - other->normal[j] * y;
     point->at[i] = (double)x;
     point->at[j] = (double)y;
-    if (kerf_plane_is_axial(other)) {
+    if (other->is_axial) {
         point->at[k] = (double)(rest * slope);
         point->whole = KERF_ON_GRID;
         return;
@@ -97,8 +87,7 @@ void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b
     point->planes[0] = a;
     point->planes[1] = b;
     point->planes[2] = c;
-    bool is_a = kerf_plane_is_axial(a), is_b = kerf_plane_is_axial(b),
-         is_c = kerf_plane_is_axial(c);
+    bool is_a = a->is_axial, is_b = b->is_axial, is_c = c->is_axial;
     if (is_a + is_b + is_c >= 2) {
         meet_two_axial(point, is_a ? a : c, is_b ? b : c, !is_a ? a : !is_b ? b : c);
     } else if (is_a || is_b || is_c) {
@@ -143,13 +132,12 @@ void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, 
 
 int kerf_close_side(const kerf_point *point, const kerf_plane *plane)
 {
+    if (kerf_point_is_plainly_on(point, plane)) {
+        return 0;
+    }
     if (point->whole == KERF_ON_GRID) {
         const int64_t at[3] = {(int64_t)point->at[0], (int64_t)point->at[1], (int64_t)point->at[2]};
         return sign_of(grid_height(plane, at));
-    }
-    if (kerf_plane_is_axial(plane) && point->whole >> axis_of(plane) & 1) {
-        int axis = axis_of(plane);
-        return sign_of((int64_t)point->at[axis] * plane->normal[axis] - plane->offset);
     }
     for (int i = 0; i < 3; i++) {
         if (kerf_plane_match(point->planes[i], plane)) {

@@ -26,6 +26,14 @@ int kerf_close_side(const kerf_point *point, const kerf_plane *plane);
 int kerf_close_order(const kerf_point *a, const kerf_point *b, int axis);
 int kerf_close_turn(const kerf_point *a, const kerf_point *b, const kerf_point *c, kerf_axes axes);
 
+/* For a point too close to a plane to tell: the commonest reasons why it is on it. */
+static inline bool kerf_point_is_plainly_on(const kerf_point *point, const kerf_plane *plane)
+{
+    /* A height of less than one, from whole numbers alone. */
+    return plane == point->planes[2] ||
+           ((plane->slopes & ~point->whole) == 0 && plane->size < 0x1p15f);
+}
+
 /* 1 outside the plane, 0 on it, -1 inside. */
 static inline int kerf_point_side(const kerf_point *point, const kerf_plane *plane)
 {
@@ -44,6 +52,18 @@ static inline int kerf_point_order(const kerf_point *a, const kerf_point *b, int
     int order = sure ? (gap > 0) - (gap < 0) : kerf_close_order(a, b, axis);
     KERF_AUDIT(order == kerf_reference_order(a, b, axis));
     return order;
+}
+
+/* Whether `a` comes first by u, and then by v. */
+static inline bool kerf_point_precedes(const kerf_point *a, const kerf_point *b, kerf_axes axes)
+{
+    double gap = a->at[axes.u] - b->at[axes.u];
+    if (fabs(gap) > KERF_DOUBT) {
+        KERF_AUDIT((gap < 0 ? -1 : 1) == kerf_reference_order(a, b, axes.u));
+        return gap < 0;
+    }
+    int order = kerf_point_order(a, b, axes.u);
+    return (order != 0 ? order : kerf_point_order(a, b, axes.v)) < 0;
 }
 
 /* 1 if three points of one face turn anticlockwise, 0 if they are in line. */

@@ -17,6 +17,9 @@ typedef struct kerf_plane {
     int64_t offset;    /* up to 62 bits */
     int32_t normal[3]; /* up to 30 bits */
     float size;        /* |x| + |y| + |z| of the normal, which scales the doubt */
+    uint8_t axis;      /* that the normal is nearest to. Ties go to z, then x */
+    uint8_t slopes;    /* bit k: the normal has a part along axis k */
+    bool is_axial;     /* it has only one */
 } kerf_plane;
 
 enum { KERF_ON_GRID = 7 };
@@ -30,8 +33,13 @@ typedef struct kerf_point {
 
 static inline kerf_plane kerf_plane_make(int64_t x, int64_t y, int64_t z, int64_t offset)
 {
-    int64_t size = (x < 0 ? -x : x) + (y < 0 ? -y : y) + (z < 0 ? -z : z);
-    return (kerf_plane){offset, {(int32_t)x, (int32_t)y, (int32_t)z}, (float)size};
+    int64_t a = x < 0 ? -x : x, b = y < 0 ? -y : y, c = z < 0 ? -z : z;
+    return (kerf_plane){offset,
+                        {(int32_t)x, (int32_t)y, (int32_t)z},
+                        (float)(a + b + c),
+                        .axis = c >= a && c >= b ? 2 : a < b,
+                        .slopes = (uint8_t)((x != 0) | (y != 0) << 1 | (z != 0) << 2),
+                        .is_axial = a + b + c == 1};
 }
 
 /* The inside is below `position` on the axis. */
@@ -43,20 +51,13 @@ static inline kerf_plane kerf_plane_across(int axis, int64_t position)
 static inline kerf_plane kerf_plane_reversed(const kerf_plane *plane)
 {
     const int32_t *n = plane->normal;
-    return (kerf_plane){-plane->offset, {-n[0], -n[1], -n[2]}, plane->size};
+    return kerf_plane_make(-n[0], -n[1], -n[2], -plane->offset);
 }
 
-static inline bool kerf_plane_is_axial(const kerf_plane *plane)
+/* Where an axial plane crosses its axis. */
+static inline int64_t kerf_plane_position(const kerf_plane *plane)
 {
-    return plane->size == 1;
-}
-
-/* The axis that the normal is nearest to. Ties go to z, then x. */
-static inline int kerf_plane_axis(const kerf_plane *plane)
-{
-    const int32_t *n = plane->normal;
-    int32_t x = n[0] < 0 ? -n[0] : n[0], y = n[1] < 0 ? -n[1] : n[1], z = n[2] < 0 ? -n[2] : n[2];
-    return z >= x && z >= y ? 2 : x >= y ? 0 : 1;
+    return plane->offset * plane->normal[plane->axis];
 }
 
 /* 1 if the planes are the same, -1 if they are each other's reverse, and otherwise 0. */
@@ -89,7 +90,7 @@ typedef struct kerf_axes {
 
 static inline kerf_axes kerf_plane_axes(const kerf_plane *plane)
 {
-    int axis = kerf_plane_axis(plane);
+    int axis = plane->axis;
     int next = axis == 2 ? 0 : axis + 1, last = axis == 0 ? 2 : axis - 1;
     return plane->normal[axis] > 0 ? (kerf_axes){next, last} : (kerf_axes){last, next};
 }

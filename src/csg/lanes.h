@@ -4,20 +4,20 @@
 
 #include "csg/geometry.h"
 
-/* Four planes, each divided by its size so that KERF_DOUBT holds for all. */
-typedef struct kerf_plane_quad {
-    double x[4], y[4], z[4], offset[4];
-} kerf_plane_quad;
+enum { KERF_LANES = 8 };
+
+/* Each plane is divided by its size, so that KERF_DOUBT holds for all. */
+typedef struct kerf_plane_lanes {
+    double x[KERF_LANES], y[KERF_LANES], z[KERF_LANES], offset[KERF_LANES];
+} kerf_plane_lanes;
 
 /* Spare lanes get a plane that every point is inside. */
-void kerf_fill_quads(kerf_plane_quad *quads, const kerf_plane *planes, uint32_t count);
+void kerf_fill_lanes(kerf_plane_lanes *lanes, const kerf_plane *planes, uint32_t count);
 
-/* A bit for each plane that a point is outside, or inside, beyond doubt. */
+/* A bit for each plane that a point is outside, or inside. */
 typedef struct kerf_sides {
     uint32_t outside, inside;
 } kerf_sides;
-
-enum { KERF_LANES = 8 };
 
 typedef struct kerf_box_lanes {
     int32_t low[3][KERF_LANES], high[3][KERF_LANES];
@@ -29,17 +29,38 @@ typedef struct kerf_positions {
     uint32_t count;
 } kerf_positions;
 
+typedef struct kerf_float_box {
+    float low[3], high[3];
+} kerf_float_box;
+
+/* Positions, each with a number. */
+typedef struct kerf_cloud {
+    float *x, *y, *z;
+    uint32_t *tags;
+    uint32_t count;
+} kerf_cloud;
+
+/* Between two positions. The region is on its left. */
+typedef struct kerf_outline_edge {
+    const kerf_plane *plane;
+    uint32_t from, to;
+} kerf_outline_edge;
+
+typedef struct kerf_near_miss {
+    uint32_t edge, point;
+} kerf_near_miss;
+
 typedef struct kerf_lanes {
-    /* At most 8 quads. */
-    kerf_sides (*classify)(const kerf_plane_quad *quads, uint32_t count, const double at[3]);
     /* A bit for each lane that overlaps the box. */
     uint32_t (*overlap)(const kerf_box_lanes *lanes, const kerf_box *box);
-    /* List the positions in the closed box from `low` to `high`; or in the box that has `a` and `b`
-     * at opposite corners, but not at either. They return how many there are. */
-    uint32_t (*within)(const kerf_positions *positions, const float low[3], const float high[3],
-                       uint32_t *found);
-    uint32_t (*between)(const kerf_positions *positions, const float a[3], const float b[3],
-                        uint32_t *found);
+    /* Appends the positions within a box to a cloud, which has room for all and KERF_LANES more.
+     * `tags` has theirs; if it is NULL, they count up from `first_tag`. */
+    void (*within)(const kerf_positions *positions, const uint32_t *tags, uint32_t first_tag,
+                   const kerf_float_box *box, kerf_cloud *cloud);
+    /* Lists, edge by edge, the points in the box that has the edge as a diagonal but not at either
+     * end. Returns how many. The points are followed by KERF_LANES with an infinite x. */
+    uint32_t (*between)(const kerf_positions *points, const kerf_positions *corners,
+                        const kerf_outline_edge *edges, uint32_t edge_count, kerf_near_miss *found);
 } kerf_lanes;
 
 /* The fastest that this processor runs, unless the portable ones are asked for. */

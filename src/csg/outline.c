@@ -71,10 +71,9 @@ static void list_corners(kerf_tracer *t, kerf_pieces *p)
     }
 }
 
-static bool precedes(const kerf_piece_vertex *a, const kerf_piece_vertex *b, kerf_axes axes)
+static inline bool precedes(const kerf_piece_vertex *a, const kerf_piece_vertex *b, kerf_axes axes)
 {
-    int order = kerf_point_order(&a->point, &b->point, axes.u);
-    return (order != 0 ? order : kerf_point_order(&a->point, &b->point, axes.v)) < 0;
+    return kerf_point_precedes(&a->point, &b->point, axes);
 }
 
 /* Sorting by whole steps leaves little for the exact comparison to put right. */
@@ -101,18 +100,25 @@ static bool sort_corners(kerf_tracer *t, kerf_axes axes)
     return true;
 }
 
+static void add_edge(kerf_tracer *t, const kerf_pieces *p, uint32_t edge, uint32_t place)
+{
+    const kerf_piece_vertex *end = end_of(p, edge);
+    while (end->corner == KERF_NONE) {
+        end = end_of(p, end->leaving);
+    }
+    t->sweep.edges.items[place] =
+        (kerf_outline_edge){p->edges.items[edge].plane, start_of(p, edge)->corner, end->corner};
+}
+
+/* One from each corner, so that neighbours in the list lie close together; then any others. */
 static void list_edges(kerf_tracer *t, const kerf_pieces *p)
 {
-    t->sweep.edges.count = 0;
+    t->sweep.edges.count = t->corners.count;
     for (uint32_t i = 0; i < t->border.count; i++) {
-        uint32_t edge = t->border.items[i], from = start_of(p, edge)->corner;
-        if (from != KERF_NONE) {
-            const kerf_piece_vertex *end = end_of(p, edge);
-            while (end->corner == KERF_NONE) {
-                end = end_of(p, end->leaving);
-            }
-            t->sweep.edges.items[t->sweep.edges.count++] =
-                (kerf_outline_edge){p->edges.items[edge].plane, from, end->corner};
+        uint32_t edge = t->border.items[i];
+        const kerf_piece_vertex *start = start_of(p, edge);
+        if (start->corner != KERF_NONE) {
+            add_edge(t, p, edge, start->leaving == edge ? start->corner : t->sweep.edges.count++);
         }
     }
 }
@@ -194,8 +200,10 @@ static void store(kerf_outline *outline, const kerf_tracer *t)
         kerf_box_add(&box, &vertex->box);
     }
     outline->box = box;
-    memcpy(kerf_outline_edges(outline), t->sweep.edges.items,
-           outline->edge_count * sizeof(kerf_outline_edge));
+    kerf_outline_edge *edges = kerf_outline_edges(outline);
+    for (uint32_t i = 0; i < outline->edge_count; i++) {
+        edges[i] = t->sweep.edges.items[i];
+    }
     kerf_positions at = kerf_outline_positions(outline);
     kerf_corner_triple *triangles = kerf_outline_triangles(outline);
     bool has_collapsed = false;

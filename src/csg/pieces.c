@@ -1,14 +1,15 @@
 #include "csg/pieces.h"
 
 #include "base/bits.h"
+#include "csg/classify.h"
 
 enum { PLANES_AT_ONCE = 32 };
 
 /* As many of a brush's planes as fit the bits of a kerf_sides. */
 typedef struct cutter {
     const kerf_plane *planes;
-    const kerf_plane_quad *quads;
-    uint32_t quad_count;
+    const kerf_plane_lanes *lanes;
+    uint32_t lanes_count;
     uint32_t in_play;
     uint32_t stamp;
 } cutter;
@@ -176,13 +177,16 @@ uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plan
     return any.inside ? piece : KERF_NONE;
 }
 
-static void classify(const kerf_pieces *p, const cutter *c, kerf_piece_vertex *vertex)
+static void classify(kerf_classifier *classifier, const cutter *c, kerf_piece_vertex *vertex)
 {
-    kerf_sides sides = p->lanes->classify(c->quads, c->quad_count, vertex->point.at);
+    kerf_sides sides = classifier(c->lanes, c->lanes_count, vertex->point.at);
     for (uint32_t doubt = c->in_play & ~(sides.outside | sides.inside); doubt; doubt &= doubt - 1) {
         uint32_t index = kerf_lowest_bit(doubt);
         const kerf_plane *plane = &c->planes[index];
-        int side = plane == vertex->point.planes[2] ? 0 : kerf_close_side(&vertex->point, plane);
+        if (kerf_point_is_plainly_on(&vertex->point, plane)) {
+            continue;
+        }
+        int side = kerf_close_side(&vertex->point, plane);
         sides.outside |= (uint32_t)(side > 0) << index;
         sides.inside |= (uint32_t)(side < 0) << index;
     }
@@ -198,14 +202,15 @@ static void classify(const kerf_pieces *p, const cutter *c, kerf_piece_vertex *v
 }
 
 /* The planes that any vertex of the piece is outside, and inside. */
-static kerf_sides survey(kerf_pieces *p, const cutter *c, uint32_t piece)
+static kerf_sides survey(kerf_pieces *p, kerf_classifier *classifier, const cutter *c,
+                         uint32_t piece)
 {
     kerf_sides any = {0, 0};
     uint32_t first = p->pieces.items[piece].edge, edge = first;
     do {
         kerf_piece_vertex *vertex = &p->vertices.items[p->edges.items[edge].from];
         if (vertex->stamp != c->stamp) {
-            classify(p, c, vertex);
+            classify(classifier, c, vertex);
         }
         any.outside |= vertex->sides.outside;
         any.inside |= vertex->sides.inside;
@@ -224,16 +229,18 @@ static cutter cutter_from(const kerf_pieces *p, const kerf_solid *solid, uint32_
 {
     uint32_t count = KERF_MIN(solid->side_count - first, PLANES_AT_ONCE);
     uint32_t flush = flush_side - first < count ? 1u << (flush_side - first) : 0;
-    return (cutter){solid->planes + first, solid->quads + first / 4, (count + 3) / 4,
+    return (cutter){solid->planes + first, solid->lanes + first / KERF_LANES,
+                    (count + KERF_LANES - 1) / KERF_LANES,
                     (uint32_t)(((uint64_t)1 << count) - 1) & ~flush,
                     p->stamp + 1 + first / PLANES_AT_ONCE};
 }
 
 /* Splits off what is outside each plane in turn. KERF_SOME_INSIDE if any of the piece is left. */
-static uint32_t pare(kerf_pieces *p, const cutter *c, uint32_t piece, uint32_t *outside)
+static uint32_t pare(kerf_pieces *p, kerf_classifier *classifier, const cutter *c, uint32_t piece,
+                     uint32_t *outside)
 {
     for (uint32_t outcome = 0;; outcome = KERF_SOME_SPLIT) {
-        kerf_sides any = survey(p, c, piece);
+        kerf_sides any = survey(p, classifier, c, piece);
         if (any.outside == 0) {
             return outcome | KERF_SOME_INSIDE;
         }
@@ -245,14 +252,15 @@ static uint32_t pare(kerf_pieces *p, const cutter *c, uint32_t piece, uint32_t *
     }
 }
 
-/* As pare, for all of a brush's planes. */
-static uint32_t pare_by_brush(kerf_pieces *p, const kerf_solid *solid, uint32_t flush_side,
-                              uint32_t piece, uint32_t *outside)
+/* As pare, for a brush with more planes than fit one cutter. */
+KERF_NOT_INLINED static uint32_t pare_by_many(kerf_pieces *p, kerf_classifier *classifier,
+                                              const kerf_solid *solid, uint32_t flush_side,
+                                              uint32_t piece, uint32_t *outside)
 {
     /* One of the later planes may show that there is nothing to split. */
     for (uint32_t first = PLANES_AT_ONCE; first < solid->side_count; first += PLANES_AT_ONCE) {
         cutter c = cutter_from(p, solid, flush_side, first);
-        if (is_separated(survey(p, &c, piece))) {
+        if (is_separated(survey(p, classifier, &c, piece))) {
             return 0;
         }
     }
@@ -260,7 +268,7 @@ static uint32_t pare_by_brush(kerf_pieces *p, const kerf_solid *solid, uint32_t 
     for (uint32_t first = 0; first < solid->side_count && outcome & KERF_SOME_INSIDE;
          first += PLANES_AT_ONCE) {
         cutter c = cutter_from(p, solid, flush_side, first);
-        outcome = (outcome & KERF_SOME_SPLIT) | pare(p, &c, piece, outside);
+        outcome = (outcome & KERF_SOME_SPLIT) | pare(p, classifier, &c, piece, outside);
     }
     return outcome;
 }
@@ -277,20 +285,62 @@ static kerf_box inner_box(const kerf_solid *solid, kerf_axes axes)
     return box;
 }
 
-uint32_t kerf_pieces_divide(void *user, const kerf_solid *solid, uint32_t flush_side,
-                            uint32_t pieces, uint32_t *inside, uint32_t *outside)
+static uint32_t pour(kerf_pieces *p, uint32_t pieces, uint32_t *list)
 {
-    kerf_pieces *p = user;
-    kerf_box box = solid ? inner_box(solid, p->axes) : kerf_box_empty();
+    for (uint32_t piece = pieces, next; piece != KERF_NONE; piece = next) {
+        next = p->pieces.items[piece].next;
+        file(p, piece, false, list);
+    }
+    return KERF_SOME_OUTSIDE;
+}
+
+static uint32_t divide(kerf_pieces *p, kerf_classifier *classifier, const kerf_solid *solid,
+                       uint32_t flush_side, uint32_t pieces, uint32_t *inside, uint32_t *outside)
+{
+    if (!solid) {
+        return pour(p, pieces, outside);
+    }
+    const kerf_box box = inner_box(solid, p->axes);
+    const cutter c = cutter_from(p, solid, flush_side, 0);
     uint32_t outcomes = 0;
     for (uint32_t piece = pieces, next; piece != KERF_NONE; piece = next) {
         next = p->pieces.items[piece].next;
-        uint32_t outcome = solid && kerf_box_overlaps(&p->pieces.items[piece].box, &box)
-                               ? pare_by_brush(p, solid, flush_side, piece, outside)
-                               : 0;
+        uint32_t outcome = 0;
+        if (kerf_box_overlaps(&p->pieces.items[piece].box, &box)) {
+            outcome = solid->side_count <= PLANES_AT_ONCE
+                          ? pare(p, classifier, &c, piece, outside)
+                          : pare_by_many(p, classifier, solid, flush_side, piece, outside);
+        }
         file(p, piece, outcome & KERF_SOME_SPLIT, outcome & KERF_SOME_INSIDE ? inside : outside);
         outcomes |= outcome == KERF_SOME_INSIDE ? outcome : outcome | KERF_SOME_OUTSIDE;
     }
-    p->stamp += solid ? solid->side_count / PLANES_AT_ONCE + 1 : 0;
+    p->stamp += solid->side_count / PLANES_AT_ONCE + 1;
     return outcomes;
+}
+
+KERF_FLATTENED static uint32_t divide_portably(void *user, const kerf_solid *solid,
+                                               uint32_t flush_side, uint32_t pieces,
+                                               uint32_t *inside, uint32_t *outside)
+{
+    return divide(user, kerf_classify, solid, flush_side, pieces, inside, outside);
+}
+
+#if KERF_HAS_AVX2_PATH
+KERF_AVX2 KERF_FLATTENED static uint32_t divide_with_avx2(void *user, const kerf_solid *solid,
+                                                          uint32_t flush_side, uint32_t pieces,
+                                                          uint32_t *inside, uint32_t *outside)
+{
+    return divide(user, kerf_classify_with_avx2, solid, flush_side, pieces, inside, outside);
+}
+#endif
+
+kerf_divide *kerf_pieces_divider(const kerf_pieces *pieces)
+{
+#if KERF_HAS_AVX2_PATH
+    if (pieces->lanes == &kerf_avx2_lanes) {
+        return divide_with_avx2;
+    }
+#endif
+    (void)pieces;
+    return divide_portably;
 }

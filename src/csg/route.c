@@ -48,7 +48,7 @@ static bool route(kerf_worker *w, const kerf_surface *surface, kerf_patch *patch
     uint32_t list = start_pieces(w, surface, patch);
     uint32_t touching = kerf_sieve_load(sieve, &w->neighbours, &patch->box);
     if (list != KERF_NONE) {
-        sieve->divide = kerf_pieces_divide;
+        sieve->divide = kerf_pieces_divider(&w->pieces);
         sieve->user = &w->pieces;
         sieve->face = w->pieces.face;
         list = kerf_sieve_shown(sieve, surface->brush, list);

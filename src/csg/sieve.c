@@ -1,12 +1,32 @@
 #include "csg/sieve.h"
 
+#include "base/bits.h"
+
 enum { UNKNOWN_CONTACT = KERF_THROUGH + 1 };
+
+/* With no more than this, finding a good order costs more than it saves. */
+enum { FEW_ITEMS = 4 };
 
 /* Consecutive items: those within a node, or within the first children of a group. */
 typedef struct span {
     const kerf_node *node;
     uint32_t first, end;
 } span;
+
+/* That a span has a value on some sides of the face. What is asked of a piece is that it meet all
+ * of a list of these. */
+struct kerf_condition {
+    span items;
+    bool wanted;
+    kerf_contact sides;
+    uint32_t next; /* of the same rank */
+};
+
+void kerf_sieve_release(kerf_sieve *sieve)
+{
+    KERF_RELEASE(sieve->allocator, &sieve->items);
+    KERF_RELEASE(sieve->allocator, &sieve->conditions);
+}
 
 static bool add_distant_intersects(kerf_sieve *sieve, const kerf_node *group,
                                    kerf_keyed_array *brushes, const kerf_box *box)
@@ -41,7 +61,8 @@ bool kerf_sieve_prepare(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_arr
 {
     return kerf_sort(sieve->allocator, brushes) &&
            (tree->intersect_count == 0 || add_placeholders(sieve, brushes, box)) &&
-           KERF_RESERVE(sieve->allocator, &sieve->items, brushes->count);
+           KERF_RESERVE(sieve->allocator, &sieve->items, brushes->count) &&
+           KERF_RESERVE(sieve->allocator, &sieve->conditions, brushes->count + KERF_MAX_DEPTH + 1);
 }
 
 uint32_t kerf_sieve_load(kerf_sieve *sieve, const kerf_keyed_array *brushes, const kerf_box *box)
@@ -56,6 +77,7 @@ uint32_t kerf_sieve_load(kerf_sieve *sieve, const kerf_keyed_array *brushes, con
         overlapping += overlaps;
     }
     sieve->items.count = (uint32_t)(item - sieve->items.items);
+    sieve->box = box;
     sieve->shapers = 0;
     sieve->clipped = 0;
     return overlapping;
@@ -120,6 +142,13 @@ static uint32_t start_of(const kerf_sieve *sieve, const kerf_node *node, uint32_
     return index;
 }
 
+static span last_child(const kerf_sieve *sieve, span group)
+{
+    uint32_t last = group.end - 1;
+    const kerf_node *child = kerf_child_toward(group.node, node_at(sieve, last));
+    return (span){child, child->solid ? last : start_of(sieve, child, last), group.end};
+}
+
 /* Last to first: the last child to hold a piece, or for an intersect not to, decides it. */
 static void sift(kerf_sieve *sieve, span group, uint32_t pieces, uint32_t *inside,
                  uint32_t *outside)
@@ -129,9 +158,9 @@ static void sift(kerf_sieve *sieve, span group, uint32_t pieces, uint32_t *insid
         return;
     }
     uint32_t first_add = find_add(sieve, group.first, group.end);
-    for (uint32_t end = group.end; end > first_add && pieces != KERF_NONE;) {
-        const kerf_node *child = kerf_child_toward(group.node, node_at(sieve, end - 1));
-        span items = {child, child->solid ? end - 1 : start_of(sieve, child, end - 1), end};
+    while (group.end > first_add && pieces != KERF_NONE) {
+        span items = last_child(sieve, group);
+        const kerf_node *child = items.node;
         uint32_t undecided = KERF_NONE;
         if (child->op == KERF_INTERSECT) {
             sift(sieve, items, pieces, &undecided, outside);
@@ -139,52 +168,112 @@ static void sift(kerf_sieve *sieve, span group, uint32_t pieces, uint32_t *insid
             sift(sieve, items, pieces, child->op == KERF_ADD ? inside : outside, &undecided);
         }
         pieces = undecided;
-        end = items.first;
+        group.end = items.first;
     }
     pour(sieve, pieces, outside);
 }
 
-/* Keeps the pieces where the span's value is the one wanted, on each of the sides given. */
-static uint32_t keep(kerf_sieve *sieve, span items, bool wanted, kerf_contact sides,
-                     uint32_t pieces)
+/* ---- Conditions ---- */
+
+static uint32_t keep_on_side(kerf_sieve *sieve, const kerf_condition *c, kerf_contact side,
+                             uint32_t pieces)
 {
-    sieve->side = sides == KERF_THROUGH ? KERF_IN_FRONT : sides;
-    sieve->met_flush = false;
     uint32_t kept = KERF_NONE;
-    sift(sieve, items, pieces, wanted ? &kept : NULL, wanted ? NULL : &kept);
-    bool again = sides == KERF_THROUGH && sieve->met_flush && kept != KERF_NONE;
-    return again ? keep(sieve, items, wanted, KERF_BEHIND, kept) : kept;
+    sieve->side = side;
+    sieve->met_flush = false;
+    sift(sieve, c->items, pieces, c->wanted ? &kept : NULL, c->wanted ? NULL : &kept);
+    return kept;
 }
 
-/* A cutter shows only within what precedes it. Where that comes from one brush, as it mostly does,
- * clipping to it first saves dividing all that sticks out. */
-static uint32_t keep_within(kerf_sieve *sieve, span earlier, uint32_t pieces)
+/* Keeps the pieces that meet the condition. */
+static uint32_t keep(kerf_sieve *sieve, const kerf_condition *c, uint32_t pieces)
 {
-    uint32_t add = find_add(sieve, earlier.first, earlier.end);
-    if (add + 1 < earlier.end && find_add(sieve, add + 1, earlier.end) == earlier.end) {
-        pieces = keep(sieve, (span){node_at(sieve, add), add, add + 1}, true, KERF_THROUGH, pieces);
+    if (c->sides != KERF_THROUGH || (c->items.node->solid && !c->wanted)) {
+        return keep_on_side(sieve, c, c->sides, pieces);
     }
-    return pieces == KERF_NONE ? pieces : keep(sieve, earlier, true, KERF_THROUGH, pieces);
+    pieces = keep_on_side(sieve, c, KERF_IN_FRONT, pieces);
+    return sieve->met_flush && pieces != KERF_NONE ? keep_on_side(sieve, c, KERF_BEHIND, pieces)
+                                                   : pieces;
 }
 
-/* Keeps what a group's later children leave as it is, and extends `group` over their items. An add
- * takes over a face that it is flush with; the others matter on the solid side alone. */
-static uint32_t keep_unchanged(kerf_sieve *sieve, span *group, kerf_contact solid_side,
-                               uint32_t pieces)
+/* The order of conditions does not change the result, only the work. Those that keep the inside of
+ * a brush never make more pieces, and are met at once. */
+static void require(kerf_sieve *sieve, span items, bool wanted, kerf_contact sides)
+{
+    kerf_condition c = {items, wanted, sides, KERF_NONE};
+    const kerf_node *brush = items.node;
+    if (wanted && brush->solid) {
+        sieve->pieces = keep(sieve, &c, sieve->pieces);
+        return;
+    }
+    /* The rest wait, and go by how much they seem to cover. */
+    uint32_t rank = KERF_RANKS - 1;
+    if (!brush->solid) {
+        rank = 0;
+    } else if (sieve->items.count > FEW_ITEMS) {
+        rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 1.01f));
+    }
+    kerf_condition *conditions = sieve->conditions.items;
+    uint32_t *link = sieve->ranks_in_use >> rank & 1 ? &conditions[sieve->last_of_rank[rank]].next
+                                                     : &sieve->first_of_rank[rank];
+    *link = sieve->last_of_rank[rank] = sieve->conditions.count;
+    conditions[sieve->conditions.count++] = c;
+    sieve->ranks_in_use |= (uint64_t)1 << rank;
+}
+
+static uint32_t keep_required(kerf_sieve *sieve)
+{
+    uint32_t pieces = sieve->pieces;
+    const kerf_condition *conditions = sieve->conditions.items;
+    for (uint64_t ranks = sieve->ranks_in_use; ranks && pieces != KERF_NONE; ranks &= ranks - 1) {
+        uint32_t i = sieve->first_of_rank[kerf_lowest_bit(ranks)];
+        for (; i != KERF_NONE && pieces != KERF_NONE; i = conditions[i].next) {
+            pieces = keep(sieve, &conditions[i], pieces);
+        }
+    }
+    sieve->ranks_in_use = sieve->conditions.count = 0;
+    return pieces;
+}
+
+/* Requires a value of a group's first children. For as long as the last of them can only spoil that
+ * value, it makes a condition of its own. */
+static void require_earlier(kerf_sieve *sieve, span earlier, bool wanted, kerf_contact sides)
+{
+    uint32_t first_add = find_add(sieve, earlier.first, earlier.end);
+    while (earlier.end > first_add && sieve->pieces != KERF_NONE) {
+        span child = last_child(sieve, earlier);
+        bool is_add = child.node->op == KERF_ADD;
+        if (is_add == wanted && !(is_add && child.first <= first_add)) {
+            break;
+        }
+        require(sieve, child, wanted && child.node->op != KERF_SUBTRACT, sides);
+        if (child.first <= first_add && is_add) {
+            return;
+        }
+        earlier.end = child.first;
+    }
+    if ((wanted || earlier.end > first_add) && sieve->pieces != KERF_NONE) {
+        require(sieve, earlier, wanted, sides);
+    }
+}
+
+/* Requires that a group's later children leave its value as it is, and extends `group` over their
+ * items. An add takes over a face that it is flush with; the others matter on the solid side alone.
+ */
+static void require_unchanged(kerf_sieve *sieve, span *group, kerf_contact solid_side)
 {
     const kerf_node *child;
-    while (pieces != KERF_NONE && group->end < sieve->items.count &&
+    while (group->end < sieve->items.count && sieve->pieces != KERF_NONE &&
            (child = kerf_child_toward(group->node, node_at(sieve, group->end))) != NULL) {
         span items = {child, group->end, group->end + 1};
         while (!child->solid && items.end < sieve->items.count &&
                kerf_child_toward(child, node_at(sieve, items.end))) {
             items.end++;
         }
-        kerf_contact sides = child->op == KERF_ADD ? KERF_THROUGH : solid_side;
-        pieces = keep(sieve, items, child->op == KERF_INTERSECT, sides, pieces);
+        require(sieve, items, child->op == KERF_INTERSECT,
+                child->op == KERF_ADD ? KERF_THROUGH : solid_side);
         group->end = items.end;
     }
-    return pieces;
 }
 
 static span span_of(const kerf_sieve *sieve, const kerf_node *brush)
@@ -199,18 +288,16 @@ static span span_of(const kerf_sieve *sieve, const kerf_node *brush)
 uint32_t kerf_sieve_shown(kerf_sieve *sieve, const kerf_node *owner, uint32_t pieces)
 {
     kerf_contact solid_side = KERF_BEHIND;
-    for (span own = span_of(sieve, owner); own.node->parent && pieces != KERF_NONE;) {
+    sieve->pieces = pieces;
+    for (span own = span_of(sieve, owner); own.node->parent && sieve->pieces != KERF_NONE;) {
         const kerf_node *group = own.node->parent;
         span earlier = {group, group->parent ? start_of(sieve, group, own.first) : 0, own.first};
         kerf_contact empty_side = solid_side ^ KERF_THROUGH;
-        if (own.node->op == KERF_ADD) {
-            pieces = keep(sieve, earlier, false, empty_side, pieces);
-        } else {
-            pieces = keep_within(sieve, earlier, pieces);
-        }
+        bool is_add = own.node->op == KERF_ADD;
+        require_earlier(sieve, earlier, !is_add, is_add ? empty_side : KERF_THROUGH);
         solid_side = own.node->op == KERF_SUBTRACT ? empty_side : solid_side;
         own = (span){group, earlier.first, own.end};
-        pieces = keep_unchanged(sieve, &own, solid_side, pieces);
+        require_unchanged(sieve, &own, solid_side);
     }
-    return pieces;
+    return keep_required(sieve);
 }

@@ -22,6 +22,10 @@ typedef struct kerf_sieve_item {
     uint32_t contact; /* found when first needed */
 } kerf_sieve_item;
 
+typedef struct kerf_condition kerf_condition;
+
+enum { KERF_RANKS = 32 };
+
 typedef struct kerf_sieve {
     const kerf_allocator *allocator;
     kerf_divide *divide;
@@ -33,7 +37,14 @@ typedef struct kerf_sieve {
     kerf_contact side; /* of the face, on which the tree is being evaluated */
     bool met_flush;    /* if not, the other side would give the same */
     KERF_ARRAY(kerf_sieve_item) items;
+    const kerf_box *box; /* of the pieces */
+    uint32_t pieces;
+    KERF_ARRAY(kerf_condition) conditions;
+    uint64_t ranks_in_use;
+    uint32_t first_of_rank[KERF_RANKS], last_of_rank[KERF_RANKS];
 } kerf_sieve;
+
+void kerf_sieve_release(kerf_sieve *sieve);
 
 /* `brushes` holds, keyed by their order, just those that overlap the box. Sorts and adds to them,
  * so that they can be loaded. False: out of memory. */

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-static const kerf_plane range_walls[6] = {{KERF_RANGE, {-1, 0, 0}, 1}, {KERF_RANGE, {1, 0, 0}, 1},
-                                          {KERF_RANGE, {0, -1, 0}, 1}, {KERF_RANGE, {0, 1, 0}, 1},
-                                          {KERF_RANGE, {0, 0, -1}, 1}, {KERF_RANGE, {0, 0, 1}, 1}};
+static const kerf_plane range_walls[6] = {
+    {KERF_RANGE, {-1, 0, 0}, 1, 0, 1, true}, {KERF_RANGE, {1, 0, 0}, 1, 0, 1, true},
+    {KERF_RANGE, {0, -1, 0}, 1, 1, 2, true}, {KERF_RANGE, {0, 1, 0}, 1, 1, 2, true},
+    {KERF_RANGE, {0, 0, -1}, 1, 2, 4, true}, {KERF_RANGE, {0, 0, 1}, 1, 2, 4, true}};
 
 /* Leaves room for the margins of boxes. */
 #define FARTHEST_CORNER (KERF_RANGE - 8.0)
@@ -40,7 +41,7 @@ static kerf_status carve(kerf_polytope *polytope, const kerf_plane *planes, uint
     /* Axial planes first: cuts cost least while all is square. */
     for (int axial = 1; axial >= 0; axial--) {
         for (uint32_t i = 0; i < count && status == KERF_OK; i++) {
-            if (kerf_plane_is_axial(&planes[i]) == axial) {
+            if (planes[i].is_axial == axial) {
                 status = kerf_polytope_cut(polytope, &planes[i]);
             }
         }
@@ -158,10 +159,10 @@ static bool store_box(kerf_solid *solid)
     }
     for (uint32_t i = 0; i < solid->side_count; i++) {
         const kerf_plane *plane = &solid->planes[i];
-        if (kerf_plane_is_axial(plane) && solid->faces[i].count > 0) {
-            int axis = kerf_plane_axis(plane);
+        if (plane->is_axial && solid->faces[i].count > 0) {
+            int axis = plane->axis;
             int32_t *end = plane->normal[axis] > 0 ? solid->box.high : solid->box.low;
-            end[axis] = (int32_t)(plane->offset * plane->normal[axis]);
+            end[axis] = (int32_t)kerf_plane_position(plane);
         }
     }
     return true;
@@ -170,9 +171,10 @@ static bool store_box(kerf_solid *solid)
 static kerf_solid *allocate(const kerf_solid_builder *builder, uint32_t side_count, bool is_box)
 {
     uint32_t corner_count = is_box ? 8 : builder->polytope.vertices.count;
-    size_t quad_count = (side_count + 3) / 4;
+    size_t octet_count = (side_count + KERF_LANES - 1) / KERF_LANES;
     size_t header = (sizeof(kerf_solid) + 7) / 8 * 8;
-    size_t bytes = header + side_count * sizeof(kerf_plane) + quad_count * sizeof(kerf_plane_quad) +
+    size_t bytes = header + side_count * sizeof(kerf_plane) +
+                   octet_count * sizeof(kerf_plane_lanes) +
                    corner_count * sizeof(kerf_solid_corner);
     if (!is_box) {
         bytes += side_count * sizeof(kerf_range) + builder->edges.count * sizeof(kerf_solid_edge);
@@ -181,8 +183,8 @@ static kerf_solid *allocate(const kerf_solid_builder *builder, uint32_t side_cou
     if (solid) {
         *solid = (kerf_solid){.side_count = side_count, .corner_count = corner_count};
         solid->planes = (kerf_plane *)((char *)solid + header);
-        solid->quads = (kerf_plane_quad *)(solid->planes + side_count);
-        solid->corners = (kerf_solid_corner *)(solid->quads + quad_count);
+        solid->lanes = (kerf_plane_lanes *)(solid->planes + side_count);
+        solid->corners = (kerf_solid_corner *)(solid->lanes + octet_count);
         solid->bytes = bytes;
         solid->is_box = is_box;
     }
@@ -205,7 +207,7 @@ kerf_status kerf_solid_create(kerf_solid_builder *builder, kerf_plane *planes, u
         return KERF_NO_MEMORY;
     }
     memcpy(made->planes, planes, count * sizeof *planes);
-    kerf_fill_quads(made->quads, planes, count);
+    kerf_fill_lanes(made->lanes, planes, count);
     if (is_box) {
         store_box_faces(made);
     } else {
@@ -235,7 +237,7 @@ bool kerf_solid_refresh(kerf_solid_builder *builder, kerf_solid *solid)
     } else {
         return false;
     }
-    kerf_fill_quads(solid->quads, solid->planes, solid->side_count);
+    kerf_fill_lanes(solid->lanes, solid->planes, solid->side_count);
     return store_box(solid);
 }
 
@@ -251,24 +253,42 @@ static kerf_contact flush_contact(const kerf_solid *solid, const kerf_plane *pla
     return KERF_APART;
 }
 
+/* The corners' least and greatest heights above a plane, each from at most seven that are in doubt.
+ */
+static void find_heights(const kerf_solid *solid, const kerf_plane *plane, double *lowest,
+                         double *highest)
+{
+    double first = kerf_plane_height(plane, solid->corners[0].at), low = first, high = first;
+    if (solid->is_box) {
+        for (int k = 0; k < 3; k++) {
+            double rise = kerf_plane_height(plane, solid->corners[1 << k].at) - first;
+            low += (rise - fabs(rise)) / 2;
+            high += (rise + fabs(rise)) / 2;
+        }
+    }
+    for (uint32_t i = 1; i < solid->corner_count && !solid->is_box; i++) {
+        double height = kerf_plane_height(plane, solid->corners[i].at);
+        low = KERF_MIN(low, height);
+        high = KERF_MAX(high, height);
+    }
+    *lowest = low;
+    *highest = high;
+}
+
 kerf_contact kerf_solid_contact(const kerf_solid *solid, const kerf_plane *plane, uint32_t *side)
 {
     *side = KERF_NONE;
-    if (kerf_plane_is_axial(plane)) {
-        int axis = kerf_plane_axis(plane);
-        int64_t at = plane->offset * plane->normal[axis];
+    if (plane->is_axial) {
+        int axis = plane->axis;
+        int64_t at = kerf_plane_position(plane);
         int32_t low = solid->box.low[axis], high = solid->box.high[axis];
         if (at == low || at == high) {
             return flush_contact(solid, plane, side);
         }
         return low < at && at < high ? KERF_THROUGH : KERF_APART;
     }
-    double lowest = INFINITY, highest = -INFINITY, doubt = plane->size * KERF_DOUBT;
-    for (uint32_t i = 0; i < solid->corner_count; i++) {
-        double height = kerf_plane_height(plane, solid->corners[i].at);
-        lowest = KERF_MIN(lowest, height);
-        highest = KERF_MAX(highest, height);
-    }
+    double lowest, highest, doubt = plane->size * (8 * KERF_DOUBT);
+    find_heights(solid, plane, &lowest, &highest);
     if (lowest > doubt || highest < -doubt) {
         return KERF_APART;
     }

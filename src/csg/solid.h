@@ -22,7 +22,7 @@ typedef struct kerf_solid {
     kerf_box box; /* tight at each axial side */
     uint32_t side_count, corner_count;
     kerf_plane *planes;
-    kerf_plane_quad *quads; /* the planes again, for testing several at once */
+    kerf_plane_lanes *lanes; /* the planes again, for testing several at once */
     kerf_solid_corner *corners;
     const kerf_range *faces; /* each side's edges: none if the side does not shape the brush */
     const kerf_solid_edge *edges;

@@ -43,7 +43,7 @@ void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box)
     for (uint32_t i = 0; i < brushes->count; i++) {
         void *brush = brushes->items[i];
         brushes->items[kept] = brush;
-        kept += is_small(brush, box, 0) | is_small(brush, box, 1) | is_small(brush, box, 2);
+        kept += is_small(brush, box, 0) || is_small(brush, box, 1) || is_small(brush, box, 2);
     }
     brushes->count = kept;
 }
@@ -56,7 +56,7 @@ static uint32_t crowds_along(const kerf_patch *patch, const kerf_plane *face, ke
     }
     uint32_t crowds =
         is_small(box, &patch->box, axes.u) | (uint32_t)is_small(box, &patch->box, axes.v) << 1;
-    return crowds && (kerf_plane_is_axial(face) || kerf_box_may_touch(box, face)) ? crowds : 0;
+    return crowds && (face->is_axial || kerf_box_may_touch(box, face)) ? crowds : 0;
 }
 
 uint32_t kerf_crowds_of(const kerf_patch *patch, const kerf_plane *face, const kerf_box *box)
@@ -152,7 +152,7 @@ void kerf_patch_walls(const kerf_surface *surface, const kerf_patch *tile,
     walls[0] = walls[1] = walls[2] = walls[3] = NULL;
     for (const kerf_patch *patch = &surface->sides[tile->side]; patch != tile;) {
         const kerf_split *split = patch->split;
-        int half = tile->box.low[kerf_plane_axis(split->walls)] >= split->walls[0].offset;
+        int half = tile->box.low[split->walls->axis] >= split->walls[0].offset;
         walls[2 * split->along + half] = &split->walls[half];
         patch = &split->halves[half];
     }

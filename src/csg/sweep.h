@@ -4,12 +4,7 @@
 #define KERF_CSG_SWEEP_H
 
 #include "csg/exact.h"
-
-/* The region is on its left. */
-typedef struct kerf_outline_edge {
-    const kerf_plane *plane;
-    uint32_t from, to;
-} kerf_outline_edge;
+#include "csg/lanes.h"
 
 typedef struct kerf_corner_triple {
     uint32_t corners[3];

@@ -107,25 +107,25 @@ static uint32_t route_job(kerf_worker *worker, uint32_t index)
 static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
 {
     kerf_job job = worker->world->agenda.to_stitch.items[index];
-    kerf_stitcher *stitcher = &worker->stitcher;
+    kerf_seam_finder *finder = &worker->stitcher.finder;
     kerf_patch *first = job.patch ? job.patch : job.surface->sides;
     uint32_t count = job.patch ? 1 : job.surface->side_count;
-    if (!KERF_RESERVE(&worker->world->allocator, &stitcher->patches, count)) {
+    if (!KERF_RESERVE(&worker->world->allocator, &finder->patches, count)) {
         return KERF_NONE;
     }
-    stitcher->surface = job.surface;
-    stitcher->patches.count = 0;
+    finder->surface = job.surface;
+    finder->patches.count = 0;
     for (kerf_patch *patch = first; patch < first + count; patch++) {
         if (job.patch || patch->in_brush_job) {
             patch->needs_stitching = false;
-            stitcher->patches.items[stitcher->patches.count] = patch;
-            stitcher->patches.count += patch->outline != NULL;
+            finder->patches.items[finder->patches.count].patch = patch;
+            finder->patches.count += patch->outline != NULL;
         }
         if (!job.patch) {
             patch->in_brush_job = false;
         }
     }
-    return kerf_stitch(stitcher) ? stitcher->patches.count : KERF_NONE;
+    return kerf_stitch(&worker->stitcher) ? finder->patches.count : KERF_NONE;
 }
 
 static bool build_surfaces(kerf_world *world, kerf_allowance *allowance)
@@ -220,10 +220,10 @@ static void report_work(kerf_world *world, kerf_report *report)
     }
     report->unfinished = !world->is_current;
     if (world->is_current) {
-        report->vertex_ranges = world->output.vertex_ranges.items;
-        report->vertex_range_count = world->output.vertex_ranges.count;
-        report->index_ranges = world->output.index_ranges.items;
-        report->index_range_count = world->output.index_ranges.count;
+        report->vertex_ranges = world->store.vertex_ranges.items;
+        report->vertex_range_count = world->store.vertex_ranges.count;
+        report->index_ranges = world->store.index_ranges.items;
+        report->index_range_count = world->store.index_ranges.count;
     }
 }
 

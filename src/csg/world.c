@@ -12,8 +12,10 @@ static void start_worker(kerf_world *world, kerf_worker *worker)
     worker->pool.allocator = allocator;
     worker->sieve = (kerf_sieve){.allocator = allocator};
     worker->pieces = (kerf_pieces){.allocator = allocator, .lanes = world->index.lanes};
-    worker->tracer = (kerf_tracer){{world->grid, 1.0 / world->grid}, .sweep.allocator = allocator};
-    worker->stitcher = (kerf_stitcher){&worker->pool, &world->index, .grid = world->grid};
+    const kerf_grid grid = {world->grid, 1.0 / world->grid};
+    worker->tracer = (kerf_tracer){grid, .sweep.allocator = allocator};
+    worker->stitcher =
+        (kerf_stitcher){&worker->pool, .finder = {allocator, &world->index, .grid = grid}};
     worker->builder.polytope.allocator = allocator;
 }
 
@@ -47,7 +49,7 @@ void kerf_worker_shed(kerf_worker *worker)
     const kerf_allocator *allocator = worker->pool.allocator;
     KERF_RELEASE(allocator, &worker->found);
     KERF_RELEASE(allocator, &worker->neighbours);
-    KERF_RELEASE(allocator, &worker->sieve.items);
+    kerf_sieve_release(&worker->sieve);
     kerf_pieces_release(&worker->pieces);
     kerf_tracer_release(&worker->tracer);
     kerf_stitcher_release(&worker->stitcher);
@@ -70,7 +72,7 @@ void kerf_world_destroy(kerf_world *world)
         kerf_pool_reset(&world->workers[i].pool);
         kerf_pool_trim(&world->workers[i].pool);
     }
-    kerf_output_release(&world->output, &allocator);
+    kerf_store_release(&world->store, &allocator);
     KERF_RELEASE(&allocator, &world->tree.slots);
     KERF_RELEASE(&allocator, &world->agenda.to_tile);
     KERF_RELEASE(&allocator, &world->agenda.new_brushes);
@@ -89,7 +91,7 @@ uint64_t kerf_world_generation(const kerf_world *world)
 
 const kerf_mesh *kerf_world_mesh(const kerf_world *world)
 {
-    return &world->output.mesh;
+    return &world->store.mesh;
 }
 
 kerf_status kerf_brush_describe(const kerf_world *world, kerf_brush brush, kerf_brush_desc *desc)

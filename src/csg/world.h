@@ -65,7 +65,7 @@ typedef struct kerf_agenda {
 
 typedef struct kerf_placing kerf_placing;
 
-typedef struct kerf_output {
+typedef struct kerf_store {
     kerf_mesh mesh;
     kerf_buffers buffers;
     kerf_ranges vertex_room, triangle_room;
@@ -73,7 +73,7 @@ typedef struct kerf_output {
     kerf_keyed_array vertex_changes, triangle_changes;
     KERF_ARRAY(kerf_range) vertex_ranges, index_ranges;
     KERF_ARRAY(kerf_placing) placings;
-} kerf_output;
+} kerf_store;
 
 struct kerf_world {
     kerf_allocator allocator;
@@ -88,7 +88,7 @@ struct kerf_world {
     kerf_box reach; /* holds every adding brush, and so the solid */
     uint32_t patch_count;
     kerf_agenda agenda;
-    kerf_output output;
+    kerf_store store;
 
     kerf_plane_array planes;
     KERF_ARRAY(kerf_warning) warnings;
@@ -137,6 +137,6 @@ bool kerf_route_all(kerf_world *world);
 
 /* Writes every change to the mesh or, if memory runs out, none. */
 bool kerf_commit(kerf_world *world);
-void kerf_output_release(kerf_output *output, const kerf_allocator *allocator);
+void kerf_store_release(kerf_store *store, const kerf_allocator *allocator);
 
 #endif
