@@ -132,7 +132,7 @@ void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, 
 
 int kerf_close_side(const kerf_point *point, const kerf_plane *plane)
 {
-    if (kerf_point_is_plainly_on(point, plane)) {
+    if (kerf_height_is_whole(plane, point->whole)) {
         return 0;
     }
     if (point->whole == KERF_ON_GRID) {

@@ -21,18 +21,20 @@ typedef struct kerf_grid {
  * are stored `stride` apart. */
 void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride);
 
+/* The side of a plane that a point is on, given only what it rounded to; 0 if that leaves doubt. */
+static inline int kerf_rounded_side(const float at[3], const kerf_plane *plane, double steps)
+{
+    double x = plane->normal[0] * (double)at[0], y = plane->normal[1] * (double)at[1];
+    double z = plane->normal[2] * (double)at[2];
+    double height = (x + y + z) * steps - (double)plane->offset;
+    double doubt = (fabs(x) + fabs(y) + fabs(z)) * steps * 0x1p-23 + KERF_DOUBT;
+    return (height > doubt) - (height < -doubt);
+}
+
 /* For when the doubles are in doubt, and only then. */
 int kerf_close_side(const kerf_point *point, const kerf_plane *plane);
 int kerf_close_order(const kerf_point *a, const kerf_point *b, int axis);
 int kerf_close_turn(const kerf_point *a, const kerf_point *b, const kerf_point *c, kerf_axes axes);
-
-/* For a point too close to a plane to tell: the commonest reasons why it is on it. */
-static inline bool kerf_point_is_plainly_on(const kerf_point *point, const kerf_plane *plane)
-{
-    /* A height of less than one, from whole numbers alone. */
-    return plane == point->planes[2] ||
-           ((plane->slopes & ~point->whole) == 0 && plane->size < 0x1p15f);
-}
 
 /* 1 outside the plane, 0 on it, -1 inside. */
 static inline int kerf_point_side(const kerf_point *point, const kerf_plane *plane)

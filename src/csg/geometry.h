@@ -77,6 +77,12 @@ static inline double kerf_plane_height(const kerf_plane *plane, const double at[
     return n[0] * at[0] + n[1] * at[1] + (n[2] * at[2] - (double)plane->offset);
 }
 
+/* Whether a point's height is a whole number, and so zero if it is in doubt. */
+static inline bool kerf_height_is_whole(const kerf_plane *plane, uint32_t whole)
+{
+    return (plane->slopes & ~whole) == 0 && plane->size < 0x1p15f;
+}
+
 static inline double kerf_plane_length(const kerf_plane *plane)
 {
     double x = plane->normal[0], y = plane->normal[1], z = plane->normal[2];

@@ -13,6 +13,11 @@ void kerf_fill_lanes(kerf_plane_lanes *lanes, const kerf_plane *planes, uint32_t
         l->y[i % KERF_LANES] = plane->normal[1] * scale;
         l->z[i % KERF_LANES] = plane->normal[2] * scale;
         l->offset[i % KERF_LANES] = (double)plane->offset * scale;
+        for (uint32_t whole = plane->slopes;
+             kerf_height_is_whole(plane, whole) && whole <= KERF_ON_GRID;
+             whole = (whole + 1) | plane->slopes) {
+            l->whole_heights[whole] |= (uint8_t)(1u << i % KERF_LANES);
+        }
     }
 }
 

@@ -9,6 +9,8 @@ enum { KERF_LANES = 8 };
 /* Each plane is divided by its size, so that KERF_DOUBT holds for all. */
 typedef struct kerf_plane_lanes {
     double x[KERF_LANES], y[KERF_LANES], z[KERF_LANES], offset[KERF_LANES];
+    /* By a point's `whole`: the planes for which kerf_height_is_whole. */
+    uint8_t whole_heights[KERF_ON_GRID + 1];
 } kerf_plane_lanes;
 
 /* Spare lanes get a plane that every point is inside. */

@@ -149,15 +149,38 @@ static bool can_only_hide(const kerf_node *brush, const kerf_node *other)
     return (later->op == KERF_ADD) == adds;
 }
 
-static bool may_reach(const marking *m, const kerf_patch *patch, bool shows_in_box)
+static bool meets_plane(const marking *m, const kerf_patch *patch)
 {
-    if (m->only_hides && !shows_in_box) {
-        return false;
-    }
     uint32_t flush_side;
     return m->brush->op == KERF_INTERSECT ||
            kerf_solid_contact(m->brush->solid, face_of(m->surface, patch), &flush_side) !=
                KERF_APART;
+}
+
+static bool may_have_shaped(const marking *m, const kerf_patch *patch)
+{
+    return (m->brush->mark & ~patch->shapers) == 0 && patch->not_shaped_by != m->brush->id.serial &&
+           meets_plane(m, patch);
+}
+
+static bool may_hide(const marking *m, const kerf_outline *outline)
+{
+    const kerf_solid *solid = m->brush->solid;
+    bool intersects = m->brush->op == KERF_INTERSECT;
+    /* An intersect hides what is outside any of its planes; the others what is inside them all. */
+    for (uint32_t i = 0; i < solid->side_count; i++) {
+        if (kerf_outline_is_clear_of(outline, &solid->planes[i], intersects ? -1 : 1,
+                                     m->world->grid) != intersects) {
+            return intersects;
+        }
+    }
+    return !intersects;
+}
+
+static bool may_reach(const marking *m, const kerf_patch *patch, bool shows_in_box)
+{
+    return m->only_hides ? shows_in_box && meets_plane(m, patch) && may_hide(m, patch->outline)
+                         : meets_plane(m, patch);
 }
 
 static void count_in_crowds(const marking *m, kerf_patch *patch)
@@ -185,7 +208,7 @@ static void mark_patch(const marking *m, kerf_patch *patch)
         return;
     }
     bool shows_in_box = patch->outline && kerf_box_overlaps(&patch->outline->box, &m->box);
-    if (m->marks_all || (m->marks_shaped && patch->shapers >> m->brush->mark & 1) ||
+    if (m->marks_all || (m->marks_shaped && may_have_shaped(m, patch)) ||
         (m->marks_reached && may_reach(m, patch, shows_in_box))) {
         queue_routing(m->world, (kerf_job){m->surface, patch});
     } else if (shows_in_box) {
@@ -238,6 +261,7 @@ static bool is_worth_marking(kerf_world *world)
 
 void kerf_mark_leaving(kerf_world *world, kerf_node *node, bool stays)
 {
+    world->moving = stays ? node : NULL;
     for (kerf_node *brush = node; brush && !world->agenda.starts_over;
          brush = kerf_node_after(brush, node)) {
         if (brush->solid && is_worth_marking(world)) {

@@ -19,6 +19,18 @@ kerf_point kerf_outline_point(const kerf_outline *outline, uint32_t corner)
     return point;
 }
 
+bool kerf_outline_is_clear_of(const kerf_outline *outline, const kerf_plane *plane, int side,
+                              uint32_t grid)
+{
+    bool is_clear = true;
+    for (uint32_t i = 0; i < outline->corner_count && is_clear; i++) {
+        float at[3];
+        kerf_outline_position(outline, i, at);
+        is_clear = kerf_rounded_side(at, plane, grid) == side;
+    }
+    return is_clear;
+}
+
 static kerf_piece_vertex *start_of(const kerf_pieces *p, uint32_t edge)
 {
     return &p->vertices.items[p->edges.items[edge].from];

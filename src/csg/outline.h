@@ -73,6 +73,10 @@ static inline size_t kerf_stitching_bytes(const kerf_stitching *stitching)
 /* The exact corner. */
 kerf_point kerf_outline_point(const kerf_outline *outline, uint32_t corner);
 
+/* True only if every corner is strictly on one side of a plane: 1 for outside, -1 for inside. */
+bool kerf_outline_is_clear_of(const kerf_outline *outline, const kerf_plane *plane, int side,
+                              uint32_t grid);
+
 typedef struct kerf_tracer {
     kerf_grid grid;
     kerf_sweep sweep;

@@ -180,10 +180,12 @@ uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plan
 static void classify(kerf_classifier *classifier, const cutter *c, kerf_piece_vertex *vertex)
 {
     kerf_sides sides = classifier(c->lanes, c->lanes_count, vertex->point.at);
-    for (uint32_t doubt = c->in_play & ~(sides.outside | sides.inside); doubt; doubt &= doubt - 1) {
+    uint32_t doubt = c->in_play & ~(sides.outside | sides.inside);
+    for (doubt &= ~(uint32_t)c->lanes->whole_heights[vertex->point.whole]; doubt;
+         doubt &= doubt - 1) {
         uint32_t index = kerf_lowest_bit(doubt);
         const kerf_plane *plane = &c->planes[index];
-        if (kerf_point_is_plainly_on(&vertex->point, plane)) {
+        if (plane == vertex->point.planes[2]) {
             continue;
         }
         int side = kerf_close_side(&vertex->point, plane);

@@ -51,9 +51,12 @@ static bool route(kerf_worker *w, const kerf_surface *surface, kerf_patch *patch
         sieve->divide = kerf_pieces_divider(&w->pieces);
         sieve->user = &w->pieces;
         sieve->face = w->pieces.face;
+        sieve->moving = w->world->moving;
         list = kerf_sieve_shown(sieve, surface->brush, list);
     }
     patch->shapers = sieve->shapers;
+    patch->not_shaped_by =
+        w->world->moving && !sieve->moving_shaped ? w->world->moving->id.serial : 0;
     tally(w, surface->brush, KERF_MAX(touching, 1) - 1, sieve->clipped);
     if (w->pieces.failed || list == KERF_NONE) {
         *outline = NULL;

@@ -112,16 +112,10 @@ static kerf_point exact_corner(const kerf_seam_finder *f, uint32_t tag)
 
 /* ---- Those on one edge ---- */
 
-/* False only if the exact point that rounds to this one cannot be on the plane. */
+/* Of an axial plane, the edge's box has said all that floats can. */
 static bool may_lie_on(const kerf_plane *plane, const float at[3], double steps)
 {
-    if (plane->is_axial) {
-        return true; /* the edge's box has said all that floats can */
-    }
-    double x = plane->normal[0] * (double)at[0], y = plane->normal[1] * (double)at[1];
-    double z = plane->normal[2] * (double)at[2];
-    double doubt = (fabs(x) + fabs(y) + fabs(z)) * steps * 0x1p-23 + KERF_DOUBT;
-    return fabs((x + y + z) * steps - (double)plane->offset) <= doubt;
+    return plane->is_axial || kerf_rounded_side(at, plane, steps) == 0;
 }
 
 static bool comes_after(const kerf_outline *outline, const kerf_outline_edge *edge,

@@ -5,6 +5,9 @@ enum { DEFAULT_SIDES = 16 };
 /* A point this near the grid, in steps, was meant to be on it: editors save such noise. */
 #define POINT_NOISE 1e-4
 
+/* What printing a float with ten decimals changes it by, in units, and a little more. */
+#define PRINT_NOISE 1e-10
+
 typedef struct shaper {
     const kerf_allocator *allocator;
     const kerf_brush_desc *desc;
@@ -154,11 +157,20 @@ static void add_sphere(shaper *s)
     anchor_at_tip(s, around * (rings - 1), around, radius);
 }
 
-static bool is_on_grid(const double units[3], uint32_t grid, kerf_grid_point *point)
+/* True of floats, and of their sums, which an editor makes when it moves them. */
+static bool is_short_binary(double units)
+{
+    return fabs(units - floor(units * 0x1p24 + 0.5) * 0x1p-24) < PRINT_NOISE;
+}
+
+/* A point that an editor kept in floats has no finer truth to lose, and once snapped it is the same
+ * corner in every brush that shares it. */
+static bool snaps_without_loss(const double units[3], uint32_t grid, kerf_grid_point *point)
 {
     bool on_grid = kerf_snap_point(units, grid, point);
     for (int k = 0; k < 3 && on_grid; k++) {
-        on_grid = fabs(units[k] * grid - (double)point->at[k]) < POINT_NOISE;
+        on_grid =
+            fabs(units[k] * grid - (double)point->at[k]) < POINT_NOISE || is_short_binary(units[k]);
     }
     return on_grid;
 }
@@ -174,7 +186,7 @@ static bool add_exact_face(shaper *s, const double points[9])
     for (int i = 0; i < 3; i++) {
         double moved[3];
         kerf_frame_point(&s->frame, &points[3 * i], moved);
-        if (!is_on_grid(moved, s->grid, &on_grid[i])) {
+        if (!snaps_without_loss(moved, s->grid, &on_grid[i])) {
             return false;
         }
     }
@@ -184,7 +196,8 @@ static bool add_exact_face(shaper *s, const double points[9])
     return true;
 }
 
-/* Points off the grid are not snapped: they may be one unit apart on a side that is a thousand. */
+/* Other points off the grid are not snapped: they may be one unit apart on a side that is a
+ * thousand. */
 static void add_face(shaper *s, const double p[9])
 {
     if (s->status != KERF_OK || (s->frame.is_square && add_exact_face(s, p))) {

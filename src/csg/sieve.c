@@ -79,6 +79,7 @@ uint32_t kerf_sieve_load(kerf_sieve *sieve, const kerf_keyed_array *brushes, con
     sieve->items.count = (uint32_t)(item - sieve->items.items);
     sieve->box = box;
     sieve->shapers = 0;
+    sieve->moving_shaped = false;
     sieve->clipped = 0;
     return overlapping;
 }
@@ -121,7 +122,10 @@ static void sift_brush(kerf_sieve *sieve, kerf_sieve_item *item, uint32_t pieces
         pour(sieve, pieces, outside);
     }
     uint32_t as_if_absent = brush->op == KERF_INTERSECT ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
-    sieve->shapers |= (uint64_t)(outcome != as_if_absent) << brush->mark;
+    if (outcome != as_if_absent) {
+        sieve->shapers |= brush->mark;
+        sieve->moving_shaped |= brush == sieve->moving;
+    }
 }
 
 /* The first item from `first` on that is an adding brush, or `end`. */
@@ -202,16 +206,17 @@ static void require(kerf_sieve *sieve, span items, bool wanted, kerf_contact sid
 {
     kerf_condition c = {items, wanted, sides, KERF_NONE};
     const kerf_node *brush = items.node;
-    if (wanted && brush->solid) {
+    bool is_moving = brush == sieve->moving && (!wanted || brush->op == KERF_INTERSECT);
+    if (wanted && brush->solid && !is_moving) {
         sieve->pieces = keep(sieve, &c, sieve->pieces);
         return;
     }
     /* The rest wait, and go by how much they seem to cover. */
-    uint32_t rank = KERF_RANKS - 1;
-    if (!brush->solid) {
-        rank = 0;
+    uint32_t rank = KERF_RANKS - 2;
+    if (is_moving || !brush->solid) {
+        rank = is_moving ? KERF_RANKS - 1 : 0;
     } else if (sieve->items.count > FEW_ITEMS) {
-        rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 1.01f));
+        rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 2.01f));
     }
     kerf_condition *conditions = sieve->conditions.items;
     uint32_t *link = sieve->ranks_in_use >> rank & 1 ? &conditions[sieve->last_of_rank[rank]].next

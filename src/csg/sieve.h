@@ -31,11 +31,15 @@ typedef struct kerf_sieve {
     kerf_divide *divide;
     void *user;
     const kerf_plane *face; /* that the pieces lie in, or NULL */
+    /* A brush that is likely to change again. It is tried last, so that it counts as a shaper only
+     * where no other brush would have done the same. */
+    const kerf_node *moving;
 
-    uint64_t shapers;  /* the marks of the brushes that made any difference */
-    uint32_t clipped;  /* brushes that pieces were divided by */
-    kerf_contact side; /* of the face, on which the tree is being evaluated */
-    bool met_flush;    /* if not, the other side would give the same */
+    uint64_t shapers;   /* the marks of the brushes that made any difference */
+    bool moving_shaped; /* whether that one did */
+    uint32_t clipped;   /* brushes that pieces were divided by */
+    kerf_contact side;  /* of the face, on which the tree is being evaluated */
+    bool met_flush;     /* if not, the other side would give the same */
     KERF_ARRAY(kerf_sieve_item) items;
     const kerf_box *box; /* of the pieces */
     uint32_t pieces;

@@ -18,9 +18,10 @@ typedef struct kerf_berth {
 typedef struct kerf_patch {
     kerf_box box;
     kerf_split *split; /* if it has one, its halves are the patches and it is only their parent */
-    kerf_outline *outline; /* NULL: none of it shows */
-    uint64_t shapers;      /* a brush whose mark is not here can go without changing the patch */
-    uint32_t crowd[2];     /* brushes that touch it and are small along its u, and its v */
+    kerf_outline *outline;  /* NULL: none of it shows */
+    uint64_t shapers;       /* a brush whose mark is not here can go without changing the patch */
+    uint32_t not_shaped_by; /* the serial of one more, whose mark may be there by chance */
+    uint32_t crowd[2];      /* brushes that touch it and are small along its u, and its v */
     kerf_berth berth;
     uint16_t side;
     /* Whole bytes, since different threads write them. The first three say that it is queued. */

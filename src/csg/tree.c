@@ -44,7 +44,8 @@ bool kerf_tree_name(kerf_tree *tree, const kerf_allocator *allocator, kerf_node 
     tree->slots.items[slot].node = node;
     tree->node_count++;
     node->id = (kerf_brush){slot, tree->last_serial};
-    node->mark = (uint8_t)(kerf_mix(tree->last_serial) & 63);
+    uint64_t bits = kerf_mix(tree->last_serial);
+    node->mark = (uint64_t)1 << (bits & 63) | (uint64_t)1 << (bits >> 6 & 63);
     return true;
 }
 

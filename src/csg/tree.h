@@ -14,8 +14,8 @@ struct kerf_node {
     kerf_surface *surface; /* NULL until it is built, and while nothing could show it */
     kerf_node *parent;
     uint8_t op;
-    uint8_t mark;       /* its bit among a patch's shapers */
     uint32_t queued_at; /* its place among the brushes that wait for a surface, or KERF_NONE */
+    uint64_t mark;      /* two bits, which stand for it among a patch's shapers */
     kerf_brush id;
     kerf_node *previous, *next, *first, *last;
     /* An intersecting child matters wherever it lies, so a group lists those apart, in no order. */

@@ -61,6 +61,7 @@ static bool start_over(kerf_world *world)
     }
     clear_agenda(world);
     a->is_full = true;
+    world->moving = NULL;
     world->patch_count = brushes->count = 0;
     world->reach = kerf_box_empty();
     if (!KERF_RESERVE(&world->allocator, brushes, world->tree.brush_count) ||

@@ -85,7 +85,8 @@ struct kerf_world {
 
     kerf_tree tree;
     kerf_index index;
-    kerf_box reach; /* holds every adding brush, and so the solid */
+    kerf_box reach;          /* holds every adding brush, and so the solid */
+    const kerf_node *moving; /* the brush last changed in place, or NULL */
     uint32_t patch_count;
     kerf_agenda agenda;
     kerf_store store;
