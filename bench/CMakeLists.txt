@@ -1,3 +1,9 @@
 add_library(kerf_scenarios STATIC scenarios.c)
 target_include_directories(kerf_scenarios PUBLIC .)
 target_link_libraries(kerf_scenarios PUBLIC kerf)
+
+if(KERF_TOOLS)
+  add_library(kerf_bench STATIC bench.c corners.c launch.c modes.c plain_scene.c random_cuts.c
+              record.c reference.c subject.c timing.c)
+  target_link_libraries(kerf_bench PUBLIC kerf_scenarios kerf-io)
+endif()

@@ -4,10 +4,11 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "console.h"
+#include "options.h"
+#include "timing.h"
 #include "watch.h"
 
 #include <inttypes.h>
-#include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,29 +39,19 @@ static kerf_output output_of(const request *job)
 typedef struct result {
     kerf_load_report load;
     kerf_level_measures measures;
-    uint32_t warnings, edits;
-    uint64_t edit_p50_ns, edit_p99_ns, edit_max_ns;
+    uint32_t warnings;
+    bench_times edits;
 } result;
 
-static int compare_times(const void *left, const void *right)
-{
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* By nearest rank. False: out of memory. */
+/* False: out of memory. */
 static bool rank_edits(const kerf_replay_report *replay, result *made)
 {
-    size_t count = made->edits = replay->edit_count;
+    uint32_t count = replay->edit_count;
     uint64_t *times = count > 0 ? malloc(count * sizeof *times) : NULL;
     if (!times) {
         return count == 0;
     }
-    qsort(memcpy(times, replay->edit_ns, count * sizeof *times), count, sizeof *times,
-          compare_times);
-    made->edit_p50_ns = times[(count * 50 + 99) / 100 - 1];
-    made->edit_p99_ns = times[(count * 99 + 99) / 100 - 1];
-    made->edit_max_ns = times[count - 1];
+    made->edits = bench_summarise(memcpy(times, replay->edit_ns, count * sizeof *times), count);
     free(times);
     return true;
 }
@@ -75,7 +66,7 @@ static void print_json(const request *job, const result *made)
     if (job->paths[EDITS]) {
         printf(", \"edits\": %u, \"edit_p50_ns\": %" PRIu64 ", \"edit_p99_ns\": %" PRIu64
                ", \"edit_max_ns\": %" PRIu64,
-               made->edits, made->edit_p50_ns, made->edit_p99_ns, made->edit_max_ns);
+               made->edits.iterations, made->edits.p50_ns, made->edits.p99_ns, made->edits.max_ns);
     }
     if (job->watch) {
         printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
@@ -99,11 +90,11 @@ static void print_text(const request *job, const result *made)
         printf(" and removed %u", load->brushes_removed);
     }
     printf(" in %s\n", format_duration(times[0], load->build_ns));
-    if (made->edits > 0) {
-        printf("Made %u edit%s: median %s, p99 %s, longest %s\n", made->edits,
-               plural(made->edits, "s"), format_duration(times[0], made->edit_p50_ns),
-               format_duration(times[1], made->edit_p99_ns),
-               format_duration(times[2], made->edit_max_ns));
+    if (made->edits.iterations > 0) {
+        printf("Made %u edit%s: median %s, p99 %s, longest %s\n", made->edits.iterations,
+               plural(made->edits.iterations, "s"), format_duration(times[0], made->edits.p50_ns),
+               format_duration(times[1], made->edits.p99_ns),
+               format_duration(times[2], made->edits.max_ns));
     }
     if (job->paths[SCENE]) {
         printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,
@@ -226,13 +217,8 @@ static const char *find_mistake(const request *job)
 
 static int parse_and_run(poptContext parser, request *job)
 {
-    int option;
-    while ((option = poptGetNextOpt(parser)) > 0) {
-        free(job->paths[option - 1]);
-        job->paths[option - 1] = poptGetOptArg(parser);
-    }
-    if (option < -1) {
-        return console_wrong_usage(COMMAND, poptBadOption(parser, 0), poptStrerror(option));
+    if (!read_options(COMMAND, parser, job->paths)) {
+        return STATUS_WRONG_USAGE;
     }
     if (job->help) {
         poptPrintHelp(parser, stdout, 0);
@@ -268,9 +254,6 @@ int command_build(int count, const char **arguments)
     poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
     poptSetOtherOptionHelp(parser, "LEVEL -o MESH [OPTION...]");
     int status = parse_and_run(parser, &job);
-    poptFreeContext(parser);
-    for (int i = 0; i < PATH_COUNT; i++) {
-        free(job.paths[i]);
-    }
+    release_options(parser, job.paths, PATH_COUNT);
     return status;
 }

@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int count, const char **arguments);
 } commands[] = {
     {"build", "kerf build", "Turn a .map or a scene into a GLB, OBJ or STL mesh", command_build},
+    {"bench", "kerf bench", "Time the kernel, alone or against a reference", command_bench},
 };
 
 static void print_usage(FILE *stream)

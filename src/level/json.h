@@ -40,6 +40,9 @@ void kerf_json_release(const kerf_allocator *allocator, kerf_json_tree *tree);
 
 uint32_t kerf_json_count(const kerf_json *container);
 
+/* Of a repeated key the last, as most readers have it. NULL if the object has none. */
+const kerf_json *kerf_json_member(const kerf_json *object, const char *key);
+
 /* Each of these refuses a value of another form, with a message that names its key. */
 bool kerf_json_expect(kerf_context *context, const kerf_json *value, kerf_json_kind kind);
 bool kerf_json_numbers(kerf_context *context, const kerf_json *value, double *numbers,
@@ -76,7 +79,10 @@ void kerf_json_close_object(kerf_json_writer *json);
 void kerf_json_open_array(kerf_json_writer *json, const char *key);
 void kerf_json_close_array(kerf_json_writer *json);
 
-void kerf_json_put_true(kerf_json_writer *json, const char *key);
+void kerf_json_put_null(kerf_json_writer *json, const char *key);
+void kerf_json_put_boolean(kerf_json_writer *json, const char *key, bool boolean);
+/* Never with an exponent, so that every reader takes it for an integer. */
+void kerf_json_put_count(kerf_json_writer *json, const char *key, uint64_t count);
 void kerf_json_put_string(kerf_json_writer *json, const char *key, const char *string);
 void kerf_json_put_number(kerf_json_writer *json, const char *key, double number);
 void kerf_json_put_numbers(kerf_json_writer *json, const char *key, const double *numbers,

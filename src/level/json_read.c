@@ -228,6 +228,15 @@ uint32_t kerf_json_count(const kerf_json *container)
     return count;
 }
 
+const kerf_json *kerf_json_member(const kerf_json *object, const char *key)
+{
+    const kerf_json *found = NULL;
+    for (const kerf_json *member = object->first; member; member = member->next) {
+        found = strcmp(member->key, key) == 0 ? member : found;
+    }
+    return found;
+}
+
 static const char *const kind_names[] = {"null",     "true or false", "a number",
                                          "a string", "an array",      "an object"};
 

@@ -84,10 +84,22 @@ void kerf_json_close_array(kerf_json_writer *json)
     yajl_gen_array_close(json->generator);
 }
 
-void kerf_json_put_true(kerf_json_writer *json, const char *key)
+void kerf_json_put_null(kerf_json_writer *json, const char *key)
 {
     put_text(json, key);
-    yajl_gen_bool(json->generator, true);
+    yajl_gen_null(json->generator);
+}
+
+void kerf_json_put_boolean(kerf_json_writer *json, const char *key, bool boolean)
+{
+    put_text(json, key);
+    yajl_gen_bool(json->generator, boolean);
+}
+
+void kerf_json_put_count(kerf_json_writer *json, const char *key, uint64_t count)
+{
+    put_text(json, key);
+    yajl_gen_integer(json->generator, (long long)count);
 }
 
 void kerf_json_put_string(kerf_json_writer *json, const char *key, const char *string)

@@ -88,10 +88,10 @@ static void put_material(scene_writer *w, uint32_t number, uint32_t inherited)
         kerf_json_put_string(&w->json, "material", material.name);
     }
     if (material.hidden) {
-        kerf_json_put_true(&w->json, "hidden");
+        kerf_json_put_boolean(&w->json, "hidden", true);
     }
     if (material.texels) {
-        kerf_json_put_true(&w->json, "texels");
+        kerf_json_put_boolean(&w->json, "texels", true);
     }
 }
 

@@ -1,0 +1,163 @@
+/* kerf bench: see docs/bench.md. */
+#include "commands.h"
+
+#include "bench.h"
+#include "console.h"
+#include "options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMMAND "kerf bench"
+
+enum { SCENARIO, LEVEL, MODE, REFERENCE, TEXT_COUNT };
+
+typedef struct request {
+    char *texts[TEXT_COUNT];
+    int threads, health, json, help;
+} request;
+
+/* ---- Results ---- */
+
+static void print_record(void *out, const char *line, size_t length)
+{
+    console_clear_progress(out);
+    fwrite(line, 1, length, stdout);
+    fflush(stdout);
+}
+
+static void print_row(const bench_row *row, int name_width)
+{
+    const bench_record *record = &row->kerf;
+    char times[2][DURATION_SIZE];
+    fprintf(stderr, "%-*s  %-18s %9u %9s %9s", name_width, record->scenario, record->mode,
+            record->triangles, format_duration(times[0], record->times.p50_ns),
+            format_duration(times[1], record->times.p99_ns));
+    if (row->reference_p50_ns > 0 && record->times.p50_ns > 0) {
+        double ratio = row->reference_p50_ns / (double)record->times.p50_ns;
+        fprintf(stderr, " %10s %8.*fx", format_duration(times[0], (uint64_t)row->reference_p50_ns),
+                ratio < 100 ? 2 : 0, ratio);
+    }
+    fputc('\n', stderr);
+}
+
+static void print_table(const bench_table *table, bool has_reference)
+{
+    int name_width = (int)strlen("scenario");
+    for (uint32_t i = 0; i < table->count; i++) {
+        name_width = KERF_MAX(name_width, (int)strlen(table->rows[i].kerf.scenario));
+    }
+    fprintf(stderr, "\n%-*s  %-18s %9s %9s %9s%s\n", name_width, "scenario", "mode", "triangles",
+            "median", "p99", has_reference ? "  reference     ratio" : "");
+    for (uint32_t i = 0; i < table->count; i++) {
+        print_row(&table->rows[i], name_width);
+    }
+}
+
+static int run(bench_plan *plan)
+{
+    console out;
+    console_begin(&out);
+    console_attach(&out, &plan->options);
+    bench_table table;
+    kerf_message error;
+    bool done = bench_run(plan, &table, &error);
+    if (table.count > 0 && kerf_stderr_is_terminal()) {
+        print_table(&table, plan->reference);
+    }
+    if (!done) {
+        console_error(&out, &error);
+    }
+    return done ? STATUS_DONE : STATUS_FAILED;
+}
+
+/* ---- Arguments ---- */
+
+static void print_names(void)
+{
+    puts("\nScenarios (* only by name):");
+    for (size_t i = 0; i < SCENARIO_COUNT; i++) {
+        printf("  %s%s\n", scenarios[i].name, i < STANDARD_SCENARIOS ? "" : " *");
+    }
+    puts("\nModes (* only by name):");
+    for (size_t i = 0; i < MODE_COUNT; i++) {
+        printf("  %s%s\n", bench_modes[i].name, i < STANDARD_MODES ? "" : " *");
+    }
+}
+
+static int run_with_reference(bench_plan *plan, const char *command)
+{
+    const char **words = NULL;
+    int count;
+    int error = command && *command ? poptParseArgvString(command, &count, &words) : 0;
+    if (error) {
+        return console_wrong_usage(COMMAND, "the reference's command", poptStrerror(error));
+    }
+    plan->reference = words;
+    int status = run(plan);
+    free(words);
+    return status;
+}
+
+static int check_and_run(const request *job)
+{
+    char *const *texts = job->texts;
+    bench_plan plan = {.scenario = texts[SCENARIO] ? scenario_named(texts[SCENARIO]) : NULL,
+                       .level = texts[LEVEL],
+                       .mode = texts[MODE] ? bench_mode_named(texts[MODE]) : NULL,
+                       .health = job->health,
+                       .options = {.threads = {.count = (uint32_t)job->threads}},
+                       .print = print_record};
+    if (texts[SCENARIO] && !plan.scenario) {
+        return console_wrong_usage(COMMAND, texts[SCENARIO], "there is no such scenario");
+    }
+    if (texts[MODE] && !plan.mode) {
+        return console_wrong_usage(COMMAND, texts[MODE], "there is no such mode");
+    }
+    if (plan.scenario && plan.level) {
+        return console_wrong_usage(COMMAND, "", "give --scenario or --level, not both");
+    }
+    if (job->threads < 1) {
+        return console_wrong_usage(COMMAND, "", "--threads needs 1 or more");
+    }
+    return run_with_reference(&plan,
+                              texts[REFERENCE] ? texts[REFERENCE] : getenv("KERF_BENCH_REFERENCE"));
+}
+
+static int parse_and_run(poptContext parser, request *job)
+{
+    if (!read_options(COMMAND, parser, job->texts)) {
+        return STATUS_WRONG_USAGE;
+    }
+    if (job->help) {
+        poptPrintHelp(parser, stdout, 0);
+        print_names();
+        return STATUS_DONE;
+    }
+    const char *stray = poptPeekArg(parser);
+    return stray ? console_wrong_usage(COMMAND, stray, "name it with --scenario or --level")
+                 : check_and_run(job);
+}
+
+int command_bench(int count, const char **arguments)
+{
+    request job = {.threads = 1};
+    const struct poptOption options[] = {
+        {"scenario", 0, POPT_ARG_STRING, NULL, SCENARIO + 1, "measure this scenario alone", "NAME"},
+        {"level", 0, POPT_ARG_STRING, NULL, LEVEL + 1,
+         "measure every brush of a .map or a .json scene", "FILE"},
+        {"mode", 0, POPT_ARG_STRING, NULL, MODE + 1, "measure this mode alone", "MODE"},
+        {"threads", 0, POPT_ARG_INT, &job.threads, 0, "how many; by default one", "N"},
+        {"reference", 0, POPT_ARG_STRING, NULL, REFERENCE + 1,
+         "compare with this program; by default $KERF_BENCH_REFERENCE", "COMMAND"},
+        {"health", 0, POPT_ARG_NONE, &job.health, 0, "check the reference, and time nothing", NULL},
+        {"json", 0, POPT_ARG_NONE, &job.json, 0, "no effect: the output is always JSON Lines",
+         NULL},
+        {"help", 'h', POPT_ARG_NONE, &job.help, 0, "show this", NULL},
+        POPT_TABLEEND};
+    poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
+    int status = parse_and_run(parser, &job);
+    release_options(parser, job.texts, TEXT_COUNT);
+    return status;
+}

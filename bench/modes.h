@@ -1,0 +1,24 @@
+/* The kinds of work that are timed: see docs/bench.md. */
+#ifndef KERF_BENCH_MODES_H
+#define KERF_BENCH_MODES_H
+
+#include "record.h"
+#include "subject.h"
+
+typedef struct bench_mode {
+    const char *name;
+    /* Fills in the times, the last update and any fragments. */
+    bool (*time)(kerf_context *context, bench_subject *subject, bench_record *record);
+} bench_mode;
+
+/* The standard ones come first, and leave the solid as they found it. */
+enum { STANDARD_MODES = 4, MODE_COUNT = 5 };
+extern const bench_mode bench_modes[MODE_COUNT];
+
+/* NULL if there is none of that name. */
+const bench_mode *bench_mode_named(const char *name);
+
+bool bench_measure(kerf_context *context, const bench_mode *mode, bench_subject *subject,
+                   bench_record *record);
+
+#endif
