@@ -21,6 +21,19 @@
 #define KERF_NOT_INLINED
 #endif
 
+/* Asks for memory that will soon be needed. Any address is safe. */
+static inline void kerf_prefetch(const void *block, size_t size)
+{
+#ifdef __GNUC__
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch(
+            (const void *)((uintptr_t)block + offset)); /* NOLINT(performance-no-int-to-ptr) */
+    }
+#endif
+    (void)block;
+    (void)size;
+}
+
 /* Monotonic, from no particular start. */
 uint64_t kerf_now_ns(void);
 void kerf_sleep_ns(uint64_t nanoseconds);

@@ -77,9 +77,18 @@ static bool list_placings(kerf_world *world)
     return ok;
 }
 
+static kerf_placing *placing_at(const kerf_store *out, uint32_t index)
+{
+    kerf_placing *placing = &out->placings.items[index];
+    if (index + 2 < out->placings.count) {
+        kerf_prefetch_surfaces(placing[1].job.surface, placing[2].job.surface);
+    }
+    return placing;
+}
+
 static uint32_t measure_job(kerf_worker *worker, uint32_t index)
 {
-    kerf_placing *placing = &worker->world->store.placings.items[index];
+    kerf_placing *placing = placing_at(&worker->world->store, index);
     patches all = patches_of(placing->job);
     for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
         kerf_size size = kerf_patch_size(patch);
@@ -92,7 +101,7 @@ static uint32_t measure_job(kerf_worker *worker, uint32_t index)
 static uint32_t write_job(kerf_worker *worker, uint32_t index)
 {
     const kerf_store *out = &worker->world->store;
-    const kerf_placing *placing = &out->placings.items[index];
+    const kerf_placing *placing = placing_at(out, index);
     uint32_t vertex = (uint32_t)placing->size.vertices,
              triangle = (uint32_t)placing->size.triangles;
     patches all = patches_of(placing->job);

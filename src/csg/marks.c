@@ -126,7 +126,7 @@ void kerf_free_retired(kerf_world *world)
 
 static const kerf_plane *face_of(const kerf_surface *surface, const kerf_patch *patch)
 {
-    return &surface->brush->solid->planes[patch->side];
+    return &surface->planes[patch->side];
 }
 
 static bool is_tiled_as_wanted(const kerf_surface *surface, const kerf_patch *patch)

@@ -11,14 +11,6 @@ void kerf_tracer_release(kerf_tracer *tracer)
     kerf_sweep_release(&tracer->sweep);
 }
 
-kerf_point kerf_outline_point(const kerf_outline *outline, uint32_t corner)
-{
-    const kerf_plane *const *planes = kerf_outline_planes(outline)[corner].planes;
-    kerf_point point;
-    kerf_point_make(&point, outline->face, planes[0], planes[1]);
-    return point;
-}
-
 bool kerf_outline_is_clear_of(const kerf_outline *outline, const kerf_plane *plane, int side,
                               uint32_t grid)
 {

@@ -71,7 +71,12 @@ static inline size_t kerf_stitching_bytes(const kerf_stitching *stitching)
 }
 
 /* The exact corner. */
-kerf_point kerf_outline_point(const kerf_outline *outline, uint32_t corner);
+static inline void kerf_outline_point(const kerf_outline *outline, uint32_t corner,
+                                      kerf_point *point)
+{
+    const kerf_plane *const *planes = kerf_outline_planes(outline)[corner].planes;
+    kerf_point_make(point, outline->face, planes[0], planes[1]);
+}
 
 /* True only if every corner is strictly on one side of a plane: 1 for outside, -1 for inside. */
 bool kerf_outline_is_clear_of(const kerf_outline *outline, const kerf_plane *plane, int side,

@@ -49,7 +49,8 @@ static void bound(kerf_pieces *p, kerf_piece *piece)
     piece->box = box;
 }
 
-uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t side)
+uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t side,
+                           const kerf_box *box)
 {
     uint32_t count = solid->faces[side].count;
     p->face = &solid->planes[side];
@@ -61,7 +62,6 @@ uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t sid
     }
     const kerf_solid_edge *ring = solid->edges + solid->faces[side].first;
     const kerf_plane *arriving = &solid->planes[ring[count - 1].side];
-    kerf_box box = kerf_box_empty();
     for (uint32_t i = 0; i < count; i++) {
         const kerf_solid_corner *corner = &solid->corners[ring[i].corner];
         const kerf_plane *leaving = &solid->planes[ring[i].side];
@@ -70,11 +70,10 @@ uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t sid
                                                   corner->whole};
         start_vertex(&p->vertices.items[i]);
         p->edges.items[i] = (kerf_piece_edge){i, i + 1 == count ? 0 : i + 1, KERF_NONE, leaving};
-        kerf_box_add(&box, &p->vertices.items[i].box);
         arriving = leaving;
     }
     p->vertices.count = p->edges.count = count;
-    p->pieces.items[p->pieces.count++] = (kerf_piece){box, 0, KERF_NONE};
+    p->pieces.items[p->pieces.count++] = (kerf_piece){*box, 0, KERF_NONE};
     return 0;
 }
 

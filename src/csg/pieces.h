@@ -40,8 +40,9 @@ typedef struct kerf_pieces {
 
 void kerf_pieces_release(kerf_pieces *pieces);
 
-/* Both return a list of one piece, or of none. */
-uint32_t kerf_pieces_start(kerf_pieces *pieces, const kerf_solid *solid, uint32_t side);
+/* Both return a list of one piece, or of none. `box` holds the side. */
+uint32_t kerf_pieces_start(kerf_pieces *pieces, const kerf_solid *solid, uint32_t side,
+                           const kerf_box *box);
 /* Keeps what is inside a plane, which must outlive the outline. */
 uint32_t kerf_pieces_trim(kerf_pieces *pieces, uint32_t piece, const kerf_plane *plane);
 

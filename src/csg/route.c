@@ -17,7 +17,8 @@ bool kerf_find_neighbours(kerf_worker *w, const kerf_box *box)
 
 static uint32_t start_pieces(kerf_worker *w, const kerf_surface *surface, const kerf_patch *patch)
 {
-    uint32_t piece = kerf_pieces_start(&w->pieces, surface->brush->solid, patch->side);
+    uint32_t piece = kerf_pieces_start(&w->pieces, surface->brush->solid, patch->side,
+                                       &surface->sides[patch->side].box);
     if (patch != &surface->sides[patch->side]) {
         const kerf_plane *walls[4];
         kerf_patch_walls(surface, patch, walls);
@@ -45,8 +46,9 @@ static bool route(kerf_worker *w, const kerf_surface *surface, kerf_patch *patch
                   kerf_outline **outline)
 {
     kerf_sieve *sieve = &w->sieve;
-    uint32_t list = start_pieces(w, surface, patch);
     uint32_t touching = kerf_sieve_load(sieve, &w->neighbours, &patch->box);
+    w->pieces.failed = false;
+    uint32_t list = kerf_sieve_has_solid(sieve) ? start_pieces(w, surface, patch) : KERF_NONE;
     if (list != KERF_NONE) {
         sieve->divide = kerf_pieces_divider(&w->pieces);
         sieve->user = &w->pieces;
@@ -94,7 +96,7 @@ bool kerf_route_patch(kerf_worker *w, kerf_job job)
 
 static bool build_side(kerf_worker *w, kerf_surface *surface, kerf_patch *patch)
 {
-    const kerf_plane *face = &surface->brush->solid->planes[patch->side];
+    const kerf_plane *face = &surface->planes[patch->side];
     uint32_t tiles = w->found.count > 0 ? kerf_patch_tile(&w->pool, patch, face, &w->found, 0) : 1;
     w->tally.patches_made += tiles;
     surface->has_tiles |= tiles > 1;
@@ -122,6 +124,7 @@ bool kerf_build_surface(kerf_worker *w, kerf_new_brush *entry)
     atomic_store_explicit(&surface->shown_count, shown, memory_order_relaxed);
     brush->surface = surface;
     brush->queued_at = KERF_NONE;
-    *entry = (kerf_new_brush){brush, shown > 0 ? surface : NULL, surface->has_tiles};
+    entry->to_stitch = shown > 0 ? surface : NULL;
+    entry->has_tiles = surface->has_tiles;
     return true;
 }

@@ -101,13 +101,13 @@ static void select_corners(kerf_seam_finder *f, uint32_t first, const kerf_float
     f->index->lanes->within(&from, f->cloud.tags + first, 0, box, &f->cloud);
 }
 
-static kerf_point exact_corner(const kerf_seam_finder *f, uint32_t tag)
+static void find_exact_corner(const kerf_seam_finder *f, uint32_t tag, kerf_point *point)
 {
     const kerf_corner_source *source = f->sources.items;
     for (uint32_t count = f->sources.count; count > 1; count -= count / 2) {
         source += source[count / 2].first_tag <= tag ? count / 2 : 0;
     }
-    return kerf_outline_point(source->outline, tag - source->first_tag);
+    kerf_outline_point(source->outline, tag - source->first_tag, point);
 }
 
 /* ---- Those on one edge ---- */
@@ -148,7 +148,8 @@ static void consider(kerf_seam_finder *f, kerf_seamed_patch *patch, uint32_t edg
     if (at > 0 && kerf_is_same_spot(&spots[at - 1], &spot)) {
         return;
     }
-    kerf_point point = exact_corner(f, f->cloud.tags[corner]);
+    kerf_point point;
+    find_exact_corner(f, f->cloud.tags[corner], &point);
     if (kerf_point_side(&point, outline->face) != 0 || kerf_point_side(&point, edge->plane) != 0) {
         return;
     }

@@ -137,6 +137,11 @@ static uint32_t find_add(const kerf_sieve *sieve, uint32_t first, uint32_t end)
     return first;
 }
 
+bool kerf_sieve_has_solid(const kerf_sieve *sieve)
+{
+    return find_add(sieve, 0, sieve->items.count) < sieve->items.count;
+}
+
 /* Goes back from an item within a node to the first such. */
 static uint32_t start_of(const kerf_sieve *sieve, const kerf_node *node, uint32_t index)
 {
@@ -202,13 +207,14 @@ static uint32_t keep(kerf_sieve *sieve, const kerf_condition *c, uint32_t pieces
 
 /* The order of conditions does not change the result, only the work. Those that keep the inside of
  * a brush never make more pieces, and are met at once. */
-static void require(kerf_sieve *sieve, span items, bool wanted, kerf_contact sides)
+static inline void require(kerf_sieve *sieve, span items, bool wanted, kerf_contact sides)
 {
-    kerf_condition c = {items, wanted, sides, KERF_NONE};
+    kerf_condition *conditions = sieve->conditions.items, *c = &conditions[sieve->conditions.count];
+    *c = (kerf_condition){items, wanted, sides, KERF_NONE};
     const kerf_node *brush = items.node;
     bool is_moving = brush == sieve->moving && (!wanted || brush->op == KERF_INTERSECT);
     if (wanted && brush->solid && !is_moving) {
-        sieve->pieces = keep(sieve, &c, sieve->pieces);
+        sieve->pieces = keep(sieve, c, sieve->pieces);
         return;
     }
     /* The rest wait, and go by how much they seem to cover. */
@@ -218,11 +224,9 @@ static void require(kerf_sieve *sieve, span items, bool wanted, kerf_contact sid
     } else if (sieve->items.count > FEW_ITEMS) {
         rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 2.01f));
     }
-    kerf_condition *conditions = sieve->conditions.items;
     uint32_t *link = sieve->ranks_in_use >> rank & 1 ? &conditions[sieve->last_of_rank[rank]].next
                                                      : &sieve->first_of_rank[rank];
-    *link = sieve->last_of_rank[rank] = sieve->conditions.count;
-    conditions[sieve->conditions.count++] = c;
+    *link = sieve->last_of_rank[rank] = sieve->conditions.count++;
     sieve->ranks_in_use |= (uint64_t)1 << rank;
 }
 

@@ -58,6 +58,9 @@ bool kerf_sieve_prepare(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_arr
 /* For pieces in a box within the one prepared for. Returns how many brushes overlap it. */
 uint32_t kerf_sieve_load(kerf_sieve *sieve, const kerf_keyed_array *brushes, const kerf_box *box);
 
+/* If not, no piece can be in the solid or on it. */
+bool kerf_sieve_has_solid(const kerf_sieve *sieve);
+
 /* Each keeps some of the pieces, and returns them. `owner` is among the brushes loaded. */
 
 /* Of a side of `owner`: where the solid ends, and that side is the one that shows. */

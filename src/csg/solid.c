@@ -130,11 +130,13 @@ static void store_faces(kerf_solid *solid, const kerf_solid_builder *builder,
 static void store_box_faces(kerf_solid *solid)
 {
     const kerf_plane *planes = solid->planes;
+    kerf_point points[8];
     for (int i = 0; i < 8; i++) {
         const uint8_t *at = kerf_box_corner_planes[i];
-        kerf_point point;
-        kerf_point_make(&point, &planes[at[0]], &planes[at[1]], &planes[at[2]]);
-        store_corner(&solid->corners[i], &point, planes);
+        kerf_point_make(&points[i], &planes[at[0]], &planes[at[1]], &planes[at[2]]);
+    }
+    for (int i = 0; i < 8; i++) {
+        store_corner(&solid->corners[i], &points[i], planes);
     }
     solid->faces = box_faces;
     solid->edges = box_edges[kerf_handedness(&planes[1], &planes[3], &planes[5]) < 0];

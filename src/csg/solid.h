@@ -30,6 +30,8 @@ typedef struct kerf_solid {
     bool is_box;
 } kerf_solid;
 
+enum { KERF_BOX_SOLID_BYTES = 832 }; /* about */
+
 /* Room to work in, kept between brushes. All zero but the polytope's allocator is ready. */
 typedef struct kerf_solid_builder {
     kerf_polytope polytope;

@@ -24,9 +24,12 @@ kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_node *brush)
     uint32_t count = brush->solid->side_count;
     kerf_surface *surface = kerf_pool_take(pool, kerf_surface_bytes(count));
     if (surface) {
-        *surface = (kerf_surface){.brush = brush, .side_count = count};
+        static const kerf_patch blank;
+        *surface = (kerf_surface){brush, brush->solid->planes, .side_count = count};
         for (uint32_t i = 0; i < count; i++) {
-            surface->sides[i] = (kerf_patch){side_box(brush->solid, i), .side = (uint16_t)i};
+            surface->sides[i] = blank;
+            surface->sides[i].box = side_box(brush->solid, i);
+            surface->sides[i].side = (uint16_t)i;
         }
     }
     return surface;

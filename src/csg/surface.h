@@ -38,7 +38,8 @@ struct kerf_split {
 };
 
 struct kerf_surface {
-    const kerf_node *brush; /* NULL: retired */
+    const kerf_node *brush;   /* NULL: retired */
+    const kerf_plane *planes; /* its solid's */
     kerf_surface *next_retired;
     atomic_uint shown_count; /* patches with an outline */
     uint32_t side_count;

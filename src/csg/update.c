@@ -44,9 +44,18 @@ static void shed(kerf_world *world)
     a->starts_over = true;
 }
 
+static kerf_new_brush *new_brush_at(const kerf_agenda *a, uint32_t index)
+{
+    kerf_new_brush *entry = &a->new_brushes.items[index];
+    if (index + 2 < a->new_brushes.count) {
+        kerf_prefetch_brushes(entry[1].brush, entry[2].brush);
+    }
+    return entry;
+}
+
 static uint32_t refresh_job(kerf_worker *worker, uint32_t index)
 {
-    kerf_node *brush = worker->world->agenda.new_brushes.items[index].brush;
+    kerf_node *brush = new_brush_at(&worker->world->agenda, index)->brush;
     return kerf_solid_refresh(&worker->builder, brush->solid) ? 0 : KERF_NONE;
 }
 
@@ -93,7 +102,7 @@ static bool start_over(kerf_world *world)
 
 static uint32_t build_job(kerf_worker *worker, uint32_t index)
 {
-    kerf_new_brush *entry = &worker->world->agenda.new_brushes.items[index];
+    kerf_new_brush *entry = new_brush_at(&worker->world->agenda, index);
     if (!entry->brush) {
         return 0;
     }
@@ -107,7 +116,11 @@ static uint32_t route_job(kerf_worker *worker, uint32_t index)
 
 static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
 {
-    kerf_job job = worker->world->agenda.to_stitch.items[index];
+    const kerf_job_array *jobs = &worker->world->agenda.to_stitch;
+    kerf_job job = jobs->items[index];
+    if (!job.patch && index + 2 < jobs->count) {
+        kerf_prefetch_surfaces(jobs->items[index + 1].surface, jobs->items[index + 2].surface);
+    }
     kerf_seam_finder *finder = &worker->stitcher.finder;
     kerf_patch *first = job.patch ? job.patch : job.surface->sides;
     uint32_t count = job.patch ? 1 : job.surface->side_count;

@@ -36,8 +36,8 @@ static bool are_back_to_back(const sheet_side *a, const sheet_side *b)
 static void corners_of(const kerf_outline *outline, uint32_t triangle, kerf_point corners[3])
 {
     for (int i = 0; i < 3; i++) {
-        corners[i] =
-            kerf_outline_point(outline, kerf_outline_triangles(outline)[triangle].corners[i]);
+        kerf_outline_point(outline, kerf_outline_triangles(outline)[triangle].corners[i],
+                           &corners[i]);
     }
 }
 
@@ -48,8 +48,9 @@ static bool covers(const kerf_outline *outline, const double at[3])
     bool inside = false;
     for (uint32_t i = 0; i < outline->edge_count; i++) {
         kerf_outline_edge edge = kerf_outline_edges(outline)[i];
-        kerf_point a = kerf_outline_point(outline, edge.from),
-                   b = kerf_outline_point(outline, edge.to);
+        kerf_point a, b;
+        kerf_outline_point(outline, edge.from, &a);
+        kerf_outline_point(outline, edge.to, &b);
         double au = a.at[axes.u] - at[axes.u], av = a.at[axes.v] - at[axes.v];
         double bu = b.at[axes.u] - at[axes.u], bv = b.at[axes.v] - at[axes.v];
         inside ^= (av > 0) != (bv > 0) && (au * bv > av * bu) == (bv > 0);
