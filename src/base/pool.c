@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/bits.h"
+#include "base/system.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@
 #define ALLOW(block, size) ((void)0)
 #endif
 
-enum { GRAIN = 16, EXACT_CLASSES = 32, SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = 256 << 10 };
+enum { GRAIN = 16, EXACT_CLASSES = 32, SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = KERF_HUGE_PAGE };
 #define LARGEST_BLOCK ((size_t)1 << 30)
 
 struct kerf_chunk {

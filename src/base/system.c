@@ -1,9 +1,27 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
+
 #include "base/system.h"
 
+#include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
 #define NS_PER_SECOND 1000000000u
+
+void *kerf_malloc_large(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    void *block = NULL;
+    if (posix_memalign(&block, KERF_HUGE_PAGE, size) != 0) {
+        return NULL;
+    }
+    (void)madvise(block, size, MADV_HUGEPAGE);
+    return block;
+#else
+    return malloc(size);
+#endif
+}
 
 uint64_t kerf_now_ns(void)
 {

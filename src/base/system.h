@@ -34,6 +34,12 @@ static inline void kerf_prefetch(const void *block, size_t size)
     (void)size;
 }
 
+enum { KERF_HUGE_PAGE = 2 << 20 };
+
+/* As malloc, but on huge pages where the system has them: first touching a large block page by page
+ * costs as much as building a mesh in it. */
+void *kerf_malloc_large(size_t size);
+
 /* Monotonic, from no particular start. */
 uint64_t kerf_now_ns(void);
 void kerf_sleep_ns(uint64_t nanoseconds);

@@ -1,7 +1,7 @@
 #include "csg/surface.h"
 
 /* A patch is halved when more than CROWD brushes on it are SMALLNESS times narrower than it. */
-enum { CROWD = 16, SMALLNESS = 4 };
+enum { CROWD = 12, SMALLNESS = 4 };
 
 static kerf_box side_box(const kerf_solid *solid, uint32_t side)
 {
