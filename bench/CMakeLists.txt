@@ -6,4 +6,5 @@ if(KERF_TOOLS)
   add_library(kerf_bench STATIC bench.c corners.c launch.c modes.c plain_scene.c random_cuts.c
               record.c reference.c subject.c timing.c)
   target_link_libraries(kerf_bench PUBLIC kerf_scenarios kerf-io)
+  add_subdirectory(manifold)
 endif()

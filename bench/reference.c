@@ -40,8 +40,12 @@ static bool read_number(kerf_context *context, const kerf_json *record, const ch
 static bool read_median(kerf_context *context, const kerf_json *record, double *p50_ns)
 {
     const kerf_json *member = kerf_json_member(record, "p50_ns");
-    return !member || member->kind == KERF_JSON_NULL ||
-           read_number(context, record, "p50_ns", p50_ns);
+    if (!member || member->kind == KERF_JSON_NULL) {
+        return true;
+    }
+    return read_number(context, record, "p50_ns", p50_ns) &&
+           ((*p50_ns >= 0 && *p50_ns < 0x1p63) ||
+            KERF_BAD(context, record->line, "\"p50_ns\" needs a time, not %g", *p50_ns));
 }
 
 static bool check_geometry(kerf_context *context, const bench_subject *subject,
