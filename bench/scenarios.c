@@ -99,18 +99,18 @@ static kerf_brush_desc crater_field(uint32_t index, uint32_t size)
 }
 
 const scenario scenarios[SCENARIO_COUNT] = {
-    {"single_center_cut", 2, center_cut, 0, 56},
-    {"room_grid_8x8_doors", 192, room_grid, 8, 631.808},
-    {"rotated_cut_stack_64", 65, cut_stack, 0, 3151.57044661},
-    {"common_box_chain_64", 64, box_chain, 64, 1540.07100533},
-    {"distant_cutters_512", 513, distant_cutters, 32, 512},
-    {"distant_oriented_cutters_128", 129, distant_turned_cutters, 16, 512},
-    {"room_grid_64x64_doors", 12288, room_grid, 64, 40435.712},
-    {"perforated_slab_1024", 1025, perforated_slab, 32, 3072},
-    {"perforated_slab_10000", 10001, perforated_slab, 100, 30000},
-    {"crater_field_2000", 2001, crater_field, 0, 24571.2016513},
-    {"room_grid_200x200_doors", 120000, room_grid, 200, 394880},
-    {"perforated_slab_102400", 102401, perforated_slab, 320, 307200}};
+    {"single_center_cut", 2, 0, center_cut, 56},
+    {"room_grid_8x8_doors", 192, 8, room_grid, 631.808},
+    {"rotated_cut_stack_64", 65, 0, cut_stack, 3151.57044661},
+    {"common_box_chain_64", 64, 64, box_chain, 1540.07100533},
+    {"distant_cutters_512", 513, 32, distant_cutters, 512},
+    {"distant_oriented_cutters_128", 129, 16, distant_turned_cutters, 512},
+    {"room_grid_64x64_doors", 12288, 64, room_grid, 40435.712},
+    {"perforated_slab_1024", 1025, 32, perforated_slab, 3072},
+    {"perforated_slab_10000", 10001, 100, perforated_slab, 30000},
+    {"crater_field_2000", 2001, 0, crater_field, 24571.2016513},
+    {"room_grid_200x200_doors", 120000, 200, room_grid, 394880},
+    {"perforated_slab_102400", 102401, 320, perforated_slab, 307200}};
 
 const scenario *scenario_named(const char *name)
 {

@@ -7,8 +7,8 @@
 typedef struct scenario {
     const char *name;
     uint32_t brush_count;
-    kerf_brush_desc (*brush)(uint32_t index, uint32_t size);
     uint32_t size;
+    kerf_brush_desc (*brush)(uint32_t index, uint32_t size);
     double volume; /* the right answer */
 } scenario;
 
