@@ -237,9 +237,57 @@ typedef struct kerf_fragments {
 } kerf_fragments;
 
 /* Works out again only what edits have touched. All that it returns lasts until the next of these
- * two calls or of kerf_brush_loose_parts. */
+ * two calls. */
 kerf_status kerf_world_fragments(kerf_world *world, kerf_fragments *fragments);
 kerf_status kerf_world_rebuild_fragments(kerf_world *world, kerf_fragments *fragments);
+
+/* What would be solid but for a brush or group that subtracts or intersects. All of it is new, and
+ * lasts until the next call. */
+kerf_status kerf_brush_debris(kerf_world *world, kerf_brush cutter, kerf_fragments *debris);
+
+/* A connected piece of the solid. Fragments that meet only at an edge or a corner are not joined.
+ */
+typedef struct kerf_part {
+    const kerf_fragment *const *fragments;
+    /* One for each fragment, three steps larger: insert them last to take the part away. */
+    const kerf_brush_desc *cutters;
+    uint32_t count;
+    double volume, center[3];
+} kerf_part;
+
+/* The parts that a cutter has severed. Of the parts that were one but for it, the largest stays,
+ * and is not listed; or all that hold some of `anchor`, a brush or a group that may be none. The
+ * cutters last until the next call, and the fragments until the next edit or call about fragments.
+ */
+kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
+                                   const kerf_part **parts, uint32_t *count);
+
+/* Removes those subtracting brushes among a group's children that the solid is the same without.
+ * The group must not be one that subtracts from the solid. `count` may be NULL. */
+kerf_status kerf_world_retire_cutters(kerf_world *world, kerf_brush group, uint32_t *count);
+
+/* ---- Queries ---- */
+
+typedef struct kerf_hit {
+    kerf_brush brush; /* none: the way is clear */
+    uint32_t side, material;
+    double fraction; /* of the way, from 0 to 1 */
+    double point[3], normal[3];
+} kerf_hit;
+
+/* The first surface that faces the mover: one that starts in the solid passes out freely. A sphere
+ * that starts on a surface and moves towards it hits at once. */
+kerf_status kerf_world_cast_ray(kerf_world *world, const double from[3], const double to[3],
+                                kerf_hit *hit);
+kerf_status kerf_world_sweep_sphere(kerf_world *world, const double from[3], const double to[3],
+                                    double radius, kerf_hit *hit);
+
+/* For the nearest grid point. One on the surface counts as what lies just above it in x, y, z. */
+kerf_status kerf_world_contains(kerf_world *world, const double point[3], bool *is_solid);
+
+/* The brushes of any op that share some volume with a box, in their order, until the next call. */
+kerf_status kerf_world_brushes_in(kerf_world *world, const double low[3], const double high[3],
+                                  const kerf_brush **brushes, uint32_t *count);
 
 #ifdef __cplusplus
 }

@@ -46,4 +46,10 @@ static inline uint64_t kerf_mix(uint64_t bits)
     return bits ^ bits >> 32;
 }
 
+static inline uint64_t kerf_hash_position(const float at[3])
+{
+    uint64_t xy = (uint64_t)kerf_float_bits(at[0]) << 32 | kerf_float_bits(at[1]);
+    return kerf_mix(kerf_mix(xy) + kerf_float_bits(at[2]) + 1);
+}
+
 #endif

@@ -27,6 +27,35 @@ static inline int64_t kerf_box_extent(const kerf_box *box, int axis)
     return (int64_t)box->high[axis] - box->low[axis];
 }
 
+static inline int32_t kerf_box_middle(const kerf_box *box, int axis)
+{
+    return (int32_t)(box->low[axis] + kerf_box_extent(box, axis) / 2);
+}
+
+static inline bool kerf_boxes_share_volume(const kerf_box *a, const kerf_box *b)
+{
+    bool shares = true;
+    for (int k = 0; k < 3; k++) {
+        shares &= (a->low[k] < b->high[k]) & (b->low[k] < a->high[k]);
+    }
+    return shares;
+}
+
+static inline bool kerf_box_holds(const kerf_box *box, const kerf_box *other)
+{
+    bool holds = true;
+    for (int k = 0; k < 3; k++) {
+        holds &= (box->low[k] <= other->low[k]) & (other->high[k] <= box->high[k]);
+    }
+    return holds;
+}
+
+/* Whether halving `beside` along an axis would mostly part such boxes, and not cut through them. */
+static inline bool kerf_is_small(const kerf_box *box, const kerf_box *beside, int axis)
+{
+    return kerf_box_extent(box, axis) * 4 < kerf_box_extent(beside, axis);
+}
+
 static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
 {
     for (int k = 0; k < 3; k++) {

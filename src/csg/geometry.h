@@ -54,6 +54,15 @@ static inline kerf_plane kerf_plane_reversed(const kerf_plane *plane)
     return kerf_plane_make(-n[0], -n[1], -n[2], -plane->offset);
 }
 
+/* -x, +x, -y, +y, -z, +z */
+static inline void kerf_box_walls(const kerf_box *box, kerf_plane walls[6])
+{
+    for (int k = 0; k < 3; k++) {
+        walls[2 * k] = kerf_plane_make(-(k == 0), -(k == 1), -(k == 2), -box->low[k]);
+        walls[2 * k + 1] = kerf_plane_across(k, box->high[k]);
+    }
+}
+
 /* Where an axial plane crosses its axis. */
 static inline int64_t kerf_plane_position(const kerf_plane *plane)
 {

@@ -313,3 +313,32 @@ bool kerf_index_find(const kerf_index *index, const kerf_box *box, kerf_pointer_
     found->count = 0;
     return !index->root || find_below(index, index->root, box, found);
 }
+
+static bool follow_below(const kerf_index_node *node, const kerf_path *path,
+                         kerf_index_visit *visit, void *user)
+{
+    double times[KERF_LANES] = {INFINITY};
+    for (uint32_t lane = 0; lane < node->count; lane++) {
+        kerf_box box = lane_box(node, lane);
+        times[lane] = kerf_path_enters(path, &box);
+    }
+    for (bool go_on = true; go_on;) {
+        uint32_t first = 0;
+        for (uint32_t lane = 1; lane < node->count; lane++) {
+            first = times[lane] < times[first] ? lane : first;
+        }
+        if (times[first] > path->end) {
+            return true;
+        }
+        times[first] = INFINITY;
+        void *child = node->children[first];
+        go_on = node->height > 0 ? follow_below(child, path, visit, user) : visit(user, child);
+    }
+    return false;
+}
+
+bool kerf_index_follow(const kerf_index *index, const kerf_path *path, kerf_index_visit *visit,
+                       void *user)
+{
+    return !index->root || follow_below(index->root, path, visit, user);
+}

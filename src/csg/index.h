@@ -5,6 +5,7 @@
 #include "base/pool.h"
 #include "base/sort.h"
 #include "csg/lanes.h"
+#include "csg/path.h"
 
 typedef struct kerf_index_node kerf_index_node;
 typedef KERF_ARRAY(void *) kerf_pointer_array;
@@ -25,5 +26,11 @@ void kerf_index_remove(kerf_index *index, const void *item);
 
 /* Replaces what `found` holds. False: out of memory. */
 bool kerf_index_find(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found);
+
+/* Visits the items along a path, roughly nearest first, until `visit` returns false. That may bring
+ * the path's end closer as it goes. */
+typedef bool kerf_index_visit(void *user, void *item);
+bool kerf_index_follow(const kerf_index *index, const kerf_path *path, kerf_index_visit *visit,
+                       void *user);
 
 #endif

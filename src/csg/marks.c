@@ -36,6 +36,7 @@ static void queue_stitching(kerf_world *world, kerf_job job)
 
 static void queue_routing(kerf_world *world, kerf_job job)
 {
+    job.patch->is_stale = true;
     queue(world, &world->agenda.to_route, &job.patch->needs_routing, job);
     queue_stitching(world, job);
 }
@@ -85,7 +86,7 @@ static void clear_patch(kerf_world *world, kerf_surface *surface, kerf_patch *pa
     patch->split = NULL;
     patch->outline = NULL;
     patch->berth = (kerf_berth){0};
-    patch->needs_writing = false;
+    patch->needs_writing = patch->is_stale = false;
 }
 
 static void retire_surface(kerf_world *world, kerf_node *brush)
@@ -240,17 +241,6 @@ static void mark(marking m)
 
 /* ---- Edits ---- */
 
-/* An intersecting node matters wherever anything before it in its group lies. */
-static kerf_box box_of_influence(const kerf_node *node)
-{
-    kerf_box box = node->box;
-    for (const kerf_node *earlier = node->parent; node->op == KERF_INTERSECT && earlier != node;
-         earlier = kerf_node_after(earlier, NULL)) {
-        kerf_box_add(&box, &earlier->box);
-    }
-    return box;
-}
-
 static bool is_worth_marking(kerf_world *world)
 {
     kerf_agenda *agenda = &world->agenda;
@@ -262,18 +252,19 @@ static bool is_worth_marking(kerf_world *world)
 void kerf_mark_leaving(kerf_world *world, kerf_node *node, bool stays)
 {
     world->moving = stays ? node : NULL;
+    kerf_cells_note(world, node, -1, stays);
     for (kerf_node *brush = node; brush && !world->agenda.starts_over;
          brush = kerf_node_after(brush, node)) {
         if (brush->solid && is_worth_marking(world)) {
             bool is_alone = brush == node;
             retire_surface(world, brush);
             kerf_index_remove(&world->index, brush);
-            mark((marking){world, is_alone && !stays ? box_of_influence(brush) : brush->box, brush,
-                           -1, .marks_all = !is_alone, .marks_shaped = true});
+            mark((marking){world, is_alone && !stays ? kerf_box_of_influence(brush) : brush->box,
+                           brush, -1, .marks_all = !is_alone, .marks_shaped = true});
         }
     }
     if (!node->solid && !stays && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
-        mark((marking){world, box_of_influence(node), .marks_all = true});
+        mark((marking){world, kerf_box_of_influence(node), .marks_all = true});
     }
 }
 
@@ -291,6 +282,7 @@ static void mark_brush_arrived(kerf_world *world, kerf_node *brush, marking m)
 
 void kerf_mark_arrived(kerf_world *world, kerf_node *node, const kerf_box *old_box)
 {
+    kerf_cells_note(world, node, 1, old_box != NULL);
     for (kerf_node *brush = node; brush && !world->agenda.starts_over;
          brush = kerf_node_after(brush, node)) {
         if (!brush->solid || !is_worth_marking(world)) {
@@ -303,12 +295,12 @@ void kerf_mark_arrived(kerf_world *world, kerf_node *node, const kerf_box *old_b
             kerf_box_add(&m.box, old_box);
             m.marks_shaped = true;
         } else if (brush == node) {
-            m.box = box_of_influence(brush);
+            m.box = kerf_box_of_influence(brush);
         }
         mark_brush_arrived(world, brush, m);
     }
     if (!node->solid && !old_box && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
-        mark((marking){world, box_of_influence(node), .marks_all = true});
+        mark((marking){world, kerf_box_of_influence(node), .marks_all = true});
     }
 }
 

@@ -3,20 +3,12 @@
 #include <kerf/csg.h>
 
 #include <math.h>
-#include <string.h>
-
-static uint64_t hash_position(const float position[3])
-{
-    uint32_t bits[3];
-    memcpy(bits, position, sizeof bits);
-    return kerf_mix(kerf_mix((uint64_t)bits[0] << 32 | bits[1]) + bits[2] + 1);
-}
 
 /* A sum over the directed edges, and so the same whichever corner comes first. */
 static uint64_t hash_triangle(const float *const corners[3], const kerf_triangle *triangle)
 {
-    uint64_t hashes[3] = {hash_position(corners[0]), hash_position(corners[1]),
-                          hash_position(corners[2])};
+    uint64_t hashes[3] = {kerf_hash_position(corners[0]), kerf_hash_position(corners[1]),
+                          kerf_hash_position(corners[2])};
     uint64_t sum = (uint64_t)triangle->side << 32 | triangle->material;
     for (int i = 0; i < 3; i++) {
         sum += kerf_mix(hashes[i] + 3 * hashes[(i + 1) % 3]);

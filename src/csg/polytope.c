@@ -193,12 +193,14 @@ kerf_status kerf_polytope_cut(kerf_polytope *polytope, const kerf_plane *plane)
     return KERF_OK;
 }
 
-bool kerf_polytope_face(kerf_polytope *polytope, uint32_t vertex, int plane,
-                        kerf_polytope_edges *edges)
+/* Goes round the face on one of a vertex's planes, and sets that plane's bit in the `side` of each
+ * vertex passed. */
+static void add_face(kerf_polytope *polytope, uint32_t vertex, int plane,
+                     kerf_polytope_faces *faces)
 {
     kerf_polytope_vertex *vertices = polytope->vertices.items;
     const kerf_plane *face = vertices[vertex].point.planes[plane];
-    uint32_t first_edge = edges->count, at = vertex;
+    uint32_t first_edge = faces->edges.count, at = vertex;
     do {
         kerf_polytope_vertex *from = &vertices[at];
         int slot = slot_of_plane(from, face);
@@ -206,14 +208,43 @@ bool kerf_polytope_face(kerf_polytope *polytope, uint32_t vertex, int plane,
         from->side |= 1 << slot;
         kerf_polytope_edge edge = {at, from->point.planes[slot_after(slot_after(slot))]};
         const kerf_plane *left_behind = from->point.planes[slot_after(slot)];
-        if (kerf_point_side(&vertices[next].point, left_behind) != 0 &&
-            !KERF_PUSH(polytope->allocator, edges, edge)) {
-            return false;
+        if (kerf_point_side(&vertices[next].point, left_behind) != 0) {
+            faces->edges.items[faces->edges.count++] = edge;
         }
         at = next;
     } while (at != vertex);
-    if (edges->count < first_edge + 3) {
-        edges->count = first_edge;
+    kerf_range edges = {first_edge, faces->edges.count - first_edge};
+    if (edges.count < 3) {
+        faces->edges.count = first_edge;
+    } else {
+        faces->list.items[faces->list.count++] = (kerf_polytope_face){face, edges};
+    }
+}
+
+bool kerf_polytope_find_faces(kerf_polytope *polytope, kerf_polytope_faces *faces)
+{
+    kerf_polytope_vertex *vertices = polytope->vertices.items;
+    uint32_t count = polytope->vertices.count;
+    if (!KERF_RESERVE(polytope->allocator, &faces->list, count) ||
+        !KERF_RESERVE(polytope->allocator, &faces->edges, 3 * (size_t)count)) {
+        return false;
+    }
+    faces->list.count = faces->edges.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        vertices[i].side = 0;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (int k = 0; k < 3; k++) {
+            if (!(vertices[i].side >> k & 1)) {
+                add_face(polytope, i, k, faces);
+            }
+        }
     }
     return true;
+}
+
+void kerf_polytope_faces_release(kerf_polytope_faces *faces, const kerf_allocator *allocator)
+{
+    KERF_RELEASE(allocator, &faces->list);
+    KERF_RELEASE(allocator, &faces->edges);
 }

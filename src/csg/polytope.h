@@ -7,6 +7,8 @@
 
 #include "csg/exact.h"
 
+#include <kerf/csg.h>
+
 typedef struct kerf_polytope_vertex {
     kerf_point point;  /* its planes run anticlockwise from outside */
     uint32_t along[3]; /* the neighbour on the edge that leaves each plane */
@@ -29,7 +31,15 @@ typedef struct kerf_polytope_edge {
     const kerf_plane *plane;
 } kerf_polytope_edge;
 
-typedef KERF_ARRAY(kerf_polytope_edge) kerf_polytope_edges;
+typedef struct kerf_polytope_face {
+    const kerf_plane *plane;
+    kerf_range edges; /* anticlockwise from outside */
+} kerf_polytope_face;
+
+typedef struct kerf_polytope_faces {
+    KERF_ARRAY(kerf_polytope_face) list;
+    KERF_ARRAY(kerf_polytope_edge) edges;
+} kerf_polytope_faces;
 
 /* A box's corner i joins these of its planes -x, +x, -y, +y, -z, +z, anticlockwise. */
 extern const uint8_t kerf_box_corner_planes[8][3];
@@ -42,9 +52,8 @@ void kerf_polytope_release(kerf_polytope *polytope);
  * must be started again. */
 kerf_status kerf_polytope_cut(kerf_polytope *polytope, const kerf_plane *plane);
 
-/* Appends the edges around the face on one of a vertex's planes, anticlockwise from outside, and
- * sets that plane's bit in the `side` of each vertex passed. A face with no area gives none. */
-bool kerf_polytope_face(kerf_polytope *polytope, uint32_t vertex, int plane,
-                        kerf_polytope_edges *edges);
+/* Lists the faces that have some area. False: out of memory. */
+bool kerf_polytope_find_faces(kerf_polytope *polytope, kerf_polytope_faces *faces);
+void kerf_polytope_faces_release(kerf_polytope_faces *faces, const kerf_allocator *allocator);
 
 #endif

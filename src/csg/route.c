@@ -50,10 +50,8 @@ static bool route(kerf_worker *w, const kerf_surface *surface, kerf_patch *patch
     w->pieces.failed = false;
     uint32_t list = kerf_sieve_has_solid(sieve) ? start_pieces(w, surface, patch) : KERF_NONE;
     if (list != KERF_NONE) {
-        sieve->divide = kerf_pieces_divider(&w->pieces);
-        sieve->user = &w->pieces;
-        sieve->face = w->pieces.face;
-        sieve->moving = w->world->moving;
+        kerf_sieve_use(sieve, kerf_pieces_divider(&w->pieces), &w->pieces, w->pieces.face,
+                       w->world->moving);
         list = kerf_sieve_shown(sieve, surface->brush, list);
     }
     patch->shapers = sieve->shapers;
@@ -71,10 +69,10 @@ static bool route(kerf_worker *w, const kerf_surface *surface, kerf_patch *patch
 bool kerf_route_patch(kerf_worker *w, kerf_job job)
 {
     kerf_patch *patch = job.patch;
-    patch->needs_routing = false;
-    if (patch->is_retired || patch->split) {
+    if (!patch->is_stale) {
         return true;
     }
+    patch->is_stale = false;
     kerf_outline *old = patch->outline, *outline;
     if (!kerf_find_neighbours(w, &patch->box) || !route(w, job.surface, patch, &outline)) {
         return false;

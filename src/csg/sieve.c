@@ -4,7 +4,8 @@
 
 enum { UNKNOWN_CONTACT = KERF_THROUGH + 1 };
 
-/* With no more than this, finding a good order costs more than it saves. */
+/* With no more than this, finding a good order costs more than it saves. Fragments show the order,
+ * though, so theirs must not depend on the count of brushes that do not matter. */
 enum { FEW_ITEMS = 4 };
 
 /* Consecutive items: those within a node, or within the first children of a group. */
@@ -221,7 +222,7 @@ static inline void require(kerf_sieve *sieve, span items, bool wanted, kerf_cont
     uint32_t rank = KERF_RANKS - 2;
     if (is_moving || !brush->solid) {
         rank = is_moving ? KERF_RANKS - 1 : 0;
-    } else if (sieve->items.count > FEW_ITEMS) {
+    } else if (sieve->items.count > FEW_ITEMS || !sieve->face) {
         rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 2.01f));
     }
     uint32_t *link = sieve->ranks_in_use >> rank & 1 ? &conditions[sieve->last_of_rank[rank]].next
@@ -308,5 +309,22 @@ uint32_t kerf_sieve_shown(kerf_sieve *sieve, const kerf_node *owner, uint32_t pi
         own = (span){group, earlier.first, own.end};
         require_unchanged(sieve, &own, solid_side);
     }
+    return keep_required(sieve);
+}
+
+uint32_t kerf_sieve_owned(kerf_sieve *sieve, const kerf_node *owner, uint32_t pieces)
+{
+    sieve->pieces = pieces;
+    for (span own = span_of(sieve, owner); own.node->parent && sieve->pieces != KERF_NONE;) {
+        own.node = own.node->parent;
+        require_unchanged(sieve, &own, KERF_BEHIND);
+    }
+    return keep_required(sieve);
+}
+
+uint32_t kerf_sieve_where(kerf_sieve *sieve, const kerf_node *root, bool is_solid, uint32_t pieces)
+{
+    sieve->pieces = pieces;
+    require_earlier(sieve, (span){root, 0, sieve->items.count}, is_solid, KERF_BEHIND);
     return keep_required(sieve);
 }

@@ -50,6 +50,15 @@ typedef struct kerf_sieve {
 
 void kerf_sieve_release(kerf_sieve *sieve);
 
+static inline void kerf_sieve_use(kerf_sieve *sieve, kerf_divide *divide, void *user,
+                                  const kerf_plane *face, const kerf_node *moving)
+{
+    sieve->divide = divide;
+    sieve->user = user;
+    sieve->face = face;
+    sieve->moving = moving;
+}
+
 /* `brushes` holds, keyed by their order, just those that overlap the box. Sorts and adds to them,
  * so that they can be loaded. False: out of memory. */
 bool kerf_sieve_prepare(kerf_sieve *sieve, const kerf_tree *tree, kerf_keyed_array *brushes,
@@ -65,5 +74,11 @@ bool kerf_sieve_has_solid(const kerf_sieve *sieve);
 
 /* Of a side of `owner`: where the solid ends, and that side is the one that shows. */
 uint32_t kerf_sieve_shown(kerf_sieve *sieve, const kerf_node *owner, uint32_t pieces);
+
+/* Within `owner`, which adds all the way up: where it is the last brush to make the solid. */
+uint32_t kerf_sieve_owned(kerf_sieve *sieve, const kerf_node *owner, uint32_t pieces);
+
+/* Of a volume: where it is solid, or where it is not. */
+uint32_t kerf_sieve_where(kerf_sieve *sieve, const kerf_node *root, bool is_solid, uint32_t pieces);
 
 #endif

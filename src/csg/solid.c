@@ -23,8 +23,7 @@ static const kerf_solid_edge box_edges[2][24] = {
 
 void kerf_solid_builder_release(kerf_solid_builder *builder)
 {
-    KERF_RELEASE(builder->polytope.allocator, &builder->edges);
-    KERF_RELEASE(builder->polytope.allocator, &builder->faces);
+    kerf_polytope_faces_release(&builder->faces, builder->polytope.allocator);
     kerf_polytope_release(&builder->polytope);
 }
 
@@ -74,29 +73,9 @@ static kerf_status find_faces(kerf_solid_builder *builder, const kerf_plane *pla
     kerf_polytope *polytope = &builder->polytope;
     double reach;
     kerf_status status = carve(polytope, planes, count, &reach);
-    if (status != KERF_OK || !KERF_RESERVE(polytope->allocator, &builder->faces, count)) {
-        return status != KERF_OK ? status : KERF_NO_MEMORY;
-    }
-    memset(builder->faces.items, 0, count * sizeof(kerf_range));
-    builder->edges.count = 0;
-    kerf_polytope_vertex *vertices = polytope->vertices.items;
-    for (uint32_t i = 0; i < polytope->vertices.count; i++) {
-        vertices[i].side = 0;
-    }
-    for (uint32_t i = 0; i < polytope->vertices.count; i++) {
-        for (int k = 0; k < 3; k++) {
-            uint32_t first = builder->edges.count;
-            if (vertices[i].side >> k & 1) {
-                continue;
-            }
-            if (!kerf_polytope_face(polytope, i, k, &builder->edges)) {
-                return KERF_NO_MEMORY;
-            }
-            builder->faces.items[vertices[i].point.planes[k] - planes] =
-                (kerf_range){first, builder->edges.count - first};
-        }
-    }
-    return KERF_OK;
+    return status == KERF_OK && !kerf_polytope_find_faces(polytope, &builder->faces)
+               ? KERF_NO_MEMORY
+               : status;
 }
 
 static void store_corner(kerf_solid_corner *corner, const kerf_point *point,
@@ -118,9 +97,12 @@ static void store_faces(kerf_solid *solid, const kerf_solid_builder *builder,
     for (uint32_t i = 0; i < solid->corner_count; i++) {
         store_corner(&solid->corners[i], &builder->polytope.vertices.items[i].point, planes);
     }
-    memcpy(faces, builder->faces.items, solid->side_count * sizeof *faces);
-    for (uint32_t i = 0; i < builder->edges.count; i++) {
-        const kerf_polytope_edge *edge = &builder->edges.items[i];
+    memset(faces, 0, solid->side_count * sizeof *faces);
+    for (uint32_t i = 0; i < builder->faces.list.count; i++) {
+        faces[builder->faces.list.items[i].plane - planes] = builder->faces.list.items[i].edges;
+    }
+    for (uint32_t i = 0; i < builder->faces.edges.count; i++) {
+        const kerf_polytope_edge *edge = &builder->faces.edges.items[i];
         edges[i] = (kerf_solid_edge){edge->vertex, (uint32_t)(edge->plane - planes)};
     }
     solid->faces = faces;
@@ -179,7 +161,8 @@ static kerf_solid *allocate(const kerf_solid_builder *builder, uint32_t side_cou
                    octet_count * sizeof(kerf_plane_lanes) +
                    corner_count * sizeof(kerf_solid_corner);
     if (!is_box) {
-        bytes += side_count * sizeof(kerf_range) + builder->edges.count * sizeof(kerf_solid_edge);
+        bytes +=
+            side_count * sizeof(kerf_range) + builder->faces.edges.count * sizeof(kerf_solid_edge);
     }
     kerf_solid *solid = kerf_alloc(builder->polytope.allocator, bytes);
     if (solid) {

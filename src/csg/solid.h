@@ -35,8 +35,7 @@ enum { KERF_BOX_SOLID_BYTES = 832 }; /* about */
 /* Room to work in, kept between brushes. All zero but the polytope's allocator is ready. */
 typedef struct kerf_solid_builder {
     kerf_polytope polytope;
-    kerf_polytope_edges edges;
-    KERF_ARRAY(kerf_range) faces;
+    kerf_polytope_faces faces;
 } kerf_solid_builder;
 
 void kerf_solid_builder_release(kerf_solid_builder *builder);

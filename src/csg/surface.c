@@ -1,7 +1,6 @@
 #include "csg/surface.h"
 
-/* A patch is halved when more than CROWD brushes on it are SMALLNESS times narrower than it. */
-enum { CROWD = 12, SMALLNESS = 4 };
+enum { CROWD = 12 }; /* more small brushes than this halve a patch */
 
 static kerf_box side_box(const kerf_solid *solid, uint32_t side)
 {
@@ -35,18 +34,14 @@ kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_node *brush)
     return surface;
 }
 
-static bool is_small(const kerf_box *box, const kerf_box *beside, int axis)
-{
-    return kerf_box_extent(box, axis) * SMALLNESS < kerf_box_extent(beside, axis);
-}
-
 void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < brushes->count; i++) {
         void *brush = brushes->items[i];
         brushes->items[kept] = brush;
-        kept += is_small(brush, box, 0) || is_small(brush, box, 1) || is_small(brush, box, 2);
+        kept += kerf_is_small(brush, box, 0) || kerf_is_small(brush, box, 1) ||
+                kerf_is_small(brush, box, 2);
     }
     brushes->count = kept;
 }
@@ -57,8 +52,8 @@ static uint32_t crowds_along(const kerf_patch *patch, const kerf_plane *face, ke
     if (!kerf_box_overlaps(&patch->box, box)) {
         return 0;
     }
-    uint32_t crowds =
-        is_small(box, &patch->box, axes.u) | (uint32_t)is_small(box, &patch->box, axes.v) << 1;
+    uint32_t crowds = kerf_is_small(box, &patch->box, axes.u) |
+                      (uint32_t)kerf_is_small(box, &patch->box, axes.v) << 1;
     return crowds && (face->is_axial || kerf_box_may_touch(box, face)) ? crowds : 0;
 }
 
@@ -98,7 +93,7 @@ static void halve(kerf_split *split, const kerf_patch *patch, const kerf_plane *
 {
     kerf_axes axes = kerf_plane_axes(face);
     int axis = along ? axes.v : axes.u;
-    int32_t middle = (int32_t)(patch->box.low[axis] + kerf_box_extent(&patch->box, axis) / 2);
+    int32_t middle = kerf_box_middle(&patch->box, axis);
     kerf_patch half = {patch->box, .side = patch->side};
     *split = (kerf_split){{half, half}, {kerf_plane_across(axis, middle)}, along, NULL};
     split->walls[1] = kerf_plane_reversed(&split->walls[0]);

@@ -26,6 +26,7 @@ typedef struct kerf_patch {
     uint16_t side;
     /* Whole bytes, since different threads write them. The first three say that it is queued. */
     bool needs_tiling, needs_routing, needs_stitching, needs_writing;
+    bool is_stale;     /* its outline is; a cast may have routed it while it was queued */
     bool in_brush_job; /* it is stitched with the rest of its brush, and has no job of its own */
     bool is_retired;   /* gone, but for the jobs that still name it */
 } kerf_patch;

@@ -152,6 +152,16 @@ bool kerf_node_is_negative(const kerf_node *node, const kerf_node *top)
     return negative;
 }
 
+kerf_box kerf_box_of_influence(const kerf_node *node)
+{
+    kerf_box box = node->box;
+    for (const kerf_node *earlier = node->parent; node->op == KERF_INTERSECT && earlier != node;
+         earlier = kerf_node_after(earlier, NULL)) {
+        kerf_box_add(&box, &earlier->box);
+    }
+    return box;
+}
+
 uint32_t kerf_node_depth(const kerf_node *node)
 {
     uint32_t depth = 0;

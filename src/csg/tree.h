@@ -6,6 +6,7 @@
 
 typedef struct kerf_node kerf_node;
 typedef struct kerf_surface kerf_surface;
+typedef struct kerf_cell kerf_cell;
 
 struct kerf_node {
     kerf_box box;          /* first, for the index; empty for a group */
@@ -14,9 +15,11 @@ struct kerf_node {
     kerf_surface *surface; /* NULL until it is built, and while nothing could show it */
     kerf_node *parent;
     uint8_t op;
+    bool is_set_aside;  /* while what the solid would be without it is worked out */
     uint32_t queued_at; /* its place among the brushes that wait for a surface, or KERF_NONE */
     uint64_t mark;      /* two bits, which stand for it among a patch's shapers */
     kerf_brush id;
+    kerf_cell *cell; /* NULL unless fragments are kept, and some can be its own */
     kerf_node *previous, *next, *first, *last;
     /* An intersecting child matters wherever it lies, so a group lists those apart, in no order. */
     kerf_node *first_intersect, *previous_intersect, *next_intersect;
@@ -71,6 +74,9 @@ static inline const kerf_node *kerf_child_toward(const kerf_node *group, const k
 
 /* Whether an odd number of subtractions, from the node up to below `top`, turn it inside out. */
 bool kerf_node_is_negative(const kerf_node *node, const kerf_node *top);
+
+/* Its own box and, since an intersect matters wherever they lie, those before it in its group. */
+kerf_box kerf_box_of_influence(const kerf_node *node);
 
 /* How many groups hold the node, the top level not counted; and how deep groups nest in it. */
 uint32_t kerf_node_depth(const kerf_node *node);

@@ -41,6 +41,7 @@ static void shed(kerf_world *world)
     KERF_RELEASE(&world->allocator, &a->to_route);
     KERF_RELEASE(&world->allocator, &a->to_stitch);
     KERF_RELEASE(&world->allocator, &a->vacated);
+    KERF_RELEASE(&world->allocator, &world->found);
     a->starts_over = true;
 }
 
@@ -111,7 +112,9 @@ static uint32_t build_job(kerf_worker *worker, uint32_t index)
 
 static uint32_t route_job(kerf_worker *worker, uint32_t index)
 {
-    return kerf_route_patch(worker, worker->world->agenda.to_route.items[index]) ? 1 : KERF_NONE;
+    kerf_job job = worker->world->agenda.to_route.items[index];
+    job.patch->needs_routing = false;
+    return kerf_route_patch(worker, job) ? 1 : KERF_NONE;
 }
 
 static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
@@ -142,24 +145,19 @@ static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
     return kerf_stitch(&worker->stitcher) ? finder->patches.count : KERF_NONE;
 }
 
-static bool build_surfaces(kerf_world *world, kerf_allowance *allowance)
+/* Queues the rest of the work on surfaces that have just been built. */
+static bool follow_up(kerf_world *world, uint32_t first, uint32_t end)
 {
     kerf_agenda *a = &world->agenda;
-    uint32_t first = a->built;
-    if (!kerf_run_jobs(world,
-                       (kerf_jobs){build_job, a->new_brushes.count, SHARED_BRUSHES, allowance},
-                       &a->built)) {
-        return false;
-    }
-    for (uint32_t i = first; i < a->built; i++) {
-        const kerf_new_brush *entry = &a->new_brushes.items[i];
-        if (entry->to_stitch) {
+    for (kerf_new_brush *entry = a->new_brushes.items; first < end; first++) {
+        kerf_new_brush built = entry[first];
+        entry[first] = (kerf_new_brush){0};
+        if (built.to_stitch) {
             a->starts_over |=
-                !KERF_PUSH(&world->allocator, &a->to_stitch, (kerf_job){entry->to_stitch, NULL});
+                !KERF_PUSH(&world->allocator, &a->to_stitch, (kerf_job){built.to_stitch, NULL});
         }
-        for (uint32_t side = 0; entry->has_tiles && side < entry->brush->solid->side_count;
-             side++) {
-            kerf_surface *surface = entry->brush->surface;
+        for (uint32_t side = 0; built.has_tiles && side < built.brush->solid->side_count; side++) {
+            kerf_surface *surface = built.brush->surface;
             if (surface->sides[side].split) {
                 kerf_mark_tiles(world, surface, &surface->sides[side]);
             }
@@ -172,18 +170,41 @@ static bool build_surfaces(kerf_world *world, kerf_allowance *allowance)
     return !a->starts_over;
 }
 
+static bool build_surfaces(kerf_world *world, kerf_allowance *allowance)
+{
+    kerf_agenda *a = &world->agenda;
+    uint32_t first = a->built;
+    kerf_jobs jobs = {build_job, a->new_brushes.count, SHARED_BRUSHES, allowance};
+    return kerf_run_jobs(world, jobs, &a->built) && follow_up(world, first, a->built);
+}
+
+bool kerf_provide_surface(kerf_world *world, kerf_node *brush)
+{
+    uint32_t at = brush->queued_at;
+    return at == KERF_NONE ||
+           (build_job(&world->workers[0], at) != KERF_NONE && follow_up(world, at, at + 1));
+}
+
+bool kerf_provide_index(kerf_world *world)
+{
+    kerf_agenda *a = &world->agenda;
+    a->starts_over = a->starts_over && !start_over(world);
+    return !a->starts_over;
+}
+
 static bool route(kerf_world *world, kerf_allowance *allowance)
 {
     kerf_agenda *a = &world->agenda;
+    bool refreshes = a->refreshes_solids;
+    a->refreshes_solids = false;
     for (uint32_t i = 0; i < a->to_tile.count && !a->starts_over; i++) {
         kerf_retile(world, a->to_tile.items[i]);
     }
     a->to_tile.count = 0;
-    if (a->starts_over && !start_over(world)) {
+    if (!kerf_provide_index(world)) {
         return false;
     }
-    uint32_t refreshed = a->refreshes_solids ? 0 : a->new_brushes.count;
-    a->refreshes_solids = false;
+    uint32_t refreshed = refreshes ? 0 : a->new_brushes.count;
     return kerf_run_jobs(world, (kerf_jobs){refresh_job, a->new_brushes.count, SHARED_SOLIDS, NULL},
                          &refreshed) &&
            build_surfaces(world, allowance) &&

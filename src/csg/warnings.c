@@ -77,8 +77,8 @@ static bool find_thin_spot(const sheet_side *a, const sheet_side *b, double at[3
 
 static bool is_known(const search *s, kerf_brush second)
 {
-    for (uint32_t i = s->first_warning; i < s->world->warnings.count; i++) {
-        if (s->world->warnings.items[i].brushes[1].serial == second.serial) {
+    for (uint32_t i = s->first_warning; i < s->world->answers.warnings.count; i++) {
+        if (s->world->answers.warnings.items[i].brushes[1].serial == second.serial) {
             return true;
         }
     }
@@ -98,7 +98,7 @@ static bool try_second(void *user, const kerf_surface *surface, kerf_patch *patc
     for (int k = 0; k < 3; k++) {
         warning.position[k] /= s->world->grid;
     }
-    return KERF_PUSH(&s->world->allocator, &s->world->warnings, warning);
+    return KERF_PUSH(&s->world->allocator, &s->world->answers.warnings, warning);
 }
 
 static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch)
@@ -119,9 +119,9 @@ static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch
 static bool find_warnings(kerf_world *world)
 {
     bool ok = kerf_route_all(world);
-    world->warnings.count = 0;
+    world->answers.warnings.count = 0;
     for (kerf_node *node = &world->tree.root; node && ok; node = kerf_node_after(node, NULL)) {
-        search s = {world, .first_warning = world->warnings.count};
+        search s = {world, .first_warning = world->answers.warnings.count};
         ok = kerf_surface_visit(node->surface, &node->box, try_first, &s);
     }
     return ok;
@@ -129,15 +129,15 @@ static bool find_warnings(kerf_world *world)
 
 kerf_status kerf_world_warnings(kerf_world *world, const kerf_warning **warnings, uint32_t *count)
 {
-    if (world->warnings_generation != world->generation && !find_warnings(world)) {
+    if (world->answers.warnings_generation != world->generation && !find_warnings(world)) {
         return KERF_NO_MEMORY;
     }
-    world->warnings_generation = world->generation;
+    world->answers.warnings_generation = world->generation;
     if (warnings) {
-        *warnings = world->warnings.items;
+        *warnings = world->answers.warnings.items;
     }
     if (count) {
-        *count = world->warnings.count;
+        *count = world->answers.warnings.count;
     }
     return KERF_OK;
 }

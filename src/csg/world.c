@@ -17,6 +17,8 @@ static void start_worker(kerf_world *world, kerf_worker *worker)
     worker->stitcher =
         (kerf_stitcher){&worker->pool, .finder = {allocator, &world->index, .grid = grid}};
     worker->builder.polytope.allocator = allocator;
+    worker->carver.pool.allocator = worker->carver.polytope.allocator = allocator;
+    worker->shard_maker.grid = grid;
 }
 
 kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world)
@@ -54,6 +56,20 @@ void kerf_worker_shed(kerf_worker *worker)
     kerf_tracer_release(&worker->tracer);
     kerf_stitcher_release(&worker->stitcher);
     kerf_solid_builder_release(&worker->builder);
+    kerf_carver_release(&worker->carver);
+    kerf_shard_maker_release(&worker->shard_maker, allocator);
+}
+
+static void release_answers(kerf_answers *answers, const kerf_allocator *allocator)
+{
+    kerf_free_shards(allocator, answers->debris);
+    KERF_RELEASE(allocator, &answers->warnings);
+    KERF_RELEASE(allocator, &answers->brushes);
+    KERF_RELEASE(allocator, &answers->debris_list);
+    KERF_RELEASE(allocator, &answers->part_fragments);
+    KERF_RELEASE(allocator, &answers->parts);
+    KERF_RELEASE(allocator, &answers->cutters);
+    KERF_RELEASE(allocator, &answers->planes);
 }
 
 void kerf_world_destroy(kerf_world *world)
@@ -64,6 +80,7 @@ void kerf_world_destroy(kerf_world *world)
     const kerf_allocator allocator = world->allocator;
     kerf_crew_destroy(&allocator, world->crew);
     world->agenda.starts_over = true;
+    world->cells.follows_edits = false;
     while (world->tree.root.last) {
         (void)kerf_brush_remove(world, world->tree.root.last->id);
     }
@@ -80,7 +97,9 @@ void kerf_world_destroy(kerf_world *world)
     KERF_RELEASE(&allocator, &world->agenda.to_stitch);
     KERF_RELEASE(&allocator, &world->agenda.vacated);
     KERF_RELEASE(&allocator, &world->planes);
-    KERF_RELEASE(&allocator, &world->warnings);
+    KERF_RELEASE(&allocator, &world->found);
+    kerf_cells_release(&world->cells, &allocator);
+    release_answers(&world->answers, &allocator);
     kerf_free(&allocator, world, world_bytes(world->threads.count));
 }
 

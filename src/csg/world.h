@@ -8,6 +8,7 @@
 
 #include "base/crew.h"
 #include "csg/buffers.h"
+#include "csg/cells.h"
 #include "csg/ranges.h"
 #include "csg/shapes.h"
 #include "csg/stitch.h"
@@ -31,6 +32,8 @@ typedef struct kerf_worker {
     kerf_tracer tracer;
     kerf_stitcher stitcher;
     kerf_solid_builder builder;
+    kerf_carver carver;
+    kerf_shard_maker shard_maker;
     kerf_pool pool;
 } kerf_worker;
 
@@ -75,6 +78,18 @@ typedef struct kerf_store {
     KERF_ARRAY(kerf_placing) placings;
 } kerf_store;
 
+/* What queries have handed to the caller. */
+typedef struct kerf_answers {
+    KERF_ARRAY(kerf_warning) warnings;
+    uint64_t warnings_generation;
+    KERF_ARRAY(kerf_brush) brushes;
+    kerf_shard *debris;
+    kerf_fragment_array debris_list, part_fragments;
+    KERF_ARRAY(kerf_part) parts;
+    KERF_ARRAY(kerf_brush_desc) cutters;
+    KERF_ARRAY(double) planes;
+} kerf_answers;
+
 struct kerf_world {
     kerf_allocator allocator;
     kerf_threads threads;
@@ -91,9 +106,11 @@ struct kerf_world {
     kerf_agenda agenda;
     kerf_store store;
 
-    kerf_plane_array planes;
-    KERF_ARRAY(kerf_warning) warnings;
-    uint64_t warnings_generation;
+    kerf_cells cells;
+    kerf_answers answers;
+
+    kerf_plane_array planes; /* room to work in */
+    kerf_pointer_array found;
 
     kerf_worker workers[]; /* threads.count of them */
 };
@@ -125,14 +142,22 @@ void kerf_free_retired(kerf_world *world);
 
 /* Makes a brush's surface, and routes the sides that need no tiles. */
 bool kerf_build_surface(kerf_worker *worker, kerf_new_brush *entry);
+/* Does nothing unless the patch is stale. */
 bool kerf_route_patch(kerf_worker *worker, kerf_job job);
 /* Lists the brushes that overlap a box: in `found`, and prepared for the sieve in `neighbours`. */
 bool kerf_find_neighbours(kerf_worker *worker, const kerf_box *box);
 
 /* ---- update.c ---- */
 
-/* Brings every outline up to date, and leaves the mesh alone. */
+/* Each does a part of the next update early, and leaves the mesh alone. False: out of memory. */
+bool kerf_provide_index(kerf_world *world);
+bool kerf_provide_surface(kerf_world *world, kerf_node *brush); /* if it could show */
 bool kerf_route_all(kerf_world *world);
+
+/* ---- debris.c ---- */
+
+/* Adds to the head of `shards`, even if it then fails. */
+kerf_status kerf_find_debris(kerf_world *world, kerf_brush cutter, kerf_shard **shards);
 
 /* ---- commit.c ---- */
 

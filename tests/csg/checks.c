@@ -136,6 +136,15 @@ bool mesh_holds(const kerf_mesh *mesh, const double point[3])
     return winding == 1;
 }
 
+double volume_of(const kerf_fragment *const *fragments, uint32_t count)
+{
+    double volume = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        volume += fragments[i]->volume;
+    }
+    return volume;
+}
+
 static void *resized(void *block, size_t bytes)
 {
     block = realloc(block, bytes + 1);

@@ -29,6 +29,8 @@ void triangle_corners(const kerf_mesh *mesh, uint32_t triangle, double corners[3
 /* Twice its area, along its normal. */
 void triangle_normal(double corners[3][3], double normal[3]);
 
+double volume_of(const kerf_fragment *const *fragments, uint32_t count);
+
 /* A copy of a mesh that sees only the ranges that updates report, as a GPU's would. */
 typedef struct mirror {
     kerf_vertex *vertices;

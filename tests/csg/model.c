@@ -5,6 +5,12 @@
 
 #define PI 3.141592653589793
 
+uint64_t rounds(uint64_t usual)
+{
+    const char *factor = getenv("KERF_TEST_ROUNDS");
+    return usual * (factor ? strtoull(factor, NULL, 10) : 1);
+}
+
 model *model_create(uint64_t seed, model_style style, const kerf_world_options *options,
                     int world_count)
 {
@@ -234,6 +240,14 @@ kerf_status model_insert(model *m)
     e.parent = random_place(m, 0, &e.before);
     e.before = m->style == CROWDED && below(m, 8) ? 0 : e.before;
     return e.node < MODEL_NODES ? perform(m, &e) : KERF_OK;
+}
+
+void model_populate(model *m)
+{
+    for (int count = m->style == CROWDED ? 30 + below(m, 60) : 2 + below(m, 22); count > 0;
+         count--) {
+        assert_ok(model_insert(m));
+    }
 }
 
 kerf_status model_edit(model *m)

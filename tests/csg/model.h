@@ -38,13 +38,21 @@ model *model_create(uint64_t seed, model_style style, const kerf_world_options *
                     int world_count);
 void model_destroy(model *m);
 
+void model_populate(model *m);
+
 /* Both leave the model as it was if the first world refuses. */
 kerf_status model_insert(model *m);
 kerf_status model_edit(model *m);
+
+/* Well over what snapping moves a plane by, even in groups that scale. */
+#define MODEL_MARGIN 2e-3
 
 /* 1 in the solid, 0 outside, and -1 within `margin` of a plane of some brush. */
 int model_holds(const model *m, const double point[3], double margin);
 
 void model_random_point(model *m, double point[3]);
+
+/* How many seeds to try: the usual number, times the variable KERF_TEST_ROUNDS. */
+uint64_t rounds(uint64_t usual);
 
 #endif

@@ -30,6 +30,46 @@ static kerf_status do_warn(model *m)
     return kerf_world_warnings(m->worlds[0], NULL, NULL);
 }
 
+static kerf_status do_fragment(model *m)
+{
+    kerf_fragments fragments;
+    kerf_status status = kerf_world_fragments(m->worlds[0], &fragments);
+    if (status == KERF_OK) {
+        assert_near(volume_of(fragments.list, fragments.count),
+                    kerf_mesh_measure(kerf_world_mesh(m->worlds[0])).volume, 1e-3);
+    }
+    return status;
+}
+
+static kerf_status do_ask(model *m)
+{
+    kerf_world *world = m->worlds[0];
+    const double low[3] = {-2, -1, -1}, high[3] = {2, 2, 1};
+    const kerf_brush *brushes;
+    const kerf_part *parts;
+    kerf_fragments debris;
+    kerf_hit hit;
+    uint32_t count;
+    bool is_solid;
+    kerf_status status = kerf_world_sweep_sphere(world, low, high, 0.5, &hit);
+    status = status == KERF_OK ? kerf_world_contains(world, low, &is_solid) : status;
+    status = status == KERF_OK ? kerf_world_brushes_in(world, low, high, &brushes, &count) : status;
+    for (int i = 1; i < 6 && status == KERF_OK; i++) {
+        if (m->nodes[i].exists && m->nodes[i].desc.op != KERF_ADD) {
+            status = kerf_brush_debris(world, m->nodes[i].ids[0], &debris);
+            status = status == KERF_OK ? kerf_brush_loose_parts(world, m->nodes[i].ids[0],
+                                                                (kerf_brush){0, 0}, &parts, &count)
+                                       : status;
+        }
+    }
+    return status;
+}
+
+static kerf_status do_retire(model *m)
+{
+    return kerf_world_retire_cutters(m->worlds[0], (kerf_brush){0, 0}, NULL);
+}
+
 /* A refused action has changed nothing, and works when it is tried again. */
 static void persist(model *m, action *act)
 {
@@ -59,11 +99,16 @@ static uint64_t play(counting_heap *heap, model_style style, int brushes)
     for (int i = 0; i < 12; i++) {
         persist(m, i == 9 ? do_rebuild : do_update);
         digest = digest * 31 + snapshot_of(m->worlds[0]).hash;
+        if (i == 3 || i == 4) {
+            persist(m, do_fragment);
+        }
         persist(m, model_edit);
-        if (i == 5) {
-            persist(m, do_warn);
+        if (i == 5 || i == 6) {
+            persist(m, i == 5 ? do_warn : do_ask);
         }
     }
+    persist(m, do_retire);
+    digest += kerf_world_generation(m->worlds[0]);
     model_destroy(m);
     assert_int_equal(heap->bytes, 0);
     return digest;

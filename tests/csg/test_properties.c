@@ -1,33 +1,13 @@
-/* Seeded random scenes and edits. KERF_TEST_ROUNDS multiplies how many. */
+/* Seeded random scenes and edits. */
 #include "checks.h"
 #include "model.h"
-
-#include <stdlib.h>
-
-/* Well over what snapping moves a plane by, even in groups that scale. */
-#define MARGIN 2e-3
-
-static uint64_t rounds(uint64_t usual)
-{
-    const char *factor = getenv("KERF_TEST_ROUNDS");
-    return usual * (factor ? strtoull(factor, NULL, 10) : 1);
-}
-
-static void populate(model *m)
-{
-    uint32_t count =
-        m->style == CROWDED ? 30 + random_below(&m->seed, 60) : 2 + random_below(&m->seed, 22);
-    for (uint32_t i = 0; i < count; i++) {
-        assert_ok(model_insert(m));
-    }
-}
 
 static void assert_holds_same_points(model *m, const kerf_mesh *mesh)
 {
     for (int i = 0; i < 40; i++) {
         double point[3];
         model_random_point(m, point);
-        int holds = model_holds(m, point, MARGIN);
+        int holds = model_holds(m, point, MODEL_MARGIN);
         assert_true(holds < 0 || holds == mesh_holds(mesh, point));
     }
 }
@@ -76,7 +56,7 @@ static void scenes_are_closed_and_right(void **state)
     uint64_t triangles = 0;
     for (uint64_t seed = 0; seed < rounds(240); seed++) {
         model *m = model_create(seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
-        populate(m);
+        model_populate(m);
         update(m->worlds[0]);
         assert_right(m);
         triangles += kerf_world_mesh(m->worlds[0])->triangle_count;
@@ -94,7 +74,7 @@ static void edits_give_what_a_full_build_does(void **state)
     for (uint64_t seed = 0; seed < rounds(48); seed++) {
         model *m = model_create(1000 + seed, (model_style)(seed % STYLE_COUNT), options, 2);
         mirror copy = {0};
-        populate(m);
+        model_populate(m);
         for (int step = 0; step < 24; step++) {
             kerf_report report = update(m->worlds[0]);
             local_updates += !report.full_rebuild;
@@ -123,7 +103,7 @@ static void budgeted_updates_keep_a_whole_mesh(void **state)
         model *m = model_create(2000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 2);
         kerf_world *world = m->worlds[0];
         mirror copy = {0};
-        populate(m);
+        model_populate(m);
         for (int step = 0;
              step < 100 || kerf_world_mesh(world)->generation != kerf_world_generation(world);
              step++) {

@@ -1,0 +1,226 @@
+/* Fragments, debris, loose parts and retired cutters. */
+#include "checks.h"
+#include "model.h"
+
+#include <stdlib.h>
+
+static const kerf_brush none = {0, 0};
+
+static kerf_fragments fragments_of(kerf_world *world)
+{
+    kerf_fragments fragments;
+    assert_ok(kerf_world_fragments(world, &fragments));
+    return fragments;
+}
+
+/* By its own triangles. */
+static bool fragment_holds(const kerf_fragment *fragment, const double point[3])
+{
+    kerf_vertex *vertices = calloc(fragment->point_count, sizeof *vertices);
+    for (uint32_t i = 0; i < 3 * fragment->point_count; i++) {
+        vertices[i / 3].position[i % 3] = fragment->points[i];
+    }
+    kerf_mesh mesh = {vertices, fragment->indices, .triangle_count = fragment->triangle_count};
+    bool holds = mesh_holds(&mesh, point);
+    free(vertices);
+    return holds;
+}
+
+static void assert_fill_the_solid(model *m, kerf_fragments fragments)
+{
+    assert_near(volume_of(fragments.list, fragments.count), solid_of(m->worlds[0]).volume, 1e-4);
+    for (int i = 0; i < 12; i++) {
+        double point[3];
+        model_random_point(m, point);
+        int expected = model_holds(m, point, MODEL_MARGIN), holders = 0;
+        for (uint32_t j = 0; j < fragments.count && expected >= 0; j++) {
+            holders += fragment_holds(fragments.list[j], point);
+        }
+        assert_true(expected < 0 || holders == expected);
+    }
+}
+
+/* Of their shapes, in any order. */
+static uint64_t digest_of(kerf_fragments fragments)
+{
+    uint64_t digest = fragments.count;
+    for (uint32_t i = 0; i < fragments.count; i++) {
+        uint64_t seed =
+            (uint64_t)(fragments.list[i]->volume * 0x1p40) + fragments.list[i]->point_count;
+        digest += random_bits(&seed);
+    }
+    return digest;
+}
+
+static uint64_t scrambled(uint64_t id)
+{
+    return random_bits(&id);
+}
+
+/* `known` sums the ids that an engine would hold if it heard only of the changes. */
+static void follow_changes(uint64_t *known, kerf_fragments fragments)
+{
+    uint64_t all = 0;
+    for (uint32_t i = 0; i < fragments.removed_count; i++) {
+        *known -= scrambled(fragments.removed_ids[i]);
+    }
+    for (uint32_t i = 0; i < fragments.count; i++) {
+        all += scrambled(fragments.list[i]->id);
+        *known +=
+            i >= fragments.count - fragments.added_count ? scrambled(fragments.list[i]->id) : 0;
+    }
+    assert_int_equal(*known, all);
+}
+
+static void fragments_fill_the_solid_through_edits(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < rounds(40); seed++) {
+        model *m = model_create(3000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 2);
+        uint64_t known = 0;
+        model_populate(m);
+        for (int step = 0; step < 8; step++) {
+            kerf_fragments followed = fragments_of(m->worlds[0]), rebuilt;
+            assert_ok(kerf_world_rebuild_fragments(m->worlds[1], &rebuilt));
+            assert_int_equal(digest_of(followed), digest_of(rebuilt));
+            follow_changes(&known, followed);
+            if (step % 4 == 3) {
+                assert_fill_the_solid(m, followed);
+            }
+            for (int i = 0; i <= step % 3; i++) {
+                assert_ok(model_edit(m));
+            }
+        }
+        model_destroy(m);
+    }
+}
+
+static void assert_parts_can_be_taken_away(kerf_world *world, kerf_brush cutter, double *loose)
+{
+    const kerf_part *parts;
+    uint32_t count;
+    assert_ok(kerf_brush_loose_parts(world, cutter, none, &parts, &count));
+    double volume = solid_of(world).volume;
+    for (const kerf_part *part = parts; part != NULL && part < parts + count; part++) {
+        assert_near(volume_of(part->fragments, part->count), part->volume, 1e-9);
+        volume -= part->volume;
+        *loose += part->volume;
+    }
+    kerf_brush group = put(world, (kerf_brush_desc){KERF_SUBTRACT, .shape = KERF_GROUP});
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < parts[i].count; j++) {
+            kerf_brush_desc desc = parts[i].cutters[j];
+            desc.op = KERF_ADD;
+            put_in(world, group, desc);
+        }
+    }
+    assert_near(solid_of(world).volume, volume, 1e-3);
+    assert_ok(kerf_brush_remove(world, group));
+}
+
+static void debris_is_what_removing_the_cutter_brings_back(void **state)
+{
+    (void)state;
+    double total = 0, loose = 0;
+    for (uint64_t seed = 0; seed < rounds(40); seed++) {
+        model *m = model_create(4000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
+        kerf_world *world = m->worlds[0];
+        model_populate(m);
+        for (int i = 1; i < 16; i++) {
+            kerf_brush cutter = m->nodes[i].ids[0];
+            kerf_fragments debris;
+            if (kerf_brush_debris(world, cutter, &debris) != KERF_OK) {
+                continue; /* an add, or gone with its group */
+            }
+            double volume = volume_of(debris.list, debris.count), with = solid_of(world).volume;
+            assert_parts_can_be_taken_away(world, cutter, &loose);
+            assert_ok(kerf_brush_remove(world, cutter));
+            assert_near(volume, fmax(solid_of(world).volume - with, 0), 1e-4);
+            total += volume;
+        }
+        model_destroy(m);
+    }
+    assert_true(total > 10 && loose > 0.1);
+}
+
+static void retiring_keeps_the_solid(void **state)
+{
+    (void)state;
+    uint32_t total = 0;
+    for (uint64_t seed = 0; seed < rounds(40); seed++) {
+        model *m = model_create(5000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
+        model_populate(m);
+        kerf_measures before = solid_of(m->worlds[0]);
+        uint32_t retired = 0, again = 0;
+        assert_ok(kerf_world_retire_cutters(m->worlds[0], none, &retired));
+        kerf_measures after = solid_of(m->worlds[0]);
+        assert_near(after.volume, before.volume, 1e-4);
+        assert_near(after.area, before.area, 1e-3);
+        assert_ok(kerf_world_retire_cutters(m->worlds[0], none, &again));
+        assert_int_equal(again, 0);
+        total += retired;
+        model_destroy(m);
+    }
+    assert_true(total > 40);
+}
+
+static void one_of_two_equal_cutters_stays(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    put(world, span(KERF_ADD, 0, 0, 0, 1, 1, 1));
+    put(world, span(KERF_ADD, 5, 0, 0, 6, 1, 1));
+    put(world, span(KERF_SUBTRACT, 4, -1, -1, 7, 2, 2));
+    put(world, span(KERF_SUBTRACT, 4, -1, -1, 7, 2, 2));
+    uint32_t retired = 0;
+    assert_ok(kerf_world_retire_cutters(world, none, &retired));
+    assert_int_equal(retired, 1);
+    assert_near(solid_of(world).volume, 1, 1e-9);
+    kerf_world_destroy(world);
+}
+
+static uint32_t loose_count(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
+                            const kerf_part **parts)
+{
+    uint32_t count = 0;
+    assert_ok(kerf_brush_loose_parts(world, cutter, anchor, parts, &count));
+    return count;
+}
+
+static void an_arch_falls_when_its_last_leg_is_cut(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    const kerf_part *parts;
+    kerf_brush floor = put(world, span(KERF_ADD, 0, 0, -0.125, 8, 4, 0));
+    put(world, span(KERF_ADD, 0, 0, 0, 1, 1, 4));
+    put(world, span(KERF_ADD, 7, 0, 0, 8, 1, 4));
+    put(world, span(KERF_ADD, 0, 0, 4, 8, 1, 5));
+    put(world, span(KERF_ADD, 8, 1, 5, 9, 2, 6)); /* touches a corner, and so is not joined */
+    put(world,
+        span(KERF_ADD, 7, 1.5, 1.5, 8, 2, 2.5)); /* floats, and the second cut only nicks it */
+    kerf_brush first = put(world, span(KERF_SUBTRACT, -1, -1, 1, 2, 2, 2));
+    assert_int_equal(loose_count(world, first, floor, &parts), 0);
+    kerf_brush second = put(world, span(KERF_SUBTRACT, 6, -1, 1, 9, 3, 2));
+    assert_int_equal(loose_count(world, second, floor, &parts), 1);
+    assert_near(parts[0].volume, 12, 1e-9);
+    assert_near(parts[0].center[0], 4, 1e-9);
+    assert_near(parts[0].center[2], 4, 1e-9);
+    /* With no anchor, the lighter part is the loose one. */
+    assert_int_equal(loose_count(world, second, none, &parts), 1);
+    assert_near(parts[0].volume, 6, 1e-9);
+    assert_int_equal(kerf_brush_loose_parts(world, floor, none, &parts, &(uint32_t){0}),
+                     KERF_BAD_ARGUMENT);
+    kerf_world_destroy(world);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fragments_fill_the_solid_through_edits),
+        cmocka_unit_test(debris_is_what_removing_the_cutter_brings_back),
+        cmocka_unit_test(retiring_keeps_the_solid),
+        cmocka_unit_test(one_of_two_equal_cutters_stays),
+        cmocka_unit_test(an_arch_falls_when_its_last_leg_is_cut)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
