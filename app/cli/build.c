@@ -21,7 +21,7 @@ typedef struct request {
     const char *level;
     char *paths[PATH_COUNT];
     double scale;
-    int threads, all_solid, watch, json, help;
+    int threads, all_solid, collision, watch, json, help;
 } request;
 
 static bool edits_are_piped(const request *job)
@@ -31,7 +31,8 @@ static bool edits_are_piped(const request *job)
 
 static kerf_output output_of(const request *job)
 {
-    return (kerf_output){job->paths[MESH], job->paths[SCENE], job->paths[TEXTURES], job->scale};
+    return (kerf_output){job->paths[MESH], job->paths[SCENE], job->paths[TEXTURES], job->scale,
+                         job->collision};
 }
 
 /* ---- Results ---- */
@@ -39,7 +40,7 @@ static kerf_output output_of(const request *job)
 typedef struct result {
     kerf_load_report load;
     kerf_level_measures measures;
-    uint32_t warnings;
+    uint32_t warnings, colliders;
     bench_times edits;
 } result;
 
@@ -67,6 +68,9 @@ static void print_json(const request *job, const result *made)
         printf(", \"edits\": %u, \"edit_p50_ns\": %" PRIu64 ", \"edit_p99_ns\": %" PRIu64
                ", \"edit_max_ns\": %" PRIu64,
                made->edits.iterations, made->edits.p50_ns, made->edits.p99_ns, made->edits.max_ns);
+    }
+    if (job->collision) {
+        printf(", \"colliders\": %u", made->colliders);
     }
     if (job->watch) {
         printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
@@ -104,6 +108,9 @@ static void print_text(const request *job, const result *made)
         printf("Wrote %s: %u triangles, volume %.9g, area %.9g\n", job->paths[MESH],
                measures->triangles, measures->volume, measures->area);
     }
+    if (job->collision) {
+        printf("Added %u convex collider%s\n", made->colliders, plural(made->colliders, "s"));
+    }
     if (made->warnings > 0) {
         printf("%u warning%s\n", made->warnings, plural(made->warnings, "s"));
     }
@@ -137,6 +144,7 @@ static bool build_once(const request *job, kerf_level *level, console *out)
         return false;
     }
     made.warnings = out->warnings;
+    made.colliders = written.colliders;
     made.measures = kerf_level_measure(level);
     made.measures.triangles = output.mesh ? written.triangles : made.measures.triangles;
     made.measures.area *= job->scale * job->scale;
@@ -242,6 +250,8 @@ int command_build(int count, const char **arguments)
         {"scale", 0, POPT_ARG_DOUBLE, &job.scale, 0, "multiply the mesh's size by S", "S"},
         {"textures", 0, POPT_ARG_STRING, NULL, TEXTURES + 1,
          "find PNG and JPEG images here, by material name", "DIR"},
+        {"collision", 0, POPT_ARG_NONE, &job.collision, 0,
+         "add convex colliders for Godot to a .glb", NULL},
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene", "SCENE"},

@@ -95,6 +95,7 @@ typedef struct kerf_output {
     const char *scene;    /* a .json to write, or NULL */
     const char *textures; /* a folder of PNG and JPEG images named after materials, or NULL */
     double scale;         /* of the mesh, from 1e-6 to 1e6. 0: 1 */
+    bool collision;       /* add convex colliders to the mesh, which must be a .glb */
 } kerf_output;
 
 /* Checks the names, the scale and the folder, so that a mistake shows before a long build. */
@@ -102,6 +103,7 @@ kerf_status kerf_output_check(const kerf_output *output, kerf_message *error);
 
 typedef struct kerf_write_report {
     uint32_t triangles; /* in the mesh; one whose corners the scale rounds together is left out */
+    uint32_t colliders;
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. */

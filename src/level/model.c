@@ -160,7 +160,7 @@ static bool find_finish(maker *m, const char *name, uint32_t *number)
 }
 
 /* Adds the facets' corners to the model, each distinct one once. */
-static bool weld(maker *m, const facet *facets, uint32_t count, kerf_part *part)
+static bool weld(maker *m, const facet *facets, uint32_t count, kerf_model_part *part)
 {
     const kerf_allocator *allocator = m->context->allocator;
     kerf_model *model = m->model;
@@ -186,7 +186,7 @@ static bool weld(maker *m, const facet *facets, uint32_t count, kerf_part *part)
 static bool add_part(maker *m, facet *facets, uint32_t count)
 {
     kerf_model *model = m->model;
-    kerf_part part = {0};
+    kerf_model_part part = {0};
     if (!find_finish(m, facets->name, &part.finish)) {
         return false;
     }
@@ -219,7 +219,7 @@ static bool add_parts(maker *m, kerf_range *parts)
     return ok;
 }
 
-static bool add_volume(maker *m, kerf_part *volume)
+static bool add_volume(maker *m, kerf_model_part *volume)
 {
     sort_facets(m);
     uint32_t count = m->facets.count;
@@ -230,6 +230,107 @@ static bool add_volume(maker *m, kerf_part *volume)
     }
     m->facets.count = 0;
     return weld(m, m->facets.items, count, volume);
+}
+
+/* ---- Colliders ---- */
+
+static bool gather_fragment(maker *m, const kerf_fragment *fragment)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < fragment->triangle_count; i++) {
+        kerf_vertex corners[3] = {0};
+        for (size_t k = 0; k < 3; k++) {
+            memcpy(corners[k].position, &fragment->points[3 * fragment->indices[3 * i + k]],
+                   sizeof corners[k].position);
+        }
+        ok = gather_triangle(m, corners, (const uint32_t[3]){0, 1, 2}, (kerf_material){.name = ""});
+    }
+    return ok;
+}
+
+static bool encloses_volume(const maker *m)
+{
+    double volume = 0;
+    for (uint32_t i = 0; i < m->facets.count; i++) {
+        const kerf_vertex *corners = m->facets.items[i].corners;
+        double normal[3];
+        triangle_normal(normal, corners[0].position, corners[1].position, corners[2].position);
+        for (int k = 0; k < 3; k++) {
+            volume += normal[k] *
+                      ((double)corners[0].position[k] - m->facets.items->corners->position[k]);
+        }
+    }
+    return m->facets.count >= 4 && volume > 0;
+}
+
+static bool add_collider(maker *m, const kerf_fragment *fragment)
+{
+    if (!gather_fragment(m, fragment)) {
+        return false;
+    }
+    /* A sliver that rounds flat has no hull, and physics engines refuse it. */
+    if (!encloses_volume(m)) {
+        m->facets.count = 0;
+        return true;
+    }
+    kerf_model_part collider = {0};
+    return add_volume(m, &collider) &&
+           kerf_allocated(m->context,
+                          KERF_PUSH(m->context->allocator, &m->model->colliders, collider));
+}
+
+/* Fragments are disjoint and convex, so no two have one centre. */
+static int compare_fragments(const void *left, const void *right)
+{
+    const kerf_fragment *a = *(const kerf_fragment *const *)left;
+    const kerf_fragment *b = *(const kerf_fragment *const *)right;
+    for (int k = 0; k < 3; k++) {
+        if (a->center[k] != b->center[k]) {
+            return a->center[k] < b->center[k] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static bool add_world_colliders(maker *m, kerf_world *world)
+{
+    kerf_context *context = m->context;
+    kerf_fragments fragments;
+    if (!kerf_succeeded(context, kerf_world_fragments(world, &fragments))) {
+        return false;
+    }
+    if (fragments.count == 0) {
+        return true;
+    }
+    size_t bytes = fragments.count * sizeof *fragments.list;
+    const kerf_fragment **sorted = kerf_alloc(context->allocator, bytes);
+    if (!sorted) {
+        return kerf_allocated(context, false);
+    }
+    qsort(memcpy(sorted, fragments.list, bytes), fragments.count, sizeof *sorted,
+          compare_fragments);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < fragments.count; i++) {
+        ok = add_collider(m, sorted[i]);
+    }
+    kerf_free(context->allocator, sorted, bytes);
+    return ok;
+}
+
+static bool add_colliders(maker *m, const kerf_entity *entity, kerf_range *colliders)
+{
+    static const kerf_contents blocking[] = {KERF_SOLID, KERF_SEE_THROUGH, KERF_CLIP};
+    if (!m->options->collision || kerf_entity_is(entity, "func_illusionary")) {
+        return true;
+    }
+    colliders->first = m->model->colliders.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < KERF_COUNT_OF(blocking); i++) {
+        kerf_world *world = entity->worlds[blocking[i]];
+        ok = !world || add_world_colliders(m, world);
+    }
+    colliders->count = m->model->colliders.count - colliders->first;
+    return ok;
 }
 
 /* ---- Nodes ---- */
@@ -283,7 +384,8 @@ static bool add_entity(maker *m, const kerf_entity *entity, bool is_world)
         ok = gather_world(m, entity, contents);
     }
     ok = ok && add_parts(m, &node->parts) && gather_world(m, entity, KERF_TRIGGER) &&
-         add_volume(m, &node->volume) && gather_curves(m, entity);
+         add_volume(m, &node->volume) && add_colliders(m, entity, &node->colliders) &&
+         gather_curves(m, entity);
     if (!ok || m->facets.count == 0) {
         return ok;
     }
@@ -318,6 +420,7 @@ void kerf_model_release(const kerf_allocator *allocator, kerf_model *model)
     }
     KERF_RELEASE(allocator, &model->nodes);
     KERF_RELEASE(allocator, &model->parts);
+    KERF_RELEASE(allocator, &model->colliders);
     KERF_RELEASE(allocator, &model->finishes);
     KERF_RELEASE(allocator, &model->vertices);
     KERF_RELEASE(allocator, &model->indices);

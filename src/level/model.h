@@ -16,17 +16,18 @@ typedef struct kerf_finish {
 } kerf_finish;
 
 /* Triangles of one finish. Its indices count from its own first vertex. */
-typedef struct kerf_part {
+typedef struct kerf_model_part {
     uint32_t finish;
     kerf_range vertices, indices;
-} kerf_part;
+} kerf_model_part;
 
 typedef struct kerf_node {
     char name[KERF_NODE_NAME_SIZE];
     const kerf_entity *entity; /* NULL: the curves of the node before, and its child */
     double origin[3];          /* scaled, in the file's axes */
     kerf_range parts;
-    kerf_part volume; /* of its triggers, with positions alone */
+    kerf_range colliders;
+    kerf_model_part volume; /* of its triggers, with positions alone */
 } kerf_node;
 
 typedef struct kerf_model_options {
@@ -34,11 +35,13 @@ typedef struct kerf_model_options {
     const char *textures;
     bool y_up;
     bool from_origins; /* positions count from their nodes' origins */
+    bool collision;
 } kerf_model_options;
 
 typedef struct kerf_model {
     KERF_ARRAY(kerf_node) nodes;
-    KERF_ARRAY(kerf_part) parts;
+    KERF_ARRAY(kerf_model_part) parts;
+    KERF_ARRAY(kerf_model_part) colliders; /* convex, with positions alone */
     KERF_ARRAY(kerf_finish) finishes;
     KERF_ARRAY(kerf_vertex) vertices;
     KERF_ARRAY(uint32_t) indices;
@@ -51,8 +54,8 @@ bool kerf_model_make(kerf_context *context, const kerf_document *document,
                      kerf_model *model);
 void kerf_model_release(const kerf_allocator *allocator, kerf_model *model);
 
-static inline const kerf_vertex *kerf_part_corner(const kerf_model *model, const kerf_part *part,
-                                                  uint32_t corner)
+static inline const kerf_vertex *kerf_part_corner(const kerf_model *model,
+                                                  const kerf_model_part *part, uint32_t corner)
 {
     uint32_t index = model->indices.items[part->indices.first + corner];
     return &model->vertices.items[part->vertices.first + index];

@@ -16,7 +16,7 @@ typedef struct output_files {
     const char *paths[FILE_COUNT]; /* NULL: not wanted */
     kerf_buffer contents[FILE_COUNT];
     char mtl_path[KERF_PATH_SIZE];
-    uint32_t triangles;
+    kerf_write_report report;
 } output_files;
 
 static bool check_output(kerf_context *context, const kerf_output *output)
@@ -26,6 +26,10 @@ static bool check_output(kerf_context *context, const kerf_output *output)
         !kerf_text_matches(mesh, "%.stl")) {
         context->file = mesh;
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a mesh's name ends in .glb, .obj or .stl");
+    }
+    if (output->collision && !(mesh && kerf_text_matches(mesh, "%.glb"))) {
+        context->file = mesh;
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "only a .glb mesh can hold colliders");
     }
     if (output->scene && !kerf_text_matches(output->scene, "%.json")) {
         context->file = output->scene;
@@ -71,7 +75,8 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
     const kerf_model_options options = {.scale = output->scale != 0 ? output->scale : 1,
                                         .textures = is_stl ? NULL : output->textures,
                                         .y_up = is_glb,
-                                        .from_origins = is_glb};
+                                        .from_origins = is_glb,
+                                        .collision = output->collision};
     kerf_model model;
     bool ok = kerf_model_make(context, &level->document, &level->materials, &options, &model);
     if (ok && (is_glb || is_stl)) {
@@ -79,7 +84,7 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
     } else if (ok) {
         ok = make_obj(context, &model, files);
     }
-    files->triangles = model.triangles;
+    files->report = (kerf_write_report){model.triangles, model.colliders.count};
     kerf_model_release(context->allocator, &model);
     return ok;
 }
@@ -124,7 +129,7 @@ kerf_status kerf_level_write(kerf_level *level, const kerf_output *output,
         kerf_scene_write(&level->document, &level->materials, &files.contents[SCENE]);
     }
     if (ok && replace_files(&context, &files) && report) {
-        report->triangles = files.triangles;
+        *report = files.report;
     }
     for (int i = 0; i < FILE_COUNT; i++) {
         kerf_buffer_release(&files.contents[i]);

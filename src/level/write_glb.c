@@ -1,5 +1,6 @@
 /* glTF 2.0 in its binary container. Part i has views 2i and 2i + 1, and accessors 4i to 4i + 3.
- * The images' views follow. */
+ * Each collider's two views and two accessors follow, and then the images' views. The colliders'
+ * nodes and meshes come after all the others. */
 #include "level/model.h"
 
 #include "csg/frame.h"
@@ -7,9 +8,12 @@
 #include "level/traits.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #define VOLUME_KEY "_kerf_volume"
+/* Godot makes such a node a static body with a convex shape, and does not draw it. */
+#define COLLIDER_SUFFIX "-convcolonly"
 
 enum {
     GLB_MAGIC = 0x46546c67,
@@ -34,7 +38,7 @@ static void pad(kerf_buffer *buffer, const char filler[3])
     kerf_buffer_add(buffer, filler, (4 - buffer->bytes.count % 4) % 4);
 }
 
-static void put_bounds(glb_writer *w, const kerf_part *part)
+static void put_bounds(glb_writer *w, const kerf_model_part *part)
 {
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t i = 0; i < part->vertices.count; i++) {
@@ -50,13 +54,13 @@ static void put_bounds(glb_writer *w, const kerf_part *part)
 
 /* ---- Nodes ---- */
 
-static bool has_child(const kerf_model *model, uint32_t node)
+static bool has_curves(const kerf_model *model, uint32_t node)
 {
     return node + 1 < model->nodes.count && !model->nodes.items[node + 1].entity;
 }
 
 /* As data, since importers draw any mesh that a node has. */
-static void put_volume(glb_writer *w, const kerf_part *volume)
+static void put_volume(glb_writer *w, const kerf_model_part *volume)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_object(json, VOLUME_KEY);
@@ -103,11 +107,40 @@ static void put_heading(glb_writer *w, const kerf_entity *entity)
     }
 }
 
+static void put_children(glb_writer *w, uint32_t node)
+{
+    const kerf_range colliders = w->model->nodes.items[node].colliders;
+    if (!has_curves(w->model, node) && colliders.count == 0) {
+        return;
+    }
+    kerf_json_open_array(&w->json, "children");
+    if (has_curves(w->model, node)) {
+        kerf_json_put_number(&w->json, NULL, node + 1);
+    }
+    for (uint32_t i = 0; i < colliders.count; i++) {
+        kerf_json_put_number(&w->json, NULL, w->model->nodes.count + colliders.first + i);
+    }
+    kerf_json_close_array(&w->json);
+}
+
+static void put_collider_nodes(glb_writer *w, const kerf_node *owner, uint32_t first_mesh)
+{
+    for (uint32_t i = 0; i < owner->colliders.count; i++) {
+        char name[KERF_NODE_NAME_SIZE + 32];
+        snprintf(name, sizeof name, "%s_%u" COLLIDER_SUFFIX, owner->name, i + 1);
+        kerf_json_open_object(&w->json, NULL);
+        kerf_json_put_string(&w->json, "name", name);
+        kerf_json_put_number(&w->json, "mesh", first_mesh + owner->colliders.first + i);
+        kerf_json_close_object(&w->json);
+    }
+}
+
 static void put_nodes(glb_writer *w)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_array(json, "nodes");
-    for (uint32_t i = 0, mesh = 0; i < w->model->nodes.count; i++) {
+    uint32_t mesh = 0;
+    for (uint32_t i = 0; i < w->model->nodes.count; i++) {
         const kerf_node *node = &w->model->nodes.items[i];
         kerf_json_open_object(json, NULL);
         kerf_json_put_string(json, "name", node->name);
@@ -117,14 +150,15 @@ static void put_nodes(glb_writer *w)
         if (node->origin[0] != 0 || node->origin[1] != 0 || node->origin[2] != 0) {
             kerf_json_put_numbers(json, "translation", node->origin, 3);
         }
-        if (has_child(w->model, i)) {
-            kerf_json_put_numbers(json, "children", &(double){i + 1}, 1);
-        }
+        put_children(w, i);
         if (node->entity) {
             put_heading(w, node->entity);
             put_extras(w, node);
         }
         kerf_json_close_object(json);
+    }
+    for (uint32_t i = 0; i < w->model->nodes.count; i++) {
+        put_collider_nodes(w, &w->model->nodes.items[i], mesh);
     }
     kerf_json_close_array(json);
 }
@@ -162,6 +196,22 @@ static void put_primitive(glb_writer *w, uint32_t part)
     kerf_json_close_object(json);
 }
 
+static void put_collider_mesh(glb_writer *w, uint32_t collider)
+{
+    kerf_json_writer *json = &w->json;
+    double accessor = 4.0 * w->model->parts.count + 2.0 * collider;
+    kerf_json_open_object(json, NULL);
+    kerf_json_open_array(json, "primitives");
+    kerf_json_open_object(json, NULL);
+    kerf_json_open_object(json, "attributes");
+    kerf_json_put_number(json, "POSITION", accessor);
+    kerf_json_close_object(json);
+    kerf_json_put_number(json, "indices", accessor + 1);
+    kerf_json_close_object(json);
+    kerf_json_close_array(json);
+    kerf_json_close_object(json);
+}
+
 static void put_meshes(glb_writer *w)
 {
     kerf_json_writer *json = &w->json;
@@ -179,58 +229,81 @@ static void put_meshes(glb_writer *w)
             kerf_json_close_object(json);
         }
     }
+    for (uint32_t i = 0; i < w->model->colliders.count; i++) {
+        put_collider_mesh(w, i);
+    }
     kerf_json_close_array(json);
+}
+
+typedef enum accessor_kind { POSITIONS, NORMALS, TEXTURE_COORDINATES, INDICES } accessor_kind;
+
+/* `place` counts the parts and then the colliders. */
+static void put_accessor(glb_writer *w, const kerf_model_part *part, uint32_t place,
+                         accessor_kind kind)
+{
+    static const char *const types[] = {"VEC3", "VEC3", "VEC2", "SCALAR"};
+    static const uint32_t offsets[] = {offsetof(kerf_vertex, position),
+                                       offsetof(kerf_vertex, normal), offsetof(kerf_vertex, uv), 0};
+    kerf_json_writer *json = &w->json;
+    bool is_index = kind == INDICES;
+    kerf_json_open_object(json, NULL);
+    kerf_json_put_number(json, "bufferView", 2.0 * place + is_index);
+    kerf_json_put_number(json, "byteOffset", offsets[kind]);
+    kerf_json_put_number(json, "componentType", is_index ? GL_UNSIGNED_INT : GL_FLOAT);
+    kerf_json_put_number(json, "count", (is_index ? part->indices : part->vertices).count);
+    kerf_json_put_string(json, "type", types[kind]);
+    if (kind == POSITIONS) {
+        put_bounds(w, part);
+    }
+    kerf_json_close_object(json);
 }
 
 static void put_accessors(glb_writer *w)
 {
-    static const struct {
-        const char *type;
-        uint32_t offset, is_index;
-    } kinds[4] = {{"VEC3", offsetof(kerf_vertex, position), 0},
-                  {"VEC3", offsetof(kerf_vertex, normal), 0},
-                  {"VEC2", offsetof(kerf_vertex, uv), 0},
-                  {"SCALAR", 0, 1}};
-    kerf_json_writer *json = &w->json;
-    kerf_json_open_array(json, "accessors");
-    for (uint32_t i = 0; i < w->model->parts.count; i++) {
-        const kerf_part *part = &w->model->parts.items[i];
-        for (int kind = 0; kind < 4; kind++) {
-            uint32_t is_index = kinds[kind].is_index;
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_number(json, "bufferView", 2.0 * i + is_index);
-            kerf_json_put_number(json, "byteOffset", kinds[kind].offset);
-            kerf_json_put_number(json, "componentType", is_index ? GL_UNSIGNED_INT : GL_FLOAT);
-            kerf_json_put_number(json, "count", (is_index ? part->indices : part->vertices).count);
-            kerf_json_put_string(json, "type", kinds[kind].type);
-            if (kind == 0) {
-                put_bounds(w, part);
-            }
-            kerf_json_close_object(json);
+    const kerf_model *model = w->model;
+    kerf_json_open_array(&w->json, "accessors");
+    for (uint32_t i = 0; i < model->parts.count; i++) {
+        for (accessor_kind kind = POSITIONS; kind <= INDICES; kind++) {
+            put_accessor(w, &model->parts.items[i], i, kind);
         }
     }
-    kerf_json_close_array(json);
+    for (uint32_t i = 0; i < model->colliders.count; i++) {
+        put_accessor(w, &model->colliders.items[i], model->parts.count + i, POSITIONS);
+        put_accessor(w, &model->colliders.items[i], model->parts.count + i, INDICES);
+    }
+    kerf_json_close_array(&w->json);
 }
 
-/* Adds the data to the binary chunk too. An image has no target. */
-static void put_view(glb_writer *w, const void *data, size_t size, uint32_t target)
+/* Over all that the binary chunk has gained since `start`. An image has no target or stride. */
+static void put_view(glb_writer *w, uint32_t start, uint32_t target, uint32_t stride)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_object(json, NULL);
     kerf_json_put_number(json, "buffer", 0);
-    kerf_json_put_number(json, "byteOffset", w->binary.bytes.count);
-    kerf_json_put_number(json, "byteLength", (double)size);
-    if (target == GL_ARRAY_BUFFER) {
-        kerf_json_put_number(json, "byteStride", sizeof(kerf_vertex));
+    kerf_json_put_number(json, "byteOffset", start);
+    kerf_json_put_number(json, "byteLength", w->binary.bytes.count - start);
+    if (stride) {
+        kerf_json_put_number(json, "byteStride", stride);
     }
     if (target) {
         kerf_json_put_number(json, "target", target);
-        kerf_buffer_add_words(&w->binary, data, size / 4);
-    } else {
-        kerf_buffer_add(&w->binary, data, size);
-        pad(&w->binary, "\0\0");
     }
     kerf_json_close_object(json);
+}
+
+/* Keeps the first `stride` bytes of each vertex. */
+static void put_part_views(glb_writer *w, const kerf_model_part *part, uint32_t stride)
+{
+    uint32_t start = w->binary.bytes.count;
+    for (uint32_t i = 0; i < part->vertices.count; i++) {
+        kerf_buffer_add_words(&w->binary, &w->model->vertices.items[part->vertices.first + i],
+                              stride / 4);
+    }
+    put_view(w, start, GL_ARRAY_BUFFER, stride);
+    start = w->binary.bytes.count;
+    kerf_buffer_add_words(&w->binary, w->model->indices.items + part->indices.first,
+                          part->indices.count);
+    put_view(w, start, GL_ELEMENT_ARRAY_BUFFER, 0);
 }
 
 static void put_buffer(glb_writer *w)
@@ -239,16 +312,18 @@ static void put_buffer(glb_writer *w)
     kerf_json_writer *json = &w->json;
     kerf_json_open_array(json, "bufferViews");
     for (uint32_t i = 0; i < model->parts.count; i++) {
-        const kerf_part *part = &model->parts.items[i];
-        put_view(w, model->vertices.items + part->vertices.first,
-                 part->vertices.count * sizeof(kerf_vertex), GL_ARRAY_BUFFER);
-        put_view(w, model->indices.items + part->indices.first,
-                 part->indices.count * sizeof(uint32_t), GL_ELEMENT_ARRAY_BUFFER);
+        put_part_views(w, &model->parts.items[i], sizeof(kerf_vertex));
+    }
+    for (uint32_t i = 0; i < model->colliders.count; i++) {
+        put_part_views(w, &model->colliders.items[i], offsetof(kerf_vertex, normal));
     }
     for (uint32_t i = 0; i < model->finishes.count; i++) {
         const kerf_image *image = &model->finishes.items[i].image;
         if (image->path) {
-            put_view(w, image->bytes.items, image->bytes.count, 0);
+            uint32_t start = w->binary.bytes.count;
+            kerf_buffer_add(&w->binary, image->bytes.items, image->bytes.count);
+            put_view(w, start, 0, 0);
+            pad(&w->binary, "\0\0");
         }
     }
     kerf_json_close_array(json);
@@ -309,7 +384,8 @@ static void put_images(glb_writer *w, uint32_t count)
     }
     kerf_json_close_array(json);
     kerf_json_open_array(json, "images");
-    for (uint32_t i = 0, view = 2 * w->model->parts.count; i < w->model->finishes.count; i++) {
+    uint32_t view = 2 * (w->model->parts.count + w->model->colliders.count);
+    for (uint32_t i = 0; i < w->model->finishes.count; i++) {
         const kerf_finish *finish = &w->model->finishes.items[i];
         if (finish->image.path) {
             kerf_json_open_object(json, NULL);
@@ -334,10 +410,12 @@ static void put_gltf(glb_writer *w)
     put_scene(w);
     put_nodes(w);
     /* glTF allows no empty list. */
-    if (w->model->parts.count > 0) {
+    if (w->model->parts.count > 0 || w->model->colliders.count > 0) {
         put_meshes(w);
         put_accessors(w);
         put_buffer(w);
+    }
+    if (w->model->parts.count > 0) {
         uint32_t images = put_materials(w);
         if (images > 0) {
             put_images(w, images);

@@ -83,7 +83,7 @@ static uint32_t number_of(obj_writer *w, const kerf_vertex *vertex, int list)
     return entry->number;
 }
 
-static void add_faces(obj_writer *w, const kerf_part *part)
+static void add_faces(obj_writer *w, const kerf_model_part *part)
 {
     add_name(w->out, "usemtl ", w->model->finishes.items[part->finish].name);
     for (uint32_t i = 0; i < part->indices.count && !w->out->failed; i++) {
@@ -98,7 +98,7 @@ static void add_faces(obj_writer *w, const kerf_part *part)
 
 static void add_object(obj_writer *w, const kerf_node *node)
 {
-    const kerf_part *parts = w->model->parts.items + node->parts.first;
+    const kerf_model_part *parts = w->model->parts.items + node->parts.first;
     const kerf_range last = parts[node->parts.count - 1].vertices;
     add_name(w->out, "o ", node->name);
     for (int list = 0; list < LIST_COUNT; list++) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void add_facet(const kerf_model *model, const kerf_part *part, uint32_t first,
+static void add_facet(const kerf_model *model, const kerf_model_part *part, uint32_t first,
                       kerf_buffer *out)
 {
     float values[4][3];
@@ -29,7 +29,7 @@ void kerf_write_stl(const kerf_model *model, kerf_buffer *out)
     kerf_buffer_add(out, header, sizeof header);
     kerf_buffer_add_words(out, &model->triangles, 1);
     for (uint32_t i = 0; i < model->parts.count; i++) {
-        const kerf_part *part = &model->parts.items[i];
+        const kerf_model_part *part = &model->parts.items[i];
         for (uint32_t first = 0; first < part->indices.count; first += 3) {
             add_facet(model, part, first, out);
         }

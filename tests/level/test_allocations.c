@@ -129,9 +129,12 @@ static void writing(void **state)
     fixture *f = *state;
     static const char *const meshes[] = {"out.glb", "out.obj", "out.stl"};
     assert_ok(take(f, map_of(3)));
+    /* The worlds keep their fragments, so let them have those first. */
+    assert_ok(kerf_level_write(f->level, &(kerf_output){.mesh = meshes[0], .collision = true}, NULL,
+                               NULL));
     size_t held = f->heap.bytes;
     for (int i = 0; i < 3; i++) {
-        const kerf_output output = {meshes[i], "out.json", ".", 2};
+        const kerf_output output = {meshes[i], "out.json", ".", 2, .collision = i == 0};
         write_file(output.mesh, "old");
         write_file(output.scene, "old");
         for (size_t request = 1, met = true; met; request++) {

@@ -28,7 +28,8 @@ class Command(LevelTest):
                      f"{good} --threads 0", f"{good} --threads many", f"{good} --scale 0",
                      f"{good} --scale -1", f"{good} --scale nan", f"{good} --scale 1e30",
                      f"{good} --save a.map", f"{good} --watch --edits -",
-                     f"{good} --watch --save ./a.json"):
+                     f"{good} --watch --save ./a.json", "build a.json -o a.obj --collision",
+                     "build a.json -o a.stl --collision", "build a.json --save b.json --collision"):
             with self.subTest(line):
                 done = self.kerf(*line.split())
                 self.assertEqual((done.returncode, done.stdout), (2, ""))

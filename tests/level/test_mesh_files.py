@@ -1,6 +1,5 @@
 """What GLB, OBJ, MTL and STL files hold."""
 
-import json
 import struct
 import zlib
 
@@ -32,31 +31,7 @@ def jpeg(width, height):
             + bytes(width * height // 256) + b"\xff\xd9")
 
 
-class Glb:
-    def __init__(self, path):
-        data = path.read_bytes()
-        (size,) = struct.unpack_from("<I", data, 12)
-        self.json, self.binary = json.loads(data[20:20 + size].decode()), data[28 + size:]
-        self.nodes = {node["name"]: node for node in self.json["nodes"]}
-
-    def view(self, index):
-        view = self.json["bufferViews"][index]
-        return self.binary[view["byteOffset"]:][:view["byteLength"]]
-
-    def vertices(self, node):
-        """Position, normal and texture coordinates, as eight numbers each."""
-        for primitive in self.json["meshes"][self.nodes[node]["mesh"]]["primitives"]:
-            accessor = self.json["accessors"][primitive["attributes"]["POSITION"]]
-            yield from struct.iter_unpack("<8f", self.view(accessor["bufferView"]))
-
-
 class MeshFiles(LevelTest):
-    def glb(self, level, *options):
-        path = self.file("a.json" if level.startswith('{"') else "a.map", level)
-        mesh, self.report = self.build(path, "a.glb", *options)
-        self.assert_valid_glb(mesh)
-        return Glb(mesh)
-
     def test_glb_is_y_up_and_the_others_z_up(self):
         glb = self.glb(entity("worldspawn", ROOM), "--scale", 0.5)
         self.assertIn((32, 8, -16, 0, 1, 0, 1, -0.5), list(glb.vertices("worldspawn")))
@@ -113,7 +88,7 @@ class MeshFiles(LevelTest):
             with self.subTest(name):
                 self.file(f"textures/{file}", image)
                 glb = self.glb(entity("worldspawn", box((0, 0, 0), (64, 32, 16), name)),
-                               "--textures", folder)
+                               "--textures", folder, "--collision")
                 self.assertIn((64, 16, -32, 0, 1, 0, 0.5, -2), list(glb.vertices("worldspawn")))
                 self.assertEqual(glb.view(glb.json["images"][0]["bufferView"]), image)
                 self.assertEqual(glb.json["materials"][0].get("alphaMode"), mode)
