@@ -51,6 +51,22 @@ static kerf_status grow_or_shrink(void *user, uint64_t *nanoseconds)
     return status;
 }
 
+static kerf_status rebuild_fragments(void *user, uint64_t *nanoseconds)
+{
+    trial *t = user;
+    kerf_fragments fragments = {0};
+    uint64_t start = kerf_now_ns();
+    kerf_status status = kerf_world_rebuild_fragments(t->world, &fragments);
+    *nanoseconds = kerf_now_ns() - start;
+    t->record->has_fragments = true;
+    t->record->fragments = fragments.count;
+    t->record->volume = 0;
+    for (uint32_t i = 0; i < fragments.count; i++) {
+        t->record->volume += fragments.list[i]->volume;
+    }
+    return status;
+}
+
 /* ---- The modes ---- */
 
 static bool repeat(kerf_context *context, bench_step *step, trial *t)
@@ -66,6 +82,12 @@ static bool time_stable(kerf_context *context, bench_subject *subject, bench_rec
 static bool time_dirty(kerf_context *context, bench_subject *subject, bench_record *record)
 {
     return repeat(context, rebuild, &(trial){.world = subject->world, .record = record});
+}
+
+static bool time_fragments(kerf_context *context, bench_subject *subject, bench_record *record)
+{
+    return kerf_succeeded(context, kerf_world_update(subject->world, NULL, &record->update)) &&
+           repeat(context, rebuild_fragments, &(trial){.world = subject->world, .record = record});
 }
 
 /* Scales about the centre of the bounds, which then grow by GROWTH along each axis. */
@@ -110,11 +132,10 @@ static bool time_middle(kerf_context *context, bench_subject *subject, bench_rec
     return time_edits(context, subject, subject->brushes.count / 2, record);
 }
 
-const bench_mode bench_modes[MODE_COUNT] = {{"stable", time_stable},
-                                            {"dirty", time_dirty},
-                                            {"incremental_dirty", time_last},
-                                            {"incremental_middle", time_middle},
-                                            {"random_cuts", bench_time_random_cuts}};
+const bench_mode bench_modes[MODE_COUNT] = {
+    {"stable", time_stable},          {"dirty", time_dirty},
+    {"incremental_dirty", time_last}, {"incremental_middle", time_middle},
+    {"fragments", time_fragments},    {"random_cuts", bench_time_random_cuts}};
 
 const bench_mode *bench_mode_named(const char *name)
 {

@@ -12,7 +12,7 @@ typedef struct bench_mode {
 } bench_mode;
 
 /* The standard ones come first, and leave the solid as they found it. */
-enum { STANDARD_MODES = 4, MODE_COUNT = 5 };
+enum { STANDARD_MODES = 5, MODE_COUNT = 6 };
 extern const bench_mode bench_modes[MODE_COUNT];
 
 /* NULL if there is none of that name. */

@@ -11,7 +11,15 @@ function(kerf_add_acceptance_test name)
 endfunction()
 
 kerf_add_acceptance_test(answers)
+kerf_add_acceptance_test(bench threads)
+kerf_add_acceptance_test(bench_manifold)
+kerf_add_acceptance_test(bench_reference)
 kerf_add_acceptance_test(formats)
 kerf_add_acceptance_test(sample)
 kerf_add_acceptance_test(save)
 kerf_add_acceptance_test(threads threads)
+
+if(TARGET kerf-manifold)
+  set_property(TEST acceptance_bench_manifold APPEND PROPERTY ENVIRONMENT
+    KERF_MANIFOLD=$<TARGET_FILE:kerf-manifold>)
+endif()
