@@ -11,7 +11,7 @@ function(kerf_add_acceptance_test name)
 endfunction()
 
 kerf_add_acceptance_test(answers)
-kerf_add_acceptance_test(bench threads)
+kerf_add_acceptance_test(bench)
 kerf_add_acceptance_test(bench_manifold)
 kerf_add_acceptance_test(bench_reference)
 kerf_add_acceptance_test(formats)
