@@ -8,3 +8,7 @@ if(KERF_TOOLS)
   target_link_libraries(kerf_bench PUBLIC kerf_scenarios kerf-io)
   add_subdirectory(manifold)
 endif()
+
+add_executable(kerf-ratios ratios.c)
+target_link_libraries(kerf-ratios PRIVATE kerf_scenarios)
+set_target_properties(kerf-ratios PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -56,6 +56,12 @@ static inline bool kerf_is_small(const kerf_box *box, const kerf_box *beside, in
     return kerf_box_extent(box, axis) * 4 < kerf_box_extent(beside, axis);
 }
 
+static inline bool kerf_is_ever_small(const kerf_box *box, const kerf_box *beside)
+{
+    return kerf_is_small(box, beside, 0) || kerf_is_small(box, beside, 1) ||
+           kerf_is_small(box, beside, 2);
+}
+
 static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
 {
     for (int k = 0; k < 3; k++) {

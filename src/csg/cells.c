@@ -110,7 +110,7 @@ static bool queue_cell(kerf_world *world, const kerf_node *source, kerf_cell *ce
 static bool lay_out(kerf_world *world, const kerf_node *source, kerf_cell *cell)
 {
     kerf_pointer_array *found = &world->workers[0].found;
-    if (!kerf_index_find(&world->index, &cell->box, found)) {
+    if (!kerf_find_brushes(world, &cell->box, found)) {
         return false;
     }
     for (uint32_t i = 0; i < found->count; i++) {
@@ -206,7 +206,7 @@ static uint32_t carve_job(kerf_worker *w, uint32_t index)
 {
     kerf_cell_job *job = &w->world->cells.jobs.items[index];
     const kerf_box *box = &job->cell->box;
-    if (!kerf_find_neighbours(w, box)) {
+    if (!kerf_find_neighbours(w, box, true)) {
         return KERF_NONE;
     }
     uint32_t lumps = kerf_carver_start(&w->carver, box, job->source->solid);

@@ -121,7 +121,8 @@ static uint32_t write_job(kerf_worker *worker, uint32_t index)
 
 static bool suits(uint64_t capacity, uint64_t count)
 {
-    return capacity >= count + count / 4 + SPARE_ROOM && capacity <= 4 * (count + SPARE_ROOM);
+    return capacity >= count + count / 4 + SPARE_ROOM &&
+           capacity <= count + 2 * count / 3 + 2 * SPARE_ROOM;
 }
 
 static bool provide_buffers(kerf_world *world, kerf_size size)

@@ -18,7 +18,7 @@ static void leave_out_set_aside(kerf_keyed_array *neighbours, const kerf_node *b
 
 /* Of one source. `*lumps` are in the first worker's carver. False: out of memory. */
 static bool carve_debris(kerf_world *world, const kerf_node *cutter, const kerf_node *source,
-                         const kerf_box *box, uint32_t *lumps)
+                         const kerf_box *box, bool with_sleepers, uint32_t *lumps)
 {
     kerf_worker *w = &world->workers[0];
     bool is_plain = cutter->solid && cutter->op == KERF_SUBTRACT;
@@ -30,7 +30,7 @@ static bool carve_debris(kerf_world *world, const kerf_node *cutter, const kerf_
     }
     /* What is the source's without the cutter, and then of that what is not solid with it. */
     for (int with = 0; with < 2 && *lumps != KERF_NONE; with++) {
-        if (!kerf_find_neighbours(w, box)) {
+        if (!kerf_find_neighbours(w, box, with_sleepers)) {
             return false;
         }
         leave_out_set_aside(&w->neighbours, with ? cutter : NULL);
@@ -51,7 +51,8 @@ static kerf_box box_of_debris(const kerf_node *cutter)
     return box;
 }
 
-/* For a cutter that is set aside. With no list for the shards, it only says whether there are any.
+/* For a cutter that is set aside. With no list for the shards, it only says whether there are any
+ * once the sleepers have gone too.
  */
 static bool find_debris(kerf_world *world, const kerf_node *cutter, kerf_shard **shards,
                         bool *has_any)
@@ -64,7 +65,7 @@ static bool find_debris(kerf_world *world, const kerf_node *cutter, kerf_shard *
         const kerf_node *source = world->found.items[i];
         uint32_t lumps = KERF_NONE;
         if (source->order < cutter->order && kerf_is_source(source)) {
-            ok = carve_debris(world, cutter, source, &box, &lumps) &&
+            ok = carve_debris(world, cutter, source, &box, shards != NULL, &lumps) &&
                  (!shards ||
                   kerf_make_shards(&w->shard_maker, &w->carver, lumps, source->id, shards));
         }
@@ -115,11 +116,23 @@ static bool set_aside_idle(kerf_world *world, kerf_node *group)
         bool has_debris = false;
         if (node->solid && node->op == KERF_SUBTRACT && !kerf_surface_shows(node->surface)) {
             node->is_set_aside = true;
-            ok = find_debris(world, node, NULL, &has_debris);
+            ok = node->is_asleep || find_debris(world, node, NULL, &has_debris);
             node->is_set_aside = !has_debris;
         }
     }
     return ok;
+}
+
+static uint32_t remove_set_aside(kerf_world *world, kerf_node *group, bool only_sleepers)
+{
+    uint32_t count = 0;
+    for (kerf_node *node = group->first, *next; node; node = next) {
+        next = node->next;
+        if (node->is_set_aside && (node->is_asleep || !only_sleepers)) {
+            count += kerf_brush_remove(world, node->id) == KERF_OK;
+        }
+    }
+    return count;
 }
 
 kerf_status kerf_world_retire_cutters(kerf_world *world, kerf_brush group, uint32_t *count)
@@ -131,14 +144,11 @@ kerf_status kerf_world_retire_cutters(kerf_world *world, kerf_brush group, uint3
         return parent ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
     }
     bool ok = set_aside_idle(world, parent);
-    uint32_t retired = 0;
-    for (kerf_node *node = parent->first, *next; node; node = next) {
-        next = node->next;
-        if (node->is_set_aside && ok) {
-            retired += kerf_brush_remove(world, node->id) == KERF_OK;
-        } else {
-            node->is_set_aside = false;
-        }
+    /* Sleepers first, or removing the others would wake them. */
+    uint32_t retired = ok ? remove_set_aside(world, parent, true) : 0;
+    retired += ok ? remove_set_aside(world, parent, false) : 0;
+    for (kerf_node *node = parent->first; node; node = node->next) {
+        node->is_set_aside = false;
     }
     if (ok && count) {
         *count = retired;

@@ -311,6 +311,11 @@ static bool find_below(const kerf_index *index, const kerf_index_node *node, con
 bool kerf_index_find(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found)
 {
     found->count = 0;
+    return kerf_index_find_more(index, box, found);
+}
+
+bool kerf_index_find_more(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found)
+{
     return !index->root || find_below(index, index->root, box, found);
 }
 

@@ -24,8 +24,9 @@ bool kerf_index_build(kerf_index *index, kerf_pointer_array *items, kerf_keyed_a
 bool kerf_index_insert(kerf_index *index, void *item);
 void kerf_index_remove(kerf_index *index, const void *item);
 
-/* Replaces what `found` holds. False: out of memory. */
+/* The first replaces what `found` holds, and the second adds to it. False: out of memory. */
 bool kerf_index_find(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found);
+bool kerf_index_find_more(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found);
 
 /* Visits the items along a path, roughly nearest first, until `visit` returns false. That may bring
  * the path's end closer as it goes. */

@@ -4,7 +4,9 @@
 
 void kerf_fill_lanes(kerf_plane_lanes *lanes, const kerf_plane *planes, uint32_t count)
 {
-    lanes[(count - 1) / KERF_LANES] = (kerf_plane_lanes){.offset = {1, 1, 1, 1, 1, 1, 1, 1}};
+    for (uint32_t first = 0; first < count; first += KERF_LANES) {
+        lanes[first / KERF_LANES] = (kerf_plane_lanes){.offset = {1, 1, 1, 1, 1, 1, 1, 1}};
+    }
     for (uint32_t i = 0; i < count; i++) {
         const kerf_plane *plane = &planes[i];
         double scale = 1.0 / plane->size;

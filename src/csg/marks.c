@@ -16,6 +16,8 @@ typedef struct marking {
     bool marks_all;         /* every patch in the box */
     bool marks_shaped;      /* those that the brush made a difference to */
     bool marks_reached;     /* those that it may make a difference to */
+    bool only_counts;       /* the brush is asleep, and so matters to crowds alone */
+    bool wakes;             /* the sleepers in the box */
 
     kerf_surface *surface; /* the one being marked */
     bool only_hides;       /* what the brush can do to that */
@@ -212,7 +214,7 @@ static void mark_patch(const marking *m, kerf_patch *patch)
     if (m->marks_all || (m->marks_shaped && may_have_shaped(m, patch)) ||
         (m->marks_reached && may_reach(m, patch, shows_in_box))) {
         queue_routing(m->world, (kerf_job){m->surface, patch});
-    } else if (shows_in_box) {
+    } else if (shows_in_box && !m->only_counts) {
         queue_stitching(m->world, (kerf_job){m->surface, patch});
     }
 }
@@ -221,7 +223,8 @@ static void mark(marking m)
 {
     kerf_world *world = m.world;
     kerf_pointer_array *found = &world->workers[0].found;
-    if (world->agenda.starts_over || !kerf_index_find(&world->index, &m.box, found)) {
+    if (world->agenda.starts_over || (m.wakes && !kerf_wake(world, &m.box)) ||
+        !kerf_index_find(&world->index, &m.box, found)) {
         world->agenda.starts_over = true;
         return;
     }
@@ -230,6 +233,9 @@ static void mark(marking m)
         m.surface = other->surface;
         if (!m.surface) {
             queue_brush(world, other);
+            continue;
+        }
+        if (m.only_counts && !kerf_is_ever_small(&m.box, &other->box)) {
             continue;
         }
         m.only_hides = m.marks_reached && can_only_hide(m.brush, other);
@@ -257,14 +263,20 @@ void kerf_mark_leaving(kerf_world *world, kerf_node *node, bool stays)
          brush = kerf_node_after(brush, node)) {
         if (brush->solid && is_worth_marking(world)) {
             bool is_alone = brush == node;
+            if (brush->is_asleep) {
+                kerf_index_remove(&world->sleepers, brush);
+                brush->is_asleep = false;
+                mark((marking){world, brush->box, brush, -1, .only_counts = true});
+                continue;
+            }
             retire_surface(world, brush);
             kerf_index_remove(&world->index, brush);
             mark((marking){world, is_alone && !stays ? kerf_box_of_influence(brush) : brush->box,
-                           brush, -1, .marks_all = !is_alone, .marks_shaped = true});
+                           brush, -1, .marks_all = !is_alone, .marks_shaped = true, .wakes = true});
         }
     }
     if (!node->solid && !stays && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
-        mark((marking){world, kerf_box_of_influence(node), .marks_all = true});
+        mark((marking){world, kerf_box_of_influence(node), .marks_all = true, .wakes = true});
     }
 }
 
@@ -273,6 +285,12 @@ static void mark_brush_arrived(kerf_world *world, kerf_node *brush, marking m)
     if (brush->op == KERF_ADD) {
         kerf_box_add(&world->reach, &brush->box);
     }
+    if (!m.marks_all && kerf_may_sleep(world, brush)) {
+        mark((marking){world, brush->box, brush, 1, .only_counts = true});
+        world->agenda.starts_over |= !kerf_put_to_sleep(world, brush);
+        return;
+    }
+    m.wakes = !kerf_only_cuts(brush);
     mark(m);
     if (!world->agenda.starts_over) {
         world->agenda.starts_over = !kerf_index_insert(&world->index, brush);
@@ -300,7 +318,7 @@ void kerf_mark_arrived(kerf_world *world, kerf_node *node, const kerf_box *old_b
         mark_brush_arrived(world, brush, m);
     }
     if (!node->solid && !old_box && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
-        mark((marking){world, kerf_box_of_influence(node), .marks_all = true});
+        mark((marking){world, kerf_box_of_influence(node), .marks_all = true, .wakes = true});
     }
 }
 
@@ -328,7 +346,7 @@ void kerf_retile(kerf_world *world, kerf_job job)
     }
     clear_patch(world, job.surface, patch);
     uint32_t tiles =
-        kerf_index_find(&world->index, &patch->box, &worker->found)
+        kerf_find_brushes(world, &patch->box, &worker->found)
             ? kerf_patch_tile(&worker->pool, patch, face_of(job.surface, patch), &worker->found, 0)
             : 0;
     world->agenda.starts_over |= tiles == 0;

@@ -1,25 +1,6 @@
 /* Questions about volume, which the brushes answer with no patch. */
 #include "csg/world.h"
 
-/* The sieve's one piece is a grid point, nudged up x, then y, then z, so that it is on no plane. */
-static uint32_t divide_point(void *user, const kerf_solid *solid, uint32_t flush_side,
-                             uint32_t pieces, uint32_t *inside, uint32_t *outside)
-{
-    (void)flush_side;
-    const int64_t *at = ((const kerf_grid_point *)user)->at;
-    bool is_inside = solid != NULL;
-    for (uint32_t i = 0; is_inside && i < solid->side_count; i++) {
-        const int32_t *n = solid->planes[i].normal;
-        int64_t height = n[0] * at[0] + n[1] * at[1] + n[2] * at[2] - solid->planes[i].offset;
-        is_inside = (height != 0 ? height : n[0] != 0 ? n[0] : n[1] != 0 ? n[1] : n[2]) < 0;
-    }
-    uint32_t *list = is_inside ? inside : outside;
-    if (list) {
-        *list = pieces;
-    }
-    return is_inside ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
-}
-
 kerf_status kerf_world_contains(kerf_world *world, const double point[3], bool *is_solid)
 {
     if (!point || !is_solid || !kerf_all_finite(point, 3)) {
@@ -33,10 +14,10 @@ kerf_status kerf_world_contains(kerf_world *world, const double point[3], bool *
     }
     const double at[3] = {(double)snapped.at[0], (double)snapped.at[1], (double)snapped.at[2]};
     kerf_box box = kerf_box_around(at, KERF_ON_GRID);
-    if (!kerf_provide_index(world) || !kerf_find_neighbours(w, &box)) {
+    if (!kerf_provide_index(world) || !kerf_find_neighbours(w, &box, false)) {
         return KERF_NO_MEMORY;
     }
-    kerf_sieve_use(&w->sieve, divide_point, &snapped, NULL, NULL);
+    kerf_sieve_use(&w->sieve, kerf_divide_point, &snapped, NULL, NULL);
     kerf_sieve_load(&w->sieve, &w->neighbours, &box);
     *is_solid = kerf_sieve_has_solid(&w->sieve) &&
                 kerf_sieve_where(&w->sieve, &world->tree.root, true, 0) != KERF_NONE;
@@ -68,7 +49,7 @@ kerf_status kerf_world_brushes_in(kerf_world *world, const double low[3], const 
     }
     kerf_worker *w = &world->workers[0];
     kerf_box box = snap_box(low, high, world->grid);
-    bool ok = kerf_provide_index(world) && kerf_find_neighbours(w, &box);
+    bool ok = kerf_provide_index(world) && kerf_find_neighbours(w, &box, true);
     world->answers.brushes.count = 0;
     for (uint32_t i = 0; i < w->neighbours.count && ok; i++) {
         const kerf_node *node = w->neighbours.items[i].pointer;

@@ -1,9 +1,10 @@
 /* From a patch to its outline. */
 #include "csg/world.h"
 
-bool kerf_find_neighbours(kerf_worker *w, const kerf_box *box)
+bool kerf_find_neighbours(kerf_worker *w, const kerf_box *box, bool with_sleepers)
 {
     if (!kerf_index_find(&w->world->index, box, &w->found) ||
+        (with_sleepers && !kerf_index_find_more(&w->world->sleepers, box, &w->found)) ||
         !KERF_RESERVE(&w->world->allocator, &w->neighbours, w->found.count)) {
         return false;
     }
@@ -74,7 +75,7 @@ bool kerf_route_patch(kerf_worker *w, kerf_job job)
     }
     patch->is_stale = false;
     kerf_outline *old = patch->outline, *outline;
-    if (!kerf_find_neighbours(w, &patch->box) || !route(w, job.surface, patch, &outline)) {
+    if (!kerf_find_neighbours(w, &patch->box, false) || !route(w, job.surface, patch, &outline)) {
         return false;
     }
     if (old && outline && kerf_outline_looks_like(old, outline)) {
@@ -105,7 +106,8 @@ bool kerf_build_surface(kerf_worker *w, kerf_new_brush *entry)
 {
     kerf_node *brush = entry->brush;
     kerf_surface *surface = kerf_surface_create(&w->pool, brush);
-    if (!surface || !kerf_find_neighbours(w, &brush->box)) {
+    if (!surface || !kerf_find_neighbours(w, &brush->box, false) ||
+        !kerf_add_small_sleepers(w->world, &brush->box, &w->found)) {
         return false;
     }
     kerf_keep_small(&w->found, &brush->box);

@@ -1,6 +1,7 @@
 #include "csg/sieve.h"
 
 #include "base/bits.h"
+#include "csg/snap.h"
 
 enum { UNKNOWN_CONTACT = KERF_THROUGH + 1 };
 
@@ -327,4 +328,31 @@ uint32_t kerf_sieve_where(kerf_sieve *sieve, const kerf_node *root, bool is_soli
     sieve->pieces = pieces;
     require_earlier(sieve, (span){root, 0, sieve->items.count}, is_solid, KERF_BEHIND);
     return keep_required(sieve);
+}
+
+uint32_t kerf_sieve_solid_before(kerf_sieve *sieve, const kerf_node *node, uint32_t pieces)
+{
+    uint32_t end = start_of(sieve, node, sieve->items.count);
+    sieve->pieces = pieces;
+    require_earlier(sieve, (span){node->parent, start_of(sieve, node->parent, end), end}, true,
+                    KERF_BEHIND);
+    return keep_required(sieve);
+}
+
+uint32_t kerf_divide_point(void *user, const kerf_solid *solid, uint32_t flush_side,
+                           uint32_t pieces, uint32_t *inside, uint32_t *outside)
+{
+    (void)flush_side;
+    const int64_t *at = ((const kerf_grid_point *)user)->at;
+    bool is_inside = solid != NULL;
+    for (uint32_t i = 0; is_inside && i < solid->side_count; i++) {
+        const int32_t *n = solid->planes[i].normal;
+        int64_t height = n[0] * at[0] + n[1] * at[1] + n[2] * at[2] - solid->planes[i].offset;
+        is_inside = (height != 0 ? height : n[0] != 0 ? n[0] : n[1] != 0 ? n[1] : n[2]) < 0;
+    }
+    uint32_t *list = is_inside ? inside : outside;
+    if (list) {
+        *list = pieces;
+    }
+    return is_inside ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
 }

@@ -81,4 +81,11 @@ uint32_t kerf_sieve_owned(kerf_sieve *sieve, const kerf_node *owner, uint32_t pi
 /* Of a volume: where it is solid, or where it is not. */
 uint32_t kerf_sieve_where(kerf_sieve *sieve, const kerf_node *root, bool is_solid, uint32_t pieces);
 
+/* Of a volume: where what precedes a node in its group is solid. The node need not be loaded. */
+uint32_t kerf_sieve_solid_before(kerf_sieve *sieve, const kerf_node *node, uint32_t pieces);
+
+/* Its one piece is the kerf_grid_point `user`, nudged up x, then y, then z, so as to be on no
+ * plane. */
+kerf_divide kerf_divide_point;
+
 #endif

@@ -40,8 +40,7 @@ void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box)
     for (uint32_t i = 0; i < brushes->count; i++) {
         void *brush = brushes->items[i];
         brushes->items[kept] = brush;
-        kept += kerf_is_small(brush, box, 0) || kerf_is_small(brush, box, 1) ||
-                kerf_is_small(brush, box, 2);
+        kept += kerf_is_ever_small(brush, box);
     }
     brushes->count = kept;
 }

@@ -15,6 +15,7 @@ struct kerf_node {
     kerf_surface *surface; /* NULL until it is built, and while nothing could show it */
     kerf_node *parent;
     uint8_t op;
+    bool is_asleep;     /* see sleep.c */
     bool is_set_aside;  /* while what the solid would be without it is worked out */
     uint32_t queued_at; /* its place among the brushes that wait for a surface, or KERF_NONE */
     uint64_t mark;      /* two bits, which stand for it among a patch's shapers */

@@ -5,17 +5,21 @@
 /* How many jobs of each kind it takes to be worth waking the other threads. */
 enum { SHARED_SOLIDS = 256, SHARED_BRUSHES = 16, SHARED_PATCHES = 48 };
 
-/* Freed blocks serve only their own size, so a world that has shrunk this much starts over. */
-enum { MOST_WASTE = 4, SMALL_POOLS = 256 << 10 };
+enum { SMALL_WASTE = 64 << 10 };
 
+/* Freed blocks serve only their own size, so the way to give memory back is to start over. That is
+ * done when most of it lies unused, or when the world has lost an eighth of its brushes and memory.
+ */
 static bool is_wasteful(const kerf_world *world)
 {
-    size_t held = 0, used = 0;
+    size_t carved = 0, used = 0;
     for (uint32_t i = 0; i < world->threads.count; i++) {
-        held += world->workers[i].pool.held_bytes;
-        used += world->workers[i].pool.used_bytes;
+        const kerf_pool *pool = &world->workers[i].pool;
+        carved += pool->held_bytes - pool->unused_bytes;
+        used += pool->used_bytes;
     }
-    return held > MOST_WASTE * used + SMALL_POOLS * world->threads.count;
+    bool has_shrunk = world->tree.brush_count < world->most_brushes - world->most_brushes / 8;
+    return carved - used > (has_shrunk ? used / 8 : 3 * used) + SMALL_WASTE;
 }
 
 static void clear_agenda(kerf_world *world)
@@ -25,7 +29,7 @@ static void clear_agenda(kerf_world *world)
     a->built = a->routed = a->stitched = a->vacated.count = a->brush_edits = 0;
     a->retired_surfaces = NULL;
     a->retired_splits = NULL;
-    a->is_full = a->starts_over = false;
+    a->is_full = a->starts_over = a->keeps_sleepers = false;
 }
 
 static void shed(kerf_world *world)
@@ -42,6 +46,7 @@ static void shed(kerf_world *world)
     KERF_RELEASE(&world->allocator, &a->to_stitch);
     KERF_RELEASE(&world->allocator, &a->vacated);
     KERF_RELEASE(&world->allocator, &world->found);
+    a->keeps_sleepers = !a->starts_over;
     a->starts_over = true;
 }
 
@@ -69,9 +74,12 @@ static bool start_over(kerf_world *world)
         kerf_pool_reset(&world->workers[i].pool);
         world->workers[i].tally = (kerf_tally){0};
     }
+    bool keeps_sleepers = a->keeps_sleepers, ok = true;
     clear_agenda(world);
+    world->sleepers.root = NULL;
     a->is_full = true;
     world->moving = NULL;
+    world->most_brushes = 0;
     world->patch_count = brushes->count = 0;
     world->reach = kerf_box_empty();
     if (!KERF_RESERVE(&world->allocator, brushes, world->tree.brush_count) ||
@@ -81,14 +89,17 @@ static bool start_over(kerf_world *world)
     for (kerf_node *node = &world->tree.root; node; node = kerf_node_after(node, NULL)) {
         node->surface = NULL;
         node->queued_at = KERF_NONE;
-        if (node->solid) {
+        node->is_asleep &= keeps_sleepers;
+        if (node->is_asleep) {
+            ok = ok && kerf_put_to_sleep(world, node);
+        } else if (node->solid) {
             brushes->items[brushes->count++] = node;
         }
         if (node->solid && node->op == KERF_ADD) {
             kerf_box_add(&world->reach, &node->box);
         }
     }
-    if (!kerf_index_build(&world->index, brushes, &world->workers[0].neighbours)) {
+    if (!ok || !kerf_index_build(&world->index, brushes, &world->workers[0].neighbours)) {
         return false;
     }
     for (uint32_t i = 0; i < brushes->count; i++) {
@@ -236,6 +247,7 @@ static bool finish(kerf_world *world)
     }
     clear_agenda(world);
     world->is_current = true;
+    world->most_brushes = KERF_MAX(world->most_brushes, world->tree.brush_count);
     return true;
 }
 

@@ -107,7 +107,7 @@ static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch
     kerf_worker *worker = &s->world->workers[0];
     kerf_box near = kerf_box_grown(patch->outline->box, (int32_t)THIN);
     s->first = side_of(surface, patch);
-    bool ok = kerf_find_neighbours(worker, &near);
+    bool ok = kerf_find_neighbours(worker, &near, false);
     for (uint32_t i = 0; i < worker->neighbours.count && ok; i++) {
         const kerf_node *other = worker->neighbours.items[i].pointer;
         ok = other->order < surface->brush->order ||

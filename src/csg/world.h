@@ -55,7 +55,8 @@ typedef struct kerf_new_brush {
 typedef struct kerf_agenda {
     bool starts_over; /* nothing else here, and no cache, can be trusted */
     bool refreshes_solids;
-    bool is_full; /* it started over, and has not finished since */
+    bool keeps_sleepers; /* it starts over, but they have missed no edit */
+    bool is_full;        /* it started over, and has not finished since */
     kerf_job_array to_tile;
     KERF_ARRAY(kerf_new_brush) new_brushes;
     kerf_job_array to_route, to_stitch;
@@ -99,10 +100,12 @@ struct kerf_world {
     bool is_current; /* the mesh shows every edit */
 
     kerf_tree tree;
-    kerf_index index;
-    kerf_box reach;          /* holds every adding brush, and so the solid */
-    const kerf_node *moving; /* the brush last changed in place, or NULL */
+    kerf_index index, sleepers;
+    kerf_box smallest_sleeper; /* along each axis, at most */
+    kerf_box reach;            /* holds every adding brush, and so the solid */
+    const kerf_node *moving;   /* the brush last changed in place, or NULL */
     uint32_t patch_count;
+    uint32_t most_brushes; /* since it last started over */
     kerf_agenda agenda;
     kerf_store store;
 
@@ -138,6 +141,20 @@ void kerf_retile(kerf_world *world, kerf_job job);
 /* Frees what edits retired. No job may be left that names it. */
 void kerf_free_retired(kerf_world *world);
 
+/* ---- sleep.c ---- (false: out of memory, unless it is a question) */
+
+/* Whether a node's arrival can only take from the solid. */
+bool kerf_only_cuts(const kerf_node *node);
+/* For a brush that is in the tree, and not yet in an index. */
+bool kerf_may_sleep(kerf_world *world, const kerf_node *brush);
+bool kerf_put_to_sleep(kerf_world *world, kerf_node *brush);
+bool kerf_wake(kerf_world *world, const kerf_box *box);
+/* As kerf_index_find, awake or not. */
+bool kerf_find_brushes(kerf_world *world, const kerf_box *box, kerf_pointer_array *found);
+/* Sleepers count in crowds, so that tiles do not depend on history. Adds at least those that may.
+ */
+bool kerf_add_small_sleepers(kerf_world *world, const kerf_box *box, kerf_pointer_array *found);
+
 /* ---- route.c ---- (false: out of memory) */
 
 /* Makes a brush's surface, and routes the sides that need no tiles. */
@@ -145,7 +162,7 @@ bool kerf_build_surface(kerf_worker *worker, kerf_new_brush *entry);
 /* Does nothing unless the patch is stale. */
 bool kerf_route_patch(kerf_worker *worker, kerf_job job);
 /* Lists the brushes that overlap a box: in `found`, and prepared for the sieve in `neighbours`. */
-bool kerf_find_neighbours(kerf_worker *worker, const kerf_box *box);
+bool kerf_find_neighbours(kerf_worker *worker, const kerf_box *box, bool with_sleepers);
 
 /* ---- update.c ---- */
 

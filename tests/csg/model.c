@@ -81,6 +81,15 @@ static void make_small(model *m, kerf_brush_desc *desc, bool is_turned)
     }
 }
 
+static void make_piled(model *m, kerf_brush_desc *desc)
+{
+    desc->op = KERF_SUBTRACT;
+    for (int k = 0; k < 3; k++) {
+        desc->size[k] = below(m, 6) ? 1 + below(m, 2) : 0.25;
+        desc->transform.position[k] /= 2;
+    }
+}
+
 static kerf_op random_op(model *m)
 {
     int roll = below(m, 20);
@@ -108,6 +117,11 @@ static kerf_brush_desc random_desc(model *m, double values[12])
     } else if (m->style == CROWDED) {
         double tilt = is_turned ? random_between(&m->seed, -8, 8) : 0;
         desc = (kerf_brush_desc){.size = {7, 7, 1}, .transform.rotation = {tilt, 0, 4 * tilt}};
+    }
+    if (m->style == PILED && m->nodes[0].child_count == 0) {
+        desc = (kerf_brush_desc){.size = {5, 5, 5}};
+    } else if (m->style == PILED && below(m, 20) > 0) {
+        make_piled(m, &desc);
     }
     if (desc.shape == KERF_HULL) {
         make_tetrahedron(&desc, values);
@@ -238,15 +252,19 @@ kerf_status model_insert(model *m)
     }
     e.desc = random_desc(m, e.values);
     e.parent = random_place(m, 0, &e.before);
-    e.before = m->style == CROWDED && below(m, 8) ? 0 : e.before;
+    e.before = m->style >= CROWDED && below(m, 8) ? 0 : e.before;
     return e.node < MODEL_NODES ? perform(m, &e) : KERF_OK;
 }
 
 void model_populate(model *m)
 {
-    for (int count = m->style == CROWDED ? 30 + below(m, 60) : 2 + below(m, 22); count > 0;
-         count--) {
+    int count = m->style == PILED ? 80 : m->style == CROWDED ? 30 + below(m, 60) : 2 + below(m, 22);
+    for (; count > 0; count--) {
         assert_ok(model_insert(m));
+        /* Only a cutter that comes to an indexed world can sleep. */
+        if (m->style == PILED && count == 30) {
+            assert_ok(kerf_world_contains(m->worlds[0], (const double[3]){0}, &(bool){false}));
+        }
     }
 }
 
@@ -260,7 +278,7 @@ kerf_status model_edit(model *m)
     if (e.kind == NUDGE) {
         e.desc.transform.position[below(m, 3)] += below(m, 2) ? 0.5 : -0.5;
     } else if (e.kind == SET_OP) {
-        e.desc.op = m->style == CROWDED ? (kerf_op)below(m, 2) : (kerf_op)below(m, 3);
+        e.desc.op = m->style >= CROWDED ? (kerf_op)below(m, 2) : (kerf_op)below(m, 3);
     } else if (e.kind == PAINT) {
         e.desc.material++;
     } else if (e.kind == MOVE) {

@@ -156,6 +156,73 @@ static void tiles_follow_the_holes(void **state)
     kerf_world_destroy(world);
 }
 
+static kerf_brush_desc random_cut(uint64_t *seed, double spread)
+{
+    kerf_brush_desc desc = {KERF_SUBTRACT, .size = {1, 1, 1}};
+    for (int k = 0; k < 3; k++) {
+        desc.transform.position[k] = random_between(seed, -spread, spread);
+        desc.transform.rotation[k] = random_between(seed, 0, 90);
+    }
+    return desc;
+}
+
+static void cutters_of_air_cost_no_patch(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    put(world, span(KERF_ADD, -4, -4, -4, 4, 4, 0));
+    kerf_brush pit = put(world, span(KERF_SUBTRACT, -2, -2, -2, 2, 2, 2));
+    uint64_t seed = 1;
+    uint32_t costly = 0;
+    for (int i = 0; i < 120; i++) {
+        put(world, random_cut(&seed, 0.3));
+        kerf_report report = update(world);
+        costly += i >= 60 && report.patches_rebuilt > 0;
+    }
+    assert_in_range(costly, 0, 3); /* they still count towards tiles */
+    assert_near(solid_of(world).volume, 256 - 32, 1e-6);
+    /* Without the pit they matter again. */
+    assert_ok(kerf_brush_remove(world, pit));
+    kerf_measures woken = solid_of(world);
+    assert_true(woken.volume < 255);
+    assert_ok(kerf_world_rebuild(world, NULL));
+    assert_int_equal(solid_of(world).hash, woken.hash);
+    kerf_world_destroy(world);
+}
+
+static void cut_and_mend(loaded *l, uint32_t rounds, uint32_t at_once)
+{
+    kerf_brush *cuts = calloc(at_once, sizeof *cuts);
+    uint64_t seed = 1;
+    for (uint32_t round = 0; round < rounds; round++) {
+        for (uint32_t i = 0; i < at_once; i++) {
+            double x = random_between(&seed, -24, 24), y = random_between(&seed, -24, 24);
+            cuts[i] = put(l->world, span(KERF_SUBTRACT, x, y, -1, x + 0.1, y + 0.1, 0.5));
+        }
+        update(l->world);
+        for (uint32_t i = 0; i < at_once; i++) {
+            assert_ok(kerf_brush_remove(l->world, cuts[i]));
+        }
+        update(l->world);
+    }
+    free(cuts);
+}
+
+static void cuts_that_come_and_go_leave_no_memory(void **state)
+{
+    (void)state;
+    loaded l;
+    load(&l, "room_grid_8x8_doors");
+    size_t start = l.heap.bytes;
+    uint64_t hash = solid_of(l.world).hash;
+    cut_and_mend(&l, 2000, 1);
+    assert_in_range(l.heap.bytes, 0, start + start / 10);
+    cut_and_mend(&l, 1, 8000);
+    assert_in_range(l.heap.bytes, 0, start + start / 10);
+    assert_int_equal(solid_of(l.world).hash, hash);
+    unload(&l);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +231,8 @@ int main(void)
         cmocka_unit_test(an_edit_costs_the_same_at_any_size_or_place),
         cmocka_unit_test(an_edit_to_a_distant_cutter_reuses_the_mesh),
         cmocka_unit_test(a_new_material_routes_nothing),
-        cmocka_unit_test(tiles_follow_the_holes)};
+        cmocka_unit_test(tiles_follow_the_holes),
+        cmocka_unit_test(cutters_of_air_cost_no_patch),
+        cmocka_unit_test(cuts_that_come_and_go_leave_no_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

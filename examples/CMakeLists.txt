@@ -1,0 +1,18 @@
+# kerf_add_example(NAME PATTERN): the test passes if the program prints what the pattern matches.
+function(kerf_add_example name pattern)
+  add_executable(example_${name} ${name}.c)
+  target_link_libraries(example_${name} PRIVATE kerf)
+  add_test(NAME example_${name} COMMAND example_${name})
+  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+
+kerf_add_example(doorway "^28 triangles, volume 4\n28 triangles, volume 4\n28 triangles, volume 4\n$")
+kerf_add_example(destruction "the tower fell, and the floor held\n$")
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS doorway.c ../README.md)
+file(READ doorway.c doorway)
+file(READ ../README.md readme)
+string(FIND "${readme}" "${doorway}" found)
+if(found EQUAL -1)
+  message(SEND_ERROR "README.md must show examples/doorway.c as it is")
+endif()

@@ -1,0 +1,57 @@
+/* Pins each scenario's result, so that a speed-up cannot change it unseen. Volumes and areas are
+ * the known answers. The rest is what Kerf gives: change it only on purpose. */
+#include "checks.h"
+#include "scenarios.h"
+
+#include <inttypes.h>
+
+typedef struct pinned {
+    double area;
+    uint32_t triangles, fragments;
+    uint64_t hash, most_pairs;
+} pinned;
+
+static const pinned pins[STANDARD_SCENARIOS] = {
+    {120, 24, 6, 0x03220c682be8fb9bu, 6},
+    {6412.8, 3328, 256, 0xef49c2be954f85bau, 1500},
+    {2906.7861002, 584, 105, 0xd7cf3c44236d8090u, 1900},
+    {875.591073669, 44, 1, 0xc631cb5599302593u, 5100},
+    {384, 12, 1, 0xfa290b9eeb72047fu, 0},
+    {384, 12, 1, 0xfa290b9eeb72047fu, 0},
+    {410419.2, 212992, 16384, 0x29b8d2c64c171f71u, 94700},
+    {10496, 21088, 3978, 0x45b8fe544230aeecu, 6800},
+    {100800, 245410, 41582, 0x687fde96a56164b3u, 78500},
+    {12668.8163705, 34664, 14489, 0x0684bfd49c1a53e0u, 130800},
+};
+
+static void check(void **state)
+{
+    const scenario *s = *state;
+    const pinned *pin = &pins[s - scenarios];
+    kerf_world *world = new_world();
+    assert_ok(scenario_insert(s, world, NULL));
+    kerf_report report = update(world);
+    kerf_measures mesh = solid_of(world);
+    kerf_fragments fragments;
+    assert_ok(kerf_world_fragments(world, &fragments));
+    print_message("%" PRIu32 ", %" PRIu32 ", 0x%016" PRIx64 "u, %" PRIu64 "\n", mesh.triangles,
+                  fragments.count, mesh.hash, report.candidate_pairs);
+    assert_near(mesh.volume, s->volume, 1e-5 * s->volume);
+    assert_near(mesh.area, pin->area, 1e-5 * pin->area);
+    assert_near(volume_of(fragments.list, fragments.count), mesh.volume, 2e-6 * s->volume);
+    assert_int_equal(mesh.triangles, pin->triangles);
+    assert_int_equal(fragments.count, pin->fragments);
+    assert_int_equal(mesh.hash, pin->hash);
+    assert_in_range(report.candidate_pairs, 0, pin->most_pairs);
+    kerf_world_destroy(world);
+}
+
+int main(void)
+{
+    struct CMUnitTest tests[STANDARD_SCENARIOS];
+    for (int i = 0; i < STANDARD_SCENARIOS; i++) {
+        tests[i] =
+            (struct CMUnitTest){scenarios[i].name, check, .initial_state = (void *)&scenarios[i]};
+    }
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
