@@ -55,9 +55,9 @@ static void drop_loose_parts(game *g, kerf_brush cut)
 
 static void shoot(game *g, int frame)
 {
-    const double muzzle[3] = {0, -15, 1}, target[3] = {frame % 13 * 0.5 - 3, 15, -0.4};
+    const double muzzle[3] = {0, -15, 1}, target[3] = {frame * 37 % 61 * 0.1 - 3, 15, -0.4};
     kerf_hit hit;
-    check(kerf_world_cast_ray(g->world, muzzle, target, &hit));
+    check(kerf_world_sweep_sphere(g->world, muzzle, target, 0.1, &hit));
     if (kerf_brush_is_none(hit.brush)) {
         return;
     }

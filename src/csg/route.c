@@ -1,4 +1,5 @@
 /* From a patch to its outline. */
+#include "base/system.h"
 #include "csg/world.h"
 
 bool kerf_find_neighbours(kerf_worker *w, const kerf_box *box, bool with_sleepers)
@@ -75,7 +76,13 @@ bool kerf_route_patch(kerf_worker *w, kerf_job job)
     }
     patch->is_stale = false;
     kerf_outline *old = patch->outline, *outline;
-    if (!kerf_find_neighbours(w, &patch->box, false) || !route(w, job.surface, patch, &outline)) {
+    if (!kerf_find_neighbours(w, &patch->box, false)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < w->found.count; i++) {
+        kerf_prefetch(((const kerf_node *)w->found.items[i])->solid, KERF_BOX_SOLID_BYTES);
+    }
+    if (!route(w, job.surface, patch, &outline)) {
         return false;
     }
     if (old && outline && kerf_outline_looks_like(old, outline)) {

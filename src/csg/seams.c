@@ -2,6 +2,8 @@
  * Only whether they are on its line needs the exact points. */
 #include "csg/seams.h"
 
+#include "base/system.h"
+
 #include <string.h>
 
 enum {
@@ -308,6 +310,9 @@ bool kerf_find_seams(kerf_seam_finder *f)
     }
     f->bounds = rounded_box(&box, f->grid.step);
     ok = ok && kerf_index_find(f->index, &box, &f->brushes);
+    for (uint32_t i = 0; i < f->brushes.count && ok; i++) {
+        kerf_prefetch(((const kerf_node *)f->brushes.items[i])->surface, kerf_surface_bytes(6));
+    }
     for (uint32_t i = 0; i < f->brushes.count && ok; i++) {
         const kerf_node *brush = f->brushes.items[i];
         ok = kerf_surface_visit(brush->surface, &box, gather_corners, f);

@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "csg/snap.h"
 
-enum { UNKNOWN_CONTACT = KERF_THROUGH + 1 };
+enum { UNKNOWN_CONTACT = KERF_THROUGH + 1, STRIDE = 8 };
 
 /* With no more than this, finding a good order costs more than it saves. Fragments show the order,
  * though, so theirs must not depend on the count of brushes that do not matter. */
@@ -215,13 +215,16 @@ static inline void require(kerf_sieve *sieve, span items, bool wanted, kerf_cont
     *c = (kerf_condition){items, wanted, sides, KERF_NONE};
     const kerf_node *brush = items.node;
     bool is_moving = brush == sieve->moving && (!wanted || brush->op == KERF_INTERSECT);
-    if (wanted && brush->solid && !is_moving) {
+    bool keeps_inside = wanted && brush->solid && !is_moving;
+    /* Of a long run of those, a few far apart go first: each neighbour would only shave a sliver.
+     */
+    if (keeps_inside && (items.first % STRIDE == 0 || brush->op == KERF_ADD || !sieve->face)) {
         sieve->pieces = keep(sieve, c, sieve->pieces);
         return;
     }
     /* The rest wait, and go by how much they seem to cover. */
     uint32_t rank = KERF_RANKS - 2;
-    if (is_moving || !brush->solid) {
+    if (is_moving || keeps_inside || !brush->solid) {
         rank = is_moving ? KERF_RANKS - 1 : 0;
     } else if (sieve->items.count > FEW_ITEMS || !sieve->face) {
         rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 2.01f));
