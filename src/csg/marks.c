@@ -20,6 +20,7 @@ typedef struct marking {
     bool wakes;             /* the sleepers in the box */
 
     kerf_surface *surface; /* the one being marked */
+    bool may_crowd;        /* the brush is small beside that */
     bool only_hides;       /* what the brush can do to that */
 } marking;
 
@@ -202,7 +203,7 @@ static void mark_patch(const marking *m, kerf_patch *patch)
     if (!kerf_box_overlaps(&patch->box, &m->box)) {
         return;
     }
-    if (m->crowd_change != 0) {
+    if (m->may_crowd) {
         count_in_crowds(m, patch);
     }
     if (patch->split) {
@@ -235,7 +236,8 @@ static void mark(marking m)
             queue_brush(world, other);
             continue;
         }
-        if (m.only_counts && !kerf_is_ever_small(&m.box, &other->box)) {
+        m.may_crowd = m.crowd_change != 0 && kerf_is_ever_small(&m.brush->box, &other->box);
+        if (m.only_counts && !m.may_crowd) {
             continue;
         }
         m.only_hides = m.marks_reached && can_only_hide(m.brush, other);

@@ -79,7 +79,7 @@ bool kerf_route_patch(kerf_worker *w, kerf_job job)
     if (!kerf_find_neighbours(w, &patch->box, false)) {
         return false;
     }
-    for (uint32_t i = 0; i < w->found.count; i++) {
+    for (uint32_t i = 0; i < w->found.count && w->world->agenda.is_full; i++) {
         kerf_prefetch(((const kerf_node *)w->found.items[i])->solid, KERF_BOX_SOLID_BYTES);
     }
     if (!route(w, job.surface, patch, &outline)) {

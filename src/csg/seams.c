@@ -247,7 +247,7 @@ static bool search(kerf_seam_finder *f, kerf_edge_run *runs, uint32_t count, uin
         return ok;
     }
     for (uint32_t i = 0; i < count && ok; i++, f->cloud.count = end) {
-        bool selects = count > 1 && end - first > KERF_LANES;
+        bool selects = count > 1 && end - first > 3 * KERF_LANES;
         if (selects) {
             select_corners(f, first, &runs[i].box);
         }
@@ -310,7 +310,7 @@ bool kerf_find_seams(kerf_seam_finder *f)
     }
     f->bounds = rounded_box(&box, f->grid.step);
     ok = ok && kerf_index_find(f->index, &box, &f->brushes);
-    for (uint32_t i = 0; i < f->brushes.count && ok; i++) {
+    for (uint32_t i = 0; i < f->brushes.count && f->prefetches; i++) {
         kerf_prefetch(((const kerf_node *)f->brushes.items[i])->surface, kerf_surface_bytes(6));
     }
     for (uint32_t i = 0; i < f->brushes.count && ok; i++) {

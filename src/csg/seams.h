@@ -36,6 +36,7 @@ typedef struct kerf_seam_finder {
     /* In: some patches of one surface, all with outlines. The rest of each entry is set. */
     const kerf_surface *surface;
     KERF_ARRAY(kerf_seamed_patch) patches;
+    bool prefetches; /* their neighbours are unlikely to be in the cache */
     /* Out. */
     KERF_ARRAY(kerf_seam) seams;
     KERF_ARRAY(kerf_spot) spots;

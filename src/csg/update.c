@@ -142,6 +142,7 @@ static uint32_t stitch_job(kerf_worker *worker, uint32_t index)
         return KERF_NONE;
     }
     finder->surface = job.surface;
+    finder->prefetches = job.patch && worker->world->agenda.is_full;
     finder->patches.count = 0;
     for (kerf_patch *patch = first; patch < first + count; patch++) {
         if (job.patch || patch->in_brush_job) {
