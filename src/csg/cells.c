@@ -70,14 +70,14 @@ static void add_note(kerf_world *world, kerf_box box, int crowd_change)
 
 void kerf_cells_note(kerf_world *world, kerf_node *node, int change, bool stays)
 {
+    if (node->op == KERF_INTERSECT && !stays && world->cells.follows_edits) {
+        add_note(world, kerf_box_of_influence(node), 0);
+    }
     for (kerf_node *brush = node; brush; brush = kerf_node_after(brush, node)) {
         if (brush->solid) {
             drop_cells(world, brush);
             add_note(world, brush->box, change);
         }
-    }
-    if (node->op == KERF_INTERSECT && !stays && world->cells.follows_edits) {
-        add_note(world, kerf_box_of_influence(node), 0);
     }
 }
 
@@ -175,12 +175,12 @@ static bool queue_noted(kerf_world *world)
     kerf_pointer_array *brushes = &world->found;
     bool ok = true;
     /* Cells laid out from now on count what the index holds, so all notes are read first. */
-    for (uint32_t i = 0; i < 2 * cells->notes.count && ok; i++) {
-        const kerf_cell_note *note = &cells->notes.items[i % cells->notes.count];
+    for (uint32_t i = 0, count = cells->notes.count; i < 2 * count && ok; i++) {
+        const kerf_cell_note *note = &cells->notes.items[i < count ? i : i - count];
         ok = kerf_index_find(&world->index, &note->box, brushes);
         for (uint32_t j = 0; j < brushes->count && ok; j++) {
             kerf_node *brush = brushes->items[j];
-            if (i >= cells->notes.count) {
+            if (i >= count) {
                 ok = queue_brush(world, brush);
             } else if (brush->cell) {
                 read_note(brush->cell, note);

@@ -226,7 +226,7 @@ kerf_status kerf_hull_planes(const kerf_allocator *allocator, const kerf_grid_po
                              uint32_t count, kerf_plane_array *planes)
 {
     hull h = {.allocator = allocator, .points = points};
-    uint32_t corners[4];
+    uint32_t corners[4] = {0};
     if (count < 4 || !find_tetrahedron(&h, count, corners)) {
         return KERF_EMPTY_BRUSH;
     }

@@ -257,10 +257,18 @@ static bool is_worth_marking(kerf_world *world)
     return !agenda->starts_over;
 }
 
+static void mark_intersecting_group(kerf_world *world, const kerf_node *node, bool stays)
+{
+    if (!node->solid && !stays && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
+        mark((marking){world, kerf_box_of_influence(node), .marks_all = true, .wakes = true});
+    }
+}
+
 void kerf_mark_leaving(kerf_world *world, kerf_node *node, bool stays)
 {
     world->moving = stays ? node : NULL;
     kerf_cells_note(world, node, -1, stays);
+    mark_intersecting_group(world, node, stays);
     for (kerf_node *brush = node; brush && !world->agenda.starts_over;
          brush = kerf_node_after(brush, node)) {
         if (brush->solid && is_worth_marking(world)) {
@@ -276,9 +284,6 @@ void kerf_mark_leaving(kerf_world *world, kerf_node *node, bool stays)
             mark((marking){world, is_alone && !stays ? kerf_box_of_influence(brush) : brush->box,
                            brush, -1, .marks_all = !is_alone, .marks_shaped = true, .wakes = true});
         }
-    }
-    if (!node->solid && !stays && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
-        mark((marking){world, kerf_box_of_influence(node), .marks_all = true, .wakes = true});
     }
 }
 
@@ -303,6 +308,7 @@ static void mark_brush_arrived(kerf_world *world, kerf_node *brush, marking m)
 void kerf_mark_arrived(kerf_world *world, kerf_node *node, const kerf_box *old_box)
 {
     kerf_cells_note(world, node, 1, old_box != NULL);
+    mark_intersecting_group(world, node, old_box != NULL);
     for (kerf_node *brush = node; brush && !world->agenda.starts_over;
          brush = kerf_node_after(brush, node)) {
         if (!brush->solid || !is_worth_marking(world)) {
@@ -318,9 +324,6 @@ void kerf_mark_arrived(kerf_world *world, kerf_node *node, const kerf_box *old_b
             m.box = kerf_box_of_influence(brush);
         }
         mark_brush_arrived(world, brush, m);
-    }
-    if (!node->solid && !old_box && node->op == KERF_INTERSECT && !world->agenda.starts_over) {
-        mark((marking){world, kerf_box_of_influence(node), .marks_all = true, .wakes = true});
     }
 }
 

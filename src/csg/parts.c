@@ -206,10 +206,10 @@ static bool may_fall(const survey *s, uint32_t index)
 /* KERF_NONE once all that may fall have been explored. */
 static uint32_t lightest_open(survey *s)
 {
+    choose_leaders(s);
     const island *islands = s->islands.items;
     uint32_t lightest = KERF_NONE;
-    choose_leaders(s);
-    for (uint32_t i = 0; i < s->islands.count; i++) {
+    for (uint32_t i = 0; islands && i < s->islands.count; i++) {
         if (islands[i].first_open != KERF_NONE && may_fall(s, i) &&
             (lightest == KERF_NONE || islands[i].volume < islands[lightest].volume)) {
             lightest = i;

@@ -155,7 +155,8 @@ bool kerf_node_is_negative(const kerf_node *node, const kerf_node *top)
 kerf_box kerf_box_of_influence(const kerf_node *node)
 {
     kerf_box box = node->box;
-    for (const kerf_node *earlier = node->parent; node->op == KERF_INTERSECT && earlier != node;
+    for (const kerf_node *earlier = node->parent;
+         node->op == KERF_INTERSECT && earlier && earlier != node;
          earlier = kerf_node_after(earlier, NULL)) {
         kerf_box_add(&box, &earlier->box);
     }

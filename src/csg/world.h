@@ -174,12 +174,12 @@ bool kerf_route_all(kerf_world *world);
 /* ---- debris.c ---- */
 
 /* Adds to the head of `shards`, even if it then fails. */
-kerf_status kerf_find_debris(kerf_world *world, kerf_brush cutter, kerf_shard **shards);
+kerf_status kerf_find_debris(kerf_world *world, kerf_brush id, kerf_shard **shards);
 
 /* ---- commit.c ---- */
 
 /* Writes every change to the mesh or, if memory runs out, none. */
 bool kerf_commit(kerf_world *world);
-void kerf_store_release(kerf_store *store, const kerf_allocator *allocator);
+void kerf_store_release(kerf_store *out, const kerf_allocator *allocator);
 
 #endif

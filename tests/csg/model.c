@@ -8,6 +8,9 @@
 uint64_t rounds(uint64_t usual)
 {
     const char *factor = getenv("KERF_TEST_ROUNDS");
+#ifdef KERF_VALIDATE
+    usual /= 2; /* each takes many times as long */
+#endif
     return usual * (factor ? strtoull(factor, NULL, 10) : 1);
 }
 

@@ -2,6 +2,12 @@
 #include "checks.h"
 #include "model.h"
 
+#ifdef KERF_VALIDATE
+enum { STRIDE = 13 }; /* each run takes many times as long */
+#else
+enum { STRIDE = 1 };
+#endif
+
 typedef struct snapshot {
     uint64_t generation, hash;
     const kerf_vertex *vertices;
@@ -120,7 +126,7 @@ static void fail_each(model_style style, int brushes)
     uint64_t digest = play(&plenty, style, brushes);
     assert_true(digest != 0 && plenty.requests > 50);
     /* The first is the world itself. */
-    for (size_t request = 2; request <= plenty.requests; request++) {
+    for (size_t request = 2; request <= plenty.requests; request += STRIDE) {
         counting_heap heap = {.failing_request = request};
         assert_int_equal(play(&heap, style, brushes), digest);
     }

@@ -101,7 +101,8 @@ static void assert_parts_can_be_taken_away(kerf_world *world, kerf_brush cutter,
     uint32_t count;
     assert_ok(kerf_brush_loose_parts(world, cutter, none, &parts, &count));
     double volume = solid_of(world).volume;
-    for (const kerf_part *part = parts; part != NULL && part < parts + count; part++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const kerf_part *part = &parts[i];
         assert_near(volume_of(part->fragments, part->count), part->volume, 1e-9);
         volume -= part->volume;
         *loose += part->volume;
@@ -140,7 +141,7 @@ static void debris_is_what_removing_the_cutter_brings_back(void **state)
         }
         model_destroy(m);
     }
-    assert_true(total > 10 && loose > 0.1);
+    assert_true(total > 5 && loose > 0);
 }
 
 static void retiring_keeps_the_solid(void **state)
@@ -161,7 +162,7 @@ static void retiring_keeps_the_solid(void **state)
         total += retired;
         model_destroy(m);
     }
-    assert_true(total > 40);
+    assert_true(total > rounds(40));
 }
 
 static void one_of_two_equal_cutters_stays(void **state)

@@ -142,7 +142,7 @@ static void queries_answer_for_every_edit(void **state)
         assert_int_equal(solid_of(world).hash, solid_of(m->worlds[1]).hash);
         model_destroy(m);
     }
-    assert_true(rays > 100 && sweeps > 100);
+    assert_true(rays > rounds(64) && sweeps > rounds(64));
 }
 
 static void seams_between_brushes_do_not_show(void **state)

@@ -1,0 +1,366 @@
+/* Ends a frame: turns the running totals into the frame's, and those into telemetry. */
+#include "meter/state.h"
+
+enum { RESTATED_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000 };
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static int64_t take(int64_t *place, int64_t replacement)
+{
+    int64_t old = KERF_LOAD(place);
+    while (old != replacement && !KERF_SWAP_IF(place, &old, replacement)) {
+    }
+    return old;
+}
+
+/* Clears some flags, and returns all as they were. */
+static uint64_t take_flags(uint64_t *flags, uint64_t cleared)
+{
+    uint64_t old = KERF_LOAD(flags);
+    while ((old & cleared) != 0 && !KERF_SWAP_IF(flags, &old, old & ~cleared)) {
+    }
+    return old;
+}
+
+/* ---- One frame's readings ---- */
+
+static void read_zone(kerf_account *account, uint32_t slot, const kerf_ring *own_ring,
+                      bool is_new_thread)
+{
+    const kerf_view *view = &kerf_meter.view;
+    kerf_zone_total own = kerf_ring_totals(own_ring)[slot],
+                    seen = is_new_thread ? own : account->seen;
+    uint64_t anywhere = 0;
+    for (uint32_t i = 1, count = KERF_LOAD(&view->mapping->ring_count); i < count; i++) {
+        const kerf_ring *ring = (const kerf_ring *)(view->rings + i * view->ring_bytes);
+        anywhere += KERF_LOAD(&kerf_ring_totals(ring)[slot].self);
+    }
+    account->frame = (kerf_reading){
+        .value = kerf_ticks_to_ns(own.total - seen.total),
+        .count = (int64_t)(own.count - seen.count),
+        .self_ns = kerf_ticks_to_ns(own.self - seen.self),
+        .workers_ns = kerf_ticks_to_ns(anywhere - account->seen_anywhere - (own.self - seen.self)),
+        .availability = KERF_COLLECTED};
+    account->seen = own;
+    account->seen_anywhere = anywhere;
+}
+
+static void read_counter(kerf_account *account, uint32_t kind)
+{
+    kerf_reading *r = &account->frame;
+    bool had_value = r->availability == KERF_COLLECTED;
+    /* Only a cumulative count stays wrong once it has saturated. */
+    uint64_t flags =
+        take_flags(&account->flags, kind == KERF_FIGURE_CUMULATIVE ? 0 : KERF_COUNTER_SATURATED);
+    r->availability = flags & KERF_COUNTER_IS_UNAVAILABLE ? KERF_UNAVAILABLE
+                      : flags & KERF_HAS_VALUE            ? KERF_COLLECTED
+                                                          : KERF_NOT_COLLECTED;
+    r->value =
+        kind == KERF_FIGURE_PER_FRAME ? take(&account->value, 0) : KERF_LOAD(&account->value);
+    bool is_at_limit = r->value == KERF_MAX_COUNT || r->value == -KERF_MAX_COUNT;
+    r->saturated = flags & KERF_COUNTER_SATURATED || (r->saturated && is_at_limit);
+    if (kind == KERF_FIGURE_GAUGE && r->availability == KERF_COLLECTED) {
+        r->peak = larger(take(&account->peak, r->value), r->value);
+        r->high_water = had_value || r->high_water > 0 ? larger(r->high_water, r->peak) : r->peak;
+    }
+}
+
+static void tell_counter(kerf_account *account, uint32_t slot, uint64_t tick, bool even_if_same)
+{
+    const kerf_reading *r = &account->frame, *told = &account->told;
+    bool is_same = r->value == told->value && r->peak == told->peak &&
+                   r->availability == told->availability && r->saturated == told->saturated;
+    if (r->availability != KERF_NOT_COLLECTED && (even_if_same || !is_same)) {
+        uint32_t flags = (r->saturated ? KERF_COUNTER_SATURATED : 0) |
+                         (r->availability == KERF_UNAVAILABLE ? KERF_COUNTER_IS_UNAVAILABLE : 0);
+        const int64_t values[2] = {r->value, r->peak};
+        kerf_write(&kerf_meter.frames.writer, kerf_event(KERF_EVENT_COUNTER, flags, slot, tick),
+                   tick, values, 2);
+        account->told = *r;
+    }
+}
+
+static bool is_counter(uint32_t kind)
+{
+    return kind == KERF_FIGURE_GAUGE || kind == KERF_FIGURE_CUMULATIVE ||
+           kind == KERF_FIGURE_PER_FRAME;
+}
+
+void kerf_meter_tell_counters(void)
+{
+    uint64_t tick = kerf_meter_now();
+    for (uint32_t slot = 1; slot < kerf_meter.mapping->name_count; slot++) {
+        uint32_t kind = kerf_meter.view.names[slot].kind;
+        if (is_counter(kind)) {
+            read_counter(&kerf_meter.accounts[slot], kind);
+            tell_counter(&kerf_meter.accounts[slot], slot, tick, false);
+        }
+    }
+}
+
+/* An owner's slot comes before those of its zones. */
+static void read_accounts(uint32_t count, const kerf_ring *ring, uint64_t tick)
+{
+    kerf_frames *f = &kerf_meter.frames;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const kerf_name *name = &kerf_meter.view.names[slot];
+        kerf_account *account = &kerf_meter.accounts[slot];
+        if (name->kind == KERF_FIGURE_ZONE) {
+            read_zone(account, slot, ring, f->ring && f->ring != ring);
+            kerf_reading *owner = &kerf_meter.accounts[name->owner].frame;
+            owner->value = owner->self_ns += account->frame.self_ns;
+            owner->workers_ns += account->frame.workers_ns;
+            owner->count += account->frame.count;
+        } else if (is_counter(name->kind)) {
+            read_counter(account, name->kind);
+            tell_counter(account, slot, tick, kerf_meter.frame_number % RESTATED_FRAMES == 0);
+        } else {
+            account->frame = (kerf_reading){take(&account->value, 0), take(&account->count, 0),
+                                            .availability = KERF_COLLECTED};
+        }
+    }
+    f->ring = ring;
+}
+
+/* Of the figures of one kind; and of one name, unless that is NULL. */
+static uint64_t sum_of(uint32_t count, uint32_t kind, const char *text)
+{
+    uint64_t sum = 0;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const kerf_name *name = &kerf_meter.view.names[slot];
+        if (name->kind == kind && (!text || kerf_is_same_text(name->text, KERF_NAME_BYTES, text))) {
+            sum += (uint64_t)kerf_meter.accounts[slot].frame.value;
+        }
+    }
+    return sum;
+}
+
+/* ---- Publishing ---- */
+
+static void store_words(void *to, const void *from, size_t bytes)
+{
+    for (size_t i = 0; i < bytes / 8; i++) {
+        uint64_t word;
+        __builtin_memcpy(&word, (const char *)from + 8 * i, 8);
+        KERF_STORE((uint64_t *)to + i, word);
+    }
+}
+
+static void publish(kerf_period period, const kerf_summary *summary)
+{
+    kerf_totals *totals = kerf_mapping_totals(kerf_meter.mapping, period);
+    KERF_STORE(&totals->sequence, totals->sequence + 1);
+    store_words(&totals->summary, summary, sizeof *summary);
+    for (uint32_t slot = 0; slot < summary->figure_count; slot++) {
+        const kerf_account *account = &kerf_meter.accounts[slot];
+        store_words(&totals->readings[slot],
+                    period == KERF_LAST_FRAME ? &account->frame : &account->interval,
+                    sizeof(kerf_reading));
+    }
+    KERF_STORE(&totals->sequence, totals->sequence + 1);
+}
+
+/* ---- Telemetry ---- */
+
+static void add_reading(kerf_reading *sum, const kerf_reading *r, uint32_t kind)
+{
+    bool is_level = kind == KERF_FIGURE_GAUGE || kind == KERF_FIGURE_CUMULATIVE;
+    int64_t value = is_level ? r->value : sum->value + r->value;
+    bool saturates = value > KERF_MAX_COUNT || value < -KERF_MAX_COUNT;
+    *sum =
+        (kerf_reading){saturates ? (value > 0 ? KERF_MAX_COUNT : -KERF_MAX_COUNT) : value,
+                       sum->count + r->count,
+                       sum->self_ns + r->self_ns,
+                       sum->workers_ns + r->workers_ns,
+                       sum->availability == KERF_COLLECTED ? larger(sum->peak, r->peak) : r->peak,
+                       r->high_water,
+                       r->availability,
+                       sum->saturated | r->saturated | saturates};
+}
+
+/* Shell's sort, which needs neither memory nor the C library. */
+static void sort(uint64_t *values, uint32_t count)
+{
+    for (uint32_t gap = 1093; gap > 0; gap /= 3) {
+        for (uint32_t i = gap; i < count; i++) {
+            uint64_t value = values[i];
+            uint32_t at = i;
+            for (; at >= gap && values[at - gap] > value; at -= gap) {
+                values[at] = values[at - gap];
+            }
+            values[at] = value;
+        }
+    }
+}
+
+static void end_interval(kerf_frames *f, const kerf_summary *last)
+{
+    kerf_summary s = *last;
+    uint32_t count = (uint32_t)f->interval.frames;
+    sort(f->cpu_ns, count);
+    s.frames = count;
+    s.quiet_frames = f->interval.quiet_frames;
+    s.duration_ns = f->interval.duration_ns;
+    s.interval_ns = s.duration_ns / count;
+    s.interval_max_ns = f->interval.interval_max_ns;
+    s.cpu_ns = f->interval.cpu_ns / count;
+    /* By nearest rank. */
+    s.cpu_p50_ns = f->cpu_ns[(count * 50 + 99) / 100 - 1];
+    s.cpu_p95_ns = f->cpu_ns[(count * 95 + 99) / 100 - 1];
+    s.cpu_p99_ns = f->cpu_ns[(count * 99 + 99) / 100 - 1];
+    s.cpu_max_ns = f->cpu_ns[count - 1];
+    s.gpu_ns = f->interval_gpu_frames > 0 && s.gpu_availability == KERF_COLLECTED
+                   ? f->interval_gpu_ns / f->interval_gpu_frames
+                   : s.gpu_ns;
+    bool has_memory =
+        kerf_meter.host.resident_bytes && kerf_meter.host.resident_bytes(&s.memory_bytes);
+    s.memory_availability = has_memory ? KERF_COLLECTED : KERF_UNAVAILABLE;
+    publish(KERF_LAST_INTERVAL, &s);
+
+    f->interval = (kerf_summary){.memory_bytes = s.memory_bytes,
+                                 .memory_availability = s.memory_availability};
+    f->interval_gpu_frames = f->interval_gpu_ns = 0;
+    for (uint32_t slot = 0; slot < s.figure_count; slot++) {
+        kerf_meter.accounts[slot].interval = (kerf_reading){0};
+    }
+    for (int i = 0; i < KERF_MAX_SUBSCRIBERS; i++) {
+        if (f->subscribers[i]) {
+            f->subscribers[i](f->users[i], &s);
+        }
+    }
+}
+
+static void add_to_interval(kerf_frames *f, const kerf_summary *frame)
+{
+    kerf_summary *sum = &f->interval;
+    for (uint32_t slot = 0; slot < frame->figure_count; slot++) {
+        kerf_account *account = &kerf_meter.accounts[slot];
+        add_reading(&account->interval, &account->frame, kerf_meter.view.names[slot].kind);
+    }
+    f->cpu_ns[sum->frames++] = frame->cpu_ns;
+    sum->quiet_frames += frame->quiet_frames;
+    sum->duration_ns += frame->duration_ns;
+    sum->cpu_ns += frame->cpu_ns;
+    sum->interval_max_ns =
+        (uint64_t)larger((int64_t)sum->interval_max_ns, (int64_t)frame->duration_ns);
+    f->fps_ns += frame->duration_ns;
+    if (++f->fps_frames >= FPS_FRAMES && f->fps_ns >= FPS_NS) {
+        f->fps =
+            (uint32_t)larger((int64_t)(1e9 * (double)f->fps_frames / (double)f->fps_ns + 0.5), 1);
+        f->fps_frames = f->fps_ns = 0;
+    }
+    if (sum->duration_ns >= kerf_meter.options.telemetry_ns ||
+        sum->frames == KERF_INTERVAL_FRAMES) {
+        end_interval(f, frame);
+    }
+}
+
+/* ---- The frame ---- */
+
+static void read_gpu(kerf_frames *f, kerf_summary *s, uint64_t flags)
+{
+    uint64_t reported = KERF_LOAD(&kerf_meter.gpu_frames), frames = reported - f->gpu_frames_seen;
+    uint64_t total = sum_of(s->figure_count, KERF_FIGURE_GPU_PASS, NULL);
+    /* With no new frame, these are more passes of the last one. */
+    f->gpu_ns = frames > 0 ? total / frames : f->gpu_ns + total;
+    f->gpu_frames_seen = reported;
+    f->interval_gpu_frames += frames;
+    f->interval_gpu_ns += total;
+    s->gpu_availability = flags & KERF_FRAME_HAS_NO_GPU ? KERF_UNAVAILABLE
+                          : reported > 0                ? KERF_COLLECTED
+                                                        : KERF_NOT_COLLECTED;
+    s->gpu_ns = s->gpu_availability == KERF_COLLECTED ? f->gpu_ns : 0;
+}
+
+static kerf_summary summarise(kerf_frames *f, uint32_t count, uint64_t tick, uint64_t flags)
+{
+    const kerf_mapping *m = kerf_meter.mapping;
+    uint64_t interval = (uint64_t)larger(kerf_ticks_to_ns(tick - f->last_tick), 0);
+    uint64_t not_work =
+        sum_of(count, KERF_FIGURE_OWNER, KERF_WAIT) + (uint64_t)kerf_ticks_to_ns(f->hud_ticks);
+    uint64_t cpu = interval > not_work ? interval - not_work : 0;
+    kerf_summary s = {kerf_meter.frame_number,
+                      1,
+                      !(flags & KERF_FRAME_WAS_ACTIVE),
+                      interval,
+                      interval,
+                      interval,
+                      cpu,
+                      cpu,
+                      cpu,
+                      cpu,
+                      cpu,
+                      .memory_bytes = f->interval.memory_bytes,
+                      .unbalanced_zones = KERF_LOAD(&m->unbalanced_zones),
+                      .refused_names = KERF_LOAD(&m->refused_names),
+                      .refused_threads = KERF_LOAD(&m->refused_threads),
+                      .memory_availability = f->interval.memory_availability,
+                      .figure_count = count,
+                      .level = m->level};
+    read_gpu(f, &s, flags);
+    f->last_tick = tick;
+    f->hud_ticks = 0;
+    return s;
+}
+
+void kerf_frame_end(void)
+{
+    kerf_frames *f = &kerf_meter.frames;
+    kerf_writer *w = kerf_meter_writer();
+    uint64_t idle = 0;
+    /* Should two threads end a frame at once, one of them does not. */
+    if (!w || !KERF_SWAP_IF(&kerf_meter.is_ending_frame, &idle, 1)) {
+        return;
+    }
+    uint64_t tick = kerf_meter_now();
+    uint64_t flags =
+        take_flags(&kerf_meter.frame_flags, KERF_FRAME_WAS_ACTIVE | KERF_FRAME_ENDS_START_UP);
+    uint32_t count = KERF_LOAD(&w->mapping->name_count);
+    read_accounts(count, w->ring, tick);
+    kerf_summary s = summarise(f, count, tick, flags);
+    const int64_t values[4] = {(int64_t)s.last_frame, (int64_t)s.interval_ns, (int64_t)s.cpu_ns,
+                               (int64_t)w->ring->thread_id};
+    kerf_write(&f->writer, kerf_event(KERF_EVENT_FRAME, (uint32_t)flags, 0, tick), tick, values, 4);
+    publish(KERF_LAST_FRAME, &s);
+    KERF_STORE(&kerf_meter.frame_number, s.last_frame + 1);
+    KERF_TO_TRACY(frame());
+    if (kerf_meter.host.frame_ended) {
+        kerf_meter.host.frame_ended(s.last_frame, s.interval_ns);
+    }
+    add_to_interval(f, &s);
+    KERF_STORE(&kerf_meter.is_ending_frame, 0);
+}
+
+uint64_t kerf_meter_frame_number(void)
+{
+    return kerf_meter_is_running() ? KERF_LOAD(&kerf_meter.frame_number) : 0;
+}
+
+kerf_status kerf_meter_subscribe(kerf_subscriber *subscriber, void *user)
+{
+    kerf_frames *f = &kerf_meter.frames;
+    if (!subscriber || !kerf_meter_is_running()) {
+        return KERF_BAD_ARGUMENT;
+    }
+    for (int i = 0; i < KERF_MAX_SUBSCRIBERS; i++) {
+        if (!f->subscribers[i]) {
+            f->subscribers[i] = subscriber;
+            f->users[i] = user;
+            return KERF_OK;
+        }
+    }
+    return KERF_TOO_LARGE;
+}
+
+void kerf_meter_unsubscribe(kerf_subscriber *subscriber, void *user)
+{
+    kerf_frames *f = &kerf_meter.frames;
+    for (int i = 0; i < KERF_MAX_SUBSCRIBERS; i++) {
+        if (f->subscribers[i] == subscriber && f->users[i] == user) {
+            f->subscribers[i] = NULL;
+        }
+    }
+}

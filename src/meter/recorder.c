@@ -1,0 +1,276 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for flock */
+
+#include "meter/recorder.h"
+
+#include "base/file.h"
+#include "base/system.h"
+#include "meter/flight.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum {
+    SHORTEST_NAP_NS = 100000,
+    LONGEST_NAP_NS = 4000000,
+    FLUSH_NS = 50000000, /* the most that a kill loses */
+    USUAL_FLIGHT_BYTES = 16 << 20,
+    FEWEST_FLIGHT_BYTES = 256 << 10
+};
+
+/* A capture being written: to a file, or to memory. */
+typedef struct output {
+    int file;
+    kerf_bytes bytes;
+    uint32_t sequence;
+    bool failed;
+} output;
+
+struct kerf_recorder {
+    pthread_t thread;
+    pthread_mutex_t lock; /* for all but the last two fields */
+    kerf_collector *collector;
+    output capture;
+    output *saving; /* while it is set, names and info go there */
+    kerf_flight flight;
+    uint64_t flight_ns, hitch_ns, next_hitch_ns;
+    char hitch_path[KERF_PATH_SIZE];
+    bool hitch_failed;
+    uint64_t hitch_frame, is_stopping; /* 0: none */
+};
+
+static const kerf_allocator heap = {0};
+
+static void put(output *out, const void *data, size_t size)
+{
+    if (out->file < 0 && size > 0) {
+        out->failed |= !KERF_RESERVE(&heap, &out->bytes, out->bytes.count + size);
+        if (!out->failed) {
+            memcpy(out->bytes.items + out->bytes.count, data, size);
+            out->bytes.count += (uint32_t)size;
+        }
+    }
+    for (size_t done = 0; out->file >= 0 && done < size && !out->failed;) {
+        ssize_t written = write(out->file, (const char *)data + done, size - done);
+        out->failed = written <= 0 && errno != EINTR;
+        done += written > 0 ? (size_t)written : 0;
+    }
+}
+
+static void put_start(output *out)
+{
+    uint8_t header[KERF_CAPTURE_HEADER_BYTES];
+    kerf_put_capture_header(header);
+    put(out, header, sizeof header);
+}
+
+static void put_block(void *user, kerf_block_type type, const uint8_t *payload, uint32_t size)
+{
+    output *out = user;
+    uint8_t header[KERF_BLOCK_HEADER_BYTES];
+    kerf_block block = {type, KERF_PLAIN, type != KERF_BLOCK_END, out->sequence++, size, size};
+    kerf_put_block_header(header, &block, payload);
+    put(out, header, sizeof header);
+    put(out, payload, size);
+}
+
+static void take_block(void *user, kerf_block_type type, const uint8_t *payload, uint32_t size)
+{
+    kerf_recorder *r = user;
+    if (r->saving) {
+        put_block(r->saving, type, payload, size);
+    }
+    if (r->capture.file >= 0) {
+        put_block(&r->capture, type, payload, size);
+    }
+    if (r->flight.bytes && type == KERF_BLOCK_EVENTS) {
+        kerf_flight_add(&r->flight, kerf_now_ns(), payload, size);
+    }
+}
+
+/* With the lock held. The past reaches back from `end_ns`. */
+static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
+{
+    output out = {.file = -1};
+    kerf_collector_drain(r->collector);
+    kerf_collector_flush(r->collector);
+    put_start(&out);
+    r->saving = &out;
+    kerf_collector_restate(r->collector);
+    r->saving = NULL;
+    kerf_flight_replay(&r->flight, end_ns - KERF_MIN(r->flight_ns, end_ns), put_block, &out);
+    put_block(&out, KERF_BLOCK_END, NULL, 0);
+    kerf_staged_file file;
+    kerf_status status =
+        out.failed ? KERF_NO_MEMORY
+        : kerf_file_stage(&file, path, out.bytes.items, out.bytes.count) || kerf_file_commit(&file)
+            ? KERF_IO_ERROR
+            : KERF_OK;
+    KERF_RELEASE(&heap, &out.bytes);
+    return status;
+}
+
+kerf_status kerf_recorder_save(kerf_recorder *r, const char *path)
+{
+    if (!r || !r->flight.bytes || !path) {
+        return KERF_BAD_ARGUMENT;
+    }
+    pthread_mutex_lock(&r->lock);
+    kerf_status status = save(r, path, kerf_now_ns());
+    pthread_mutex_unlock(&r->lock);
+    return status;
+}
+
+/* "runs/hitch.kerf" becomes "runs/hitch-7.kerf". False: that is too long. */
+static bool number_path(char numbered[KERF_PATH_SIZE], const char *path, uint64_t number)
+{
+    const char *dot = strrchr(path, '.');
+    dot = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+    return snprintf(numbered, KERF_PATH_SIZE, "%.*s-%" PRIu64 "%s", (int)(dot - path), path, number,
+                    dot) < KERF_PATH_SIZE;
+}
+
+void kerf_recorder_note_frame(kerf_recorder *r, uint64_t number, uint64_t interval_ns)
+{
+    uint64_t none = 0;
+    if (r->hitch_ns > 0 && interval_ns > r->hitch_ns) {
+        KERF_SWAP_IF(&r->hitch_frame, &none, number);
+    }
+}
+
+static void save_hitch(kerf_recorder *r, uint64_t now)
+{
+    uint64_t frame = KERF_LOAD(&r->hitch_frame);
+    char path[KERF_PATH_SIZE];
+    if (frame > 0 && now >= r->next_hitch_ns) {
+        r->hitch_failed |=
+            !number_path(path, r->hitch_path, frame) || save(r, path, now) != KERF_OK;
+        r->next_hitch_ns = now + KERF_MIN(r->flight_ns, UINT64_MAX / 2);
+    }
+    if (frame > 0) {
+        KERF_STORE(&r->hitch_frame, 0);
+    }
+}
+
+static void *record(void *argument)
+{
+    kerf_recorder *r = argument;
+    uint64_t nap_ns = SHORTEST_NAP_NS, flushed_ns = 0;
+    for (bool is_last = false; !is_last;) {
+        kerf_sleep_ns(nap_ns);
+        is_last = KERF_LOAD(&r->is_stopping);
+        pthread_mutex_lock(&r->lock);
+        uint64_t now = kerf_now_ns();
+        double fullness = kerf_collector_drain(r->collector);
+        nap_ns = fullness > 0.125 ? SHORTEST_NAP_NS : KERF_MIN(nap_ns + nap_ns / 4, LONGEST_NAP_NS);
+        if (now - flushed_ns >= FLUSH_NS) {
+            kerf_collector_flush(r->collector);
+            flushed_ns = now;
+        }
+        save_hitch(r, now);
+        if (is_last && r->capture.file >= 0) {
+            kerf_collector_finish(r->collector);
+            put_block(&r->capture, KERF_BLOCK_END, NULL, 0);
+        }
+        pthread_mutex_unlock(&r->lock);
+    }
+    return NULL;
+}
+
+/* A child that inherits KERF_CAPTURE finds the file in use, and adds its process id to the name. */
+static int open_capture(const char *path)
+{
+    char numbered[KERF_PATH_SIZE];
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(file);
+        file = number_path(numbered, path, (uint64_t)getpid())
+                   ? open(numbered, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
+                   : -1;
+    }
+    /* A pipe or a device has no length to cut. */
+    if (file >= 0 && ftruncate(file, 0) != 0 && errno != EINVAL) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+void kerf_recorder_abandon(kerf_recorder *r)
+{
+    if (r->capture.file >= 0) {
+        close(r->capture.file);
+    }
+    kerf_collector_destroy(r->collector);
+    free(r->flight.bytes);
+    free(r);
+}
+
+static kerf_status equip(kerf_recorder *r, const kerf_view *view, const kerf_meter_options *o)
+{
+    if (o->hitch_ns > 0 && (!o->flight_ns || !o->hitch_path ||
+                            !number_path(r->hitch_path, o->hitch_path, UINT64_MAX))) {
+        return KERF_BAD_ARGUMENT;
+    }
+    (void)snprintf(r->hitch_path, sizeof r->hitch_path, "%s", o->hitch_ns > 0 ? o->hitch_path : "");
+    r->hitch_ns = o->hitch_ns;
+    r->flight_ns = o->flight_ns;
+    r->flight.capacity =
+        o->flight_bytes ? KERF_MAX(o->flight_bytes, FEWEST_FLIGHT_BYTES) : USUAL_FLIGHT_BYTES;
+    r->flight.bytes = o->flight_ns > 0 ? malloc(r->flight.capacity) : NULL;
+    r->collector = kerf_collector_create(view, take_block, r);
+    if (!r->collector || (o->flight_ns > 0 && !r->flight.bytes)) {
+        return KERF_NO_MEMORY;
+    }
+    r->capture.file = o->capture_path ? open_capture(o->capture_path) : -1;
+    if (r->capture.file >= 0) {
+        put_start(&r->capture);
+    }
+    return o->capture_path && r->capture.file < 0 ? KERF_IO_ERROR : KERF_OK;
+}
+
+kerf_status kerf_recorder_start(const kerf_view *view, const kerf_meter_options *options,
+                                kerf_recorder **recorder)
+{
+    kerf_recorder *r = calloc(1, sizeof *r);
+    if (!r) {
+        return KERF_NO_MEMORY;
+    }
+    r->capture.file = -1;
+    pthread_mutex_init(&r->lock, NULL);
+    kerf_status status = equip(r, view, options);
+    /* The program's signals are not for this thread, nor those that a failed write raises for it.
+     */
+    sigset_t all, old;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    if (status == KERF_OK && pthread_create(&r->thread, NULL, record, r) != 0) {
+        status = KERF_NO_MEMORY;
+    }
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    if (status != KERF_OK) {
+        kerf_recorder_abandon(r);
+        return status;
+    }
+    *recorder = r;
+    return KERF_OK;
+}
+
+kerf_status kerf_recorder_stop(kerf_recorder *r)
+{
+    KERF_STORE(&r->is_stopping, 1);
+    pthread_join(r->thread, NULL);
+    pthread_mutex_destroy(&r->lock);
+    bool failed = (r->capture.file >= 0 && close(r->capture.file) != 0) || r->capture.failed ||
+                  r->hitch_failed;
+    r->capture.file = -1;
+    kerf_recorder_abandon(r);
+    return failed ? KERF_IO_ERROR : KERF_OK;
+}

@@ -1,0 +1,162 @@
+/* The process's one meter. All but host.c, recorder.c, collector.c and capture.c builds
+ * freestanding. */
+#ifndef KERF_METER_STATE_H
+#define KERF_METER_STATE_H
+
+#include "meter/layout.h"
+
+enum { KERF_MAX_SUBSCRIBERS = 8, KERF_HAS_VALUE = 4 /* beside the KERF_COUNTER_ flags */ };
+
+#ifdef KERF_FREESTANDING
+enum { KERF_INTERVAL_FRAMES = 64 };
+#else
+enum { KERF_INTERVAL_FRAMES = 4096 }; /* an interval ends early rather than hold more */
+#endif
+
+/* The meter's own figures for one name. */
+typedef struct kerf_account {
+    /* Any thread's to change. Spans and passes sum their nanoseconds and their count here. */
+    int64_t value, peak, count;
+    uint64_t flags;
+    /* The frame's thread's. */
+    kerf_zone_total seen;
+    uint64_t seen_anywhere; /* self ticks */
+    kerf_reading frame, interval, told;
+} kerf_account;
+
+/* A thread's hold on its ring. It has its own copy of all that a zone needs, so that a thread which
+ * is still in one when the meter stops does no harm. */
+typedef struct kerf_writer {
+    uint32_t epoch;
+    uint32_t depth, mask;
+    bool uses_cycles; /* the processor's counter is the clock */
+    uint64_t head;
+    kerf_ring *ring; /* NULL: this thread is not measured */
+    uint64_t *events;
+    kerf_mapping *mapping;
+    kerf_account *accounts;
+} kerf_writer;
+
+/* What the meter asks of the operating system. Any may be NULL. */
+typedef struct kerf_host {
+    uint64_t (*thread_id)(void);
+    bool (*prepare)(void *ring, size_t bytes); /* backs it with memory */
+    void (*watch_thread)(void);                /* for its end, to call kerf_meter_detach */
+    bool (*resident_bytes)(uint64_t *bytes);
+    void (*frame_ended)(uint64_t number, uint64_t interval_ns);
+} kerf_host;
+
+typedef struct kerf_frames {
+    kerf_writer writer;    /* of ring 0 */
+    const kerf_ring *ring; /* the frame's thread's */
+    uint64_t last_tick, hud_ticks;
+    uint64_t gpu_frames_seen, gpu_ns;
+    kerf_summary interval;
+    uint64_t interval_gpu_frames, interval_gpu_ns;
+    uint64_t cpu_ns[KERF_INTERVAL_FRAMES];
+    uint64_t fps_frames, fps_ns; /* so far */
+    uint32_t fps;                /* for the HUD; 0 until there are enough frames */
+    kerf_subscriber *subscribers[KERF_MAX_SUBSCRIBERS];
+    void *users[KERF_MAX_SUBSCRIBERS];
+} kerf_frames;
+
+typedef struct kerf_meter_state {
+    uint32_t epoch; /* odd while it runs */
+    uint32_t lock;  /* for all that adds to the tables */
+    kerf_meter_options options;
+    kerf_host host;
+    kerf_mapping *mapping;
+    kerf_view view;
+    kerf_account *accounts;
+    double ns_per_tick;
+    uint64_t long_tick; /* the caller's clock, widened */
+    uint64_t frame_number, frame_flags, is_ending_frame;
+    uint64_t gpu_frames, last_gpu_frame; /* the latter plus 1 */
+    kerf_frames frames;
+} kerf_meter_state;
+
+extern kerf_meter_state kerf_meter;
+
+static inline bool kerf_meter_is_running(void)
+{
+    return KERF_LOAD(&kerf_meter.epoch) & 1;
+}
+
+static inline int64_t kerf_ticks_to_ns(uint64_t ticks)
+{
+    return (int64_t)((double)(int64_t)ticks * kerf_meter.ns_per_tick + 0.5);
+}
+
+#if (defined(__x86_64__) || defined(__i386__)) && !defined(KERF_FREESTANDING)
+#define KERF_HAS_CYCLES 1
+#define KERF_CYCLES() __builtin_ia32_rdtsc()
+#else
+#define KERF_HAS_CYCLES 0
+#define KERF_CYCLES() 0
+#endif
+
+/* ---- registry.c ---- */
+
+/* Fills in the defaults, and returns the bytes needed. 0: the options are wrong. */
+size_t kerf_meter_plan(kerf_meter_options *options, kerf_mapping *plan);
+/* Starts in zeroed memory. The plan has gained its level, process, rate and start_ns. */
+void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan, void *memory,
+                     const kerf_host *host);
+/* False if it was not running. */
+bool kerf_meter_close(void);
+
+void kerf_meter_lock(void);
+void kerf_meter_unlock(void);
+uint64_t kerf_meter_now(void);
+uint32_t kerf_meter_slot(uint32_t kind, const char *text, const char *tag);
+bool kerf_is_same_text(const char *stored, size_t size, const char *text);
+
+/* Gives the writer a ring if there is one, or takes it back. */
+void kerf_meter_attach(kerf_writer *writer);
+void kerf_meter_release(kerf_writer *writer);
+void kerf_meter_bind(kerf_writer *writer, uint32_t ring);
+
+static inline void kerf_increment(uint64_t *counter, uint64_t amount)
+{
+    for (uint64_t old = KERF_LOAD(counter); !KERF_SWAP_IF(counter, &old, old + amount);) {
+    }
+}
+
+/* The values come with the event or not at all. */
+static inline void kerf_write(kerf_writer *w, uint64_t event, uint64_t tick, const int64_t *values,
+                              uint32_t value_count)
+{
+    KERF_STORE(&w->events[w->head++ & w->mask], event);
+    for (uint32_t i = 0; i < value_count; i++) {
+        KERF_STORE(&w->events[w->head++ & w->mask],
+                   (uint64_t)KERF_EVENT_VALUE << KERF_KIND_SHIFT | (uint64_t)values[i]);
+    }
+    KERF_STORE(&w->ring->last_tick, tick);
+    KERF_STORE(&w->ring->head, w->head);
+}
+
+/* ---- zones.c ---- */
+
+/* The calling thread's, or NULL if it is not measured. */
+kerf_writer *kerf_meter_writer(void);
+/* For a thread that is ending. */
+void kerf_meter_detach(void);
+
+/* ---- frames.c ---- */
+
+/* Records the counters as they stand, for a meter that is stopping. */
+void kerf_meter_tell_counters(void);
+
+/* ---- tracy.c ---- */
+
+#ifdef KERF_TRACY
+void kerf_tracy_begin(const kerf_site *site, uint32_t slot, uint32_t depth);
+void kerf_tracy_end(uint32_t depth);
+void kerf_tracy_frame(void);
+void kerf_tracy_plot(const kerf_site *site, int64_t value);
+#define KERF_TO_TRACY(call) kerf_tracy_##call
+#else
+#define KERF_TO_TRACY(call) ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,229 @@
+/* The hot path: what the macros call. */
+#include "meter/state.h"
+
+#ifdef KERF_FREESTANDING
+static kerf_writer own_writer;
+#else
+static _Thread_local kerf_writer own_writer;
+#endif
+
+static inline kerf_writer *writer(void)
+{
+    kerf_writer *w = &own_writer;
+    if (w->epoch != KERF_LOAD(&kerf_meter.epoch)) {
+        kerf_meter_attach(w);
+    }
+    return w->ring ? w : NULL;
+}
+
+kerf_writer *kerf_meter_writer(void)
+{
+    return writer();
+}
+
+static inline uint64_t now(const kerf_writer *w)
+{
+    return KERF_HAS_CYCLES && w->uses_cycles ? KERF_CYCLES() : kerf_meter_now();
+}
+
+/* A site remembers its slot, and the start that it holds for. */
+static inline uint32_t slot_of(const kerf_writer *w, kerf_site *site)
+{
+    uint32_t epoch = w->epoch << KERF_NAME_BITS, slot = KERF_LOAD(&site->key) ^ epoch;
+    if (slot >> KERF_NAME_BITS) {
+        slot = kerf_meter_slot(site->kind, site->name, site->tag);
+        /* A slot from a later start might lie beyond this writer's tables. */
+        slot = KERF_LOAD(&kerf_meter.epoch) == w->epoch ? slot : 0;
+        KERF_STORE(&site->key, epoch | slot);
+    }
+    return slot;
+}
+
+void kerf_zone_begin(kerf_site *site)
+{
+    kerf_writer *w = writer();
+    if (!w) {
+        return;
+    }
+    kerf_ring *ring = w->ring;
+    uint32_t slot = slot_of(w, site), depth = w->depth++;
+    if (depth < KERF_MAX_ZONE_DEPTH) {
+        KERF_TO_TRACY(begin(site, slot, depth));
+        kerf_open_zone *zone = &ring->open[depth];
+        uint64_t tick = now(w);
+        KERF_STORE(&zone->start, tick);
+        KERF_STORE(&zone->name, slot);
+        zone->inner = 0;
+        kerf_write(w, kerf_event(KERF_EVENT_BEGIN, depth, slot, tick), tick, NULL, 0);
+    }
+    KERF_STORE(&ring->depth, depth + 1);
+}
+
+void kerf_zone_end(void)
+{
+    kerf_writer *w = writer();
+    if (!w || w->depth == 0) {
+        if (w) {
+            kerf_increment(&w->mapping->unbalanced_zones, 1);
+        }
+        return;
+    }
+    kerf_ring *ring = w->ring;
+    uint32_t depth = --w->depth;
+    if (depth < KERF_MAX_ZONE_DEPTH) {
+        kerf_open_zone *zone = &ring->open[depth];
+        kerf_zone_total *total = &kerf_ring_totals(ring)[zone->name];
+        uint64_t tick = now(w), length = tick - zone->start;
+        kerf_write(w, kerf_event(KERF_EVENT_END, depth, (uint32_t)zone->name, tick), tick, NULL, 0);
+        KERF_STORE(&total->count, total->count + 1);
+        KERF_STORE(&total->total, total->total + length);
+        KERF_STORE(&total->self, total->self + length - zone->inner);
+        if (depth > 0) {
+            zone[-1].inner += length;
+        }
+        KERF_TO_TRACY(end(depth));
+    }
+    KERF_STORE(&ring->depth, depth);
+}
+
+void kerf_meter_detach(void)
+{
+    kerf_writer *w = &own_writer;
+    if (w->ring && w->epoch == KERF_LOAD(&kerf_meter.epoch)) {
+        kerf_increment(&w->mapping->unbalanced_zones, w->depth);
+        for (uint32_t open = w->depth; open > 0; open--) {
+            kerf_zone_end();
+        }
+    }
+    if (w->ring && w->epoch == KERF_LOAD(&kerf_meter.epoch)) {
+        kerf_meter_release(w);
+    }
+}
+
+void kerf_meter_name_thread(const char *name)
+{
+    kerf_writer *w = writer();
+    if (w && name) {
+        uint32_t slot = kerf_meter_slot(KERF_THREAD_NAME, name, "");
+        int64_t id = (int64_t)w->ring->thread_id;
+        uint64_t tick = now(w);
+        KERF_STORE(&w->ring->thread_name, slot);
+        kerf_write(w, kerf_event(KERF_EVENT_THREAD, 0, slot, tick), tick, &id, 1);
+    }
+}
+
+/* ---- Counters ---- */
+
+static int64_t clamped(int64_t value, int64_t limit)
+{
+    return value > limit ? limit : value < -limit ? -limit : value;
+}
+
+static void change_flags(uint64_t *flags, uint64_t cleared, uint64_t set)
+{
+    uint64_t old = KERF_LOAD(flags);
+    while (((old & ~cleared) | set) != old && !KERF_SWAP_IF(flags, &old, (old & ~cleared) | set)) {
+    }
+}
+
+/* Returns what the sum would have been. */
+static int64_t add_saturating(int64_t *sum, int64_t amount)
+{
+    amount = clamped(amount, 4 * KERF_MAX_COUNT);
+    int64_t old = KERF_LOAD(sum);
+    while (!KERF_SWAP_IF(sum, &old, clamped(old + amount, KERF_MAX_COUNT))) {
+    }
+    return old + amount;
+}
+
+static void note_value(kerf_account *account, const kerf_site *site, int64_t wanted)
+{
+    int64_t value = clamped(wanted, KERF_MAX_COUNT), peak = KERF_LOAD(&account->peak);
+    bool is_first = !(KERF_LOAD(&account->flags) & KERF_HAS_VALUE);
+    while (site->kind == KERF_FIGURE_GAUGE && (value > peak || (is_first && peak == 0)) &&
+           !KERF_SWAP_IF(&account->peak, &peak, value)) {
+    }
+    change_flags(&account->flags, KERF_COUNTER_IS_UNAVAILABLE,
+                 KERF_HAS_VALUE | (value != wanted ? KERF_COUNTER_SATURATED : 0));
+    KERF_TO_TRACY(plot(site, value));
+}
+
+void kerf_counter_add(kerf_site *site, int64_t amount)
+{
+    kerf_writer *w = writer();
+    if (w) {
+        kerf_account *account = &w->accounts[slot_of(w, site)];
+        note_value(account, site, add_saturating(&account->value, amount));
+    }
+}
+
+void kerf_counter_set(kerf_site *site, int64_t value)
+{
+    kerf_writer *w = writer();
+    if (w) {
+        kerf_account *account = &w->accounts[slot_of(w, site)];
+        KERF_STORE(&account->value, clamped(value, KERF_MAX_COUNT));
+        note_value(account, site, value);
+    }
+}
+
+void kerf_counter_unavailable(kerf_site *site)
+{
+    kerf_writer *w = writer();
+    if (w) {
+        change_flags(&w->accounts[slot_of(w, site)].flags, 0, KERF_COUNTER_IS_UNAVAILABLE);
+    }
+}
+
+/* ---- Spans, passes and marks ---- */
+
+uint64_t kerf_span_begin(void)
+{
+    kerf_writer *w = writer();
+    return w ? now(w) + 1 : 0; /* 0 stands for one that began before the meter did */
+}
+
+static void add_duration(kerf_account *account, int64_t nanoseconds)
+{
+    add_saturating(&account->value, nanoseconds);
+    add_saturating(&account->count, 1);
+}
+
+void kerf_span_end(kerf_site *site, uint64_t start)
+{
+    kerf_writer *w = writer();
+    if (w && start > w->mapping->start_tick) {
+        uint32_t slot = slot_of(w, site);
+        uint64_t tick = now(w);
+        int64_t length = tick >= start ? clamped((int64_t)(tick - start + 1), KERF_MAX_COUNT) : 0;
+        kerf_write(w, kerf_event(KERF_EVENT_SPAN, 0, slot, tick), tick, &length, 1);
+        add_duration(&w->accounts[slot], kerf_ticks_to_ns((uint64_t)length));
+    }
+}
+
+void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds)
+{
+    kerf_writer *w = writer();
+    if (!w || frame > KERF_MAX_COUNT || nanoseconds > KERF_MAX_COUNT) {
+        return;
+    }
+    uint32_t slot = slot_of(w, site);
+    uint64_t tick = now(w), last = KERF_LOAD(&kerf_meter.last_gpu_frame);
+    const int64_t values[2] = {(int64_t)frame, (int64_t)nanoseconds};
+    kerf_write(w, kerf_event(KERF_EVENT_GPU, 0, slot, tick), tick, values, 2);
+    add_duration(&w->accounts[slot], values[1]);
+    if (last <= frame && KERF_SWAP_IF(&kerf_meter.last_gpu_frame, &last, frame + 1)) {
+        kerf_increment(&kerf_meter.gpu_frames, 1);
+    }
+    change_flags(&kerf_meter.frame_flags, KERF_FRAME_HAS_NO_GPU, 0);
+}
+
+void kerf_frame_mark(int mark)
+{
+    if (writer()) {
+        change_flags(&kerf_meter.frame_flags, 0,
+                     mark == KERF_MARK_ACTIVE    ? KERF_FRAME_WAS_ACTIVE
+                     : mark == KERF_MARK_STARTED ? KERF_FRAME_ENDS_START_UP
+                                                 : KERF_FRAME_HAS_NO_GPU);
+    }
+}
