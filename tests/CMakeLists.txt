@@ -17,6 +17,7 @@ target_link_libraries(kerf_test_support PUBLIC kerf PkgConfig::cmocka)
 
 add_subdirectory(base)
 add_subdirectory(csg)
+add_subdirectory(meter)
 if(KERF_TOOLS)
   add_subdirectory(level)
   add_subdirectory(acceptance)

@@ -8,6 +8,8 @@
 #include "timing.h"
 #include "watch.h"
 
+#include <kerf/meter.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -129,6 +131,13 @@ static bool replay_edits(const request *job, kerf_level *level, result *made, ke
     return rank_edits(&replay, made);
 }
 
+static void end_frame(void)
+{
+    KERF_FRAME_ACTIVE();
+    KERF_FRAME();
+}
+
+/* For the meter, loading is one frame, and the rest another. */
 static bool build_once(const request *job, kerf_level *level, console *out)
 {
     const kerf_output output = output_of(job);
@@ -136,10 +145,22 @@ static bool build_once(const request *job, kerf_level *level, console *out)
     kerf_write_report written;
     kerf_message error;
     console_begin(out);
-    if (kerf_level_load(level, job->level, &made.load, &error) != KERF_OK ||
-        (job->paths[EDITS] && !replay_edits(job, level, &made, &error)) ||
-        kerf_level_check(level, &error) != KERF_OK ||
-        kerf_level_write(level, &output, &written, &error) != KERF_OK) {
+    KERF_ZONE_BEGIN("build.load");
+    bool ok = kerf_level_load(level, job->level, &made.load, &error) == KERF_OK;
+    KERF_ZONE_END();
+    KERF_STARTED();
+    end_frame();
+    KERF_ZONE_BEGIN("build.edits");
+    ok = ok && (!job->paths[EDITS] || replay_edits(job, level, &made, &error));
+    KERF_ZONE_END();
+    KERF_ZONE_BEGIN("build.check");
+    ok = ok && kerf_level_check(level, &error) == KERF_OK;
+    KERF_ZONE_END();
+    KERF_ZONE_BEGIN("build.write");
+    ok = ok && kerf_level_write(level, &output, &written, &error) == KERF_OK;
+    KERF_ZONE_END();
+    end_frame();
+    if (!ok) {
         console_error(out, &error);
         return false;
     }
@@ -155,6 +176,14 @@ static bool build_once(const request *job, kerf_level *level, console *out)
     return true;
 }
 
+static bool wait_for_save(watch *files)
+{
+    KERF_ZONE_BEGIN_AS(KERF_WAIT, "build.watch");
+    bool was_saved = watch_wait(files);
+    KERF_ZONE_END();
+    return was_saved;
+}
+
 static bool build_at_each_save(const request *job, kerf_level *level, console *out)
 {
     watch files = watch_begin(job->level, job->paths[EDITS]);
@@ -163,7 +192,7 @@ static bool build_at_each_save(const request *job, kerf_level *level, console *o
         return false;
     }
     fprintf(stderr, "Watching %s. Ctrl-C stops.\n", job->level);
-    while (watch_wait(&files)) {
+    while (wait_for_save(&files)) {
         if (!build_once(job, level, out)) {
             fputs("The last good output stays.\n", stderr);
         }
@@ -188,7 +217,14 @@ static int run(const request *job)
         console_error(&out, &error);
         return STATUS_FAILED;
     }
+    kerf_status metered = kerf_meter_start(NULL);
+    kerf_meter_set("level", job->level);
     bool done = (job->watch ? build_at_each_save : build_once)(job, level, &out);
+    metered = metered == KERF_OK ? kerf_meter_stop() : metered;
+    if (metered == KERF_IO_ERROR) {
+        fputs("kerf build: warning: the capture that KERF_CAPTURE names could not be written\n",
+              stderr);
+    }
     kerf_level_destroy(level);
     return done ? STATUS_DONE : STATUS_FAILED;
 }

@@ -1,5 +1,7 @@
 #include "csg/jobs.h"
 
+#include <kerf/meter.h>
+
 enum {
     CROWD = 8, /* more small brushes than this halve a cell */
     MANY_NOTES = 128,
@@ -258,6 +260,7 @@ bool kerf_cells_settle(kerf_world *world)
 {
     kerf_cells *cells = &world->cells;
     uint32_t done = 0;
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.fragments");
     bool ok = kerf_provide_index(world) &&
               (cells->follows_edits ? queue_noted(world) : queue_everything(world));
     ok = ok &&
@@ -270,6 +273,7 @@ bool kerf_cells_settle(kerf_world *world)
     KERF_TRIM(&world->allocator, &cells->jobs, 0);
     KERF_TRIM(&world->allocator, &cells->notes, 0);
     cells->follows_edits = ok;
+    KERF_ZONE_END();
     return ok;
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 
+#include <kerf/meter.h>
+
 /* Neighbouring jobs share brushes, so a thread takes several at once, but few enough to end level.
  */
 enum { LARGEST_BATCH = 64, BATCHES_A_THREAD = 32 };
@@ -32,7 +34,9 @@ static void work(void *data, uint32_t worker_index)
             return;
         }
         for (uint32_t i = first, end = KERF_MIN(first + r->batch, jobs.count); i < end; i++) {
+            KERF_DETAIL(KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.job"));
             uint32_t patches = jobs.function(worker, i);
+            KERF_DETAIL(KERF_ZONE_END());
             if (patches == KERF_NONE) {
                 r->failed = true;
                 return;
@@ -42,6 +46,13 @@ static void work(void *data, uint32_t worker_index)
             }
         }
     }
+}
+
+static void share_work(void *data, uint32_t worker_index)
+{
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.shared_work");
+    work(data, worker_index);
+    KERF_ZONE_END();
 }
 
 bool kerf_run_jobs(kerf_world *world, kerf_jobs jobs, uint32_t *done)
@@ -58,9 +69,9 @@ bool kerf_run_jobs(kerf_world *world, kerf_jobs jobs, uint32_t *done)
         world->crew = kerf_crew_create(&world->allocator, threads->count - 1);
     }
     if (shares && threads->run) {
-        threads->run(threads->user, work, &r, threads->count);
+        threads->run(threads->user, share_work, &r, threads->count);
     } else if (shares && world->crew) {
-        kerf_crew_run(world->crew, work, &r, threads->count);
+        kerf_crew_run(world->crew, share_work, &r, threads->count);
     } else {
         work(&r, 0);
     }

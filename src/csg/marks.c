@@ -5,6 +5,8 @@
  * a patch changes nothing where none of it shows. */
 #include "csg/world.h"
 
+#include <kerf/meter.h>
+
 /* Past this many, and more than there are brushes, starting over is cheaper than marking. */
 enum { MANY_EDITS = 64 };
 
@@ -220,7 +222,7 @@ static void mark_patch(const marking *m, kerf_patch *patch)
     }
 }
 
-static void mark(marking m)
+static void mark_neighbours(marking m)
 {
     kerf_world *world = m.world;
     kerf_pointer_array *found = &world->workers[0].found;
@@ -245,6 +247,13 @@ static void mark(marking m)
             mark_patch(&m, &m.surface->sides[side]);
         }
     }
+}
+
+static void mark(marking m)
+{
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.mark");
+    mark_neighbours(m);
+    KERF_ZONE_END();
 }
 
 /* ---- Edits ---- */

@@ -2,6 +2,8 @@
 #include "base/system.h"
 #include "csg/jobs.h"
 
+#include <kerf/meter.h>
+
 /* How many jobs of each kind it takes to be worth waking the other threads. */
 enum { SHARED_SOLIDS = 256, SHARED_BRUSHES = 16, SHARED_PATCHES = 48 };
 
@@ -200,7 +202,11 @@ bool kerf_provide_surface(kerf_world *world, kerf_node *brush)
 bool kerf_provide_index(kerf_world *world)
 {
     kerf_agenda *a = &world->agenda;
-    a->starts_over = a->starts_over && !start_over(world);
+    if (a->starts_over) {
+        KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.index");
+        a->starts_over = !start_over(world);
+        KERF_ZONE_END();
+    }
     return !a->starts_over;
 }
 
@@ -281,17 +287,26 @@ static bool advance(kerf_world *world, kerf_allowance *allowance, kerf_report *r
     if (!a->is_full && is_wasteful(world)) {
         shed(world);
     }
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.route");
     bool ok = route(world, allowance);
+    KERF_ZONE_END();
     if (ok && is_routed(a)) {
+        KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.stitch");
         kerf_jobs jobs = {stitch_job, a->to_stitch.count, SHARED_PATCHES, allowance};
         ok = kerf_run_jobs(world, jobs, &a->stitched);
+        KERF_ZONE_END();
     }
     report->full_rebuild = a->is_full;
     if (ok && is_routed(a) && a->stitched == a->to_stitch.count) {
+        KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.commit");
         ok = finish(world);
+        KERF_ZONE_END();
     }
     a->starts_over = !ok;
     report_work(world, report);
+    KERF_FRAME_COUNT("csg.patches_rebuilt", "patches", report->patches_rebuilt);
+    KERF_FRAME_COUNT("csg.candidate_pairs", "pairs", report->candidate_pairs);
+    KERF_COUNT("csg.full_rebuilds", "rebuilds", report->full_rebuild && world->is_current);
     return ok;
 }
 

@@ -3,6 +3,10 @@
 #ifndef KERF_METER_LAYOUT_H
 #define KERF_METER_LAYOUT_H
 
+/* The meter itself is the same at every level. */
+#if defined(KERF_METER_LEVEL) && KERF_METER_LEVEL == 0
+#undef KERF_METER_LEVEL
+#endif
 #include <kerf/meter.h>
 
 #define KERF_METER_MAGIC UINT64_C(0x52544d2d4652454b) /* "KERF-MTR", if little-endian */

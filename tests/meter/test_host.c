@@ -1,0 +1,202 @@
+/* Threads, fork, captures and the flight recorder. */
+#include "base/file.h"
+#include "decode.h"
+#include "meter/flight.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { THREADS = 64, ZONES = 300 };
+
+static pthread_barrier_t all_running;
+
+static void *work(void *waits)
+{
+    kerf_meter_name_thread("worker");
+    if (waits) {
+        pthread_barrier_wait(&all_running);
+    }
+    for (int i = 0; i < ZONES; i++) {
+        KERF_ZONE("job");
+        KERF_COUNT("jobs", "jobs", 1);
+    }
+    kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_CUMULATIVE, "jobs");
+    KERF_ZONE_BEGIN("forgotten");
+    return NULL;
+}
+
+static void many_threads_lose_nothing(void **state)
+{
+    (void)state;
+    pthread_t threads[THREADS];
+    pthread_barrier_init(&all_running, NULL, THREADS);
+    assert_ok(kerf_meter_start(
+        &(kerf_meter_options){.ring_events = 1024, .capture_path = "threads.kerf"}));
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, work, &all_running), 0);
+    }
+    int64_t workers_ns = 0;
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        KERF_FRAME();
+        kerf_figure job = kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_ZONE, "job");
+        assert_int_equal(job.count + job.value, 0);
+        workers_ns += job.workers_ns;
+    }
+    assert_true(workers_ns > 0);
+    assert_ok(kerf_meter_stop());
+    decoded *d = decode_file("threads.kerf");
+    assert_true(d->has_end && d->lost == 0 && d->frames == THREADS);
+    assert_int_equal(decoded_named(d, "job")->ends, THREADS * ZONES);
+    assert_int_equal(decoded_named(d, "jobs")->value, THREADS * ZONES);
+    assert_non_null(strstr(d->info, "unbalanced_zones=64\n"));
+    free(d);
+}
+
+static void short_lived_threads_share_a_ring(void **state)
+{
+    (void)state;
+    assert_ok(kerf_meter_start(&(kerf_meter_options){.max_threads = 2}));
+    for (int i = 0; i < 200; i++) {
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, work, NULL), 0);
+        pthread_join(thread, NULL);
+    }
+    KERF_FRAME();
+    kerf_summary summary;
+    kerf_meter_read(KERF_LAST_FRAME, &summary, NULL, 0);
+    assert_int_equal(summary.refused_threads, 0);
+    assert_int_equal(kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_CUMULATIVE, "jobs").value,
+                     200 * ZONES);
+    assert_ok(kerf_meter_stop());
+}
+
+/* The reader races a writer that laps it, and must still account for every event. */
+static void what_a_small_ring_loses_is_counted(void **state)
+{
+    (void)state;
+    assert_ok(
+        kerf_meter_start(&(kerf_meter_options){.ring_events = 64, .capture_path = "lossy.kerf"}));
+    for (int i = 0; i < 300000; i++) {
+        KERF_ZONE("flood");
+    }
+    assert_ok(kerf_meter_stop());
+    decoded *d = decode_file("lossy.kerf");
+    const decoded_name *flood = decoded_named(d, "flood");
+    assert_true(d->lost > 0);
+    assert_in_range(flood->begins + flood->ends + d->lost, 600000,
+                    600002); /* two name the thread */
+    free(d);
+}
+
+static void a_child_of_fork_leaves_its_parent_alone(void **state)
+{
+    (void)state;
+    assert_ok(kerf_meter_start(NULL));
+    KERF_ZONE_BEGIN("forking");
+    pid_t child = fork();
+    KERF_ZONE_END();
+    KERF_COUNT("steps", "", 1);
+    KERF_FRAME();
+    if (child == 0) {
+        bool was_stopped = kerf_meter_frame_number() == 0 && kerf_meter_start(NULL) == KERF_OK;
+        KERF_FRAME();
+        _exit(was_stopped && kerf_meter_frame_number() == 1 ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    KERF_FRAME();
+    assert_int_equal(kerf_meter_frame_number(), 2);
+    assert_int_equal(kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_CUMULATIVE, "steps").value, 1);
+    assert_ok(kerf_meter_stop());
+}
+
+static void a_long_frame_saves_the_past(void **state)
+{
+    (void)state;
+    static uint64_t now_ms;
+    (void)unlink("hitch-40.kerf");
+    assert_ok(kerf_meter_start(&(kerf_meter_options){.flight_ns = 600000000000,
+                                                     .hitch_ns = 50000000,
+                                                     .hitch_path = "hitch.kerf",
+                                                     .clock = simulated_clock,
+                                                     .clock_user = &now_ms,
+                                                     .ticks_per_second = 1000}));
+    for (int frame = 0; frame < 60; frame++) {
+        KERF_ZONE_BEGIN("step");
+        now_ms += frame % 40 == 0 ? 80 : 16;
+        KERF_ZONE_END();
+        KERF_FRAME();
+    }
+    assert_ok(kerf_meter_save("asked.kerf"));
+    assert_int_equal(kerf_meter_save("no/such/folder.kerf"), KERF_IO_ERROR);
+    assert_ok(kerf_meter_stop());
+    decoded *hitch = decode_file("hitch-40.kerf"), *asked = decode_file("asked.kerf");
+    assert_true(hitch->has_end && hitch->last_frame >= 40);
+    assert_int_equal(asked->frames, 60);
+    assert_int_equal(decoded_named(asked, "step")->total_ns,
+                     (58 * 16 + 2 * 80) * UINT64_C(1000000));
+    assert_int_equal(kerf_file_stamp("hitch-0.kerf"), 0);
+    free(hitch);
+    free(asked);
+}
+
+static void check_next(void *user, kerf_block_type type, const uint8_t *payload, uint32_t size)
+{
+    int *seen = user; /* the last byte, and the bytes in all */
+    assert_true(type == KERF_BLOCK_EVENTS && payload[0] == payload[size - 1]);
+    assert_true(seen[1] == 0 || payload[0] == (uint8_t)(seen[0] + 1));
+    seen[0] = payload[0];
+    seen[1] += (int)size + 16;
+}
+
+static void the_past_is_the_newest_that_fits(void **state)
+{
+    (void)state;
+    static uint8_t bytes[2000], payload[300];
+    kerf_flight flight = {bytes, .capacity = sizeof bytes};
+    uint64_t seed = 1;
+    for (int i = 0; i < 2000; i++) {
+        uint32_t size = 1 + random_below(&seed, sizeof payload);
+        kerf_flight_add(&flight, (uint64_t)i, memset(payload, i, size), size);
+        int all[2] = {0, 0}, newest[2] = {0, 0};
+        kerf_flight_replay(&flight, 0, check_next, all);
+        kerf_flight_replay(&flight, (uint64_t)i, check_next, newest);
+        assert_true(all[0] == i % 256 && (i < 50 || all[1] > 1300));
+        assert_int_equal(newest[1], size + 16);
+    }
+}
+
+static void failures_are_reported_and_harmless(void **state)
+{
+    (void)state;
+    assert_int_equal(kerf_meter_start(&(kerf_meter_options){.capture_path = "no/such/folder.kerf"}),
+                     KERF_IO_ERROR);
+    assert_int_equal(kerf_meter_start(&(kerf_meter_options){.max_names = 5000}), KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_meter_read(KERF_LAST_FRAME, NULL, NULL, 0), KERF_UNAVAILABLE);
+    assert_int_equal(setenv("KERF_CAPTURE", "/dev/full", 1), 0);
+    assert_ok(kerf_meter_start(NULL));
+    assert_int_equal(unsetenv("KERF_CAPTURE"), 0);
+    assert_int_equal(kerf_meter_start(NULL), KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_meter_save("off.kerf"), KERF_BAD_ARGUMENT);
+    KERF_FRAME();
+    assert_int_equal(kerf_meter_frame_number(), 1);
+    assert_int_equal(kerf_meter_stop(), KERF_IO_ERROR);
+    assert_int_equal(kerf_crc32(0, "123456789", 9), 0xcbf43926);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(many_threads_lose_nothing),
+                                       cmocka_unit_test(short_lived_threads_share_a_ring),
+                                       cmocka_unit_test(what_a_small_ring_loses_is_counted),
+                                       cmocka_unit_test(a_child_of_fork_leaves_its_parent_alone),
+                                       cmocka_unit_test(a_long_frame_saves_the_past),
+                                       cmocka_unit_test(the_past_is_the_newest_that_fits),
+                                       cmocka_unit_test(failures_are_reported_and_harmless)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

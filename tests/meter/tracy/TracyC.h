@@ -1,0 +1,24 @@
+/* Stands in for the four calls of Tracy's that the meter makes. A real client opens a port. */
+#ifndef KERF_TEST_TRACY_C_H
+#define KERF_TEST_TRACY_C_H
+
+#include <stdint.h>
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's */
+struct ___tracy_source_location_data {
+    const char *name, *function, *file;
+    uint32_t line, color;
+};
+
+typedef struct {
+    uint32_t id;
+} TracyCZoneCtx;
+
+TracyCZoneCtx ___tracy_emit_zone_begin(const struct ___tracy_source_location_data *at,
+                                       int32_t active);
+void ___tracy_emit_zone_end(TracyCZoneCtx zone);
+void ___tracy_emit_frame_mark(const char *name);
+void ___tracy_emit_plot_int(const char *name, int64_t value);
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+#endif
