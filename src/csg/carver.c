@@ -72,18 +72,26 @@ static bool cut_to(kerf_carver *c, const kerf_solid *solid)
     return is_left;
 }
 
-uint32_t kerf_carver_start(kerf_carver *c, const kerf_box *box, const kerf_solid *solid)
+uint32_t kerf_carver_start_within(kerf_carver *c, const kerf_box *box, const kerf_plane *planes,
+                                  uint32_t count)
 {
     kerf_pool_reset(&c->pool);
     c->lumps.count = 0;
     kerf_plane *walls = kerf_pool_take(&c->pool, 6 * sizeof *walls);
-    c->failed = !walls;
-    if (!walls || !kerf_boxes_share_volume(box, &solid->box)) {
-        return KERF_NONE;
+    if (walls) {
+        kerf_box_walls(box, walls);
     }
-    kerf_box_walls(box, walls);
-    c->failed = !kerf_polytope_start(&c->polytope, walls);
-    return !c->failed && cut_to(c, solid) ? save(c) : KERF_NONE;
+    c->failed = !walls || !kerf_polytope_start(&c->polytope, walls);
+    bool is_left = !c->failed;
+    for (uint32_t i = 0; i < count && is_left; i++) {
+        is_left = cut(c, &planes[i]);
+    }
+    return is_left ? save(c) : KERF_NONE;
+}
+
+uint32_t kerf_carver_start(kerf_carver *c, const kerf_box *box, const kerf_solid *solid)
+{
+    return kerf_carver_start_within(c, box, solid->planes, solid->side_count);
 }
 
 /* Whether one of the solid's planes has the whole lump outside it. */

@@ -25,6 +25,10 @@ void kerf_carver_release(kerf_carver *carver);
 /* Returns a list of one lump, or of none: what the box shares with the solid. */
 uint32_t kerf_carver_start(kerf_carver *carver, const kerf_box *box, const kerf_solid *solid);
 
+/* The same for the inside of some planes, which must outlive the lumps. */
+uint32_t kerf_carver_start_within(kerf_carver *carver, const kerf_box *box,
+                                  const kerf_plane *planes, uint32_t count);
+
 /* Puts a lump into the carver's polytope. False: out of memory. */
 bool kerf_carver_load(kerf_carver *carver, uint32_t lump);
 

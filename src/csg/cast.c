@@ -2,6 +2,9 @@
  * that a cast does not undo the budget of an update that is under way. */
 #include "csg/world.h"
 
+/* A sphere that comes at a surface by less than this share of its speed is sliding along it. */
+#define SLIDING 1e-6
+
 typedef struct vector {
     double x, y, z;
 } vector;
@@ -10,9 +13,9 @@ typedef struct cast {
     kerf_world *world;
     kerf_path path; /* ends at the first touch so far */
     double radius;
-    double slack; /* what rounding to floats can move a corner by, within the brush being tried */
     const kerf_node *brush;
     kerf_hit hit;
+    bool failed;
 } cast;
 
 static vector vector_of(const double v[3])
@@ -58,6 +61,15 @@ static void touch(cast *c, const kerf_patch *patch, double time, vector point, v
         time,         {at.x, at.y, at.z}, {unit.x + 0.0, unit.y + 0.0, unit.z + 0.0}};
 }
 
+/* The most that rounding can have moved the line between two corners, or the path. */
+static double slack_of(const cast *c, vector a, vector b)
+{
+    const double *from = c->path.from;
+    return (fmax(fabs(a.x), fabs(b.x)) + fmax(fabs(a.y), fabs(b.y)) + fmax(fabs(a.z), fabs(b.z))) *
+               0x1p-24 +
+           (fabs(from[0]) + fabs(from[1]) + fabs(from[2])) * 0x1p-49 + KERF_DOUBT;
+}
+
 /* Inside the outline, or so near it that the crack between two rounded patches is covered. */
 static bool covers(const cast *c, const kerf_outline *outline, vector point)
 {
@@ -65,16 +77,20 @@ static bool covers(const cast *c, const kerf_outline *outline, vector point)
     const double at[3] = {point.x, point.y, point.z};
     const float *us = outline->coordinates + (size_t)axes.u * outline->corner_count;
     const float *vs = outline->coordinates + (size_t)axes.v * outline->corner_count;
+    const vector flat = {at[axes.u], at[axes.v], 0};
     double grid = c->world->grid;
     bool is_inside = false;
     for (uint32_t i = 0; i < outline->edge_count; i++) {
         const kerf_outline_edge *edge = &kerf_outline_edges(outline)[i];
-        vector a = {us[edge->from] * grid - at[axes.u], vs[edge->from] * grid - at[axes.v], 0};
-        vector b = {us[edge->to] * grid - at[axes.u], vs[edge->to] * grid - at[axes.v], 0};
+        vector from = {us[edge->from] * grid, vs[edge->from] * grid, 0},
+               to = {us[edge->to] * grid, vs[edge->to] * grid, 0};
+        vector a = plus(from, flat, -1), b = plus(to, flat, -1);
+        double slack =
+            slack_of(c, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to));
         vector along = plus(b, a, -1);
         double share = dot(along, along) > 0 ? -dot(a, along) / dot(along, along) : 0;
         vector nearest = plus(a, along, KERF_MIN(KERF_MAX(share, 0), 1));
-        if (dot(nearest, nearest) <= c->slack * c->slack) {
+        if (dot(nearest, nearest) <= slack * slack) {
             return true;
         }
         is_inside ^= (a.y > 0) != (b.y > 0) && (a.x * b.y > a.y * b.x) == (b.y > 0);
@@ -82,8 +98,9 @@ static bool covers(const cast *c, const kerf_outline *outline, vector point)
     return is_inside;
 }
 
-/* When a point at `offset` that moves by `velocity` first comes within the radius of the origin. */
-static double time_within(const cast *c, vector offset, vector velocity)
+/* When a point at `offset` that moves by `velocity` first comes within the radius of the origin.
+ * Grazing it by no more than `slack` does not count. */
+static double time_within(const cast *c, vector offset, vector velocity, double slack)
 {
     double approach = -dot(offset, velocity), speed = dot(velocity, velocity);
     if (!(approach > 0)) {
@@ -91,13 +108,26 @@ static double time_within(const cast *c, vector offset, vector velocity)
     }
     vector nearest = plus(offset, velocity, approach / speed);
     double depth = c->radius * c->radius - dot(nearest, nearest);
-    return depth < 0 ? INFINITY : KERF_MAX(approach / speed - sqrt(depth / speed), 0);
+    return depth < 2 * c->radius * slack ||
+                   dot(offset, offset) - dot(nearest, nearest) < 2 * c->radius * slack
+               ? INFINITY
+               : KERF_MAX(approach / speed - sqrt(depth / speed), 0);
 }
 
+static bool is_within_at(cast *c, double time)
+{
+    vector centre = scaled(centre_at(c, time), 1.0 / c->world->grid);
+    bool is_solid = false;
+    c->failed |= kerf_world_contains(c->world, (const double[3]){centre.x, centre.y, centre.z},
+                                     &is_solid) == KERF_NO_MEMORY;
+    return is_solid;
+}
+
+/* An edge has no front, so a sphere that started in the solid is asked whether it is out yet. */
 static void try_point(cast *c, const kerf_patch *patch, double time, vector point)
 {
     vector normal = plus(centre_at(c, time), point, -1);
-    if (dot(normal, normal) > 0) {
+    if (dot(normal, normal) > 0 && !(is_within_at(c, 0) && is_within_at(c, time))) {
         touch(c, patch, time, point, normal);
     }
 }
@@ -105,7 +135,8 @@ static void try_point(cast *c, const kerf_patch *patch, double time, vector poin
 static void try_edge(cast *c, const kerf_patch *patch, vector from, vector to)
 {
     vector offset = plus(vector_of(c->path.from), from, -1), velocity = vector_of(c->path.along);
-    double time = time_within(c, offset, velocity);
+    double slack = KERF_MIN(slack_of(c, from, to), c->radius / 4);
+    double time = time_within(c, offset, velocity, slack);
     if (time < c->path.end) {
         try_point(c, patch, time, from);
     }
@@ -113,7 +144,7 @@ static void try_edge(cast *c, const kerf_patch *patch, vector from, vector to)
     double length = dot(along, along);
     if (length > 0) {
         double start = dot(offset, along) / length, drift = dot(velocity, along) / length;
-        time = time_within(c, plus(offset, along, -start), plus(velocity, along, -drift));
+        time = time_within(c, plus(offset, along, -start), plus(velocity, along, -drift), slack);
         double share = time < c->path.end ? start + drift * time : -1;
         if (share >= 0 && share <= 1) {
             try_point(c, patch, time, plus(from, along, share));
@@ -131,7 +162,10 @@ static void try_outline(cast *c, const kerf_patch *patch)
     vector normal = scaled((vector){n[0], n[1], n[2]}, outward);
     double approach = -dot(normal, vector_of(c->path.along));
     double height = kerf_plane_height(outline->face, c->path.from) * outward;
-    double time = approach > 0 ? KERF_MAX(height - c->radius, 0) / approach : INFINITY;
+    double speed = sqrt(dot(vector_of(c->path.along), vector_of(c->path.along)));
+    double time = approach > (c->radius > 0 ? SLIDING * speed : 0)
+                      ? KERF_MAX(height - c->radius, 0) / approach
+                      : INFINITY;
     if (time > c->path.end || height < -c->radius - KERF_DOUBT) {
         return;
     }
@@ -163,7 +197,7 @@ static bool try_patch(cast *c, kerf_surface *surface, kerf_patch *patch)
     if (patch->outline) {
         try_outline(c, patch);
     }
-    return true;
+    return !c->failed;
 }
 
 static bool try_brush(void *user, void *item)
@@ -172,11 +206,6 @@ static bool try_brush(void *user, void *item)
     kerf_node *brush = item;
     bool ok = kerf_provide_surface(c->world, brush);
     c->brush = brush;
-    c->slack = 0;
-    for (int k = 0; k < 3; k++) {
-        c->slack +=
-            KERF_MAX(fabs((double)brush->box.low[k]), fabs((double)brush->box.high[k])) * 0x1p-24;
-    }
     for (uint32_t i = 0; ok && brush->surface && i < brush->surface->side_count; i++) {
         ok = try_patch(c, brush->surface, &brush->surface->sides[i]);
     }

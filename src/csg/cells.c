@@ -62,25 +62,82 @@ static void drop_cells(kerf_world *world, kerf_node *brush)
     }
 }
 
-static void add_note(kerf_world *world, kerf_box box, int crowd_change)
+static void add_note(kerf_world *world, kerf_cell_note note)
 {
     kerf_cells *cells = &world->cells;
-    cells->follows_edits =
-        cells->follows_edits && cells->notes.count < MANY_NOTES + 2 * world->tree.brush_count &&
-        KERF_PUSH(&world->allocator, &cells->notes, (kerf_cell_note){box, crowd_change});
+    cells->follows_edits = cells->follows_edits &&
+                           cells->notes.count < MANY_NOTES + 2 * world->tree.brush_count &&
+                           KERF_PUSH(&world->allocator, &cells->notes, note);
 }
 
 void kerf_cells_note(kerf_world *world, kerf_node *node, int change, bool stays)
 {
     if (node->op == KERF_INTERSECT && !stays && world->cells.follows_edits) {
-        add_note(world, kerf_box_of_influence(node), 0);
+        add_note(world, (kerf_cell_note){.box = kerf_box_of_influence(node)});
     }
+    kerf_brush cutter = change > 0 && kerf_only_cuts(node) ? node->id : (kerf_brush){0, 0};
     for (kerf_node *brush = node; brush; brush = kerf_node_after(brush, node)) {
         if (brush->solid) {
             drop_cells(world, brush);
-            add_note(world, brush->box, change);
+            add_note(world,
+                     (kerf_cell_note){brush->box, change, change < 0 && brush->is_asleep, cutter});
         }
     }
+}
+
+/* Makes a new shard one that the caller has yet to get, and puts it in a cell. There is room. */
+static void enrol(kerf_cells *cells, kerf_cell *cell, kerf_shard *shard)
+{
+    shard->fragment.id = ++cells->last_id;
+    shard->place = cells->waiting.count;
+    cells->waiting.items[cells->waiting.count++] = &shard->fragment;
+    shard->next = cell->shards;
+    cell->shards = shard;
+}
+
+/* ---- Taking a cut out of the shards ---- */
+
+/* `parts` gets what is left of a shard, unless the cutter misses it. False: out of memory. */
+static bool cut_shard(kerf_worker *w, const kerf_shard *shard, const kerf_solid *cutter,
+                      bool *was_cut, kerf_shard **parts)
+{
+    *was_cut = false;
+    if (!kerf_shard_may_meet(shard, cutter, w->world->grid)) {
+        return true;
+    }
+    uint32_t whole = kerf_carver_start_within(&w->carver, &shard->box, shard->planes,
+                                              shard->plane_count),
+             left = KERF_NONE;
+    kerf_carver_divide(&w->carver, cutter, KERF_NONE, whole, NULL, &left);
+    *was_cut = left != whole;
+    return *was_cut
+               ? kerf_make_shards(&w->shard_maker, &w->carver, left, shard->fragment.brush, parts)
+               : !w->carver.failed;
+}
+
+static bool cut_cell(kerf_world *world, kerf_cell *cell, const kerf_solid *cutter)
+{
+    kerf_cells *cells = &world->cells;
+    kerf_shard *parts = NULL;
+    bool ok = true, was_cut;
+    for (kerf_shard **link = &cell->shards, *shard; ok && (shard = *link) != NULL;) {
+        ok = cut_shard(&world->workers[0], shard, cutter, &was_cut, &parts);
+        if (was_cut) {
+            *link = shard->next;
+            shard->next = NULL;
+            drop_shards(world, shard);
+        } else {
+            link = &shard->next;
+        }
+    }
+    while (parts && ok &&
+           (ok = KERF_RESERVE(&world->allocator, &cells->waiting, cells->waiting.count + 1))) {
+        kerf_shard *part = parts;
+        parts = part->next;
+        enrol(cells, cell, part);
+    }
+    kerf_free_shards(&world->allocator, parts);
+    return ok;
 }
 
 /* ---- Dividing a source into cells ---- */
@@ -132,15 +189,33 @@ static bool lay_out(kerf_world *world, const kerf_node *source, kerf_cell *cell)
     return lay_out(world, source, &halves[0]) && lay_out(world, source, &halves[1]);
 }
 
-static void read_note(kerf_cell *cell, const kerf_cell_note *note)
+/* Unless the edit `spoils` the cell's shards, it takes `cutter` out of them, if that is not NULL.
+ */
+static bool read_note(kerf_world *world, kerf_cell *cell, const kerf_cell_note *note, bool spoils,
+                      const kerf_solid *cutter)
 {
-    if (kerf_boxes_share_volume(&cell->box, &note->box)) {
-        cell->is_stale = true;
-        count_in_crowds(cell, &note->box, note->crowd_change);
-        for (int i = 0; i < 2 && cell->halves; i++) {
-            read_note(&cell->halves[i], note);
-        }
+    if (!kerf_boxes_share_volume(&cell->box, &note->box)) {
+        return true;
     }
+    count_in_crowds(cell, &note->box, note->crowd_change);
+    cell->is_stale |= spoils || cell->halves || wanted_axis(cell) >= 0;
+    if (cell->halves) {
+        return read_note(world, &cell->halves[0], note, spoils, cutter) &&
+               read_note(world, &cell->halves[1], note, spoils, cutter);
+    }
+    return cell->is_stale || !cutter || cut_cell(world, cell, cutter);
+}
+
+static bool read_note_for(kerf_world *world, const kerf_node *source, const kerf_cell_note *note)
+{
+    /* If the cutter has changed again, later notes say so. */
+    const kerf_node *cutter = kerf_tree_find(&world->tree, note->cutter);
+    bool is_cut = cutter && kerf_only_cuts(cutter);
+    bool is_idle =
+        note->is_idle || (is_cut && (cutter->is_asleep || cutter->order < source->order));
+    bool cuts_source = is_cut && !is_idle && kerf_child_toward(cutter->parent, source);
+    return read_note(world, source->cell, note, !is_idle && !cuts_source,
+                     cuts_source ? cutter->solid : NULL);
 }
 
 static bool queue_stale(kerf_world *world, const kerf_node *source, kerf_cell *cell)
@@ -185,7 +260,7 @@ static bool queue_noted(kerf_world *world)
             if (i >= count) {
                 ok = queue_brush(world, brush);
             } else if (brush->cell) {
-                read_note(brush->cell, note);
+                ok = read_note_for(world, brush, note);
             }
         }
     }
@@ -208,12 +283,16 @@ static uint32_t carve_job(kerf_worker *w, uint32_t index)
 {
     kerf_cell_job *job = &w->world->cells.jobs.items[index];
     const kerf_box *box = &job->cell->box;
-    if (!kerf_find_neighbours(w, box, true)) {
+    /* Brushes that only touch the cell have no say in it. */
+    bool is_thick =
+        kerf_box_extent(box, 0) > 1 && kerf_box_extent(box, 1) > 1 && kerf_box_extent(box, 2) > 1;
+    const kerf_box inner = kerf_box_grown(*box, is_thick ? -1 : 0);
+    if (!kerf_find_neighbours(w, &inner, false)) {
         return KERF_NONE;
     }
     uint32_t lumps = kerf_carver_start(&w->carver, box, job->source->solid);
     kerf_sieve_use(&w->sieve, kerf_carver_divide, &w->carver, NULL, NULL);
-    kerf_sieve_load(&w->sieve, &w->neighbours, box);
+    kerf_sieve_load(&w->sieve, &w->neighbours, &inner);
     lumps = kerf_sieve_owned(&w->sieve, job->source, lumps);
     return kerf_make_shards(&w->shard_maker, &w->carver, lumps, job->source->id, &job->carved)
                ? 0
@@ -243,14 +322,11 @@ static bool adopt(kerf_world *world, kerf_cell_job *job)
         job->carved = shard->next;
         if (same) {
             kerf_free(&world->allocator, shard, shard->bytes);
-            shard = same;
+            same->next = job->cell->shards;
+            job->cell->shards = same;
         } else {
-            shard->fragment.id = ++cells->last_id;
-            shard->place = cells->waiting.count;
-            cells->waiting.items[cells->waiting.count++] = &shard->fragment;
+            enrol(cells, job->cell, shard);
         }
-        shard->next = job->cell->shards;
-        job->cell->shards = shard;
     }
     drop_shards(world, old);
     return job->carved == NULL;

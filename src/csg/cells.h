@@ -2,7 +2,8 @@
  *
  * Each point of the solid belongs to the last brush that added it. That brush's box is halved into
  * cells where small brushes crowd it, as a side is into tiles, and each cell is carved alone. Edits
- * only leave notes, which are read when fragments are next wanted. */
+ * only leave notes, which are read when fragments are next wanted: a new cut is then taken
+ * out of the fragments that it meets, and any other edit has its cells carved again. */
 #ifndef KERF_CSG_CELLS_H
 #define KERF_CSG_CELLS_H
 
@@ -19,7 +20,9 @@ struct kerf_cell {
 
 typedef struct kerf_cell_note {
     kerf_box box;
-    int crowd_change; /* 1 if a brush with that box came, -1 if one went, and otherwise 0 */
+    int crowd_change;  /* 1 if a brush with that box came, -1 if one went, and otherwise 0 */
+    bool is_idle;      /* that brush was asleep */
+    kerf_brush cutter; /* that brush, if it came and only cuts */
 } kerf_cell_note;
 
 typedef struct kerf_cell_job {

@@ -2,7 +2,7 @@
  *
  * An island grows from each fragment that borders the debris. Islands that the debris once joined
  * are a family, whose heaviest member stays. Only the others need be explored to the end, so by
- * always growing the lightest, the search costs what falls and not what stands. */
+ * never growing the heaviest, the search costs what falls and not what stands. */
 #include "csg/world.h"
 
 /* Enough for a cutter to hold its fragment after its planes are snapped again. */
@@ -11,7 +11,7 @@
 typedef struct island {
     uint32_t joined, family; /* each leads, in the end, to the one that stands for them all */
     uint32_t leader;         /* of a family */
-    double volume;           /* so far; infinite if it is anchored, and negative for debris */
+    double volume; /* so far; infinite if it is anchored, and otherwise negative for debris */
     uint32_t first_open, last_open; /* visits whose neighbours are yet to be looked at */
 } island;
 
@@ -26,6 +26,9 @@ typedef struct survey {
     KERF_ARRAY(island) islands;
     KERF_ARRAY(visit) visits;
     kerf_shard_array near;
+    kerf_shard *tested;       /* the shard whose neighbours are being found, */
+    kerf_solid *solid;        /* and its solid */
+    kerf_keyed_array falling; /* shards, by their islands */
     bool failed;
 } survey;
 
@@ -43,15 +46,19 @@ static bool sides_overlap(survey *s, kerf_shard *a, uint32_t side, kerf_shard *b
                           uint32_t flush_side)
 {
     kerf_pieces *pieces = &s->world->workers[0].pieces;
-    kerf_solid *first = solid_of(s, a), *second = solid_of(s, b);
+    if (s->tested != a) {
+        kerf_solid_destroy(&s->world->allocator, s->solid);
+        s->solid = solid_of(s, a);
+        s->tested = a;
+    }
+    kerf_solid *other = solid_of(s, b);
     uint32_t shared = KERF_NONE;
-    if (first && second) {
-        uint32_t face = kerf_pieces_start(pieces, first, side, &first->box);
-        kerf_pieces_divider(pieces)(pieces, second, flush_side, face, &shared, NULL);
+    if (s->solid && other) {
+        uint32_t face = kerf_pieces_start(pieces, s->solid, side, &s->solid->box);
+        kerf_pieces_divider(pieces)(pieces, other, flush_side, face, &shared, NULL);
         s->failed |= pieces->failed;
     }
-    kerf_solid_destroy(&s->world->allocator, first);
-    kerf_solid_destroy(&s->world->allocator, second);
+    kerf_solid_destroy(&s->world->allocator, other);
     return shared != KERF_NONE;
 }
 
@@ -65,6 +72,26 @@ static bool border(survey *s, kerf_shard *a, kerf_shard *b)
         }
     }
     return false;
+}
+
+/* By volume, since a later brush may own what lies within the anchor. */
+static bool is_anchored(survey *s, const kerf_shard *shard)
+{
+    kerf_carver *carver = &s->world->workers[0].carver;
+    kerf_pointer_array *found = &s->world->found;
+    uint32_t shared = KERF_NONE;
+    s->failed |= s->anchor && !kerf_index_find(&s->world->index, &shard->box, found);
+    for (uint32_t i = 0; s->anchor && !s->failed && i < found->count && shared == KERF_NONE; i++) {
+        const kerf_node *brush = found->items[i];
+        if ((brush == s->anchor || kerf_child_toward(s->anchor, brush)) && kerf_is_source(brush) &&
+            kerf_shard_may_meet(shard, brush->solid, s->world->grid)) {
+            uint32_t whole =
+                kerf_carver_start_within(carver, &shard->box, shard->planes, shard->plane_count);
+            kerf_carver_divide(carver, brush->solid, KERF_NONE, whole, &shared, NULL);
+            s->failed |= carver->failed;
+        }
+    }
+    return shared != KERF_NONE;
 }
 
 /* ---- Islands ---- */
@@ -114,10 +141,7 @@ static void claim(survey *s, uint32_t index, kerf_shard *shard)
 {
     s->failed |= !KERF_PUSH(&s->world->allocator, &s->visits, (visit){shard, KERF_NONE});
     if (!s->failed) {
-        const kerf_node *source = kerf_tree_find(&s->world->tree, shard->fragment.brush);
-        bool is_anchored =
-            s->anchor && (source == s->anchor || kerf_child_toward(s->anchor, source));
-        s->islands.items[index].volume += is_anchored ? INFINITY : shard->fragment.volume;
+        s->islands.items[index].volume += is_anchored(s, shard) ? INFINITY : shard->fragment.volume;
         add_open(s, &s->islands.items[index], s->visits.count - 1, s->visits.count - 1);
         shard->island = index;
     }
@@ -139,7 +163,7 @@ static void find_near(survey *s, const kerf_shard *shard)
 
 static void seed(survey *s, kerf_shard *all_debris, kerf_shard *debris)
 {
-    debris->island = new_island(s, -1);
+    debris->island = new_island(s, is_anchored(s, debris) ? INFINITY : -1);
     for (kerf_shard *other = all_debris; other != debris && !s->failed; other = other->next) {
         if (family_of(s, other->island) != family_of(s, debris->island) &&
             border(s, debris, other)) {
@@ -203,19 +227,18 @@ static bool may_fall(const survey *s, uint32_t index)
            s->islands.items[family_of(s, index)].leader != index;
 }
 
-/* KERF_NONE once all that may fall have been explored. */
-static uint32_t lightest_open(survey *s)
+/* One step for each that may fall. False once all those have been explored. */
+static bool grow_each(survey *s)
 {
+    bool has_grown = false;
     choose_leaders(s);
-    const island *islands = s->islands.items;
-    uint32_t lightest = KERF_NONE;
-    for (uint32_t i = 0; islands && i < s->islands.count; i++) {
-        if (islands[i].first_open != KERF_NONE && may_fall(s, i) &&
-            (lightest == KERF_NONE || islands[i].volume < islands[lightest].volume)) {
-            lightest = i;
+    for (uint32_t i = 0; i < s->islands.count && !s->failed; i++) {
+        if (s->islands.items[i].first_open != KERF_NONE && may_fall(s, i)) {
+            grow(s, i);
+            has_grown = true;
         }
     }
-    return lightest;
+    return has_grown;
 }
 
 /* ---- The answer ---- */
@@ -243,48 +266,49 @@ static kerf_brush_desc cutter_for(const kerf_shard *shard, double *values, doubl
     return desc;
 }
 
-static void add_part(const survey *s, uint32_t index, kerf_answers *a)
+static void add_fragment(kerf_answers *a, const kerf_shard *shard, double step)
 {
-    kerf_part *part = &a->parts.items[a->parts.count++];
-    *part = (kerf_part){a->part_fragments.items + a->part_fragments.count,
-                        a->cutters.items + a->part_fragments.count,
-                        .volume = s->islands.items[index].volume};
-    for (uint32_t i = 0; i < s->visits.count; i++) {
-        kerf_shard *shard = s->visits.items[i].shard;
-        if (island_of(s, shard->island) != index) {
-            continue;
-        }
-        kerf_brush_desc cutter =
-            cutter_for(shard, a->planes.items + a->planes.count, 1.0 / s->world->grid);
-        a->planes.count += 4 * cutter.count;
-        a->cutters.items[a->part_fragments.count] = cutter;
-        a->part_fragments.items[a->part_fragments.count++] = &shard->fragment;
-        double share = part->volume > 0 ? shard->fragment.volume / part->volume : part->count == 0;
-        for (int k = 0; k < 3; k++) {
-            part->center[k] += shard->fragment.center[k] * share;
-        }
-        part->count++;
+    kerf_part *part = &a->parts.items[a->parts.count - 1];
+    kerf_brush_desc cutter = cutter_for(shard, a->planes.items + a->planes.count, step);
+    a->planes.count += 4 * cutter.count;
+    a->cutters.items[a->part_fragments.count] = cutter;
+    a->part_fragments.items[a->part_fragments.count++] = &shard->fragment;
+    double share = part->volume > 0 ? shard->fragment.volume / part->volume : part->count == 0;
+    for (int k = 0; k < 3; k++) {
+        part->center[k] += shard->fragment.center[k] * share;
     }
+    part->count++;
 }
 
-static bool write_parts(const survey *s, kerf_answers *a)
+static bool write_parts(survey *s, kerf_answers *a)
 {
     const kerf_allocator *allocator = &s->world->allocator;
     size_t values = 0;
-    for (uint32_t i = 0; i < s->visits.count; i++) {
-        values += 4 * ((size_t)s->visits.items[i].shard->plane_count + 6);
+    bool ok = true;
+    for (uint32_t i = 0; i < s->visits.count && ok; i++) {
+        kerf_shard *shard = s->visits.items[i].shard;
+        uint32_t index = island_of(s, shard->island);
+        if (may_fall(s, index)) {
+            values += 4 * ((size_t)shard->plane_count + 6);
+            ok = KERF_PUSH(allocator, &s->falling, (kerf_keyed){index, .pointer = shard});
+        }
     }
-    if (!KERF_RESERVE(allocator, &a->parts, s->islands.count) ||
-        !KERF_RESERVE(allocator, &a->part_fragments, s->visits.count) ||
-        !KERF_RESERVE(allocator, &a->cutters, s->visits.count) ||
+    uint32_t count = s->falling.count;
+    if (!ok || !kerf_sort(allocator, &s->falling) || !KERF_RESERVE(allocator, &a->parts, count) ||
+        !KERF_RESERVE(allocator, &a->part_fragments, count) ||
+        !KERF_RESERVE(allocator, &a->cutters, count) ||
         !KERF_RESERVE(allocator, &a->planes, values)) {
         return false;
     }
     a->parts.count = a->part_fragments.count = a->planes.count = 0;
-    for (uint32_t i = 0; i < s->islands.count; i++) {
-        if (may_fall(s, i)) {
-            add_part(s, i, a);
+    for (uint32_t i = 0; i < count; i++) {
+        const kerf_keyed *entry = &s->falling.items[i];
+        if (i == 0 || entry->key != entry[-1].key) {
+            a->parts.items[a->parts.count++] =
+                (kerf_part){a->part_fragments.items + i, a->cutters.items + i,
+                            .volume = s->islands.items[entry->key].volume};
         }
+        add_fragment(a, entry->pointer, 1.0 / s->world->grid);
     }
     return true;
 }
@@ -295,8 +319,7 @@ static bool find_parts(survey *s, kerf_shard *debris)
     for (kerf_shard *shard = debris; shard && !s->failed; shard = shard->next) {
         seed(s, debris, shard);
     }
-    for (uint32_t index; !s->failed && (index = lightest_open(s)) != KERF_NONE;) {
-        grow(s, index);
+    while (!s->failed && grow_each(s)) {
     }
     bool ok = !s->failed && write_parts(s, &s->world->answers);
     for (uint32_t i = 0; i < s->visits.count; i++) {
@@ -305,6 +328,8 @@ static bool find_parts(survey *s, kerf_shard *debris)
     KERF_RELEASE(&s->world->allocator, &s->islands);
     KERF_RELEASE(&s->world->allocator, &s->visits);
     KERF_RELEASE(&s->world->allocator, &s->near);
+    KERF_RELEASE(&s->world->allocator, &s->falling);
+    kerf_solid_destroy(&s->world->allocator, s->solid);
     return ok;
 }
 

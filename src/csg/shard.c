@@ -148,6 +148,19 @@ void kerf_free_shards(const kerf_allocator *allocator, kerf_shard *shard)
     }
 }
 
+bool kerf_shard_may_meet(const kerf_shard *shard, const kerf_solid *solid, uint32_t grid)
+{
+    bool may_meet = kerf_boxes_share_volume(&shard->box, &solid->box);
+    for (uint32_t i = 0; i < solid->side_count && may_meet; i++) {
+        may_meet = false;
+        for (uint32_t j = 0; j < shard->fragment.point_count && !may_meet; j++) {
+            may_meet =
+                kerf_rounded_side(&shard->fragment.points[3 * j], &solid->planes[i], grid) <= 0;
+        }
+    }
+    return may_meet;
+}
+
 bool kerf_is_same_shard(const kerf_shard *a, const kerf_shard *b)
 {
     bool same = a->fragment.volume == b->fragment.volume && a->plane_count == b->plane_count;

@@ -40,6 +40,9 @@ bool kerf_make_shards(kerf_shard_maker *maker, kerf_carver *carver, uint32_t lum
 /* With all that follow it. */
 void kerf_free_shards(const kerf_allocator *allocator, kerf_shard *shard);
 
+/* False only if they share no volume. */
+bool kerf_shard_may_meet(const kerf_shard *shard, const kerf_solid *solid, uint32_t grid);
+
 bool kerf_is_same_shard(const kerf_shard *a, const kerf_shard *b);
 
 #endif

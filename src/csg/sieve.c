@@ -5,8 +5,7 @@
 
 enum { UNKNOWN_CONTACT = KERF_THROUGH + 1, STRIDE = 8 };
 
-/* With no more than this, finding a good order costs more than it saves. Fragments show the order,
- * though, so theirs must not depend on the count of brushes that do not matter. */
+/* With no more than this, finding a good order costs more than it saves. */
 enum { FEW_ITEMS = 4 };
 
 /* Consecutive items: those within a node, or within the first children of a group. */
@@ -218,7 +217,7 @@ static inline void require(kerf_sieve *sieve, span items, bool wanted, kerf_cont
     bool keeps_inside = wanted && brush->solid && !is_moving;
     /* Of a long run of those, a few far apart go first: each neighbour would only shave a sliver.
      */
-    if (keeps_inside && (items.first % STRIDE == 0 || brush->op == KERF_ADD || !sieve->face)) {
+    if (keeps_inside && (items.first % STRIDE == 0 || brush->op == KERF_ADD)) {
         sieve->pieces = keep(sieve, c, sieve->pieces);
         return;
     }
@@ -226,7 +225,7 @@ static inline void require(kerf_sieve *sieve, span items, bool wanted, kerf_cont
     uint32_t rank = KERF_RANKS - 2;
     if (is_moving || keeps_inside || !brush->solid) {
         rank = is_moving ? KERF_RANKS - 1 : 0;
-    } else if (sieve->items.count > FEW_ITEMS || !sieve->face) {
+    } else if (sieve->items.count > FEW_ITEMS) {
         rank -= (uint32_t)(kerf_box_share(sieve->box, &brush->box) * (KERF_RANKS - 2.01f));
     }
     uint32_t *link = sieve->ranks_in_use >> rank & 1 ? &conditions[sieve->last_of_rank[rank]].next

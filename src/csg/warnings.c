@@ -41,35 +41,91 @@ static void corners_of(const kerf_outline *outline, uint32_t triangle, kerf_poin
     }
 }
 
-/* Seen along the normal's axis. */
-static bool covers(const kerf_outline *outline, const double at[3])
+/* A convex polygon on a face, in steps. A triangle cut three times has at most six corners. */
+typedef struct polygon {
+    double at[8][3];
+    int count;
+} polygon;
+
+/* Keeps what is to the right of a line, seen along the axes. */
+static polygon keep_right_of(const polygon *p, const double from[3], const double to[3],
+                             kerf_axes axes)
 {
-    kerf_axes axes = kerf_plane_axes(outline->face);
-    bool inside = false;
-    for (uint32_t i = 0; i < outline->edge_count; i++) {
-        kerf_outline_edge edge = kerf_outline_edges(outline)[i];
-        kerf_point a, b;
-        kerf_outline_point(outline, edge.from, &a);
-        kerf_outline_point(outline, edge.to, &b);
-        double au = a.at[axes.u] - at[axes.u], av = a.at[axes.v] - at[axes.v];
-        double bu = b.at[axes.u] - at[axes.u], bv = b.at[axes.v] - at[axes.v];
-        inside ^= (av > 0) != (bv > 0) && (au * bv > av * bu) == (bv > 0);
+    double sides[8];
+    polygon kept = {.count = 0};
+    for (int i = 0; i < p->count; i++) {
+        sides[i] = (to[axes.u] - from[axes.u]) * (p->at[i][axes.v] - from[axes.v]) -
+                   (to[axes.v] - from[axes.v]) * (p->at[i][axes.u] - from[axes.u]);
     }
-    return inside;
+    for (int i = 0; i < p->count && kept.count < 7; i++) {
+        int next = (i + 1) % p->count;
+        bool crosses = (sides[i] < 0) != (sides[next] < 0);
+        for (int k = 0; k < 3; k++) {
+            kept.at[kept.count][k] = p->at[i][k];
+            kept.at[kept.count + (sides[i] < 0)][k] =
+                crosses ? p->at[i][k] +
+                              (p->at[next][k] - p->at[i][k]) * sides[i] / (sides[i] - sides[next])
+                        : p->at[i][k];
+        }
+        kept.count += (sides[i] < 0) + crosses;
+    }
+    return kept;
 }
 
-/* Tries the middle of each of one side's triangles. */
+/* The middle of what two triangles share, unless that is under a square step. */
+static bool find_overlap(const kerf_point a[3], const kerf_point b[3], kerf_axes axes,
+                         double middle[3])
+{
+    polygon p = {.count = 3};
+    for (int i = 0; i < 9; i++) {
+        p.at[i / 3][i % 3] = a[i / 3].at[i % 3];
+    }
+    bool is_clockwise = (b[1].at[axes.u] - b[0].at[axes.u]) * (b[2].at[axes.v] - b[0].at[axes.v]) <
+                        (b[1].at[axes.v] - b[0].at[axes.v]) * (b[2].at[axes.u] - b[0].at[axes.u]);
+    for (int i = 0; i < 3; i++) {
+        p = keep_right_of(&p, b[is_clockwise ? i : (i + 1) % 3].at,
+                          b[is_clockwise ? (i + 1) % 3 : i].at, axes);
+    }
+    double area = 0;
+    middle[0] = middle[1] = middle[2] = 0;
+    for (int i = 0; i < p.count; i++) {
+        const double *first = p.at[0], *at = p.at[i], *next = p.at[(i + 1) % p.count];
+        area += (at[axes.u] - first[axes.u]) * (next[axes.v] - first[axes.v]) -
+                (at[axes.v] - first[axes.v]) * (next[axes.u] - first[axes.u]);
+        for (int k = 0; k < 3; k++) {
+            middle[k] += at[k] / p.count;
+        }
+    }
+    return fabs(area) > 2;
+}
+
+static double depth_below(const sheet_side *side, const double at[3])
+{
+    return -kerf_plane_height(side->outline->face, at) * side->outward;
+}
+
+/* Whether some of a triangle is below a side, exactly, and some within THIN of it. */
+static bool is_just_below(const kerf_point corners[3], const sheet_side *side)
+{
+    bool is_below = false, is_near = false;
+    for (int i = 0; i < 3; i++) {
+        is_below |= kerf_point_side(&corners[i], side->outline->face) * side->outward < 0;
+        is_near |= depth_below(side, corners[i].at) < THIN - KERF_DOUBT;
+    }
+    return is_below && is_near;
+}
+
 static bool find_thin_spot(const sheet_side *a, const sheet_side *b, double at[3])
 {
     for (uint32_t i = 0; i < a->outline->triangle_count; i++) {
-        kerf_point corners[3];
-        corners_of(a->outline, i, corners);
-        for (int k = 0; k < 3; k++) {
-            at[k] = (corners[0].at[k] + corners[1].at[k] + corners[2].at[k]) / 3;
-        }
-        double depth = -kerf_plane_height(b->outline->face, at) * b->outward;
-        if (depth > KERF_DOUBT && depth < THIN - KERF_DOUBT && covers(b->outline, at)) {
-            return true;
+        kerf_point first[3], second[3];
+        corners_of(a->outline, i, first);
+        for (uint32_t j = is_just_below(first, b) ? b->outline->triangle_count : 0; j-- > 0;) {
+            corners_of(b->outline, j, second);
+            if (find_overlap(first, second, kerf_plane_axes(a->outline->face), at) &&
+                depth_below(b, at) > -KERF_DOUBT && depth_below(b, at) < THIN - KERF_DOUBT) {
+                return true;
+            }
         }
     }
     return false;
@@ -91,8 +147,7 @@ static bool try_second(void *user, const kerf_surface *surface, kerf_patch *patc
     sheet_side second = side_of(surface, patch);
     kerf_warning warning = {KERF_THIN_SHEET, {s->first.brush->id, second.brush->id}, {0}};
     if (!are_back_to_back(&s->first, &second) || is_known(s, second.brush->id) ||
-        !(find_thin_spot(&s->first, &second, warning.position) ||
-          find_thin_spot(&second, &s->first, warning.position))) {
+        !find_thin_spot(&s->first, &second, warning.position)) {
         return true;
     }
     for (int k = 0; k < 3; k++) {

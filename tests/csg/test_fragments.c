@@ -40,18 +40,6 @@ static void assert_fill_the_solid(model *m, kerf_fragments fragments)
     }
 }
 
-/* Of their shapes, in any order. */
-static uint64_t digest_of(kerf_fragments fragments)
-{
-    uint64_t digest = fragments.count;
-    for (uint32_t i = 0; i < fragments.count; i++) {
-        uint64_t seed =
-            (uint64_t)(fragments.list[i]->volume * 0x1p40) + fragments.list[i]->point_count;
-        digest += random_bits(&seed);
-    }
-    return digest;
-}
-
 static uint64_t scrambled(uint64_t id)
 {
     return random_bits(&id);
@@ -82,7 +70,8 @@ static void fragments_fill_the_solid_through_edits(void **state)
         for (int step = 0; step < 8; step++) {
             kerf_fragments followed = fragments_of(m->worlds[0]), rebuilt;
             assert_ok(kerf_world_rebuild_fragments(m->worlds[1], &rebuilt));
-            assert_int_equal(digest_of(followed), digest_of(rebuilt));
+            assert_near(volume_of(followed.list, followed.count),
+                        volume_of(rebuilt.list, rebuilt.count), 1e-9);
             follow_changes(&known, followed);
             if (step % 4 == 3) {
                 assert_fill_the_solid(m, followed);
@@ -215,6 +204,39 @@ static void an_arch_falls_when_its_last_leg_is_cut(void **state)
     kerf_world_destroy(world);
 }
 
+static void an_anchor_holds_by_its_volume(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    const kerf_part *parts;
+    kerf_brush footing = put(world, span(KERF_ADD, 0, 0, 0, 1, 1, 1));
+    put(world, span(KERF_ADD, 0, 0, 0, 1, 1, 10));
+    kerf_brush cut = put(world, span(KERF_SUBTRACT, -1, -1, 2, 2, 2, 3));
+    assert_int_equal(loose_count(world, cut, footing, &parts), 1);
+    assert_near(parts[0].volume, 7, 1e-9);
+    kerf_brush_desc under = span(KERF_SUBTRACT, -1, -1, -1, 2, 2, 1.5);
+    assert_ok(kerf_brush_replace(world, cut, &under));
+    assert_int_equal(loose_count(world, cut, footing, &parts), 1);
+    assert_near(parts[0].volume, 8.5, 1e-9);
+    kerf_world_destroy(world);
+}
+
+static void a_cut_replaces_only_the_fragments_that_it_meets(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    put(world, span(KERF_ADD, 0, 0, 0, 3, 3, 3));
+    put(world, span(KERF_SUBTRACT, 1, 1, 1, 2, 2, 2));
+    assert_int_equal(fragments_of(world).added_count, 6);
+    put(world, span(KERF_SUBTRACT, 0, 0, 0, 0.5, 0.5, 0.5));
+    kerf_fragments after = fragments_of(world);
+    assert_true(after.removed_count == 1 && after.added_count == 3);
+    put(world, span(KERF_SUBTRACT, 1, 1, 1, 2, 2, 1.5));
+    after = fragments_of(world);
+    assert_int_equal(after.removed_count + after.added_count, 0);
+    kerf_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -222,6 +244,8 @@ int main(void)
         cmocka_unit_test(debris_is_what_removing_the_cutter_brings_back),
         cmocka_unit_test(retiring_keeps_the_solid),
         cmocka_unit_test(one_of_two_equal_cutters_stays),
+        cmocka_unit_test(an_anchor_holds_by_its_volume),
+        cmocka_unit_test(a_cut_replaces_only_the_fragments_that_it_meets),
         cmocka_unit_test(an_arch_falls_when_its_last_leg_is_cut)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

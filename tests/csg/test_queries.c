@@ -172,6 +172,49 @@ static void seams_between_brushes_do_not_show(void **state)
     kerf_world_destroy(world);
 }
 
+static void a_ball_slides_on_any_ramp(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 200; i++) {
+        kerf_world *world = new_world();
+        put(world, (kerf_brush_desc){.size = {20, 20, 1},
+                                     .transform.rotation = {random_between(&seed, -40, 40),
+                                                            random_between(&seed, -40, 40)}});
+        const double from[3] = {0.3, 0.1, 9}, to[3] = {0.3, 0.1, -9};
+        double resting[3];
+        kerf_hit drop, slide;
+        assert_ok(kerf_world_sweep_sphere(world, from, to, 0.5, &drop));
+        point_along(from, to, drop.fraction, resting);
+        const double further[3] = {resting[0] + (float)drop.normal[2], resting[1],
+                                   resting[2] - (float)drop.normal[0]};
+        assert_ok(kerf_world_sweep_sphere(world, resting, further, 0.5, &slide));
+        assert_true(drop.fraction < 1 && kerf_brush_is_none(slide.brush));
+        kerf_world_destroy(world);
+    }
+}
+
+static void grazing_or_leaving_is_no_hit(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    put(world, span(KERF_ADD, -60000, -60000, -1, 60000, 60000, 0));
+    put(world, span(KERF_SUBTRACT, -0.005, -0.005, -2, 0.005, 0.005, 1));
+    put(world, span(KERF_ADD, 5, 5, 0, 7, 7, 1));
+    put(world, span(KERF_ADD, 5, 5, 1, 7, 7, 2));
+    kerf_hit down_the_hole, over_it, out_of_the_solid;
+    assert_ok(kerf_world_cast_ray(world, (const double[]){0, 0, 1}, (const double[]){0, 0, -2},
+                                  &down_the_hole));
+    assert_ok(kerf_world_sweep_sphere(world, (const double[]){-1, 0, 0.25},
+                                      (const double[]){1, 0, 0.25}, 0.25, &over_it));
+    assert_ok(kerf_world_sweep_sphere(world, (const double[]){6.9, 6, 0.5},
+                                      (const double[]){6.8, 6, 3}, 0.25, &out_of_the_solid));
+    assert_true(kerf_brush_is_none(down_the_hole.brush));
+    assert_true(kerf_brush_is_none(over_it.brush));
+    assert_true(kerf_brush_is_none(out_of_the_solid.brush));
+    kerf_world_destroy(world);
+}
+
 static void a_box_finds_the_brushes_that_are_really_in_it(void **state)
 {
     (void)state;
@@ -201,6 +244,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_answer_for_every_edit),
         cmocka_unit_test(seams_between_brushes_do_not_show),
+        cmocka_unit_test(a_ball_slides_on_any_ramp), cmocka_unit_test(grazing_or_leaving_is_no_hit),
         cmocka_unit_test(a_box_finds_the_brushes_that_are_really_in_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

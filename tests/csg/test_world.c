@@ -210,6 +210,17 @@ static void a_sheet_under_two_steps_is_named(void **state)
     assert_int_equal(count_warnings(*state, NULL), 0);
 }
 
+static void a_sheet_between_crossing_grooves_is_named(void **state)
+{
+    put(*state, span(KERF_ADD, 0, 0, 0, 20, 20, 2));
+    put(*state, span(KERF_SUBTRACT, 1, -1, -1, 2, 21, 1));
+    put(*state, span(KERF_SUBTRACT, -1, 1, 1 + 1.0 / KERF_DEFAULT_GRID, 21, 2, 3));
+    const kerf_warning *warnings;
+    assert_int_equal(count_warnings(*state, &warnings), 1);
+    assert_near(warnings[0].position[0], 1.5, 0.5);
+    assert_near(warnings[0].position[1], 1.5, 0.5);
+}
+
 #define WITH_WORLD(test) cmocka_unit_test_setup_teardown(test, open_world, close_world)
 
 int main(void)
@@ -223,6 +234,7 @@ int main(void)
                                        WITH_WORLD(nesting_stops_at_its_limit),
                                        WITH_WORLD(a_group_cannot_carry_a_child_out_of_range),
                                        WITH_WORLD(a_mapping_moves_with_its_brush),
-                                       WITH_WORLD(a_sheet_under_two_steps_is_named)};
+                                       WITH_WORLD(a_sheet_under_two_steps_is_named),
+                                       WITH_WORLD(a_sheet_between_crossing_grooves_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
