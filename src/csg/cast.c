@@ -132,10 +132,10 @@ static void try_point(cast *c, const kerf_patch *patch, double time, vector poin
     }
 }
 
-static void try_edge(cast *c, const kerf_patch *patch, vector from, vector to)
+static void try_edge(cast *c, const kerf_patch *patch, vector from, vector to, bool may_graze)
 {
     vector offset = plus(vector_of(c->path.from), from, -1), velocity = vector_of(c->path.along);
-    double slack = KERF_MIN(slack_of(c, from, to), c->radius / 4);
+    double slack = may_graze ? KERF_MIN(slack_of(c, from, to), c->radius / 4) : 0;
     double time = time_within(c, offset, velocity, slack);
     if (time < c->path.end) {
         try_point(c, patch, time, from);
@@ -174,9 +174,12 @@ static void try_outline(cast *c, const kerf_patch *patch)
         touch(c, patch, time, point, normal);
         return;
     }
+    /* Past the edge of a side that it comes at shallowly, a sphere would go on sinking into that.
+     */
     for (uint32_t i = 0; c->radius > 0 && i < outline->edge_count; i++) {
         const kerf_outline_edge *edge = &kerf_outline_edges(outline)[i];
-        try_edge(c, patch, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to));
+        try_edge(c, patch, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to),
+                 approach > speed / 16);
     }
 }
 
