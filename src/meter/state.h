@@ -114,7 +114,7 @@ bool kerf_is_same_text(const char *stored, size_t size, const char *text);
 /* Gives the writer a ring if there is one, or takes it back. */
 void kerf_meter_attach(kerf_writer *writer);
 void kerf_meter_release(kerf_writer *writer);
-void kerf_meter_bind(kerf_writer *writer, uint32_t ring);
+void kerf_meter_bind(kerf_writer *writer, uint32_t index);
 
 static inline void kerf_increment(uint64_t *counter, uint64_t amount)
 {

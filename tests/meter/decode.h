@@ -27,7 +27,7 @@ kerf_block_sink decode_block;
 decoded *decode_file(const char *path);
 decoded *decode_memory(const void *memory, size_t bytes);
 
-const decoded_name *decoded_named(const decoded *d, const char *text);
+const decoded_name *decoded_named(const decoded *d, const char *wanted);
 
 /* For kerf_meter_options.clock: reads the uint64_t that `user` points to. */
 uint64_t simulated_clock(void *user);

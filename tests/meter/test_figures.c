@@ -31,7 +31,7 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     (void)state;
-    return kerf_meter_stop();
+    return kerf_meter_stop() != KERF_OK;
 }
 
 static void pass_ms(uint64_t ms)
