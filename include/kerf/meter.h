@@ -162,7 +162,7 @@ typedef struct kerf_hud {
 #define kerf_meter_start(...) kerf_meter_start_at(KERF_METER_LEVEL, __VA_ARGS__)
 kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options);
 
-/* On the frame's thread; exit calls it too. Stops in any case. KERF_IO_ERROR: a capture or a hitch
+/* Stops in any case, and exit calls it too. KERF_IO_ERROR: a capture or a hitch
  * could not be written in full. */
 kerf_status kerf_meter_stop(void);
 

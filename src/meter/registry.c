@@ -10,7 +10,13 @@ enum { USUAL_NAMES = 64, USUAL_THREADS = 1, MOST_THREADS = 1 };
 enum { USUAL_NAMES = 512, USUAL_THREADS = 128, MOST_THREADS = 4096 };
 #endif
 
-enum { FEWEST_EVENTS = 64, USUAL_EVENTS = 1 << 16, MOST_EVENTS = 1 << 26, CACHE_LINE = 64 };
+enum {
+    FEWEST_EVENTS = 64,
+    USUAL_EVENTS = 1 << 16,
+    MOST_EVENTS = 1 << 26,
+    CACHE_LINE = 64,
+    MOST_YIELDS = 100000
+};
 
 kerf_meter_state kerf_meter;
 
@@ -284,7 +290,8 @@ void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan
     kerf_meter.accounts = (kerf_account *)(m + 1);
     kerf_meter.ns_per_tick = 1e9 / (double)m->ticks_per_second;
     kerf_meter.frame_number = kerf_meter.frame_flags = kerf_meter.long_tick = 0;
-    kerf_meter.is_ending_frame = kerf_meter.gpu_frames = kerf_meter.last_gpu_frame = 0;
+    KERF_STORE(&kerf_meter.is_ending_frame, 0);
+    kerf_meter.gpu_frames = kerf_meter.last_gpu_frame = 0;
     m->start_tick = kerf_meter_now();
     kerf_meter.frames = (kerf_frames){.last_tick = m->start_tick};
     KERF_STORE(&m->magic, KERF_METER_MAGIC);
@@ -296,6 +303,14 @@ void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan
 
 bool kerf_meter_close(void)
 {
+    /* Exit may come from any thread. The wait has an end, since it may also come from a subscriber.
+     */
+    uint64_t idle = 0;
+    for (int i = 0; i < MOST_YIELDS && kerf_meter_is_running() &&
+                    !KERF_SWAP_IF(&kerf_meter.is_ending_frame, &idle, 1);
+         i++, idle = 0) {
+        KERF_YIELD();
+    }
     kerf_meter_lock();
     bool was_running = kerf_meter_is_running();
     if (was_running) {

@@ -9,9 +9,9 @@ compile() {
     "$cc" -O2 -Wall -Wextra -Wconversion -Werror -I"$root/include" -I"$root/src" "$@"
 }
 
-# instructions FLAG...: without the labels, whose numbers vary.
+# instructions FLAG...: without their operands, since labels and registers may be numbered otherwise.
 instructions() {
-    compile -S -o - "$@" "$macros" | grep -E '^[[:space:]]+[a-z]' | sed 's/\.L[A-Za-z0-9_]*//g'
+    compile -S -o - "$@" "$macros" | grep -E '^[[:space:]]+[a-z]' | awk '{ print $1 }'
 }
 
 echo "The level off leaves no instruction, and the others do"
