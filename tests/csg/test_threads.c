@@ -59,6 +59,12 @@ static void a_full_build_has_one_layout(void **state)
     assert_int_equal(one->triangle_count, three->triangle_count);
     assert_memory_equal(one->vertices, three->vertices, one->vertex_count * sizeof(kerf_vertex));
     assert_memory_equal(one->indices, three->indices, one->triangle_count * sizeof(uint32_t[3]));
+    kerf_fragments fragments[2];
+    assert_ok(kerf_world_fragments(worlds[0], &fragments[0]));
+    assert_ok(kerf_world_fragments(worlds[1], &fragments[1]));
+    assert_int_equal(fragments[0].count, fragments[1].count);
+    assert_near(volume_of(fragments[0].list, fragments[0].count),
+                volume_of(fragments[1].list, fragments[1].count), 0);
     kerf_world_destroy(worlds[0]);
     kerf_world_destroy(worlds[1]);
 }
