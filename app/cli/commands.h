@@ -6,5 +6,8 @@ enum { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_WRONG_USAGE = 2 };
 
 int command_bench(int count, const char **arguments);
 int command_build(int count, const char **arguments);
+int command_export(int count, const char **arguments);
+int command_record(int count, const char **arguments);
+int command_top(int count, const char **arguments);
 
 #endif

@@ -11,6 +11,9 @@ static const struct {
 } commands[] = {
     {"build", "kerf build", "Turn a .map or a scene into a GLB, OBJ or STL mesh", command_build},
     {"bench", "kerf bench", "Time the kernel, alone or against a reference", command_bench},
+    {"record", "kerf record", "Run a program, and capture its frames and zones", command_record},
+    {"top", "kerf top", "Watch a running program's meter", command_top},
+    {"export", "kerf export", "Turn a capture into a Chrome trace or CSV", command_export},
 };
 
 static void print_usage(FILE *stream)

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "commands.h"
 #include "console.h"
 
 #include <stdlib.h>
@@ -15,6 +16,16 @@ bool read_options(const char *command, poptContext parser, char **texts)
         console_wrong_usage(command, poptBadOption(parser, 0), poptStrerror(option));
     }
     return option == -1;
+}
+
+bool read_options_or_help(const char *command, poptContext parser, char **texts,
+                          const int *wants_help, int *status)
+{
+    *status = read_options(command, parser, texts) ? STATUS_DONE : STATUS_WRONG_USAGE;
+    if (*status == STATUS_DONE && *wants_help) {
+        poptPrintHelp(parser, stdout, 0);
+    }
+    return *status == STATUS_DONE && !*wants_help;
 }
 
 void release_options(poptContext parser, char **texts, int count)

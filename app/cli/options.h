@@ -8,6 +8,9 @@
 
 /* False: an option was wrong, and a message says so. */
 bool read_options(const char *command, poptContext parser, char **texts);
+/* Also prints the help, if that sets `*wants_help`. False: the command is over, with `*status`. */
+bool read_options_or_help(const char *command, poptContext parser, char **texts,
+                          const int *wants_help, int *status);
 void release_options(poptContext parser, char **texts, int count);
 
 #endif

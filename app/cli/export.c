@@ -1,0 +1,73 @@
+/* kerf export: see docs/record.md. */
+#include "commands.h"
+
+#include "analysis/export.h"
+#include "console.h"
+#include "options.h"
+
+#include <inttypes.h>
+
+#define COMMAND "kerf export"
+
+typedef struct request {
+    char *output;
+    int json, help;
+} request;
+
+static int run(const request *job, const char *capture, kerf_exporter *exporter)
+{
+    console out;
+    kerf_level_options options = {0};
+    console_begin(&out);
+    console_attach(&out, &options);
+    kerf_message error;
+    kerf_context context = kerf_context_begin(&options, capture, &error);
+    kerf_export_report report;
+    if (!kerf_export(&context, exporter, job->output, &report)) {
+        console_error(&out, &error);
+        return STATUS_FAILED;
+    }
+    console_clear_progress(&out);
+    if (job->json) {
+        printf("{\"frames\": %" PRIu64 ", \"complete\": %s, \"lost_events\": %" PRIu64 "}\n",
+               report.frames, kerf_losses_leave_it_whole(&report.losses) ? "true" : "false",
+               report.losses.lost_events);
+    } else {
+        printf("Wrote %s: %" PRIu64 " frame%s\n", job->output, report.frames,
+               report.frames == 1 ? "" : "s");
+    }
+    return STATUS_DONE;
+}
+
+static int check_and_run(poptContext parser, const request *job)
+{
+    const char *capture = poptGetArg(parser);
+    if (!capture || poptPeekArg(parser)) {
+        return console_wrong_usage(COMMAND, "", "name one CAPTURE");
+    }
+    if (!job->output) {
+        return console_wrong_usage(COMMAND, "", "name an output with -o FILE");
+    }
+    kerf_exporter *exporter = kerf_exporter_for(job->output);
+    return exporter ? run(job, capture, exporter)
+                    : console_wrong_usage(COMMAND, job->output, "it must end in .json or .csv");
+}
+
+int command_export(int count, const char **arguments)
+{
+    request job = {0};
+    const struct poptOption options[] = {
+        {"output", 'o', POPT_ARG_STRING, NULL, 1,
+         "a Chrome trace (.json), or a row for each frame (.csv)", "FILE"},
+        {"json", 0, POPT_ARG_NONE, &job.json, 0, "print the result as one JSON object", NULL},
+        {"help", 'h', POPT_ARG_NONE, &job.help, 0, "show this", NULL},
+        POPT_TABLEEND};
+    poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
+    poptSetOtherOptionHelp(parser, "CAPTURE -o FILE");
+    int status;
+    if (read_options_or_help(COMMAND, parser, &job.output, &job.help, &status)) {
+        status = check_and_run(parser, &job);
+    }
+    release_options(parser, &job.output, 1);
+    return status;
+}

@@ -1,0 +1,9 @@
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+find_library(csv_library csv) # it has no pkg-config file
+if(NOT csv_library)
+  message(FATAL_ERROR "libkerf-io needs libcsv")
+endif()
+
+file(GLOB analysis_sources CONFIGURE_DEPENDS *.c record/*.c)
+target_sources(kerf-io PRIVATE ${analysis_sources})
+target_link_libraries(kerf-io PRIVATE PkgConfig::zstd ${csv_library})

@@ -1,0 +1,148 @@
+#include "analysis/reader.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_SOURCES = 1 << 16 };
+
+/* The count, if there is none. Blocks mostly belong to the newest. */
+static uint32_t find_source(const kerf_reader *reader, uint32_t number)
+{
+    for (uint32_t i = reader->sources.count; i-- > 0;) {
+        if (reader->sources.items[i].number == number) {
+            return i;
+        }
+    }
+    return reader->sources.count;
+}
+
+static bool add_source(kerf_reader *reader, uint32_t number)
+{
+    kerf_context *context = reader->blocks.context;
+    if (reader->sources.count == MAX_SOURCES) {
+        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d sources", MAX_SOURCES);
+    }
+    kerf_source source = {.number = number};
+    return kerf_allocated(context, KERF_PUSH(context->allocator, &reader->sources, source));
+}
+
+static kerf_payload unpack(kerf_block_reader *blocks)
+{
+    const uint8_t *bytes = kerf_blocks_unpack(blocks);
+    return bytes ? (kerf_payload){.at = bytes, .end = bytes + blocks->block.unpacked_bytes}
+                 : (kerf_payload){.is_malformed = true};
+}
+
+static bool survey_block(kerf_reader *reader)
+{
+    kerf_context *context = reader->blocks.context;
+    const kerf_block *block = &reader->blocks.block;
+    reader->losses.is_cut_short = block->type != KERF_BLOCK_END;
+    uint32_t index = find_source(reader, block->source);
+    if (index == reader->sources.count && !add_source(reader, block->source)) {
+        return false;
+    }
+    if (block->type != KERF_BLOCK_NAMES && block->type != KERF_BLOCK_INFO) {
+        return true;
+    }
+    kerf_payload payload = unpack(&reader->blocks);
+    bool fits = (block->type == KERF_BLOCK_NAMES ? kerf_source_read_names : kerf_source_read_info)(
+        context->allocator, &reader->sources.items[index], &payload);
+    reader->losses.unreadable_blocks += payload.is_malformed;
+    return kerf_allocated(context, fits);
+}
+
+bool kerf_reader_open(kerf_reader *reader, kerf_context *context)
+{
+    *reader = (kerf_reader){.losses.is_cut_short = true};
+    if (!kerf_blocks_open(&reader->blocks, context) || !add_source(reader, 0)) {
+        return false;
+    }
+    while (kerf_blocks_next(&reader->blocks) && survey_block(reader)) {
+    }
+    reader->losses.skipped_bytes = reader->blocks.skipped_bytes;
+    reader->losses.missing_blocks = reader->blocks.missing_blocks;
+    kerf_blocks_rewind(&reader->blocks);
+    return context->status == KERF_OK;
+}
+
+void kerf_reader_close(kerf_reader *reader)
+{
+    const kerf_allocator *allocator = reader->blocks.context->allocator;
+    for (uint32_t i = 0; i < reader->sources.count; i++) {
+        kerf_source_release(allocator, &reader->sources.items[i]);
+    }
+    KERF_RELEASE(allocator, &reader->sources);
+    kerf_blocks_close(&reader->blocks);
+}
+
+static bool next_events_block(kerf_reader *reader)
+{
+    kerf_block_reader *blocks = &reader->blocks;
+    uint64_t missing_before = blocks->missing_blocks;
+    while (kerf_blocks_next(blocks)) {
+        reader->source = find_source(reader, blocks->block.source);
+        /* A source is unknown only if the file has changed since it was opened. */
+        if (blocks->block.type == KERF_BLOCK_EVENTS && reader->source < reader->sources.count) {
+            reader->is_after_gap |= blocks->missing_blocks != missing_before;
+            reader->payload = unpack(blocks);
+            kerf_context_progress(blocks->context, "Reading", (uint32_t)(blocks->offset >> 12),
+                                  (uint32_t)(blocks->file_bytes >> 12));
+            return true;
+        }
+    }
+    return false;
+}
+
+bool kerf_reader_next(kerf_reader *reader, kerf_record *record)
+{
+    while (!kerf_payload_record(&reader->payload, record)) {
+        reader->losses.unreadable_blocks += reader->payload.is_malformed;
+        reader->is_after_gap |= reader->payload.is_malformed;
+        reader->payload.is_malformed = false;
+        if (!next_events_block(reader)) {
+            return false;
+        }
+    }
+    record->source = reader->source;
+    record->follows_gap = reader->is_after_gap;
+    reader->is_after_gap = false;
+    reader->losses.lost_events += record->lost_events;
+    return true;
+}
+
+uint64_t kerf_reader_start_ns(const kerf_reader *reader)
+{
+    uint64_t earliest = UINT64_MAX;
+    for (uint32_t i = 0; i < reader->sources.count; i++) {
+        const char *text = kerf_source_info(&reader->sources.items[i], "start_ns");
+        uint64_t start = text ? strtoull(text, NULL, 10) : UINT64_MAX;
+        earliest = KERF_MIN(earliest, start);
+    }
+    return earliest == UINT64_MAX ? 0 : earliest;
+}
+
+bool kerf_losses_leave_it_whole(const kerf_losses *losses)
+{
+    return !losses->is_cut_short && losses->skipped_bytes == 0 && losses->missing_blocks == 0 &&
+           losses->unreadable_blocks == 0;
+}
+
+void kerf_losses_warn(const kerf_losses *losses, const kerf_context *context)
+{
+    if (losses->is_cut_short) {
+        kerf_context_warn(context, 0, "the capture was cut short: its end is missing");
+    }
+    const struct {
+        const char *what;
+        uint64_t count;
+    } counts[] = {{"damaged bytes skipped", losses->skipped_bytes},
+                  {"blocks missing", losses->missing_blocks},
+                  {"blocks not understood", losses->unreadable_blocks},
+                  {"events lost to a full ring", losses->lost_events}};
+    for (size_t i = 0; i < KERF_COUNT_OF(counts); i++) {
+        if (counts[i].count > 0) {
+            kerf_context_warn(context, 0, "%s: %" PRIu64, counts[i].what, counts[i].count);
+        }
+    }
+}

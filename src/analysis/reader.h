@@ -1,0 +1,41 @@
+/* Streams a capture's records. Its memory grows with the names and the info, never the events. */
+#ifndef KERF_ANALYSIS_READER_H
+#define KERF_ANALYSIS_READER_H
+
+#include "analysis/blocks.h"
+#include "analysis/source.h"
+
+typedef struct kerf_losses {
+    bool is_cut_short;
+    uint64_t skipped_bytes;     /* in no whole block */
+    uint64_t missing_blocks;    /* by their sequence numbers, so none at the very end counts */
+    uint64_t unreadable_blocks; /* whole, but in part or in full not understood */
+    uint64_t lost_events;       /* overwritten before they were recorded */
+} kerf_losses;
+
+typedef struct kerf_reader {
+    kerf_block_reader blocks;
+    KERF_ARRAY(kerf_source) sources; /* complete once it is open. The first is the run */
+    kerf_losses losses;              /* complete after the last record */
+    kerf_payload payload;
+    uint32_t source;
+    bool is_after_gap;
+} kerf_reader;
+
+/* Opens the context's file, and reads all names and info. Close it even after a failure. */
+bool kerf_reader_open(kerf_reader *reader, kerf_context *context);
+void kerf_reader_close(kerf_reader *reader);
+
+/* False: the end, or a failure that the context has. Damage is a loss, and no failure. */
+bool kerf_reader_next(kerf_reader *reader, kerf_record *record);
+
+/* The earliest start of a meter, on the records' clock. 0 if none is known. */
+uint64_t kerf_reader_start_ns(const kerf_reader *reader);
+
+/* Whether the file is all there. Events that never reached it do not count. */
+bool kerf_losses_leave_it_whole(const kerf_losses *losses);
+
+/* A warning for each kind of loss. */
+void kerf_losses_warn(const kerf_losses *losses, const kerf_context *context);
+
+#endif

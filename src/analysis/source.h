@@ -1,0 +1,34 @@
+/* What a capture says of one meter, or of the run as a whole: names and info. */
+#ifndef KERF_ANALYSIS_SOURCE_H
+#define KERF_ANALYSIS_SOURCE_H
+
+#include "analysis/payload.h"
+#include "base/memory.h"
+
+typedef struct kerf_fact {
+    char *key, *value;
+} kerf_fact;
+
+typedef struct kerf_source {
+    uint32_t number; /* 0: the run */
+    KERF_ARRAY(kerf_name) names;
+    KERF_ARRAY(kerf_fact) info;
+} kerf_source;
+
+/* False: out of memory. */
+bool kerf_source_read_names(const kerf_allocator *allocator, kerf_source *source,
+                            kerf_payload *payload);
+bool kerf_source_read_info(const kerf_allocator *allocator, kerf_source *source,
+                           kerf_payload *payload);
+void kerf_source_release(const kerf_allocator *allocator, kerf_source *source);
+
+/* Never NULL: a name whose block was lost is "(unknown)", of the kind KERF_NO_NAME. */
+const kerf_name *kerf_source_name(const kerf_source *source, uint32_t slot);
+
+/* NULL: there is no such key. */
+const char *kerf_source_info(const kerf_source *source, const char *key);
+
+/* The process's id or, if that was lost, the source's number. */
+uint64_t kerf_source_process(const kerf_source *source);
+
+#endif

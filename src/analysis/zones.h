@@ -1,0 +1,21 @@
+/* Pairs each zone's end with its beginning. It never pairs across a loss, where the two could
+ * belong to different zones of one name. */
+#ifndef KERF_ANALYSIS_ZONES_H
+#define KERF_ANALYSIS_ZONES_H
+
+#include "analysis/payload.h"
+#include "level/context.h"
+
+typedef struct kerf_zone_stack kerf_zone_stack;
+
+/* All zero but the context is ready. Only threads with a zone open have a stack. */
+typedef struct kerf_zone_pairer {
+    kerf_context *context;
+    KERF_ARRAY(kerf_zone_stack) stacks;
+} kerf_zone_pairer;
+
+/* Takes every record. True: this one ends a zone, which began at `start`. */
+bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, uint64_t *start);
+void kerf_zones_release(kerf_zone_pairer *pairer);
+
+#endif

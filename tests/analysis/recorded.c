@@ -1,0 +1,74 @@
+/* The program that the tests record: 100 frames of 200 zones, and then what its argument says. */
+#include "base/system.h"
+
+#include <kerf/meter.h>
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+enum { FRAMES = 100, ZONES = 200, BUSY_THREADS = 8, BUSY_NS = 600000000 };
+
+static void run_frames(void)
+{
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int zone = 0; zone < ZONES; zone++) {
+            KERF_ZONE_AS(KERF_PHYSICS, "step");
+        }
+        KERF_GAUGE("bodies", "count", frame);
+        KERF_FRAME();
+    }
+}
+
+static void *spin(void *unused)
+{
+    for (uint64_t end = kerf_now_ns() + BUSY_NS; kerf_now_ns() < end;) {
+    }
+    return unused;
+}
+
+static void spin_on_threads(void)
+{
+    pthread_t threads[BUSY_THREADS];
+    int count = 0;
+    while (count < BUSY_THREADS && pthread_create(&threads[count], NULL, spin, NULL) == 0) {
+        count++;
+    }
+    while (count > 0) {
+        pthread_join(threads[--count], NULL);
+    }
+}
+
+static void die_in_zones(int number)
+{
+    KERF_ZONE("outer");
+    KERF_ZONE("inner");
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    signal(SIGSEGV, SIG_DFL); /* a sanitizer has its own handler */
+    raise(number);
+}
+
+int main(int argc, char **argv)
+{
+    const char *ending = argc > 1 ? argv[1] : "";
+    int level = strcmp(ending, "detail") == 0 ? KERF_METER_DETAIL : KERF_METER_RELEASE;
+    if (kerf_meter_start_at(level, NULL) != KERF_OK) {
+        return 1;
+    }
+    run_frames();
+    if (strcmp(ending, "kill") == 0 || strcmp(ending, "segv") == 0) {
+        die_in_zones(*ending == 'k' ? SIGKILL : SIGSEGV);
+    } else if (strcmp(ending, "spin") == 0) {
+        spin(NULL);
+    } else if (strcmp(ending, "threads") == 0) {
+        spin_on_threads();
+    } else if (strcmp(ending, "wait") == 0) {
+        signal(SIGINT, SIG_DFL);
+        puts("ready");
+        fflush(stdout);
+        getchar();
+    }
+    return kerf_meter_stop() != KERF_OK;
+}
