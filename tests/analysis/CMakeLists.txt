@@ -1,7 +1,20 @@
 kerf_add_test(analysis_contention SOURCES test_contention.c LIBRARIES kerf-io)
 
+# A process with two descriptors for one client of a GPU, as /proc would show it.
+set(proc ${CMAKE_CURRENT_BINARY_DIR}/proc)
+file(MAKE_DIRECTORY ${proc}/7/fd)
+foreach(descriptor 4 5)
+  file(CREATE_LINK /dev/dri/renderD128 ${proc}/7/fd/${descriptor} SYMBOLIC)
+  file(WRITE ${proc}/7/fdinfo/${descriptor} "drm-client-id:\t3\ndrm-engine-render:\t30000000 ns\n"
+    "drm-engine-capacity-video:\t2000000\ndrm-engine-video:\t5000000 ns\n")
+endforeach()
+target_compile_definitions(test_analysis_contention PRIVATE MOCK_PROC="${proc}")
+
 add_executable(kerf_recorded recorded.c)
 target_link_libraries(kerf_recorded PRIVATE kerf)
+
+add_library(kerf_mock_graphics MODULE mock_graphics.c)
+target_link_options(kerf_mock_graphics PRIVATE LINKER:-Bsymbolic-functions)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(name export record verdict preload)
@@ -9,6 +22,7 @@ foreach(name export record verdict preload)
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_property(TEST analysis_${name} PROPERTY ENVIRONMENT
     KERF=$<TARGET_FILE:kerf_cli> KERF_RECORDED=$<TARGET_FILE:kerf_recorded>
+    KERF_MOCK_GRAPHICS=$<TARGET_FILE:kerf_mock_graphics>
     KERF_SANITIZE=${KERF_SANITIZE} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance)
 endforeach()
 set_tests_properties(analysis_verdict PROPERTIES RUN_SERIAL ON)
