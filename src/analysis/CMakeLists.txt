@@ -4,6 +4,6 @@ if(NOT csv_library)
   message(FATAL_ERROR "libkerf-io needs libcsv")
 endif()
 
-file(GLOB analysis_sources CONFIGURE_DEPENDS *.c record/*.c)
+file(GLOB_RECURSE analysis_sources CONFIGURE_DEPENDS *.c)
 target_sources(kerf-io PRIVATE ${analysis_sources})
 target_link_libraries(kerf-io PRIVATE PkgConfig::zstd ${csv_library})

@@ -63,6 +63,7 @@ static void read_frame(kerf_payload *payload, kerf_record *record)
     record->length_ns = kerf_payload_number(payload);
     record->cpu_ns = kerf_payload_number(payload);
     record->thread = kerf_payload_number(payload);
+    record->queued_ns = kerf_payload_number(payload);
 }
 
 /* These all begin with a name and a time. */

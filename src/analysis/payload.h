@@ -20,6 +20,7 @@ typedef struct kerf_record {
     uint64_t time;
     uint64_t frame;
     uint64_t length_ns, cpu_ns; /* the first is a frame's interval, a span's or a GPU pass's */
+    uint64_t queued_ns;         /* of a frame: its thread's wait for a CPU */
     uint64_t lost_events;
     int64_t value, peak;
 } kerf_record;

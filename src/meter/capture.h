@@ -43,7 +43,8 @@ typedef struct kerf_block {
  * thread before the first record that needs one. Records are in order only within a thread. */
 typedef enum kerf_record_tag {
     KERF_RECORD_THREAD = 1, /* id, name (0: none). Id 0 is the ring of frames and counters */
-    KERF_RECORD_FRAME,      /* time of its end, flags, number, interval, CPU ns, thread id */
+    /* time of its end, flags, number, interval, CPU ns, thread id, ns in a run queue */
+    KERF_RECORD_FRAME,
     KERF_RECORD_COUNTER, /* name, time, flags, ~value, ~peak. Before its frame, if it has changed */
     KERF_RECORD_SPAN,    /* name, time of its end, length */
     KERF_RECORD_GPU,     /* name, time of the report, frame, nanoseconds */

@@ -224,7 +224,7 @@ static uint32_t put_batch(kerf_collector *c, cursor *thread, uint32_t first, uin
                                             [KERF_EVENT_SPAN] = 1,
                                             [KERF_EVENT_GPU] = 2,
                                             [KERF_EVENT_COUNTER] = 2,
-                                            [KERF_EVENT_FRAME] = 4};
+                                            [KERF_EVENT_FRAME] = 5};
     while (first < count) {
         uint64_t kind = c->batch[first] >> KERF_KIND_SHIFT;
         if (first + value_counts[kind] >= count) {

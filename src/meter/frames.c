@@ -1,7 +1,7 @@
 /* Ends a frame: turns the running totals into the frame's, and those into telemetry. */
 #include "meter/state.h"
 
-enum { RESTATED_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000 };
+enum { RESTATED_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000, QUEUE_READ_NS = 2000000 };
 
 static int64_t larger(int64_t a, int64_t b)
 {
@@ -306,6 +306,21 @@ static kerf_summary summarise(kerf_frames *f, uint32_t count, uint64_t tick, uin
     return s;
 }
 
+/* Asking takes microseconds, so very short frames share one answer. Any long frame has its own. */
+static uint64_t read_queued(kerf_frames *f, uint64_t interval_ns)
+{
+    uint64_t before = f->queued_ns;
+    bool is_same_thread = f->queued_ring == f->ring;
+    f->since_queued_ns += interval_ns;
+    if (is_same_thread && f->since_queued_ns < QUEUE_READ_NS) {
+        return 0;
+    }
+    f->since_queued_ns = 0;
+    f->queued_ring = f->ring;
+    bool is_known = kerf_meter.host.queued_ns && kerf_meter.host.queued_ns(&f->queued_ns);
+    return is_known && is_same_thread && f->queued_ns > before ? f->queued_ns - before : 0;
+}
+
 void kerf_frame_end(void)
 {
     kerf_frames *f = &kerf_meter.frames;
@@ -321,9 +336,9 @@ void kerf_frame_end(void)
     uint32_t count = KERF_LOAD(&w->mapping->name_count);
     read_accounts(count, w->ring, tick);
     kerf_summary s = summarise(f, count, tick, flags);
-    const int64_t values[4] = {(int64_t)s.last_frame, (int64_t)s.interval_ns, (int64_t)s.cpu_ns,
-                               (int64_t)w->ring->thread_id};
-    kerf_write(&f->writer, kerf_event(KERF_EVENT_FRAME, (uint32_t)flags, 0, tick), tick, values, 4);
+    const int64_t values[5] = {(int64_t)s.last_frame, (int64_t)s.interval_ns, (int64_t)s.cpu_ns,
+                               (int64_t)w->ring->thread_id, (int64_t)read_queued(f, s.interval_ns)};
+    kerf_write(&f->writer, kerf_event(KERF_EVENT_FRAME, (uint32_t)flags, 0, tick), tick, values, 5);
     publish(KERF_LAST_FRAME, &s);
     KERF_STORE(&kerf_meter.frame_number, s.last_frame + 1);
     KERF_TO_TRACY(frame());

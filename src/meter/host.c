@@ -25,6 +25,7 @@ static struct {
     size_t bytes;
     int file;
     kerf_recorder *recorder;
+    bool is_recorded; /* by another process */
 } host = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_ONCE_INIT, .file = -1};
 
 static uint64_t thread_id(void)
@@ -59,17 +60,31 @@ static void end_thread(void *unused)
     kerf_meter_detach();
 }
 
-static bool resident_bytes(uint64_t *bytes)
+static bool read_second_number(const char *path, uint64_t *number)
 {
     char text[128] = "", *rest;
-    int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
     bool was_read = file >= 0 && read(file, text, sizeof text - 1) > 0;
     if (file >= 0) {
         close(file);
     }
     (void)strtoull(text, &rest, 10);
-    *bytes = strtoull(rest, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE);
+    *number = strtoull(rest, NULL, 10);
     return was_read;
+}
+
+static bool resident_bytes(uint64_t *bytes)
+{
+    bool was_read = read_second_number("/proc/self/statm", bytes);
+    *bytes *= (uint64_t)sysconf(_SC_PAGESIZE);
+    return was_read;
+}
+
+/* Only a capture has a use for it. */
+static bool queued_ns(uint64_t *total)
+{
+    return (host.recorder || host.is_recorded) &&
+           read_second_number("/proc/thread-self/schedstat", total);
 }
 
 static void frame_ended(uint64_t number, uint64_t interval_ns)
@@ -208,7 +223,8 @@ static kerf_status stop(void)
 
 static kerf_status start(int level, kerf_meter_options *o)
 {
-    static const kerf_host calls = {thread_id, prepare, watch_thread, resident_bytes, frame_ended};
+    static const kerf_host calls = {thread_id,      prepare,   watch_thread,
+                                    resident_bytes, queued_ns, frame_ended};
     if (!o->clock) {
         o->clock = KERF_HAS_CYCLES ? NULL : read_clock;
         o->ticks_per_second = KERF_HAS_CYCLES ? cycles_per_second() : 1000000000;
@@ -223,6 +239,7 @@ static kerf_status start(int level, kerf_meter_options *o)
     if (!memory) {
         return KERF_NO_MEMORY;
     }
+    host.is_recorded = getenv(KERF_RECORD_VARIABLE) != NULL;
     plan.level = (uint32_t)level;
     plan.process_id = (uint32_t)getpid();
 #ifdef KERF_TRACY

@@ -42,14 +42,13 @@ typedef enum kerf_event_kind {
     KERF_EVENT_SPAN,    /* at its end. Value: its length in ticks */
     KERF_EVENT_GPU,     /* values: the frame, and nanoseconds */
     KERF_EVENT_COUNTER, /* detail: KERF_COUNTER_ flags. Values: the value, and a gauge's peak */
-    KERF_EVENT_FRAME,   /* detail: KERF_FRAME_ flags. Values: number, interval and CPU ns, thread id
-                         */
+    KERF_EVENT_FRAME,   /* detail: KERF_FRAME_ flags. Values: as in KERF_RECORD_FRAME */
     KERF_EVENT_VALUE
 } kerf_event_kind;
 
 enum { KERF_COUNTER_SATURATED = 1, KERF_COUNTER_IS_UNAVAILABLE = 2 };
 enum { KERF_FRAME_WAS_ACTIVE = 1, KERF_FRAME_ENDS_START_UP = 2, KERF_FRAME_HAS_NO_GPU = 4 };
-enum { KERF_TICK_BITS = 43, KERF_NAME_BITS = 12, KERF_KIND_SHIFT = 61, KERF_MOST_VALUES = 4 };
+enum { KERF_TICK_BITS = 43, KERF_NAME_BITS = 12, KERF_KIND_SHIFT = 61, KERF_MOST_VALUES = 5 };
 
 #define KERF_TICK_MASK ((UINT64_C(1) << KERF_TICK_BITS) - 1)
 

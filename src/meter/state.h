@@ -43,6 +43,7 @@ typedef struct kerf_host {
     bool (*prepare)(void *ring, size_t bytes); /* backs it with memory */
     void (*watch_thread)(void);                /* for its end, to call kerf_meter_detach */
     bool (*resident_bytes)(uint64_t *bytes);
+    bool (*queued_ns)(uint64_t *total); /* the calling thread's wait for a CPU, so far */
     void (*frame_ended)(uint64_t number, uint64_t interval_ns);
 } kerf_host;
 
@@ -51,6 +52,8 @@ typedef struct kerf_frames {
     const kerf_ring *ring; /* the frame's thread's */
     uint64_t last_tick, hud_ticks;
     uint64_t gpu_frames_seen, gpu_ns;
+    const kerf_ring *queued_ring;        /* whose wait for a CPU was last read, */
+    uint64_t queued_ns, since_queued_ns; /* what it was, and how long ago */
     kerf_summary interval;
     uint64_t interval_gpu_frames, interval_gpu_ns;
     uint64_t cpu_ns[KERF_INTERVAL_FRAMES];

@@ -27,3 +27,5 @@ foreach(name export record verdict preload)
 endforeach()
 set_tests_properties(analysis_verdict PROPERTIES RUN_SERIAL ON)
 set_tests_properties(analysis_preload PROPERTIES SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
+
+add_subdirectory(logs)

@@ -16,7 +16,7 @@ def block(kind, sequence, payload=b""):
 
 
 def frame(number, counter=()):
-    return bytes([1, 0, 0, *counter, 2, 100, 0, number, 50, 40, 7])
+    return bytes([1, 0, 0, *counter, 2, 100, 0, number, 50, 40, 7, 0])
 
 
 BLOCKS = [block(NAMES, 0, b"\1\2" + NAME.encode() + b"\0u\0\2\0zone\xff\0ui\0"),

@@ -72,6 +72,7 @@ static void decode_record(decoded *d, const uint8_t **at, uint64_t *time)
         d->last_interval_ns = number(at);
         number(at);
         number(at);
+        number(at);
     } else {
         decode_named(d, tag, at, time);
     }
