@@ -271,6 +271,7 @@ void kerf_meter_release(kerf_writer *w)
 {
     KERF_STORE(&w->ring->is_taken, 0);
     w->ring = NULL;
+    w->uses_cycles = false;
 }
 
 /* ---- Starting and stopping ---- */

@@ -29,7 +29,7 @@ typedef struct kerf_account {
 typedef struct kerf_writer {
     uint32_t epoch;
     uint32_t depth, mask;
-    bool uses_cycles; /* the processor's counter is the clock */
+    bool uses_cycles; /* it has a ring, and the processor's counter is the clock */
     uint64_t head;
     kerf_ring *ring; /* NULL: this thread is not measured */
     uint64_t *events;
@@ -129,13 +129,16 @@ static inline void kerf_increment(uint64_t *counter, uint64_t amount)
 static inline void kerf_write(kerf_writer *w, uint64_t event, uint64_t tick, const int64_t *values,
                               uint32_t value_count)
 {
-    KERF_STORE(&w->events[w->head++ & w->mask], event);
+    kerf_ring *ring = w->ring;
+    uint64_t head = w->head;
+    w->head = head + 1 + value_count;
+    KERF_STORE(&w->events[head++ & w->mask], event);
     for (uint32_t i = 0; i < value_count; i++) {
-        KERF_STORE(&w->events[w->head++ & w->mask],
+        KERF_STORE(&w->events[head++ & w->mask],
                    (uint64_t)KERF_EVENT_VALUE << KERF_KIND_SHIFT | (uint64_t)values[i]);
     }
-    KERF_STORE(&w->ring->last_tick, tick);
-    KERF_STORE(&w->ring->head, w->head);
+    KERF_STORE(&ring->last_tick, tick);
+    KERF_STORE(&ring->head, head);
 }
 
 /* ---- zones.c ---- */

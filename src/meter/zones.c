@@ -1,6 +1,8 @@
 /* The hot path: what the macros call. */
 #include "meter/state.h"
 
+#include "base/system.h"
+
 #ifdef KERF_FREESTANDING
 static kerf_writer own_writer;
 #else
@@ -26,10 +28,28 @@ static inline uint64_t now(const kerf_writer *w)
     return KERF_HAS_CYCLES && w->uses_cycles ? KERF_CYCLES() : kerf_meter_now();
 }
 
-/* A site remembers its slot, and the start that it holds for. */
+/* A recorder that has read the ring shares its cache lines, and each would stall the store that
+ * takes it back. Compilers emit this instruction only when told of a newer processor. */
+static inline void reclaim_ahead(const kerf_writer *w)
+{
+    enum { EVENTS_AHEAD = 64 };
+    const uint64_t *later = &w->events[(w->head + EVENTS_AHEAD) & w->mask];
+#if KERF_HAS_CYCLES && defined(__x86_64__)
+    __asm__("prefetchw %0" : : "m"(*later));
+#else
+    __builtin_prefetch(later, 1);
+#endif
+}
+
+/* A site remembers its slot, and the start that it holds for. Too large: that is another start. */
+static inline uint32_t remembered_slot(const kerf_writer *w, const kerf_site *site)
+{
+    return KERF_LOAD(&site->key) ^ w->epoch << KERF_NAME_BITS;
+}
+
 static inline uint32_t slot_of(const kerf_writer *w, kerf_site *site)
 {
-    uint32_t epoch = w->epoch << KERF_NAME_BITS, slot = KERF_LOAD(&site->key) ^ epoch;
+    uint32_t epoch = w->epoch << KERF_NAME_BITS, slot = remembered_slot(w, site);
     if (slot >> KERF_NAME_BITS) {
         slot = kerf_meter_slot(site->kind, site->name, site->tag);
         /* A slot from a later start might lie beyond this writer's tables. */
@@ -39,51 +59,89 @@ static inline uint32_t slot_of(const kerf_writer *w, kerf_site *site)
     return slot;
 }
 
-void kerf_zone_begin(kerf_site *site)
+/* ---- Zones ----
+ * The usual case calls nothing, and so saves no register. */
+
+static inline bool is_usual(const kerf_writer *w)
+{
+    return KERF_HAS_CYCLES && w->epoch == KERF_LOAD(&kerf_meter.epoch) && w->uses_cycles;
+}
+
+static inline void open_zone(kerf_writer *w, uint32_t slot, uint64_t tick)
+{
+    kerf_ring *ring = w->ring;
+    uint32_t depth = w->depth++;
+    kerf_open_zone *zone = &ring->open[depth];
+    kerf_write(w, kerf_event(KERF_EVENT_BEGIN, depth, slot, tick), tick, NULL, 0);
+    zone->inner = 0;
+    KERF_STORE(&zone->start, tick);
+    KERF_STORE(&zone->name, slot);
+    KERF_STORE(&ring->depth, depth + 1);
+}
+
+static inline void close_zone(kerf_writer *w, uint64_t tick)
+{
+    kerf_ring *ring = w->ring;
+    uint32_t depth = --w->depth;
+    kerf_open_zone *zone = &ring->open[depth];
+    uint64_t length = tick - zone->start, slot = zone->name;
+    reclaim_ahead(w);
+    kerf_write(w, kerf_event(KERF_EVENT_END, depth, (uint32_t)slot, tick), tick, NULL, 0);
+    kerf_zone_total *total = &kerf_ring_totals(ring)[slot];
+    KERF_STORE(&total->count, total->count + 1);
+    KERF_STORE(&total->total, total->total + length);
+    KERF_STORE(&total->self, total->self + length - zone->inner);
+    if (depth > 0) {
+        zone[-1].inner += length;
+    }
+    KERF_STORE(&ring->depth, depth);
+    KERF_TO_TRACY(end(depth));
+}
+
+KERF_NOT_INLINED static void begin_any_zone(kerf_site *site)
 {
     kerf_writer *w = writer();
-    if (!w) {
-        return;
+    if (w && w->depth >= KERF_MAX_ZONE_DEPTH) {
+        KERF_STORE(&w->ring->depth, ++w->depth);
+    } else if (w) {
+        uint32_t slot = slot_of(w, site);
+        KERF_TO_TRACY(begin(site, slot, w->depth));
+        open_zone(w, slot, now(w));
     }
-    kerf_ring *ring = w->ring;
-    uint32_t slot = slot_of(w, site), depth = w->depth++;
-    if (depth < KERF_MAX_ZONE_DEPTH) {
-        KERF_TO_TRACY(begin(site, slot, depth));
-        kerf_open_zone *zone = &ring->open[depth];
-        uint64_t tick = now(w);
-        KERF_STORE(&zone->start, tick);
-        KERF_STORE(&zone->name, slot);
-        zone->inner = 0;
-        kerf_write(w, kerf_event(KERF_EVENT_BEGIN, depth, slot, tick), tick, NULL, 0);
+}
+
+KERF_NOT_INLINED static void end_any_zone(void)
+{
+    kerf_writer *w = writer();
+    if (w && w->depth == 0) {
+        kerf_increment(&w->mapping->unbalanced_zones, 1);
+    } else if (w && w->depth > KERF_MAX_ZONE_DEPTH) {
+        KERF_STORE(&w->ring->depth, --w->depth);
+    } else if (w) {
+        close_zone(w, now(w));
     }
-    KERF_STORE(&ring->depth, depth + 1);
+}
+
+void kerf_zone_begin(kerf_site *site)
+{
+    kerf_writer *w = &own_writer;
+    uint32_t slot = remembered_slot(w, site);
+    if (is_usual(w) && w->depth < KERF_MAX_ZONE_DEPTH && slot >> KERF_NAME_BITS == 0) {
+        KERF_TO_TRACY(begin(site, slot, w->depth));
+        open_zone(w, slot, KERF_CYCLES());
+    } else {
+        begin_any_zone(site);
+    }
 }
 
 void kerf_zone_end(void)
 {
-    kerf_writer *w = writer();
-    if (!w || w->depth == 0) {
-        if (w) {
-            kerf_increment(&w->mapping->unbalanced_zones, 1);
-        }
-        return;
+    kerf_writer *w = &own_writer;
+    if (is_usual(w) && w->depth - 1 < KERF_MAX_ZONE_DEPTH) {
+        close_zone(w, KERF_CYCLES());
+    } else {
+        end_any_zone();
     }
-    kerf_ring *ring = w->ring;
-    uint32_t depth = --w->depth;
-    if (depth < KERF_MAX_ZONE_DEPTH) {
-        kerf_open_zone *zone = &ring->open[depth];
-        kerf_zone_total *total = &kerf_ring_totals(ring)[zone->name];
-        uint64_t tick = now(w), length = tick - zone->start;
-        kerf_write(w, kerf_event(KERF_EVENT_END, depth, (uint32_t)zone->name, tick), tick, NULL, 0);
-        KERF_STORE(&total->count, total->count + 1);
-        KERF_STORE(&total->total, total->total + length);
-        KERF_STORE(&total->self, total->self + length - zone->inner);
-        if (depth > 0) {
-            zone[-1].inner += length;
-        }
-        KERF_TO_TRACY(end(depth));
-    }
-    KERF_STORE(&ring->depth, depth);
 }
 
 void kerf_meter_detach(void)
