@@ -1,0 +1,233 @@
+/* The list that a programmer should work down. docs/report.md states each rule. */
+#include "analysis/profile/steps.h"
+#include "analysis/wording.h"
+#include "level/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_QUIET_FRAMES = 3, QUIET_SHARE = 50, LEAST_BINS = 8, LEAST_REPEATS = 4 };
+enum { LEAST_FRAMES_TO_GROW = 4 * KERF_FLOORS };
+#define LEAST_CORRELATION 0.8
+
+static bool add(kerf_profile *profile, const kerf_finding *finding)
+{
+    return KERF_PUSH(kerf_profile_allocator(profile), &profile->findings, *finding);
+}
+
+/* More than a stray frame in which the thread was put aside. */
+static bool is_habit(const kerf_profile *profile, uint32_t busy_quiet_frames)
+{
+    return busy_quiet_frames >= LEAST_QUIET_FRAMES &&
+           busy_quiet_frames >= profile->frames.quiet_count / QUIET_SHARE;
+}
+
+static bool is_memory(const kerf_log_name *name)
+{
+    return kerf_text_matches(name->tag, "%byte%") || kerf_text_matches(name->text, "%bytes%") ||
+           kerf_text_matches(name->text, "%heap%") || kerf_text_matches(name->text, "%memory%");
+}
+
+/* ---- Zones on quiet frames ---- */
+
+/* Of a zone's cost with a gauge, over the bins with quiet frames. 0 unless both really vary. */
+static double correlation(const kerf_profile *profile, const kerf_zone_profile *zone,
+                          const kerf_counter_profile *gauge)
+{
+    double levels[KERF_MAX_BINS], costs[KERF_MAX_BINS], sorted[KERF_MAX_BINS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < profile->bin_count; i++) {
+        const kerf_counter_bin *bin = &gauge->bins[i];
+        if (bin->quiet_count > 0) {
+            levels[count] = (double)bin->quiet_sum / bin->quiet_count;
+            sorted[count] = costs[count] = (double)zone->quiet_bins[i] / bin->quiet_count;
+            count++;
+        }
+    }
+    if (count < LEAST_BINS) {
+        return 0;
+    }
+    kerf_sort_doubles(sorted, count);
+    double cap = sorted[kerf_rank_of(90, count) - 1]; /* a few stalls must not hide it */
+    double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        x += levels[i] / count;
+        y += fmin(costs[i], cap) / count;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        double dx = levels[i] - x, dy = fmin(costs[i], cap) - y;
+        xx += dx * dx / count;
+        yy += dy * dy / count;
+        xy += dx * dy / count;
+    }
+    bool both_vary = sqrt(xx) > 0.05 * fabs(x) && sqrt(yy) > 0.05 * y;
+    return both_vary ? xy / sqrt(xx * yy) : 0;
+}
+
+static const char *followed_gauge(const kerf_profile *profile, const kerf_zone_profile *zone)
+{
+    const char *best = NULL;
+    double strongest = LEAST_CORRELATION;
+    for (uint32_t i = 0; zone->quiet_bins && i < profile->counters.count; i++) {
+        const kerf_counter_profile *gauge = &profile->counters.items[i];
+        if (gauge->name->kind == KERF_FIGURE_GAUGE && gauge->bins && !is_memory(gauge->name)) {
+            double strength = correlation(profile, zone, gauge);
+            best = strength > strongest ? gauge->name->text : best;
+            strongest = fmax(strongest, strength);
+        }
+    }
+    return best;
+}
+
+static bool check_zone(kerf_profile *profile, const kerf_zone_profile *zone)
+{
+    if (kerf_is_wait(zone->name->tag) || !is_habit(profile, zone->busy_quiet_frames)) {
+        return true;
+    }
+    uint32_t quiet = profile->frames.quiet_count;
+    kerf_finding found = {"quiet_zone", zone->name->text, followed_gauge(profile, zone),
+                          .cost_ms = zone->quiet.self_ms};
+    snprintf(found.text, sizeof found.text, "%.100s works on %s of quiet frames, %s each%s%.100s",
+             found.name, kerf_say_percent(fmin((double)zone->busy_quiet_frames / quiet, 1)).text,
+             kerf_say_ms(zone->quiet.self_ms / zone->busy_quiet_frames).text,
+             found.follows ? ", and its cost follows the gauge " : "",
+             found.follows ? found.follows : "");
+    return add(profile, &found);
+}
+
+/* ---- Counters ---- */
+
+static bool check_quiet_count(kerf_profile *profile, const kerf_counter_profile *counter)
+{
+    bool allocates = kerf_text_matches(counter->name->text, "%alloc%");
+    if (!(profile->knows_quiet || allocates) || !is_habit(profile, counter->busy_quiet_frames)) {
+        return true;
+    }
+    double share = (double)counter->busy_quiet_frames / profile->frames.quiet_count;
+    kerf_finding found = {"quiet_counter", counter->name->text, NULL, NAN, .weight = share};
+    snprintf(found.text, sizeof found.text, "%.100s %s on %s of %sframes, %s each", found.name,
+             allocates ? "shows allocation" : "counts work", kerf_say_percent(share).text,
+             profile->knows_quiet ? "quiet " : "",
+             kerf_say_count(counter->quiet_sum / counter->busy_quiet_frames).text);
+    return add(profile, &found);
+}
+
+/* Its lowest level rises all through the window, where a cache's would level off. */
+static bool keeps_growing(const kerf_counter_profile *gauge)
+{
+    int rises = 0;
+    for (int i = 1; i < KERF_FLOORS; i++) {
+        if (!(gauge->floors[i] >= gauge->floors[i - 1])) {
+            return false;
+        }
+        rises += gauge->floors[i] > gauge->floors[i - 1];
+    }
+    double late = gauge->floors[KERF_FLOORS - 1] - gauge->floors[KERF_FLOORS - 3];
+    return rises >= KERF_FLOORS - 3 &&
+           10 * late > gauge->floors[KERF_FLOORS - 1] - gauge->floors[0];
+}
+
+static bool check_growth(kerf_profile *profile, const kerf_counter_profile *gauge)
+{
+    /* Another tool's counter has no unit, and may well be a running total. */
+    bool is_level = *gauge->name->tag || is_memory(gauge->name);
+    uint32_t frames = profile->frames.window.count;
+    if (!is_level || frames < LEAST_FRAMES_TO_GROW || !keeps_growing(gauge)) {
+        return true;
+    }
+    double growth = gauge->at_last_frame - gauge->held.first;
+    kerf_finding found = {"growth", gauge->name->text, NULL, NAN, .weight = 3};
+    snprintf(found.text, sizeof found.text, "%.100s %s: up by %s, or %s a frame", found.name,
+             is_memory(gauge->name) ? "grows like a leak" : "only ever grows",
+             kerf_say_count(growth).text, kerf_say_count(growth / frames).text);
+    return add(profile, &found);
+}
+
+static bool check_counter(kerf_profile *profile, const kerf_counter_profile *counter)
+{
+    if (counter->is_saturated) {
+        kerf_finding found = {"saturation", counter->name->text, NULL, NAN, .weight = 2};
+        snprintf(found.text, sizeof found.text, "%.100s saturated, so its figures are too small",
+                 found.name);
+        return add(profile, &found);
+    }
+    return counter->name->kind == KERF_FIGURE_GAUGE ? check_growth(profile, counter)
+                                                    : check_quiet_count(profile, counter);
+}
+
+/* ---- Hitches that come round ---- */
+
+static const kerf_log_name *culprit_of(const kerf_hitch *hitch)
+{
+    return hitch->zone_count > 0 ? hitch->zones[0].name : NULL;
+}
+
+/* The usual gap between places, or 0 if they are not regular. It overwrites them. */
+static double period_of(double *places, uint32_t count, double least)
+{
+    kerf_sort_doubles(places, count);
+    uint32_t gaps = count - 1, regular = 0;
+    for (uint32_t i = 0; i < gaps; i++) {
+        places[i] = places[i + 1] - places[i];
+    }
+    kerf_sort_doubles(places, gaps);
+    double period = places[gaps / 2];
+    for (uint32_t i = 0; i < gaps; i++) {
+        regular += fabs(places[i] - period) <= period / 10;
+    }
+    return period >= least && regular >= 0.7 * gaps ? period : 0;
+}
+
+static bool check_period(kerf_profile *profile, const kerf_log_name *culprit)
+{
+    double frames[KERF_MAX_HITCHES], times[KERF_MAX_HITCHES], excess_ms = 0, longest_ms = 0;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < profile->hitches.count; i++) {
+        const kerf_hitch *hitch = &profile->hitches.items[i];
+        if (!hitch->is_machine && culprit_of(hitch) == culprit) {
+            frames[count] = hitch->frame;
+            times[count++] = 1000 * kerf_frame_time_s(profile->frames.stream, hitch->frame);
+            excess_ms += hitch->ms - hitch->typical_ms;
+            longest_ms = fmax(longest_ms, hitch->ms);
+        }
+    }
+    if (count < LEAST_REPEATS) {
+        return true;
+    }
+    /* Slow frames in a row are one long hitch. */
+    double in_frames = period_of(frames, count, 2), in_ms = period_of(times, count, 2 * longest_ms);
+    kerf_finding found = {"periodic_hitch", culprit ? culprit->text : NULL, .cost_ms = excess_ms};
+    snprintf(found.text, sizeof found.text, "%.100s%s hitch every %s%s: %u times, %s each",
+             culprit ? culprit->text : "", culprit ? " causes a" : "There is a",
+             in_frames > 0 ? kerf_say_count(in_frames).text : kerf_say_ms(in_ms).text,
+             in_frames > 0 ? " frames" : "", count, kerf_say_ms(excess_ms / count).text);
+    return (in_frames == 0 && in_ms == 0) || add(profile, &found);
+}
+
+static int costlier_first(const void *a, const void *b)
+{
+    const kerf_finding *x = a, *y = b;
+    double lead = fmax(x->cost_ms, 0) - fmax(y->cost_ms, 0);
+    lead = lead != 0 ? lead : x->weight - y->weight;
+    return lead != 0 ? (lead < 0) - (lead > 0) : strcmp(x->text, y->text);
+}
+
+bool kerf_findings_make(kerf_profile *profile)
+{
+    bool fits = check_period(profile, NULL);
+    for (uint32_t i = 0; fits && i < profile->zones.count; i++) {
+        const kerf_zone_profile *zone = &profile->zones.items[i];
+        fits = (!profile->knows_quiet || check_zone(profile, zone)) &&
+               (zone->in_frames.count == 0 || check_period(profile, zone->name));
+    }
+    for (uint32_t i = 0; fits && i < profile->counters.count; i++) {
+        fits = check_counter(profile, &profile->counters.items[i]);
+    }
+    if (profile->findings.count > 0) {
+        qsort(profile->findings.items, profile->findings.count, sizeof(kerf_finding),
+              costlier_first);
+    }
+    return fits;
+}

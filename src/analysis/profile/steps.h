@@ -1,0 +1,46 @@
+/* The steps that make a profile. False: out of memory. */
+#ifndef KERF_ANALYSIS_PROFILE_STEPS_H
+#define KERF_ANALYSIS_PROFILE_STEPS_H
+
+#include "analysis/profile/profile.h"
+
+static inline const kerf_allocator *kerf_profile_allocator(const kerf_profile *profile)
+{
+    return profile->log.context->allocator;
+}
+
+static inline bool kerf_window_has(const kerf_window *window, uint32_t frame)
+{
+    return frame - window->first < window->count;
+}
+
+/* Of a frame in the window. */
+static inline bool kerf_is_quiet(const kerf_profile *profile, uint32_t frame)
+{
+    return !(profile->frames.stream->frames.items[frame].flags & KERF_FRAME_WAS_ACTIVE);
+}
+
+/* As kerf_frame_at, and quicker for times that come in order. */
+uint32_t kerf_profile_frame_at(kerf_profile *profile, int64_t time);
+
+/* ---- Before the events ---- */
+
+bool kerf_hitches_find(kerf_profile *profile);
+bool kerf_flames_choose(kerf_profile *profile);
+bool kerf_zone_prepare(kerf_profile *profile, const kerf_log_name *name, kerf_lookup *owners);
+bool kerf_counter_prepare(kerf_profile *profile, const kerf_log_name *name);
+
+/* ---- For each ---- */
+
+bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event);
+bool kerf_counter_take(kerf_profile *profile, const kerf_log_event *event);
+bool kerf_flames_add(kerf_profile *profile, uint32_t frame, const kerf_log_event *event);
+
+/* ---- After them, in this order ---- */
+
+bool kerf_zones_finish(kerf_profile *profile);
+bool kerf_counters_finish(kerf_profile *profile);
+bool kerf_hitches_explain(kerf_profile *profile);
+bool kerf_findings_make(kerf_profile *profile);
+
+#endif

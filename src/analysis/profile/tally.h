@@ -1,0 +1,25 @@
+/* Percentiles of any number of values in little memory, to within 0.4%. */
+#ifndef KERF_ANALYSIS_PROFILE_TALLY_H
+#define KERF_ANALYSIS_PROFILE_TALLY_H
+
+#include "base/memory.h"
+
+/* All zero is empty. */
+typedef struct kerf_tally {
+    KERF_ARRAY(uint32_t) buckets;
+    uint32_t first_bucket;
+    uint64_t count, zeros; /* the first includes the second */
+    double sum, least, most;
+} kerf_tally;
+
+/* A negative value counts as zero. False: out of memory. */
+bool kerf_tally_add(const kerf_allocator *allocator, kerf_tally *tally, double value);
+void kerf_tally_release(const kerf_allocator *allocator, kerf_tally *tally);
+
+/* As if zeros made the count up to `at_least`. NAN: there are no values. */
+double kerf_tally_percentile(const kerf_tally *tally, double percent, uint64_t at_least);
+
+/* The nearest rank, from 1. */
+uint64_t kerf_rank_of(double percent, uint64_t count);
+
+#endif
