@@ -85,14 +85,14 @@ static bool check_header(kerf_block_reader *reader)
            (has_no_read_error(reader) && KERF_BAD(reader->context, 0, "this is not a capture"));
 }
 
-bool kerf_blocks_open(kerf_block_reader *reader, kerf_context *context)
+bool kerf_blocks_open(kerf_block_reader *reader, kerf_context *context, FILE *file)
 {
-    *reader = (kerf_block_reader){.context = context};
+    *reader = (kerf_block_reader){.context = context, .file = file};
     struct stat info;
-    if (stat(context->file, &info) == 0 && !S_ISREG(info.st_mode)) {
+    if (!file && stat(context->file, &info) == 0 && !S_ISREG(info.st_mode)) {
         return KERF_BAD(context, 0, "a capture must be a regular file");
     }
-    reader->file = fopen(context->file, "rb");
+    reader->file = file ? file : fopen(context->file, "rb");
     if (!reader->file || fstat(fileno(reader->file), &info) != 0) {
         kerf_file_succeeded(context, errno, context->file, "read it");
         return false;

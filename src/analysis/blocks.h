@@ -18,8 +18,8 @@ typedef struct kerf_block_reader {
     kerf_block block;                       /* the current one */
 } kerf_block_reader;
 
-/* Opens the context's file. Close it even after a failure. */
-bool kerf_blocks_open(kerf_block_reader *reader, kerf_context *context);
+/* Takes over `file` or, if that is NULL, opens the context's. Close it even after a failure. */
+bool kerf_blocks_open(kerf_block_reader *reader, kerf_context *context, FILE *file);
 void kerf_blocks_close(kerf_block_reader *reader);
 void kerf_blocks_rewind(kerf_block_reader *reader);
 

@@ -88,6 +88,9 @@ static void put_frame(trace *out, const kerf_record *record)
     put_time(out, "frame_ms", record->length_ns, 6);
     put_time(out, "cpu_ms", record->cpu_ns, 6);
     kerf_json_put_boolean(&out->json, "active", record->flags & KERF_FRAME_WAS_ACTIVE);
+    if (record->flags & KERF_FRAME_ENDS_START_UP) {
+        kerf_json_put_boolean(&out->json, "ends_start_up", true);
+    }
     close_arguments_and_event(out);
 }
 
@@ -144,9 +147,9 @@ static void put_record(trace *out, const kerf_record *record)
         out->process = kerf_source_process(source);
     }
     out->latest_ns = KERF_MAX(out->latest_ns, record->time);
-    uint64_t start;
-    if (kerf_zones_pair(&out->zones, record, &start)) {
-        put_zone(out, record, start, record->time);
+    kerf_paired_zone zone;
+    if (kerf_zones_pair(&out->zones, record, &zone)) {
+        put_zone(out, record, zone.start, record->time);
     }
     switch (record->tag) {
     case KERF_RECORD_THREAD:

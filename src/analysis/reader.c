@@ -52,17 +52,28 @@ static bool survey_block(kerf_reader *reader)
     return kerf_allocated(context, fits);
 }
 
+void kerf_reader_rewind(kerf_reader *reader, const char *activity)
+{
+    reader->activity = activity;
+    kerf_blocks_rewind(&reader->blocks);
+}
+
 bool kerf_reader_open(kerf_reader *reader, kerf_context *context)
 {
+    return kerf_reader_adopt(reader, context, NULL);
+}
+
+bool kerf_reader_adopt(kerf_reader *reader, kerf_context *context, FILE *file)
+{
     *reader = (kerf_reader){.losses.is_cut_short = true};
-    if (!kerf_blocks_open(&reader->blocks, context) || !add_source(reader, 0)) {
+    if (!kerf_blocks_open(&reader->blocks, context, file) || !add_source(reader, 0)) {
         return false;
     }
     while (kerf_blocks_next(&reader->blocks) && survey_block(reader)) {
     }
     reader->losses.skipped_bytes = reader->blocks.skipped_bytes;
     reader->losses.missing_blocks = reader->blocks.missing_blocks;
-    kerf_blocks_rewind(&reader->blocks);
+    kerf_reader_rewind(reader, "Reading");
     return context->status == KERF_OK;
 }
 
@@ -86,7 +97,8 @@ static bool next_events_block(kerf_reader *reader)
         if (blocks->block.type == KERF_BLOCK_EVENTS && reader->source < reader->sources.count) {
             reader->is_after_gap |= blocks->missing_blocks != missing_before;
             reader->payload = unpack(blocks);
-            kerf_context_progress(blocks->context, "Reading", (uint32_t)(blocks->offset >> 12),
+            kerf_context_progress(blocks->context, reader->activity,
+                                  (uint32_t)(blocks->offset >> 12),
                                   (uint32_t)(blocks->file_bytes >> 12));
             return true;
         }

@@ -17,6 +17,7 @@ typedef struct kerf_reader {
     kerf_block_reader blocks;
     KERF_ARRAY(kerf_source) sources; /* complete once it is open. The first is the run */
     kerf_losses losses;              /* complete after the last record */
+    const char *activity;            /* that its progress shows */
     kerf_payload payload;
     uint32_t source;
     bool is_after_gap;
@@ -24,7 +25,12 @@ typedef struct kerf_reader {
 
 /* Opens the context's file, and reads all names and info. Close it even after a failure. */
 bool kerf_reader_open(kerf_reader *reader, kerf_context *context);
+/* The same, but it takes over `file`. */
+bool kerf_reader_adopt(kerf_reader *reader, kerf_context *context, FILE *file);
 void kerf_reader_close(kerf_reader *reader);
+
+/* After the last record, goes back to the first. Losses are then counted twice. */
+void kerf_reader_rewind(kerf_reader *reader, const char *activity);
 
 /* False: the end, or a failure that the context has. Damage is a loss, and no failure. */
 bool kerf_reader_next(kerf_reader *reader, kerf_record *record);

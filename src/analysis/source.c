@@ -48,8 +48,8 @@ static void release_fact(const kerf_allocator *allocator, const kerf_fact *fact)
     kerf_text_free(allocator, fact->value);
 }
 
-static bool set_fact(const kerf_allocator *allocator, kerf_source *source, const char *key,
-                     const char *value)
+bool kerf_source_set_info(const kerf_allocator *allocator, kerf_source *source, const char *key,
+                          const char *value)
 {
     kerf_fact fact = {kerf_text_copy(allocator, key), kerf_text_copy(allocator, value)};
     kerf_fact *old = find_fact(source, key);
@@ -71,7 +71,7 @@ bool kerf_source_read_info(const kerf_allocator *allocator, kerf_source *source,
         const char *key = kerf_payload_text(payload);
         const char *value = kerf_payload_text(payload);
         payload->is_malformed |= source->info.count == MAX_FACTS;
-        if (!payload->is_malformed && !set_fact(allocator, source, key, value)) {
+        if (!payload->is_malformed && !kerf_source_set_info(allocator, source, key, value)) {
             return false;
         }
     }

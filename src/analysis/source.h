@@ -20,6 +20,8 @@ bool kerf_source_read_names(const kerf_allocator *allocator, kerf_source *source
                             kerf_payload *payload);
 bool kerf_source_read_info(const kerf_allocator *allocator, kerf_source *source,
                            kerf_payload *payload);
+bool kerf_source_set_info(const kerf_allocator *allocator, kerf_source *source, const char *key,
+                          const char *value);
 void kerf_source_release(const kerf_allocator *allocator, kerf_source *source);
 
 /* Never NULL: a name whose block was lost is "(unknown)", of the kind KERF_NO_NAME. */

@@ -5,7 +5,7 @@ enum { DEPTHS = KERF_MAX_ZONE_DEPTH + 1, MAX_STACKS = 4096 };
 struct kerf_zone_stack {
     uint64_t thread;
     uint64_t open; /* a bit for each depth. 0: any thread may take this stack */
-    uint64_t starts[DEPTHS];
+    uint64_t starts[DEPTHS], inner_ns[DEPTHS];
     uint32_t names[DEPTHS];
     uint32_t source;
 };
@@ -44,7 +44,19 @@ static kerf_zone_stack *take_stack(kerf_zone_pairer *pairer, const kerf_record *
     return stack;
 }
 
-bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, uint64_t *start)
+static kerf_paired_zone close_zone(kerf_zone_stack *stack, const kerf_record *end)
+{
+    kerf_paired_zone zone = {stack->starts[end->depth], stack->inner_ns[end->depth], false};
+    for (uint32_t depth = 0; depth < end->depth; depth++) {
+        zone.is_recursive |= (stack->open >> depth & 1) && stack->names[depth] == end->name;
+    }
+    if (end->depth > 0 && end->time > zone.start) {
+        stack->inner_ns[end->depth - 1] += end->time - zone.start;
+    }
+    return zone;
+}
+
+bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, kerf_paired_zone *zone)
 {
     if (record->follows_gap) {
         pairer->stacks.count = 0;
@@ -61,10 +73,11 @@ bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, uint64
     if (record->tag == KERF_RECORD_BEGIN) {
         stack->open = (stack->open & (bit - 1)) | bit;
         stack->starts[record->depth] = record->time;
+        stack->inner_ns[record->depth] = 0;
         stack->names[record->depth] = record->name;
     } else if (record->tag == KERF_RECORD_END) {
         is_paired = (stack->open & bit) && stack->names[record->depth] == record->name;
-        *start = is_paired ? stack->starts[record->depth] : 0;
+        *zone = is_paired ? close_zone(stack, record) : (kerf_paired_zone){0};
         stack->open &= bit - 1;
     } else if (record->tag == KERF_RECORD_LOST || record->tag == KERF_RECORD_OPEN) {
         stack->open = 0;

@@ -14,8 +14,14 @@ typedef struct kerf_zone_pairer {
     KERF_ARRAY(kerf_zone_stack) stacks;
 } kerf_zone_pairer;
 
-/* Takes every record. True: this one ends a zone, which began at `start`. */
-bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, uint64_t *start);
+typedef struct kerf_paired_zone {
+    uint64_t start;
+    uint64_t inner_ns; /* in the zones directly within it */
+    bool is_recursive; /* it lies within another of its name */
+} kerf_paired_zone;
+
+/* Takes every record. True: this one ends `zone`. */
+bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, kerf_paired_zone *zone);
 void kerf_zones_release(kerf_zone_pairer *pairer);
 
 #endif

@@ -27,6 +27,7 @@ typedef struct kerf_log_frame {
 typedef struct kerf_stream {
     char *name;
     uint32_t program;
+    int64_t start_ns; /* that times are told from */
     KERF_ARRAY(kerf_log_frame) frames;
 } kerf_stream;
 
@@ -62,8 +63,7 @@ typedef struct kerf_log {
 
 typedef enum kerf_log_event_kind {
     KERF_LOG_ZONE,    /* a thread's come in the order of their ends */
-    KERF_LOG_COUNTER, /* the value from `end_ns` on. A counter's come in order, and of one program
-                       */
+    KERF_LOG_COUNTER, /* the value from `end_ns` on. Each is one program's, and comes in order */
     KERF_LOG_SPAN,
     KERF_LOG_GPU_PASS, /* `end_ns` is when it was reported */
     KERF_LOG_THREAD    /* gives a thread its name, perhaps again */

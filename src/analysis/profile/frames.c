@@ -38,7 +38,7 @@ static int64_t start_of(const kerf_log_frame *frame)
 
 double kerf_frame_time_s(const kerf_stream *stream, uint32_t index)
 {
-    return (double)(start_of(&stream->frames.items[index]) - start_of(stream->frames.items)) / 1e9;
+    return fmax((double)(start_of(&stream->frames.items[index]) - stream->start_ns) / 1e9, 0);
 }
 
 uint32_t kerf_frame_at(const kerf_stream *stream, int64_t time)
@@ -116,7 +116,7 @@ static int64_t time_after(int64_t origin_ns, double seconds)
 static kerf_window find_window(const kerf_log *log, const kerf_stream *stream,
                                const kerf_profile_options *options)
 {
-    int64_t origin_ns = stream ? start_of(stream->frames.items) : log->start_ns;
+    int64_t origin_ns = stream ? stream->start_ns : log->start_ns;
     kerf_window window = {"all", 0, 0, INT64_MIN, INT64_MAX};
     if (!isnan(options->to_s)) {
         window.end_ns = time_after(origin_ns, options->to_s);

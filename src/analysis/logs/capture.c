@@ -1,0 +1,309 @@
+/* A capture as a log: one pass for the frames, and one for all else. A program is a source. */
+#include "analysis/logs/formats.h"
+#include "analysis/reader.h"
+#include "analysis/zones.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NONE UINT32_MAX
+
+typedef struct meter {
+    uint32_t stream;            /* until one is chosen */
+    uint32_t unknown_zone;      /* stands for zones whose names were lost */
+    KERF_ARRAY(uint32_t) names; /* the log's, by slot */
+} meter;
+
+/* One that was read before its frame was. */
+typedef struct early_pass {
+    uint32_t source, frame;
+    float ms;
+} early_pass;
+
+typedef struct capture {
+    kerf_reader reader;
+    KERF_ARRAY(meter) meters;
+    KERF_ARRAY(early_pass) passes;
+    uint64_t open_zones;
+    bool has_unknown_zones;
+} capture;
+
+static int64_t bounded(uint64_t nanoseconds)
+{
+    return (int64_t)KERF_MIN(nanoseconds, (uint64_t)KERF_MAX_LOG_NS);
+}
+
+static float to_ms(uint64_t nanoseconds)
+{
+    return (float)((double)nanoseconds / 1e6);
+}
+
+/* ---- Frames ---- */
+
+static bool open_stream(kerf_log *log, capture *in, uint32_t source)
+{
+    char name[48];
+    int length = snprintf(name, sizeof name, "%" PRIu64,
+                          kerf_source_process(&in->reader.sources.items[source]));
+    if (kerf_lookup_find(&log->reader->streams, name, (size_t)length)) {
+        snprintf(name + length, sizeof name - (size_t)length, "/meter%u", source);
+    }
+    return kerf_log_stream_index(log, name, source, &in->meters.items[source].stream);
+}
+
+static bool add_frame(kerf_log *log, capture *in, const kerf_record *record)
+{
+    const meter *from = &in->meters.items[record->source];
+    kerf_log_frame frame = {.end_ns = bounded(record->time),
+                            .interval_ns = bounded(record->length_ns),
+                            .cpu_ms = to_ms(record->cpu_ns),
+                            .gpu_ms = NAN,
+                            .queued_ms = to_ms(record->queued_ns),
+                            .number = (uint32_t)record->frame,
+                            .thread = (uint32_t)record->thread,
+                            .flags = record->flags};
+    return (from->stream != NONE || open_stream(log, in, record->source)) &&
+           kerf_log_add_frame(log, from->stream, &frame);
+}
+
+/* False: its frame may be yet to come. */
+static bool place_pass(kerf_log *log, const capture *in, const early_pass *pass)
+{
+    uint32_t index = in->meters.items[pass->source].stream;
+    if (index == NONE) {
+        return false;
+    }
+    kerf_log_frame *frames = log->streams.items[index].frames.items;
+    uint32_t count = log->streams.items[index].frames.count, low = 0, high = count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (frames[middle].number < pass->frame) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low < count && frames[low].number == pass->frame) {
+        frames[low].gpu_ms = pass->ms + (isnan(frames[low].gpu_ms) ? 0 : frames[low].gpu_ms);
+    }
+    return low < count;
+}
+
+static bool survey(kerf_log *log, capture *in, const kerf_record *record)
+{
+    if (record->tag != KERF_RECORD_THREAD && record->tag != KERF_RECORD_LOST) {
+        kerf_log_reach(log, bounded(record->time));
+    }
+    if (record->tag == KERF_RECORD_END) {
+        const kerf_source *source = &in->reader.sources.items[record->source];
+        in->has_unknown_zones |= kerf_source_name(source, record->name)->kind != KERF_FIGURE_ZONE;
+    } else if (record->tag == KERF_RECORD_GPU) {
+        early_pass pass = {record->source, (uint32_t)record->frame, to_ms(record->length_ns)};
+        return place_pass(log, in, &pass) ||
+               kerf_allocated(log->context, KERF_PUSH(log->context->allocator, &in->passes, pass));
+    }
+    in->open_zones += record->tag == KERF_RECORD_OPEN;
+    return record->tag != KERF_RECORD_FRAME || add_frame(log, in, record);
+}
+
+static bool note_losses(kerf_log *log, const capture *in)
+{
+    const kerf_losses *losses = &in->reader.losses;
+    log->is_complete = kerf_losses_leave_it_whole(losses);
+    log->has_lost_events = losses->lost_events > 0;
+    return (!losses->is_cut_short ||
+            kerf_log_add_note(log, "The capture was cut short: its end is missing.")) &&
+           kerf_log_note_count(log, "Damaged bytes skipped", losses->skipped_bytes) &&
+           kerf_log_note_count(log, "Blocks missing", losses->missing_blocks) &&
+           kerf_log_note_count(log, "Blocks not understood", losses->unreadable_blocks) &&
+           kerf_log_note_count(log, "Events lost to a full ring, so that sums are too small",
+                               losses->lost_events) &&
+           kerf_log_note_count(log, "Zones still open at the end, which are not counted",
+                               in->open_zones);
+}
+
+static bool read_frames(kerf_log *log, FILE *file)
+{
+    capture *in = log->reader->state;
+    kerf_context *context = log->context;
+    if (!kerf_reader_adopt(&in->reader, context, file)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < in->reader.sources.count; i++) {
+        meter fresh = {.stream = NONE, .unknown_zone = NONE};
+        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &in->meters, fresh))) {
+            return false;
+        }
+    }
+    for (kerf_record record; kerf_reader_next(&in->reader, &record) && survey(log, in, &record);) {
+    }
+    for (uint32_t i = 0; i < in->passes.count; i++) {
+        place_pass(log, in, &in->passes.items[i]);
+    }
+    return context->status == KERF_OK && note_losses(log, in);
+}
+
+static bool read_capture(kerf_log *log)
+{
+    log->format = "capture";
+    return read_frames(log, NULL);
+}
+
+static bool read_dump(kerf_log *log)
+{
+    log->format = "dump";
+    FILE *file = kerf_dump_to_capture(log->context);
+    return file && read_frames(log, file);
+}
+
+/* ---- Names and facts ---- */
+
+static bool name_slot(kerf_log *log, const capture *in, uint32_t source, const kerf_name *name,
+                      uint32_t *index)
+{
+    kerf_figure_kind kind = (kerf_figure_kind)name->kind;
+    char label[24];
+    switch (name->kind) {
+    case KERF_FIGURE_OWNER:
+    case KERF_NO_NAME: return true;
+    case KERF_FIGURE_GAUGE:
+    case KERF_FIGURE_CUMULATIVE:
+    case KERF_FIGURE_PER_FRAME:
+        snprintf(label, sizeof label, "meter %u", in->reader.sources.items[source].number);
+        return kerf_log_counter_index(log, kind, name->text, name->tag, source, label, index);
+    default: return kerf_log_name_index(log, kind, name->text, name->tag, false, index);
+    }
+}
+
+static bool name_meter(kerf_log *log, capture *in, uint32_t source)
+{
+    const kerf_source *from = &in->reader.sources.items[source];
+    meter *to = &in->meters.items[source];
+    for (uint32_t slot = 0; slot < from->names.count; slot++) {
+        uint32_t index = NONE;
+        if (!name_slot(log, in, source, &from->names.items[slot], &index) ||
+            !kerf_allocated(log->context, KERF_PUSH(log->context->allocator, &to->names, index))) {
+            return false;
+        }
+    }
+    return !in->has_unknown_zones ||
+           kerf_log_name_index(log, KERF_FIGURE_ZONE, "(unknown)", "", false, &to->unknown_zone);
+}
+
+static bool copy_facts(kerf_log *log, const kerf_source *source)
+{
+    for (uint32_t i = 0; i < source->info.count; i++) {
+        if (!kerf_log_set_fact(log, source->info.items[i].key, source->info.items[i].value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool note_fact(kerf_log *log, const char *key, const char *what)
+{
+    const char *value = kerf_source_info(&log->facts, key);
+    return !value || strcmp(value, "0") == 0 || kerf_log_add_note(log, "%s: %s.", what, value);
+}
+
+static bool name_all(kerf_log *log)
+{
+    capture *in = log->reader->state;
+    uint32_t main_source =
+        log->streams.count > 0 ? log->streams.items[log->chosen].program : in->meters.count > 1;
+    bool fits = name_meter(log, in, main_source);
+    for (uint32_t i = 0; fits && i < in->meters.count; i++) {
+        fits = i == main_source || !kerf_log_keeps(log, i) || name_meter(log, in, i);
+    }
+    return fits && copy_facts(log, &in->reader.sources.items[main_source]) &&
+           copy_facts(log, &in->reader.sources.items[0]) &&
+           note_fact(log, "signal", "The program was ended by a signal") &&
+           note_fact(log, "exit_status", "The program failed, with the status") &&
+           note_fact(log, "unbalanced_zones", "Zones ended twice or never") &&
+           note_fact(log, "refused_names", "Names that found no room in the meter") &&
+           note_fact(log, "refused_threads", "Threads that found no room in the meter");
+}
+
+/* ---- Events ---- */
+
+/* False: the record is no event, or its name is lost or of another kind. */
+static bool to_event(const kerf_log *log, const kerf_record *record, kerf_log_event *event)
+{
+    const meter *from = &((const capture *)log->reader->state)->meters.items[record->source];
+    uint32_t name = record->name < from->names.count ? from->names.items[record->name] : NONE;
+    uint32_t kind = name == NONE ? KERF_NO_NAME : (uint32_t)log->names.items[name].kind;
+    *event = (kerf_log_event){.name = name,
+                              .program = record->source,
+                              .thread = (uint32_t)record->thread,
+                              .end_ns = bounded(record->time),
+                              .length_ns = bounded(record->length_ns),
+                              .depth = record->depth,
+                              .frame = (uint32_t)record->frame,
+                              .flags = record->flags,
+                              .value = (double)record->value,
+                              .peak = (double)record->peak};
+    switch (record->tag) {
+    case KERF_RECORD_END:
+        event->name = kind == KERF_FIGURE_ZONE ? name : from->unknown_zone;
+        return event->name != NONE;
+    case KERF_RECORD_COUNTER:
+        event->kind = KERF_LOG_COUNTER;
+        return kind >= KERF_FIGURE_GAUGE && kind <= KERF_FIGURE_PER_FRAME;
+    case KERF_RECORD_SPAN: event->kind = KERF_LOG_SPAN; return kind == KERF_FIGURE_SPAN;
+    case KERF_RECORD_GPU: event->kind = KERF_LOG_GPU_PASS; return kind == KERF_FIGURE_GPU_PASS;
+    case KERF_RECORD_THREAD: event->kind = KERF_LOG_THREAD; return kind == KERF_THREAD_NAME;
+    default: return false;
+    }
+}
+
+static bool replay_record(kerf_log *log, kerf_zone_pairer *pairer, const kerf_record *record,
+                          kerf_log_event *event)
+{
+    kerf_paired_zone zone;
+    bool is_paired = kerf_zones_pair(pairer, record, &zone);
+    if (record->tag == KERF_RECORD_BEGIN || (record->tag == KERF_RECORD_END && !is_paired) ||
+        !kerf_log_keeps(log, record->source) || !to_event(log, record, event)) {
+        return false;
+    }
+    if (is_paired) {
+        event->length_ns = KERF_MAX(event->end_ns - bounded(zone.start), 0);
+        event->self_ns = KERF_MAX(event->length_ns - bounded(zone.inner_ns), 0);
+        event->is_recursive = zone.is_recursive;
+    }
+    return true;
+}
+
+static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
+{
+    capture *in = log->reader->state;
+    kerf_zone_pairer pairer = {.context = log->context};
+    kerf_reader_rewind(&in->reader, "Adding up");
+    for (kerf_record record; kerf_reader_next(&in->reader, &record);) {
+        kerf_log_event event;
+        if (replay_record(log, &pairer, &record, &event) && !sink(user, &event)) {
+            break;
+        }
+    }
+    kerf_zones_release(&pairer);
+    return log->context->status == KERF_OK;
+}
+
+static void release(kerf_log *log)
+{
+    const kerf_allocator *allocator = log->context->allocator;
+    capture *in = log->reader->state;
+    for (uint32_t i = 0; i < in->meters.count; i++) {
+        KERF_RELEASE(allocator, &in->meters.items[i].names);
+    }
+    KERF_RELEASE(allocator, &in->meters);
+    KERF_RELEASE(allocator, &in->passes);
+    if (in->reader.blocks.context) {
+        kerf_reader_close(&in->reader);
+    }
+}
+
+const kerf_log_format kerf_capture_format = {read_capture, name_all, replay, release,
+                                             sizeof(capture)};
+const kerf_log_format kerf_dump_format = {read_dump, name_all, replay, release, sizeof(capture)};

@@ -1,0 +1,73 @@
+/* What the readers of each format share. */
+#ifndef KERF_ANALYSIS_LOGS_FORMATS_H
+#define KERF_ANALYSIS_LOGS_FORMATS_H
+
+#include "analysis/logs/log.h"
+
+#include <stdio.h>
+
+enum { KERF_LOG_CHUNK_BYTES = 1 << 16, KERF_LOG_NAME_BYTES = 512 };
+
+/* Only `read` is needed. It finds the frames, the facts and, unless there is `name`, the names. */
+typedef struct kerf_log_format {
+    bool (*read)(kerf_log *log);
+    bool (*name)(kerf_log *log); /* once a stream is chosen */
+    bool (*replay)(kerf_log *log, kerf_log_sink *sink, void *user);
+    void (*release)(kerf_log *log);
+    size_t state_bytes;
+} kerf_log_format;
+
+extern const kerf_log_format kerf_capture_format, kerf_dump_format, kerf_table_format,
+    kerf_trace_format, kerf_bench_format;
+
+typedef struct kerf_log_reader {
+    const kerf_log_format *format;
+    void *state; /* the format's, which begins as zeros */
+    FILE *file;  /* past any byte-order mark */
+    uint64_t file_bytes, bytes_read;
+    char chunk[KERF_LOG_CHUNK_BYTES + 1]; /* at first the file's start. A NUL follows it */
+    size_t chunk_bytes;
+    kerf_lookup names, streams;
+    KERF_ARRAY(uint32_t) programs; /* that first used each name */
+    uint32_t frame_count;
+} kerf_log_reader;
+
+/* By the reader's chunk. NULL: it is no log, and the context says why. */
+const kerf_log_format *kerf_log_recognise(kerf_log *log);
+
+/* The cells' separator if `text` has the header of a frame log, or else 0. */
+char kerf_table_separator(const char *text);
+
+/* False: the end, or a failure that the context has. */
+bool kerf_log_next_chunk(kerf_log *log);
+
+/* ---- Filling a log (contents.c). False is a failure that the context has. ---- */
+
+/* Each of these finds or adds. With `is_tag_loose`, a name keeps the first tag that it had. */
+bool kerf_log_name_index(kerf_log *log, kerf_figure_kind kind, const char *text, const char *tag,
+                         bool is_tag_loose, uint32_t *index);
+bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, uint32_t *index);
+
+/* A counter that another program has too gets `label` added to its name. */
+bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *text,
+                            const char *unit, uint32_t program, const char *label, uint32_t *index);
+
+bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame);
+bool kerf_log_add_note(kerf_log *log, const char *format, ...) KERF_PRINTF(2);
+/* "WHAT: COUNT.", unless that is 0. */
+bool kerf_log_note_count(kerf_log *log, const char *what, uint64_t count);
+bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value);
+
+/* Widens the log to hold this time. */
+void kerf_log_reach(kerf_log *log, int64_t time);
+
+/* Whether the user's choice of stream leaves this program in. */
+bool kerf_log_keeps(const kerf_log *log, uint32_t program);
+
+void kerf_stream_release(const kerf_allocator *allocator, kerf_stream *stream);
+void kerf_log_release_contents(kerf_log *log);
+
+/* Turns the context's file, a raw dump, into a capture in a temporary file. NULL: a failure. */
+FILE *kerf_dump_to_capture(kerf_context *context);
+
+#endif

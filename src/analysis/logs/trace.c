@@ -1,0 +1,334 @@
+/* A Chrome trace as a log. Its events may come in any order, so they are sorted on disk. */
+#include "analysis/logs/spool.h"
+#include "analysis/logs/trace_scan.h"
+#include "level/text.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { RUN_LENGTH = 1 << 19, MAX_LANES = 1 << 18, MAX_OPEN = 1 << 16, PROGRESS_STEP = 1 << 14 };
+
+#define NONE UINT32_MAX
+
+/* A thread, or a process as a whole. Its index is the log's number for it. */
+typedef struct lane {
+    char *key;
+    uint32_t program, name;
+} lane;
+
+typedef struct open_zone {
+    kerf_spooled zone;
+    int64_t inner_ns;
+} open_zone;
+
+typedef struct trace {
+    kerf_spool marks;    /* beginnings, and ends, which have no name */
+    kerf_spool zones;    /* whole */
+    kerf_spool readings; /* each counter is a lane, and `name` its program */
+    KERF_ARRAY(lane) lanes;
+    kerf_lookup lane_keys;
+    KERF_ARRAY(open_zone) open;
+    KERF_ARRAY(uint32_t) times_open; /* by name */
+    uint64_t events, without_length, without_time, unclosed, stray_ends;
+} trace;
+
+/* ---- Reading ---- */
+
+/* A `program` of NONE makes the lane its own. */
+static bool find_lane(kerf_log *log, const char *key, uint32_t program, uint32_t *index)
+{
+    trace *in = log->reader->state;
+    kerf_context *context = log->context;
+    kerf_lookup_entry *entry = kerf_lookup_find(&in->lane_keys, key, strlen(key) + 1);
+    *index = entry ? entry->number : in->lanes.count;
+    if (entry) {
+        return true;
+    }
+    if (in->lanes.count == MAX_LANES) {
+        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d threads", MAX_LANES);
+    }
+    lane added = {kerf_text_copy(context->allocator, key), program == NONE ? *index : program,
+                  NONE};
+    if (!added.key || !KERF_PUSH(context->allocator, &in->lanes, added)) {
+        kerf_text_free(context->allocator, added.key);
+        return kerf_allocated(context, false);
+    }
+    bool is_new;
+    entry =
+        kerf_lookup_add(context->allocator, &in->lane_keys, added.key, strlen(key) + 1, &is_new);
+    if (entry) {
+        entry->number = *index;
+    }
+    return kerf_allocated(context, entry != NULL);
+}
+
+static bool find_thread(kerf_log *log, const kerf_trace_event *event, uint32_t *program,
+                        uint32_t *thread)
+{
+    char key[2 * KERF_TRACE_WORD_BYTES];
+    size_t length = strlen(event->process);
+    memcpy(key, event->process, length);
+    key[length] = '\n';
+    memcpy(key + length + 1, event->thread, strlen(event->thread) + 1);
+    return find_lane(log, event->process, NONE, program) && find_lane(log, key, *program, thread);
+}
+
+static double argument_of(const kerf_trace_event *event, const char *key)
+{
+    for (uint32_t i = 0; i < event->argument_count; i++) {
+        if (strcmp(event->arguments[i].key, key) == 0) {
+            return event->arguments[i].value;
+        }
+    }
+    return NAN;
+}
+
+/* The format has no mark for a frame, but `kerf export` writes one. */
+static bool add_frame(kerf_log *log, const kerf_trace_event *event, uint32_t program,
+                      uint32_t thread)
+{
+    double ms = argument_of(event, "frame_ms"), number = argument_of(event, "number");
+    double cpu_ms = argument_of(event, "cpu_ms");
+    if (strcmp(event->name, "frame") != 0 || !(ms >= 0 && ms < (double)KERF_MAX_LOG_NS / 1e6)) {
+        return true;
+    }
+    kerf_log_frame frame = {
+        .end_ns = event->time_ns,
+        .interval_ns = llround(ms * 1e6),
+        .cpu_ms = cpu_ms >= 0 && cpu_ms < 1e12 ? (float)cpu_ms : NAN,
+        .gpu_ms = NAN,
+        .number = number >= 0 && number < UINT32_MAX ? (uint32_t)number : 0,
+        .thread = thread,
+        .flags = (argument_of(event, "active") == 1 ? KERF_FRAME_WAS_ACTIVE : 0u) |
+                 (argument_of(event, "ends_start_up") == 1 ? KERF_FRAME_ENDS_START_UP : 0u)};
+    uint32_t stream;
+    return kerf_log_stream_index(log, *event->process ? event->process : "frames", program,
+                                 &stream) &&
+           kerf_log_add_frame(log, stream, &frame);
+}
+
+static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t program)
+{
+    trace *in = log->reader->state;
+    for (uint32_t i = 0; i < event->argument_count; i++) {
+        const char *key = event->arguments[i].key;
+        bool is_plain = strcmp(key, event->name) == 0 || strcmp(key, "value") == 0;
+        char name[KERF_LOG_NAME_BYTES];
+        snprintf(name, sizeof name, "%.400s%s%s", event->name, is_plain ? "" : ".",
+                 is_plain ? "" : key);
+        kerf_spooled reading = {0, program,    event->time_ns,
+                                0, in->events, event->arguments[i].value};
+        if (!kerf_log_counter_index(log, KERF_FIGURE_GAUGE, name, "", program, event->process,
+                                    &reading.lane) ||
+            !kerf_spool_add(&in->readings, &reading)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t thread)
+{
+    trace *in = log->reader->state;
+    bool is_whole = *event->phase == 'X';
+    if (is_whole && event->length_ns < 0) {
+        in->without_length++;
+        return true;
+    }
+    kerf_spooled zone = {thread, NONE, event->time_ns, 0, in->events, 0};
+    zone.length = is_whole ? KERF_MIN(event->length_ns, KERF_MAX_LOG_NS - zone.time) : 0;
+    kerf_log_reach(log, zone.time + zone.length);
+    return (*event->phase == 'E' ||
+            kerf_log_name_index(log, KERF_FIGURE_ZONE, *event->name ? event->name : "(unnamed)",
+                                event->category, true, &zone.name)) &&
+           kerf_spool_add(is_whole ? &in->zones : &in->marks, &zone);
+}
+
+static bool take_event(kerf_log *log, const kerf_trace_event *event)
+{
+    trace *in = log->reader->state;
+    char phase = (char)(event->phase[0] && !event->phase[1] ? event->phase[0] : '?');
+    uint32_t program, thread;
+    in->events += *event->phase != 0;
+    if (!strchr("BEXCMiI", phase)) {
+        return true;
+    }
+    if (!find_thread(log, event, &program, &thread)) {
+        return false;
+    }
+    if (phase == 'M') {
+        return strcmp(event->name, "thread_name") != 0 ||
+               kerf_log_name_index(log, (kerf_figure_kind)KERF_THREAD_NAME, event->given_name, "",
+                                   true, &in->lanes.items[thread].name);
+    }
+    if (event->time_ns == KERF_NO_TIME) {
+        in->without_time++;
+        return true;
+    }
+    if (phase == 'i' || phase == 'I') {
+        return add_frame(log, event, program, thread);
+    }
+    kerf_log_reach(log, event->time_ns);
+    return phase == 'C' ? add_readings(log, event, program) : add_zone(log, event, thread);
+}
+
+static void show_progress(const kerf_spool *spool, const char *activity)
+{
+    if (spool->taken % PROGRESS_STEP == 0) {
+        kerf_context_progress(spool->context, activity, (uint32_t)(spool->taken / PROGRESS_STEP),
+                              (uint32_t)(spool->added / PROGRESS_STEP));
+    }
+}
+
+static bool push_open(kerf_log *log, const kerf_spooled *zone)
+{
+    trace *in = log->reader->state;
+    kerf_context *context = log->context;
+    if (in->open.count == MAX_OPEN) {
+        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "its zones nest more than %d deep", MAX_OPEN);
+    }
+    return kerf_allocated(context, KERF_PUSH(context->allocator, &in->open, (open_zone){*zone, 0}));
+}
+
+static bool pair_mark(kerf_log *log, const kerf_spooled *mark)
+{
+    trace *in = log->reader->state;
+    if (in->open.count > 0 && in->open.items[0].zone.lane != mark->lane) {
+        in->unclosed += in->open.count;
+        in->open.count = 0;
+    }
+    if (mark->name != NONE) {
+        return push_open(log, mark);
+    }
+    if (in->open.count == 0) {
+        in->stray_ends++;
+        return true;
+    }
+    kerf_spooled *zone = &in->open.items[--in->open.count].zone;
+    zone->length = mark->time - zone->time;
+    return kerf_spool_add(&in->zones, zone);
+}
+
+static bool read_trace(kerf_log *log)
+{
+    trace *in = log->reader->state;
+    in->marks = in->zones = in->readings = (kerf_spool){log->context, .run_length = RUN_LENGTH};
+    log->format = "trace";
+    if (!kerf_trace_scan(log, take_event)) {
+        return false;
+    }
+    if (in->events == 0) {
+        return KERF_BAD(log->context, 0, "it has no trace events");
+    }
+    for (kerf_spooled mark; kerf_spool_take(&in->marks, &mark) && pair_mark(log, &mark);) {
+        show_progress(&in->marks, "Pairing");
+    }
+    kerf_spool_release(&in->marks);
+    in->unclosed += in->open.count;
+    in->open.count = 0;
+    return log->context->status == KERF_OK &&
+           kerf_log_note_count(log, "Zones with no duration, left out", in->without_length) &&
+           kerf_log_note_count(log, "Events with no usable time, left out", in->without_time) &&
+           kerf_log_note_count(log, "Zones that never end, left out", in->unclosed) &&
+           kerf_log_note_count(log, "Ends of no zone, left out", in->stray_ends);
+}
+
+/* ---- Replaying ---- */
+
+/* Ends the open zones that do not hold the start of `next`, or all if that is NULL. */
+static bool close_zones(kerf_log *log, const kerf_spooled *next, kerf_log_sink *sink, void *user)
+{
+    trace *in = log->reader->state;
+    while (in->open.count > 0) {
+        const open_zone *top = &in->open.items[in->open.count - 1];
+        const kerf_spooled *zone = &top->zone;
+        if (next && next->lane == zone->lane && next->time < zone->time + zone->length) {
+            break;
+        }
+        kerf_log_event event = {.kind = KERF_LOG_ZONE,
+                                .name = zone->name,
+                                .program = in->lanes.items[zone->lane].program,
+                                .thread = zone->lane,
+                                .end_ns = zone->time + zone->length,
+                                .length_ns = zone->length,
+                                .self_ns = zone->length - top->inner_ns,
+                                .depth = --in->open.count,
+                                .is_recursive = --in->times_open.items[zone->name] > 0};
+        if (!sink(user, &event)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool open_next(kerf_log *log, const kerf_spooled *zone)
+{
+    trace *in = log->reader->state;
+    if (in->open.count > 0) {
+        /* A child that outlasts its parent takes only what the parent has. */
+        open_zone *parent = &in->open.items[in->open.count - 1];
+        int64_t room = parent->zone.time + parent->zone.length - zone->time;
+        parent->inner_ns += KERF_MIN(zone->length, room);
+    }
+    in->times_open.items[zone->name]++;
+    return push_open(log, zone);
+}
+
+static bool replay_zones(kerf_log *log, kerf_log_sink *sink, void *user)
+{
+    trace *in = log->reader->state;
+    kerf_context *context = log->context;
+    while (in->times_open.count < log->names.count) {
+        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &in->times_open, 0))) {
+            return false;
+        }
+    }
+    for (kerf_spooled zone; kerf_spool_take(&in->zones, &zone);) {
+        show_progress(&in->zones, "Adding up");
+        if (kerf_log_keeps(log, in->lanes.items[zone.lane].program) &&
+            !(close_zones(log, &zone, sink, user) && open_next(log, &zone))) {
+            return false;
+        }
+    }
+    return context->status == KERF_OK && close_zones(log, NULL, sink, user);
+}
+
+static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
+{
+    trace *in = log->reader->state;
+    for (uint32_t i = 0; i < in->lanes.count; i++) {
+        const lane *named = &in->lanes.items[i];
+        kerf_log_event event = {KERF_LOG_THREAD, named->name, named->program, .thread = i};
+        if (named->name != NONE && !sink(user, &event)) {
+            return false;
+        }
+    }
+    for (kerf_spooled reading; kerf_spool_take(&in->readings, &reading);) {
+        kerf_log_event event = {KERF_LOG_COUNTER,       reading.lane,
+                                reading.name,           .end_ns = reading.time,
+                                .value = reading.value, .peak = reading.value};
+        show_progress(&in->readings, "Counting");
+        if (kerf_log_keeps(log, event.program) && !sink(user, &event)) {
+            return false;
+        }
+    }
+    return log->context->status == KERF_OK && replay_zones(log, sink, user);
+}
+
+static void release(kerf_log *log)
+{
+    const kerf_allocator *allocator = log->context->allocator;
+    trace *in = log->reader->state;
+    kerf_spool_release(&in->marks);
+    kerf_spool_release(&in->zones);
+    kerf_spool_release(&in->readings);
+    for (uint32_t i = 0; i < in->lanes.count; i++) {
+        kerf_text_free(allocator, in->lanes.items[i].key);
+    }
+    KERF_RELEASE(allocator, &in->lanes);
+    KERF_RELEASE(allocator, &in->open);
+    KERF_RELEASE(allocator, &in->times_open);
+    kerf_lookup_release(allocator, &in->lane_keys);
+}
+
+const kerf_log_format kerf_trace_format = {read_trace, NULL, replay, release, sizeof(trace)};
