@@ -16,3 +16,6 @@ string(FIND "${readme}" "${doorway}" found)
 if(found EQUAL -1)
   message(SEND_ERROR "README.md must show examples/doorway.c as it is")
 endif()
+
+add_executable(example_faults faults.c) # tests/analysis runs it
+target_link_libraries(example_faults PRIVATE kerf)

@@ -1,6 +1,7 @@
 /* kerf bench: see docs/bench.md. */
 #include "commands.h"
 
+#include "analysis/wording.h"
 #include "bench.h"
 #include "console.h"
 #include "options.h"
@@ -30,13 +31,12 @@ static void print_record(void *out, const char *line, size_t length)
 static void print_row(const bench_row *row, int name_width)
 {
     const bench_record *record = &row->kerf;
-    char times[2][DURATION_SIZE];
     fprintf(stderr, "%-*s  %-18s %9u %9s %9s", name_width, record->scenario, record->mode,
-            record->triangles, format_duration(times[0], record->times.p50_ns),
-            format_duration(times[1], record->times.p99_ns));
+            record->triangles, kerf_say_ns(record->times.p50_ns).text,
+            kerf_say_ns(record->times.p99_ns).text);
     if (row->reference_p50_ns > 0 && record->times.p50_ns > 0) {
         double ratio = row->reference_p50_ns / (double)record->times.p50_ns;
-        fprintf(stderr, " %10s %8.*fx", format_duration(times[0], (uint64_t)row->reference_p50_ns),
+        fprintf(stderr, " %10s %8.*fx", kerf_say_ns((uint64_t)row->reference_p50_ns).text,
                 ratio < 100 ? 2 : 0, ratio);
     }
     fputc('\n', stderr);

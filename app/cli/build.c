@@ -1,6 +1,7 @@
 /* kerf build: see docs/build.md. */
 #include "commands.h"
 
+#include "analysis/wording.h"
 #include "base/file.h"
 #include "base/system.h"
 #include "console.h"
@@ -90,17 +91,15 @@ static void print_text(const request *job, const result *made)
 {
     const kerf_load_report *load = &made->load;
     const kerf_level_measures *measures = &made->measures;
-    char times[3][DURATION_SIZE];
     printf("Built %u brush%s", load->brushes_added, plural(load->brushes_added, "es"));
     if (load->brushes_removed > 0) {
         printf(" and removed %u", load->brushes_removed);
     }
-    printf(" in %s\n", format_duration(times[0], load->build_ns));
+    printf(" in %s\n", kerf_say_ns(load->build_ns).text);
     if (made->edits.iterations > 0) {
         printf("Made %u edit%s: median %s, p99 %s, longest %s\n", made->edits.iterations,
-               plural(made->edits.iterations, "s"), format_duration(times[0], made->edits.p50_ns),
-               format_duration(times[1], made->edits.p99_ns),
-               format_duration(times[2], made->edits.max_ns));
+               plural(made->edits.iterations, "s"), kerf_say_ns(made->edits.p50_ns).text,
+               kerf_say_ns(made->edits.p99_ns).text, kerf_say_ns(made->edits.max_ns).text);
     }
     if (job->paths[SCENE]) {
         printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { FIRST_PROGRESS_NS = 250000000, PROGRESS_INTERVAL_NS = 100000000 };
+enum { FIRST_PROGRESS_NS = 250000000, PROGRESS_INTERVAL_NS = 100000000, BAR_WIDTH = 24 };
 
 #define ERASE_LINE "\r\033[K"
 
@@ -55,9 +55,11 @@ static void print_progress(void *user, const char *activity, uint32_t done, uint
     if (now < out->next_progress_ns) {
         return;
     }
-    char share[16] = "";
+    char share[BAR_WIDTH + 16] = "";
     if (total > 0) {
-        snprintf(share, sizeof share, " %.0f%%", 100.0 * done / total);
+        double part = (double)KERF_MIN(done, total) / total;
+        snprintf(share, sizeof share, " [%-*.*s] %.0f%%", BAR_WIDTH, (int)(part * BAR_WIDTH),
+                 "########################", 100 * part);
     }
     fprintf(stderr, ERASE_LINE "%s%s (%.1f s)", activity, share,
             (double)(now - out->start_ns) / 1e9);
@@ -77,20 +79,4 @@ int console_wrong_usage(const char *command, const char *subject, const char *ca
     fprintf(stderr, "%s: %s%s%s\nTry '%s --help'.\n", command, subject, *subject ? ": " : "", cause,
             command);
     return STATUS_WRONG_USAGE;
-}
-
-const char *format_duration(char text[DURATION_SIZE], uint64_t nanoseconds)
-{
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    double value = (double)nanoseconds;
-    size_t unit = 0;
-    for (; value >= 999.5 && unit + 1 < KERF_COUNT_OF(units); unit++) {
-        value /= 1000;
-    }
-    snprintf(text, DURATION_SIZE, "%.*f %s",
-             value < 10    ? 2
-             : value < 100 ? 1
-                           : 0,
-             value, units[unit]);
-    return text;
 }

@@ -1,4 +1,4 @@
-/* Messages and progress on standard error, and figures in words. */
+/* Messages and progress on standard error. */
 #ifndef KERF_CLI_CONSOLE_H
 #define KERF_CLI_CONSOLE_H
 
@@ -21,9 +21,5 @@ void console_error(console *out, const kerf_message *error);
 
 /* Prints the cause and where to find help. Returns STATUS_WRONG_USAGE. */
 int console_wrong_usage(const char *command, const char *subject, const char *cause);
-
-/* Such as "1.25 ms". Returns `text`. */
-#define DURATION_SIZE 32
-const char *format_duration(char text[DURATION_SIZE], uint64_t nanoseconds);
 
 #endif

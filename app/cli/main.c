@@ -14,6 +14,9 @@ static const struct {
     {"record", "kerf record", "Run a program, and capture its frames and zones", command_record},
     {"top", "kerf top", "Watch a running program's meter", command_top},
     {"export", "kerf export", "Turn a capture into a Chrome trace or CSV", command_export},
+    {"report", "kerf report", "Say where the frames of a capture or a log went", command_report},
+    {"compare", "kerf compare", "Say whether a change made runs faster or slower", command_compare},
+    {"gate", "kerf gate", "Hold runs and files to their budgets", command_gate},
 };
 
 static void print_usage(FILE *stream)

@@ -5,12 +5,31 @@
 
 #include <stdlib.h>
 
+static const kerf_allocator heap = {0};
+
 bool read_options(const char *command, poptContext parser, char **texts)
 {
+    return read_options_and_lists(command, parser, texts, NULL);
+}
+
+bool read_options_and_lists(const char *command, poptContext parser, char **texts, word_list *lists)
+{
     int option;
-    while ((option = poptGetNextOpt(parser)) > 0) {
-        free(texts[option - 1]);
-        texts[option - 1] = poptGetOptArg(parser);
+    word_list *list = lists;
+    while ((option = poptGetNextOpt(parser)) >= 0) {
+        char *word = poptGetOptArg(parser);
+        if (option > 0 && option < FIRST_LIST) {
+            free(texts[option - 1]);
+            texts[option - 1] = word;
+            list = lists;
+            continue;
+        }
+        list = option > 0 ? &lists[option - FIRST_LIST] : list;
+        if (!list || !word || !KERF_PUSH(&heap, list, word)) {
+            free(word);
+            option = POPT_ERROR_MALLOC;
+            break;
+        }
     }
     if (option < -1) {
         console_wrong_usage(command, poptBadOption(parser, 0), poptStrerror(option));
@@ -34,4 +53,22 @@ void release_options(poptContext parser, char **texts, int count)
     for (int i = 0; i < count; i++) {
         free(texts[i]);
     }
+}
+
+void release_lists(word_list *lists)
+{
+    for (word_list *list = lists; list < lists + MAX_LISTS; list++) {
+        for (uint32_t i = 0; i < list->count; i++) {
+            free(list->items[i]);
+        }
+        KERF_RELEASE(&heap, list);
+    }
+}
+
+void release_words(char **words)
+{
+    for (char **word = words; word && *word; word++) {
+        free(*word);
+    }
+    free((void *)words);
 }

@@ -3,8 +3,9 @@
 #ifndef KERF_CLI_OPTIONS_H
 #define KERF_CLI_OPTIONS_H
 
+#include "base/memory.h"
+
 #include <popt.h>
-#include <stdbool.h>
 
 /* False: an option was wrong, and a message says so. */
 bool read_options(const char *command, poptContext parser, char **texts);
@@ -12,5 +13,21 @@ bool read_options(const char *command, poptContext parser, char **texts);
 bool read_options_or_help(const char *command, poptContext parser, char **texts,
                           const int *wants_help, int *status);
 void release_options(poptContext parser, char **texts, int count);
+
+/* ---- Options that take several words, as in --base A B C ---- */
+
+typedef KERF_ARRAY(char *) word_list;
+
+/* The `val` of such an option is FIRST_LIST plus its list's place. List 0 gets the words that
+ * follow no such option. */
+enum { MAX_LISTS = 4, FIRST_LIST = 100 };
+
+/* For a parser with POPT_CONTEXT_ARG_OPTS. */
+bool read_options_and_lists(const char *command, poptContext parser, char **texts,
+                            word_list *lists);
+void release_lists(word_list *lists);
+
+/* Of an option with POPT_ARG_ARGV. */
+void release_words(char **words);
 
 #endif

@@ -64,7 +64,8 @@ static int run(const request *job, const char *const *command)
     kerf_message error;
     kerf_context context = kerf_context_begin(&options, job->output, &error);
     char library[KERF_PATH_SIZE];
-    kerf_record_plan plan = {job->output, command, job->throttle, job->preload ? library : NULL};
+    kerf_record_plan plan = {job->output, command, job->throttle, job->preload ? library : NULL,
+                             false};
     kerf_record_report report = {0};
     bool done = (!job->preload || kerf_find_preload(&context, library)) &&
                 kerf_record_program(&context, &plan, &report);

@@ -2,6 +2,7 @@
 #include "commands.h"
 
 #include "analysis/record/mapped.h"
+#include "analysis/wording.h"
 #include "base/system.h"
 #include "console.h"
 #include "options.h"
@@ -113,19 +114,17 @@ static const char *or_absent(uint32_t availability, const char *text)
 
 static void print_summary(const kerf_summary *summary)
 {
-    char texts[4][DURATION_SIZE];
+    char memory[32];
     printf("Frame %" PRIu64 ": %.1f FPS, %" PRIu64 " of %" PRIu64 " quiet, longest %s\n",
            summary->last_frame, mean((int64_t)summary->frames, (double)summary->duration_ns / 1e9),
-           summary->quiet_frames, summary->frames,
-           format_duration(texts[0], summary->interval_max_ns));
-    printf("CPU p50 %s, p95 %s, p99 %s, max %s\n", format_duration(texts[0], summary->cpu_p50_ns),
-           format_duration(texts[1], summary->cpu_p95_ns),
-           format_duration(texts[2], summary->cpu_p99_ns),
-           format_duration(texts[3], summary->cpu_max_ns));
-    snprintf(texts[1], DURATION_SIZE, "%.1f MiB", (double)summary->memory_bytes / (1 << 20));
+           summary->quiet_frames, summary->frames, kerf_say_ns(summary->interval_max_ns).text);
+    printf("CPU p50 %s, p95 %s, p99 %s, max %s\n", kerf_say_ns(summary->cpu_p50_ns).text,
+           kerf_say_ns(summary->cpu_p95_ns).text, kerf_say_ns(summary->cpu_p99_ns).text,
+           kerf_say_ns(summary->cpu_max_ns).text);
+    snprintf(memory, sizeof memory, "%.1f MiB", (double)summary->memory_bytes / (1 << 20));
     printf("GPU %s, memory %s\n",
-           or_absent(summary->gpu_availability, format_duration(texts[0], summary->gpu_ns)),
-           or_absent(summary->memory_availability, texts[1]));
+           or_absent(summary->gpu_availability, kerf_say_ns(summary->gpu_ns).text),
+           or_absent(summary->memory_availability, memory));
 }
 
 static void print_snapshot(const kerf_mapped *meter, snapshot *seen, int rows)

@@ -66,14 +66,16 @@ static void name_thread(trace *out, uint64_t thread, const kerf_record *record)
     }
 }
 
-static void put_zone(trace *out, const kerf_record *record, uint64_t start, uint64_t end)
+/* `mark` is an argument to set, or NULL. */
+static void put_zone(trace *out, const kerf_record *record, uint64_t start, uint64_t end,
+                     const char *mark)
 {
     open_event(out, "X", name_of(out, record)->text, record->thread, start);
     put_time(out, "dur", kerf_time_since(start, end), 3);
     kerf_json_put_string(&out->json, "cat", name_of(out, record)->tag);
-    if (record->tag == KERF_RECORD_OPEN) {
+    if (mark) {
         kerf_json_open_object(&out->json, "args");
-        kerf_json_put_boolean(&out->json, "open_at_end", true);
+        kerf_json_put_boolean(&out->json, mark, true);
         kerf_json_close_object(&out->json);
     }
     kerf_json_close_object(&out->json);
@@ -149,7 +151,9 @@ static void put_record(trace *out, const kerf_record *record)
     out->latest_ns = KERF_MAX(out->latest_ns, record->time);
     kerf_paired_zone zone;
     if (kerf_zones_pair(&out->zones, record, &zone)) {
-        put_zone(out, record, zone.start, record->time);
+        /* Its times alone could not tell it from the zone within it. */
+        bool is_filled = zone.inner_ns > 0 && zone.inner_ns == record->time - zone.start;
+        put_zone(out, record, zone.start, record->time, is_filled ? "filled" : NULL);
     }
     switch (record->tag) {
     case KERF_RECORD_THREAD:
@@ -162,7 +166,9 @@ static void put_record(trace *out, const kerf_record *record)
     case KERF_RECORD_SPAN: put_span(out, record); break;
     case KERF_RECORD_GPU: put_gpu_pass(out, record); break;
     /* Past every other time, or a viewer could not tell how the open zones nest. */
-    case KERF_RECORD_OPEN: put_zone(out, record, record->time, out->latest_ns + 1000); break;
+    case KERF_RECORD_OPEN:
+        put_zone(out, record, record->time, out->latest_ns + 1000, "open_at_end");
+        break;
     default: break;
     }
 }

@@ -28,6 +28,11 @@ kerf_words kerf_say_ms(double milliseconds)
     return isfinite(value) ? words : dash;
 }
 
+kerf_words kerf_say_ns(uint64_t nanoseconds)
+{
+    return kerf_say_ms((double)nanoseconds / 1e6);
+}
+
 kerf_words kerf_say_count(double count)
 {
     kerf_words words = {""};

@@ -83,8 +83,11 @@ void kerf_json_put_null(kerf_json_writer *json, const char *key);
 void kerf_json_put_boolean(kerf_json_writer *json, const char *key, bool boolean);
 /* Never with an exponent, so that every reader takes it for an integer. */
 void kerf_json_put_count(kerf_json_writer *json, const char *key, uint64_t count);
+/* NULL is null. */
 void kerf_json_put_string(kerf_json_writer *json, const char *key, const char *string);
 void kerf_json_put_number(kerf_json_writer *json, const char *key, double number);
+/* To ten digits, which hides a sum's rounding. What is not finite is null. */
+void kerf_json_put_figure(kerf_json_writer *json, const char *key, double figure);
 void kerf_json_put_numbers(kerf_json_writer *json, const char *key, const double *numbers,
                            uint32_t count);
 

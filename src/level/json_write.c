@@ -1,5 +1,6 @@
 #include "level/json.h"
 
+#include <math.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
@@ -106,6 +107,9 @@ void kerf_json_put_string(kerf_json_writer *json, const char *key, const char *s
 {
     put_text(json, key);
     put_text(json, string);
+    if (!string) {
+        yajl_gen_null(json->generator);
+    }
 }
 
 void kerf_json_put_number(kerf_json_writer *json, const char *key, double number)
@@ -114,6 +118,19 @@ void kerf_json_put_number(kerf_json_writer *json, const char *key, double number
     kerf_format_double(digits, number);
     put_text(json, key);
     yajl_gen_number(json->generator, digits, strlen(digits));
+}
+
+void kerf_json_put_figure(kerf_json_writer *json, const char *key, double figure)
+{
+    if (!isfinite(figure)) {
+        kerf_json_put_null(json, key);
+    } else if (figure == floor(figure) && fabs(figure) < 0x1p63) {
+        put_text(json, key);
+        yajl_gen_integer(json->generator, (long long)figure);
+    } else {
+        double scale = pow(10, fmin(fmax(9 - floor(log10(fabs(figure))), 0), 22));
+        kerf_json_put_number(json, key, round(figure * scale) / scale);
+    }
 }
 
 void kerf_json_put_numbers(kerf_json_writer *json, const char *key, const double *numbers,

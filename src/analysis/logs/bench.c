@@ -45,7 +45,7 @@ static bool add_record(kerf_log *log, const kerf_json *record, kerf_lookup *seen
     const char *kernel = text_of(record, "kernel"), *status = text_of(record, "status");
     const char *scenario = text_of(record, "scenario"), *mode = text_of(record, "mode");
     if (status) {
-        return kerf_log_add_note(log, "The kernel %.100s is %.100s.", kernel, status);
+        return KERF_LOG_NOTE(log, "The kernel %.100s is %.100s.", kernel, status);
     }
     if (!scenario || !mode) {
         return KERF_BAD(log->context, record->line, "this record lacks its scenario or its mode");

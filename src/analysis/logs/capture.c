@@ -47,8 +47,9 @@ static bool open_stream(kerf_log *log, capture *in, uint32_t source)
     char name[48];
     int length = snprintf(name, sizeof name, "%" PRIu64,
                           kerf_source_process(&in->reader.sources.items[source]));
-    if (kerf_lookup_find(&log->reader->streams, name, (size_t)length)) {
-        snprintf(name + length, sizeof name - (size_t)length, "/meter%u", source);
+    if (in->meters.count > 2) { /* the run's is one. This part is the same from run to run */
+        snprintf(name + length, sizeof name - (size_t)length, "/meter%u",
+                 in->reader.sources.items[source].number);
     }
     return kerf_log_stream_index(log, name, source, &in->meters.items[source].stream);
 }
@@ -114,7 +115,7 @@ static bool note_losses(kerf_log *log, const capture *in)
     log->is_complete = kerf_losses_leave_it_whole(losses);
     log->has_lost_events = losses->lost_events > 0;
     return (!losses->is_cut_short ||
-            kerf_log_add_note(log, "The capture was cut short: its end is missing.")) &&
+            KERF_LOG_NOTE(log, "The capture was cut short: its end is missing.")) &&
            kerf_log_note_count(log, "Damaged bytes skipped", losses->skipped_bytes) &&
            kerf_log_note_count(log, "Blocks missing", losses->missing_blocks) &&
            kerf_log_note_count(log, "Blocks not understood", losses->unreadable_blocks) &&
@@ -205,7 +206,7 @@ static bool copy_facts(kerf_log *log, const kerf_source *source)
 static bool note_fact(kerf_log *log, const char *key, const char *what)
 {
     const char *value = kerf_source_info(&log->facts, key);
-    return !value || strcmp(value, "0") == 0 || kerf_log_add_note(log, "%s: %s.", what, value);
+    return !value || strcmp(value, "0") == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, value);
 }
 
 static bool name_all(kerf_log *log)

@@ -3,7 +3,6 @@
 #include "analysis/wording.h"
 #include "level/text.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 /* A name is stored as its kind, text and tag in one block, which is also its key. */
@@ -129,27 +128,9 @@ bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *fr
     return kerf_allocated(context, KERF_PUSH(context->allocator, &to->frames, *frame));
 }
 
-bool kerf_log_add_note(kerf_log *log, const char *format, ...)
-{
-    const kerf_allocator *allocator = log->context->allocator;
-    char text[KERF_LOG_NAME_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started just above */
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    char *note = kerf_text_copy(allocator, text);
-    if (!note || !KERF_PUSH(allocator, &log->notes, note)) {
-        kerf_text_free(allocator, note);
-        return kerf_allocated(log->context, false);
-    }
-    return true;
-}
-
 bool kerf_log_note_count(kerf_log *log, const char *what, uint64_t count)
 {
-    return count == 0 ||
-           kerf_log_add_note(log, "%s: %s.", what, kerf_say_count((double)count).text);
+    return count == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, kerf_say_count((double)count).text);
 }
 
 bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value)
@@ -184,16 +165,13 @@ void kerf_log_release_contents(kerf_log *log)
     for (uint32_t i = 0; i < log->names.count; i++) {
         kerf_free(allocator, log->names.items[i].text - 1, stored_size(&log->names.items[i]));
     }
-    for (uint32_t i = 0; i < log->notes.count; i++) {
-        kerf_text_free(allocator, log->notes.items[i]);
-    }
     for (uint32_t i = 0; i < log->bench.count; i++) {
         kerf_text_free(allocator, log->bench.items[i].record);
         kerf_text_free(allocator, log->bench.items[i].key);
     }
     KERF_RELEASE(allocator, &log->streams);
     KERF_RELEASE(allocator, &log->names);
-    KERF_RELEASE(allocator, &log->notes);
+    kerf_sentences_release(allocator, &log->notes);
     KERF_RELEASE(allocator, &log->bench);
     kerf_source_release(allocator, &log->facts);
 }

@@ -53,7 +53,7 @@ bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *te
                             const char *unit, uint32_t program, const char *label, uint32_t *index);
 
 bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame);
-bool kerf_log_add_note(kerf_log *log, const char *format, ...) KERF_PRINTF(2);
+#define KERF_LOG_NOTE(log, ...) kerf_sentences_add((log)->context, &(log)->notes, __VA_ARGS__)
 /* "WHAT: COUNT.", unless that is 0. */
 bool kerf_log_note_count(kerf_log *log, const char *what, uint64_t count);
 bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value);

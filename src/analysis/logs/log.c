@@ -202,8 +202,7 @@ bool kerf_log_open(kerf_log *log, kerf_context *context, const char *stream)
     }
     log->verdict = stated_verdict(log);
     return log->names.count <= KERF_MAX_LOG_NAMES ||
-           kerf_log_add_note(log, "Names past the first %d are counted as one.",
-                             KERF_MAX_LOG_NAMES);
+           KERF_LOG_NOTE(log, "Names past the first %d are counted as one.", KERF_MAX_LOG_NAMES);
 }
 
 bool kerf_log_replay(kerf_log *log, kerf_log_sink *sink, void *user)

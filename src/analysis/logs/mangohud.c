@@ -64,7 +64,6 @@ bool kerf_mangohud_finish(const kerf_mangohud *mangohud, kerf_log *log)
                   !mangohud->lacks_elapsed && (log->is_sampled || !mangohud->is_elapsed_rounded));
     }
     return !log->is_sampled ||
-           kerf_log_add_note(log,
-                             "This log is sampled: its rows are not frames, and hitches can be "
-                             "missed. MangoHud logs every frame with log_interval=0.");
+           KERF_LOG_NOTE(log, "This log is sampled: its rows are not frames, and hitches can be "
+                              "missed. MangoHud logs every frame with log_interval=0.");
 }

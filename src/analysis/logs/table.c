@@ -240,7 +240,7 @@ static bool read_frame(table *in, kerf_rows *rows)
     bool is_first = in->log->streams.count == 0;
     if (rows->is_unended && rows->count < (is_first ? in->at[in->time] + 1 : in->narrowest)) {
         in->log->is_complete = false;
-        return kerf_log_add_note(in->log, "The last row was cut short, and is left out.");
+        return KERF_LOG_NOTE(in->log, "The last row was cut short, and is left out.");
     }
     /* OCAT's first row describes the machine, with commas that are not always quoted. */
     if (rows->count > in->width && !has(in, PROCESSOR)) {

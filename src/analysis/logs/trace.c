@@ -135,7 +135,11 @@ static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t thre
         in->without_length++;
         return true;
     }
-    kerf_spooled zone = {thread, NONE, event->time_ns, 0, in->events, 0};
+    /* Of two with the same times the first is the parent, unless `kerf export` marked the second.
+     */
+    uint64_t order =
+        argument_of(event, "filled") == 1 ? INT64_MAX - in->events : INT64_MAX + in->events;
+    kerf_spooled zone = {thread, NONE, event->time_ns, 0, order, 0};
     zone.length = is_whole ? KERF_MIN(event->length_ns, KERF_MAX_LOG_NS - zone.time) : 0;
     kerf_log_reach(log, zone.time + zone.length);
     return (*event->phase == 'E' ||

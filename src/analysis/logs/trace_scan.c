@@ -236,7 +236,6 @@ bool kerf_trace_scan(kerf_log *log, kerf_trace_sink *sink)
         return KERF_BAD(log->context, 0, "this JSON is no trace: it has no \"traceEvents\"");
     }
     log->is_complete &= scan.is_finished;
-    return is_read &&
-           (scan.is_finished ||
-            kerf_log_add_note(log, "The trace is unterminated: its end may be missing."));
+    return is_read && (scan.is_finished ||
+                       KERF_LOG_NOTE(log, "The trace is unterminated: its end may be missing."));
 }

@@ -161,6 +161,9 @@ kerf_cost kerf_zone_cost(const kerf_zone_profile *zone);
 /* Of its time in the frames where it ran or, if it ran only elsewhere, of its calls. */
 const kerf_tally *kerf_zone_tally(const kerf_zone_profile *zone);
 
+/* False for a name that the log has, but never uses. */
+bool kerf_zone_ran(const kerf_zone_profile *zone);
+
 bool kerf_is_wait(const char *owner);
 
 /* Of a frame, counting all of the stream's. */

@@ -85,3 +85,8 @@ double kerf_tally_percentile(const kerf_tally *tally, double percent, uint64_t a
     }
     return tally->most;
 }
+
+double kerf_tally_mean(const kerf_tally *tally)
+{
+    return tally->count > 0 ? tally->sum / (double)tally->count : NAN;
+}

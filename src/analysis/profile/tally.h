@@ -19,6 +19,8 @@ void kerf_tally_release(const kerf_allocator *allocator, kerf_tally *tally);
 /* As if zeros made the count up to `at_least`. NAN: there are no values. */
 double kerf_tally_percentile(const kerf_tally *tally, double percent, uint64_t at_least);
 
+double kerf_tally_mean(const kerf_tally *tally);
+
 /* The nearest rank, from 1. */
 uint64_t kerf_rank_of(double percent, uint64_t count);
 

@@ -23,6 +23,11 @@ kerf_cost kerf_zone_cost(const kerf_zone_profile *zone)
     return sum;
 }
 
+bool kerf_zone_ran(const kerf_zone_profile *zone)
+{
+    return kerf_zone_cost(zone).count > 0 || zone->start_up_ms > 0;
+}
+
 const kerf_tally *kerf_zone_tally(const kerf_zone_profile *zone)
 {
     return zone->in_frames.count > 0 ? &zone->frame_total_ms : &zone->elsewhere_call_ms;

@@ -53,6 +53,9 @@ static void become(const kerf_program *program, const char *const *words, const 
 {
     prctl(PR_SET_PDEATHSIG, SIGCONT); /* a killed recorder may have been throttling it */
     pthread_sigmask(SIG_SETMASK, &program->old_mask, NULL);
+    if (program->is_output_diverted) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
     if (setenv(KERF_RECORD_VARIABLE, folder, true) == 0 && (!preload || add_preload(preload))) {
         execvp(words[0], (char *const *)words);
     }

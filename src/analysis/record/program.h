@@ -10,7 +10,8 @@
 typedef struct kerf_program {
     int id;
     bool has_ended;
-    bool is_suspending; /* Ctrl-Z has come: see kerf_program_suspend */
+    bool is_suspending;      /* Ctrl-Z has come: see kerf_program_suspend */
+    bool is_output_diverted; /* set before it starts: its standard output is our standard error */
     sigset_t awaited, old_mask;
 } kerf_program;
 

@@ -87,6 +87,7 @@ static bool run_program(recording *run, kerf_record_report *report)
     const kerf_record_plan *plan = run->plan;
     kerf_monitor_prepare(&run->monitor, run->context->allocator);
     kerf_gpu_list("/proc", run->monitor.latest, &run->gpu_before);
+    run->program.is_output_diverted = plan->is_output_diverted;
     int error = kerf_program_start(&run->program, plan->command, run->meters.folder, plan->preload);
     if (!error) {
         kerf_monitor_start(&run->monitor);

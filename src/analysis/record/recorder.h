@@ -11,6 +11,7 @@ typedef struct kerf_record_plan {
     const char *const *command; /* ends with NULL */
     double throttle;            /* 1: none */
     const char *preload;        /* a library's path, or NULL */
+    bool is_output_diverted;    /* to standard error, which leaves standard output to the caller */
 } kerf_record_plan;
 
 typedef struct kerf_record_report {

@@ -1,0 +1,180 @@
+/* kerf compare: see docs/compare.md. */
+#include "commands.h"
+
+#include "analysis/judge/compare.h"
+#include "analysis/judge/pictures.h"
+#include "analysis/wording.h"
+#include "trials.h"
+#include "verdicts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { TEXT_KEEP = SHARED_TEXTS, TEXT_MIN_CHANGE, LIST_BASE = 1, LIST_NEW, LIST_COMMANDS };
+
+#define DEFAULT_MIN_CHANGE "3"
+
+typedef struct request {
+    verdict_job job;
+    char **varied;
+    double min_change_percent;
+    int tolerance;
+    trials recorded;
+} request;
+
+/* ---- Pictures ---- */
+
+static bool is_picture(const word_list *files)
+{
+    return files->count > 0 && kerf_text_matches(files->items[0], "%.png");
+}
+
+static void print_difference(const kerf_picture_difference *found, bool as_json)
+{
+    const char *result = found->pixels > 0 ? "different" : "same";
+    double share = (double)found->pixels / found->width / found->height;
+    if (as_json) {
+        printf("{\"result\": \"%s\", \"width\": %d, \"height\": %d, \"different_pixels\": %" PRIu64
+               ", \"largest_difference\": %d}\n",
+               result, found->width, found->height, found->pixels, found->largest);
+    } else {
+        printf("Result: %s. Pixels that differ: %s (%s), by at most %d of 255\n", result,
+               kerf_say_count((double)found->pixels).text, kerf_say_percent(share).text,
+               found->largest);
+    }
+}
+
+static int compare_pictures(verdict_job *job, int tolerance)
+{
+    const char *output = job->texts[TEXT_OUTPUT];
+    if (job->lists[LIST_BASE].count != 1 || job->lists[LIST_NEW].count != 1) {
+        return console_wrong_usage(job->command, "", "name one picture a side");
+    }
+    if (output && !kerf_text_matches(output, "%.png")) {
+        return console_wrong_usage(job->command, output, "it must end in .png");
+    }
+    kerf_picture_difference found;
+    kerf_buffer png = {.allocator = job->context.allocator};
+    if (kerf_compare_pictures(&job->context, job->lists[LIST_BASE].items[0],
+                              job->lists[LIST_NEW].items[0], tolerance, &found,
+                              output ? &png : NULL) &&
+        (!output || verdict_job_save(job, &png))) {
+        print_difference(&found, job->json);
+    }
+    kerf_buffer_release(&png);
+    return found.pixels > 0 ? STATUS_WORSE : STATUS_DONE;
+}
+
+/* ---- Runs ---- */
+
+static void write_comparison(const void *comparison, kerf_form form, kerf_buffer *out)
+{
+    kerf_comparison_write(comparison, form, out);
+}
+
+static bool add_runs(kerf_comparison *comparison, char *const *files, uint32_t count,
+                     kerf_party party)
+{
+    uint32_t added = 0;
+    while (added < count && kerf_comparison_add(comparison, files[added], party)) {
+        added++;
+    }
+    return added == count;
+}
+
+static int compare_runs(request *asked)
+{
+    static const int statuses[] = {STATUS_DONE, STATUS_DONE, STATUS_WORSE, STATUS_NO_VERDICT};
+    verdict_job *job = &asked->job;
+    kerf_comparison comparison = {
+        .runs = {&job->context, &job->profile, .varied = (const char *const *)asked->varied},
+        .min_change = asked->min_change_percent / 100};
+    asked->recorded.kept = job->texts[TEXT_KEEP];
+    bool is_done = job->lists[LIST_COMMANDS].count == 0 ||
+                   trials_record(&asked->recorded, &job->context, job->lists[LIST_COMMANDS].items);
+    for (kerf_party party = 0; is_done && party < KERF_PARTIES; party++) {
+        const word_list *given = &job->lists[LIST_BASE + party];
+        const kerf_sentences *made = &asked->recorded.captures[party];
+        is_done = add_runs(&comparison, given->items, given->count, party) &&
+                  add_runs(&comparison, made->items, made->count, party);
+    }
+    is_done = is_done && kerf_comparison_judge(&comparison) &&
+              verdict_job_deliver(job, write_comparison, &comparison);
+    kerf_comparison_release(&comparison);
+    trials_release(&asked->recorded, job->context.allocator);
+    return is_done ? statuses[comparison.result] : STATUS_FAILED;
+}
+
+static bool read_percent(const char *text, double *percent)
+{
+    const char *end = kerf_parse_number(text, text + strlen(text), percent);
+    return end && (!*end || strcmp(end, "%") == 0) && *percent >= 0 && *percent < 1e6;
+}
+
+static const char *find_mistake(request *asked)
+{
+    const word_list *lists = asked->job.lists;
+    const char *min_change = asked->job.texts[TEXT_MIN_CHANGE];
+    int given = (lists[LIST_BASE].count > 0) + (lists[LIST_NEW].count > 0);
+    if (lists[0].count > 0 ||
+        (lists[LIST_COMMANDS].count > 0 ? lists[LIST_COMMANDS].count != 2 || given > 0
+                                        : given < 2)) {
+        return "give --base FILE... and --new FILE..., or --run with two commands, each in quotes";
+    }
+    if (!read_percent(min_change ? min_change : DEFAULT_MIN_CHANGE, &asked->min_change_percent)) {
+        return "--min-change needs a number of percent";
+    }
+    if (asked->recorded.runs < 1 || asked->recorded.runs > MAX_TRIALS) {
+        return "--runs needs a number from 1 to 100";
+    }
+    return asked->tolerance < 0 || asked->tolerance > 255
+               ? "--tolerance needs a number from 0 to 255"
+               : NULL;
+}
+
+static int run(request *asked)
+{
+    verdict_job *job = &asked->job;
+    const char *mistake = find_mistake(asked);
+    if (mistake) {
+        return console_wrong_usage(job->command, "", mistake);
+    }
+    if (is_picture(&job->lists[LIST_BASE])) {
+        return compare_pictures(job, asked->tolerance);
+    }
+    return verdict_job_choose_form(job, KERF_FORM_TEXT) ? compare_runs(asked) : STATUS_WRONG_USAGE;
+}
+
+int command_compare(int count, const char **arguments)
+{
+    request asked = {.recorded.runs = 5};
+    verdict_job_begin(&asked.job, "kerf compare",
+                      "also write .md, .json or .txt; of pictures, .png");
+    const struct poptOption options[] = {
+        {"base", 0, POPT_ARG_STRING, NULL, FIRST_LIST + LIST_BASE, "the runs before, or a PNG",
+         "FILE..."},
+        {"new", 0, POPT_ARG_STRING, NULL, FIRST_LIST + LIST_NEW, "the runs after, or a PNG",
+         "FILE..."},
+        {"min-change", 0, POPT_ARG_STRING, NULL, TEXT_MIN_CHANGE + 1,
+         "the smallest change that matters (" DEFAULT_MIN_CHANGE ")", "PERCENT"},
+        {"vary", 0, POPT_ARG_ARGV, (void *)&asked.varied, 0, "a difference that is the point",
+         "KEY"},
+        {"run", 0, POPT_ARG_STRING, NULL, FIRST_LIST + LIST_COMMANDS, "record two commands in turn",
+         "BASE NEW"},
+        {"runs", 0, POPT_ARG_INT, &asked.recorded.runs, 0, "of each command (5)", "N"},
+        {"preload", 0, POPT_ARG_NONE, &asked.recorded.preload, 0, "the commands have no meter",
+         NULL},
+        {"keep", 0, POPT_ARG_STRING, NULL, TEXT_KEEP + 1, "leave their captures here", "FOLDER"},
+        {"tolerance", 0, POPT_ARG_INT, &asked.tolerance, 0,
+         "by which a pixel's channel may differ (0)", "N"},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, asked.job.options, 0, NULL, NULL},
+        POPT_TABLEEND};
+    int status;
+    if (verdict_job_parse(&asked.job, count, arguments, options,
+                          "--base FILE... --new FILE... [OPTION...]", &status)) {
+        status = run(&asked);
+    }
+    release_words(asked.varied);
+    return verdict_job_finish(&asked.job, status);
+}

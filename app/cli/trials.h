@@ -1,0 +1,21 @@
+/* kerf compare --run: records two commands in turn. */
+#ifndef KERF_CLI_TRIALS_H
+#define KERF_CLI_TRIALS_H
+
+#include "analysis/judge/runs.h"
+
+enum { MAX_TRIALS = 100 };
+
+typedef struct trials {
+    int runs;         /* of each command */
+    int preload;      /* as for kerf record */
+    const char *kept; /* a folder for the captures, or NULL if they are not to be kept */
+    char folder[KERF_PATH_SIZE];
+    kerf_sentences captures[KERF_PARTIES];
+} trials;
+
+/* Release them even after a failure. */
+bool trials_record(trials *made, kerf_context *context, char *const commands[KERF_PARTIES]);
+void trials_release(trials *made, const kerf_allocator *allocator);
+
+#endif

@@ -1,0 +1,149 @@
+#include "verdicts.h"
+
+#include "commands.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void verdict_job_begin(verdict_job *job, const char *command, const char *output_help)
+{
+    *job = (verdict_job){
+        .command = command,
+        .profile = {.from_s = NAN, .to_s = NAN, .budget_ms = KERF_DEFAULT_BUDGET_MS},
+        .options = {
+            {"stream", 0, POPT_ARG_STRING, NULL, TEXT_STREAM + 1,
+             "the program to look at, in a log of several", "NAME"},
+            {"all", 0, POPT_ARG_NONE, &job->all, 0, "count every frame, start-up included", NULL},
+            {"from", 0, POPT_ARG_DOUBLE, &job->profile.from_s, 0, "count frames from here",
+             "SECONDS"},
+            {"to", 0, POPT_ARG_DOUBLE, &job->profile.to_s, 0, "count frames until here", "SECONDS"},
+            {"output", 'o', POPT_ARG_STRING, NULL, TEXT_OUTPUT + 1, output_help, "FILE"},
+            {"json", 0, POPT_ARG_NONE, &job->json, 0, "print one JSON object", NULL},
+            {"markdown", 0, POPT_ARG_NONE, &job->markdown, 0, "print Markdown", NULL},
+            {"help", 'h', POPT_ARG_NONE, &job->help, 0, "show this", NULL},
+            POPT_TABLEEND}};
+    console_begin(&job->out);
+    console_attach(&job->out, &job->level);
+    job->context = kerf_context_begin(&job->level, NULL, &job->error);
+}
+
+static bool is_an_input(const verdict_job *job, const char *path)
+{
+    uint64_t stamp = kerf_file_stamp(path);
+    bool is_one = false;
+    for (int i = SHARED_TEXTS; i < MAX_TEXTS; i++) {
+        is_one |= job->texts[i] && kerf_file_stamp(job->texts[i]) == stamp;
+    }
+    for (int list = 0; list < MAX_LISTS; list++) {
+        for (uint32_t i = 0; i < job->lists[list].count; i++) {
+            is_one |= kerf_file_stamp(job->lists[list].items[i]) == stamp;
+        }
+    }
+    return stamp != 0 && is_one;
+}
+
+static const char *find_mistake(const verdict_job *job)
+{
+    const kerf_profile_options *profile = &job->profile;
+    if (profile->from_s < 0 || profile->to_s <= 0 || profile->to_s <= profile->from_s) {
+        return "--from and --to are seconds from the first frame, and the second is the later";
+    }
+    if (!(profile->budget_ms > 0 && isfinite(profile->budget_ms))) {
+        return "--budget needs a time in milliseconds";
+    }
+    if (job->texts[TEXT_OUTPUT] && is_an_input(job, job->texts[TEXT_OUTPUT])) {
+        return "the output would replace an input";
+    }
+    return job->json && job->markdown ? "choose --json or --markdown" : NULL;
+}
+
+bool verdict_job_parse(verdict_job *job, int count, const char **arguments,
+                       const struct poptOption *options, const char *usage, int *status)
+{
+    poptContext parser = poptGetContext(NULL, count, arguments, options, POPT_CONTEXT_ARG_OPTS);
+    poptSetOtherOptionHelp(parser, usage);
+    *status = read_options_and_lists(job->command, parser, job->texts, job->lists)
+                  ? STATUS_DONE
+                  : STATUS_WRONG_USAGE;
+    if (*status == STATUS_DONE && job->help) {
+        poptPrintHelp(parser, stdout, 0);
+    } else if (*status == STATUS_DONE && find_mistake(job)) {
+        *status = console_wrong_usage(job->command, "", find_mistake(job));
+    }
+    poptFreeContext(parser);
+    job->profile.stream = job->texts[TEXT_STREAM];
+    job->profile.counts_start_up = job->all;
+    return *status == STATUS_DONE && !job->help;
+}
+
+bool verdict_job_choose_form(verdict_job *job, kerf_form extra)
+{
+    static const char *const endings[] = {"%.txt", "%.md", "%.html", "%.json", "%.xml"};
+    const char *path = job->texts[TEXT_OUTPUT];
+    for (kerf_form form = 0; path && form < KERF_COUNT_OF(endings); form++) {
+        bool is_offered = form == extra || (form != KERF_FORM_HTML && form != KERF_FORM_JUNIT);
+        if (is_offered && kerf_text_matches(path, endings[form])) {
+            job->output_form = form;
+            return true;
+        }
+    }
+    if (path) {
+        console_wrong_usage(job->command, path,
+                            extra == KERF_FORM_HTML    ? "it must end in .html, .md, .json or .txt"
+                            : extra == KERF_FORM_JUNIT ? "it must end in .xml, .md, .json or .txt"
+                                                       : "it must end in .md, .json or .txt");
+    }
+    return !path;
+}
+
+bool verdict_job_save(verdict_job *job, const kerf_buffer *contents)
+{
+    const char *path = job->texts[TEXT_OUTPUT];
+    kerf_staged_file file;
+    if (!kerf_allocated(&job->context, !contents->failed)) {
+        return false;
+    }
+    int error = kerf_file_stage(&file, path, contents->bytes.items, contents->bytes.count);
+    return kerf_file_succeeded(&job->context, error ? error : kerf_file_commit(&file), path,
+                               "write it");
+}
+
+bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *result)
+{
+    kerf_buffer text = {.allocator = job->context.allocator};
+    bool is_done = true;
+    if (job->texts[TEXT_OUTPUT]) {
+        write(result, job->output_form, &text);
+        is_done = verdict_job_save(job, &text);
+        text.bytes.count = 0;
+    }
+    if (is_done) {
+        write(result,
+              job->json       ? KERF_FORM_JSON
+              : job->markdown ? KERF_FORM_MARKDOWN
+                              : KERF_FORM_TEXT,
+              &text);
+        is_done = kerf_allocated(&job->context, !text.failed);
+    }
+    if (is_done) {
+        console_clear_progress(&job->out);
+        fwrite(text.bytes.items, 1, text.bytes.count, stdout);
+    }
+    kerf_buffer_release(&text);
+    return is_done;
+}
+
+int verdict_job_finish(verdict_job *job, int status)
+{
+    if (job->context.status != KERF_OK) {
+        console_error(&job->out, &job->error);
+        status = STATUS_FAILED;
+    }
+    for (int i = 0; i < MAX_TEXTS; i++) {
+        free(job->texts[i]);
+    }
+    release_lists(job->lists);
+    return status;
+}

@@ -1,0 +1,329 @@
+#include "analysis/judge/figures.h"
+
+#include "level/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zstd.h>
+
+enum { ZSTD_LEVEL = 19 };
+
+static const kerf_measure absent = {NAN, "the run does not have it"};
+
+static bool is(const char *text, const char *other)
+{
+    return strcmp(text, other) == 0;
+}
+
+static kerf_measure known(double value)
+{
+    return isnan(value) ? absent : (kerf_measure){value, NULL};
+}
+
+/* Of "pNN" or "max", followed by `unit`. NAN: it is neither. */
+static double percent_of(const char *field, const char *unit)
+{
+    double percent = 100;
+    const char *end = strncmp(field, "max", 3) == 0 ? field + 3 : NULL;
+    if (*field == 'p') {
+        end = kerf_parse_number(field + 1, field + strlen(field), &percent);
+    }
+    return end && is(end, unit) && percent > 0 && percent <= 100 ? percent : NAN;
+}
+
+/* ---- Each family: `field` is what follows the dot ---- */
+
+static kerf_measure of_clock(const kerf_times *times, const char *field)
+{
+    return known(is(field, "mean_ms") ? kerf_times_mean(times)
+                                      : kerf_times_percentile(times, percent_of(field, "_ms")));
+}
+
+static kerf_measure of_frame(const kerf_profile *profile, const char *field, const char *of)
+{
+    (void)of;
+    const kerf_times *times = &profile->frames.ms[KERF_INTERVAL];
+    return !profile->frames.stream          ? absent
+           : is(field, "count")             ? known(profile->frames.window.count)
+           : is(field, "hitches")           ? known(profile->hitch_count)
+           : is(field, "low_1_percent_fps") ? known(kerf_times_low_fps(times, 1))
+                                            : of_clock(times, field);
+}
+
+static kerf_measure of_cpu(const kerf_profile *profile, const char *field, const char *of)
+{
+    (void)of;
+    return of_clock(&profile->frames.ms[KERF_CPU], field);
+}
+
+static kerf_measure of_gpu(const kerf_profile *profile, const char *field, const char *of)
+{
+    (void)of;
+    return of_clock(&profile->frames.ms[KERF_GPU], field);
+}
+
+static kerf_measure of_zone(const kerf_profile *profile, const char *field, const char *of)
+{
+    double value = NAN, percent = percent_of(field, "_ms");
+    for (uint32_t i = 0; i < profile->zones.count; i++) {
+        const kerf_zone_profile *zone = &profile->zones.items[i];
+        kerf_cost cost = kerf_zone_cost(zone);
+        if (!is(zone->name->text, of) || !kerf_zone_ran(zone)) {
+            continue;
+        }
+        if (isnan(percent)) {
+            double sum = is(field, "calls")     ? (double)cost.count
+                         : is(field, "self_ms") ? cost.self_ms
+                                                : cost.total_ms;
+            value = fmax(value, 0) + kerf_per_frame(profile, sum);
+        } else {
+            value = fmax(value, kerf_tally_percentile(kerf_zone_tally(zone), percent, 1));
+        }
+    }
+    return known(value);
+}
+
+static kerf_measure of_owner(const kerf_profile *profile, const char *field, const char *of)
+{
+    (void)field;
+    for (uint32_t i = 0; i < profile->owners.count; i++) {
+        const kerf_owner_profile *owner = &profile->owners.items[i];
+        if (kerf_text_same(owner->name, of, SIZE_MAX)) {
+            return known(kerf_per_frame(profile, owner->in_frames_ms + owner->elsewhere_ms));
+        }
+    }
+    return absent;
+}
+
+static kerf_measure of_timed(const kerf_timed_profile *timed, uint32_t count, const char *field,
+                             const char *of)
+{
+    for (const kerf_timed_profile *at = timed; count-- > 0; at++) {
+        if (is(at->name->text, of)) {
+            return known(is(field, "first_ms") ? at->first_ms
+                         : is(field, "mean_ms")
+                             ? kerf_tally_mean(&at->ms)
+                             : kerf_tally_percentile(&at->ms, percent_of(field, "_ms"), 0));
+        }
+    }
+    return absent;
+}
+
+static kerf_measure of_span(const kerf_profile *profile, const char *field, const char *of)
+{
+    return of_timed(profile->spans.items, profile->spans.count, field, of);
+}
+
+static kerf_measure of_pass(const kerf_profile *profile, const char *field, const char *of)
+{
+    return of_timed(profile->passes.items, profile->passes.count, field, of);
+}
+
+static kerf_measure read_counter(const kerf_counter_profile *counter, const char *field)
+{
+    if (counter->availability == KERF_UNAVAILABLE) {
+        return (kerf_measure){NAN, "it was unavailable"};
+    }
+    double percent = percent_of(field, "");
+    kerf_measure read =
+        known(!isnan(percent)      ? kerf_tally_percentile(&counter->per_frame, percent, 0)
+              : is(field, "mean")  ? kerf_tally_mean(&counter->per_frame)
+              : is(field, "peak")  ? counter->peak
+              : is(field, "last")  ? counter->last
+              : is(field, "count") ? (isnan(counter->change) ? NAN : counter->quiet_sum)
+                                   : counter->change);
+    read.doubt = counter->is_saturated ? "it saturated" : read.doubt;
+    return read;
+}
+
+static kerf_measure of_counter(const kerf_profile *profile, const char *field, const char *of)
+{
+    for (uint32_t i = 0; i < profile->counters.count; i++) {
+        if (is(profile->counters.items[i].name->text, of)) {
+            return read_counter(&profile->counters.items[i], field);
+        }
+    }
+    return absent;
+}
+
+static kerf_measure of_quiet(const kerf_profile *profile, const char *field, const char *of)
+{
+    if (profile->frames.quiet_count == 0) {
+        return (kerf_measure){NAN, "the run has no quiet frame"};
+    }
+    if (is(field, "count")) {
+        return of_counter(profile, field, of);
+    }
+    double sum = NAN;
+    for (uint32_t i = 0; i < profile->zones.count; i++) {
+        const kerf_zone_profile *zone = &profile->zones.items[i];
+        if (of ? is(zone->name->text, of) : !kerf_is_wait(zone->name->tag)) {
+            sum = fmax(sum, 0) + (is(field, "calls")
+                                      ? (double)zone->quiet.count
+                                      : zone->quiet.self_ms / profile->frames.quiet_count);
+        }
+    }
+    return known(sum);
+}
+
+static kerf_measure of_heap(const kerf_profile *profile, const char *field, const char *of)
+{
+    kerf_measure sum = {NAN, "no gauge has \"heap\" in its name"};
+    for (uint32_t i = 0; !of && i < profile->counters.count; i++) {
+        const kerf_counter_profile *gauge = &profile->counters.items[i];
+        if (gauge->name->kind == KERF_FIGURE_GAUGE &&
+            kerf_text_matches(gauge->name->text, "%heap%")) {
+            kerf_measure one = read_counter(gauge, field);
+            sum = isnan(sum.value) || one.value > sum.value ? one : sum;
+        }
+    }
+    return of ? of_counter(profile, field, of) : sum;
+}
+
+/* `of` is SCENARIO, SCENARIO/MODE or SCENARIO/MODE/KERNEL, and the kernel is Kerf unless it says.
+ */
+static kerf_measure of_bench(const kerf_profile *profile, const char *field, const char *of)
+{
+    kerf_measure found = absent;
+    size_t length = strlen(of);
+    for (uint32_t i = 0; i < profile->log.bench.count; i++) {
+        const kerf_bench_field *at = &profile->log.bench.items[i];
+        if (!is(at->key, field) || strncmp(at->record, of, length) != 0) {
+            continue;
+        }
+        if (at->record[length] == 0) {
+            return known(at->value);
+        }
+        if (at->record[length] == '/' && kerf_text_matches(at->record, "%/kerf")) {
+            if (!isnan(found.value)) {
+                return (kerf_measure){NAN, "it fits several records: say SCENARIO/MODE"};
+            }
+            found = known(at->value);
+        }
+    }
+    return found;
+}
+
+/* ---- By name ---- */
+
+typedef enum subject { NO_SUBJECT, MAY_HAVE_SUBJECT, NEEDS_SUBJECT } subject;
+
+typedef struct family {
+    const char *prefix;
+    const char *fields;    /* each between spaces. NULL: any */
+    const char *rank_unit; /* of its percentiles. NULL: it has none */
+    subject of;
+    kerf_measure (*measure)(const kerf_profile *profile, const char *field, const char *of);
+} family;
+
+static const family families[] = {
+    {"frame.", " mean_ms count hitches low_1_percent_fps ", "_ms", NO_SUBJECT, of_frame},
+    {"cpu.", " mean_ms ", "_ms", NO_SUBJECT, of_cpu},
+    {"gpu.", " mean_ms ", "_ms", NO_SUBJECT, of_gpu},
+    {"zone.", " self_ms total_ms calls ", "_ms", NEEDS_SUBJECT, of_zone},
+    {"owner.", " self_ms ", NULL, NEEDS_SUBJECT, of_owner},
+    {"span.", " first_ms mean_ms ", "_ms", NEEDS_SUBJECT, of_span},
+    {"pass.", " mean_ms ", "_ms", NEEDS_SUBJECT, of_pass},
+    {"counter.", " total change mean peak last ", "", NEEDS_SUBJECT, of_counter},
+    {"quiet.", " self_ms calls ", NULL, MAY_HAVE_SUBJECT, of_quiet},
+    {"quiet.", " count ", NULL, NEEDS_SUBJECT, of_quiet},
+    {"heap.", " growth_bytes ", NULL, MAY_HAVE_SUBJECT, of_heap},
+    {"objects.", " alive ", NULL, NEEDS_SUBJECT, of_counter},
+    {"bench.", NULL, NULL, NEEDS_SUBJECT, of_bench},
+    {"file.", " bytes compressed_bytes ", NULL, NEEDS_SUBJECT, NULL}};
+
+static bool has_field(const family *kin, const char *field)
+{
+    size_t length = strlen(field);
+    for (const char *at = kin->fields; at && at[1]; at = strchr(at + 1, ' ')) {
+        if (strcspn(at + 1, " ") == length && strncmp(at + 1, field, length) == 0) {
+            return true;
+        }
+    }
+    return !kin->fields || (kin->rank_unit && !isnan(percent_of(field, kin->rank_unit)));
+}
+
+static const family *family_of(const char *figure)
+{
+    for (const family *kin = families; kin < families + KERF_COUNT_OF(families); kin++) {
+        size_t length = strlen(kin->prefix);
+        if (strncmp(figure, kin->prefix, length) == 0 && has_field(kin, figure + length)) {
+            return kin;
+        }
+    }
+    return NULL;
+}
+
+const char *kerf_figure_mistake(const char *figure, const char *of)
+{
+    const family *kin = family_of(figure);
+    return !kin                              ? "there is no such figure"
+           : kin->of == NEEDS_SUBJECT && !of ? "it must say what it is of"
+           : kin->of == NO_SUBJECT && of     ? "it is of the whole run, and takes no name"
+                                             : NULL;
+}
+
+bool kerf_figure_is_timing(const char *figure)
+{
+    return kerf_text_matches(figure, "%_ms") || kerf_text_matches(figure, "%_ns") ||
+           kerf_text_matches(figure, "%_fps") || is(figure, "frame.hitches");
+}
+
+bool kerf_figure_is_size(const char *figure)
+{
+    return kerf_text_matches(figure, "file.%");
+}
+
+kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, const char *of)
+{
+    const family *kin = family_of(figure);
+    kerf_measure measured = kin->measure(profile, figure + strlen(kin->prefix), of);
+    const kerf_log *log = &profile->log;
+    bool is_of_frames = kin->of == NO_SUBJECT;
+    if (!measured.doubt && log->has_lost_events && !is_of_frames) {
+        measured.doubt = "events were lost";
+    }
+    /* Other tools' logs end abruptly as a matter of course. */
+    if (!measured.doubt && !log->is_complete && is(log->format, "capture")) {
+        measured.doubt = "the capture is incomplete";
+    }
+    return measured;
+}
+
+static double compressed_size(const kerf_allocator *allocator, const kerf_bytes *bytes)
+{
+    size_t room = ZSTD_compressBound(bytes->count);
+    void *packed = kerf_alloc(allocator, room);
+    size_t size = packed ? ZSTD_compress(packed, room, bytes->items, bytes->count, ZSTD_LEVEL) : 0;
+    kerf_free(allocator, packed, room);
+    return packed && !ZSTD_isError(size) ? (double)size : NAN;
+}
+
+kerf_measure kerf_measure_file(const kerf_allocator *allocator, const char *figure,
+                               const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) != 0) {
+        return (kerf_measure){NAN, strerror(errno)};
+    }
+    if (!S_ISREG(info.st_mode)) {
+        return (kerf_measure){NAN, "it is no regular file"};
+    }
+    if (is(figure, "file.bytes")) {
+        return known((double)info.st_size);
+    }
+    kerf_bytes bytes = {0};
+    int error = kerf_file_read(allocator, path, KERF_MAX_FILE_BYTES, &bytes);
+    double size = error ? NAN : compressed_size(allocator, &bytes);
+    KERF_RELEASE(allocator, &bytes);
+    return (kerf_measure){size, isnan(size) ? strerror(error ? error : ENOMEM) : NULL};
+}
+
+kerf_words kerf_say_figure(const char *figure, double value)
+{
+    return kerf_text_matches(figure, "%_ms")   ? kerf_say_ms(value)
+           : kerf_text_matches(figure, "%_ns") ? kerf_say_ms(value / 1e6)
+                                               : kerf_say_count(value);
+}

@@ -1,0 +1,28 @@
+/* The figures of a run by name, such as frame.p95_ms. docs/gate.md lists them. */
+#ifndef KERF_ANALYSIS_JUDGE_FIGURES_H
+#define KERF_ANALYSIS_JUDGE_FIGURES_H
+
+#include "analysis/profile/profile.h"
+#include "analysis/wording.h"
+
+typedef struct kerf_measure {
+    double value;      /* NAN: it is absent */
+    const char *doubt; /* why it is absent, or may be too small; or NULL */
+} kerf_measure;
+
+/* What is wrong with the name, or NULL. `of` may be NULL. */
+const char *kerf_figure_mistake(const char *figure, const char *of);
+
+/* Whether a busy machine would change it. */
+bool kerf_figure_is_timing(const char *figure);
+/* Whether it is of a file, and of no run. */
+bool kerf_figure_is_size(const char *figure);
+
+/* Both take a name with no mistake. */
+kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, const char *of);
+kerf_measure kerf_measure_file(const kerf_allocator *allocator, const char *figure,
+                               const char *path);
+
+kerf_words kerf_say_figure(const char *figure, double value);
+
+#endif

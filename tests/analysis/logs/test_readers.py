@@ -1,0 +1,177 @@
+"""Every kind of log, as its tool wrote it and as people save it again."""
+
+import csv
+import io
+import json
+import os
+import random
+import struct
+import subprocess
+from itertools import groupby
+
+from captures import kerf
+from harness import SHARED, needs_shared, table
+from made import Capture, LogTest, by_name
+
+FIGURES = "mean_ms", "p50_ms", "p95_ms", "p99_ms", "max_ms"
+PRESENTS = ("Application,ProcessID,SwapChainAddress,MsBetweenPresents\n"
+            "a.exe,1,0x00AB,10.5\nb.exe,2,0x0,20\na.exe,1,0xab,11.5\nb.exe,3,0x0,NA\n")
+MANGO = "os,cpu,gpu,ram,kernel,driver\nLinux,Chip,Card,1,6,\n"
+
+
+def resave(text, separator, mark):
+    """Pads rows and shortens numbers, as a spreadsheet does."""
+    def cell(value):
+        try:
+            number = float(value)
+        except ValueError:
+            return value
+        return (f"{number:.5E}" if number >= 1e11 else f"{number:.15g}").replace(".", mark)
+
+    rows = list(csv.reader(text.splitlines()))
+    width = max(map(len, rows))
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows(
+        [cell(value) for value in row] + [""] * (width - len(row)) for row in rows + [[]])
+    return "\ufeff" + out.getvalue()
+
+
+@needs_shared
+class RealLogs(LogTest):
+    def check_zones(self, report, row):
+        zones = report["zones"]
+        self.assertEqual(sum(zone["count"] for zone in zones), int(row["count"]))
+        top = ";".join(f"{zone['name']}={1000 * zone['self_ms']:.3f}" for zone in zones[:3])
+        self.assertEqual(top, row["top3_self_us"])
+        self.assertEqual(report["complete"], "unterminated" not in row["notes"])
+
+    def check_stream(self, report, row):
+        stream = by_name(report["streams"])["frames" if row["stream"] == "-" else row["stream"]]
+        self.assertEqual(stream["frames"], int(row["count"]))
+        for figure in FIGURES:
+            self.assertAlmostEqual(stream[figure], float(row[figure]), delta=6e-5)
+        self.assertEqual(report["sampled"], "sampled" in row["notes"])
+
+    def test_every_expected_row(self):
+        for name, rows in groupby(table("logs/expected.tsv"), lambda row: row["file"]):
+            report = self.report(SHARED / "logs" / name, "--all")
+            self.assertEqual(report["verdict"], "unknown")
+            for row in rows:
+                with self.subTest(name, stream=row["stream"]):
+                    (self.check_zones if row["column"] == "zones" else self.check_stream)(report, row)
+
+    def test_a_spreadsheet_changes_nothing(self):
+        for path in sorted((SHARED / "logs").glob("*.csv")):
+            clean = self.report(path, "--all")
+            for style in (",", "."), (";", ","), ("\t", "."), (",", ","):
+                with self.subTest(path.name, style=style):
+                    text = resave(path.read_text(encoding="utf-8-sig"), *style)
+                    saved = self.report(self.file("saved.csv", text), "--all")
+                    self.assert_has(saved, streams=clean["streams"], sampled=clean["sampled"])
+
+
+class Tables(LogTest):
+    def stream(self, text, *flags):
+        return self.report(self.file("log.csv", text), "--all", *flags)["streams"][0]
+
+    def test_one_column_in_any_dress(self):
+        for text in ("frame_ms\n10.5\n11.5", "Frame_MS\r10,5\r11,5\r", "# mine\nframe_ms\n10.5\n\n11.5\n",
+                     'sep=;\nn;"frame_ms"\n1; 10,5\n2;1.15e1\n'.replace("1.15", "1,15")):
+            self.assert_has(self.stream(text), frames=2, mean_ms=11, cpu=None)
+
+    def test_streams_are_picked_by_any_part(self):
+        for name in "a.exe", "1", "A.EXE/1", "a.exe/1/0xAB":
+            self.assert_has(self.stream(PRESENTS, "--stream", name), name="a.exe/1/0xAB", frames=2)
+        path = self.file("log.csv", PRESENTS + "b.exe,3,0x0,5\n")
+        self.assert_refused(["report", path, "--stream", "b.exe"], "several streams: b.exe/2/0x0, b")
+        self.assert_refused(["report", path, "--stream", "c"], "none of its streams: a.exe")
+        self.assert_refused(["gate", path, "--max", "frame.max_ms=99"], "--stream")
+        self.assert_refused(["compare", "--base", path, "--new", path], "--stream")
+
+    def test_capframex_names_its_machine(self):
+        report = self.report(self.file("log.csv", "//GPU=Card\n//Comment=frame_ms;x\n" + PRESENTS))
+        self.assertEqual(report["run"], {"machine.gpu": "Card"})
+
+    def test_old_mangohud_has_only_fps(self):
+        for header, rest in ("", "1,2"), ("fps,cpu_load,elapsed\n", "1"):
+            rows = "".join(f"50,{rest},{i}00000\n" for i in range(1, 5))
+            report = self.report(self.file("log.csv", MANGO + header + rows), "--all")
+            self.assertTrue(report["sampled"])
+            self.assert_has(report["streams"][0], frames=4, max_ms=20)
+
+    def test_a_row_that_was_cut_is_left_out(self):
+        report = self.report(self.file("log.csv", "frame_ms,n\n16.5,1\n1"), "--all")
+        self.assertEqual((report["complete"], report["streams"][0]["frames"]), (False, 1))
+
+    def test_refusals_name_the_cause(self):
+        for contents, cause in (("", "empty"), ("frame_ms\n", "no frames"), ("a,b\n1,2\n", "frame_ms"),
+                                ("frame_ms\r\n1\r\nMar-16\r\n", "log.csv:3: error: frame_ms is \"Mar-16\""),
+                                ("frame_ms\n-1\n", "out of range"), ("frame_ms\nnan\n", "not a number"),
+                                ("frame_ms\n1.5\n1,500\n", "both points and commas"),
+                                ("frame_ms\n16\n17\n1,500\n", "thousands"),
+                                ("n,frame_ms\n1,16,5\n", "3 cells"),
+                                ("frame_ms,frame_ms\n1,2\n", "two columns"),
+                                ('frame_ms,n\n1,"x\n2,y\n', "quote"),
+                                ("frame_ms\n1\n".encode("utf-16"), "UTF-16"), (b"PK\3\4", "workbook"),
+                                ('{"a": 1}', "traceEvents"), ("[1]", "no trace"), ('[\n{"ph" 1}', ":2:")):
+            with self.subTest(cause):
+                self.assert_refused(["report", self.file("log.csv", contents)], cause)
+        self.assert_refused(["report", self.folder], "a folder")
+
+
+class Traces(LogTest):
+    def zones(self, text):
+        return {zone["name"]: (zone["count"], zone["total_ms"], zone["self_ms"])
+                for zone in self.report(self.file("trace.json", text))["zones"]}
+
+    def test_order_and_ending_do_not_matter(self):
+        def event(phase, time, **rest):
+            return json.dumps({"ph": phase, "pid": "gpu", "tid": -1, **rest})[:-1] + f', "ts": {time}}}'
+
+        epoch = 1700000000000000
+        events = [event("B", f"{epoch}.001", name="outer"), event("E", f"{epoch + 4000}.002"),
+                  event("X", epoch + 1000, name="inner", dur=2000, args={"deep": [{"ph": "X"}]}),
+                  event("X", epoch + 1500, name="inner", dur=500), event("b", epoch, name="async")]
+        for seed, (start, end) in enumerate((("[", "]"), ("[", ",\n]"), ("[", ",{"), ("[", ""),
+                                             ('{"a": [1], "traceEvents": [', '], "b": {}}'))):
+            random.Random(seed).shuffle(events)
+            self.assertEqual(self.zones(start + ",".join(events) + end),
+                             {"outer": (1, 4.000001, 2.000001), "inner": (2, 2, 2)})
+
+    def test_an_export_reports_as_its_capture_does(self):
+        made = Capture(run={"verdict": "contended"})
+        for frame in range(20):
+            with made.within("step", "physics"):
+                made.zone("solve", 1 + frame, "physics")
+            made.frame(started=frame == 4)
+        original = self.report(made)
+        for name, keys in ("out.json", ["streams", "zones", "verdict"]), ("out.csv", ["streams"]):
+            kerf("export", self.folder / "run.kerf", "-o", self.folder / name)
+            self.assert_has(self.report(self.folder / name), **{key: original[key] for key in keys})
+
+
+def big_endian(dump):
+    """Laid out as in src/meter/layout.h."""
+    data = bytearray(dump)
+
+    def swap(layout, at):
+        struct.pack_into(">" + layout, data, at, *struct.unpack_from("<" + layout, dump, at))
+
+    header = struct.unpack_from("<Q10I13Q", dump)
+    names, rings, names_at, rings_at, ring_bytes = (header[i] for i in (5, 6, 15, 18, 19))
+    swap("Q10I13Q", 0)
+    for name in range(names):
+        swap("2I", names_at + 96 * name)
+    swap(f"{rings * ring_bytes // 8}Q", rings_at)
+    return bytes(data)
+
+
+class Dumps(LogTest):
+    def test_either_byte_order(self):
+        dump = subprocess.run([os.environ["KERF_DUMPED"]], capture_output=True, check=True).stdout
+        for data in dump, big_endian(dump):
+            report = self.report(self.file("memory.bin", data), "--all")
+            self.assert_has(report["streams"][0], frames=10, mean_ms=5)
+            self.assert_has(report["zones"][0], name="menu", owner="ui", count=10, self_ms=20)
+            self.assertEqual((report["counters"][0]["last"], report["run"]["setting.scene"]), (9, "yard"))
+        self.assert_refused(["report", self.file("memory.bin", dump[:9000])], "cut short")
