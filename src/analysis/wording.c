@@ -36,7 +36,7 @@ kerf_words kerf_say_ns(uint64_t nanoseconds)
 kerf_words kerf_say_count(double count)
 {
     kerf_words words = {""};
-    if (fabs(count) < 999.5 || fabs(count) >= 1e15) {
+    if (fabs(count) < 999.5 || fabs(count) >= 1e12) {
         snprintf(words.text, sizeof words.text, "%.3g", count + 0.0);
         return isfinite(count) ? words : dash;
     }
@@ -62,6 +62,10 @@ kerf_words kerf_say_percent(double share)
 kerf_words kerf_say_change(double share)
 {
     kerf_words words;
-    snprintf(words.text, sizeof words.text, "%+.1f%%", 100 * share);
+    if (share >= 9) {
+        snprintf(words.text, sizeof words.text, "%.30sx", kerf_say_count(1 + share).text);
+    } else {
+        snprintf(words.text, sizeof words.text, "%+.1f%%", 100 * share);
+    }
     return isfinite(share) ? words : dash;
 }

@@ -13,6 +13,6 @@ kerf_words kerf_say_ms(double milliseconds); /* 1.25 ms, 310 us */
 kerf_words kerf_say_ns(uint64_t nanoseconds);
 kerf_words kerf_say_count(double count);   /* 12,345 or 0.25 */
 kerf_words kerf_say_percent(double share); /* 12% or 0.4% */
-kerf_words kerf_say_change(double share);  /* +12.0% */
+kerf_words kerf_say_change(double share);  /* +12.0%, or 25x */
 
 #endif

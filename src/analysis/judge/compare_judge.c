@@ -8,8 +8,10 @@
 
 enum { LEAST_RUNS = 3 };
 
-/* Runs that could hide more than this, or than the smallest change, are not called the same. */
-#define LARGEST_HIDDEN_CHANGE 0.10
+/* Runs are not called the same if their interval is wider than this share of the base, or if they
+ * differ with this confidence. */
+#define WIDEST_MARGIN 0.10
+#define SUSPICION 0.95
 
 bool kerf_change_is_clear(const kerf_change *change)
 {
@@ -152,8 +154,12 @@ static void decide(kerf_comparison *comparison)
 static bool check_noise(kerf_comparison *comparison)
 {
     const kerf_change *first = comparison->telling;
-    double hidden = first->margin / first->parties[KERF_BASE].mean;
-    return hidden <= fmax(LARGEST_HIDDEN_CHANGE, comparison->min_change) ||
+    const kerf_sample *base = &first->parties[KERF_BASE];
+    double hidden = (fabs(first->difference) + first->margin) / base->mean;
+    double likely = kerf_difference_margin(base, &first->parties[KERF_NEW], SUSPICION);
+    bool is_suspect = fabs(first->difference) > fmax(likely, comparison->min_change * base->mean);
+    bool is_steady = first->margin <= fmax(WIDEST_MARGIN, comparison->min_change) * base->mean;
+    return (is_steady && !is_suspect) ||
            kerf_sentences_add(comparison->runs.context, &comparison->reasons,
                               "The runs vary too much: a change of %s in %s could hide. Add runs.",
                               kerf_say_percent(hidden).text, first->figure);

@@ -41,5 +41,7 @@ double kerf_difference_margin(const kerf_sample *a, const kerf_sample *b, double
     double share = x / (x + y);
     double freedom =
         1 / (share * share / (a->count - 1) + (1 - share) * (1 - share) / (b->count - 1));
+    /* Between equal counts Student's own test holds up, and Welch's misses more. */
+    freedom = a->count == b->count ? 2.0 * (a->count - 1) : freedom;
     return kerf_student_t(confidence, freedom) * sqrt(x + y);
 }

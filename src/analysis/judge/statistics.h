@@ -1,4 +1,4 @@
-/* The difference between two small samples, by Welch's method. */
+/* The difference between two small samples, by a t-test. */
 #ifndef KERF_ANALYSIS_JUDGE_STATISTICS_H
 #define KERF_ANALYSIS_JUDGE_STATISTICS_H
 

@@ -54,6 +54,10 @@ static bool add_record(kerf_log *log, const kerf_json *record, kerf_lookup *seen
     snprintf(name, sizeof name, "%.300s/%.100s/%.100s", scenario, mode, kernel);
     uint32_t first = log->bench.count;
     for (const kerf_json *value = record->first; value; value = value->next) {
+        if (kerf_text_matches(value->key, "%_ns") && value->kind != KERF_JSON_NULL &&
+            !kerf_json_expect(log->context, value, KERF_JSON_NUMBER)) {
+            return false;
+        }
         if ((value->kind == KERF_JSON_NUMBER || value->kind == KERF_JSON_BOOLEAN) &&
             !add_field(log, name, value)) {
             return false;

@@ -167,7 +167,7 @@ static const char *cell_of(const table *in, const kerf_rows *rows, column which)
 
 static bool is_blank(const char *cell)
 {
-    return !*cell || kerf_text_matches(cell, "NA") || kerf_text_matches(cell, "#N/A");
+    return !*cell || kerf_text_matches(cell, "NA") || kerf_text_matches(cell, "%N/A");
 }
 
 static bool read_time(const table *in, kerf_rows *rows, column which, double *time)
@@ -235,6 +235,18 @@ static bool add_frame(table *in, kerf_rows *rows, double ms)
                            set_machine(log, "machine.gpu", cell_of(in, rows, GRAPHICS))));
 }
 
+/* One that somebody added in a spreadsheet. */
+static bool is_summary(const kerf_rows *rows)
+{
+    static const char *const labels[] = {"total", "sum", "average", "mean", "median", "min", "max"};
+    for (size_t i = 0; i < KERF_COUNT_OF(labels); i++) {
+        if (kerf_text_same(kerf_rows_cell(rows, 0), labels[i], SIZE_MAX)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool read_frame(table *in, kerf_rows *rows)
 {
     bool is_first = in->log->streams.count == 0;
@@ -249,7 +261,8 @@ static bool read_frame(table *in, kerf_rows *rows)
             "this row has %u cells and the header has %u: do commas also mark decimals?",
             rows->count, in->width);
     }
-    if (is_blank(cell_of(in, rows, in->time))) {
+    if (is_blank(cell_of(in, rows, in->time)) ||
+        (is_summary(rows) && !*cell_of(in, rows, PROCESS))) {
         in->timeless_rows++;
         return true;
     }
@@ -297,7 +310,7 @@ static bool read_table(kerf_log *log)
         return KERF_BAD(log->context, 0, "it has a header, but no frames");
     }
     return (!in.is_mangohud || kerf_mangohud_finish(&in.mangohud, log)) &&
-           kerf_log_note_count(log, "Rows with no frame time, which are left out",
+           kerf_log_note_count(log, "Rows that hold no frame, which are left out",
                                in.timeless_rows) &&
            kerf_log_note_count(log, "Frames that the driver generated, which are counted",
                                in.generated_rows);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TEXT_ROWS = 15, PAGE_ROWS = 100, TEXT_HITCHES = 10, PAGE_HITCHES = 30 };
+enum { TEXT_ROWS = 15, PAGE_ROWS = 100, TEXT_HITCHES = 10, PAGE_HITCHES = 15 };
 
 static uint32_t most_rows(const kerf_sheet *sheet)
 {

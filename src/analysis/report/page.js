@@ -103,7 +103,7 @@ class Plot {
 
   scale(low, high, say) {
     Object.assign(this, { low, high: high > low ? high : low + 1 });
-    for (const value of ticks(low, this.high, this.height / 45)) {
+    for (const value of ticks(low, this.high, this.height / 35)) {
       this.rule(value, theme("line"));
       this.text(say(value), MARGIN.left - 6, this.y(value), "right");
     }
@@ -236,8 +236,9 @@ function drawFrames(plot) {
   plot.scale(0, 1.1 * Math.max(topMs, Math.min(budgetMs, 2 * topMs)), sayMs);
   plot.frameAxis(view.from * stride, view.to * stride);
   const [late, interval, cpu] = ["bad", "interval", "cpu"].map(theme);
-  drawPoints(plot, intervalUs, (ms) => ms > 1.1 * budgetMs ? late : interval);
-  drawPoints(plot, cpuUs ?? [], () => cpu);
+  for (const [points, colour] of [[intervalUs, interval], [cpuUs ?? [], cpu]]) {
+    drawPoints(plot, points, (ms) => ms > 1.1 * budgetMs ? late : colour);
+  }
   const shaded = [[0, from], [to, count]].map((frames) => frames.map(shareOf));
   for (const span of [...shaded, ...view.dragged ? [view.dragged] : []]) {
     const [left, right] = [Math.min(...span), Math.max(...span)].map((at) => clamp(at, 0, 1));

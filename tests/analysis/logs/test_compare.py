@@ -54,11 +54,11 @@ class Compare(LogTest):
             same[self.compare(base, self.runs("new", 5, 0.03))["result"]] += 1
             report = self.compare(base, self.runs("new", 5, 0.03, {guilty: 1}))
             slow[report["result"], report["zones"][0]["name"] == guilty] += 1
-        print(same, slow)
+        print(f"identical: {dict(same)}; slowed: {dict(slow)}")
         self.assertLessEqual(same["slower"] + same["faster"], 0.05 * trials)
         self.assertGreaterEqual(slow["slower", True], 0.85 * trials)
 
-    def test_the_interval_is_welchs(self):
+    def test_the_interval_is_students(self):
         def side(name, times):
             return [f"--{name}", *(self.file(f"{name}{ms}.csv", f"frame_ms\n{ms}\n") for ms in times)]
 

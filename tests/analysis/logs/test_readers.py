@@ -75,7 +75,8 @@ class Tables(LogTest):
         return self.report(self.file("log.csv", text), "--all", *flags)["streams"][0]
 
     def test_one_column_in_any_dress(self):
-        for text in ("frame_ms\n10.5\n11.5", "Frame_MS\r10,5\r11,5\r", "# mine\nframe_ms\n10.5\n\n11.5\n",
+        for text in ("frame_ms\n10.5\n11.5", "Frame_MS\r10,5\r11,5\r", "n,frame_ms\n1,10.5\n2,11.5\nTotal,22\n",
+                     "# mine\nframe_ms\n10.5\n\n11.5\n",
                      'sep=;\nn;"frame_ms"\n1; 10,5\n2;1.15e1\n'.replace("1.15", "1,15")):
             self.assert_has(self.stream(text), frames=2, mean_ms=11, cpu=None)
 
