@@ -171,8 +171,9 @@ void kerf_sheet_cell(kerf_sheet *sheet, const char *text)
 void kerf_sheet_table(kerf_sheet *sheet, const char *titles)
 {
     kerf_sheet_end(sheet);
-    for (const char *at = titles; at; at = strchr(at + 1, '|')) {
-        sheet->columns++;
+    sheet->columns = 1;
+    for (const char *at = titles; *at; at++) {
+        sheet->columns += *at == '|';
     }
     for (uint32_t i = 0; i < sheet->columns; i++) {
         char title[WIDEST_COLUMN];

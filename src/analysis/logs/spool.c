@@ -71,6 +71,7 @@ static bool refill(kerf_spool *spool, kerf_spool_run *run)
 
 static const kerf_spooled *head_of(const kerf_spool *spool, uint32_t run)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a spool with a file has runs */
     return &spool->held.items[spool->runs.items[run].window + spool->runs.items[run].at];
 }
 
@@ -113,11 +114,12 @@ bool kerf_spool_take(kerf_spool *spool, kerf_spooled *item)
     if (spool->taken == spool->added || (spool->taken == 0 && !begin_taking(spool))) {
         return false;
     }
-    *item = spool->file ? *head_of(spool, 0) : spool->held.items[spool->taken];
     spool->taken++;
     if (!spool->file) {
+        *item = spool->held.items[spool->taken - 1];
         return true;
     }
+    *item = *head_of(spool, 0);
     kerf_spool_run *run = spool->runs.items;
     if (++run->at == run->count) {
         if (run->next == run->end) {

@@ -60,7 +60,8 @@ double kerf_typical_interval_ns(const kerf_log_frame *frames, uint32_t count, do
     double intervals[KERF_NEIGHBOURS] = {0};
     uint32_t taken = KERF_MIN(count, KERF_NEIGHBOURS);
     for (uint32_t i = 0; i < taken; i++) {
-        intervals[i] = (double)frames[(uint64_t)i * count / taken].interval_ns;
+        const kerf_log_frame *frame = &frames[(uint64_t)i * count / taken];
+        intervals[i] = (double)frame->interval_ns;
     }
     kerf_sort_doubles(intervals, taken);
     return intervals[kerf_rank_of(percent, taken) - 1];

@@ -311,7 +311,7 @@ void kerf_report_details(const kerf_profile *profile, kerf_sheet *sheet)
     if (profile->frames.stream) {
         put_frames(profile, sheet);
     }
-    if (profile->hitch_count > 0) {
+    if (profile->frames.stream && profile->hitch_count > 0) {
         put_hitches(profile, sheet);
     }
     if (profile->zones.count > 0) {

@@ -35,11 +35,12 @@ static void put_clock(kerf_json_writer *json, const char *key, const kerf_times 
     kerf_json_close_object(json);
 }
 
-static void put_stream(kerf_json_writer *json, const kerf_frame_profile *frames, double budget_ms)
+static void put_stream(kerf_json_writer *json, const char *name, const kerf_frame_profile *frames,
+                       double budget_ms)
 {
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
     kerf_json_open_object(json, NULL);
-    kerf_json_put_string(json, "name", frames->stream->name);
+    kerf_json_put_string(json, "name", name);
     kerf_json_put_count(json, "frames", frames->window.count);
     put_times(json, intervals);
     kerf_json_put_figure(json, "low_1_percent_fps", kerf_times_low_fps(intervals, 1));
@@ -67,7 +68,8 @@ static void put_streams(kerf_json_writer *json, const kerf_profile *profile)
         kerf_frame_profile other = {0};
         json->out->failed |= i != log->chosen && !kerf_frames_profile(log, &log->streams.items[i],
                                                                       &profile->options, &other);
-        put_stream(json, i == log->chosen ? &profile->frames : &other, profile->options.budget_ms);
+        put_stream(json, log->streams.items[i].name, i == log->chosen ? &profile->frames : &other,
+                   profile->options.budget_ms);
         kerf_frames_release(log->context->allocator, &other);
     }
     kerf_json_close_array(json);

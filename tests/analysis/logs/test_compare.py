@@ -15,14 +15,18 @@ COSTS = {"render": 6, "physics": 2.5, "ui": 1.5}
 
 
 def png(pixels):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", len(pixels), 1, 8, 0, 0, 0, 0))
-            + chunk(b"IDAT", zlib.compress(bytes([0, *pixels]))) + chunk(b"IEND", b""))
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(
+            ">I", zlib.crc32(kind + data))
+
+    return (b"\x89PNG\r\n\x1a\n" +
+            chunk(b"IHDR", struct.pack(">IIBBBBB", len(pixels), 1, 8, 0, 0, 0, 0)) +
+            chunk(b"IDAT", zlib.compress(bytes([0, *pixels]))) + chunk(b"IEND", b""))
 
 
 class Compare(LogTest):
+
     def setUp(self):
         super().setUp()
         self.random = random.Random(5)
@@ -33,7 +37,8 @@ class Compare(LogTest):
             made, speed = Capture(**facts), self.random.gauss(1, noise)
             for _ in range(20):
                 for zone, ms in COSTS.items():
-                    made.zone(zone, (ms + dict(extra).get(zone, 0)) * speed * self.random.gauss(1, noise))
+                    made.zone(zone,
+                              (ms + dict(extra).get(zone, 0)) * speed * self.random.gauss(1, noise))
                 for counter in counters:
                     made.counter(*counter)
                 made.frame()
@@ -59,11 +64,14 @@ class Compare(LogTest):
         self.assertGreaterEqual(slow["slower", True], 0.85 * trials)
 
     def test_the_interval_is_students(self):
+
         def side(name, times):
-            return [f"--{name}", *(self.file(f"{name}{ms}.csv", f"frame_ms\n{ms}\n") for ms in times)]
+            return [
+                f"--{name}", *(self.file(f"{name}{ms}.csv", f"frame_ms\n{ms}\n") for ms in times)
+            ]
 
         report = self.compare(side("base", [9, 10, 11]), side("new", [19, 20, 21]))
-        margin = 100 * 4.6041 * (2 / 3) ** 0.5 / 10
+        margin = 100 * 4.6041 * (2 / 3)**0.5 / 10
         self.assertAlmostEqual(report["figures"][0]["low_percent"], 100 - margin, delta=0.01)
         self.assertEqual(report["result"], "slower")
         self.assertIn("not measured", report["notes"][0])
@@ -74,12 +82,12 @@ class Compare(LogTest):
         self.assertEqual(self.compare(base, new, "--min-change", "1%")["result"], "faster")
 
     def test_no_verdict_says_why(self):
-        for changes, reason in (({"count": 2}, "too few"), ({"noise": 0.1}, "vary too much"),
-                                ({"run": {"verdict": "contended"}}, "new0.kerf is contended"),
-                                ({"meter": {"instrumented": "true"}}, "is instrumented"),
-                                ({"meter": {"level": "detail"}}, "level"),
-                                ({"run": {"machine.cpu": "two"}}, "machine.cpu: one against two"),
-                                ({"run": {"throttle": 4}}, "throttle"),
+        for changes, reason in (({"count": 2}, "too few"), ({"noise": 0.1}, "vary too much"), ({
+                "run": {"verdict": "contended"}
+        }, "new0.kerf is contended"), ({"meter": {"instrumented": "true"}}, "is instrumented"), ({
+                "meter": {"level": "detail"}
+        }, "level"), ({"run": {"machine.cpu": "two"}},
+                      "machine.cpu: one against two"), ({"run": {"throttle": 4}}, "throttle"),
                                 ({"meter": {"setting.mode": "builder"}}, "--vary mode")):
             report = self.compare(self.runs("base"), self.runs("new", **changes))
             self.assertEqual(report["result"], "inconclusive")
@@ -89,27 +97,37 @@ class Compare(LogTest):
         base = self.runs("base", meter={"setting.mode": "view"})
         new = self.runs("new", meter={"setting.mode": "builder"})
         self.assertEqual(self.compare(base, new, "--vary", "mode")["result"], "same")
-        self.assertIn("within one side", self.compare(base + new[1:2], new, "--vary", "mode")["reasons"][0])
+        self.assertIn("within one side",
+                      self.compare(base + new[1:2], new, "--vary", "mode")["reasons"][0])
 
     def test_less_work_is_never_faster(self):
-        for counters, tier, result in (([], "high", "faster"), ([], "low", "inconclusive"),
-                                       ([(PER_FRAME, "dropped steps", 1)], "high", "inconclusive"),
-                                       ([(GAUGE, "quality.tier", 1)], "high", "inconclusive")):
-            base = self.runs("base", counters=[(GAUGE, "quality.tier", 0)], meter={"setting.tier": "high"})
-            new = self.runs("new", extra={"render": -2}, counters=counters, meter={"setting.tier": tier})
+        for counters, tier, result in (([], "high", "faster"), ([], "low", "inconclusive"), ([
+            (PER_FRAME, "dropped steps", 1)
+        ], "high", "inconclusive"), ([(GAUGE, "quality.tier", 1)], "high", "inconclusive")):
+            base = self.runs("base", counters=[(GAUGE, "quality.tier", 0)],
+                             meter={"setting.tier": "high"})
+            new = self.runs("new", extra={"render": -2}, counters=counters,
+                            meter={"setting.tier": tier})
             self.assertEqual(self.compare(base, new, "--vary", "tier")["result"], result)
 
     def test_bench_records(self):
+
         def side(name, time):
             record = {"kernel": "kerf", "mode": "dirty", "scenario": "wall"}
-            return [f"--{name}", *(self.file(f"{name}{i}.jsonl", json.dumps({**record, "p50_ns": time + i}))
-                                   for i in range(3))]
+            return [
+                f"--{name}",
+                *(self.file(f"{name}{i}.jsonl", json.dumps({**record, "p50_ns": time + i}))
+                  for i in range(3))
+            ]
 
         self.assertEqual(self.compare(side("base", 1000), side("new", 1200))["result"], "slower")
 
     def test_pictures(self):
-        words = ["compare", "--base", self.file("a.png", png([0, 100, 200])),
-                 "--new", self.file("b.png", png([0, 102, 150]))]
+        words = [
+            "compare", "--base",
+            self.file("a.png", png([0, 100, 200])), "--new",
+            self.file("b.png", png([0, 102, 150]))
+        ]
         output = self.folder / "difference.png"
         self.assert_has(self.json(*words, "--tolerance", "2", "-o", output, status=3),
                         result="different", different_pixels=1, largest_difference=50)

@@ -9,15 +9,17 @@ FAULTS = os.environ.get("KERF_FAULTS")
 
 
 class Faults(LogTest):
+
     def findings(self, *flags):
         capture = self.folder / "run.kerf"
         kerf("record", "-o", capture, "--", FAULTS, *flags)
         return {(finding["kind"], finding["name"]) for finding in self.report(capture)["findings"]}
 
     def test_all_five_are_named(self):
-        self.assertEqual(self.findings(), {("quiet_zone", "scan crates"), ("quiet_counter", "allocations"),
-                                           ("periodic_hitch", "autosave"), ("growth", "heap"),
-                                           ("saturation", "time played")})
+        self.assertEqual(
+            self.findings(), {("quiet_zone", "scan crates"), ("quiet_counter", "allocations"),
+                              ("periodic_hitch", "autosave"), ("growth", "heap"),
+                              ("saturation", "time played")})
 
     def test_the_mended_twin_has_none(self):
         self.assertEqual(self.findings("--mended"), set())

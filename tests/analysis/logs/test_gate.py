@@ -8,6 +8,7 @@ from made import CUMULATIVE, GAUGE, PER_FRAME, Capture, LogTest
 
 
 class Gate(LogTest):
+
     def run_of(self, name="run.kerf", physics=2, **facts):
         made = Capture(**facts)
         for frame in range(11):
@@ -23,19 +24,22 @@ class Gate(LogTest):
         return made.save(self.folder / name)
 
     def budgets(self, *limits):
-        return ["--budgets", self.file("budgets.json", json.dumps({"kerf_budgets": 1, "limits": limits}))]
+        return [
+            "--budgets",
+            self.file("budgets.json", json.dumps({"kerf_budgets": 1, "limits": limits}))
+        ]
 
     def test_every_figure_holds_at_its_value_and_fails_below(self):
         sized = str(self.file("game", "x" * 5000))
-        figures = [("frame.p90_ms", None, 10), ("frame.p99.9_ms", None, 11), ("frame.count", None, 10),
-                   ("cpu.max_ms", None, 2), ("gpu.mean_ms", None, 4), ("zone.self_ms", "physics", 2),
-                   ("zone.p95_ms", "physics", 2), ("zone.calls", "physics", 1),
-                   ("owner.self_ms", "physics", 2), ("span.first_ms", "edit", 30),
-                   ("pass.p50_ms", "scene", 4), ("counter.total", "uploads", 30),
-                   ("counter.peak", "bodies", 8), ("quiet.self_ms", None, 2),
-                   ("quiet.calls", "physics", 5), ("quiet.count", "allocations", 10),
-                   ("heap.growth_bytes", None, 80), ("objects.alive", "bodies", 3),
-                   ("file.bytes", sized, 5000)]
+        figures = [("frame.p90_ms", None, 10), ("frame.p99.9_ms", None, 11),
+                   ("frame.count", None, 10), ("cpu.max_ms", None, 2), ("gpu.mean_ms", None, 4),
+                   ("zone.self_ms", "physics", 2), ("zone.p95_ms", "physics", 2),
+                   ("zone.calls", "physics", 1), ("owner.self_ms", "physics", 2),
+                   ("span.first_ms", "edit", 30), ("pass.p50_ms", "scene", 4),
+                   ("counter.total", "uploads", 30), ("counter.peak", "bodies", 8),
+                   ("quiet.self_ms", None, 2), ("quiet.calls", "physics", 5),
+                   ("quiet.count", "allocations", 10), ("heap.growth_bytes", None, 80),
+                   ("objects.alive", "bodies", 3), ("file.bytes", sized, 5000)]
         for share, status in (1, 0), (0.99, 3):
             limits = [{"figure": figure, "max": share * value, **({"of": of} if of else {})}
                       for figure, of, value in figures]
@@ -46,14 +50,19 @@ class Gate(LogTest):
         self.assertTrue(self.json("gate", "--max", f"file.compressed_bytes:{sized}=50")["passed"])
 
     def test_increases_and_overrides(self):
-        words = ["gate", self.run_of(physics=2.2),
-                 *self.budgets({"figure": "zone.self_ms", "of": "physics", "max_increase_percent": 5})]
+        words = [
+            "gate",
+            self.run_of(physics=2.2),
+            *self.budgets({"figure": "zone.self_ms", "of": "physics", "max_increase_percent": 5})
+        ]
         baseline = ["--baseline", *(self.run_of(f"{ms}.kerf", ms) for ms in (1.9, 2, 9))]
         self.assert_has(self.json(*words, *baseline, status=3)["checks"][0], value=2.2, baseline=2)
-        self.assertTrue(self.json(*words, *baseline, "--max-increase", "zone.self_ms:physics=10")["passed"])
+        self.assertTrue(
+            self.json(*words, *baseline, "--max-increase", "zone.self_ms:physics=10")["passed"])
         self.assertIn("--baseline", self.json(*words, status=4)["checks"][0]["reason"])
         elsewhere = self.run_of("elsewhere.kerf", run={"machine.cpu": "two"})
-        self.assertIn("machine.cpu", self.json(*words, "--baseline", elsewhere, status=4)["checks"][0]["reason"])
+        self.assertIn("machine.cpu",
+                      self.json(*words, "--baseline", elsewhere, status=4)["checks"][0]["reason"])
 
     def test_contention_spoils_times_but_not_counts(self):
         words = ["gate", self.run_of(run={"verdict": "contended"})]
@@ -63,8 +72,9 @@ class Gate(LogTest):
 
     def test_what_is_absent_fails(self):
         for limit in "zone.self_ms:ghost", "counter.peak:ghost", "file.bytes:ghost", "bench.p50_ns:ghost":
-            self.assert_has(self.json("gate", self.run_of(), "--max", limit + "=1e9", status=3)["checks"][0],
-                            value=None, result="failed")
+            self.assert_has(
+                self.json("gate", self.run_of(), "--max", limit + "=1e9", status=3)["checks"][0],
+                value=None, result="failed")
 
     def test_a_cut_capture_cannot_pass(self):
         cut = self.file("cut.kerf", self.run_of().read_bytes()[:-5])
@@ -73,21 +83,23 @@ class Gate(LogTest):
     def test_bench_records(self):
         path = self.file("bench.jsonl", kerf("bench", "--scenario", "single_center_cut").stdout)
         report = self.json("gate", path, "--max", "bench.patches_kept:single_center_cut/dirty=0",
-                           "--min", "bench.reused_mesh:single_center_cut/stable=1",
-                           "--max", "bench.triangles:single_center_cut=1e9", status=3)
+                           "--min", "bench.reused_mesh:single_center_cut/stable=1", "--max",
+                           "bench.triangles:single_center_cut=1e9", status=3)
         self.assertEqual([check["passed"] for check in report["checks"]], [True, False, True])
 
     def test_junit(self):
         output = self.folder / "gate.xml"
-        kerf("gate", self.run_of(), "--max", 'zone.calls:<"&\1>=1', "--max", "frame.count=10", "-o", output)
+        kerf("gate", self.run_of(), "--max", 'zone.calls:<"&\1>=1', "--max", "frame.count=10", "-o",
+             output)
         suite = ElementTree.parse(output).find("testsuite")
         self.assert_has(suite.attrib, tests="2", failures="1")
         self.assertIn('<"& >', suite.find("testcase[failure]").get("name"))
 
     def test_bad_budgets_are_refused(self):
         limit = {"figure": "frame.p95_ms", "max": 1}
-        for limits, cause in (([{**limit, "figure": "frame.p101_ms"}], "no such figure"), ([], "no limit"),
-                              ([{**limit, "maximum": 1}], "maximum"), ([{**limit, "max": "1"}], "number"),
+        for limits, cause in (([{**limit, "figure": "frame.p101_ms"}], "no such figure"),
+                              ([], "no limit"), ([{**limit, "maximum": 1}],
+                                                 "maximum"), ([{**limit, "max": "1"}], "number"),
                               ([{**limit, "figure": "zone.self_ms"}], "what it is of"),
                               ([limit, limit], "twice"), ([{"figure": "frame.p95_ms"}], "needs")):
             self.assert_refused(["gate", self.run_of(), *self.budgets(*limits)], cause)

@@ -12,6 +12,7 @@ NAME = "</script><img src=x><!--"
 
 
 class Page(LogTest):
+
     def page(self, log, name):
         run(KERF, "report", log, "-o", self.folder / name)
         return self.folder / name
@@ -33,13 +34,18 @@ class Page(LogTest):
 
     def test_in_a_browser(self):
         trace = '[{"ph": "X", "ts": 0, "dur": 9}, {"ph": "C", "ts": 1, "name": "n", "args": {"a": -1}}]'
-        pages = [self.page(self.game(), "game.html"), self.page(self.file("t.json", trace), "trace.html"),
-                 self.page(self.file("one.csv", "frame_ms\n0\n"), "one.html")]
+        pages = [
+            self.page(self.game(), "game.html"),
+            self.page(self.file("t.json", trace), "trace.html"),
+            self.page(self.file("one.csv", "frame_ms\n0\n"), "one.html")
+        ]
         if SANITIZED:
             raise unittest.SkipTest("the plain build's pages are the same")
-        seen = json.loads(run("node", Path(__file__).with_name("browse.mjs"), shutil.which("chromium"), *pages))
-        self.assert_has(seen, problems=[], images=0, whole="0-2000", zoomed="500-1500", reset="0-2000",
-                        first="500", clicked="1500", picked="500")
+        seen = json.loads(
+            run("node",
+                Path(__file__).with_name("browse.mjs"), shutil.which("chromium"), *pages))
+        self.assert_has(seen, problems=[], images=0, whole="0-2000", zoomed="500-1500",
+                        reset="0-2000", first="500", clicked="1500", picked="500")
         self.assertIn(NAME, seen["causes"])
         for key in "dragged", "scrolled":
             start, end = map(int, seen[key].split("-"))

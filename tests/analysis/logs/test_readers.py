@@ -21,6 +21,7 @@ MANGO = "os,cpu,gpu,ram,kernel,driver\nLinux,Chip,Card,1,6,\n"
 
 def resave(text, separator, mark):
     """Pads rows and shortens numbers, as a spreadsheet does."""
+
     def cell(value):
         try:
             number = float(value)
@@ -31,13 +32,15 @@ def resave(text, separator, mark):
     rows = list(csv.reader(text.splitlines()))
     width = max(map(len, rows))
     out = io.StringIO()
-    csv.writer(out, delimiter=separator).writerows(
-        [cell(value) for value in row] + [""] * (width - len(row)) for row in rows + [[]])
+    csv.writer(out, delimiter=separator).writerows([cell(value)
+                                                    for value in row] + [""] * (width - len(row))
+                                                   for row in rows + [[]])
     return "\ufeff" + out.getvalue()
 
 
 @needs_shared
 class RealLogs(LogTest):
+
     def check_zones(self, report, row):
         zones = report["zones"]
         self.assertEqual(sum(zone["count"] for zone in zones), int(row["count"]))
@@ -58,7 +61,8 @@ class RealLogs(LogTest):
             self.assertEqual(report["verdict"], "unknown")
             for row in rows:
                 with self.subTest(name, stream=row["stream"]):
-                    (self.check_zones if row["column"] == "zones" else self.check_stream)(report, row)
+                    (self.check_zones if row["column"] == "zones" else self.check_stream)(report,
+                                                                                          row)
 
     def test_a_spreadsheet_changes_nothing(self):
         for path in sorted((SHARED / "logs").glob("*.csv")):
@@ -71,12 +75,13 @@ class RealLogs(LogTest):
 
 
 class Tables(LogTest):
+
     def stream(self, text, *flags):
         return self.report(self.file("log.csv", text), "--all", *flags)["streams"][0]
 
     def test_one_column_in_any_dress(self):
-        for text in ("frame_ms\n10.5\n11.5", "Frame_MS\r10,5\r11,5\r", "n,frame_ms\n1,10.5\n2,11.5\nTotal,22\n",
-                     "# mine\nframe_ms\n10.5\n\n11.5\n",
+        for text in ("frame_ms\n10.5\n11.5", "Frame_MS\r10,5\r11,5\r",
+                     "n,frame_ms\n1,10.5\n2,11.5\nTotal,22\n", "# mine\nframe_ms\n10.5\n\n11.5\n",
                      'sep=;\nn;"frame_ms"\n1; 10,5\n2;1.15e1\n'.replace("1.15", "1,15")):
             self.assert_has(self.stream(text), frames=2, mean_ms=11, cpu=None)
 
@@ -84,7 +89,8 @@ class Tables(LogTest):
         for name in "a.exe", "1", "A.EXE/1", "a.exe/1/0xAB":
             self.assert_has(self.stream(PRESENTS, "--stream", name), name="a.exe/1/0xAB", frames=2)
         path = self.file("log.csv", PRESENTS + "b.exe,3,0x0,5\n")
-        self.assert_refused(["report", path, "--stream", "b.exe"], "several streams: b.exe/2/0x0, b")
+        self.assert_refused(["report", path, "--stream", "b.exe"],
+                            "several streams: b.exe/2/0x0, b")
         self.assert_refused(["report", path, "--stream", "c"], "none of its streams: a.exe")
         self.assert_refused(["gate", path, "--max", "frame.max_ms=99"], "--stream")
         self.assert_refused(["compare", "--base", path, "--new", path], "--stream")
@@ -105,34 +111,48 @@ class Tables(LogTest):
         self.assertEqual((report["complete"], report["streams"][0]["frames"]), (False, 1))
 
     def test_refusals_name_the_cause(self):
-        for contents, cause in (("", "empty"), ("frame_ms\n", "no frames"), ("a,b\n1,2\n", "frame_ms"),
-                                ("frame_ms\r\n1\r\nMar-16\r\n", "log.csv:3: error: frame_ms is \"Mar-16\""),
-                                ("frame_ms\n-1\n", "out of range"), ("frame_ms\nnan\n", "not a number"),
-                                ("frame_ms\n1.5\n1,500\n", "both points and commas"),
-                                ("frame_ms\n16\n17\n1,500\n", "thousands"),
-                                ("n,frame_ms\n1,16,5\n", "3 cells"),
-                                ("frame_ms,frame_ms\n1,2\n", "two columns"),
-                                ('frame_ms,n\n1,"x\n2,y\n', "quote"),
-                                ("frame_ms\n1\n".encode("utf-16"), "UTF-16"), (b"PK\3\4", "workbook"),
-                                ('{"a": 1}', "traceEvents"), ("[1]", "no trace"), ('[\n{"ph" 1}', ":2:")):
+        for contents, cause in (("", "empty"), ("frame_ms\n", "no frames"), ("a,b\n1,2\n",
+                                                                             "frame_ms"),
+                                ("frame_ms\r\n1\r\nMar-16\r\n",
+                                 "log.csv:3: error: frame_ms is \"Mar-16\""), ("frame_ms\n-1\n",
+                                                                               "out of range"),
+                                ("frame_ms\nnan\n", "not a number"), ("frame_ms\n1.5\n1,500\n",
+                                                                      "both points and commas"),
+                                ("frame_ms\n16\n17\n1,500\n", "thousands"), ("n,frame_ms\n1,16,5\n",
+                                                                             "3 cells"),
+                                ("frame_ms,frame_ms\n1,2\n",
+                                 "two columns"), ('frame_ms,n\n1,"x\n2,y\n',
+                                                  "quote"), ("frame_ms\n1\n".encode("utf-16"),
+                                                             "UTF-16"), (b"PK\3\4", "workbook"),
+                                ('{"a": 1}', "traceEvents"), ("[1]", "no trace"), ('[\n{"ph" 1}',
+                                                                                   ":2:")):
             with self.subTest(cause):
                 self.assert_refused(["report", self.file("log.csv", contents)], cause)
         self.assert_refused(["report", self.folder], "a folder")
 
 
 class Traces(LogTest):
+
     def zones(self, text):
-        return {zone["name"]: (zone["count"], zone["total_ms"], zone["self_ms"])
-                for zone in self.report(self.file("trace.json", text))["zones"]}
+        return {
+            zone["name"]: (zone["count"], zone["total_ms"], zone["self_ms"])
+            for zone in self.report(self.file("trace.json", text))["zones"]
+        }
 
     def test_order_and_ending_do_not_matter(self):
+
         def event(phase, time, **rest):
-            return json.dumps({"ph": phase, "pid": "gpu", "tid": -1, **rest})[:-1] + f', "ts": {time}}}'
+            return json.dumps({"ph": phase, "pid": "gpu", "tid": -1, **rest
+                               })[:-1] + f', "ts": {time}}}'
 
         epoch = 1700000000000000
-        events = [event("B", f"{epoch}.001", name="outer"), event("E", f"{epoch + 4000}.002"),
-                  event("X", epoch + 1000, name="inner", dur=2000, args={"deep": [{"ph": "X"}]}),
-                  event("X", epoch + 1500, name="inner", dur=500), event("b", epoch, name="async")]
+        events = [
+            event("B", f"{epoch}.001", name="outer"),
+            event("E", f"{epoch + 4000}.002"),
+            event("X", epoch + 1000, name="inner", dur=2000, args={"deep": [{"ph": "X"}]}),
+            event("X", epoch + 1500, name="inner", dur=500),
+            event("b", epoch, name="async")
+        ]
         for seed, (start, end) in enumerate((("[", "]"), ("[", ",\n]"), ("[", ",{"), ("[", ""),
                                              ('{"a": [1], "traceEvents": [', '], "b": {}}'))):
             random.Random(seed).shuffle(events)
@@ -168,11 +188,13 @@ def big_endian(dump):
 
 
 class Dumps(LogTest):
+
     def test_either_byte_order(self):
         dump = subprocess.run([os.environ["KERF_DUMPED"]], capture_output=True, check=True).stdout
         for data in dump, big_endian(dump):
             report = self.report(self.file("memory.bin", data), "--all")
             self.assert_has(report["streams"][0], frames=10, mean_ms=5)
             self.assert_has(report["zones"][0], name="menu", owner="ui", count=10, self_ms=20)
-            self.assertEqual((report["counters"][0]["last"], report["run"]["setting.scene"]), (9, "yard"))
+            self.assertEqual((report["counters"][0]["last"], report["run"]["setting.scene"]),
+                             (9, "yard"))
         self.assert_refused(["report", self.file("memory.bin", dump[:9000])], "cut short")

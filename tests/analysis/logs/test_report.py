@@ -13,6 +13,7 @@ def steady(times, **marks):
 
 
 class Report(LogTest):
+
     def test_no_time_is_counted_twice(self):
         made = Capture()
         for frame in range(10):
@@ -31,7 +32,8 @@ class Report(LogTest):
         zones, stream = by_name(report["zones"]), report["streams"][0]
         self.assert_has(zones["step"], count=20, total_ms=30, self_ms=10, workers=None)
         self.assert_has(zones["bake"], self_ms=60, frame_thread=None)
-        self.assertEqual({o["name"]: o["frame_thread_ms"] for o in report["owners"]},
+        self.assertEqual({o["name"]: o["frame_thread_ms"]
+                          for o in report["owners"]},
                          {"wait": 40, "ui": 20, "physics": 10, "geometry": 0})
         self.assertEqual((report["no_zone_ms"], stream["mean_ms"], stream["cpu"]["mean_ms"],
                           stream["gpu"]["p50_ms"]), (30, 10, 6, 3))
@@ -39,14 +41,16 @@ class Report(LogTest):
 
     def test_start_up_is_kept_apart(self):
         times = [300, 90, 40] + [10] * 97
-        for made, flags, origin, frames in ((steady(times), [], "found", 97),
-                                            (steady(times, started=9), [], "marked", 90),
-                                            (steady(times, started=9), ["--all"], "all", 100),
-                                            (steady(times), ["--from", "0.5", "--to", "1"], "given", 50)):
+        for made, flags, origin, frames in ((steady(times), [], "found",
+                                             97), (steady(times, started=9), [], "marked", 90),
+                                            (steady(times, started=9), ["--all"], "all",
+                                             100), (steady(times), ["--from", "0.5", "--to",
+                                                                    "1"], "given", 50)):
             report = self.report(made, *flags)
             stream = report["streams"][0]
-            self.assertEqual((stream["start_up"]["origin"], stream["frames"], report["zones"][0]["count"]),
-                             (origin, frames, frames))
+            self.assertEqual(
+                (stream["start_up"]["origin"], stream["frames"], report["zones"][0]["count"]),
+                (origin, frames, frames))
             self.assertEqual(stream["budget_held"], origin != "all")
         self.assert_refused(["report", self.folder / "run.kerf", "--from", "9"], "no frame lies")
 
@@ -72,8 +76,9 @@ class Report(LogTest):
                 made.zone("answer", 1)
             made.counter(GAUGE, "units", 100 + frame)
             made.frame(active=frame % 10 == 0)
-        self.assertEqual([(f["kind"], f["name"], f["follows"]) for f in self.report(made)["findings"]],
-                         [("quiet_zone", "scan", "units"), ("quiet_zone", "layout", None)])
+        self.assertEqual([(f["kind"], f["name"], f["follows"])
+                          for f in self.report(made)["findings"]], [("quiet_zone", "scan", "units"),
+                                                                    ("quiet_zone", "layout", None)])
 
     def test_counters_by_kind(self):
         made = Capture()
@@ -101,7 +106,8 @@ class Report(LogTest):
         made.frame()
         path = made.save(self.folder / "run.kerf")
         self.assertIn("<b>a|*b* [2J [c](d)", kerf("report", path).stdout)
-        self.assertIn(r"| &lt;b&gt;a\|\*b\* \[2J \[c\](d) |", kerf("report", path, "--markdown").stdout)
+        self.assertIn(r"| &lt;b&gt;a\|\*b\* \[2J \[c\](d) |",
+                      kerf("report", path, "--markdown").stdout)
 
     def test_it_never_replaces_its_input(self):
         path = self.file("trace.json", '[{"ph": "X", "ts": 0, "dur": 1}]')
