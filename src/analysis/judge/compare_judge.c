@@ -13,10 +13,14 @@ enum { LEAST_RUNS = 3 };
 #define WIDEST_MARGIN 0.10
 #define SUSPICION 0.95
 
+static double rounding_of(const kerf_change *change)
+{
+    return 1e-9 * fabs(change->parties[KERF_BASE].mean);
+}
+
 bool kerf_change_is_clear(const kerf_change *change)
 {
-    double rounding = 1e-9 * fabs(change->parties[KERF_BASE].mean);
-    return fabs(change->difference) > change->margin + rounding;
+    return fabs(change->difference) > change->margin + rounding_of(change);
 }
 
 static bool counts_lost_work(const kerf_change *change)
@@ -54,6 +58,8 @@ static bool check_runs(kerf_comparison *comparison)
         fits = !kerf_verdict_spoils_times(run->verdict) ||
                kerf_sentences_add(runs->context, &comparison->reasons, "%s is %s.", run->file,
                                   kerf_verdict_text(run->verdict));
+        fits = fits && (!run->flaw || kerf_sentences_add(runs->context, &comparison->reasons,
+                                                         "%s: %s.", run->file, run->flaw));
     }
     return fits && kerf_runs_find_mismatches(runs, &comparison->reasons);
 }
@@ -119,50 +125,75 @@ static bool decides(const kerf_comparison *comparison, const kerf_change *change
            change->parties[KERF_NEW].count == comparison->runs.counts[KERF_NEW];
 }
 
-static kerf_result result_of(const kerf_comparison *comparison, const kerf_change *change,
-                             uint32_t sharers)
+static uint32_t count_sharers(const kerf_comparison *comparison)
+{
+    uint32_t sharers = 0;
+    for (uint32_t i = 0; i < comparison->changes.count; i++) {
+        const kerf_change *change = &comparison->changes.items[i];
+        sharers += change->role == KERF_ROLE_DECIDING && decides(comparison, change);
+    }
+    return sharers;
+}
+
+/* Whether it is large enough to matter, and real with that confidence. */
+static bool stands_out(const kerf_comparison *comparison, const kerf_change *change,
+                       double confidence, uint32_t sharers)
 {
     const kerf_sample *parties = change->parties;
-    double confidence = 1 - (1 - KERF_CONFIDENCE) / (change->role == KERF_ROLE_MAIN ? 1 : sharers);
+    double own = 1 - (1 - confidence) / (change->role == KERF_ROLE_MAIN ? 1 : sharers);
     double size = fabs(change->difference);
-    if (!kerf_change_is_clear(change) || size < comparison->min_change * parties[KERF_BASE].mean ||
-        size <= kerf_difference_margin(&parties[KERF_BASE], &parties[KERF_NEW], confidence)) {
-        return KERF_SAME;
-    }
-    return change->difference > 0 ? KERF_SLOWER : KERF_FASTER;
+    return size >= comparison->min_change * parties[KERF_BASE].mean &&
+           size > kerf_difference_margin(&parties[KERF_BASE], &parties[KERF_NEW], own) +
+                      rounding_of(change);
 }
 
 /* One figure that is slower outweighs any that are faster. */
 static void decide(kerf_comparison *comparison)
 {
-    const kerf_change *changes = comparison->changes.items;
-    uint32_t sharers = 0;
+    uint32_t sharers = count_sharers(comparison);
     for (uint32_t i = 0; i < comparison->changes.count; i++) {
-        sharers += changes[i].role == KERF_ROLE_DECIDING && decides(comparison, &changes[i]);
-    }
-    for (uint32_t i = 0; i < comparison->changes.count; i++) {
-        if (decides(comparison, &changes[i])) {
-            kerf_result result = result_of(comparison, &changes[i], sharers);
-            if (!comparison->telling || result > comparison->result) {
-                comparison->result = result;
-                comparison->telling = &changes[i];
-            }
+        const kerf_change *change = &comparison->changes.items[i];
+        if (!decides(comparison, change)) {
+            continue;
+        }
+        kerf_result result = !stands_out(comparison, change, KERF_CONFIDENCE, sharers) ? KERF_SAME
+                             : change->difference > 0                                  ? KERF_SLOWER
+                                                      : KERF_FASTER;
+        if (!comparison->telling || result > comparison->result) {
+            comparison->result = result;
+            comparison->telling = change;
         }
     }
 }
 
+static bool leaves_doubt(const kerf_comparison *comparison, const kerf_change *change,
+                         uint32_t sharers)
+{
+    double bearable = fmax(WIDEST_MARGIN, comparison->min_change) * change->parties[KERF_BASE].mean;
+    /* A frame's tail is noisy by nature, and so are a few of many records. */
+    bool must_be_steady =
+        change == comparison->telling ||
+        (!kerf_text_matches(change->figure, "frame.p%") && fabs(change->difference) > 2 * bearable);
+    return stands_out(comparison, change, SUSPICION, sharers) ||
+           (must_be_steady && change->margin > bearable);
+}
+
 static bool check_noise(kerf_comparison *comparison)
 {
-    const kerf_change *first = comparison->telling;
-    const kerf_sample *base = &first->parties[KERF_BASE];
-    double hidden = (fabs(first->difference) + first->margin) / base->mean;
-    double likely = kerf_difference_margin(base, &first->parties[KERF_NEW], SUSPICION);
-    bool is_suspect = fabs(first->difference) > fmax(likely, comparison->min_change * base->mean);
-    bool is_steady = first->margin <= fmax(WIDEST_MARGIN, comparison->min_change) * base->mean;
-    return (is_steady && !is_suspect) ||
-           kerf_sentences_add(comparison->runs.context, &comparison->reasons,
-                              "The runs vary too much: a change of %s in %s could hide. Add runs.",
-                              kerf_say_percent(hidden).text, first->figure);
+    uint32_t sharers = count_sharers(comparison);
+    for (uint32_t i = 0; i < comparison->changes.count; i++) {
+        const kerf_change *change = &comparison->changes.items[i];
+        if (decides(comparison, change) && leaves_doubt(comparison, change, sharers)) {
+            double hidden =
+                (fabs(change->difference) + change->margin) / change->parties[KERF_BASE].mean;
+            return kerf_sentences_add(
+                comparison->runs.context, &comparison->reasons,
+                "The runs vary too much: a change of %s in %s%s%s could hide. Add runs.",
+                kerf_say_percent(hidden).text, change->figure, *change->of ? " of " : "",
+                change->of);
+        }
+    }
+    return true;
 }
 
 static bool find_result(kerf_comparison *comparison)

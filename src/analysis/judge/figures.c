@@ -1,5 +1,6 @@
 #include "analysis/judge/figures.h"
 
+#include "analysis/judge/runs.h"
 #include "level/text.h"
 
 #include <errno.h>
@@ -121,19 +122,30 @@ static kerf_measure of_pass(const kerf_profile *profile, const char *field, cons
     return of_timed(profile->passes.items, profile->passes.count, field, of);
 }
 
+/* What a program frees as it exits must not hide what it piled up in its frames. */
+static double growth_of(const kerf_counter_profile *gauge)
+{
+    return fmax(gauge->change, gauge->at_last_frame - gauge->held.first);
+}
+
 static kerf_measure read_counter(const kerf_counter_profile *counter, const char *field)
 {
     if (counter->availability == KERF_UNAVAILABLE) {
         return (kerf_measure){NAN, "it was unavailable"};
     }
+    bool is_gauge = counter->name->kind == KERF_FIGURE_GAUGE;
+    if (is_gauge ? is(field, "count") : is(field, "alive") || is(field, "growth_bytes")) {
+        return (kerf_measure){NAN, is_gauge ? "it is a gauge, and no count" : "it is no gauge"};
+    }
     double percent = percent_of(field, "");
     kerf_measure read =
-        known(!isnan(percent)      ? kerf_tally_percentile(&counter->per_frame, percent, 0)
-              : is(field, "mean")  ? kerf_tally_mean(&counter->per_frame)
-              : is(field, "peak")  ? counter->peak
-              : is(field, "last")  ? counter->last
-              : is(field, "count") ? (isnan(counter->change) ? NAN : counter->quiet_sum)
-                                   : counter->change);
+        known(!isnan(percent)             ? kerf_tally_percentile(&counter->per_frame, percent, 0)
+              : is(field, "mean")         ? kerf_tally_mean(&counter->per_frame)
+              : is(field, "peak")         ? counter->peak
+              : is(field, "last")         ? counter->last
+              : is(field, "count")        ? (isnan(counter->change) ? NAN : counter->quiet_sum)
+              : is(field, "growth_bytes") ? growth_of(counter)
+                                          : counter->change);
     read.doubt = counter->is_saturated ? "it saturated" : read.doubt;
     return read;
 }
@@ -285,10 +297,7 @@ kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, c
     if (!measured.doubt && log->has_lost_events && !is_of_frames) {
         measured.doubt = "events were lost";
     }
-    /* Other tools' logs end abruptly as a matter of course. */
-    if (!measured.doubt && !log->is_complete && is(log->format, "capture")) {
-        measured.doubt = "the capture is incomplete";
-    }
+    measured.doubt = measured.doubt ? measured.doubt : kerf_early_end(log);
     return measured;
 }
 

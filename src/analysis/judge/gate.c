@@ -68,8 +68,12 @@ static void hold_absolute(kerf_check *check, const kerf_run *run, kerf_measure m
     check->value = (is_most ? fmax : fmin)(check->value, measure.value);
     if (is_usable(check, run, measure) &&
         (is_most ? exceeds(measure.value, check->limit) : exceeds(check->limit, measure.value))) {
-        conclude(check, KERF_FAILED, run->file,
-                 is_most ? "it is over the limit" : "it is under the limit");
+        /* The two may look alike once they are rounded. */
+        char reason[128];
+        snprintf(reason, sizeof reason, "it is %s %s the limit",
+                 kerf_say_figure(check->figure, fabs(measure.value - check->limit)).text,
+                 is_most ? "over" : "under");
+        conclude(check, KERF_FAILED, run->file, reason);
     }
 }
 

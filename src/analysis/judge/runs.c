@@ -1,12 +1,37 @@
 #include "analysis/judge/runs.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SETTING "setting."
 
 /* ---- Reading ---- */
+
+const char *kerf_early_end(const kerf_log *log)
+{
+    const char *stated = kerf_source_info(&log->facts, "signal");
+    long number = stated ? strtol(stated, NULL, 10) : 0;
+    /* These two are how people end a run, and other tools' logs end abruptly as a matter of course.
+     */
+    if (number != 0 && number != SIGINT && number != SIGTERM) {
+        return "the program died of a signal";
+    }
+    bool is_cut = !log->is_complete && strcmp(log->format, "capture") == 0;
+    return is_cut ? "the capture is incomplete" : NULL;
+}
+
+/* A guess that can hide an early hitch must be seen. A meter's first frame alone is no guess. */
+static bool note_start_up(kerf_runs *runs, const kerf_profile *profile)
+{
+    const kerf_window *window = &profile->frames.window;
+    return strcmp(window->origin, "found") != 0 ||
+           window->first <= (profile->log.names.count > 0) ||
+           kerf_sentences_add(runs->context, &runs->notes,
+                              "%s: Frames taken for start-up, which only --all counts: %u.",
+                              runs->context->file, window->first);
+}
 
 static bool note_run(kerf_runs *runs, const kerf_log *log, kerf_party party)
 {
@@ -37,7 +62,10 @@ static bool keep_run(kerf_runs *runs, kerf_log *log, kerf_party party)
                        : log->streams.count == 0 ? "no frames"
                        : log->is_sampled         ? "samples"
                                                  : "frames";
-    kerf_run run = {context->file, party, log->verdict, log->facts};
+    kerf_run run = {context->file, party, log->verdict, log->facts, kerf_early_end(log)};
+    if (!run.flaw && log->has_lost_events && log->streams.count == 0) {
+        run.flaw = "events were lost";
+    }
     if (!kerf_allocated(context, KERF_PUSH(allocator, &runs->all, run))) {
         return false;
     }
@@ -55,7 +83,8 @@ bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_party party, kerf_run
     runs->context->file = file;
     bool is_added = kerf_profile_read(&profile, runs->context, runs->options) &&
                     kerf_log_expect_one_stream(&profile.log) && sink(user, &profile, party) &&
-                    note_run(runs, &profile.log, party) && keep_run(runs, &profile.log, party);
+                    note_run(runs, &profile.log, party) && note_start_up(runs, &profile) &&
+                    keep_run(runs, &profile.log, party);
     kerf_profile_release(&profile);
     runs->context->file = NULL;
     return is_added;

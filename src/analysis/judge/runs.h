@@ -11,6 +11,7 @@ typedef struct kerf_run {
     kerf_party party;
     kerf_verdict verdict;
     kerf_source facts;
+    const char *flaw; /* why it may hold less than the program set out to do, or NULL */
 } kerf_run;
 
 /* All zero but the first three is empty. */
@@ -36,6 +37,9 @@ bool kerf_runs_find_mismatches(const kerf_runs *runs, kerf_sentences *mismatches
 
 /* Of the party's first run. NULL: it states none. */
 const char *kerf_runs_fact(const kerf_runs *runs, kerf_party party, const char *key);
+
+/* Why the log stops short of the run's proper end, or NULL. */
+const char *kerf_early_end(const kerf_log *log);
 
 bool kerf_verdict_spoils_times(kerf_verdict verdict);
 

@@ -10,6 +10,8 @@
 
 #define NONE UINT32_MAX
 
+enum { NAMED_OPEN_ZONES = 6 };
+
 typedef struct meter {
     uint32_t stream;            /* until one is chosen */
     uint32_t unknown_zone;      /* stands for zones whose names were lost */
@@ -27,6 +29,7 @@ typedef struct capture {
     KERF_ARRAY(meter) meters;
     KERF_ARRAY(early_pass) passes;
     uint64_t open_zones;
+    char open_names[KERF_LOG_NAME_BYTES]; /* the first few of them */
     bool has_unknown_zones;
 } capture;
 
@@ -92,6 +95,17 @@ static bool place_pass(kerf_log *log, const capture *in, const early_pass *pass)
     return low < count;
 }
 
+static void add_open_zone(capture *in, const kerf_record *record)
+{
+    const kerf_name *name =
+        kerf_source_name(&in->reader.sources.items[record->source], record->name);
+    size_t used = strlen(in->open_names);
+    if (in->open_zones++ <= NAMED_OPEN_ZONES) {
+        snprintf(in->open_names + used, sizeof in->open_names - used, "%s%.60s",
+                 used > 0 ? ", " : "", in->open_zones > NAMED_OPEN_ZONES ? "and more" : name->text);
+    }
+}
+
 static bool survey(kerf_log *log, capture *in, const kerf_record *record)
 {
     if (record->tag != KERF_RECORD_THREAD && record->tag != KERF_RECORD_LOST) {
@@ -104,8 +118,9 @@ static bool survey(kerf_log *log, capture *in, const kerf_record *record)
         early_pass pass = {record->source, (uint32_t)record->frame, to_ms(record->length_ns)};
         return place_pass(log, in, &pass) ||
                kerf_allocated(log->context, KERF_PUSH(log->context->allocator, &in->passes, pass));
+    } else if (record->tag == KERF_RECORD_OPEN) {
+        add_open_zone(in, record);
     }
-    in->open_zones += record->tag == KERF_RECORD_OPEN;
     return record->tag != KERF_RECORD_FRAME || add_frame(log, in, record);
 }
 
@@ -121,8 +136,9 @@ static bool note_losses(kerf_log *log, const capture *in)
            kerf_log_note_count(log, "Blocks not understood", losses->unreadable_blocks) &&
            kerf_log_note_count(log, "Events lost to a full ring, so that sums are too small",
                                losses->lost_events) &&
-           kerf_log_note_count(log, "Zones still open at the end, which are not counted",
-                               in->open_zones);
+           (in->open_zones == 0 ||
+            KERF_LOG_NOTE(log, "Zones still open at the end, which are not counted: %s.",
+                          in->open_names));
 }
 
 static bool read_frames(kerf_log *log, FILE *file)

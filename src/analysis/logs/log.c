@@ -104,6 +104,9 @@ static bool refuse_with_list(const kerf_log *log, const char *problem, const cha
 static bool find_stream(kerf_log *log, const char *wanted)
 {
     uint32_t matches = 0;
+    if (log->streams.count == 0) {
+        return KERF_BAD(log->context, 0, "it has no frames, and so no stream for --stream to pick");
+    }
     for (uint32_t i = 0; i < log->streams.count; i++) {
         if (strcmp(log->streams.items[i].name, wanted) == 0) {
             log->chosen = i;

@@ -61,6 +61,20 @@ typedef struct table {
     uint64_t timeless_rows, generated_rows;
 } table;
 
+/* The commonest outside quotes. A comma must outnumber the others, since a title may hold one and
+ * in a lone column it can only be part of a number. */
+static char separator_of(const char *header)
+{
+    uint32_t commas = 0, semicolons = 0, tabs = 0;
+    for (bool is_quoted = false; *header; header++) {
+        is_quoted ^= *header == '"';
+        commas += !is_quoted && *header == ',';
+        semicolons += !is_quoted && *header == ';';
+        tabs += !is_quoted && *header == '\t';
+    }
+    return (char)(commas > KERF_MAX(semicolons, tabs) ? ',' : tabs > semicolons ? '\t' : ';');
+}
+
 char kerf_table_separator(const char *text)
 {
     static const char *const headers[] = {
@@ -72,9 +86,7 @@ char kerf_table_separator(const char *text)
         snprintf(line, sizeof line, "%.*s", (int)KERF_MIN(length, sizeof line - 1), text);
         for (size_t i = 0; i < KERF_COUNT_OF(headers) && *line != '/' && *line != '#'; i++) {
             if (kerf_text_matches(line, headers[i])) {
-                const char *separator = strpbrk(line, ",;\t");
-                /* In a lone column, a comma can only be part of a number. */
-                return (char)(separator ? *separator : ';');
+                return separator_of(line);
             }
         }
     }
@@ -238,9 +250,14 @@ static bool add_frame(table *in, kerf_rows *rows, double ms)
 /* One that somebody added in a spreadsheet. */
 static bool is_summary(const kerf_rows *rows)
 {
-    static const char *const labels[] = {"total", "sum", "average", "mean", "median", "min", "max"};
+    static const char *const labels[] = {"total",   "totals", "grand total", "sum",    "count",
+                                         "average", "avg",    "mean",        "median", "min",
+                                         "minimum", "max",    "maximum"};
+    const char *cell = kerf_rows_cell(rows, 0);
+    size_t length = strcspn(cell, ":.");
     for (size_t i = 0; i < KERF_COUNT_OF(labels); i++) {
-        if (kerf_text_same(kerf_rows_cell(rows, 0), labels[i], SIZE_MAX)) {
+        if (strlen(labels[i]) == length && kerf_text_same(cell, labels[i], length) &&
+            strlen(cell) <= length + 1) {
             return true;
         }
     }

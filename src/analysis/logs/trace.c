@@ -114,8 +114,8 @@ static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t 
         const char *key = event->arguments[i].key;
         bool is_plain = strcmp(key, event->name) == 0 || strcmp(key, "value") == 0;
         char name[KERF_LOG_NAME_BYTES];
-        snprintf(name, sizeof name, "%.400s%s%s", event->name, is_plain ? "" : ".",
-                 is_plain ? "" : key);
+        snprintf(name, sizeof name, "%.340s%s%s%s%s%s", event->name, *event->id ? "[" : "",
+                 event->id, *event->id ? "]" : "", is_plain ? "" : ".", is_plain ? "" : key);
         kerf_spooled reading = {0, program,    event->time_ns,
                                 0, in->events, event->arguments[i].value};
         if (!kerf_log_counter_index(log, KERF_FIGURE_GAUGE, name, "", program, event->process,

@@ -71,6 +71,8 @@ static void take_member(scanner *scan, const char *text, size_t length)
         copy(event->process, sizeof event->process, text, length);
     } else if (key_is(scan, depth, "tid")) {
         copy(event->thread, sizeof event->thread, text, length);
+    } else if (key_is(scan, depth, "id")) {
+        copy(event->id, sizeof event->id, text, length);
     } else if (key_is(scan, depth, "cat")) {
         copy(event->category, sizeof event->category, text, length);
         event->category[strcspn(event->category, ",")] = 0;
@@ -150,7 +152,7 @@ static int on_open(void *user)
     }
     if (scan->depth == scan->event_depth) {
         *event->phase = *event->name = *event->category = 0;
-        *event->process = *event->thread = *event->given_name = 0;
+        *event->process = *event->thread = *event->id = *event->given_name = 0;
         event->time_ns = event->length_ns = KERF_NO_TIME;
         event->argument_count = 0;
     }

@@ -17,6 +17,7 @@ typedef struct kerf_trace_argument {
 typedef struct kerf_trace_event {
     char phase[4], name[KERF_LOG_NAME_BYTES], category[KERF_TRACE_WORD_BYTES];
     char process[KERF_TRACE_WORD_BYTES], thread[KERF_TRACE_WORD_BYTES];
+    char id[KERF_TRACE_WORD_BYTES];
     char given_name[KERF_LOG_NAME_BYTES]; /* args.name */
     int64_t time_ns, length_ns;           /* or KERF_NO_TIME */
     kerf_trace_argument arguments[KERF_MAX_TRACE_ARGUMENTS];

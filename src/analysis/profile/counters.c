@@ -11,6 +11,11 @@ static bool is_gauge(const kerf_counter_profile *counter)
     return counter->name->kind == KERF_FIGURE_GAUGE;
 }
 
+static bool may_be_restated(const kerf_stream *stream, uint32_t frame)
+{
+    return stream->frames.items[0].number > 0 && frame <= RESTATED_FRAMES;
+}
+
 static bool prepare_plots(kerf_profile *profile, kerf_counter_profile *counter)
 {
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
@@ -103,7 +108,7 @@ static bool add_frame(kerf_profile *profile, kerf_counter_profile *counter, uint
 {
     const kerf_log_frame *frames = profile->frames.stream->frames.items;
     const kerf_window *window = &profile->frames.window;
-    double amount = take_amount(counter, frames[0].number > 0 && frame <= RESTATED_FRAMES);
+    double amount = take_amount(counter, may_be_restated(profile->frames.stream, frame));
     uint32_t bin = kerf_bin_of(profile, frame), hitch = profile->notes[frame].hitch;
     add_to_totals(counter, window, frames[frame].end_ns, amount);
     plot(counter, bin, amount);
@@ -152,10 +157,15 @@ bool kerf_counter_take(kerf_profile *profile, const kerf_log_event *event)
     kerf_counter_profile *counter = &profile->counters.items[profile->places[event->name]];
     const kerf_stream *stream = profile->frames.stream;
     uint32_t frame = stream ? kerf_profile_frame_at(profile, event->end_ns) : 0;
+    bool is_unavailable = event->flags & KERF_COUNTER_IS_UNAVAILABLE;
+    if (stream && !is_gauge(counter) && counter->availability == KERF_NOT_COLLECTED &&
+        !is_unavailable && !may_be_restated(stream, frame)) {
+        counter->held.value = 0; /* the frames before its first use counted nothing */
+    }
     if (!add_frames_before(profile, counter, frame)) {
         return false;
     }
-    if (event->flags & KERF_COUNTER_IS_UNAVAILABLE) {
+    if (is_unavailable) {
         counter->availability = KERF_MAX(counter->availability, KERF_UNAVAILABLE);
         counter->held.value = NAN;
         return true;

@@ -32,48 +32,70 @@ static bool is_memory(const kerf_log_name *name)
 
 /* ---- Zones on quiet frames ---- */
 
+/* In a quiet frame of each bin that has any. It is capped, so that a few stalls hide nothing. */
+static void find_costs(const kerf_profile *profile, const kerf_zone_profile *zone,
+                       const uint32_t *quiet_frames, double *costs)
+{
+    double sorted[KERF_MAX_BINS] = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < profile->bin_count; i++) {
+        if (quiet_frames[i] > 0) {
+            sorted[count++] = costs[i] = (double)zone->quiet_bins[i] / quiet_frames[i];
+        }
+    }
+    kerf_sort_doubles(sorted, count);
+    double cap = sorted[kerf_rank_of(90, count) - 1];
+    for (uint32_t i = 0; i < profile->bin_count; i++) {
+        costs[i] = fmin(costs[i], cap);
+    }
+}
+
 /* Of a zone's cost with a gauge, over the bins with quiet frames. 0 unless both really vary. */
-static double correlation(const kerf_profile *profile, const kerf_zone_profile *zone,
+static double correlation(const kerf_profile *profile, const double *bin_costs,
                           const kerf_counter_profile *gauge)
 {
-    double levels[KERF_MAX_BINS], costs[KERF_MAX_BINS], sorted[KERF_MAX_BINS];
+    double levels[KERF_MAX_BINS], costs[KERF_MAX_BINS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < profile->bin_count; i++) {
         const kerf_counter_bin *bin = &gauge->bins[i];
         if (bin->quiet_count > 0) {
             levels[count] = (double)bin->quiet_sum / bin->quiet_count;
-            sorted[count] = costs[count] = (double)zone->quiet_bins[i] / bin->quiet_count;
-            count++;
+            costs[count++] = bin_costs[i];
         }
     }
     if (count < LEAST_BINS) {
         return 0;
     }
-    kerf_sort_doubles(sorted, count);
-    double cap = sorted[kerf_rank_of(90, count) - 1]; /* a few stalls must not hide it */
     double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
     for (uint32_t i = 0; i < count; i++) {
-        x += levels[i] / count;
-        y += fmin(costs[i], cap) / count;
+        x += levels[i];
+        y += costs[i];
     }
+    x /= count;
+    y /= count;
     for (uint32_t i = 0; i < count; i++) {
-        double dx = levels[i] - x, dy = fmin(costs[i], cap) - y;
-        xx += dx * dx / count;
-        yy += dy * dy / count;
-        xy += dx * dy / count;
+        double dx = levels[i] - x, dy = costs[i] - y;
+        xx += dx * dx;
+        yy += dy * dy;
+        xy += dx * dy;
     }
-    bool both_vary = sqrt(xx) > 0.05 * fabs(x) && sqrt(yy) > 0.05 * y;
+    bool both_vary = sqrt(xx / count) > 0.05 * fabs(x) && sqrt(yy / count) > 0.05 * y;
     return both_vary ? xy / sqrt(xx * yy) : 0;
 }
 
-static const char *followed_gauge(const kerf_profile *profile, const kerf_zone_profile *zone)
+static const char *followed_gauge(const kerf_profile *profile, const kerf_zone_profile *zone,
+                                  const uint32_t *quiet_frames)
 {
+    if (!zone->quiet_bins) {
+        return NULL;
+    }
     const char *best = NULL;
-    double strongest = LEAST_CORRELATION;
-    for (uint32_t i = 0; zone->quiet_bins && i < profile->counters.count; i++) {
+    double strongest = LEAST_CORRELATION, costs[KERF_MAX_BINS] = {0};
+    find_costs(profile, zone, quiet_frames, costs);
+    for (uint32_t i = 0; i < profile->counters.count; i++) {
         const kerf_counter_profile *gauge = &profile->counters.items[i];
         if (gauge->name->kind == KERF_FIGURE_GAUGE && gauge->bins && !is_memory(gauge->name)) {
-            double strength = correlation(profile, zone, gauge);
+            double strength = correlation(profile, costs, gauge);
             best = strength > strongest ? gauge->name->text : best;
             strongest = fmax(strongest, strength);
         }
@@ -81,16 +103,18 @@ static const char *followed_gauge(const kerf_profile *profile, const kerf_zone_p
     return best;
 }
 
-static bool check_zone(kerf_profile *profile, const kerf_zone_profile *zone)
+static bool check_zone(kerf_profile *profile, const kerf_zone_profile *zone,
+                       const uint32_t *quiet_frames)
 {
     if (kerf_is_wait(zone->name->tag) || !is_habit(profile, zone->busy_quiet_frames)) {
         return true;
     }
     uint32_t quiet = profile->frames.quiet_count;
-    kerf_finding found = {"quiet_zone", zone->name->text, followed_gauge(profile, zone),
+    kerf_finding found = {"quiet_zone", zone->name->text,
+                          followed_gauge(profile, zone, quiet_frames),
                           .cost_ms = zone->quiet.self_ms};
     snprintf(found.text, sizeof found.text, "%.100s works on %s of quiet frames, %s each%s%.100s",
-             found.name, kerf_say_percent(fmin((double)zone->busy_quiet_frames / quiet, 1)).text,
+             found.name, kerf_say_percent((double)zone->busy_quiet_frames / quiet).text,
              kerf_say_ms(zone->quiet.self_ms / zone->busy_quiet_frames).text,
              found.follows ? ", and its cost follows the gauge " : "",
              found.follows ? found.follows : "");
@@ -216,10 +240,15 @@ static int costlier_first(const void *a, const void *b)
 
 bool kerf_findings_make(kerf_profile *profile)
 {
+    const kerf_window *window = &profile->frames.window;
+    uint32_t quiet_frames[KERF_MAX_BINS] = {0};
+    for (uint32_t i = window->first; kerf_window_has(window, i); i++) {
+        quiet_frames[kerf_bin_of(profile, i)] += kerf_is_quiet(profile, i);
+    }
     bool fits = check_period(profile, NULL);
     for (uint32_t i = 0; fits && i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
-        fits = (!profile->knows_quiet || check_zone(profile, zone)) &&
+        fits = (!profile->knows_quiet || check_zone(profile, zone, quiet_frames)) &&
                (zone->in_frames.count == 0 || check_period(profile, zone->name));
     }
     for (uint32_t i = 0; fits && i < profile->counters.count; i++) {

@@ -80,7 +80,7 @@ static double excess_of(const kerf_cause *cause)
 
 static double ratio_of(const kerf_cause *cause)
 {
-    return cause->value / (cause->typical + 1);
+    return cause->value / (fabs(cause->typical) + 1);
 }
 
 static void add_cause(kerf_cause *causes, uint32_t *count, kerf_cause cause,
@@ -107,7 +107,7 @@ static void suspect_time(kerf_hitch *hitch, kerf_cause cause)
 
 static double no_zone_ms(const kerf_profile *profile, uint32_t frame)
 {
-    return ms_of(profile, frame) - profile->notes[frame].zones_ms;
+    return fmax(ms_of(profile, frame) - profile->notes[frame].zones_ms, 0);
 }
 
 static bool suspect_no_zone(kerf_profile *profile)
@@ -135,7 +135,7 @@ static void suspect_counter(kerf_profile *profile, const kerf_counter_profile *c
     for (uint32_t i = 0; counter->at_hitches && i < profile->hitches.count; i++) {
         kerf_hitch *hitch = &profile->hitches.items[i];
         kerf_cause cause = {counter->name, counter->at_hitches[i], typical};
-        if (cause.value > 2 * usual_most) {
+        if (cause.value > 2 * fabs(usual_most)) {
             add_cause(hitch->counters, &hitch->counter_count, cause, ratio_of);
         }
     }

@@ -189,8 +189,12 @@ bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
         return false;
     }
     if (stream && profile->frames.window.count == 0) {
-        return KERF_BAD(context, 0, "no frame lies between --from and --to: the last is at %.3f s",
-                        kerf_frame_time_s(stream, stream->frames.count - 1));
+        bool is_in_start_up = profile->frames.window.first > 0 && isnan(options->from_s);
+        return is_in_start_up
+                   ? KERF_BAD(context, 0, "--to lies within start-up: --all counts that")
+                   : KERF_BAD(context, 0,
+                              "no frame lies between --from and --to: the last is at %.3f s",
+                              kerf_frame_time_s(stream, stream->frames.count - 1));
     }
     return kerf_allocated(context, prepare_frames(profile) && prepare_names(profile)) &&
            kerf_log_replay(log, take_event, profile) && kerf_allocated(context, finish(profile));
@@ -204,6 +208,7 @@ static void release_names(const kerf_allocator *allocator, kerf_profile *profile
         kerf_tally_release(allocator, &zone->frame_total_ms);
         kerf_tally_release(allocator, &zone->frame_self_ms);
         kerf_tally_release(allocator, &zone->elsewhere_call_ms);
+        kerf_free(allocator, zone->busy_marks, kerf_marks_size(profile));
         kerf_free(allocator, zone->quiet_bins, bins * sizeof(float));
     }
     for (uint32_t i = 0; i < profile->owners.count; i++) {

@@ -35,6 +35,7 @@ typedef struct kerf_zone_profile {
     kerf_tally frame_total_ms, frame_self_ms, elsewhere_call_ms;
     kerf_cost quiet;            /* on any thread */
     uint32_t busy_quiet_frames; /* in which it did more than look and leave */
+    uint8_t *busy_marks;        /* a bit for each frame that is counted there, or NULL */
     float *quiet_bins;          /* sums of self time; NULL if there are none */
     kerf_frame_sum open[2];     /* on the frame's thread, and on others */
 } kerf_zone_profile;

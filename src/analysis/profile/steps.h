@@ -20,6 +20,11 @@ static inline bool kerf_is_quiet(const kerf_profile *profile, uint32_t frame)
     return !(profile->frames.stream->frames.items[frame].flags & KERF_FRAME_WAS_ACTIVE);
 }
 
+static inline size_t kerf_marks_size(const kerf_profile *profile)
+{
+    return profile->frames.window.count / 8 + 1;
+}
+
 /* As kerf_frame_at, and quicker for times that come in order. */
 uint32_t kerf_profile_frame_at(kerf_profile *profile, int64_t time);
 

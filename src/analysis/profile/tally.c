@@ -6,54 +6,49 @@
 /* A bucket is a float rounded to its top 16 bits, so whole numbers up to 256 are exact. */
 enum { DROPPED_BITS = 16 };
 
-static uint32_t bucket_of(double value)
+static float bucket_of(double value)
 {
-    float single = (float)KERF_MIN(KERF_MAX(value, 0x1p-20), 0x1p64);
+    float single = (float)KERF_MIN(KERF_MAX(value, -0x1p126), 0x1p126);
     uint32_t bits;
     memcpy(&bits, &single, sizeof bits);
-    return (bits + (1u << (DROPPED_BITS - 1))) >> DROPPED_BITS;
-}
-
-static double value_of(uint32_t bucket)
-{
-    uint32_t bits = bucket << DROPPED_BITS;
-    float single;
+    bits = (bits + (1u << (DROPPED_BITS - 1))) >> DROPPED_BITS << DROPPED_BITS;
     memcpy(&single, &bits, sizeof single);
     return single;
 }
 
-static bool widen(const kerf_allocator *allocator, kerf_tally *tally, uint32_t bucket)
+/* Of the first bucket that is not below `value`. Its steps need no branch. */
+static uint32_t place_of(const kerf_tally *tally, float value)
 {
-    uint32_t count = tally->buckets.count, first = count > 0 ? tally->first_bucket : bucket;
-    uint32_t ahead = first - KERF_MIN(first, bucket);
-    uint32_t wanted = KERF_MAX(ahead + count, bucket + ahead - first + 1);
-    if (!KERF_RESERVE(allocator, &tally->buckets, wanted)) {
+    uint32_t low = 0, left = tally->buckets.count;
+    for (; left > 1; left -= left / 2) {
+        low += tally->buckets.items[low + left / 2 - 1].value < value ? left / 2 : 0;
+    }
+    return low + (left > 0 && tally->buckets.items[low].value < value);
+}
+
+static bool insert(const kerf_allocator *allocator, kerf_tally *tally, uint32_t place, float value)
+{
+    if (!KERF_RESERVE(allocator, &tally->buckets, tally->buckets.count + 1)) {
         return false;
     }
-    uint32_t *items = tally->buckets.items;
-    memmove(items + ahead, items, count * sizeof *items);
-    memset(items, 0, ahead * sizeof *items);
-    memset(items + ahead + count, 0, (wanted - ahead - count) * sizeof *items);
-    tally->buckets.count = wanted;
-    tally->first_bucket = first - ahead;
+    kerf_tally_bucket *at = tally->buckets.items + place;
+    memmove(at + 1, at, (tally->buckets.count++ - place) * sizeof *at);
+    *at = (kerf_tally_bucket){value, 0};
     return true;
 }
 
 bool kerf_tally_add(const kerf_allocator *allocator, kerf_tally *tally, double value)
 {
-    if (value > 0) {
-        uint32_t bucket = bucket_of(value);
-        if (bucket - tally->first_bucket >= tally->buckets.count &&
-            !widen(allocator, tally, bucket)) {
-            return false;
-        }
-        tally->buckets.items[bucket - tally->first_bucket]++;
-    } else {
-        value = 0;
-        tally->zeros++;
+    float bucket = bucket_of(value);
+    uint32_t place = place_of(tally, bucket);
+    bool is_new = place == tally->buckets.count || tally->buckets.items[place].value != bucket;
+    if (is_new && !insert(allocator, tally, place, bucket)) {
+        return false;
     }
-    tally->least = tally->count++ > 0 ? KERF_MIN(tally->least, value) : value;
-    tally->most = KERF_MAX(tally->most, value);
+    tally->buckets.items[place].count++;
+    tally->least = tally->count > 0 ? KERF_MIN(tally->least, value) : value;
+    tally->most = tally->count > 0 ? KERF_MAX(tally->most, value) : value;
+    tally->count++;
     tally->sum += value;
     return true;
 }
@@ -73,14 +68,14 @@ uint64_t kerf_rank_of(double percent, uint64_t count)
 double kerf_tally_percentile(const kerf_tally *tally, double percent, uint64_t at_least)
 {
     uint64_t count = KERF_MAX(tally->count, at_least), rank = kerf_rank_of(percent, count);
-    uint64_t seen = tally->zeros + count - tally->count;
+    uint64_t seen = count - tally->count;
     if (count == 0 || rank <= seen) {
         return count == 0 ? NAN : 0;
     }
     for (uint32_t i = 0; i < tally->buckets.count && rank < count; i++) {
-        seen += tally->buckets.items[i];
+        seen += tally->buckets.items[i].count;
         if (rank <= seen) {
-            return fmin(fmax(value_of(tally->first_bucket + i), tally->least), tally->most);
+            return fmin(fmax(tally->buckets.items[i].value, tally->least), tally->most);
         }
     }
     return tally->most;

@@ -4,19 +4,23 @@
 
 #include "base/memory.h"
 
+typedef struct kerf_tally_bucket {
+    float value;
+    uint32_t count;
+} kerf_tally_bucket;
+
 /* All zero is empty. */
 typedef struct kerf_tally {
-    KERF_ARRAY(uint32_t) buckets;
-    uint32_t first_bucket;
-    uint64_t count, zeros; /* the first includes the second */
+    KERF_ARRAY(kerf_tally_bucket) buckets; /* in order, and none empty: most names have few */
+    uint64_t count;
     double sum, least, most;
 } kerf_tally;
 
-/* A negative value counts as zero. False: out of memory. */
+/* False: out of memory. */
 bool kerf_tally_add(const kerf_allocator *allocator, kerf_tally *tally, double value);
 void kerf_tally_release(const kerf_allocator *allocator, kerf_tally *tally);
 
-/* As if zeros made the count up to `at_least`. NAN: there are no values. */
+/* As if zeros below all values made the count up to `at_least`. NAN: there are no values. */
 double kerf_tally_percentile(const kerf_tally *tally, double percent, uint64_t at_least);
 
 double kerf_tally_mean(const kerf_tally *tally);

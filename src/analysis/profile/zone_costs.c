@@ -8,6 +8,7 @@
 #define IDLE_MS 0.01
 
 enum { ON_FRAME_THREAD, ON_OTHER_THREAD };
+enum { MOST_MARK_BYTES = 32 << 20 };
 
 static void add_cost(kerf_cost *sum, const kerf_cost *cost)
 {
@@ -87,6 +88,25 @@ static bool settle_frame_thread(kerf_profile *profile, uint32_t place, const ker
            kerf_tally_add(allocator, &zone->frame_self_ms, sum->cost.self_ms);
 }
 
+/* Threads are read in turn, so a frame comes up once for each that ran the zone. */
+static bool count_busy_frame(kerf_profile *profile, uint32_t place, uint32_t frame)
+{
+    kerf_zone_profile *zone = &profile->zones.items[place];
+    size_t size = kerf_marks_size(profile), bit = frame - profile->frames.window.first;
+    if (place > MOST_MARK_BYTES / size) {
+        zone->busy_quiet_frames += zone->busy_quiet_frames < profile->frames.quiet_count;
+        return true;
+    }
+    if (!zone->busy_marks) {
+        zone->busy_marks = kerf_alloc_zeroed(kerf_profile_allocator(profile), size);
+    }
+    if (zone->busy_marks) {
+        zone->busy_quiet_frames += !(zone->busy_marks[bit / 8] & 1 << bit % 8);
+        zone->busy_marks[bit / 8] |= (uint8_t)(1 << bit % 8);
+    }
+    return zone->busy_marks != NULL;
+}
+
 static bool settle(kerf_profile *profile, uint32_t place, int thread)
 {
     kerf_zone_profile *zone = &profile->zones.items[place];
@@ -103,8 +123,8 @@ static bool settle(kerf_profile *profile, uint32_t place, int thread)
         return true;
     }
     add_cost(&zone->quiet, &sum.cost);
-    zone->busy_quiet_frames += sum.cost.self_ms >= IDLE_MS;
-    return add_to_bin(profile, &zone->quiet_bins, place, &sum);
+    return (sum.cost.self_ms < IDLE_MS || count_busy_frame(profile, place, sum.frame)) &&
+           add_to_bin(profile, &zone->quiet_bins, place, &sum);
 }
 
 /* NULL: there is no such frame, or the time falls in a sleep or a loss before it. */

@@ -87,14 +87,13 @@ static void put_window(const kerf_profile *profile, kerf_sheet *sheet)
         kerf_sheet_item(sheet, "This is about %s, one of %u streams. Pick another with --stream.",
                         frames->stream->name, profile->log.streams.count);
     }
-    if (window->count == frames->stream->frames.count) {
-        return;
-    }
-    if (strcmp(window->origin, "given") == 0 || window->first == 0) {
+    bool is_given = strcmp(window->origin, "given") == 0;
+    if ((is_given ? 0 : window->first) + window->count < frames->stream->frames.count) {
         kerf_sheet_item(sheet, "Only the frames from %.3f s to %.3f s are counted.",
                         kerf_frame_time_s(frames->stream, window->first),
                         kerf_frame_time_s(frames->stream, window->first + window->count - 1));
-    } else {
+    }
+    if (!is_given && window->first > 0) {
         kerf_sheet_item(sheet, "Start-up is left out: %s frame%s in %s, %s. --all counts it.",
                         kerf_say_count(window->first).text, window->first == 1 ? "" : "s",
                         kerf_say_ms(frames->start_up_ms).text,

@@ -122,6 +122,26 @@ class Compare(LogTest):
 
         self.assertEqual(self.compare(side("base", 1000), side("new", 1200))["result"], "slower")
 
+    def test_a_noisy_record_is_not_the_same(self):
+
+        def side(name, times):
+            paths = []
+            for time in times:
+                lines = (json.dumps({"kernel": "kerf", "mode": "m", "scenario": key, "p50_ns": ns})
+                         for key, ns in (("steady", 1000), ("noisy", time)))
+                paths.append(self.file(f"{time}.jsonl", "\n".join(lines)))
+            return [f"--{name}", *paths]
+
+        report = self.compare(side("base", [990, 1000, 1010]), side("new", [1500, 2000, 2300]))
+        self.assertEqual(report["result"], "inconclusive")
+        self.assertIn("of noisy/m/kerf", report["reasons"][0])
+
+    def test_a_run_that_ended_early_has_no_verdict(self):
+        base, crashed = self.runs("base"), self.runs("new", run={"signal": 11})
+        self.assertIn("died of a signal", self.compare(base, crashed)["reasons"][0])
+        cut = self.file("cut.kerf", base[1].read_bytes()[:-5])
+        self.assertIn("incomplete", self.compare(base, self.runs("new") + [cut])["reasons"][0])
+
     def test_pictures(self):
         words = [
             "compare", "--base",

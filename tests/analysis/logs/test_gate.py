@@ -71,14 +71,43 @@ class Gate(LogTest):
         self.json(*words, "--max", "frame.max_ms=99", "--max", "counter.total:uploads=29", status=3)
 
     def test_what_is_absent_fails(self):
-        for limit in "zone.self_ms:ghost", "counter.peak:ghost", "file.bytes:ghost", "bench.p50_ns:ghost":
+        for figure in "zone.self_ms", "counter.peak", "file.bytes", "bench.p50_ns":
+            limit = f"{figure}:ghost=1e9"
             self.assert_has(
-                self.json("gate", self.run_of(), "--max", limit + "=1e9", status=3)["checks"][0],
+                self.json("gate", self.run_of(), "--max", limit, status=3)["checks"][0],
                 value=None, result="failed")
 
     def test_a_cut_capture_cannot_pass(self):
         cut = self.file("cut.kerf", self.run_of().read_bytes()[:-5])
         self.json("gate", cut, "--max", "counter.total:uploads=30", status=4)
+
+    def test_a_crash_cannot_pass(self):
+        for signal, status in (11, 4), (9, 4), (2, 0), (15, 0):
+            self.json("gate", self.run_of(run={"signal": signal}), "--max", "frame.count=10",
+                      status=status)
+
+    def test_freeing_at_exit_hides_no_growth(self):
+        made = Capture()
+        for frame in range(11):
+            made.spend(1)
+            made.counter(GAUGE, "heap", 1000 + 8 * frame, "bytes")
+            made.frame()
+        made.spend(1)
+        made.counter(GAUGE, "heap", 0, "bytes")
+        check = self.json("gate", made.save(self.folder / "run.kerf"), "--max",
+                          "heap.growth_bytes=79", status=3)["checks"][0]
+        self.assertEqual(check["value"], 80)
+        self.assertIn("1 over the limit", check["reason"])
+
+    def test_a_counter_of_the_wrong_kind_fails(self):
+        for limit in "quiet.count:heap", "objects.alive:uploads", "heap.growth_bytes:uploads":
+            report = self.json("gate", self.run_of(), "--max", limit + "=1e9", status=3)
+            self.assertIn("gauge", report["checks"][0]["reason"])
+
+    def test_a_guess_at_start_up_is_told(self):
+        path = self.file("log.csv", "frame_ms\n10\n10\n500\n" + "10\n" * 50)
+        self.assertIn("start-up, which only --all counts: 3",
+                      self.json("gate", path, "--max", "frame.max_ms=20")["notes"][-1])
 
     def test_bench_records(self):
         path = self.file("bench.jsonl", kerf("bench", "--scenario", "single_center_cut").stdout)

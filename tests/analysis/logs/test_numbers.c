@@ -3,6 +3,7 @@
 
 #include "analysis/judge/statistics.h"
 #include "analysis/logs/spool.h"
+#include "analysis/profile/tally.h"
 #include "base/bits.h"
 
 #include <math.h>
@@ -49,9 +50,27 @@ static void a_spool_sorts_whatever_its_runs(void **state)
     }
 }
 
+static void a_tally_grows_with_its_values_and_not_their_range(void **state)
+{
+    (void)state;
+    const double values[] = {0x1p40, -3, 0x1p-10, 0, -3};
+    counting_heap heap = {0};
+    kerf_allocator allocator = counting_allocator(&heap);
+    kerf_tally tally = {0};
+    for (size_t i = 0; i < KERF_COUNT_OF(values); i++) {
+        assert_true(kerf_tally_add(&allocator, &tally, values[i]));
+    }
+    assert_int_equal(tally.buckets.count, 4);
+    assert_true(kerf_tally_percentile(&tally, 40, 0) == -3);
+    assert_true(kerf_tally_percentile(&tally, 80, 0) == 0x1p-10);
+    kerf_tally_release(&allocator, &tally);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(student_t_matches_its_table),
-                                       cmocka_unit_test(a_spool_sorts_whatever_its_runs)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(student_t_matches_its_table),
+        cmocka_unit_test(a_spool_sorts_whatever_its_runs),
+        cmocka_unit_test(a_tally_grows_with_its_values_and_not_their_range)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,7 +33,8 @@ class Page(LogTest):
         self.assertEqual((frames["stride"], max(frames["intervalUs"])), (2, 77000))
 
     def test_in_a_browser(self):
-        trace = '[{"ph": "X", "ts": 0, "dur": 9}, {"ph": "C", "ts": 1, "name": "n", "args": {"a": -1}}]'
+        trace = ('[{"ph": "X", "ts": 0, "dur": 9}, '
+                 '{"ph": "C", "ts": 1, "name": "n", "args": {"a": -1}}]')
         pages = [
             self.page(self.game(), "game.html"),
             self.page(self.file("t.json", trace), "trace.html"),

@@ -82,6 +82,8 @@ class Tables(LogTest):
     def test_one_column_in_any_dress(self):
         for text in ("frame_ms\n10.5\n11.5", "Frame_MS\r10,5\r11,5\r",
                      "n,frame_ms\n1,10.5\n2,11.5\nTotal,22\n", "# mine\nframe_ms\n10.5\n\n11.5\n",
+                     "time, s;frame_ms\n1;10,5\n2;11,5\nTotal:;22\nAvg.;11\n",
+                     '"a;b;c",frame_ms\n1,10.5\n2,11.5\n',
                      'sep=;\nn;"frame_ms"\n1; 10,5\n2;1.15e1\n'.replace("1.15", "1,15")):
             self.assert_has(self.stream(text), frames=2, mean_ms=11, cpu=None)
 
@@ -158,6 +160,13 @@ class Traces(LogTest):
             random.Random(seed).shuffle(events)
             self.assertEqual(self.zones(start + ",".join(events) + end),
                              {"outer": (1, 4.000001, 2.000001), "inner": (2, 2, 2)})
+
+    def test_an_id_tells_counters_apart(self):
+        events = [{"ph": "C", "ts": n, "id": n, "name": "pool", "args": {"used": n}}
+                  for n in (1, 2)]
+        report = self.report(self.file("trace.json", json.dumps(events)))
+        self.assertEqual([(counter["name"], counter["last"]) for counter in report["counters"]],
+                         [("pool[1].used", 1), ("pool[2].used", 2)])
 
     def test_an_export_reports_as_its_capture_does(self):
         made = Capture(run={"verdict": "contended"})

@@ -95,6 +95,39 @@ class Report(LogTest):
         self.assert_has(counters["silent"], availability="not_collected", last=None, change=None)
         self.assert_has(counters["gpu memory"], availability="unavailable", last=None)
 
+    def test_counters_below_zero_or_first_used_late(self):
+        made = Capture()
+        for frame in range(10):
+            made.spend(1)
+            made.counter(GAUGE, "slack", frame - 7)
+            if frame >= 8:
+                made.counter(PER_FRAME, "retries", 5)
+            made.frame()
+        counters = by_name(self.report(made, "--all")["counters"])
+        self.assertEqual((counters["slack"]["mean"], counters["retries"]["mean"]), (-2.5, 1))
+        self.assertEqual([check["value"] for check in self.json(
+            "gate", self.folder / "run.kerf", "--all", "--max", "counter.p50:slack=9", "--max",
+            "counter.p50:retries=9")["checks"]], [-3, 0])
+
+    def test_a_frame_counts_once_however_many_workers_ran(self):
+        made = Capture()
+        for _ in range(2):
+            for frame in range(1, 51):
+                made.now = frame * 20_000_000
+                made.worker("job", 1)
+        made.now = 0
+        for frame in range(101):
+            made.spend(10.001)
+            made.frame(active=frame == 0)
+        self.assertIn("50% of quiet frames, 2.00 ms each", self.report(made)["findings"][0]["text"])
+
+    def test_both_ends_of_the_window_are_told(self):
+        path = steady([10] * 20, started=4).save(self.folder / "run.kerf")
+        text = kerf("report", path, "--to", "0.1").stdout
+        self.assertIn("Only the frames from 0.050 s to 0.090 s", text)
+        self.assertIn("Start-up is left out: 5 frames", text)
+        self.assert_refused(["report", path, "--to", "0.02"], "within start-up")
+
     def test_a_cut_capture_is_reported_as_such(self):
         path = steady([10] * 20).save(self.folder / "run.kerf")
         report = self.report(self.file("cut.kerf", path.read_bytes()[:-5]), "--all")
