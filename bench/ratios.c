@@ -5,6 +5,8 @@
 #include "base/system.h"
 #include "scenarios.h"
 
+#include <kerf/pace.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -175,8 +177,38 @@ static void cut_and_mend(uint32_t at_once)
     kerf_world_destroy(world);
 }
 
+static double time_snapshots(uint64_t samples)
+{
+    enum { BATCH = 100 };
+    uint64_t times[WINDOW];
+    kerf_history *history;
+    check(kerf_history_create(NULL, &history));
+    for (uint64_t i = 0; i < samples; i++) {
+        check(kerf_history_add(history, (float)i));
+    }
+    for (int i = 0; i < WINDOW; i++) {
+        uint64_t start = kerf_now_ns();
+        for (int repeat = 0; repeat < BATCH; repeat++) {
+            kerf_snapshot *snapshot = NULL;
+            check(kerf_history_snapshot(history, &snapshot));
+            kerf_snapshot_release(snapshot);
+        }
+        times[i] = kerf_now_ns() - start;
+    }
+    kerf_history_destroy(history);
+    return 1000 * median_us(times, WINDOW) / BATCH;
+}
+
+static void compare_snapshots(void)
+{
+    double few = time_snapshots(10000), many = time_snapshots(10000000);
+    printf("a snapshot of 10,000 samples %.0f ns, of 10,000,000 %.0f ns, ratio %.2f\n", few, many,
+           many / few);
+}
+
 int main(void)
 {
+    compare_snapshots();
     compare_edits("room_grid_8x8_doors", "room_grid_64x64_doors");
     compare_edits("perforated_slab_1024", "perforated_slab_10000");
     compare_distant_cutters();

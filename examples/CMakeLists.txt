@@ -1,8 +1,8 @@
-# kerf_add_example(NAME PATTERN): the test passes if the program prints what the pattern matches.
+# kerf_add_example(NAME PATTERN ARGUMENT...): the test passes if the program prints what the pattern matches.
 function(kerf_add_example name pattern)
   add_executable(example_${name} ${name}.c)
   target_link_libraries(example_${name} PRIVATE kerf)
-  add_test(NAME example_${name} COMMAND example_${name})
+  add_test(NAME example_${name} COMMAND example_${name} ${ARGN})
   set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
 
@@ -19,3 +19,11 @@ endif()
 
 add_executable(example_faults faults.c) # tests/analysis runs it
 target_link_libraries(example_faults PRIVATE kerf)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sdl2 IMPORTED_TARGET sdl2)
+if(sdl2_FOUND)
+  kerf_add_example(paced_loop "ended on the tier" once)
+  target_link_libraries(example_paced_loop PRIVATE PkgConfig::sdl2)
+  set_property(TEST example_paced_loop PROPERTY ENVIRONMENT SDL_VIDEODRIVER=dummy)
+endif()

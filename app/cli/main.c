@@ -17,6 +17,7 @@ static const struct {
     {"report", "kerf report", "Say where the frames of a capture or a log went", command_report},
     {"compare", "kerf compare", "Say whether a change made runs faster or slower", command_compare},
     {"gate", "kerf gate", "Hold runs and files to their budgets", command_gate},
+    {"govern", "kerf govern", "Replay a frame log through the quality governor", command_govern},
 };
 
 static void print_usage(FILE *stream)

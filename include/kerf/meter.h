@@ -204,6 +204,8 @@ void kerf_zone_begin(kerf_site *site);
 void kerf_zone_end(void);
 void kerf_frame_end(void);
 void kerf_frame_mark(int mark);
+void kerf_frame_restart(void);
+void kerf_note(const char *text);
 void kerf_counter_add(kerf_site *site, int64_t amount);
 void kerf_counter_set(kerf_site *site, int64_t value);
 void kerf_counter_unavailable(kerf_site *site);
@@ -263,11 +265,14 @@ static inline kerf_figure kerf_figure_absent(void)
 #define KERF_FRAME() KERF_METERED(kerf_frame_end())
 /* This frame had input or a change. The others are quiet frames. */
 #define KERF_FRAME_ACTIVE() KERF_METERED(kerf_frame_mark(KERF_MARK_ACTIVE))
+/* The frame begins here, on its thread: the time since the last was a rest, and is no frame's. */
+#define KERF_FRAME_RESTART() KERF_METERED(kerf_frame_restart())
 /* Start-up ends with this frame. */
 #define KERF_STARTED() KERF_METERED(kerf_frame_mark(KERF_MARK_STARTED))
 
 #define KERF_GAUGE(name, unit, value) KERF_COUNTER_(GAUGE, name, unit, set, value)
 #define KERF_GAUGE_ADD(name, unit, amount) KERF_COUNTER_(GAUGE, name, unit, add, amount)
+/* It only rises: a report takes a fall for a reset. */
 #define KERF_COUNT(name, unit, amount) KERF_COUNTER_(CUMULATIVE, name, unit, add, amount)
 #define KERF_FRAME_COUNT(name, unit, amount) KERF_COUNTER_(PER_FRAME, name, unit, add, amount)
 /* Until it is next given a value. `kind` is GAUGE, CUMULATIVE or PER_FRAME. */
@@ -278,6 +283,9 @@ static inline kerf_figure kerf_figure_absent(void)
  */
 #define KERF_SPAN_END(name, start)                                                                 \
     KERF_WITH_(start, KERF_AT_SITE(KERF_FIGURE_SPAN, name, "", kerf_span_end(&kerf_here, start)))
+
+/* A moment, in words. Each different text takes one of the meter's names. */
+#define KERF_NOTE(text) KERF_WITH_(*(text), KERF_METERED(kerf_note(text)))
 
 /* What a pass of an earlier frame took, once the GPU tells. */
 #define KERF_GPU_PASS(name, frame, nanoseconds)                                                    \

@@ -15,6 +15,7 @@ const char *kerf_status_text(kerf_status status)
     case KERF_TOO_DEEP: return "nesting is past the limit";
     case KERF_BAD_FILE: return "the file's contents are not valid";
     case KERF_IO_ERROR: return "a file could not be read or written";
+    case KERF_FULL: return "there is no room now";
     }
     return "unknown status";
 }

@@ -53,3 +53,9 @@ bool kerf_cpu_has_avx2(void)
     return false;
 #endif
 }
+
+uint64_t kerf_memory_bytes(void)
+{
+    long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
+    return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : 0;
+}

@@ -48,4 +48,7 @@ void kerf_sleep_ns(uint64_t nanoseconds);
 uint32_t kerf_cpu_count(void);
 bool kerf_cpu_has_avx2(void);
 
+/* Of the machine. 0: it does not tell. */
+uint64_t kerf_memory_bytes(void);
+
 #endif

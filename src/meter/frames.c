@@ -349,6 +349,26 @@ void kerf_frame_end(void)
     KERF_STORE(&kerf_meter.is_ending_frame, 0);
 }
 
+void kerf_frame_restart(void)
+{
+    kerf_writer *w = kerf_meter_writer();
+    uint64_t idle = 0;
+    if (!w || !KERF_SWAP_IF(&kerf_meter.is_ending_frame, &idle, 1)) {
+        return;
+    }
+    kerf_frames *f = &kerf_meter.frames;
+    for (uint32_t slot = 0, count = KERF_LOAD(&w->mapping->name_count); slot < count; slot++) {
+        if (kerf_meter.view.names[slot].kind == KERF_FIGURE_ZONE) {
+            read_zone(&kerf_meter.accounts[slot], slot, w->ring, true);
+        }
+    }
+    f->ring = w->ring;
+    f->queued_ring = NULL;
+    read_queued(f, 0);
+    f->last_tick = kerf_meter_now();
+    KERF_STORE(&kerf_meter.is_ending_frame, 0);
+}
+
 uint64_t kerf_meter_frame_number(void)
 {
     return kerf_meter_is_running() ? KERF_LOAD(&kerf_meter.frame_number) : 0;

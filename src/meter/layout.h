@@ -64,6 +64,9 @@ static inline uint64_t kerf_event(kerf_event_kind kind, uint32_t detail, uint32_
 /* Beyond kerf_figure_kind. Slot 0 has the kind KERF_NO_NAME, and stands for those with no room. */
 enum { KERF_THREAD_NAME = KERF_FIGURE_GPU_PASS + 1, KERF_NO_NAME };
 
+/* A span with this tag is a KERF_NOTE. */
+#define KERF_NOTE_TAG "note"
+
 /* It never changes once it is counted. */
 typedef struct kerf_name {
     uint32_t kind;

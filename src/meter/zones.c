@@ -259,6 +259,12 @@ void kerf_span_end(kerf_site *site, uint64_t start)
     }
 }
 
+void kerf_note(const char *text)
+{
+    kerf_site site = {text ? text : "", KERF_NOTE_TAG, KERF_FIGURE_SPAN, 0};
+    kerf_span_end(&site, kerf_span_begin());
+}
+
 void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds)
 {
     kerf_writer *w = writer();

@@ -13,7 +13,8 @@ int play(int frames);
 int play(int frames)
 {
     METER(static kerf_hud hud; kerf_meter_start(NULL); kerf_meter_set("scene", "castle");)
-    METER(kerf_meter_name_thread("main"); KERF_STARTED(); KERF_GPU_UNAVAILABLE();)
+    METER(kerf_meter_name_thread("main"); KERF_STARTED(); KERF_FRAME_RESTART(); KERF_NOTE("note");
+          KERF_GPU_UNAVAILABLE();)
     int score = 0;
     for (int frame = 0; frame < frames; frame++) {
         METER(KERF_ZONE("frame"); KERF_ZONE_BEGIN_AS(KERF_UI, "menu");)

@@ -44,6 +44,11 @@ static bool prepare_frames(kerf_profile *profile)
     return profile->notes && kerf_hitches_find(profile) && kerf_flames_choose(profile);
 }
 
+static bool is_note(const kerf_log_name *name)
+{
+    return strcmp(name->tag, KERF_NOTE_TAG) == 0;
+}
+
 static bool prepare_name(kerf_profile *profile, uint32_t index, kerf_lookup *owners)
 {
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
@@ -61,7 +66,7 @@ static bool prepare_name(kerf_profile *profile, uint32_t index, kerf_lookup *own
         return kerf_counter_prepare(profile, name);
     case KERF_FIGURE_SPAN:
         *place = profile->spans.count;
-        return KERF_PUSH(allocator, &profile->spans, timed);
+        return is_note(name) || KERF_PUSH(allocator, &profile->spans, timed);
     case KERF_FIGURE_GPU_PASS:
         *place = profile->passes.count;
         return KERF_PUSH(allocator, &profile->passes, timed);
@@ -110,6 +115,16 @@ static bool add_span(kerf_profile *profile, const kerf_log_event *event)
     return isnan(old_ms) || tally_timed(profile, span, old_end_ns, old_ms);
 }
 
+static bool add_moment(kerf_profile *profile, const kerf_log_event *event)
+{
+    const kerf_stream *stream = profile->frames.stream;
+    int64_t start_ns = stream ? stream->start_ns : profile->log.start_ns;
+    kerf_moment moment = {profile->log.names.items[event->name].text,
+                          (double)(event->end_ns - start_ns) / 1e9};
+    return profile->moments.count == KERF_MAX_MOMENTS ||
+           KERF_PUSH(kerf_profile_allocator(profile), &profile->moments, moment);
+}
+
 static bool name_thread(kerf_profile *profile, const kerf_log_event *event)
 {
     for (uint32_t i = 0; i < profile->threads.count; i++) {
@@ -129,7 +144,9 @@ static bool add_event(kerf_profile *profile, const kerf_log_event *event)
     switch (event->kind) {
     case KERF_LOG_ZONE: return kerf_zone_add(profile, event);
     case KERF_LOG_COUNTER: return kerf_counter_take(profile, event);
-    case KERF_LOG_SPAN: return add_span(profile, event);
+    case KERF_LOG_SPAN:
+        return (is_note(&profile->log.names.items[event->name]) ? add_moment : add_span)(profile,
+                                                                                         event);
     case KERF_LOG_GPU_PASS:
         return tally_timed(profile, &profile->passes.items[profile->places[event->name]],
                            event->end_ns, (double)event->length_ns / 1e6);
@@ -245,6 +262,7 @@ void kerf_profile_release(kerf_profile *profile)
     KERF_RELEASE(allocator, &profile->counters);
     KERF_RELEASE(allocator, &profile->spans);
     KERF_RELEASE(allocator, &profile->passes);
+    KERF_RELEASE(allocator, &profile->moments);
     KERF_RELEASE(allocator, &profile->hitches);
     KERF_RELEASE(allocator, &profile->suspects);
     KERF_RELEASE(allocator, &profile->flames);

@@ -11,6 +11,7 @@ enum {
     KERF_MAX_PLOTS = 4096,   /* the names that get bins */
     KERF_MAX_HITCHES = 4096, /* the worst are explained, and the rest counted */
     KERF_MAX_FLAMES = 30,    /* the slowest frames, and then a typical one */
+    KERF_MAX_MOMENTS = 1000,
     KERF_MAX_CAUSES = 3,
     KERF_FLOORS = 8
 };
@@ -81,6 +82,12 @@ typedef struct kerf_timed_profile {
     kerf_tally ms;
 } kerf_timed_profile;
 
+/* A KERF_NOTE. */
+typedef struct kerf_moment {
+    const char *text;
+    double time_s;
+} kerf_moment;
+
 typedef struct kerf_cause {
     const kerf_log_name *name; /* NULL: time in no zone */
     double value, typical;
@@ -132,7 +139,8 @@ typedef struct kerf_profile {
     KERF_ARRAY(kerf_owner_profile) owners; /* likewise */
     KERF_ARRAY(kerf_counter_profile) counters;
     KERF_ARRAY(kerf_timed_profile) spans, passes;
-    KERF_ARRAY(kerf_hitch) hitches; /* the worst first */
+    KERF_ARRAY(kerf_moment) moments; /* the first KERF_MAX_MOMENTS, in start-up too */
+    KERF_ARRAY(kerf_hitch) hitches;  /* the worst first */
     KERF_ARRAY(kerf_suspect) suspects;
     KERF_ARRAY(kerf_flame) flames;
     KERF_ARRAY(kerf_named_thread) threads;

@@ -268,6 +268,17 @@ static void put_counters(const kerf_profile *profile, kerf_sheet *sheet, bool ar
 
 /* ---- The rest ---- */
 
+static void put_moments(const kerf_profile *profile, kerf_sheet *sheet)
+{
+    kerf_sheet_heading(sheet, "Events");
+    kerf_sheet_table(sheet, ">At|Event");
+    for (uint32_t i = 0; i < KERF_MIN(profile->moments.count, most_rows(sheet)); i++) {
+        put_ms(sheet, 1000 * profile->moments.items[i].time_s);
+        kerf_sheet_cell(sheet, profile->moments.items[i].text);
+    }
+    put_rest(sheet, profile->moments.count, most_rows(sheet));
+}
+
 static void put_bench(const kerf_log *log, kerf_sheet *sheet)
 {
     static const char *const keys[] = {"p50_ns", "p95_ns", "max_ns", "brushes", "triangles"};
@@ -313,6 +324,9 @@ void kerf_report_details(const kerf_profile *profile, kerf_sheet *sheet)
     }
     if (profile->frames.stream && profile->hitch_count > 0) {
         put_hitches(profile, sheet);
+    }
+    if (profile->moments.count > 0) {
+        put_moments(profile, sheet);
     }
     if (profile->zones.count > 0) {
         put_owners(profile, sheet);

@@ -222,6 +222,18 @@ static void put_findings(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_close_array(json);
 }
 
+static void put_moments(kerf_json_writer *json, const kerf_profile *profile)
+{
+    kerf_json_open_array(json, "events");
+    for (uint32_t i = 0; i < profile->moments.count; i++) {
+        kerf_json_open_object(json, NULL);
+        kerf_json_put_figure(json, "time_s", profile->moments.items[i].time_s);
+        kerf_json_put_string(json, "text", profile->moments.items[i].text);
+        kerf_json_close_object(json);
+    }
+    kerf_json_close_array(json);
+}
+
 static void put_bench(kerf_json_writer *json, const kerf_log *log)
 {
     const kerf_bench_field *fields = log->bench.items;
@@ -271,6 +283,7 @@ void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
     }
     kerf_json_close_array(&json);
     put_hitches(&json, profile);
+    put_moments(&json, profile);
     put_bench(&json, &profile->log);
     kerf_json_close_object(&json);
     kerf_json_writer_end(&json);

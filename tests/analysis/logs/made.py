@@ -78,8 +78,8 @@ class Capture:
     def counter(self, kind, name, value, unit="", flags=0):
         self.put(0, 3, [self.slot(kind, name, unit)], self.now, flags, signed(value), signed(value))
 
-    def span(self, name, ms):
-        self.put(MAIN, 4, [self.slot(SPAN, name)], self.now, ns(ms))
+    def span(self, name, ms, tag=""):
+        self.put(MAIN, 4, [self.slot(SPAN, name, tag)], self.now, ns(ms))
 
     def gpu(self, name, frame, ms):
         self.put(MAIN, 5, [self.slot(PASS, name)], self.now, frame, ns(ms))

@@ -105,9 +105,12 @@ class Report(LogTest):
             made.frame()
         counters = by_name(self.report(made, "--all")["counters"])
         self.assertEqual((counters["slack"]["mean"], counters["retries"]["mean"]), (-2.5, 1))
-        self.assertEqual([check["value"] for check in self.json(
-            "gate", self.folder / "run.kerf", "--all", "--max", "counter.p50:slack=9", "--max",
-            "counter.p50:retries=9")["checks"]], [-3, 0])
+        self.assertEqual([
+            check["value"]
+            for check in self.json("gate", self.folder /
+                                   "run.kerf", "--all", "--max", "counter.p50:slack=9", "--max",
+                                   "counter.p50:retries=9")["checks"]
+        ], [-3, 0])
 
     def test_a_frame_counts_once_however_many_workers_ran(self):
         made = Capture()
@@ -132,6 +135,12 @@ class Report(LogTest):
         path = steady([10] * 20).save(self.folder / "run.kerf")
         report = self.report(self.file("cut.kerf", path.read_bytes()[:-5]), "--all")
         self.assertEqual((report["complete"], report["streams"][0]["frames"]), (False, 20))
+
+    def test_notes_are_events_and_no_spans(self):
+        made = steady([250] * 2)
+        made.span("low: too slow", 0, "note")
+        self.assert_has(self.report(made), spans=[],
+                        events=[{"time_s": 0.5, "text": "low: too slow"}])
 
     def test_names_stay_text(self):
         made = Capture()

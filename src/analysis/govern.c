@@ -1,0 +1,119 @@
+#include "analysis/govern.h"
+
+#include "analysis/wording.h"
+
+#include <math.h>
+
+/* A log rounds its times, and a frame that took just its budget has not missed it. */
+#define ROUNDING_NS 1000
+
+static bool add_decision(const kerf_log *log, const kerf_governor *governor, double time_ns,
+                         kerf_governed *replay)
+{
+    kerf_decision now = kerf_governor_decision(governor);
+    kerf_timed_decision added = {replay->frames, time_ns / 1e9, now.tier, now.target_fps,
+                                 now.reason};
+    return kerf_allocated(log->context,
+                          KERF_PUSH(log->context->allocator, &replay->decisions, added));
+}
+
+static double cost_ms_of(const kerf_log_frame *frame, bool uses_busy_time)
+{
+    double busy_ms = fmax(kerf_frame_ms(frame, KERF_CPU), kerf_frame_ms(frame, KERF_GPU));
+    return uses_busy_time && !isnan(busy_ms) ? busy_ms : kerf_frame_ms(frame, KERF_INTERVAL);
+}
+
+static bool play(const kerf_log *log, const kerf_govern_plan *plan, kerf_governor *governor,
+                 kerf_governed *replay)
+{
+    const kerf_stream *stream = &log->streams.items[log->chosen];
+    /* A meter's intervals include its waiting. */
+    bool uses_busy_time = plan->uses_busy_time || log->names.count > 0;
+    double time_ns = 0;
+    bool fits = add_decision(log, governor, time_ns, replay);
+    while (fits && replay->frames < stream->frames.count) {
+        kerf_decision now = kerf_governor_decision(governor);
+        double ms = cost_ms_of(&stream->frames.items[replay->frames++], uses_busy_time);
+        double cost_ns = fmin(1e6 * ms * plan->tier_costs[now.tier], 1e15),
+               frame_ns = 1e9 / now.target_fps;
+        bool is_missed = cost_ns > frame_ns + ROUNDING_NS;
+        time_ns = fmin(time_ns + fmax(cost_ns, frame_ns), (double)KERF_MAX_LOG_NS);
+        replay->missed_share += is_missed;
+        replay->mean_tier += now.tier;
+        kerf_frame_cost cost = {(uint64_t)(is_missed ? cost_ns : fmin(cost_ns, frame_ns - 2)), 0,
+                                is_missed};
+        fits = !kerf_governor_observe(governor, (uint64_t)time_ns, cost) ||
+               add_decision(log, governor, time_ns, replay);
+    }
+    replay->missed_share /= replay->frames;
+    replay->mean_tier /= replay->frames;
+    return fits;
+}
+
+bool kerf_govern_log(const kerf_log *log, const kerf_govern_plan *plan, kerf_governed *replay)
+{
+    static const kerf_tier tiers[KERF_MAX_TIERS] = {{"0", 1}, {"1", 1}, {"2", 1}, {"3", 1},
+                                                    {"4", 1}, {"5", 1}, {"6", 1}, {"7", 1}};
+    *replay = (kerf_governed){0};
+    if (log->streams.count == 0) {
+        return KERF_BAD(log->context, 0, "it has no frames");
+    }
+    kerf_governor_options options = {*log->context->allocator, plan->refresh_hz, tiers,
+                                     .tier_count = plan->tier_count, .first_tier = "0"};
+    kerf_governor *governor = NULL;
+    bool is_done = kerf_log_expect_one_stream(log) &&
+                   kerf_succeeded(log->context, kerf_governor_create(&options, &governor)) &&
+                   play(log, plan, governor, replay);
+    kerf_governor_destroy(governor);
+    return is_done;
+}
+
+static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_buffer *out)
+{
+    kerf_json_writer json;
+    kerf_json_writer_begin(&json, out);
+    kerf_json_open_object(&json, NULL);
+    kerf_json_open_array(&json, "decisions");
+    for (uint32_t i = 0; i < replay->decisions.count; i++) {
+        const kerf_timed_decision *decision = &replay->decisions.items[i];
+        kerf_json_open_object(&json, NULL);
+        kerf_json_put_count(&json, "frame", decision->frame);
+        kerf_json_put_figure(&json, "time_s", decision->time_s);
+        kerf_json_put_count(&json, "tier", decision->tier);
+        kerf_json_put_figure(&json, "target_fps", decision->target_fps);
+        kerf_json_put_string(&json, "reason", decision->reason);
+        kerf_json_close_object(&json);
+    }
+    kerf_json_close_array(&json);
+    kerf_json_put_count(&json, "frames", replay->frames);
+    kerf_json_put_figure(&json, "missed_share", replay->missed_share);
+    kerf_json_put_figure(&json, "mean_tier", replay->mean_tier);
+    kerf_sentences_put(&log->notes, &json, "notes");
+    kerf_json_close_object(&json);
+    kerf_json_writer_end(&json);
+    kerf_buffer_add_text(out, "\n");
+}
+
+void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_form form,
+                         kerf_buffer *out)
+{
+    if (form == KERF_FORM_JSON) {
+        write_json(replay, log, out);
+        return;
+    }
+    kerf_sheet sheet = {.form = form, .out = out};
+    kerf_sheet_title(&sheet, "%s of %s frames missed their budget, at a mean tier of %.2f",
+                     kerf_say_percent(replay->missed_share).text,
+                     kerf_say_count(replay->frames).text, replay->mean_tier);
+    kerf_sentences_list(&log->notes, &sheet);
+    kerf_sheet_table(&sheet, ">Frame|>At|>Tier|>FPS|Reason");
+    for (uint32_t i = 0; i < replay->decisions.count; i++) {
+        const kerf_timed_decision *decision = &replay->decisions.items[i];
+        kerf_sheet_cell(&sheet, kerf_say_count(decision->frame).text);
+        kerf_sheet_cell(&sheet, kerf_say_ms(1000 * decision->time_s).text);
+        kerf_sheet_cell(&sheet, kerf_say_count(decision->tier).text);
+        kerf_sheet_cell(&sheet, kerf_say_count(decision->target_fps).text);
+        kerf_sheet_cell(&sheet, decision->reason);
+    }
+    kerf_sheet_end(&sheet);
+}

@@ -1,0 +1,242 @@
+#include "base/memory.h"
+#include "pace/timer.h"
+
+#include <kerf/meter.h>
+
+enum { DEFAULT_HZ = 60, DEFAULT_MAX_STEPS = 5, MAX_HZ = 100000 };
+
+/* Longer ones would overflow, and no loop is ever late by a day. */
+#define LONGEST_NS (86400 * KERF_SECOND)
+
+struct kerf_clock {
+    kerf_clock_options options;
+    uint64_t pending, ticking; /* a bit for each system */
+    uint64_t tick_intervals[KERF_MAX_SYSTEMS];
+    uint64_t tick_times[KERF_MAX_SYSTEMS]; /* 0: counted from the next turn */
+    bool wants_redraw, is_paused, is_hidden, swap_waits;
+    bool is_resting;  /* the time since the last turn is not to be simulated */
+    bool has_stopped; /* there was nothing to simulate at some moment since then */
+    bool is_drawing;  /* frame after frame, with no rest */
+    bool has_drawn;
+    bool was_asked; /* for its next time, since the last turn */
+    uint64_t frame_ns, frame_due_ns, last_turn_ns, last_draw_ns;
+    uint64_t unsimulated; /* nanoseconds times step_hz, so that no rounding adds up */
+};
+
+kerf_status kerf_clock_create(const kerf_clock_options *options, kerf_clock **clock)
+{
+    kerf_clock_options chosen = options ? *options : (kerf_clock_options){0};
+    if (!clock || chosen.step_hz > MAX_HZ) {
+        return KERF_BAD_ARGUMENT;
+    }
+    chosen.step_hz = chosen.step_hz ? chosen.step_hz : DEFAULT_HZ;
+    chosen.max_steps = chosen.max_steps ? chosen.max_steps : DEFAULT_MAX_STEPS;
+    kerf_clock *made = kerf_alloc(&chosen.allocator, sizeof *made);
+    if (!made) {
+        return KERF_NO_MEMORY;
+    }
+    *made = (kerf_clock){chosen, .is_resting = true};
+    kerf_clock_set_rate(made, chosen.step_hz, false);
+    *clock = made;
+    return KERF_OK;
+}
+
+void kerf_clock_destroy(kerf_clock *clock)
+{
+    if (clock) {
+        kerf_allocator allocator = clock->options.allocator;
+        kerf_free(&allocator, clock, sizeof *clock);
+    }
+}
+
+/* ---- What is wanted ---- */
+
+static bool simulates(const kerf_clock *clock)
+{
+    return (clock->pending | clock->ticking) != 0 && !clock->is_paused && !clock->is_hidden;
+}
+
+static bool wants_frame(const kerf_clock *clock)
+{
+    return !clock->is_hidden && (clock->wants_redraw || (clock->pending && !clock->is_paused));
+}
+
+static void set_bit(kerf_clock *clock, uint64_t *bits, uint32_t system, bool is_set)
+{
+    *bits = (*bits & ~(UINT64_C(1) << system)) | (uint64_t)is_set << system;
+    clock->has_stopped |= !simulates(clock);
+}
+
+void kerf_clock_set_pending(kerf_clock *clock, uint32_t system, bool is_pending)
+{
+    if (system < KERF_MAX_SYSTEMS) {
+        set_bit(clock, &clock->pending, system, is_pending);
+    }
+}
+
+void kerf_clock_set_ticks(kerf_clock *clock, uint32_t system, uint64_t interval_ns)
+{
+    interval_ns = KERF_MIN(interval_ns, LONGEST_NS);
+    if (system < KERF_MAX_SYSTEMS && clock->tick_intervals[system] != interval_ns) {
+        clock->tick_intervals[system] = interval_ns;
+        clock->tick_times[system] = 0;
+        set_bit(clock, &clock->ticking, system, interval_ns > 0);
+    }
+}
+
+void kerf_clock_redraw(kerf_clock *clock)
+{
+    clock->wants_redraw = true;
+}
+
+static void rest(kerf_clock *clock)
+{
+    clock->is_resting = true;
+    clock->is_drawing = false;
+}
+
+void kerf_clock_set_paused(kerf_clock *clock, bool is_paused)
+{
+    if (is_paused != clock->is_paused) {
+        rest(clock);
+    }
+    clock->is_paused = is_paused;
+}
+
+void kerf_clock_set_hidden(kerf_clock *clock, bool is_hidden)
+{
+    if (is_hidden != clock->is_hidden) {
+        rest(clock);
+        clock->wants_redraw = true;
+    }
+    clock->is_hidden = is_hidden;
+}
+
+void kerf_clock_set_rate(kerf_clock *clock, double fps, bool swap_waits)
+{
+    if (fps >= 1e-3 && fps <= 1e9) {
+        clock->frame_ns = (uint64_t)(KERF_SECOND / fps + 0.5);
+        clock->swap_waits = swap_waits;
+    }
+}
+
+/* ---- Turns ---- */
+
+static uint64_t next_tick(const kerf_clock *clock)
+{
+    uint64_t next = KERF_NEVER;
+    for (uint32_t i = 0; i < KERF_MAX_SYSTEMS && clock->ticking >> i; i++) {
+        next = clock->tick_intervals[i] > 0 ? KERF_MIN(next, clock->tick_times[i]) : next;
+    }
+    return next;
+}
+
+uint64_t kerf_clock_next(kerf_clock *clock)
+{
+    clock->was_asked = true;
+    clock->is_resting |= !simulates(clock);
+    clock->is_drawing &= wants_frame(clock);
+    uint64_t frame = !wants_frame(clock) ? KERF_NEVER : clock->swap_waits ? 0 : clock->frame_due_ns;
+    uint64_t tick = !simulates(clock) || !clock->ticking ? KERF_NEVER
+                    : clock->is_resting                  ? 0
+                                                         : next_tick(clock);
+    return KERF_MIN(frame, tick);
+}
+
+/* Moves the present up to `now_ns` with nothing simulated. Ticks keep the time that they had left.
+ */
+static void rebase(kerf_clock *clock, uint64_t now_ns)
+{
+    for (uint32_t i = 0; i < KERF_MAX_SYSTEMS && clock->ticking >> i; i++) {
+        uint64_t *time = &clock->tick_times[i];
+        *time = *time ? now_ns + kerf_elapsed(clock->last_turn_ns, *time) : 0;
+    }
+    clock->last_turn_ns = now_ns;
+    clock->is_resting = false;
+}
+
+static uint64_t take_ticks(kerf_clock *clock, uint64_t now_ns)
+{
+    uint64_t due = 0;
+    for (uint32_t i = 0; i < KERF_MAX_SYSTEMS && clock->ticking >> i; i++) {
+        uint64_t interval = clock->tick_intervals[i], *time = &clock->tick_times[i];
+        if (interval > 0 && *time <= now_ns) {
+            due |= (uint64_t)(*time > 0) << i;
+            *time = *time > 0 && *time + interval > now_ns ? *time + interval : now_ns + interval;
+        }
+    }
+    return due;
+}
+
+static void take_steps(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
+{
+    uint64_t hz = clock->options.step_hz;
+    uint64_t elapsed = KERF_MIN(kerf_elapsed(clock->last_turn_ns, now_ns), LONGEST_NS);
+    /* The sleep that the clock itself asked for between ticks is no lateness. */
+    bool slept = clock->ticking && !clock->is_drawing;
+    uint64_t planned = slept ? kerf_elapsed(clock->last_turn_ns, next_tick(clock)) : 0;
+    uint64_t allowed = clock->options.max_steps + KERF_MIN(planned, elapsed) * hz / KERF_SECOND;
+    clock->unsimulated += elapsed * hz;
+    uint64_t steps = clock->unsimulated / KERF_SECOND;
+    clock->unsimulated %= KERF_SECOND;
+    turn->steps = (uint32_t)KERF_MIN(KERF_MIN(steps, allowed), UINT32_MAX);
+    turn->dropped_steps = steps - turn->steps;
+    clock->last_turn_ns = now_ns;
+}
+
+static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
+{
+    turn->draws = true;
+    turn->interval_ns = clock->is_drawing ? kerf_elapsed(clock->last_draw_ns, now_ns) : 0;
+    turn->is_late = 2 * turn->interval_ns >= 3 * clock->frame_ns;
+    /* The first frame keeps all of start-up. */
+    if (!clock->is_drawing && clock->has_drawn) {
+        KERF_FRAME_RESTART();
+    }
+    /* A frame that is a little late keeps the beat, and one that is very late sets a new one. */
+    bool keeps_beat = clock->has_drawn && !clock->swap_waits &&
+                      now_ns < clock->frame_due_ns + clock->frame_ns / 2;
+    clock->frame_due_ns = (keeps_beat ? clock->frame_due_ns : now_ns) + clock->frame_ns;
+    clock->last_draw_ns = now_ns;
+    clock->is_drawing = clock->has_drawn = true;
+    clock->wants_redraw = false;
+}
+
+/* A loop that does not ask kerf_clock_next before it sleeps has slept all the same. */
+static void notice_rest(kerf_clock *clock, uint64_t now_ns)
+{
+    uint64_t last_ns = KERF_MAX(clock->last_turn_ns, clock->last_draw_ns);
+    bool was_away = kerf_elapsed(last_ns, now_ns) > 2 * clock->frame_ns;
+    if (now_ns < last_ns) {
+        clock->frame_due_ns = clock->last_draw_ns = now_ns;
+        rebase(clock, now_ns);
+        rest(clock);
+    } else if (clock->has_stopped && was_away && !clock->was_asked) {
+        rest(clock);
+    }
+}
+
+kerf_turn kerf_clock_turn(kerf_clock *clock, uint64_t now_ns)
+{
+    kerf_turn turn = {0};
+    notice_rest(clock, now_ns);
+    if (now_ns < kerf_clock_next(clock)) {
+        return turn;
+    }
+    if (simulates(clock)) {
+        if (clock->is_resting) {
+            rebase(clock, now_ns);
+        }
+        take_steps(clock, now_ns, &turn);
+        turn.ticks = take_ticks(clock, now_ns);
+    }
+    if (wants_frame(clock) && (clock->swap_waits || now_ns >= clock->frame_due_ns)) {
+        draw(clock, now_ns, &turn);
+    }
+    turn.fraction = (double)clock->unsimulated / KERF_SECOND;
+    clock->has_stopped = !simulates(clock);
+    clock->was_asked = false;
+    KERF_COUNT("clock.dropped_steps", "steps", (int64_t)turn.dropped_steps);
+    KERF_COUNT("clock.late_frames", "frames", turn.is_late);
+    return turn;
+}

@@ -1,0 +1,37 @@
+/* The last few seconds of frames, in stretches of a quarter of a second. */
+#ifndef KERF_PACE_COSTS_H
+#define KERF_PACE_COSTS_H
+
+#include "pace/timer.h"
+
+#define KERF_STRETCH_NS (KERF_SECOND / 4)
+
+enum { KERF_STRETCHES = 20, KERF_STRETCH_FRAMES = 64 };
+
+/* Of very many frames it keeps an even spread. */
+typedef struct kerf_stretch {
+    float ns[KERF_STRETCH_FRAMES];
+    uint64_t late; /* a bit for each */
+    uint32_t count, seen, stride;
+} kerf_stretch;
+
+/* All zero is empty. */
+typedef struct kerf_costs {
+    kerf_stretch stretches[KERF_STRETCHES + 1]; /* a ring, in which one is open */
+    uint32_t open, finished;
+    uint64_t open_ns;
+} kerf_costs;
+
+/* True: it has finished a stretch. */
+bool kerf_costs_add(kerf_costs *costs, uint64_t interval_ns, double cost_ns, bool is_late);
+void kerf_costs_clear(kerf_costs *costs);
+
+/* These look at the latest `count` finished stretches, or at all if there are fewer. */
+double kerf_costs_median(const kerf_costs *costs, uint32_t count);
+double kerf_costs_share_over(const kerf_costs *costs, uint32_t count, double limit_ns);
+
+/* Of the frames that missed their budget, with the `forgiven` worst stretches left out. A late
+ * frame has missed it only if its own cost came close. */
+double kerf_costs_lasting_misses(const kerf_costs *costs, double budget_ns, uint32_t forgiven);
+
+#endif

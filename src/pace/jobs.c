@@ -1,0 +1,294 @@
+/* The committed half of jobs: who waits for what, in which order. All on the frame's thread. */
+#include "base/memory.h"
+#include "pace/timer.h"
+#include "pace/workers.h"
+
+#include <kerf/meter.h>
+
+enum { DEFAULT_CAPACITY = 256, MAX_CAPACITY = 65536 };
+
+/* A submitted job's place in the order. */
+typedef struct place {
+    kerf_work *work; /* NULL once its owner has closed */
+    void (*finish)(void *user, kerf_job_result result);
+    void *user;
+    const void *owner;
+    const uint64_t *revision;
+    uint64_t submitted_revision;
+} place;
+
+struct kerf_jobs {
+    kerf_jobs_options options;
+    kerf_workers workers;
+    kerf_work *slots;
+    place *places;       /* a ring */
+    uint64_t first, end; /* counting every place there has been */
+    uint32_t next_slot, taken, orphans;
+    kerf_jobs_counts counts;
+    bool is_ending;
+};
+
+static place *place_at(const kerf_jobs *jobs, uint64_t number)
+{
+    return &jobs->places[number % jobs->options.capacity];
+}
+
+static void release_memory(kerf_jobs *jobs)
+{
+    kerf_jobs_options options = jobs->options;
+    kerf_free(&options.allocator, jobs->slots, options.capacity * sizeof *jobs->slots);
+    kerf_free(&options.allocator, jobs->places, options.capacity * sizeof *jobs->places);
+    kerf_free(&options.allocator, jobs, sizeof *jobs);
+}
+
+kerf_status kerf_jobs_create(const kerf_jobs_options *options, kerf_jobs **jobs)
+{
+    kerf_jobs_options chosen = options ? *options : (kerf_jobs_options){0};
+    if (!jobs || chosen.capacity > MAX_CAPACITY) {
+        return jobs ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
+    }
+    chosen.capacity = chosen.capacity ? chosen.capacity : DEFAULT_CAPACITY;
+    kerf_jobs *made = kerf_alloc_zeroed(&chosen.allocator, sizeof *made);
+    if (!made) {
+        return KERF_NO_MEMORY;
+    }
+    made->options = chosen;
+    made->slots = kerf_alloc_zeroed(&chosen.allocator, chosen.capacity * sizeof *made->slots);
+    made->places = kerf_alloc(&chosen.allocator, chosen.capacity * sizeof *made->places);
+    if (!made->slots || !made->places) {
+        release_memory(made);
+        return KERF_NO_MEMORY;
+    }
+    kerf_workers_begin(&made->workers, &made->options, made->slots);
+    *jobs = made;
+    return KERF_OK;
+}
+
+/* ---- Letting go ---- */
+
+/* Of work that is over, and that nobody waits for. */
+static void retire(kerf_jobs *jobs, kerf_work *work)
+{
+    kerf_work old = {.release = work->release, .data = work->data, .status = work->status};
+    work->is_taken = false;
+    jobs->taken--;
+    if (old.status != KERF_OK && !work->is_delivered) {
+        jobs->counts.failed++;
+        KERF_COUNT("jobs.failed", "jobs", 1);
+        if (jobs->options.orphan_failed) {
+            jobs->options.orphan_failed(jobs->options.user, old.data, old.status);
+        }
+    }
+    if (old.release) {
+        old.release(old.data);
+    }
+}
+
+static void stop_waiting(kerf_jobs *jobs, kerf_work *work)
+{
+    if (--work->waiters == 0) {
+        if (kerf_workers_cancel(&jobs->workers, work)) {
+            retire(jobs, work);
+        } else {
+            jobs->orphans++;
+        }
+    }
+}
+
+/* Work whose waiters left while it ran, or a write that is yet to. */
+static void retire_orphans(kerf_jobs *jobs, bool completes)
+{
+    for (uint32_t i = 0; jobs->orphans > 0 && i < jobs->options.capacity; i++) {
+        kerf_work *work = &jobs->slots[i];
+        if (!work->is_taken || work->waiters > 0) {
+            continue;
+        }
+        if (completes) {
+            kerf_workers_complete(&jobs->workers, work);
+        }
+        if (kerf_workers_have_finished(&jobs->workers, work)) {
+            jobs->orphans--;
+            retire(jobs, work);
+        }
+    }
+}
+
+static void finish(kerf_jobs *jobs, place *at, kerf_job_outcome outcome)
+{
+    place finished = *at;
+    kerf_work *work = at->work;
+    bool is_discarded = outcome == KERF_JOB_DISCARDED;
+    at->work = NULL;
+    while (jobs->first < jobs->end && !place_at(jobs, jobs->first)->work) {
+        jobs->first++;
+    }
+    jobs->counts.waiting--;
+    jobs->counts.done += outcome == KERF_JOB_DONE;
+    jobs->counts.discarded += is_discarded;
+    work->is_delivered |= !is_discarded && finished.finish;
+    jobs->counts.failed += outcome == KERF_JOB_FAILED && finished.finish;
+    KERF_COUNT("jobs.failed", "jobs", outcome == KERF_JOB_FAILED && finished.finish);
+    KERF_COUNT("jobs.discarded", "jobs", is_discarded);
+    KERF_GAUGE_ADD("jobs.waiting", "jobs", -1);
+    if (finished.finish) {
+        finished.finish(finished.user, is_discarded
+                                           ? (kerf_job_result){outcome, KERF_OK, NULL}
+                                           : (kerf_job_result){outcome, work->status, work->data});
+    }
+    stop_waiting(jobs, work);
+}
+
+void kerf_jobs_close(kerf_jobs *jobs, const void *owner)
+{
+    for (uint64_t i = jobs->first; owner && i < jobs->end; i = KERF_MAX(i + 1, jobs->first)) {
+        place *at = place_at(jobs, i);
+        if (at->work && at->owner == owner) {
+            finish(jobs, at, KERF_JOB_DISCARDED);
+        }
+    }
+}
+
+/* ---- Submitting ---- */
+
+/* Only work that is still waited for is shared, so that a result is never an old one. */
+static kerf_work *find_equal(const kerf_jobs *jobs, const kerf_job *job)
+{
+    for (uint64_t i = jobs->first; job->key != 0 && i < jobs->end; i++) {
+        const place *at = place_at(jobs, i);
+        if (at->work && at->work->key == job->key && at->work->is_write == job->is_write &&
+            (!at->revision || *at->revision == at->submitted_revision)) {
+            return at->work;
+        }
+    }
+    return NULL;
+}
+
+static kerf_work *take_slot(kerf_jobs *jobs, const kerf_job *job)
+{
+    while (jobs->slots[jobs->next_slot].is_taken) {
+        jobs->next_slot = (jobs->next_slot + 1) % jobs->options.capacity;
+    }
+    kerf_work *work = &jobs->slots[jobs->next_slot];
+    jobs->taken++;
+    work->prepare = job->prepare;
+    work->release = job->release;
+    work->data = job->data;
+    work->is_write = job->is_write;
+    work->key = job->key;
+    work->is_taken = true;
+    work->is_delivered = false;
+    return work;
+}
+
+kerf_status kerf_jobs_submit(kerf_jobs *jobs, const kerf_job *job)
+{
+    if (!jobs || !job || !job->prepare) {
+        return KERF_BAD_ARGUMENT;
+    }
+    uint32_t capacity = jobs->options.capacity;
+    kerf_work *equal = find_equal(jobs, job);
+    if (jobs->end - jobs->first == capacity || (!equal && jobs->taken == capacity) ||
+        (jobs->is_ending && !job->is_write)) {
+        jobs->counts.rejected++;
+        KERF_COUNT("jobs.rejected", "jobs", 1);
+        return KERF_FULL;
+    }
+    kerf_work *work = equal ? equal : take_slot(jobs, job);
+    work->waiters++;
+    *place_at(jobs, jobs->end++) =
+        (place){work,       job->finish,   job->user,
+                job->owner, job->revision, job->revision ? *job->revision : 0};
+    jobs->counts.waiting++;
+    jobs->counts.shared += equal != NULL;
+    KERF_GAUGE_ADD("jobs.waiting", "jobs", 1);
+    if (!equal) {
+        kerf_workers_queue(&jobs->workers, work);
+    } else if (job->release && job->data != equal->data) {
+        job->release(job->data);
+    }
+    return KERF_OK;
+}
+
+/* ---- Committing ---- */
+
+static bool is_stale(const place *at)
+{
+    return at->revision && *at->revision != at->submitted_revision;
+}
+
+/* A stale job holds nobody up, unless it is a write, whose failure somebody must hear of. */
+static bool is_skipped(const kerf_jobs *jobs, const place *at)
+{
+    return (is_stale(at) || jobs->is_ending) && !at->work->is_write;
+}
+
+/* False: it is not ready. */
+static bool commit_first(kerf_jobs *jobs)
+{
+    place *at = place_at(jobs, jobs->first);
+    bool skips = is_skipped(jobs, at);
+    if (!skips && (jobs->is_ending || kerf_workers_are_absent(&jobs->workers))) {
+        kerf_workers_complete(&jobs->workers, at->work);
+    }
+    bool is_over = kerf_workers_have_finished(&jobs->workers, at->work);
+    if (is_over && at->work->status != KERF_OK) {
+        finish(jobs, at, KERF_JOB_FAILED);
+    } else if (is_over || skips) {
+        finish(jobs, at, skips || is_stale(at) ? KERF_JOB_DISCARDED : KERF_JOB_DONE);
+    }
+    return is_over || skips;
+}
+
+uint32_t kerf_jobs_commit(kerf_jobs *jobs, uint32_t max_count, uint64_t max_ns)
+{
+    if (jobs->taken == 0) {
+        return 0;
+    }
+    KERF_ZONE_BEGIN_AS("jobs", "jobs.commit");
+    const kerf_timer *timer = &jobs->options.timer;
+    uint64_t start_ns = max_ns > 0 ? kerf_timer_now(timer) : 0;
+    uint32_t count = 0;
+    retire_orphans(jobs, kerf_workers_are_absent(&jobs->workers));
+    /* What these jobs submit waits for the next call, so that this one ends. */
+    for (uint64_t end = jobs->end; jobs->first < end && commit_first(jobs);) {
+        if (++count == max_count ||
+            (max_ns > 0 && kerf_elapsed(start_ns, kerf_timer_now(timer)) >= max_ns)) {
+            break;
+        }
+    }
+    KERF_ZONE_END();
+    return count;
+}
+
+kerf_jobs_counts kerf_jobs_count(kerf_jobs *jobs)
+{
+    kerf_jobs_counts counts = jobs->counts;
+    counts.is_ready = jobs->taken > 0 && kerf_workers_are_absent(&jobs->workers);
+    if (jobs->first < jobs->end) {
+        const place *at = place_at(jobs, jobs->first);
+        counts.is_ready |=
+            is_skipped(jobs, at) || kerf_workers_have_finished(&jobs->workers, at->work);
+    }
+    for (uint32_t i = 0; jobs->orphans > 0 && i < jobs->options.capacity; i++) {
+        const kerf_work *work = &jobs->slots[i];
+        counts.is_ready |= work->is_taken && work->waiters == 0 &&
+                           kerf_workers_have_finished(&jobs->workers, work);
+    }
+    return counts;
+}
+
+void kerf_jobs_destroy(kerf_jobs *jobs)
+{
+    if (!jobs) {
+        return;
+    }
+    jobs->is_ending = true;
+    while (jobs->taken > 0) {
+        while (jobs->first < jobs->end) {
+            commit_first(jobs);
+        }
+        retire_orphans(jobs, true);
+    }
+    kerf_workers_end(&jobs->workers);
+    release_memory(jobs);
+}

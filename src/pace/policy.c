@@ -1,0 +1,232 @@
+#include "pace/policy.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+#define CAPPED_FPS 60.0
+
+/* What a tier is taken to cost, of the one above, until that is measured; and what is no gain. */
+#define ASSUMED_RATIO 0.7
+#define NO_GAIN 0.93
+
+/* Shares of frames: more than the first is too many to miss, and a step up may risk the second. */
+#define TOO_MANY 0.02
+#define FEW 0.01
+
+/* A trickle of misses shows only over this many stretches, none of which may weigh too much. */
+#define TRICKLE_STRETCHES 96
+#define MOST_OF_TRICKLE 0.15
+#define TOO_MUCH_TRICKLE 0.016
+
+/* Shares of a budget that those frames must fit in. Each near failure tightens them. */
+#define ROOM_FOR_TIER 0.93
+#define ROOM_FOR_RELEASE 0.75
+#define TIGHTENING 0.82
+
+/* In stretches. A burst of one second touches five. */
+enum { BURST = 5, MEASURED = 2, CALM = 16 };
+
+#define MEMORY_NS (600 * KERF_SECOND)
+#define QUICK_NS (30 * KERF_SECOND)
+#define SUDDEN_NS (3 * KERF_SECOND)
+#define SUDDEN_RISE 1.3
+
+void kerf_policy_begin(kerf_policy *policy, double refresh_hz, uint32_t first, uint32_t floor)
+{
+    *policy = (kerf_policy){refresh_hz, floor, {first, false}, .time_ns = 1};
+    for (int i = 0; i < KERF_MAX_TIERS; i++) {
+        policy->ratios[i] = ASSUMED_RATIO;
+    }
+}
+
+static bool can_cap(const kerf_policy *policy)
+{
+    return policy->refresh_hz > CAPPED_FPS + 1;
+}
+
+static double budget_of(const kerf_policy *policy, bool is_capped)
+{
+    return KERF_SECOND / (is_capped ? CAPPED_FPS : policy->refresh_hz);
+}
+
+double kerf_policy_fps(const kerf_policy *policy)
+{
+    return policy->now.is_capped ? CAPPED_FPS : policy->refresh_hz;
+}
+
+/* What tier `to` costs, as a multiple of `from`. */
+static double cost_factor(const kerf_policy *policy, uint32_t from, uint32_t to)
+{
+    double factor = 1;
+    for (uint32_t tier = KERF_MIN(from, to) + 1; tier <= KERF_MAX(from, to); tier++) {
+        factor *= policy->ratios[tier];
+    }
+    return to > from ? factor : 1 / factor;
+}
+
+static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
+{
+    if (to.tier != policy->now.tier) {
+        policy->trial.from = policy->now.tier;
+        policy->trial.cost_ns = kerf_costs_median(&policy->costs, MEASURED);
+        policy->trial.was_sudden = to.tier > policy->now.tier &&
+                                   policy->calm_ns > policy->changed_ns &&
+                                   policy->time_ns - policy->calm_ns < SUDDEN_NS &&
+                                   policy->trial.cost_ns > SUDDEN_RISE * policy->calm_cost_ns;
+    }
+    policy->now = to;
+    policy->reason = reason;
+    policy->changed_ns = policy->time_ns;
+    policy->trickle = 0;
+    kerf_costs_clear(&policy->costs);
+    return true;
+}
+
+/* ---- Learning ---- */
+
+/* From the frames just before and just after a change, so that the scene has had no time to differ.
+ */
+static void learn(kerf_policy *policy)
+{
+    uint32_t from = policy->trial.from, to = policy->now.tier;
+    uint32_t upper = KERF_MIN(from, to), lower = KERF_MAX(from, to);
+    double before = policy->trial.cost_ns,
+           after = fmax(kerf_costs_median(&policy->costs, MEASURED), 1);
+    double ratio = to > from ? after / before : before / after;
+    double correction =
+        pow(fmin(ratio, 1) / cost_factor(policy, upper, lower), 1.0 / (lower - upper));
+    for (uint32_t tier = upper + 1; tier <= lower; tier++) {
+        policy->ratios[tier] = ratio > NO_GAIN ? 1 : fmin(policy->ratios[tier] * correction, 1);
+        policy->is_doubtful[tier] = policy->trial.was_sudden;
+    }
+    policy->useless_at_ns = ratio > NO_GAIN ? after : policy->useless_at_ns;
+    policy->trial.cost_ns = 0;
+}
+
+/* Another cost may have another cause, which a lower tier does help with. */
+static void reconsider_useless_tiers(kerf_policy *policy, double cost_ns)
+{
+    if (policy->useless_at_ns > 0 && cost_ns > 1.5 * policy->useless_at_ns) {
+        policy->useless_at_ns = 0;
+        for (uint32_t tier = policy->now.tier + 1; tier <= policy->floor; tier++) {
+            policy->ratios[tier] =
+                policy->ratios[tier] > NO_GAIN ? ASSUMED_RATIO : policy->ratios[tier];
+        }
+    }
+}
+
+static void take_back(const kerf_policy *policy, kerf_wariness *step, bool is_near)
+{
+    uint64_t since_try = policy->time_ns - step->tried_ns;
+    if (step->tried_ns > 0 && since_try < MEMORY_NS) {
+        step->near_failures = KERF_MIN(step->near_failures + is_near, 2);
+        step->quick_failures = since_try < QUICK_NS ? KERF_MIN(step->quick_failures + 1, 4) : 0;
+        step->failed_ns = policy->time_ns;
+    }
+}
+
+/* Whether the latest frames, at `factor` times their cost, would fit `room_ns` with ease. */
+static bool would_fit(const kerf_policy *policy, const kerf_wariness *step, double factor,
+                      double room_ns)
+{
+    bool remembers = step->failed_ns > 0 && policy->time_ns - step->failed_ns < MEMORY_NS;
+    uint64_t wait_ns = CALM * KERF_STRETCH_NS << (remembers ? step->quick_failures : 0);
+    room_ns *= remembers ? pow(TIGHTENING, step->near_failures) : 1;
+    return policy->costs.finished >= CALM && policy->time_ns - policy->changed_ns >= wait_ns &&
+           kerf_costs_share_over(&policy->costs, CALM, room_ns / factor) <= FEW;
+}
+
+/* ---- Moves ---- */
+
+/* The highest tier below that should fit, or else the lowest that helps at all. */
+static uint32_t lower_tier(const kerf_policy *policy, double cost_ns, double budget_ns)
+{
+    uint32_t tier = policy->now.tier, best = tier;
+    while (tier < policy->floor &&
+           (best == policy->now.tier ||
+            cost_ns * cost_factor(policy, policy->now.tier, best) > budget_ns)) {
+        tier++;
+        best = cost_factor(policy, best, tier) <= NO_GAIN ? tier : best;
+    }
+    return best;
+}
+
+static bool step_down(kerf_policy *policy)
+{
+    kerf_quality to = policy->now;
+    double cost_ns = kerf_costs_median(&policy->costs, MEASURED);
+    bool is_near = cost_ns < 1.25 * budget_of(policy, to.is_capped);
+    if (can_cap(policy) && !to.is_capped) {
+        to.is_capped = true;
+        take_back(policy, &policy->of_release, is_near);
+        if (cost_ns <= budget_of(policy, true)) {
+            return move(policy, to, "too slow for the display, but fits 60");
+        }
+    }
+    reconsider_useless_tiers(policy, cost_ns);
+    to.tier = lower_tier(policy, cost_ns, budget_of(policy, to.is_capped));
+    if (to.tier != policy->now.tier) {
+        take_back(policy, &policy->of_tier[policy->now.tier], is_near);
+    }
+    return (to.tier != policy->now.tier || to.is_capped != policy->now.is_capped) &&
+           move(policy, to, "frames keep missing their budget");
+}
+
+static bool give_back(kerf_policy *policy)
+{
+    kerf_quality to = policy->now;
+    while (to.tier > 0 && cost_factor(policy, to.tier - 1, policy->now.tier) > NO_GAIN) {
+        to.tier--;
+    }
+    return to.tier != policy->now.tier && move(policy, to, "lower quality bought nothing");
+}
+
+/* Visuals come before a rate above 60. */
+static bool step_up(kerf_policy *policy)
+{
+    kerf_quality to = policy->now;
+    double native_ns = ROOM_FOR_RELEASE * budget_of(policy, false);
+    if (to.tier > 0) {
+        double ratio = policy->ratios[to.tier];
+        double factor = 1 / (policy->is_doubtful[to.tier] ? fmax(ratio, ASSUMED_RATIO) : ratio);
+        kerf_wariness *step = &policy->of_tier[--to.tier];
+        if (would_fit(policy, step, factor, ROOM_FOR_TIER * budget_of(policy, can_cap(policy)))) {
+            step->tried_ns = policy->time_ns;
+            to.is_capped =
+                can_cap(policy) && !would_fit(policy, &policy->of_release, factor, native_ns);
+            return move(policy, to, "there is room for more");
+        }
+    }
+    if (!policy->now.is_capped || !would_fit(policy, &policy->of_release, 1, native_ns)) {
+        return false;
+    }
+    policy->of_release.tried_ns = policy->time_ns;
+    return move(policy, (kerf_quality){policy->now.tier, false},
+                "it fits the display's rate again");
+}
+
+bool kerf_policy_observe(kerf_policy *policy, uint64_t interval_ns, double cost_ns, bool is_late)
+{
+    const kerf_costs *costs = &policy->costs;
+    policy->time_ns += interval_ns;
+    if (!kerf_costs_add(&policy->costs, interval_ns, cost_ns, is_late)) {
+        return false;
+    }
+    double budget_ns = budget_of(policy, policy->now.is_capped);
+    double missed = kerf_costs_share_over(costs, 1, budget_ns);
+    policy->trickle += (fmin(missed, MOST_OF_TRICKLE) - policy->trickle) / TRICKLE_STRETCHES;
+    if (missed == 0) {
+        policy->calm_ns = policy->time_ns;
+        policy->calm_cost_ns = kerf_costs_median(costs, 1);
+    }
+    if (policy->trial.cost_ns > 0 && costs->finished == MEASURED) {
+        learn(policy);
+    }
+    /* A tier that bought nothing stays until the next has been tried. */
+    if (kerf_costs_lasting_misses(costs, budget_ns, BURST) > TOO_MANY ||
+        (missed > 0 && policy->trickle > TOO_MUCH_TRICKLE)) {
+        return step_down(policy) || give_back(policy);
+    }
+    return costs->finished >= CALM && (give_back(policy) || step_up(policy));
+}
