@@ -30,7 +30,8 @@ if(KERF_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
-file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/csg/*.c src/meter/*.c src/pace/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/csg/*.c src/meter/*.c src/pace/*.c
+     src/scene/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/meter/bare\\.c$")
 add_library(kerf STATIC ${core_sources})
 target_include_directories(kerf PUBLIC include)

@@ -2,9 +2,9 @@
 
 #include "base/bits.h"
 #include "base/system.h"
+#include "base/vector.h"
 #include "corners.h"
 #include "csg/frame.h"
-#include "level/vector.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "level/curve.h"
 
-#include "level/vector.h"
+#include "base/vector.h"
 
 /* One count for every bent span, so that neighbouring curves meet in the same points. */
 enum { BENT_STEPS = 8 };

@@ -1,10 +1,10 @@
 #include "level/state.h"
 
 #include "base/system.h"
+#include "base/vector.h"
 #include "level/map.h"
 #include "level/reload.h"
 #include "level/scene.h"
-#include "level/vector.h"
 
 #include <stdio.h>
 

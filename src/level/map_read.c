@@ -1,10 +1,10 @@
 #include "level/map.h"
 
+#include "base/vector.h"
 #include "level/map_scan.h"
 #include "level/map_texture.h"
 #include "level/text.h"
 #include "level/traits.h"
-#include "level/vector.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "level/map_texture.h"
 
+#include "base/vector.h"
 #include "csg/frame.h"
-#include "level/vector.h"
 
 /* QuArK puts a face's second and third points this many texels from its first. */
 #define QUARK_TEXELS 128

@@ -1,6 +1,6 @@
 #include "level/model.h"
 
-#include "level/vector.h"
+#include "base/vector.h"
 
 #include <string.h>
 

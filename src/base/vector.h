@@ -1,6 +1,6 @@
 /* Three doubles at a time. */
-#ifndef KERF_LEVEL_VECTOR_H
-#define KERF_LEVEL_VECTOR_H
+#ifndef KERF_BASE_VECTOR_H
+#define KERF_BASE_VECTOR_H
 
 #include <math.h>
 #include <stdbool.h>

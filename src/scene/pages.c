@@ -1,0 +1,199 @@
+/* Cooks a scene into pages, and decodes one. */
+#include "scene/pages.h"
+
+#include "meter/capture.h"
+
+#include <string.h>
+
+/* ---- Decoding ---- */
+
+static void decode_words(uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += 4) {
+        uint32_t word = kerf_word_at(bytes + at);
+        memcpy(bytes + at, &word, 4);
+    }
+}
+
+static bool decode_indices(uint8_t *bytes, uint32_t count, uint32_t vertex_count)
+{
+    bool are_sound = count > 0 && count % 3 == 0;
+    for (size_t i = 0; i < count; i++) {
+        uint16_t index = (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
+        memcpy(bytes + 2 * i, &index, 2);
+        are_sound &= index < vertex_count;
+    }
+    return are_sound;
+}
+
+bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
+{
+    bool is_sound = kerf_crc32(0, page, size) == crc;
+    for (uint32_t at = 0, sections = 0; is_sound && at < size; sections++) {
+        if (size - at < KERF_SECTION_BYTES || sections == KERF_MAX_SECTIONS) {
+            return false;
+        }
+        uint32_t vertex_count = kerf_word_at(page + at + 4),
+                 index_count = kerf_word_at(page + at + 8);
+        if (kerf_section_bytes(vertex_count, index_count) > size - at) {
+            return false;
+        }
+        size_t words = (size_t)kerf_section_bytes(vertex_count, 0);
+        decode_words(page + at, words);
+        is_sound = decode_indices(page + at + words, index_count, vertex_count);
+        at += (uint32_t)kerf_section_bytes(vertex_count, index_count);
+    }
+    return is_sound;
+}
+
+kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset)
+{
+    uint32_t head[3];
+    memcpy(head, page + *offset, sizeof head);
+    const kerf_vertex *vertices = (const void *)(page + *offset + sizeof head);
+    *offset += (uint32_t)kerf_section_bytes(head[1], head[2]);
+    return (kerf_batch){.material = head[0],
+                        .vertices = vertices,
+                        .indices = (const void *)(vertices + head[1]),
+                        .vertex_count = head[1],
+                        .index_count = head[2],
+                        .vertex_capacity = head[1],
+                        .index_capacity = head[2]};
+}
+
+/* ---- Cooking ---- */
+
+typedef struct cook {
+    const kerf_scene *scene;
+    KERF_ARRAY(uint8_t) table, pages;
+    bool has_failed;
+    /* Of the open page. */
+    uint32_t start, sections, triangles;
+    kerf_bounds bounds;
+} cook;
+
+static void put_word(uint8_t *to, const void *word)
+{
+    uint32_t value;
+    memcpy(&value, word, 4);
+    for (int i = 0; i < 4; i++) {
+        to[i] = (uint8_t)(value >> 8 * i);
+    }
+}
+
+static void put_words(uint8_t *to, const void *words, size_t size)
+{
+    for (size_t at = 0; at < size; at += 4) {
+        put_word(to + at, (const char *)words + at);
+    }
+}
+
+static void end_page(cook *made)
+{
+    uint32_t size = made->pages.count - made->start;
+    made->has_failed |= !KERF_RESERVE(made->scene->allocator, &made->table,
+                                      (size_t)made->table.count + KERF_PAGE_ENTRY_BYTES);
+    if (size > 0 && !made->has_failed) {
+        const uint32_t head[3] = {size, kerf_crc32(0, made->pages.items + made->start, size),
+                                  made->triangles};
+        put_words(made->table.items + made->table.count, head, sizeof head);
+        put_words(made->table.items + made->table.count + sizeof head, &made->bounds,
+                  sizeof made->bounds);
+        made->table.count += KERF_PAGE_ENTRY_BYTES;
+    }
+    made->start = made->pages.count;
+    made->sections = made->triangles = 0;
+    made->bounds = KERF_NO_BOUNDS;
+}
+
+static const kerf_run *run_at(const cook *made, const kerf_held_batch *batch, uint32_t place)
+{
+    static const kerf_run gap = {0};
+    uint32_t run = batch->runs.items[place];
+    return run == KERF_NO_INDEX ? &gap : &made->scene->runs.items[run];
+}
+
+static void put_section(cook *made, const kerf_held_batch *batch, kerf_range runs,
+                        const uint32_t head[3])
+{
+    uint8_t *section = made->pages.items + made->pages.count,
+            *indices = section + kerf_section_bytes(head[1], 0);
+    size_t size = (size_t)kerf_section_bytes(head[1], head[2]), vertex_count = 0;
+    memset(section, 0, size);
+    put_words(section, head, KERF_SECTION_BYTES);
+    for (uint32_t place = runs.first; place < runs.first + runs.count; place++) {
+        const kerf_run *run = run_at(made, batch, place);
+        for (uint32_t i = 0; i < 3u * run->triangle_count; i++) {
+            size_t index =
+                vertex_count + batch->shown.indices[run->first_index + i] - run->first_vertex;
+            *indices++ = (uint8_t)index;
+            *indices++ = (uint8_t)(index >> 8);
+        }
+        for (uint32_t i = 0; i < run->vertex_count; i++) {
+            const kerf_vertex *vertex = &batch->shown.vertices[run->first_vertex + i];
+            put_words(section + KERF_SECTION_BYTES + vertex_count++ * sizeof *vertex, vertex,
+                      sizeof *vertex);
+            kerf_bounds_add(&made->bounds, vertex->position);
+        }
+    }
+    made->pages.count += (uint32_t)size;
+    made->sections++;
+    made->triangles += head[2] / 3;
+}
+
+static void cook_batch(cook *made, const kerf_held_batch *batch)
+{
+    for (uint32_t first = 0, end = 0; first < batch->runs.count && !made->has_failed; first = end) {
+        uint32_t head[3] = {batch->shown.material, 0, 0},
+                 room = KERF_PAGE_BYTES - (made->pages.count - made->start);
+        for (; end < batch->runs.count; end++) {
+            const kerf_run *run = run_at(made, batch, end);
+            if (kerf_section_bytes(head[1] + run->vertex_count,
+                                   head[2] + 3u * run->triangle_count) > room) {
+                break;
+            }
+            head[1] += run->vertex_count;
+            head[2] += 3u * run->triangle_count;
+        }
+        made->has_failed =
+            !KERF_RESERVE(made->scene->allocator, &made->pages, (size_t)made->pages.count + room);
+        if (head[2] > 0 && !made->has_failed) {
+            put_section(made, batch, (kerf_range){first, end - first}, head);
+        }
+        if (end < batch->runs.count || made->sections == KERF_MAX_SECTIONS) {
+            end_page(made);
+        }
+    }
+}
+
+kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t note_bytes,
+                            bool (*write)(void *user, const void *bytes, size_t size), void *user)
+{
+    if (scene->pager || !write || note_bytes > KERF_MAX_NOTE_BYTES || (note_bytes > 0 && !notes)) {
+        return KERF_BAD_ARGUMENT;
+    }
+    cook made = {scene, .bounds = KERF_NO_BOUNDS};
+    for (uint32_t i = 0; i < scene->chunks.count; i++) {
+        for (uint32_t id = scene->chunks.items[i].first_batch; id != KERF_NO_INDEX;
+             id = scene->batches.items[id].next) {
+            cook_batch(&made, &scene->batches.items[id]);
+        }
+        end_page(&made);
+    }
+    uint8_t header[KERF_PAGES_HEADER_BYTES] = KERF_PAGES_MAGIC;
+    const uint32_t words[4] = {
+        KERF_PAGES_VERSION, made.table.count / KERF_PAGE_ENTRY_BYTES, note_bytes,
+        kerf_crc32(kerf_crc32(0, made.table.items, made.table.count), notes, note_bytes)};
+    put_words(header + 8, words, sizeof words);
+    const void *const parts[] = {header, made.table.items, notes, made.pages.items};
+    const size_t sizes[] = {sizeof header, made.table.count, note_bytes, made.pages.count};
+    kerf_status status = made.has_failed             ? KERF_NO_MEMORY
+                         : words[1] > KERF_MAX_PAGES ? KERF_TOO_LARGE
+                                                     : KERF_OK;
+    for (size_t i = 0; status == KERF_OK && i < KERF_COUNT_OF(parts); i++) {
+        status = sizes[i] == 0 || write(user, parts[i], sizes[i]) ? KERF_OK : KERF_IO_ERROR;
+    }
+    KERF_RELEASE(scene->allocator, &made.table);
+    KERF_RELEASE(scene->allocator, &made.pages);
+    return status;
+}

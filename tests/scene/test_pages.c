@@ -1,0 +1,182 @@
+#include "renderer.h"
+
+#include <string.h>
+
+#define FRAME_NS UINT64_C(16000000)
+
+static struct {
+    uint8_t bytes[1 << 21];
+    size_t size;
+    kerf_world *world;
+    kerf_task *task; /* that a stalled worker has not run */
+    void *data;
+    uint32_t index, task_count;
+    uint64_t now_ns;
+} file;
+
+static bool write_file(void *user, const void *bytes, size_t size)
+{
+    (void)user;
+    memcpy(file.bytes + file.size, bytes, size);
+    file.size += size;
+    return true;
+}
+
+static bool read_file(void *user, uint64_t offset, void *bytes, size_t size)
+{
+    (void)user;
+    return offset + size <= file.size && memcpy(bytes, file.bytes + offset, size);
+}
+
+static int cook(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    renderer *made = renderer_begin(0);
+    file.size = 0;
+    file.world = random_world(&seed, 300);
+    assert_ok(kerf_scene_sync(made->scene, 0, kerf_world_mesh(file.world), NULL, 0));
+    assert_ok(kerf_scene_cook(made->scene, "notes", 6, write_file, NULL));
+    renderer_end(made);
+    return 0;
+}
+
+static int forget(void **state)
+{
+    (void)state;
+    kerf_world_destroy(file.world);
+    return 0;
+}
+
+static renderer *open_pages(kerf_stream_options options)
+{
+    renderer *made = renderer_begin(0);
+    const void *notes = NULL;
+    uint32_t size = 0;
+    options.read = read_file;
+    assert_ok(kerf_scene_open_pages(made->scene, &options, &notes, &size));
+    assert_memory_equal(notes, "notes", size);
+    return made;
+}
+
+static picture settle(renderer *made, kerf_jobs *jobs, const kerf_camera *camera, uint64_t frame_ns)
+{
+    while (kerf_scene_stream(made->scene, camera ? camera : &(kerf_camera){0},
+                             file.now_ns += frame_ns)) {
+        kerf_jobs_commit(jobs, 0, 0);
+    }
+    return picture_of_scene(made, camera);
+}
+
+static void any_pool_that_holds_the_view_shows_it_all(void **state)
+{
+    (void)state;
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(&(kerf_jobs_options){.threads = 2}, &jobs));
+    for (uint64_t pages = 0; pages <= 30; pages += 15) {
+        renderer *made =
+            open_pages((kerf_stream_options){.jobs = jobs, .pool_bytes = pages * KERF_PAGE_BYTES});
+        uint32_t whole_views = 0;
+        for (uint64_t seed = 1, i = 0; i < 40; i++) {
+            kerf_camera camera = random_camera(&seed);
+            uint64_t dropped = kerf_scene_count(made->scene, KERF_TRIANGLES_DROPPED);
+            picture seen = settle(made, jobs, &camera, 0),
+                    wanted = picture_of_mesh(kerf_world_mesh(file.world), &camera);
+            if (kerf_scene_count(made->scene, KERF_TRIANGLES_DROPPED) == dropped) {
+                assert_same_picture(seen, wanted);
+                whole_views++;
+            }
+            assert_true(pages == 0 || made->heap.bytes < (pages + 30) * KERF_PAGE_BYTES);
+            assert_true(pages == 0 || kerf_scene_count(made->scene, KERF_RETAINED_BYTES) <=
+                                          pages * KERF_PAGE_BYTES);
+        }
+        assert_in_range(whole_views, pages == 0 ? 40 : 10, pages == 15 ? 39 : 40);
+        renderer_end(made);
+    }
+    kerf_jobs_destroy(jobs);
+}
+
+static void budgets_limit_what_is_loaded_and_drawn(void **state)
+{
+    (void)state;
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(NULL, &jobs));
+    renderer *made = open_pages((kerf_stream_options){.jobs = jobs, .view_triangles = 1000});
+    uint64_t all = picture_of_mesh(kerf_world_mesh(file.world), NULL).count,
+             drawn = settle(made, jobs, NULL, 0).count;
+    assert_in_range(drawn, 700, 1000);
+    assert_int_equal(kerf_scene_count(made->scene, KERF_TRIANGLES_DROPPED), all - drawn);
+    uint64_t reads = kerf_scene_count(made->scene, KERF_PAGE_READS);
+    renderer_end(made);
+    made = open_pages((kerf_stream_options){.jobs = jobs, .preload_distance = 5});
+    settle(made, jobs, NULL, 0);
+    assert_in_range(kerf_scene_count(made->scene, KERF_PAGE_READS), 1, reads * 2 / 3);
+    renderer_end(made);
+    kerf_jobs_destroy(jobs);
+}
+
+static void damage_costs_only_its_pages(void **state)
+{
+    (void)state;
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(NULL, &jobs));
+    file.bytes[file.size / 2] ^= 1;
+    file.size--;
+    renderer *made = open_pages((kerf_stream_options){.jobs = jobs});
+    uint64_t drawn = settle(made, jobs, NULL, FRAME_NS).count,
+             dropped = kerf_scene_count(made->scene, KERF_TRIANGLES_DROPPED);
+    assert_int_equal(kerf_scene_count(made->scene, KERF_PAGE_FAILURES), 2 * 3);
+    assert_true(dropped > 0 &&
+                drawn + dropped == picture_of_mesh(kerf_world_mesh(file.world), NULL).count);
+    renderer_end(made);
+    for (size_t at = 0; at < 100; at += 3) {
+        made = renderer_begin(0);
+        file.bytes[at] ^= 64;
+        assert_int_equal(kerf_scene_open_pages(made->scene,
+                                               &(kerf_stream_options){read_file, .jobs = jobs},
+                                               NULL, NULL),
+                         KERF_BAD_FILE);
+        file.bytes[at] ^= 64;
+        renderer_end(made);
+    }
+    kerf_jobs_destroy(jobs);
+}
+
+/* The first read is never answered. */
+static void dispatch(void *user, kerf_task *task, void *data, uint32_t index)
+{
+    (void)user;
+    if (file.task_count++ > 0) {
+        task(data, index);
+        return;
+    }
+    file.task = task;
+    file.data = data;
+    file.index = index;
+}
+
+static void a_slow_page_times_out_and_holds_up_no_other(void **state)
+{
+    (void)state;
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(&(kerf_jobs_options){.dispatch = dispatch}, &jobs));
+    renderer *made = open_pages((kerf_stream_options){.jobs = jobs, .timeout_ns = 10 * FRAME_NS});
+    picture seen = settle(made, jobs, NULL, FRAME_NS),
+            wanted = picture_of_mesh(kerf_world_mesh(file.world), NULL);
+    assert_same_picture(seen, wanted);
+    assert_true(kerf_scene_count(made->scene, KERF_PAGE_TIMEOUTS) > 0);
+    renderer_end(made);
+    file.task(file.data, file.index);
+    kerf_jobs_destroy(jobs);
+}
+
+#define PAGES_TEST(name) cmocka_unit_test_setup_teardown(name, cook, forget)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {PAGES_TEST(any_pool_that_holds_the_view_shows_it_all),
+                                       PAGES_TEST(budgets_limit_what_is_loaded_and_drawn),
+                                       PAGES_TEST(damage_costs_only_its_pages),
+                                       PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
