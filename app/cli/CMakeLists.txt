@@ -1,8 +1,13 @@
-pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
+pkg_check_modules(popt REQUIRED IMPORTED_TARGET GLOBAL popt)
+
+# Messages and options, which the viewer shares.
+add_library(kerf_console STATIC console.c options.c)
+target_link_libraries(kerf_console PUBLIC kerf-io PkgConfig::popt)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
+list(FILTER cli_sources EXCLUDE REGEX "/(console|options)\\.c$")
 add_executable(kerf_cli ${cli_sources})
-target_link_libraries(kerf_cli PRIVATE kerf_bench kerf-io PkgConfig::popt)
+target_link_libraries(kerf_cli PRIVATE kerf_bench kerf_console kerf_stage)
 set_target_properties(kerf_cli PROPERTIES
   OUTPUT_NAME kerf
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

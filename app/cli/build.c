@@ -6,6 +6,7 @@
 #include "base/system.h"
 #include "console.h"
 #include "options.h"
+#include "stage/stage.h"
 #include "timing.h"
 #include "watch.h"
 
@@ -18,7 +19,7 @@
 
 #define COMMAND "kerf build"
 
-enum { MESH, SCENE, TEXTURES, EDITS, PATH_COUNT };
+enum { MESH, SCENE, TEXTURES, EDITS, PAGES, PATH_COUNT };
 
 typedef struct request {
     const char *level;
@@ -109,6 +110,9 @@ static void print_text(const request *job, const result *made)
         printf("Wrote %s: %u triangles, volume %.9g, area %.9g\n", job->paths[MESH],
                measures->triangles, measures->volume, measures->area);
     }
+    if (job->paths[PAGES]) {
+        printf("Cooked %s\n", job->paths[PAGES]);
+    }
     if (job->collision) {
         printf("Added %u convex collider%s\n", made->colliders, plural(made->colliders, "s"));
     }
@@ -128,6 +132,19 @@ static bool replay_edits(const request *job, kerf_level *level, result *made, ke
     }
     *error = (kerf_message){.cause = "out of memory"};
     return rank_edits(&replay, made);
+}
+
+static bool write_pages(const char *path, kerf_level *level, kerf_message *error)
+{
+    const kerf_level_options options = {0};
+    kerf_context context = kerf_context_begin(&options, path, error);
+    kerf_buffer pages = {.allocator = context.allocator};
+    bool is_written =
+        stage_cook(&context, level, &pages) &&
+        kerf_file_succeeded(&context, kerf_file_replace(path, pages.bytes.items, pages.bytes.count),
+                            path, "write it");
+    kerf_buffer_release(&pages);
+    return is_written;
 }
 
 static void end_frame(void)
@@ -156,7 +173,8 @@ static bool build_once(const request *job, kerf_level *level, console *out)
     ok = ok && kerf_level_check(level, &error) == KERF_OK;
     KERF_ZONE_END();
     KERF_ZONE_BEGIN("build.write");
-    ok = ok && kerf_level_write(level, &output, &written, &error) == KERF_OK;
+    ok = ok && kerf_level_write(level, &output, &written, &error) == KERF_OK &&
+         (!job->paths[PAGES] || write_pages(job->paths[PAGES], level, &error));
     KERF_ZONE_END();
     end_frame();
     if (!ok) {
@@ -242,8 +260,11 @@ static const char *find_mistake(const request *job)
     if (!job->level) {
         return "name a LEVEL: a .map or a .json scene";
     }
-    if (!job->paths[MESH] && !job->paths[SCENE]) {
+    if (!job->paths[MESH] && !job->paths[SCENE] && !job->paths[PAGES]) {
         return "name an output with -o MESH";
+    }
+    if (job->paths[PAGES] && !kerf_text_matches(job->paths[PAGES], "%.pages")) {
+        return "the name of pages ends in .pages";
     }
     if (job->threads < 1) {
         return "--threads needs 1 or more";
@@ -290,6 +311,8 @@ int command_build(int count, const char **arguments)
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene", "SCENE"},
+        {"pages", 0, POPT_ARG_STRING, NULL, PAGES + 1, "cook a .pages file for kerf play to stream",
+         "FILE"},
         {"watch", 0, POPT_ARG_NONE, &job.watch, 0, "build again whenever the level is saved", NULL},
         {"threads", 0, POPT_ARG_INT, &job.threads, 0, "how many; by default one for each core",
          "N"},

@@ -16,6 +16,7 @@ int command_compare(int count, const char **arguments);
 int command_export(int count, const char **arguments);
 int command_gate(int count, const char **arguments);
 int command_govern(int count, const char **arguments);
+int command_play(int count, const char **arguments);
 int command_record(int count, const char **arguments);
 int command_report(int count, const char **arguments);
 int command_top(int count, const char **arguments);

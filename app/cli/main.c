@@ -18,6 +18,7 @@ static const struct {
     {"compare", "kerf compare", "Say whether a change made runs faster or slower", command_compare},
     {"gate", "kerf gate", "Hold runs and files to their budgets", command_gate},
     {"govern", "kerf govern", "Replay a frame log through the quality governor", command_govern},
+    {"play", "kerf play", "Walk through a level, and blow holes in it", command_play},
 };
 
 static void print_usage(FILE *stream)

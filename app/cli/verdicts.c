@@ -101,13 +101,11 @@ bool verdict_job_choose_form(verdict_job *job, kerf_form extra)
 bool verdict_job_save(verdict_job *job, const kerf_buffer *contents)
 {
     const char *path = job->texts[TEXT_OUTPUT];
-    kerf_staged_file file;
     if (!kerf_allocated(&job->context, !contents->failed)) {
         return false;
     }
-    int error = kerf_file_stage(&file, path, contents->bytes.items, contents->bytes.count);
-    return kerf_file_succeeded(&job->context, error ? error : kerf_file_commit(&file), path,
-                               "write it");
+    int error = kerf_file_replace(path, contents->bytes.items, contents->bytes.count);
+    return kerf_file_succeeded(&job->context, error, path, "write it");
 }
 
 bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *result)

@@ -382,8 +382,20 @@ def lines(brushes: Sequence[Brush], indent: str) -> str:
     return ",\n".join(indent + line(brush) for brush in brushes)
 
 
+def entities() -> list[dict[str, str]]:
+    """Where `kerf play` begins, and torches at the gate and in the yard."""
+    starts = [("start", "21 -35 11", "11 122 0"), ("coop", "3 -7 1", "-14 125 0"),
+              ("coop", "24 20 14", "14 215 0")]
+    torches = ["-2.6 -15.5 3", "2.6 -15.5 3", "0 -11 2.4", "-2 -2 3", "7 0 3"]
+    return [*({"classname": f"info_player_{kind}", "origin": at, "angles": angles}
+              for kind, at, angles in starts),
+            *({"classname": "light", "origin": at, "light": "220", "_color": "1 0.6 0.25"}
+              for at in torches)]
+
+
 def write(folder: Path) -> None:
-    scene = '{"kerf": 1, "brushes": [\n' + lines(rounded(castle()), "  ") + "\n]}\n"
+    scene = '{"kerf": 1, "brushes": [\n' + lines(rounded(castle()), "  ") + "\n]"
+    scene += ', "entities": [\n' + lines(entities(), "  ") + "\n]}\n"
     (folder / "castle.json").write_text(scene)
     edits = "".join(json.dumps(rounded(edit)) + "\n" for edit in siege())
     (folder / "castle_siege.jsonl").write_text(edits)

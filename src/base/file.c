@@ -200,3 +200,21 @@ bool kerf_stderr_is_terminal(void)
 {
     return isatty(STDERR_FILENO);
 }
+
+int kerf_file_replace(const char *path, const void *data, size_t size)
+{
+    kerf_staged_file file;
+    int error = kerf_file_stage(&file, path, data, size);
+    return error ? error : kerf_file_commit(&file);
+}
+
+int kerf_file_beside_program(const char *name, char path[KERF_PATH_SIZE])
+{
+    int error = kerf_file_resolve("/proc/self/exe", path);
+    if (error) {
+        return error;
+    }
+    char *own_name = strrchr(path, '/') + 1;
+    size_t room = KERF_PATH_SIZE - (size_t)(own_name - path);
+    return (size_t)snprintf(own_name, room, "%s", name) < room ? 0 : ENAMETOOLONG;
+}

@@ -23,11 +23,17 @@ int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, 
 int kerf_file_commit(const kerf_staged_file *file);
 void kerf_file_discard(const kerf_staged_file *file);
 
+/* Both at once. */
+int kerf_file_replace(const char *path, const void *data, size_t size);
+
 /* Changes when the file is written or another takes its name. 0: there is no such file. */
 uint64_t kerf_file_stamp(const char *path);
 
 /* The path from the root of a file that exists, with links followed. */
 int kerf_file_resolve(const char *path, char resolved[KERF_PATH_SIZE]);
+
+/* The path that a file would have in the running executable's folder. */
+int kerf_file_beside_program(const char *name, char path[KERF_PATH_SIZE]);
 
 /* Passes the name of each entry but "." and "..", in no particular order. */
 int kerf_folder_visit(const char *path, void (*visit)(void *user, const char *name), void *user);

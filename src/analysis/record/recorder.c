@@ -153,12 +153,10 @@ bool kerf_record_program(kerf_context *context, const kerf_record_plan *plan,
 
 bool kerf_find_preload(kerf_context *context, char path[KERF_PATH_SIZE])
 {
-    const char *self = "/proc/self/exe";
-    if (!kerf_file_succeeded(context, kerf_file_resolve(self, path), self, "follow it")) {
+    if (!kerf_file_succeeded(context, kerf_file_beside_program(PRELOAD_NAME, path), PRELOAD_NAME,
+                             "find it")) {
         return false;
     }
-    char *name = strrchr(path, '/') + 1;
-    snprintf(name, KERF_PATH_SIZE - (size_t)(name - path), PRELOAD_NAME);
     const char *fault = kerf_file_stamp(path) == 0 ? "it is missing"
                         : strpbrk(path, " :") ? "the loader takes no space or colon in its path"
                                               : NULL;

@@ -1,0 +1,168 @@
+#include "stage/stage.h"
+
+#include "level/state.h"
+#include "scene/frustum.h"
+
+enum { MAP_UNITS_PER_METRE = 32, CHUNK_METRES = 16 };
+
+/* In a .map's units. Without a light compiler's bounces, weak lights must reach further. */
+enum { USUAL_LIGHT = 300, WEAKEST_LIGHT = 200, STRONGEST_LIGHT = 900, EYE_ABOVE_ORIGIN = 26 };
+
+/* A scene in metres is never this wide, but one that was saved from a .map is. */
+enum { WIDEST_IN_METRES = 1000 };
+
+const char *stage_material_name(const stage *made, uint32_t material)
+{
+    material &= STAGE_CUT - 1;
+    bool is_known = material >> KERF_MATERIAL_NAME_SHIFT <= made->materials.names.count;
+    return is_known ? kerf_materials_get(&made->materials, material).name : "";
+}
+
+bool stage_is_sky(const stage *made, uint32_t material)
+{
+    const char *name = stage_material_name(made, material);
+    return kerf_text_matches(name, "sky%") || kerf_text_matches(name, "%/sky%") ||
+           kerf_text_matches(name, "%skies/%") || kerf_text_matches(name, "%_sky");
+}
+
+void stage_release(stage *made)
+{
+    kerf_materials_release(made->allocator, &made->materials);
+    KERF_RELEASE(made->allocator, &made->lights);
+    KERF_RELEASE(made->allocator, &made->spots);
+    KERF_RELEASE(made->allocator, &made->solids);
+}
+
+/* ---- Entities ---- */
+
+/* Leaves `values` alone unless the key has that many numbers. */
+static bool read_key(const kerf_entity *entity, const char *key, double *values, uint32_t count)
+{
+    double read[4];
+    bool is_read = kerf_parse_numbers(kerf_entity_get(entity, key), read, count);
+    for (uint32_t i = 0; is_read && i < count; i++) {
+        values[i] = fmin(fmax(read[i], -1e9), 1e9);
+    }
+    return is_read;
+}
+
+static stage_light light_of(const stage *made, const kerf_entity *entity, const double origin[3])
+{
+    double colour[4] = {1, 0.93, 0.8, USUAL_LIGHT}, radii[3];
+    read_key(entity, "_light", colour, 4);
+    read_key(entity, "_color", colour, 3);
+    read_key(entity, "light", colour + 3, 1);
+    if (read_key(entity, "light_radius", radii, 3)) {
+        colour[3] = 1.3 * fmax(fmax(radii[0], radii[1]), radii[2]);
+    }
+    double brightest = fmax(fmax(fmax(colour[0], colour[1]), colour[2]), 1e-3);
+    stage_light light = {.range = (float)fmin(fmax(colour[3], WEAKEST_LIGHT), STRONGEST_LIGHT) *
+                                  made->metre / MAP_UNITS_PER_METRE};
+    for (int k = 0; k < 3; k++) {
+        light.position[k] = (float)origin[k];
+        light.colour[k] =
+            (float)(fmax(colour[k], 0) / brightest * fmin(fmax(colour[3] / WEAKEST_LIGHT, 0.3), 1));
+    }
+    return light;
+}
+
+static stage_spot spot_of(const stage *made, const kerf_entity *entity, const double origin[3])
+{
+    double angles[3] = {0};
+    read_key(entity, "angle", angles + 1, 1);
+    read_key(entity, "angles", angles, 3);
+    float height = EYE_ABOVE_ORIGIN * made->metre / MAP_UNITS_PER_METRE;
+    return (stage_spot){{(float)origin[0], (float)origin[1], (float)origin[2] + height},
+                        (float)angles[1],
+                        (float)-angles[0]};
+}
+
+static bool add_entity(stage *made, const kerf_entity *entity)
+{
+    double origin[3];
+    if (!kerf_entity_origin(entity, origin)) {
+        return true;
+    }
+    if (kerf_entity_is(entity, "light%") || kerf_entity_is(entity, "%_light")) {
+        return KERF_PUSH(made->allocator, &made->lights, light_of(made, entity, origin));
+    }
+    if (!kerf_entity_is(entity, "info_player_%") && !kerf_entity_is(entity, "team_%_spawn")) {
+        return true;
+    }
+    if (!KERF_PUSH(made->allocator, &made->spots, spot_of(made, entity, origin))) {
+        return false;
+    }
+    if (kerf_entity_is(entity, "info_player_start")) {
+        stage_spot *spots = made->spots.items, first = spots[0];
+        spots[0] = spots[made->spots.count - 1];
+        spots[made->spots.count - 1] = first;
+    }
+    return true;
+}
+
+/* ---- Meshes ---- */
+
+static kerf_bounds bounds_of(const kerf_mesh *mesh)
+{
+    kerf_bounds bounds = KERF_NO_BOUNDS;
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        if (!kerf_brush_is_none(mesh->triangles[i / 3].brush)) {
+            kerf_bounds_add(&bounds, mesh->vertices[mesh->indices[i]].position);
+        }
+    }
+    return bounds;
+}
+
+static bool add_meshes(stage *made, kerf_context *context, const kerf_entity *entity,
+                       kerf_scene *scene, uint32_t *source)
+{
+    static const uint32_t marks[KERF_DRAWN_CONTENTS] = {0, STAGE_SEE_THROUGH, STAGE_LIQUID};
+    bool is_added = true;
+    for (int contents = 0; is_added && contents < KERF_DRAWN_CONTENTS; contents++) {
+        kerf_world *world = entity->worlds[contents];
+        if (world) {
+            const kerf_mesh *mesh = kerf_world_mesh(world);
+            stage_solid solid = {world, (*source)++, marks[contents], bounds_of(mesh), false};
+            is_added =
+                kerf_succeeded(context,
+                               kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
+                kerf_allocated(context, contents == KERF_LIQUID ||
+                                            KERF_PUSH(made->allocator, &made->solids, solid));
+        }
+    }
+    for (uint32_t i = 0; is_added && i < entity->curves.count; i++) {
+        const kerf_curve *curve = &entity->curves.items[i];
+        kerf_mesh mesh = {curve->vertices.items, curve->indices.items, NULL, curve->vertices.count,
+                          .triangle_count = curve->indices.count / 3};
+        is_added = kerf_succeeded(
+            context, kerf_scene_sync(scene, (*source)++, &mesh, NULL, curve->material));
+    }
+    return is_added;
+}
+
+static float metre_of(kerf_level *level)
+{
+    kerf_bounds bounds = bounds_of(kerf_world_mesh(kerf_level_world(level)));
+    float width = fmaxf(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
+    return level->document.is_map || width > WIDEST_IN_METRES ? MAP_UNITS_PER_METRE : 1;
+}
+
+bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
+                      kerf_scene_options options, kerf_scene **scene)
+{
+    made->metre = metre_of(level);
+    options.chunk_size = CHUNK_METRES * made->metre;
+    options.hidden_materials = KERF_MATERIAL_HIDDEN;
+    bool is_made = kerf_succeeded(context, kerf_scene_create(&options, scene));
+    for (uint32_t i = 0, number; is_made && i < level->materials.names.count; i++) {
+        is_made = kerf_materials_add(context, &made->materials, level->materials.names.items[i], 0,
+                                     &number);
+    }
+    uint32_t source = 0;
+    KERF_EACH_ENTITY(entity, &level->document)
+    {
+        is_made = is_made && kerf_allocated(context, add_entity(made, entity)) &&
+                  add_meshes(made, context, entity, *scene, &source);
+    }
+    return is_made;
+}

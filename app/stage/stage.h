@@ -1,0 +1,56 @@
+/* A level as something to look at: its meshes in a scene, with its materials, lights and
+ * viewpoints. `kerf build` cooks one into pages, and the viewer shows either. */
+#ifndef KERF_STAGE_H
+#define KERF_STAGE_H
+
+#include "level/materials.h"
+#include "level/text.h"
+
+#include <kerf/scene.h>
+
+/* Above a level's own material numbers. The highest sorts last, as what is blended must. */
+#define STAGE_CUT (UINT32_C(1) << 29)
+#define STAGE_SEE_THROUGH (UINT32_C(1) << 30)
+#define STAGE_LIQUID (UINT32_C(1) << 31)
+
+typedef struct stage_light {
+    float position[3], range, colour[3];
+} stage_light;
+
+typedef struct stage_spot {
+    float eye[3], yaw, pitch; /* in degrees, from +x towards +y, and upwards */
+} stage_spot;
+
+/* A world that can be walked on and cut. */
+typedef struct stage_solid {
+    kerf_world *world;
+    uint32_t source, material; /* as the scene has it */
+    kerf_bounds bounds;
+    bool is_cut; /* since its mesh was last brought up to date */
+} stage_solid;
+
+/* All zero but the allocator is empty. */
+typedef struct stage {
+    const kerf_allocator *allocator;
+    float metre; /* in the level's units */
+    kerf_materials materials;
+    KERF_ARRAY(stage_light) lights;
+    KERF_ARRAY(stage_spot) spots;
+    KERF_ARRAY(stage_solid) solids; /* none if it was read from pages */
+} stage;
+
+/* Makes the scene too, from `options` and what suits the level. Release both whatever the result.
+ */
+bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
+                      kerf_scene_options options, kerf_scene **scene);
+void stage_release(stage *made);
+
+const char *stage_material_name(const stage *made, uint32_t material);
+bool stage_is_sky(const stage *made, uint32_t material);
+
+/* ---- Pages ---- */
+
+bool stage_cook(kerf_context *context, kerf_level *level, kerf_buffer *out);
+bool stage_read_notes(stage *made, kerf_context *context, const void *notes, uint32_t size);
+
+#endif

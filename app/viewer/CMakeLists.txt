@@ -1,0 +1,14 @@
+pkg_check_modules(viewer REQUIRED IMPORTED_TARGET sdl2 epoxy cglm ode stb)
+
+# The shaders are compiled in, so that the viewer needs no other file.
+file(GLOB shaders CONFIGURE_DEPENDS render/*.glsl)
+foreach(path ${shaders})
+  get_filename_component(name ${path} NAME_WE)
+  kerf_embed(${path} ${name}_glsl embedded)
+endforeach()
+
+file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS *.c)
+add_executable(kerf-play ${viewer_sources} ${embedded})
+target_include_directories(kerf-play PRIVATE .)
+target_link_libraries(kerf-play PRIVATE kerf_stage kerf_console PkgConfig::viewer)
+set_target_properties(kerf-play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,90 @@
+/* Takes cuts to the kernel, their debris to the physics, and the new mesh to the scene. */
+#include "game/game.h"
+#include "scene/frustum.h"
+
+#include <kerf/meter.h>
+
+/* A count, and no time, so that a route plays alike on every machine. */
+enum { PATCHES_PER_STEP = 24 };
+
+void cuts_add(game *played, const cut *added)
+{
+    if (played->waiting_cuts < MOST_CUTS) {
+        played->cuts[(played->first_cut + played->waiting_cuts++) % MOST_CUTS] = *added;
+    }
+}
+
+static void throw_debris(game *played, const stage_solid *solid, kerf_brush cutter, const cut *made)
+{
+    kerf_fragments pieces;
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "cut.debris");
+    bool has_pieces = kerf_brush_debris(solid->world, cutter, &pieces) == KERF_OK;
+    KERF_ZONE_END();
+    for (uint32_t i = 0; has_pieces && i < pieces.count; i++) {
+        vec3 velocity, spin;
+        for (int k = 0; k < 3; k++) {
+            velocity[k] =
+                made->push[k] + 0.4f * glm_vec3_norm((float *)made->push) * game_random(played);
+            spin[k] = 5 * game_random(played);
+        }
+        debris_add(played->debris, pieces.list[i], made->cutter.material & ~STAGE_CUT, velocity,
+                   spin);
+    }
+}
+
+static void make_cut(game *played, const cut *made)
+{
+    KERF_ZONE_AS(KERF_GEOMETRY, "cut");
+    kerf_bounds bounds;
+    for (int k = 0; k < 3; k++) {
+        bounds.low[k] = (float)made->cutter.transform.position[k] - made->reach;
+        bounds.high[k] = (float)made->cutter.transform.position[k] + made->reach;
+    }
+    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
+        stage_solid *solid = &played->stage->solids.items[i];
+        kerf_brush cutter;
+        /* The kernel refuses a cut that leaves its grid, and then nothing has changed. */
+        if (kerf_bounds_meet(&bounds, &solid->bounds) &&
+            kerf_brush_insert(solid->world, &made->cutter, NULL, &cutter) == KERF_OK) {
+            solid->is_cut = played->is_meshing = true;
+            throw_debris(played, solid, cutter, made);
+        }
+    }
+    glm_vec3_subs(bounds.low, made->reach, bounds.low);
+    glm_vec3_adds(bounds.high, made->reach, bounds.high);
+    debris_wake(played->debris, &bounds, 0);
+    played->cut_count++;
+}
+
+/* One world's share of a step. False: all are up to date. */
+static bool update_a_mesh(game *played)
+{
+    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
+        stage_solid *solid = &played->stage->solids.items[i];
+        kerf_report report;
+        if (!solid->is_cut) {
+            continue;
+        }
+        kerf_status status =
+            kerf_world_update(solid->world, &(kerf_budget){.patches = PATCHES_PER_STEP}, &report);
+        if (status == KERF_OK && !report.unfinished) {
+            solid->is_cut = false;
+            played->changes++;
+            status = kerf_scene_sync(played->scene, solid->source, kerf_world_mesh(solid->world),
+                                     &report, solid->material);
+        }
+        played->has_failed |= status != KERF_OK;
+        return true;
+    }
+    return false;
+}
+
+void cuts_step(game *played)
+{
+    played->is_meshing = played->is_meshing && update_a_mesh(played);
+    if (!played->is_meshing && played->waiting_cuts > 0) {
+        make_cut(played, &played->cuts[played->first_cut]);
+        played->first_cut = (played->first_cut + 1) % MOST_CUTS;
+        played->waiting_cuts--;
+    }
+}

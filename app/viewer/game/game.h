@@ -1,0 +1,106 @@
+/* All that is simulated. It moves only in steps, so equal input gives an equal world. */
+#ifndef KERF_VIEWER_GAME_H
+#define KERF_VIEWER_GAME_H
+
+#include "game/debris.h"
+#include "game/particles.h"
+#include "stage/stage.h"
+
+#include <cglm/cglm.h>
+
+enum { MOST_FLAMES = 32, MOST_CHARGES = 8, MOST_CUTS = 64 };
+
+#define STEP_S (1.0f / 60)
+
+typedef enum tool { TOOL_BLAST, TOOL_DRILL, TOOL_SAW, TOOL_CHARGE, TOOL_FLAME, TOOLS } tool;
+
+/* Of one step. */
+typedef struct input {
+    int forward, right, up; /* each -1, 0 or 1 */
+    float yaw, pitch;
+    tool held;
+    bool fires, walks, hurries;
+} input;
+
+typedef struct surface {
+    vec3 point, normal;
+    uint32_t material;
+} surface;
+
+/* A flame, or a charge. */
+typedef struct fuse {
+    surface at;
+    int steps_left;
+} fuse;
+
+typedef struct cut {
+    kerf_brush_desc cutter;
+    float reach;
+    vec3 push; /* of its debris, in metres a second */
+} cut;
+
+typedef struct player {
+    vec3 eye, previous_eye;
+    float fall_speed;
+    bool is_falling;
+} player;
+
+typedef struct game {
+    stage *stage;
+    kerf_scene *scene;
+    uint64_t steps, seed, cut_count;
+    uint64_t changes; /* to the scene's geometry */
+    input controls;
+    player player;
+    int cooldown;
+    vec3 last_aim;
+    fuse flames[MOST_FLAMES], charges[MOST_CHARGES], flash;
+    uint32_t flame_count, charge_count, most_flames;
+    cut cuts[MOST_CUTS]; /* waiting, since each step makes only one */
+    uint32_t first_cut, waiting_cuts;
+    bool is_meshing, has_failed;
+    bool has_lost_footing; /* it fell off the level, and flies until it is next told to walk */
+    particles particles;
+    debris *debris;
+} game;
+
+/* False: out of memory. End it either way. */
+bool game_begin(game *made, stage *on, kerf_scene *scene);
+void game_end(game *played);
+
+void game_step(game *played, const input *controls);
+
+/* Whether another step would change the picture, even with no input. */
+bool game_is_moving(const game *played);
+
+/* Where to look from. There is one even in a level that names none. */
+stage_spot game_spot(const game *played, uint32_t number);
+void game_go_to(game *played, stage_spot spot);
+
+/* From -1 to 1. */
+float game_random(game *played);
+
+void direction_of(float yaw, float pitch, vec3 direction);
+
+/* ---- player.c ---- */
+
+void player_step(game *played);
+
+/* The first solid surface within `distance`. A `radius` of 0 is a ray. */
+bool game_cast(game *played, vec3 from, vec3 direction, float distance, float radius, surface *hit,
+               float *reached);
+
+/* ---- tools.c ---- */
+
+extern const char *const tool_names[TOOLS];
+
+void tools_step(game *played);
+void tools_light_flame(game *played, const surface *at);
+
+/* ---- cuts.c ---- */
+
+/* `reach` bounds it, around its position. It is dropped if too many wait. */
+void cuts_add(game *played, const cut *added);
+void cuts_step(game *played);
+
+#endif

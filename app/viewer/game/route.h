@@ -1,0 +1,29 @@
+/* The input of every step, to be played again. docs/play.md has the file's format. */
+#ifndef KERF_VIEWER_ROUTE_H
+#define KERF_VIEWER_ROUTE_H
+
+#include "game/game.h"
+
+typedef struct leg {
+    input controls;
+    uint32_t steps;
+} leg;
+
+/* All zero is empty. */
+typedef struct route {
+    KERF_ARRAY(leg) legs;
+    uint32_t at, taken; /* while it plays */
+} route;
+
+/* Reads the context's file. */
+bool route_read(route *read, kerf_context *context);
+void route_write(const route *made, kerf_buffer *out);
+void route_release(route *made);
+
+/* False: out of memory. */
+bool route_add(route *made, const input *controls);
+
+bool route_goes_on(const route *played);
+input route_next(route *played);
+
+#endif

@@ -1,0 +1,27 @@
+/* Scripted play that suits any level, for measuring and for showing. */
+#ifndef KERF_VIEWER_SCENARIOS_H
+#define KERF_VIEWER_SCENARIOS_H
+
+#include "game/game.h"
+
+#define SCENARIO_NAMES                                                                             \
+    "idle, route, particles, fires, bodies, mixed, blast, drill, saw, charge, flame"
+
+typedef struct scenario scenario;
+
+typedef struct script {
+    const scenario *kind; /* NULL: there is none */
+    stage_spot view;      /* of the wall */
+    surface wall;
+} script;
+
+/* NULL: there is none. */
+const scenario *scenario_named(const char *name);
+
+void script_begin(script *played, const scenario *kind, game *in);
+bool script_acts(const script *played);
+
+/* Before each step. */
+input script_step(const script *played, game *in);
+
+#endif

@@ -1,0 +1,40 @@
+// The scene with its edges softened, under the effects and their bloom.
+#ifdef VERTEX
+out vec2 at;
+
+void main() {
+    gl_Position = vec4(screen_corner(), 0, 1);
+    at = gl_Position.xy * 0.5 + 0.5;
+}
+#else
+uniform sampler2D scene, effects, bloom;
+uniform vec3 uses; // softening, the effects and bloom
+in vec2 at;
+out vec4 colour;
+
+// Blurs along an edge, and not across it.
+vec3 softened() {
+    vec2 pixel = 1.0 / vec2(textureSize(scene, 0));
+    float a = texture(scene, at + vec2(-0.5, -0.5) * pixel).g, b = texture(scene, at + vec2(0.5, -0.5) * pixel).g;
+    float c = texture(scene, at + vec2(-0.5, 0.5) * pixel).g, d = texture(scene, at + vec2(0.5, 0.5) * pixel).g;
+    vec2 along = vec2(c + d - a - b, a + c - b - d);
+    along *= 0.6 * pixel / (length(along) + 0.03);
+    return (texture(scene, at + along).rgb + texture(scene, at - along).rgb) / 2.0;
+}
+
+void main() {
+    colour = vec4(0, 0, 0, 1);
+    if (uses.x > 0.0) {
+        colour.rgb = softened();
+    } else {
+        colour.rgb = texture(scene, at).rgb;
+    }
+    if (uses.y > 0.0) {
+        vec4 layer = texture(effects, at);
+        colour.rgb = colour.rgb * (1.0 - layer.a) + layer.rgb;
+    }
+    if (uses.z > 0.0) {
+        colour.rgb += 0.8 * texture(bloom, at).rgb * (1.0 - colour.rgb);
+    }
+}
+#endif

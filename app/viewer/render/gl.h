@@ -1,0 +1,58 @@
+/* OpenGL's plumbing: programs, render targets and timers. */
+#ifndef KERF_VIEWER_GL_H
+#define KERF_VIEWER_GL_H
+
+#include "level/context.h"
+
+#include <epoxy/gl.h>
+
+/* One source holds both stages. 0: a failure that the context has. */
+GLuint gl_program(kerf_context *context, const unsigned char *source);
+
+/* Of the program in use. */
+GLint gl_uniform(const char *name);
+void gl_bind_texture(const char *sampler, int unit, GLuint texture);
+
+static inline const void *gl_offset(size_t bytes)
+{
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): as OpenGL has it */
+}
+
+enum { TARGET_COLOUR = 1, TARGET_DEPTH = 2, TARGET_COMPARES = 4 };
+
+/* All zero is none. */
+typedef struct target {
+    GLuint frame, colour, depth;
+    int width, height;
+} target;
+
+/* True if it had to be made anew. */
+bool target_resize(target *made, int width, int height, int parts);
+void target_release(target *made);
+void target_use(const target *made);
+
+/* Whether the processor does the drawing. */
+bool gl_is_software(void);
+
+/* Asks the driver itself, name by name. */
+uint32_t gl_count_objects(void);
+
+typedef enum gpu_pass { PASS_SHADOWS, PASS_SCENE, PASS_EFFECTS, GPU_PASSES } gpu_pass;
+
+enum { TIMED_FRAMES = 6 };
+
+/* Results are read frames late, so that nothing waits for the GPU. */
+typedef struct gpu_timers {
+    bool are_available, is_timing;
+    GLuint queries[TIMED_FRAMES][GPU_PASSES];
+    uint64_t frames[TIMED_FRAMES], begun, read;
+    uint64_t frame_ns; /* of the last that was read; 0 if there is none */
+} gpu_timers;
+
+void timers_create(gpu_timers *timers);
+void timers_release(gpu_timers *timers);
+/* Each pass once a frame, in order, and then the end. */
+void timers_begin_pass(gpu_timers *timers, gpu_pass pass);
+void timers_end_frame(gpu_timers *timers);
+
+#endif

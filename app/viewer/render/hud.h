@@ -1,0 +1,37 @@
+/* The meter's HUD, a line of status, the keys and a crosshair. */
+#ifndef KERF_VIEWER_HUD_H
+#define KERF_VIEWER_HUD_H
+
+#include "render/gl.h"
+
+#include <kerf/meter.h>
+
+typedef enum hud_part {
+    HUD_KEYS,
+    HUD_FPS,
+    HUD_CPU,
+    HUD_GPU,
+    HUD_ZONE,
+    HUD_MEMORY,
+    HUD_STATUS,
+    HUD_PARTS
+} hud_part;
+
+enum { MOST_HUD_QUADS = 8192 };
+
+typedef struct hud {
+    bool shows[HUD_PARTS];
+    kerf_hud meter;
+    GLuint program, array, buffer;
+    kerf_quad quads[MOST_HUD_QUADS];
+    uint32_t quad_count;
+} hud;
+
+/* It begins as all zero. Release it whatever the result. */
+bool hud_create(hud *made, kerf_context *context, bool is_on);
+void hud_release(hud *made);
+
+/* Over the target that is in use. */
+void hud_draw(hud *made, const target *over, const char *status, double target_fps);
+
+#endif

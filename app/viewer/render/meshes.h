@@ -1,0 +1,29 @@
+/* The buffers behind the scene's batches and the debris. */
+#ifndef KERF_VIEWER_MESHES_H
+#define KERF_VIEWER_MESHES_H
+
+#include "game/debris.h"
+#include "render/gl.h"
+
+typedef struct gl_mesh {
+    GLuint array, buffers[2];
+} gl_mesh;
+
+typedef struct meshes {
+    KERF_ARRAY(gl_mesh) retained; /* by the batch's id */
+    gl_mesh passing, pieces;
+    uint32_t piece_serials[MOST_BODIES];
+    bool has_failed;
+} meshes;
+
+void meshes_create(meshes *made);
+void meshes_release(meshes *made);
+
+/* For kerf_scene_options. */
+void meshes_upload(void *made, const kerf_upload *upload);
+void meshes_forget(void *made, uint32_t batch_id);
+
+void meshes_draw_batch(meshes *made, const kerf_batch *batch);
+void meshes_draw_piece(meshes *made, const piece *shown);
+
+#endif

@@ -1,0 +1,182 @@
+/* The sun's shadow map, which follows the camera, and an atlas of the nearest lamps' cubes. */
+#include "render/renderer.h"
+
+#include <kerf/meter.h>
+
+#include <string.h>
+
+/* As surface.glsl has them. The cone around a tile leaves room for its offset along the normal. */
+#define TILE_DEGREES 92.0f
+#define TILE_CONE_DEGREES 60.0f
+#define RANGE_OVER_NEAREST 200
+#define TO_SUN ((vec3){0.46f, -0.60f, 0.654f})
+
+enum { SUN_METRES = 110, SUN_STOPS = 8, MANY_LAMPS = 16 };
+
+static void draw_casters(renderer *made, const kerf_camera *view, bool has_debris)
+{
+    game *shown = made->shown;
+    kerf_batches batches = kerf_scene_view(shown->scene, view);
+    GLint model = gl_uniform("model");
+    renderer_set_view(view);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glUniformMatrix4fv(model, 1, GL_FALSE, GLM_MAT4_IDENTITY[0]);
+    for (uint32_t i = 0; i < batches.count && batches.list[i]->material < STAGE_SEE_THROUGH; i++) {
+        if (!paint_of(&made->paints, batches.list[i]->material)->is_sky) {
+            meshes_draw_batch(&made->meshes, batches.list[i]);
+        }
+    }
+    for (uint32_t slot = 0; has_debris && slot < MOST_BODIES; slot++) {
+        const piece *each = debris_piece(shown->debris, slot);
+        const kerf_placement *placed = kerf_object_placement(shown->scene, each->object);
+        if (placed) {
+            glUniformMatrix4fv(model, 1, GL_FALSE, placed->world);
+            meshes_draw_piece(&made->meshes, each);
+        }
+    }
+}
+
+/* Changes whenever the level's geometry may have, and is never 0. */
+static uint64_t level_contents(const renderer *made)
+{
+    return 1 + made->shown->changes;
+}
+
+/* ---- The sun ---- */
+
+static kerf_camera sun_view_for(const renderer *made)
+{
+    kerf_bounds bounds = kerf_scene_bounds(made->shown->scene);
+    float metre = made->shown->stage->metre;
+    float diagonal = bounds.low[0] <= bounds.high[0]
+                         ? glm_vec3_distance(bounds.low, bounds.high) + metre
+                         : metre;
+    kerf_camera view = {.height = fminf(1.2f * diagonal, SUN_METRES * metre),
+                        .nearest = -diagonal,
+                        .farthest = diagonal};
+    glm_vec3_negate_to(TO_SUN, view.forward);
+    for (int k = 0; k < 3 && bounds.low[0] <= bounds.high[0]; k++) {
+        /* In stops, so that most moves of the camera leave it alone. */
+        float stop = view.height / SUN_STOPS,
+              wanted = made->camera.position[k] + made->camera.forward[k] * view.height / 5;
+        view.position[k] = view.height > diagonal ? (bounds.low[k] + bounds.high[k]) / 2
+                                                  : glm_clamp(roundf(wanted / stop) * stop,
+                                                              bounds.low[k], bounds.high[k]);
+    }
+    return view;
+}
+
+static void draw_sun(renderer *made)
+{
+    shadows *maps = &made->shadows;
+    const kerf_scene *scene = made->shown->scene;
+    kerf_camera view = sun_view_for(made);
+    uint64_t contents = level_contents(made) + kerf_scene_count(scene, KERF_MATRIX_REBUILDS) +
+                        2 * kerf_scene_count(scene, KERF_OBJECTS_SPAWNED) -
+                        kerf_scene_count(scene, KERF_OBJECTS_ALIVE);
+    if (contents != maps->sun_contents || !glm_vec3_eqv(view.position, maps->sun_view.position)) {
+        maps->sun_contents = contents;
+        maps->sun_view = view;
+        target_use(&maps->sun);
+        draw_casters(made, &view, true);
+    }
+}
+
+/* ---- Lamps ---- */
+
+/* The lamp's own row, or else one whose lamp no longer needs it. */
+static uint32_t row_for(renderer *made, const lamp *wanted)
+{
+    uint32_t spare = 0;
+    for (uint32_t row = 0; row < SHADOWED_LAMPS; row++) {
+        uint32_t holder = made->shadows.rows[row].lamp;
+        bool is_needed = false;
+        for (uint32_t i = 0; i < made->lamp_count; i++) {
+            is_needed |= made->lamps[i].shadow > 0 && made->lamps[i].number + 1 == holder;
+        }
+        if (holder == wanted->number + 1) {
+            return row;
+        }
+        spare = is_needed ? spare : row;
+    }
+    made->shadows.rows[spare] = (shadow_row){.lamp = wanted->number + 1};
+    return spare;
+}
+
+static void draw_face(renderer *made, const lamp *shining, int face)
+{
+    kerf_light cone = {.range = 1.05f * shining->light.range, .degrees = TILE_CONE_DEGREES};
+    kerf_camera view = {.degrees = TILE_DEGREES,
+                        .nearest = shining->light.range / RANGE_OVER_NEAREST,
+                        .farthest = shining->light.range};
+    uint64_t *contents = &made->shadows.rows[shining->row].contents[face];
+    glm_vec3_copy((float *)shining->light.position, cone.position);
+    glm_vec3_copy(cone.position, view.position);
+    cone.direction[face / 2] = view.forward[face / 2] = face % 2 ? -1 : 1;
+    view.up[face < 4 ? 2 : 1] = 1;
+    if (*contents == level_contents(made) ||
+        (made->allowed.culls_shadows &&
+         !kerf_scene_needs_shadow(made->shown->scene, &cone, &made->camera, 1))) {
+        return;
+    }
+    int size = made->allowed.lamp_texels;
+    *contents = level_contents(made);
+    glViewport(face * size, (int)shining->row * size, size, size);
+    glScissor(face * size, (int)shining->row * size, size, size);
+    draw_casters(made, &view, false);
+}
+
+static void draw_lamps(renderer *made)
+{
+    target_use(&made->shadows.atlas);
+    glEnable(GL_SCISSOR_TEST);
+    for (lamp *each = made->lamps; each < made->lamps + made->lamp_count; each++) {
+        if (each->shadow > 0) {
+            each->row = row_for(made, each);
+            for (int face = 0; face < CUBE_FACES; face++) {
+                draw_face(made, each, face);
+            }
+        }
+    }
+    glDisable(GL_SCISSOR_TEST);
+}
+
+void shadows_draw(renderer *made)
+{
+    KERF_ZONE_AS(KERF_RENDER, "render.shadows");
+    shadows *maps = &made->shadows;
+    const quality *allowed = &made->allowed;
+    if (target_resize(&maps->sun, allowed->sun_texels, allowed->sun_texels,
+                      TARGET_DEPTH | TARGET_COMPARES)) {
+        maps->sun_contents = 0;
+    }
+    if (target_resize(&maps->atlas, CUBE_FACES * allowed->lamp_texels,
+                      SHADOWED_LAMPS * allowed->lamp_texels, TARGET_DEPTH | TARGET_COMPARES)) {
+        memset(maps->rows, 0, sizeof maps->rows);
+    }
+    if (allowed->sun_texels == 0) {
+        return;
+    }
+    glUseProgram(made->programs[DEPTH]);
+    glDisable(GL_CULL_FACE); /* a wall's far side is often not drawn */
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1.5f, 2);
+    draw_sun(made);
+    draw_lamps(made);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+}
+
+void shadows_bind(const renderer *made)
+{
+    const shadows *maps = &made->shadows;
+    float matrix[16];
+    kerf_camera_matrix(&maps->sun_view, matrix);
+    glUniformMatrix4fv(gl_uniform("sun_projection"), 1, GL_FALSE, matrix);
+    /* A level that brings its own light is taken to be indoors, where the sun's map does not tell.
+     */
+    bool is_outdoors = made->shown->stage->lights.count < MANY_LAMPS;
+    glUniform3f(gl_uniform("sun"), maps->sun_view.height / (float)maps->sun.width, is_outdoors,
+                made->allowed.sun_texels > 0);
+    gl_bind_texture("sun_depths", 1, maps->sun.depth);
+    gl_bind_texture("lamp_depths", 2, maps->atlas.depth);
+}

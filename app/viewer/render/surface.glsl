@@ -1,0 +1,95 @@
+// The level and its debris: a colour, a grid or a texture, under the sky, the sun and lamps.
+uniform mat4 view_projection, model;
+
+#ifdef VERTEX
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+out vec3 at, own_at, facing;
+out vec2 texture_at;
+
+void main() {
+    own_at = position;
+    at = (model * vec4(position, 1)).xyz;
+    facing = mat3(model) * normal;
+    texture_at = uv;
+    gl_Position = view_projection * vec4(at, 1);
+}
+#else
+in vec3 at, own_at, facing;
+in vec2 texture_at;
+out vec4 colour;
+
+uniform vec3 eye;
+uniform float metre, fog_distance;
+uniform vec4 tint;
+uniform vec4 finish; // how much grid, how much glow, whether it is sky, whether it has an image
+uniform vec2 texture_scale;
+uniform sampler2D image;
+
+uniform sampler2DShadow sun_depths, lamp_depths;
+uniform mat4 sun_projection;
+uniform vec3 sun; // the size of a texel in the world, the light beyond the map, whether there is one
+uniform int lamp_count;
+uniform vec4 lamp_places[16];  // and ranges
+uniform vec4 lamp_colours[16]; // and how dark their shadows are
+uniform float lamp_rows[16];
+
+float sunlight(vec3 normal) {
+    vec3 mapped = (sun_projection * vec4(at + 1.5 * sun.x * normal, 1)).xyz;
+    float edge = smoothstep(0.85, 1.0, max(abs(mapped.x), abs(mapped.y)));
+    return sun.z == 0.0 ? sun.y : mix(texture(sun_depths, mapped * 0.5 + 0.5), sun.y, edge);
+}
+
+// A lamp's row of the atlas has a tile for +x, -x, +y, -y, +z and -z, as shadows.c aims them.
+float lamplight(vec3 away, float range, float row) {
+    vec3 size = abs(away);
+    float depth = max(size.x, max(size.y, size.z)), nearest = range / 200.0;
+    vec3 tile = depth == size.x ? vec3(-away.y * sign(away.x), away.z, away.x < 0.0)
+              : depth == size.y ? vec3(away.x * sign(away.y), away.z, 2.0 + float(away.y < 0.0))
+                                : vec3(-away.x * sign(away.z), away.y, 4.0 + float(away.z < 0.0));
+    vec2 within = tile.xy / (depth * 1.035530) * 0.5 + 0.5; // each tile spans 92 degrees
+    float stored = range / (range - nearest) * (1.0 - nearest / depth);
+    return texture(lamp_depths, vec3((within + vec2(tile.z, row)) / vec2(6, 4), stored));
+}
+
+vec3 lamps(vec3 normal) {
+    vec3 sum = vec3(0);
+    for (int i = 0; i < lamp_count; i++) {
+        vec3 away = at - lamp_places[i].xyz;
+        float distance = length(away), near = max(1.0 - distance / lamp_places[i].w, 0.0);
+        float strength = near * near * max(0.2 - 0.8 * dot(normal, away) / max(distance, 1e-6), 0.0);
+        if (lamp_colours[i].a > 0.0 && strength > 0.0) {
+            float lit = lamplight(away + 0.02 * distance * normal, lamp_places[i].w, lamp_rows[i]);
+            strength *= mix(1.0, lit, lamp_colours[i].a);
+        }
+        sum += strength * lamp_colours[i].rgb;
+    }
+    return sum;
+}
+
+float grid(vec3 normal) {
+    vec3 size = abs(normal), place = own_at / metre;
+    vec2 flat_at = size.z > 0.7 ? place.xy : size.x > size.y + 0.01 ? place.yz : place.xz;
+    vec2 pixel = fwidth(flat_at) + 1e-6, gap = abs(fract(flat_at + 0.5) - 0.5);
+    vec2 line = (1.0 - smoothstep(0.008 - pixel, 0.008 + pixel, gap)) * (1.0 - smoothstep(0.05, 0.2, pixel));
+    float chequer = mod(floor(flat_at.x + 0.002) + floor(flat_at.y + 0.002), 2.0) - 0.5;
+    return 0.4 * max(line.x, line.y) + 0.07 * chequer * (1.0 - smoothstep(0.1, 0.4, max(pixel.x, pixel.y)));
+}
+
+void main() {
+    vec3 normal = normalize(gl_FrontFacing ? facing : -facing), sight = at - eye;
+    vec4 paint = tint;
+    if (finish.w > 0.0) {
+        paint *= pow(texture(image, texture_at * texture_scale), vec4(2.2, 2.2, 2.2, 1));
+    }
+    paint.rgb *= 1.0 - finish.x * grid(normal);
+    float distance = length(sight);
+    sight /= distance;
+    vec3 light = mix(vec3(0.2, 0.175, 0.15), vec3(0.36, 0.42, 0.52), 0.5 + 0.42 * normal.z + 0.2 * normal.x - 0.12 * normal.y);
+    light += 0.14 * max(-dot(normal, sight), 0.0) + finish.y + lamps(normal);
+    light += vec3(1.5, 1.3, 1.02) * max(dot(normal, SUN), 0.0) * sunlight(normal);
+    vec3 lit = mix(paint.rgb * light, HORIZON * mix(0.25, 1.0, sun.y), 1.0 - exp(-distance / fog_distance));
+    colour = finish.z > 0.0 ? vec4(expose(sky(sight)), 1) : vec4(expose(lit), paint.a);
+}
+#endif

@@ -1,0 +1,191 @@
+#include "settings.h"
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/options.h"
+#include "game/scenarios.h"
+#include "level/text.h"
+
+#include <kerf/meter.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#define COMMAND "kerf play"
+
+enum { SCENARIO_FRAMES = 600, LEAST_SIZE = 16, MOST_SIZE = 8192, MOST_NUMBER = 1 << 30 };
+
+static const struct {
+    const char *name;
+    int in_window, headless;
+} defaults[SETTINGS] = {{"retained", 1, 1},
+                        {"visibility", 1, 1},
+                        {"streaming", 0, 0},
+                        {"hud", 1, 0},
+                        {"shadows", 1, 1},
+                        {"shadow_culling", 1, 1},
+                        {"bloom", SETTING_AUTO, SETTING_AUTO},
+                        {"interpolation", 1, 0},
+                        {"vsync", 1, 0},
+                        {"retained_kib", 0, 0},
+                        {"pool_kib", 0, 0},
+                        {"view_triangles", 0, 0}};
+
+static bool read_whole(const char *text, const char *end, int least, int most, int *number)
+{
+    double value;
+    bool is_whole = kerf_parse_number(text, end, &value) == end && value >= least &&
+                    value <= most && value == (int)value;
+    *number = is_whole ? (int)value : 0;
+    return is_whole;
+}
+
+/* NULL: there is none. */
+static const char *apply_setting(settings *asked, const char *text)
+{
+    size_t length = strcspn(text, "=");
+    const char *value = text + length + (text[length] != 0);
+    for (int i = 0; i < SETTINGS; i++) {
+        if (strlen(defaults[i].name) != length || strncmp(defaults[i].name, text, length) != 0) {
+            continue;
+        }
+        if (i >= SET_RETAINED_KIB) {
+            return read_whole(value, value + strlen(value), 0, MOST_NUMBER, &asked->values[i])
+                       ? NULL
+                       : "it takes a whole number";
+        }
+        asked->values[i] = strcmp(value, "on") == 0;
+        return asked->values[i] || strcmp(value, "off") == 0 ? NULL : "it is on or off";
+    }
+    return "the settings are retained, visibility, streaming, hud, shadows, shadow_culling, bloom, "
+           "interpolation, vsync, retained_kib, pool_kib and view_triangles";
+}
+
+static bool read_size(settings *asked)
+{
+    const char *text = asked->texts[TEXT_SIZE] ? asked->texts[TEXT_SIZE]
+                       : asked->headless       ? "960x540"
+                                               : "1280x720";
+    const char *cross = strchr(text, 'x');
+    return cross && read_whole(text, cross, LEAST_SIZE, MOST_SIZE, &asked->size[0]) &&
+           read_whole(cross + 1, text + strlen(text), LEAST_SIZE, MOST_SIZE, &asked->size[1]);
+}
+
+static const char *find_mistake(settings *asked)
+{
+    char *const *texts = asked->texts;
+    const char *quality = texts[TEXT_QUALITY] ? texts[TEXT_QUALITY] : "auto";
+    asked->fixed_tier = strcmp(quality, "auto") == 0 ? NULL : quality;
+    if (asked->fixed_tier && strcmp(quality, "high") != 0 && strcmp(quality, "balanced") != 0 &&
+        strcmp(quality, "low") != 0) {
+        return "--quality is auto, high, balanced or low";
+    }
+    if (texts[TEXT_MODE] && strcmp(texts[TEXT_MODE], "view") != 0) {
+        return "--mode is view";
+    }
+    if (texts[TEXT_SCENARIO] &&
+        (!scenario_named(texts[TEXT_SCENARIO]) || texts[TEXT_ROUTE] || texts[TEXT_RECORD])) {
+        return "--scenario takes no route, and is one of: " SCENARIO_NAMES;
+    }
+    if (texts[TEXT_SCREENSHOT] && !kerf_text_matches(texts[TEXT_SCREENSHOT], "%.png")) {
+        return "a screenshot's name ends in .png";
+    }
+    if (texts[TEXT_RECORD] && kerf_file_stamp(texts[TEXT_RECORD]) != 0 &&
+        kerf_file_stamp(texts[TEXT_RECORD]) == kerf_file_stamp(asked->level)) {
+        return "the route would replace the level";
+    }
+    if (asked->frames < 0 || asked->cycles < 0 || asked->cycles == 1) {
+        return "--frames needs 1 or more, and --cycles 2 or more";
+    }
+    if (asked->values[SET_POOL_KIB] > 0 && asked->values[SET_POOL_KIB] < KERF_PAGE_BYTES / 1024) {
+        return "a pool must hold a page, which is 16 KiB";
+    }
+    return read_size(asked) ? NULL : "--size is WIDTHxHEIGHT, each from 16 to 8192";
+}
+
+static int check_and_run(poptContext parser, settings *asked, char **changes, settings_runner *run)
+{
+    asked->level = poptGetArg(parser);
+    if (!asked->level || poptPeekArg(parser)) {
+        return console_wrong_usage(COMMAND, "", "name one LEVEL: a .map, a .json scene or .pages");
+    }
+    for (int i = 0; i < SETTINGS; i++) {
+        asked->values[i] = asked->headless ? defaults[i].headless : defaults[i].in_window;
+    }
+    for (char **change = changes; change && *change; change++) {
+        const char *mistake = apply_setting(asked, *change);
+        if (mistake) {
+            return console_wrong_usage(COMMAND, *change, mistake);
+        }
+    }
+    asked->values[SET_STREAMING] |= kerf_text_matches(asked->level, "%.pages");
+    bool must_end = asked->headless || asked->cycles || asked->texts[TEXT_SCENARIO];
+    if (asked->frames == 0 && must_end && !asked->texts[TEXT_ROUTE]) {
+        asked->frames = SCENARIO_FRAMES;
+    }
+    const char *mistake = find_mistake(asked);
+    return mistake ? console_wrong_usage(COMMAND, "", mistake) : run(asked);
+}
+
+#define TEXT_OPTION(name, place, help, value)                                                      \
+    {                                                                                              \
+        name, 0, POPT_ARG_STRING, NULL, (place) + 1, help, value                                   \
+    }
+
+int settings_parse_and_run(int count, const char **arguments, settings_runner *run)
+{
+    settings asked = {0};
+    char **changes = NULL;
+    int help = 0, status;
+    const struct poptOption options[] = {
+        TEXT_OPTION("mode", TEXT_MODE, "view", "MODE"),
+        {"headless", 0, POPT_ARG_NONE, &asked.headless, 0,
+         "draw with no window, on a simulated clock", NULL},
+        TEXT_OPTION("scenario", TEXT_SCENARIO, SCENARIO_NAMES, "NAME"),
+        {"frames", 0, POPT_ARG_INT, &asked.frames, 0, "end after this many frames' time", "N"},
+        TEXT_OPTION("quality", TEXT_QUALITY, "auto, high, balanced or low", "TIER"),
+        {"set", 0, POPT_ARG_ARGV, (void *)&changes, 0, "such as retained=off or hud=on",
+         "NAME=VALUE"},
+        TEXT_OPTION("size", TEXT_SIZE, "of the picture", "WIDTHxHEIGHT"),
+        TEXT_OPTION("textures", TEXT_TEXTURES, "find images here, by material name", "DIR"),
+        TEXT_OPTION("screenshot", TEXT_SCREENSHOT, "save the last frame", "PNG"),
+        TEXT_OPTION("film", TEXT_FILM, "save every other frame here", "DIR"),
+        TEXT_OPTION("record-route", TEXT_RECORD, "save the input", "FILE"),
+        TEXT_OPTION("route", TEXT_ROUTE, "replay saved input", "FILE"),
+        {"cycles", 0, POPT_ARG_INT, &asked.cycles, 0,
+         "create, play and dispose N times, and fail on a leak", "N"},
+        {"json", 0, POPT_ARG_NONE, &asked.json, 0, "print the result as one JSON object", NULL},
+        {"help", 'h', POPT_ARG_NONE, &help, 0, "show this", NULL},
+        POPT_TABLEEND};
+    arguments[0] = COMMAND;
+    poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
+    poptSetOtherOptionHelp(parser, "LEVEL [OPTION...]");
+    if (read_options_or_help(COMMAND, parser, asked.texts, &help, &status)) {
+        status = check_and_run(parser, &asked, changes, run);
+    }
+    release_words(changes);
+    release_options(parser, asked.texts, TEXT_OPTIONS);
+    return status;
+}
+
+void settings_tell_meter(const settings *asked)
+{
+    const char *slash = strrchr(asked->level, '/'), *scenario_name = asked->texts[TEXT_SCENARIO];
+    char text[32];
+    kerf_meter_set("level", slash ? slash + 1 : asked->level);
+    kerf_meter_set("mode", "view");
+    kerf_meter_set("scenario", scenario_name              ? scenario_name
+                               : asked->texts[TEXT_ROUTE] ? "replay"
+                                                          : "none");
+    kerf_meter_set("quality", asked->fixed_tier ? asked->fixed_tier : "auto");
+    snprintf(text, sizeof text, "%dx%d", asked->size[0], asked->size[1]);
+    kerf_meter_set("resolution", text);
+    for (int i = 0; i < SETTINGS; i++) {
+        int value = asked->values[i];
+        snprintf(text, sizeof text, "%d", value);
+        kerf_meter_set(defaults[i].name, i >= SET_RETAINED_KIB   ? text
+                                         : value == SETTING_AUTO ? "auto"
+                                         : value                 ? "on"
+                                                                 : "off");
+    }
+}

@@ -1,0 +1,94 @@
+#include "window.h"
+
+#include "base/system.h"
+
+#include <kerf/meter.h>
+
+#include <string.h>
+
+static bool refuse(kerf_context *context, const char *action)
+{
+    return KERF_FAIL(context, KERF_IO_ERROR, 0, "cannot %s: %s", action, SDL_GetError());
+}
+
+static bool start_video(const window *made, kerf_context *context)
+{
+    if (made->is_headless) {
+        SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
+    }
+    if (SDL_Init(SDL_INIT_VIDEO) != 0) {
+        return refuse(context, "start the video driver");
+    }
+    const char *driver = SDL_GetCurrentVideoDriver();
+    return made->is_headless ||
+           (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0) ||
+           KERF_FAIL(context, KERF_IO_ERROR, 0, "there is no display: try --headless");
+}
+
+bool window_open(window *made, kerf_context *context, const settings *asked)
+{
+    *made = (window){.is_headless = asked->headless, .refresh_hz = 60};
+    if (!start_video(made, context)) {
+        return false;
+    }
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    made->handle = SDL_CreateWindow(
+        "Kerf", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, asked->size[0], asked->size[1],
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    made->gl = made->handle ? SDL_GL_CreateContext(made->handle) : NULL;
+    if (!made->gl) {
+        return refuse(context, "get OpenGL 3.3");
+    }
+    SDL_DisplayMode mode;
+    made->is_software = gl_is_software();
+    if (!made->is_headless) {
+        bool wants_vsync = asked->values[SET_VSYNC];
+        made->swap_waits =
+            SDL_GL_SetSwapInterval(wants_vsync) == 0 && wants_vsync && !made->is_software;
+        if (SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(made->handle), &mode) == 0 &&
+            mode.refresh_rate > 0) {
+            made->refresh_hz = mode.refresh_rate;
+        }
+    }
+    kerf_meter_set("video", SDL_GetCurrentVideoDriver());
+    kerf_meter_set("renderer", (const char *)glGetString(GL_RENDERER));
+    return true;
+}
+
+void window_close(window *made)
+{
+    if (made->gl) {
+        SDL_GL_DeleteContext(made->gl);
+    }
+    if (made->handle) {
+        SDL_DestroyWindow(made->handle);
+    }
+    SDL_Quit();
+}
+
+uint64_t window_show(const window *made, const target *picture)
+{
+    KERF_ZONE_AS(KERF_RENDER, "render.driver");
+    if (made->is_headless) {
+        glFinish();
+        return 0;
+    }
+    int width, height;
+    SDL_GL_GetDrawableSize(made->handle, &width, &height);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->frame);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, picture->width, picture->height, 0, 0, width, height,
+                      GL_COLOR_BUFFER_BIT, width == picture->width ? GL_NEAREST : GL_LINEAR);
+    /* A software renderer draws during the swap, which is then work and no wait. */
+    if (made->is_software) {
+        SDL_GL_SwapWindow(made->handle);
+        return 0;
+    }
+    KERF_ZONE_AS(KERF_WAIT, "swap");
+    uint64_t start_ns = kerf_now_ns();
+    SDL_GL_SwapWindow(made->handle);
+    return kerf_now_ns() - start_ns;
+}
