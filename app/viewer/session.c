@@ -159,7 +159,7 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
     played->context = context;
     played->stage.allocator = &heap;
     SDL_GL_GetDrawableSize(shown_in->handle, &played->size[0], &played->size[1]);
-    if (!renderer_create(&played->renderer, context) ||
+    if (!renderer_create(&played->renderer, context, asked->texts[TEXT_TEXTURES] != NULL) ||
         !hud_create(&played->hud, context, asked->values[SET_HUD]) || !begin_pacing(played) ||
         !open_scene(played) || !begin_game(played)) {
         session_destroy(played);

@@ -64,7 +64,7 @@ static const char *apply_setting(settings *asked, const char *text)
 static bool read_size(settings *asked)
 {
     const char *text = asked->texts[TEXT_SIZE] ? asked->texts[TEXT_SIZE]
-                       : asked->headless       ? "960x540"
+                       : asked->headless       ? "640x360"
                                                : "1280x720";
     const char *cross = strchr(text, 'x');
     return cross && read_whole(text, cross, LEAST_SIZE, MOST_SIZE, &asked->size[0]) &&

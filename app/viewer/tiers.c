@@ -5,6 +5,11 @@
 /* Bloom may take this much of a frame. */
 #define BLOOM_LIMIT_NS 2000000
 
+/* A software renderer gets this share of the pixels that the governor allows, and of a shadow's
+ * width. */
+#define SOFTWARE_PIXELS 0.125
+#define SOFTWARE_TEXELS 0.5
+
 #define BY_TIER(name, ...)                                                                         \
     {                                                                                              \
         name, 0, (const double[])                                                                  \
@@ -47,17 +52,21 @@ void tiers_apply(session *played)
 {
     const int *values = played->asked->values;
     const window *shown_in = played->shown_in;
-    uint32_t has_shadows = values[SET_SHADOWS] != 0;
-    bool polishes = count_of(played, "polish");
-    played->renderer.allowed = (quality){count_of(played, "lamps"),
-                                         has_shadows * count_of(played, "shadowed_lamps"),
-                                         (int)(has_shadows * count_of(played, "sun_texels")),
-                                         (int)(has_shadows * count_of(played, "lamp_texels")),
-                                         count_of(played, "pixels"),
-                                         kerf_governor_budget(played->governor, "effects_scale"),
-                                         polishes,
-                                         played->has_bloom && (polishes || values[SET_BLOOM] == 1),
-                                         values[SET_SHADOW_CULLING]};
+    const kerf_governor *governor = played->governor;
+    bool spares = shown_in->is_software && !played->asked->fixed_tier,
+         polishes = count_of(played, "polish");
+    double texels = !values[SET_SHADOWS] ? 0 : spares ? SOFTWARE_TEXELS : 1;
+    played->renderer.allowed = (quality){
+        .lamps = count_of(played, "lamps"),
+        .shadowed_lamps = values[SET_SHADOWS] ? count_of(played, "shadowed_lamps") : 0,
+        .sun_texels = (int)(texels * kerf_governor_budget(governor, "sun_texels")),
+        .lamp_texels = (int)(texels * kerf_governor_budget(governor, "lamp_texels")),
+        .most_pixels = (spares ? SOFTWARE_PIXELS : 1) * kerf_governor_budget(governor, "pixels"),
+        .effects_scale = kerf_governor_budget(governor, "effects_scale"),
+        .softens = polishes,
+        .blooms = played->has_bloom && (polishes || values[SET_BLOOM] == 1),
+        .culls_shadows = values[SET_SHADOW_CULLING],
+        .shadows_debris = polishes && !shown_in->is_software};
     played->game.particles.limit = count_of(played, "particles");
     played->game.most_flames = count_of(played, "flames");
     debris_limit(played->game.debris, count_of(played, "bodies"));

@@ -7,8 +7,12 @@
 
 enum { MOST_CONTACTS = 4, RESTLESS_STEPS = 360, SOLVER_ITERATIONS = 10 };
 
+/* A new piece meets nothing for so many steps, while its hole reaches the mesh and it leaves that.
+ */
+enum { CLEAR_OF_GROUND = 8, CLEAR_OF_OTHERS = 24 };
+
 /* In metres. A piece is drawn a little small, so that it comes free of its hole. */
-#define SMALLEST_VOLUME 0.002
+#define SMALLEST_VOLUME 0.012
 #define THINNEST 0.08
 #define SHRINK 0.8f
 #define BOX_SHARE 0.7
@@ -253,7 +257,7 @@ static void collide(debris *pile, const body *moving, dGeomID other)
 static bool find_contacts(debris *pile, const body *moving, kerf_batches near)
 {
     kerf_bounds own = bounds_of(moving);
-    for (uint32_t i = 0; i < near.count; i++) {
+    for (uint32_t i = 0; i < near.count && pile->steps - moving->born > CLEAR_OF_GROUND; i++) {
         if (!(near.list[i]->material & STAGE_LIQUID) &&
             kerf_bounds_meet(&own, &near.list[i]->bounds)) {
             dGeomID shape = ground_shape(&pile->meshes, near.list[i], pile->metre);
@@ -268,7 +272,8 @@ static bool find_contacts(debris *pile, const body *moving, kerf_batches near)
         float reach = moving->radius + other->radius;
         if (glm_vec3_distance2((float *)moving->now.position, other->now.position) <
                 reach * reach &&
-            (other > moving || !dBodyIsEnabled(other->id))) {
+            (other > moving || !dBodyIsEnabled(other->id)) &&
+            pile->steps - KERF_MAX(moving->born, other->born) > CLEAR_OF_OTHERS) {
             collide(pile, moving, other->box);
         }
     }

@@ -69,7 +69,7 @@ static void gouge(game *played, const surface *at, float radius, float scatter, 
 static void explode(game *played, const surface *at, float size)
 {
     for (int i = 0; i < 4; i++) {
-        gouge(played, at, size * (0.55f + 0.12f * (float)i), 0.5f * size, 5);
+        gouge(played, at, size * (0.55f + 0.12f * (float)i), 0.5f * size, 7);
     }
     spray(played, at, PARTICLE_SMOKE, (int)(20 * size), 1.2f * size, 1.6f * size);
     spray(played, at, PARTICLE_FIREBALL, (int)(24 * size), 2 * size, 3 * size);

@@ -1,14 +1,15 @@
 // Comes before every other shader.
-const vec3 SUN = vec3(0.46, -0.60, 0.654), HORIZON = vec3(0.72, 0.8, 0.9);
+const vec3 SUN = vec3(-0.33, -0.72, 0.61), HORIZON = vec3(0.75, 0.9, 1.15);
 
 vec3 sky(vec3 sight) {
-    vec3 air = mix(HORIZON, vec3(0.13, 0.32, 0.78), sqrt(max(sight.z, 0.0)));
+    vec3 air = mix(HORIZON, vec3(0.08, 0.26, 0.8), sqrt(max(sight.z, 0.0)));
     air = mix(air, vec3(0.3, 0.38, 0.48), sqrt(max(-sight.z, 0.0)));
-    return air + vec3(1.5, 1.2, 0.7) * pow(max(dot(sight, SUN), 0.0), 200.0);
+    return air + vec3(1.5, 1.2, 0.7) / (1.0 + 900.0 * (1.0 - dot(sight, SUN)));
 }
 
 vec3 expose(vec3 light) {
-    return pow(1.0 - exp(-1.45 * light), vec3(1.0 / 2.2));
+    light *= 1.25;
+    return sqrt(light * inversesqrt(1.0 + light * light));
 }
 
 #ifdef VERTEX

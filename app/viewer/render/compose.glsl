@@ -8,7 +8,7 @@ void main() {
 }
 #else
 uniform sampler2D scene, effects, bloom;
-uniform vec3 uses; // softening, the effects and bloom
+uniform vec2 uses; // the effects and bloom
 in vec2 at;
 out vec4 colour;
 
@@ -23,18 +23,12 @@ vec3 softened() {
 }
 
 void main() {
-    colour = vec4(0, 0, 0, 1);
-    if (uses.x > 0.0) {
-        colour.rgb = softened();
-    } else {
-        colour.rgb = texture(scene, at).rgb;
-    }
-    if (uses.y > 0.0) {
-        vec4 layer = texture(effects, at);
-        colour.rgb = colour.rgb * (1.0 - layer.a) + layer.rgb;
-    }
-    if (uses.z > 0.0) {
-        colour.rgb += 0.8 * texture(bloom, at).rgb * (1.0 - colour.rgb);
-    }
+    vec4 layer = uses.x * texture(effects, at);
+#ifdef POLISH
+    colour = vec4(softened() * (1.0 - layer.a) + layer.rgb, 1);
+    colour.rgb += 0.8 * uses.y * texture(bloom, at).rgb * (1.0 - colour.rgb);
+#else
+    colour = vec4(texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb * (1.0 - layer.a) + layer.rgb, 1);
+#endif
 }
 #endif

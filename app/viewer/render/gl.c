@@ -10,11 +10,15 @@ enum { LOG_BYTES = 400, HIGHEST_NAME = 1 << 17 };
 
 /* ---- Programs ---- */
 
-static void attach(GLuint program, GLenum stage, const unsigned char *source, char log[LOG_BYTES])
+static void attach(GLuint program, GLenum stage, const unsigned char *source, const char *defines,
+                   char log[LOG_BYTES])
 {
     const char *const parts[] = {"#version 330 core\n",
                                  stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
-                                 (const char *)common_glsl, "#line 1\n", (const char *)source};
+                                 defines,
+                                 (const char *)common_glsl,
+                                 "#line 1\n",
+                                 (const char *)source};
     GLuint shader = glCreateShader(stage);
     GLint is_compiled;
     glShaderSource(shader, KERF_COUNT_OF(parts), parts, NULL);
@@ -27,13 +31,13 @@ static void attach(GLuint program, GLenum stage, const unsigned char *source, ch
     glDeleteShader(shader);
 }
 
-GLuint gl_program(kerf_context *context, const unsigned char *source)
+GLuint gl_program(kerf_context *context, const unsigned char *source, const char *defines)
 {
     GLuint program = glCreateProgram();
     GLint is_linked;
     char log[LOG_BYTES] = "";
-    attach(program, GL_VERTEX_SHADER, source, log);
-    attach(program, GL_FRAGMENT_SHADER, source, log);
+    attach(program, GL_VERTEX_SHADER, source, defines, log);
+    attach(program, GL_FRAGMENT_SHADER, source, defines, log);
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
     if (is_linked) {

@@ -7,7 +7,7 @@
 #include <epoxy/gl.h>
 
 /* One source holds both stages. 0: a failure that the context has. */
-GLuint gl_program(kerf_context *context, const unsigned char *source);
+GLuint gl_program(kerf_context *context, const unsigned char *source, const char *defines);
 
 /* Of the program in use. */
 GLint gl_uniform(const char *name);

@@ -17,7 +17,7 @@ bool hud_create(hud *made, kerf_context *context, bool is_on)
     for (int i = 0; i < HUD_PARTS; i++) {
         made->shows[i] = is_on;
     }
-    made->program = gl_program(context, quads_glsl);
+    made->program = gl_program(context, quads_glsl, "");
     glGenVertexArrays(1, &made->array);
     glGenBuffers(1, &made->buffer);
     glBindVertexArray(made->array);

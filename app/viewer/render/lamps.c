@@ -56,7 +56,7 @@ void lamps_choose(renderer *made)
         lamp *chosen = &made->lamps[i];
         *chosen =
             (lamp){shown->stage->lights.items[nearest.numbers[i]], .number = nearest.numbers[i]};
-        glm_vec3_scale(chosen->light.colour, 2 * presence(&nearest, i, wanted),
+        glm_vec3_scale(chosen->light.colour, 3 * presence(&nearest, i, wanted),
                        chosen->light.colour);
         chosen->shadow = i < made->allowed.shadowed_lamps
                              ? presence(&nearest, i, made->allowed.shadowed_lamps)

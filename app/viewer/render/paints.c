@@ -62,7 +62,7 @@ static bool upload_image(kerf_context *context, const kerf_image *image, paint *
     }
     glGenTextures(1, &made->image);
     glBindTexture(GL_TEXTURE_2D, made->image);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, made->size[0], made->size[1], 0, GL_RGBA,
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, made->size[0], made->size[1], 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, pixels);
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);

@@ -12,12 +12,20 @@ extern const unsigned char surface_glsl[], depth_glsl[], sky_glsl[], sprite_glsl
 
 enum { LEAST_FOG_METRES = 500, BLOOM_DIVISOR = 4 };
 
-bool renderer_create(renderer *made, kerf_context *context)
+bool renderer_create(renderer *made, kerf_context *context, bool has_images)
 {
-    const unsigned char *const sources[PROGRAMS] = {surface_glsl, depth_glsl, sky_glsl,
-                                                    sprite_glsl,  blur_glsl,  compose_glsl};
+    const struct {
+        const unsigned char *source;
+        const char *defines;
+    } sources[PROGRAMS] = {{surface_glsl, has_images ? "#define IMAGES\n" : ""},
+                           {depth_glsl, ""},
+                           {sky_glsl, ""},
+                           {sprite_glsl, ""},
+                           {blur_glsl, ""},
+                           {compose_glsl, ""},
+                           {compose_glsl, "#define POLISH\n"}};
     for (int i = 0; i < PROGRAMS; i++) {
-        made->programs[i] = gl_program(context, sources[i]);
+        made->programs[i] = gl_program(context, sources[i].source, sources[i].defines);
         if (!made->programs[i]) {
             return false;
         }
@@ -80,6 +88,7 @@ typedef struct painter {
 
 static void set_lamps(const renderer *made)
 {
+    GLint shadowed = 0;
     float places[MOST_LAMPS][4] = {0}, colours[MOST_LAMPS][4] = {0}, rows[MOST_LAMPS] = {0};
     for (uint32_t i = 0; i < made->lamp_count; i++) {
         const lamp *each = &made->lamps[i];
@@ -88,8 +97,9 @@ static void set_lamps(const renderer *made)
             colours[i][k] = k < 3 ? each->light.colour[k] : each->shadow;
         }
         rows[i] = (float)each->row;
+        shadowed += each->shadow > 0;
     }
-    glUniform1i(gl_uniform("lamp_count"), (GLint)made->lamp_count);
+    glUniform2i(gl_uniform("lamp_counts"), shadowed, (GLint)made->lamp_count);
     glUniform4fv(gl_uniform("lamp_places"), MOST_LAMPS, places[0]);
     glUniform4fv(gl_uniform("lamp_colours"), MOST_LAMPS, colours[0]);
     glUniform1fv(gl_uniform("lamp_rows"), MOST_LAMPS, rows);
@@ -124,8 +134,7 @@ static void set_material(painter *brush, uint32_t material, bool is_piece)
                                                                  : 1;
     glUniform4f(brush->tint, colour[0] * (is_cut ? 1.15f : 1), colour[1] * (is_cut ? 0.78f : 1),
                 colour[2] * (is_cut ? 0.52f : 1), alpha);
-    glUniform4f(brush->finish, !is_cut && !is_piece && !look->image, look->glow, look->is_sky,
-                look->image != 0);
+    glUniform3f(brush->finish, !is_cut && !is_piece && !look->image, look->glow, look->image != 0);
     glUniform2f(brush->texture_scale, is_in_texels ? 1 / (float)look->size[0] : 1,
                 is_in_texels ? 1 / (float)look->size[1] : 1);
     glBindTexture(GL_TEXTURE_2D, look->image);
@@ -138,8 +147,10 @@ static void draw_batches(painter *brush, kerf_batches batches, bool are_blended)
 {
     glUniformMatrix4fv(brush->model, 1, GL_FALSE, GLM_MAT4_IDENTITY[0]);
     for (uint32_t i = 0; i < batches.count; i++) {
-        if ((batches.list[i]->material >= STAGE_SEE_THROUGH) == are_blended) {
-            set_material(brush, batches.list[i]->material, false);
+        uint32_t material = batches.list[i]->material;
+        if ((material >= STAGE_SEE_THROUGH) == are_blended &&
+            !paint_of(&brush->of->paints, material)->is_sky) {
+            set_material(brush, material, false);
             meshes_draw_batch(&brush->of->meshes, batches.list[i]);
         }
     }
@@ -160,6 +171,26 @@ static void draw_pieces(painter *brush)
     }
 }
 
+/* Faces of sky hide what is behind them, and let the background stay. */
+static void draw_sky(renderer *made, kerf_batches batches)
+{
+    glDisable(GL_DEPTH_TEST);
+    glUseProgram(made->programs[SKY]);
+    renderer_set_view(&made->camera);
+    renderer_fill_screen(made);
+    glEnable(GL_DEPTH_TEST);
+    glUseProgram(made->programs[DEPTH]);
+    renderer_set_view(&made->camera);
+    glUniformMatrix4fv(gl_uniform("model"), 1, GL_FALSE, GLM_MAT4_IDENTITY[0]);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    for (uint32_t i = 0; i < batches.count; i++) {
+        if (paint_of(&made->paints, batches.list[i]->material)->is_sky) {
+            meshes_draw_batch(&made->meshes, batches.list[i]);
+        }
+    }
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
 static void draw_scene(renderer *made)
 {
     kerf_batches batches = kerf_scene_view(made->shown->scene, &made->camera);
@@ -167,16 +198,11 @@ static void draw_scene(renderer *made)
     target_use(&made->scene);
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_CULL_FACE);
+    draw_sky(made, batches);
     painter brush = begin_painting(made);
     draw_batches(&brush, batches, false);
     draw_pieces(&brush);
     glDepthMask(GL_FALSE);
-    glDepthFunc(GL_LEQUAL);
-    glUseProgram(made->programs[SKY]);
-    renderer_set_view(&made->camera);
-    renderer_fill_screen(made);
-    glDepthFunc(GL_LESS);
-    glUseProgram(made->programs[SURFACE]);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     draw_batches(&brush, batches, true);
@@ -214,11 +240,11 @@ static void compose(renderer *made, bool has_effects)
         effects_bloom(made);
     }
     target_use(&made->picture);
-    glUseProgram(made->programs[COMPOSE]);
+    glUseProgram(made->programs[made->allowed.softens || blooms ? POLISH : COMPOSE]);
     gl_bind_texture("scene", 0, made->scene.colour);
     gl_bind_texture("effects", 3, made->effects.colour);
     gl_bind_texture("bloom", 4, made->bloom[1].colour);
-    glUniform3f(gl_uniform("uses"), made->allowed.softens, has_effects, blooms);
+    glUniform2f(gl_uniform("uses"), has_effects, blooms);
     renderer_fill_screen(made);
 }
 

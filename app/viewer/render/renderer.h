@@ -14,6 +14,7 @@ typedef struct quality {
     int sun_texels, lamp_texels; /* 0: no shadows */
     double most_pixels, effects_scale;
     bool softens, blooms, culls_shadows;
+    bool shadows_debris; /* which draws the sun's map again at every move */
 } quality;
 
 typedef struct lamp {
@@ -36,7 +37,7 @@ typedef struct shadows {
     shadow_row rows[SHADOWED_LAMPS];
 } shadows;
 
-typedef enum program { SURFACE, DEPTH, SKY, SPRITE, BLUR, COMPOSE, PROGRAMS } program;
+typedef enum program { SURFACE, DEPTH, SKY, SPRITE, BLUR, COMPOSE, POLISH, PROGRAMS } program;
 
 typedef struct renderer {
     game *shown;
@@ -54,7 +55,7 @@ typedef struct renderer {
 } renderer;
 
 /* It begins as all zero. Release it whatever the result, and only after the scene. */
-bool renderer_create(renderer *made, kerf_context *context);
+bool renderer_create(renderer *made, kerf_context *context, bool has_images);
 void renderer_release(renderer *made);
 
 /* Into `picture`, which the cap on pixels may make smaller than `size`. `lag` is in steps. */

@@ -9,7 +9,7 @@
 #define TILE_DEGREES 92.0f
 #define TILE_CONE_DEGREES 60.0f
 #define RANGE_OVER_NEAREST 200
-#define TO_SUN ((vec3){0.46f, -0.60f, 0.654f})
+#define TO_SUN ((vec3){-0.33f, -0.72f, 0.61f})
 
 enum { SUN_METRES = 110, SUN_STOPS = 8, MANY_LAMPS = 16 };
 
@@ -71,14 +71,16 @@ static void draw_sun(renderer *made)
     shadows *maps = &made->shadows;
     const kerf_scene *scene = made->shown->scene;
     kerf_camera view = sun_view_for(made);
-    uint64_t contents = level_contents(made) + kerf_scene_count(scene, KERF_MATRIX_REBUILDS) +
-                        2 * kerf_scene_count(scene, KERF_OBJECTS_SPAWNED) -
-                        kerf_scene_count(scene, KERF_OBJECTS_ALIVE);
+    bool has_debris = made->allowed.shadows_debris;
+    uint64_t moves = kerf_scene_count(scene, KERF_MATRIX_REBUILDS) +
+                     2 * kerf_scene_count(scene, KERF_OBJECTS_SPAWNED) -
+                     kerf_scene_count(scene, KERF_OBJECTS_ALIVE);
+    uint64_t contents = level_contents(made) + (has_debris ? moves : 0);
     if (contents != maps->sun_contents || !glm_vec3_eqv(view.position, maps->sun_view.position)) {
         maps->sun_contents = contents;
         maps->sun_view = view;
         target_use(&maps->sun);
-        draw_casters(made, &view, true);
+        draw_casters(made, &view, has_debris);
     }
 }
 

@@ -4,7 +4,7 @@ uniform vec3 axes[3]; // to the picture's right edge, its top and its centre
 out vec3 sight;
 
 void main() {
-    gl_Position = vec4(screen_corner(), 1, 1);
+    gl_Position = vec4(screen_corner(), 0, 1);
     sight = gl_Position.x * axes[0] + gl_Position.y * axes[1] + axes[2];
 }
 #else

@@ -23,14 +23,14 @@ out vec4 colour;
 uniform vec3 eye;
 uniform float metre, fog_distance;
 uniform vec4 tint;
-uniform vec4 finish; // how much grid, how much glow, whether it is sky, whether it has an image
+uniform vec3 finish; // how much grid, how much glow, and whether it has an image
 uniform vec2 texture_scale;
 uniform sampler2D image;
 
 uniform sampler2DShadow sun_depths, lamp_depths;
 uniform mat4 sun_projection;
 uniform vec3 sun; // the size of a texel in the world, the light beyond the map, whether there is one
-uniform int lamp_count;
+uniform ivec2 lamp_counts; // with a shadow, which come first, and in all
 uniform vec4 lamp_places[16];  // and ranges
 uniform vec4 lamp_colours[16]; // and how dark their shadows are
 uniform float lamp_rows[16];
@@ -53,17 +53,22 @@ float lamplight(vec3 away, float range, float row) {
     return texture(lamp_depths, vec3((within + vec2(tile.z, row)) / vec2(6, 4), stored));
 }
 
+float lamp_strength(int lamp, vec3 away, vec3 normal) {
+    float inverse = inversesqrt(dot(away, away) + 1e-9);
+    float near = max(1.0 - 1.0 / (inverse * lamp_places[lamp].w), 0.0);
+    return near * near * max(0.2 - 0.8 * dot(normal, away) * inverse, 0.0);
+}
+
+// Two loops, since a software renderer pays for both sides of a branch.
 vec3 lamps(vec3 normal) {
     vec3 sum = vec3(0);
-    for (int i = 0; i < lamp_count; i++) {
+    for (int i = 0; i < lamp_counts.x; i++) {
         vec3 away = at - lamp_places[i].xyz;
-        float distance = length(away), near = max(1.0 - distance / lamp_places[i].w, 0.0);
-        float strength = near * near * max(0.2 - 0.8 * dot(normal, away) / max(distance, 1e-6), 0.0);
-        if (lamp_colours[i].a > 0.0 && strength > 0.0) {
-            float lit = lamplight(away + 0.02 * distance * normal, lamp_places[i].w, lamp_rows[i]);
-            strength *= mix(1.0, lit, lamp_colours[i].a);
-        }
-        sum += strength * lamp_colours[i].rgb;
+        float lit = lamplight(away + 0.02 * length(away) * normal, lamp_places[i].w, lamp_rows[i]);
+        sum += lamp_strength(i, away, normal) * mix(1.0, lit, lamp_colours[i].a) * lamp_colours[i].rgb;
+    }
+    for (int i = lamp_counts.x; i < lamp_counts.y; i++) {
+        sum += lamp_strength(i, at - lamp_places[i].xyz, normal) * lamp_colours[i].rgb;
     }
     return sum;
 }
@@ -80,16 +85,16 @@ float grid(vec3 normal) {
 void main() {
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing), sight = at - eye;
     vec4 paint = tint;
-    if (finish.w > 0.0) {
-        paint *= pow(texture(image, texture_at * texture_scale), vec4(2.2, 2.2, 2.2, 1));
-    }
+#ifdef IMAGES
+    paint *= mix(vec4(1), texture(image, texture_at * texture_scale), finish.z);
+#endif
     paint.rgb *= 1.0 - finish.x * grid(normal);
     float distance = length(sight);
     sight /= distance;
-    vec3 light = mix(vec3(0.2, 0.175, 0.15), vec3(0.36, 0.42, 0.52), 0.5 + 0.42 * normal.z + 0.2 * normal.x - 0.12 * normal.y);
-    light += 0.14 * max(-dot(normal, sight), 0.0) + finish.y + lamps(normal);
+    vec3 light = mix(vec3(0.11, 0.09, 0.075), vec3(0.25, 0.3, 0.4), 0.5 + 0.42 * normal.z + 0.2 * normal.x - 0.12 * normal.y);
+    light += 0.1 * max(-dot(normal, sight), 0.0) + finish.y + lamps(normal);
     light += vec3(1.5, 1.3, 1.02) * max(dot(normal, SUN), 0.0) * sunlight(normal);
-    vec3 lit = mix(paint.rgb * light, HORIZON * mix(0.25, 1.0, sun.y), 1.0 - exp(-distance / fog_distance));
-    colour = finish.z > 0.0 ? vec4(expose(sky(sight)), 1) : vec4(expose(lit), paint.a);
+    vec3 lit = mix(paint.rgb * light, HORIZON * mix(0.25, 1.0, sun.y), distance / (distance + fog_distance));
+    colour = vec4(expose(lit), paint.a);
 }
 #endif
