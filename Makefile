@@ -2,23 +2,30 @@
 CMAKE_FLAGS ?=
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
-SAMPLE = examples/levels/castle
+SAMPLE = examples/levels/castle.json
+# `make VIEWER=OFF` needs no graphics library.
+VIEWER ?= ON
+HAS_DISPLAY = $(DISPLAY)$(WAYLAND_DISPLAY)
 
 .PHONY: all run test format clean
 .NOTPARALLEL:
 
 # Tests are configured only for `make test`, so that a plain build needs none of their packages.
 define build
-	@cmake -S . -B build --log-level=WARNING -DKERF_TESTS=$(1) $(CMAKE_FLAGS)
+	@cmake -S . -B build --log-level=WARNING -DKERF_TESTS=$(1) -DKERF_VIEWER=$(VIEWER) \
+		$(CMAKE_FLAGS)
 	@cmake --build build --parallel $(JOBS)
 endef
 
 all:
-	@scripts/setup build
+	@scripts/setup $(if $(filter ON,$(VIEWER)),viewer,build)
 	$(call build,OFF)
 
 run: all
-	build/kerf build $(SAMPLE).json --edits $(SAMPLE)_siege.jsonl -o build/castle.glb
+	build/kerf record -o build/run.kerf -- build/kerf play $(SAMPLE) --screenshot build/run.png \
+		$(if $(HAS_DISPLAY),,--headless --scenario mixed --frames 300)
+	build/kerf report build/run.kerf -o build/run.html
+	@echo; echo "The report is in build/run.html, and the last frame in build/run.png."
 
 test:
 	@scripts/setup test

@@ -3,7 +3,7 @@
 #include "level/state.h"
 #include "scene/frustum.h"
 
-enum { MAP_UNITS_PER_METRE = 32, CHUNK_METRES = 16 };
+enum { MAP_UNITS_PER_METRE = 32, CHUNK_METRES = 16, MOST_CHUNKS_ACROSS = 24 };
 
 /* In a .map's units. Without a light compiler's bounces, weak lights must reach further. */
 enum { USUAL_LIGHT = 300, WEAKEST_LIGHT = 200, STRONGEST_LIGHT = 900, EYE_ABOVE_ORIGIN = 26 };
@@ -140,18 +140,13 @@ static bool add_meshes(stage *made, kerf_context *context, const kerf_entity *en
     return is_added;
 }
 
-static float metre_of(kerf_level *level)
-{
-    kerf_bounds bounds = bounds_of(kerf_world_mesh(kerf_level_world(level)));
-    float width = fmaxf(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
-    return level->document.is_map || width > WIDEST_IN_METRES ? MAP_UNITS_PER_METRE : 1;
-}
-
 bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
                       kerf_scene_options options, kerf_scene **scene)
 {
-    made->metre = metre_of(level);
-    options.chunk_size = CHUNK_METRES * made->metre;
+    kerf_bounds bounds = bounds_of(kerf_world_mesh(kerf_level_world(level)));
+    float width = fmaxf(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
+    made->metre = level->document.is_map || width > WIDEST_IN_METRES ? MAP_UNITS_PER_METRE : 1;
+    options.chunk_size = fmaxf(CHUNK_METRES * made->metre, width / MOST_CHUNKS_ACROSS);
     options.hidden_materials = KERF_MATERIAL_HIDDEN;
     bool is_made = kerf_succeeded(context, kerf_scene_create(&options, scene));
     for (uint32_t i = 0, number; is_made && i < level->materials.names.count; i++) {

@@ -64,7 +64,7 @@ static void stream(session *played)
         played->is_streaming =
             kerf_scene_stream(played->scene, &played->renderer.camera, played->now_ns);
         loaded = kerf_jobs_commit(played->jobs, 0, is_headless ? 0 : COMMIT_NS);
-        played->game.changes += loaded;
+        played->game.changed = loaded > 0 ? kerf_scene_bounds(played->scene) : played->game.changed;
     } while (is_headless && loaded > 0);
 }
 

@@ -44,6 +44,23 @@ static void set_plane(const kerf_frustum *view, double plane[4], double along, d
     plane[3] = offset - dot3(plane, view->eye);
 }
 
+static void set_bounds(kerf_frustum *view)
+{
+    view->bounds = KERF_NO_BOUNDS;
+    for (int end = 0; end < 2; end++) {
+        double depth = end ? view->farthest : view->nearest,
+               scale = view->has_perspective ? depth : 1;
+        for (int k = 0; k < 3; k++) {
+            double centre = view->eye[k] + depth * view->forward[k];
+            double reach = scale * (view->half_width * fabs(view->right[k]) +
+                                    view->half_height * fabs(view->up[k]));
+            reach += SLACK * (fabs(centre) + reach + fabs(view->farthest));
+            view->bounds.low[k] = fminf(view->bounds.low[k], (float)(centre - reach));
+            view->bounds.high[k] = fmaxf(view->bounds.high[k], (float)(centre + reach));
+        }
+    }
+}
+
 kerf_frustum kerf_frustum_of(const kerf_camera *camera)
 {
     kerf_frustum view = {.nearest = camera->nearest != 0 ? camera->nearest : 0.1,
@@ -60,6 +77,7 @@ kerf_frustum kerf_frustum_of(const kerf_camera *camera)
     }
     set_plane(&view, view.planes[4], 1, 0, view.up, -view.nearest);
     set_plane(&view, view.planes[5], -1, 0, view.up, view.farthest);
+    set_bounds(&view);
     return view;
 }
 
@@ -83,6 +101,9 @@ void kerf_camera_matrix(const kerf_camera *camera, float matrix[16])
 
 bool kerf_frustum_meets(const kerf_frustum *view, const kerf_bounds *bounds)
 {
+    if (!kerf_bounds_meet(&view->bounds, bounds)) {
+        return false;
+    }
     for (int i = 0; i < 6; i++) {
         const double *plane = view->planes[i];
         double inside = plane[3], size = 0;

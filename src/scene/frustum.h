@@ -17,6 +17,7 @@ typedef struct kerf_frustum {
     double nearest, farthest;
     bool has_perspective;
     double planes[6][4]; /* unit normals, positive inside */
+    kerf_bounds bounds;  /* a little larger than it, and far quicker to test */
 } kerf_frustum;
 
 kerf_frustum kerf_frustum_of(const kerf_camera *camera);

@@ -5,7 +5,7 @@
 #include <kerf/meter.h>
 
 /* A count, and no time, so that a route plays alike on every machine. */
-enum { PATCHES_PER_STEP = 24 };
+enum { PATCHES_PER_STEP = 32 };
 
 void cuts_add(game *played, const cut *added)
 {
@@ -32,28 +32,35 @@ static void throw_debris(game *played, const stage_solid *solid, kerf_brush cutt
     }
 }
 
-static void make_cut(game *played, const cut *made)
+static kerf_bounds bounds_of(const cut *made, float reaches)
 {
-    KERF_ZONE_AS(KERF_GEOMETRY, "cut");
     kerf_bounds bounds;
     for (int k = 0; k < 3; k++) {
-        bounds.low[k] = (float)made->cutter.transform.position[k] - made->reach;
-        bounds.high[k] = (float)made->cutter.transform.position[k] + made->reach;
+        bounds.low[k] = (float)made->cutter.transform.position[k] - reaches * made->reach;
+        bounds.high[k] = (float)made->cutter.transform.position[k] + reaches * made->reach;
     }
-    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
-        stage_solid *solid = &played->stage->solids.items[i];
+    return bounds;
+}
+
+/* Cuts the next solid that it reaches. False: there is none left. */
+static bool cut_a_solid(game *played, cut *made)
+{
+    KERF_ZONE_AS(KERF_GEOMETRY, "cut");
+    kerf_bounds bounds = bounds_of(made, 1);
+    while (made->next_solid < played->stage->solids.count) {
+        stage_solid *solid = &played->stage->solids.items[made->next_solid++];
         kerf_brush cutter;
         /* The kernel refuses a cut that leaves its grid, and then nothing has changed. */
         if (kerf_bounds_meet(&bounds, &solid->bounds) &&
             kerf_brush_insert(solid->world, &made->cutter, NULL, &cutter) == KERF_OK) {
             solid->is_cut = played->is_meshing = true;
-            throw_debris(played, solid, cutter, made);
+            if (glm_vec3_norm(made->push) > 0) {
+                throw_debris(played, solid, cutter, made);
+            }
+            return true;
         }
     }
-    glm_vec3_subs(bounds.low, made->reach, bounds.low);
-    glm_vec3_adds(bounds.high, made->reach, bounds.high);
-    debris_wake(played->debris, &bounds, 0);
-    played->cut_count++;
+    return false;
 }
 
 /* One world's share of a step. False: all are up to date. */
@@ -69,7 +76,10 @@ static bool update_a_mesh(game *played)
             kerf_world_update(solid->world, &(kerf_budget){.patches = PATCHES_PER_STEP}, &report);
         if (status == KERF_OK && !report.unfinished) {
             solid->is_cut = false;
-            played->changes++;
+            kerf_bounds reached = bounds_of(&played->cuts[played->first_cut], 1);
+            if (report.index_range_count > 0) {
+                kerf_bounds_join(&played->changed, &reached);
+            }
             status = kerf_scene_sync(played->scene, solid->source, kerf_world_mesh(solid->world),
                                      &report, solid->material);
         }
@@ -79,12 +89,16 @@ static bool update_a_mesh(game *played)
     return false;
 }
 
+/* A step either cuts one solid or works on one mesh, so that no frame pays for both. */
 void cuts_step(game *played)
 {
     played->is_meshing = played->is_meshing && update_a_mesh(played);
-    if (!played->is_meshing && played->waiting_cuts > 0) {
-        make_cut(played, &played->cuts[played->first_cut]);
+    while (!played->is_meshing && played->waiting_cuts > 0 &&
+           !cut_a_solid(played, &played->cuts[played->first_cut])) {
+        kerf_bounds around = bounds_of(&played->cuts[played->first_cut], 2);
+        debris_wake(played->debris, &around, 0);
         played->first_cut = (played->first_cut + 1) % MOST_CUTS;
         played->waiting_cuts--;
+        played->cut_count++;
     }
 }

@@ -36,7 +36,8 @@ typedef struct fuse {
 typedef struct cut {
     kerf_brush_desc cutter;
     float reach;
-    vec3 push; /* of its debris, in metres a second */
+    vec3 push; /* of its debris, in metres a second. With none it leaves no debris */
+    uint32_t next_solid;
 } cut;
 
 typedef struct player {
@@ -49,7 +50,7 @@ typedef struct game {
     stage *stage;
     kerf_scene *scene;
     uint64_t steps, seed, cut_count;
-    uint64_t changes; /* to the scene's geometry */
+    kerf_bounds changed; /* holds all geometry that has changed since the last picture */
     input controls;
     player player;
     int cooldown;

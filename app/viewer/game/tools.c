@@ -68,8 +68,9 @@ static void gouge(game *played, const surface *at, float radius, float scatter, 
 
 static void explode(game *played, const surface *at, float size)
 {
+    /* The later ones only roughen the hole: what they take is in slivers, and dear to find. */
     for (int i = 0; i < 4; i++) {
-        gouge(played, at, size * (0.55f + 0.12f * (float)i), 0.5f * size, 7);
+        gouge(played, at, size * (0.85f - 0.08f * (float)i), 0.5f * size, i < 2 ? 7 : 0);
     }
     spray(played, at, PARTICLE_SMOKE, (int)(20 * size), 1.2f * size, 1.6f * size);
     spray(played, at, PARTICLE_FIREBALL, (int)(24 * size), 2 * size, 3 * size);
@@ -167,7 +168,7 @@ static void burn(game *played, fuse *flame)
               0.15f, 0.25f);
     }
     if (flame->steps_left % SCORCH_STEPS == 1) {
-        gouge(played, &flame->at, 0.3f, 0.2f, 0.5f);
+        gouge(played, &flame->at, 0.3f, 0.2f, 0);
     }
 }
 

@@ -26,14 +26,16 @@ typedef struct lamp {
 
 typedef struct shadow_row {
     uint32_t lamp; /* its number plus 1 */
-    uint64_t contents[CUBE_FACES];
+    kerf_camera views[CUBE_FACES];
+    bool is_drawn[CUBE_FACES];
 } shadow_row;
 
 /* A shadow view is drawn again only when it would differ. */
 typedef struct shadows {
     target sun, atlas;
     kerf_camera sun_view;
-    uint64_t sun_contents;
+    bool is_sun_drawn;
+    uint64_t debris_moves; /* that the sun's map shows */
     shadow_row rows[SHADOWED_LAMPS];
 } shadows;
 

@@ -1,6 +1,8 @@
 /* The sun's shadow map, which follows the camera, and an atlas of the nearest lamps' cubes. */
 #include "render/renderer.h"
 
+#include "scene/frustum.h"
+
 #include <kerf/meter.h>
 
 #include <string.h>
@@ -36,10 +38,20 @@ static void draw_casters(renderer *made, const kerf_camera *view, bool has_debri
     }
 }
 
-/* Changes whenever the level's geometry may have, and is never 0. */
-static uint64_t level_contents(const renderer *made)
+static void forget_what_changed(renderer *made)
 {
-    return 1 + made->shown->changes;
+    kerf_bounds *changed = &made->shown->changed;
+    if (changed->low[0] > changed->high[0]) {
+        return;
+    }
+    made->shadows.is_sun_drawn = false;
+    for (shadow_row *row = made->shadows.rows; row < made->shadows.rows + SHADOWED_LAMPS; row++) {
+        for (int face = 0; face < CUBE_FACES; face++) {
+            const kerf_frustum view = kerf_frustum_of(&row->views[face]);
+            row->is_drawn[face] &= !kerf_frustum_meets(&view, changed);
+        }
+    }
+    *changed = KERF_NO_BOUNDS;
 }
 
 /* ---- The sun ---- */
@@ -75,9 +87,10 @@ static void draw_sun(renderer *made)
     uint64_t moves = kerf_scene_count(scene, KERF_MATRIX_REBUILDS) +
                      2 * kerf_scene_count(scene, KERF_OBJECTS_SPAWNED) -
                      kerf_scene_count(scene, KERF_OBJECTS_ALIVE);
-    uint64_t contents = level_contents(made) + (has_debris ? moves : 0);
-    if (contents != maps->sun_contents || !glm_vec3_eqv(view.position, maps->sun_view.position)) {
-        maps->sun_contents = contents;
+    if (!maps->is_sun_drawn || (has_debris && moves != maps->debris_moves) ||
+        !glm_vec3_eqv(view.position, maps->sun_view.position)) {
+        maps->is_sun_drawn = true;
+        maps->debris_moves = moves;
         maps->sun_view = view;
         target_use(&maps->sun);
         draw_casters(made, &view, has_debris);
@@ -111,18 +124,19 @@ static void draw_face(renderer *made, const lamp *shining, int face)
     kerf_camera view = {.degrees = TILE_DEGREES,
                         .nearest = shining->light.range / RANGE_OVER_NEAREST,
                         .farthest = shining->light.range};
-    uint64_t *contents = &made->shadows.rows[shining->row].contents[face];
+    shadow_row *row = &made->shadows.rows[shining->row];
     glm_vec3_copy((float *)shining->light.position, cone.position);
     glm_vec3_copy(cone.position, view.position);
     cone.direction[face / 2] = view.forward[face / 2] = face % 2 ? -1 : 1;
     view.up[face < 4 ? 2 : 1] = 1;
-    if (*contents == level_contents(made) ||
+    if (row->is_drawn[face] ||
         (made->allowed.culls_shadows &&
          !kerf_scene_needs_shadow(made->shown->scene, &cone, &made->camera, 1))) {
         return;
     }
     int size = made->allowed.lamp_texels;
-    *contents = level_contents(made);
+    row->is_drawn[face] = true;
+    row->views[face] = view;
     glViewport(face * size, (int)shining->row * size, size, size);
     glScissor(face * size, (int)shining->row * size, size, size);
     draw_casters(made, &view, false);
@@ -150,12 +164,13 @@ void shadows_draw(renderer *made)
     const quality *allowed = &made->allowed;
     if (target_resize(&maps->sun, allowed->sun_texels, allowed->sun_texels,
                       TARGET_DEPTH | TARGET_COMPARES)) {
-        maps->sun_contents = 0;
+        maps->is_sun_drawn = false;
     }
     if (target_resize(&maps->atlas, CUBE_FACES * allowed->lamp_texels,
                       SHADOWED_LAMPS * allowed->lamp_texels, TARGET_DEPTH | TARGET_COMPARES)) {
         memset(maps->rows, 0, sizeof maps->rows);
     }
+    forget_what_changed(made);
     if (allowed->sun_texels == 0) {
         return;
     }

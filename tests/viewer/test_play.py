@@ -1,0 +1,59 @@
+"""The game, with no window."""
+
+import json
+import shutil
+
+from harness import KERF, run
+from playing import PlayTest
+
+
+def leg(steps, forward=0, up=0, yaw=0, tool=0, fires=0, walks=0):
+    return [steps, forward, 0, up, yaw, 0, tool, fires, walks, 0]
+
+
+class Play(PlayTest):
+    def route(self, *legs):
+        path = self.folder / "route.json"
+        path.write_text(json.dumps({"kerf_route": 1, "legs": legs}))
+        return ["--route", path]
+
+    def test_nothing_is_left_behind(self):
+        for streaming in "off", "on":
+            result = self.play("--cycles", "4", "--scenario", "mixed", "--frames", "45", streaming=streaming, hud="on")
+            self.assertGreater(result["objects_peak"], 0)
+            self.assertEqual(result["leaks"], {"objects": 0, "gl_objects": 0, "subscriptions": 0, "heap_bytes": 0})
+
+    def test_a_wall_stops_a_walker_until_it_is_blown_open(self):
+        walk = leg(120, forward=1, walks=1)
+        x, _, z = self.play(*self.route(walk), shadows="off")["eye"]
+        self.assertTrue(7.5 < x < 7.7 and abs(z - 1.55) < 0.01, (x, z))
+        breach = [leg(1, tool=3, fires=1), leg(260)] * 2
+        self.assertGreater(self.play(*self.route(*breach, leg(110, forward=1, walks=1)), shadows="off")["eye"][0], 8.5)
+
+    def test_a_charge_goes_off_in_other_hands_and_the_scene_then_sleeps(self):
+        result = self.play(*self.route(leg(1, tool=3, fires=1), leg(1, tool=1)), "--frames", "6000", shadows="off")
+        self.assertEqual((result["cuts"], result["bodies_awake"]), (4, 0))
+        self.assertGreater(result["objects_alive"], 0)
+        self.assertLess(result["frames_drawn"], 900)
+        self.assertGreater(result["steps"] - result["frames_drawn"], 120, "the fuse was drawn")
+
+    def test_a_texture_is_shown(self):
+        plain = self.play()["picture"]
+        shutil.copy(self.picture, self.folder / "brick.png")
+        self.assertNotEqual(self.play("--textures", self.folder)["picture"], plain)
+
+    def test_damaged_pages_are_counted(self):
+        pages = self.folder / "yard.pages"
+        run(KERF, "build", self.yard, "--pages", pages)
+        whole = pages.read_bytes()
+        pages.write_bytes(whole[:len(whole) // 2])
+        self.assertGreater(self.play(level=pages)["page_failures"], 0)
+        pages.write_bytes(whole[:100])
+        self.assert_refused([pages], "index is damaged")
+
+    def test_mistakes_are_named(self):
+        self.assert_refused([self.folder / "none.map"], "none.map")
+        self.assert_refused([self.yard, *self.route(leg(1, tool=9))], "number 7 of leg 1")
+        for words, cause in ((["--set", "hud=1"], "on or off"), (["--set", "fog=on"], "retained"),
+                             (["--scenario", "x"], "mixed"), (["--size", "9x9"], "WIDTHxHEIGHT")):
+            self.assert_refused([self.yard, *words], cause, status=2)
