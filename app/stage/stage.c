@@ -6,7 +6,8 @@
 enum { MAP_UNITS_PER_METRE = 32, CHUNK_METRES = 16, MOST_CHUNKS_ACROSS = 24 };
 
 /* In a .map's units. Without a light compiler's bounces, weak lights must reach further. */
-enum { USUAL_LIGHT = 300, WEAKEST_LIGHT = 200, STRONGEST_LIGHT = 900, EYE_ABOVE_ORIGIN = 26 };
+enum { USUAL_LIGHT = 300, WEAKEST_LIGHT = 200, STRONGEST_LIGHT = 900 };
+enum { EYE_ABOVE_ORIGIN = 26, EYE_ABOVE_FEET = 64 };
 
 /* A scene in metres is never this wide, but one that was saved from a .map is. */
 enum { WIDEST_IN_METRES = 1000 };
@@ -71,7 +72,9 @@ static stage_spot spot_of(const stage *made, const kerf_entity *entity, const do
     double angles[3] = {0};
     read_key(entity, "angle", angles + 1, 1);
     read_key(entity, "angles", angles, 3);
-    float height = EYE_ABOVE_ORIGIN * made->metre / MAP_UNITS_PER_METRE;
+    /* Doom 3, which names every entity, has a player's origin at the feet. */
+    float height = (*kerf_entity_get(entity, "name") ? EYE_ABOVE_FEET : EYE_ABOVE_ORIGIN) *
+                   made->metre / MAP_UNITS_PER_METRE;
     return (stage_spot){{(float)origin[0], (float)origin[1], (float)origin[2] + height},
                         (float)angles[1],
                         (float)-angles[0]};

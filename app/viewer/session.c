@@ -20,7 +20,8 @@ bool session_save(kerf_context *context, const char *path, kerf_buffer *contents
 
 bool session_save_picture(session *played, const char *path)
 {
-    kerf_buffer png = {.allocator = &heap};
+    /* Not on the heap that is counted, so that filming a run leaves its counts alone. */
+    kerf_buffer png = {.allocator = &(kerf_allocator){0}};
     renderer_capture(&played->renderer, &png);
     return session_save(played->context, path, &png);
 }

@@ -7,8 +7,8 @@ from harness import KERF, run
 from playing import PlayTest
 
 
-def leg(steps, forward=0, up=0, yaw=0, tool=0, fires=0, walks=0):
-    return [steps, forward, 0, up, yaw, 0, tool, fires, walks, 0]
+def leg(steps, forward=0, up=0, pitch=0, tool=0, fires=0, walks=0):
+    return [steps, forward, 0, up, 0, pitch, tool, fires, walks, 0]
 
 
 class Play(PlayTest):
@@ -27,7 +27,7 @@ class Play(PlayTest):
         walk = leg(120, forward=1, walks=1)
         x, _, z = self.play(*self.route(walk), shadows="off")["eye"]
         self.assertTrue(7.5 < x < 7.7 and abs(z - 1.55) < 0.01, (x, z))
-        breach = [leg(1, tool=3, fires=1), leg(260)] * 2
+        breach = [leg(1, pitch=-6, tool=3, fires=1), leg(260)] * 2
         self.assertGreater(self.play(*self.route(*breach, leg(110, forward=1, walks=1)), shadows="off")["eye"][0], 8.5)
 
     def test_a_charge_goes_off_in_other_hands_and_the_scene_then_sleeps(self):

@@ -17,7 +17,8 @@ void direction_of(float yaw, float pitch, vec3 direction)
     direction[2] = sinf(glm_rad(pitch));
 }
 
-static stage_spot overview(const game *played)
+/* From outside, and then from the middle of its top. */
+static stage_spot overview(const game *played, uint32_t number)
 {
     kerf_bounds bounds = kerf_scene_bounds(played->scene);
     stage_spot spot = {.yaw = 60, .pitch = -30};
@@ -25,7 +26,12 @@ static stage_spot overview(const game *played)
     direction_of(spot.yaw, spot.pitch, direction);
     if (bounds.low[0] <= bounds.high[0]) {
         glm_vec3_center(bounds.low, bounds.high, spot.eye);
-        glm_vec3_muladds(direction, -0.75f * glm_vec3_distance(bounds.low, bounds.high), spot.eye);
+        if (number % 2 == 0) {
+            glm_vec3_muladds(direction, -0.7f * glm_vec3_distance(bounds.low, bounds.high),
+                             spot.eye);
+        } else {
+            spot.eye[2] = bounds.high[2] + glm_vec3_distance(bounds.low, bounds.high) / 20;
+        }
     }
     return spot;
 }
@@ -33,7 +39,8 @@ static stage_spot overview(const game *played)
 stage_spot game_spot(const game *played, uint32_t number)
 {
     const stage *on = played->stage;
-    return on->spots.count > 0 ? on->spots.items[number % on->spots.count] : overview(played);
+    return on->spots.count > 0 ? on->spots.items[number % on->spots.count]
+                               : overview(played, number);
 }
 
 void game_go_to(game *played, stage_spot spot)

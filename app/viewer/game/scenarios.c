@@ -89,7 +89,8 @@ static void tour(const script *played, game *in, input *controls)
 {
     (void)played;
     uint32_t step = (uint32_t)(in->steps % STEPS_AT_A_SPOT);
-    stage_spot spot = game_spot(in, (uint32_t)(in->steps / STEPS_AT_A_SPOT));
+    stage_spot spot =
+        game_spot(in, (uint32_t)(in->steps / STEPS_AT_A_SPOT) + (in->stage->spots.count == 0));
     if (step == 0) {
         game_go_to(in, spot);
     }

@@ -1,6 +1,5 @@
 #include "render/renderer.h"
 
-#include "heap.h"
 #include "scene/frustum.h"
 
 #include <kerf/meter.h>
@@ -114,6 +113,7 @@ static painter begin_painting(renderer *made)
     glUniform1f(gl_uniform("metre"), metre);
     glUniform1f(gl_uniform("fog_distance"),
                 fmaxf(LEAST_FOG_METRES * metre, 2 * made->camera.farthest));
+    glUniform1f(gl_uniform("headlight"), metre > 1 ? 0.6f : 0.1f); /* a .map is mostly indoors */
     set_lamps(made);
     shadows_bind(made);
     return (painter){made, gl_uniform("tint"), gl_uniform("finish"), gl_uniform("texture_scale"),
@@ -280,7 +280,7 @@ void renderer_capture(const renderer *made, kerf_buffer *png)
 {
     const target *picture = &made->picture;
     size_t size = (size_t)picture->width * (size_t)picture->height * 3;
-    void *pixels = kerf_alloc(&heap, size);
+    void *pixels = kerf_alloc(png->allocator, size);
     if (pixels) {
         glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->frame);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -289,5 +289,5 @@ void renderer_capture(const renderer *made, kerf_buffer *png)
     }
     png->failed |= !pixels || !stbi_write_png_to_func(add_bytes, png, picture->width,
                                                       picture->height, 3, pixels, 0);
-    kerf_free(&heap, pixels, size);
+    kerf_free(png->allocator, pixels, size);
 }

@@ -21,7 +21,7 @@ in vec2 texture_at;
 out vec4 colour;
 
 uniform vec3 eye;
-uniform float metre, fog_distance;
+uniform float metre, fog_distance, headlight;
 uniform vec4 tint;
 uniform vec3 finish; // how much grid, how much glow, and whether it has an image
 uniform vec2 texture_scale;
@@ -92,7 +92,9 @@ void main() {
     float distance = length(sight);
     sight /= distance;
     vec3 light = mix(vec3(0.11, 0.09, 0.075), vec3(0.25, 0.3, 0.4), 0.5 + 0.42 * normal.z + 0.2 * normal.x - 0.12 * normal.y);
-    light += 0.1 * max(-dot(normal, sight), 0.0) + finish.y + lamps(normal);
+    // A light at the eye gives depth to rooms that have no other.
+    float carried = 0.1 + headlight * 14.0 * metre / (14.0 * metre + distance);
+    light += carried * max(-dot(normal, sight), 0.0) + 0.1 * headlight + finish.y + lamps(normal);
     light += vec3(1.5, 1.3, 1.02) * max(dot(normal, SUN), 0.0) * sunlight(normal);
     vec3 lit = mix(paint.rgb * light, HORIZON * mix(0.25, 1.0, sun.y), distance / (distance + fog_distance));
     colour = vec4(expose(lit), paint.a);
