@@ -18,8 +18,11 @@ STYLE = ("body{font:16px system-ui;margin:2em;color-scheme:light dark}"
 
 
 def make_clip(frames: Path, clip: Path) -> None:
-    subprocess.run(["ffmpeg", "-loglevel", "error", "-y", "-framerate", "30", "-i", "%05d.png", "-vf",
-                    "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p", clip.resolve()], cwd=frames, check=True)
+    subprocess.run([
+        "ffmpeg", "-loglevel", "error", "-y", "-framerate", "30", "-i", "%05d.png", "-vf",
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p",
+        clip.resolve()
+    ], cwd=frames, check=True)
 
 
 def film(play: list[str], tool: str, output: Path) -> str:
@@ -38,20 +41,26 @@ def film(play: list[str], tool: str, output: Path) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to kerf play.", allow_abbrev=False)
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to kerf play.",
+                                     allow_abbrev=False)
     parser.add_argument("--level", type=Path, default=ROOT / "examples/levels/castle.json")
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "build/reel")
     parser.add_argument("--kerf", default=ROOT / "build/kerf")
     options, others = parser.parse_known_args()
     options.output.mkdir(parents=True, exist_ok=True)
-    play = [str(options.kerf), "play", str(options.level), "--headless", "--quality", "high", *others]
+    play = [
+        str(options.kerf), "play",
+        str(options.level), "--headless", "--quality", "high", *others
+    ]
     try:
         parts = [film(play, tool, options.output) for tool in TOOLS]
     except subprocess.CalledProcessError as error:
         sys.exit(str(error))
     page = options.output / "index.html"
-    page.write_text(f"<!doctype html><meta charset=utf-8><title>Kerf's tools</title><style>{STYLE}</style>\n"
-                    f"<h1>Kerf's tools on {html.escape(options.level.name)}</h1>\n{''.join(parts)}", encoding="utf-8")
+    page.write_text(
+        f"<!doctype html><meta charset=utf-8><title>Kerf's tools</title><style>{STYLE}</style>\n"
+        f"<h1>Kerf's tools on {html.escape(options.level.name)}</h1>\n{''.join(parts)}",
+        encoding="utf-8")
     print(f"Wrote {page}")
 
 

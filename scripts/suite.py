@@ -11,16 +11,22 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ["blast", "drill", "saw", "charge", "flame"]
-BUDGETS = {"idle": ["idle"], "route": ["still"], "particles": ["still"], "fires": ["cutting"],
-           "bodies": [], "mixed": ["cutting"], **{tool: ["cutting"] for tool in TOOLS}}
-COLUMNS = ["back end", "scenario", "verdict", "frames", "p50 ms", "p99 ms", "own p99 ms", "tier", "budgets"]
+BUDGETS = {
+    "idle": ["idle"], "route": ["still"], "particles": ["still"], "fires": ["cutting"],
+    "bodies": [], "mixed": ["cutting"], **{tool: ["cutting"]
+                                           for tool in TOOLS}
+}
+COLUMNS = [
+    "back end", "scenario", "verdict", "frames", "p50 ms", "p99 ms", "own p99 ms", "tier", "budgets"
+]
 NO_VERDICT = 4
 
 Row = dict[str, Any]
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to kerf play.", allow_abbrev=False)
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to kerf play.",
+                                     allow_abbrev=False)
     parser.add_argument("--level", default=ROOT / "examples/levels/castle.json")
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "build/suite")
     parser.add_argument("--kerf", default=ROOT / "build/kerf")
@@ -38,47 +44,68 @@ def back_ends() -> list[str]:
     return ["offscreen", *(name for name, variable in displays.items() if os.environ.get(variable))]
 
 
-def run(words: list[Any], statuses: tuple[int, ...] = (0,), **variables: str) -> Any:
+def run(words: list[Any], statuses: tuple[int, ...] = (0, ), **variables: str) -> Any:
     """Returns the first line of output, which is JSON."""
-    done = subprocess.run([str(word) for word in words], stdout=subprocess.PIPE, text=True, env={**os.environ, **variables})
+    done = subprocess.run([str(word) for word in words], stdout=subprocess.PIPE, text=True,
+                          env={**os.environ, **variables})
     if done.returncode not in statuses:
         sys.exit(f"{words[0]} {words[1]} ended with status {done.returncode}")
     return json.loads(done.stdout.splitlines()[0])
 
 
 def judge(options: argparse.Namespace, scenario: str, capture: Path) -> list[Row]:
-    names = ["every", *BUDGETS[scenario], *([] if options.counts_only or scenario == "idle" else ["times"])]
-    return [check for name in names for check in run(
-        [options.kerf, "gate", capture, "--budgets", ROOT / f"bench/budgets/{name}.json", "--json"], (0, 3, NO_VERDICT))["checks"]]
+    names = ["every", *BUDGETS[scenario]]
+    if not options.counts_only and scenario != "idle":
+        names.append("times")
+    return [
+        check for name in names for check in run([
+            options.kerf, "gate", capture, "--budgets", ROOT /
+            f"bench/budgets/{name}.json", "--json"
+        ], (0, 3, NO_VERDICT))["checks"]
+    ]
 
 
 def record(options: argparse.Namespace, back_end: str, scenario: str) -> Row:
     stem = options.output / f"{back_end}-{scenario}"
     capture = stem.with_suffix(".kerf")
     headless = ["--headless"] if back_end == "offscreen" else []
-    played = run([options.kerf, "record", "-o", capture, "--throttle", options.throttle, "--", options.kerf, "play", options.level,
-                  "--scenario", scenario, "--json", *headless, *options.play_options], SDL_VIDEODRIVER=back_end)
+    played = run([
+        options.kerf, "record", "-o", capture, "--throttle", options.throttle, "--", options.kerf,
+        "play", options.level, "--scenario", scenario, "--json", *headless, *options.play_options
+    ], SDL_VIDEODRIVER=back_end)
     report = run([options.kerf, "report", capture, "--json", "-o", stem.with_suffix(".html")])
-    return {"back_end": back_end, "scenario": scenario, "verdict": report["verdict"], "page": f"{stem.name}.html",
-            "frames": report["streams"][0], "play": played, "checks": judge(options, scenario, capture) if options.asserts else []}
+    return {
+        "back_end": back_end, "scenario": scenario, "verdict": report["verdict"],
+        "page": f"{stem.name}.html", "frames": report["streams"][0], "play": played,
+        "checks": judge(options, scenario, capture) if options.asserts else []
+    }
 
 
 def cells(row: Row) -> list[str]:
     times = row["frames"]["p50_ms"], row["frames"]["p99_ms"], row["play"]["own_p99_ms"]
-    faults = [f"{check['figure']} {check['of'] or ''} {check['result']}" for check in row["checks"] if not check["passed"]]
-    return [row["back_end"], f"[{row['scenario']}]({row['page']})", row["verdict"], str(row["play"]["frames_drawn"]),
-            *("-" if ms is None else f"{ms:.2f}" for ms in times), row["play"]["tier_name"],
-            "; ".join(faults) or ("held" if row["checks"] else "-")]
+    faults = [
+        f"{check['figure']} {check['of'] or ''} {check['result']}" for check in row["checks"]
+        if not check["passed"]
+    ]
+    return [
+        row["back_end"], f"[{row['scenario']}]({row['page']})", row["verdict"],
+        str(row["play"]["frames_drawn"]), *("-" if ms is None else f"{ms:.2f}" for ms in times),
+        row["play"]["tier_name"], "; ".join(faults) or ("held" if row["checks"] else "-")
+    ]
 
 
 def main() -> int:
     options = parse_arguments()
     options.output.mkdir(parents=True, exist_ok=True)
-    rows = [record(options, back_end, scenario) for back_end in back_ends() for scenario in options.scenario or BUDGETS]
+    rows = [
+        record(options, back_end, scenario) for back_end in back_ends()
+        for scenario in options.scenario or BUDGETS
+    ]
     table = [COLUMNS, ["---"] * len(COLUMNS), *map(cells, rows)]
     summary = "".join(f"| {' | '.join(line)} |\n" for line in table)
     (options.output / "summary.md").write_text(summary)
-    (options.output / "suite.json").write_text(json.dumps({"throttle": float(options.throttle), "runs": rows}, indent=1))
+    (options.output / "suite.json").write_text(
+        json.dumps({"throttle": float(options.throttle), "runs": rows}, indent=1))
     print(summary, end="")
     results = {check["result"] for row in rows for check in row["checks"]}
     return 3 if "failed" in results else NO_VERDICT if "inconclusive" in results else 0

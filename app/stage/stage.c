@@ -73,7 +73,7 @@ static stage_spot spot_of(const stage *made, const kerf_entity *entity, const do
     read_key(entity, "angle", angles + 1, 1);
     read_key(entity, "angles", angles, 3);
     /* Doom 3, which names every entity, has a player's origin at the feet. */
-    float height = (*kerf_entity_get(entity, "name") ? EYE_ABOVE_FEET : EYE_ABOVE_ORIGIN) *
+    float height = (float)(*kerf_entity_get(entity, "name") ? EYE_ABOVE_FEET : EYE_ABOVE_ORIGIN) *
                    made->metre / MAP_UNITS_PER_METRE;
     return (stage_spot){{(float)origin[0], (float)origin[1], (float)origin[2] + height},
                         (float)angles[1],

@@ -245,7 +245,7 @@ static pool_slot *free_slot(kerf_pager *pager)
 {
     for (uint32_t tries = 0; tries < 2 * pager->slot_count; tries++) {
         pool_slot *slot = &pager->slots[pager->next_slot];
-        pager->next_slot = (pager->next_slot + 1) % pager->slot_count;
+        pager->next_slot = pager->next_slot + 1 < pager->slot_count ? pager->next_slot + 1 : 0;
         bool may_evict = tries >= pager->slot_count;
         if (!slot->is_busy &&
             (slot->page == KERF_NO_INDEX ||

@@ -138,7 +138,7 @@ kerf_camera random_camera(uint64_t *seed)
     kerf_camera camera = {
         .degrees = (float)random_between(seed, 20, 70), .aspect = 1.5f, .farthest = 60};
     for (int k = 0; k < 3; k++) {
-        camera.position[k] = (float)random_between(seed, -50, 50) / (k == 2 ? 3 : 1);
+        camera.position[k] = (float)random_between(seed, -50, 50) / (k == 2 ? 3.0f : 1.0f);
         camera.forward[k] = (float)random_between(seed, -1, 1);
     }
     return camera;

@@ -15,12 +15,14 @@ YARD = {
             {"cylinder": {"radius": 0.5, "height": 6, "sides": 64}, "position": [x + 3, y + 3, 3]})
     ],
     "entities": [{"classname": "info_player_start", "origin": "0 0 1"},
-                 {"classname": "info_player_coop", "origin": "30 30 1", "angle": "90"},
-                 *({"classname": "light", "origin": f"{x} {y} 3"} for x in (-5, 5, 27) for y in (-5, 6, 28))],
+                 {"classname": "info_player_coop", "origin": "30 30 1",
+                  "angle": "90"}, *({"classname": "light", "origin": f"{x} {y} 3"}
+                                    for x in (-5, 5, 27) for y in (-5, 6, 28))],
 }
 
 
 class PlayTest(KerfTest):
+
     def setUp(self):
         super().setUp()
         self.yard = self.folder / "yard.json"
@@ -28,10 +30,11 @@ class PlayTest(KerfTest):
         self.picture = self.folder / "last.png"
 
     def play(self, *options, level=None, quality="high", **settings):
-        """The result has the last frame's PNG as `picture`, and the counters beside its own keys."""
+        """The result also has each counter, and the last frame's PNG as `picture`."""
         words = [word for name, value in settings.items() for word in ("--set", f"{name}={value}")]
-        result = json.loads(run(KERF, "play", level or self.yard, "--headless", "--json", "--size", "96x54",
-                                "--quality", quality, "--screenshot", self.picture, *words, *options))
+        result = json.loads(
+            run(KERF, "play", level or self.yard, "--headless", "--json", "--size", "96x54",
+                "--quality", quality, "--screenshot", self.picture, *words, *options))
         return {**result, **result["counters"], "picture": self.picture.read_bytes()}
 
     def assert_refused(self, words, cause, status=1):

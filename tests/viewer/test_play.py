@@ -12,6 +12,7 @@ def leg(steps, forward=0, up=0, pitch=0, tool=0, fires=0, walks=0):
 
 
 class Play(PlayTest):
+
     def route(self, *legs):
         path = self.folder / "route.json"
         path.write_text(json.dumps({"kerf_route": 1, "legs": legs}))
@@ -19,19 +20,24 @@ class Play(PlayTest):
 
     def test_nothing_is_left_behind(self):
         for streaming in "off", "on":
-            result = self.play("--cycles", "4", "--scenario", "mixed", "--frames", "45", streaming=streaming, hud="on")
+            result = self.play("--cycles", "4", "--scenario", "mixed", "--frames", "45",
+                               streaming=streaming, hud="on")
             self.assertGreater(result["objects_peak"], 0)
-            self.assertEqual(result["leaks"], {"objects": 0, "gl_objects": 0, "subscriptions": 0, "heap_bytes": 0})
+            self.assertEqual(result["leaks"],
+                             {"objects": 0, "gl_objects": 0, "subscriptions": 0, "heap_bytes": 0})
 
     def test_a_wall_stops_a_walker_until_it_is_blown_open(self):
         walk = leg(120, forward=1, walks=1)
         x, _, z = self.play(*self.route(walk), shadows="off")["eye"]
         self.assertTrue(7.5 < x < 7.7 and abs(z - 1.55) < 0.01, (x, z))
         breach = [leg(1, pitch=-6, tool=3, fires=1), leg(260)] * 2
-        self.assertGreater(self.play(*self.route(*breach, leg(110, forward=1, walks=1)), shadows="off")["eye"][0], 8.5)
+        self.assertGreater(
+            self.play(*self.route(*breach, leg(110, forward=1, walks=1)), shadows="off")["eye"][0],
+            8.5)
 
     def test_a_charge_goes_off_in_other_hands_and_the_scene_then_sleeps(self):
-        result = self.play(*self.route(leg(1, tool=3, fires=1), leg(1, tool=1)), "--frames", "6000", shadows="off")
+        result = self.play(*self.route(leg(1, tool=3, fires=1), leg(1, tool=1)), "--frames", "6000",
+                           shadows="off")
         self.assertEqual((result["cuts"], result["bodies_awake"]), (4, 0))
         self.assertGreater(result["objects_alive"], 0)
         self.assertLess(result["frames_drawn"], 900)

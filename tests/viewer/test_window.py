@@ -13,29 +13,38 @@ from playing import PlayTest
 
 @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "it needs Xvfb and xdotool")
 class Window(PlayTest):
+
     def start(self, *command):
-        process = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.variables))
+        process = self.enterContext(
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.variables))
         self.addCleanup(process.terminate)
         return process
 
     def setUp(self):
         super().setUp()
         self.variables = {**os.environ, "SDL_VIDEODRIVER": "x11"}
-        display = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "320x200x24")
+        display = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0",
+                             "320x200x24")
         self.variables["DISPLAY"] = ":" + display.stdout.readline().strip()
 
     def xdotool(self, *words):
-        return subprocess.run(["xdotool", *words], env=self.variables, check=True, timeout=60, capture_output=True, text=True).stdout
+        return subprocess.run(["xdotool", *words], env=self.variables, check=True, timeout=60,
+                              capture_output=True, text=True).stdout
 
     def test_a_route_is_recorded_and_played_again(self):
         route = self.folder / "route.json"
-        viewer = self.start(KERF, "play", self.yard, "--size", "160x90", "--quality", "low", "--json", "--record-route", route)
+        viewer = self.start(KERF, "play", self.yard, "--size", "160x90", "--quality", "low",
+                            "--json", "--record-route", route)
         # The title gains a figure once frames have been drawn.
         window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^Kerf").split()[0]
-        self.xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "80", "45", "keydown", "a")
+        self.xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "80", "45",
+                     "keydown", "a")
         self.xdotool("search", "--sync", "--name", "ms a frame")
-        for words in (["keyup", "a", "click", "1"], ["mousemove_relative", "40", "0"], ["key", "f", "key", "F2"],
-                      ["key", "2", "click", "1"], ["key", "Escape", "key", "Escape"]):
+        for words in (["keyup", "a", "click",
+                       "1"], ["mousemove_relative", "40",
+                              "0"], ["key", "f", "key",
+                                     "F2"], ["key", "2", "click",
+                                             "1"], ["key", "Escape", "key", "Escape"]):
             self.xdotool(*words)
             time.sleep(0.5)
         played = json.loads(viewer.communicate(timeout=60)[0])
@@ -48,5 +57,6 @@ class Window(PlayTest):
                          (played["eye"], played["counters"]["cuts"], played["counters"]["steps"]))
 
     def test_a_window_at_rest_draws_no_more(self):
-        viewer = self.start(KERF, "play", self.yard, "--size", "160x90", "--scenario", "idle", "--frames", "120", "--json")
+        viewer = self.start(KERF, "play", self.yard, "--size", "160x90", "--scenario", "idle",
+                            "--frames", "120", "--json")
         self.assertLessEqual(json.loads(viewer.communicate(timeout=60)[0])["frames_drawn"], 2)

@@ -134,7 +134,8 @@ static void set_material(painter *brush, uint32_t material, bool is_piece)
                                                                  : 1;
     glUniform4f(brush->tint, colour[0] * (is_cut ? 1.15f : 1), colour[1] * (is_cut ? 0.78f : 1),
                 colour[2] * (is_cut ? 0.52f : 1), alpha);
-    glUniform3f(brush->finish, !is_cut && !is_piece && !look->image, look->glow, look->image != 0);
+    glUniform3f(brush->finish, (float)(!is_cut && !is_piece && !look->image), look->glow,
+                (float)(look->image != 0));
     glUniform2f(brush->texture_scale, is_in_texels ? 1 / (float)look->size[0] : 1,
                 is_in_texels ? 1 / (float)look->size[1] : 1);
     glBindTexture(GL_TEXTURE_2D, look->image);

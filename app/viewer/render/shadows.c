@@ -193,7 +193,7 @@ void shadows_bind(const renderer *made)
      */
     bool is_outdoors = made->shown->stage->lights.count < MANY_LAMPS;
     glUniform3f(gl_uniform("sun"), maps->sun_view.height / (float)maps->sun.width, is_outdoors,
-                made->allowed.sun_texels > 0);
+                (float)(made->allowed.sun_texels > 0));
     gl_bind_texture("sun_depths", 1, maps->sun.depth);
     gl_bind_texture("lamp_depths", 2, maps->atlas.depth);
 }
