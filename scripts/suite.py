@@ -57,12 +57,12 @@ def judge(options: argparse.Namespace, scenario: str, capture: Path) -> list[Row
     names = ["every", *BUDGETS[scenario]]
     if not options.counts_only and scenario != "idle":
         names.append("times")
-    return [
-        check for name in names for check in run([
-            options.kerf, "gate", capture, "--budgets", ROOT /
-            f"bench/budgets/{name}.json", "--json"
-        ], (0, 3, NO_VERDICT))["checks"]
-    ]
+    checks: list[Row] = []
+    for name in names:
+        budgets = ROOT / f"bench/budgets/{name}.json"
+        words = [options.kerf, "gate", capture, "--budgets", budgets, "--json"]
+        checks += run(words, (0, 3, NO_VERDICT))["checks"]
+    return checks
 
 
 def record(options: argparse.Namespace, back_end: str, scenario: str) -> Row:
