@@ -11,7 +11,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ["blast", "drill", "saw", "charge", "flame"]
-BUDGETS = {
+BUDGETS: dict[str, list[str]] = {
     "idle": ["idle"], "route": ["still"], "particles": ["still"], "fires": ["cutting"],
     "bodies": [], "mixed": ["cutting"], **{tool: ["cutting"]
                                            for tool in TOOLS}
