@@ -92,7 +92,7 @@ kerf_material kerf_level_material(const kerf_level *level, uint32_t material);
 
 typedef struct kerf_output {
     const char *mesh;     /* a .glb, .obj or .stl to write, or NULL. An .obj brings its .mtl */
-    const char *scene;    /* a .json to write, or NULL */
+    const char *scene;    /* a .json or a .map to write, or NULL */
     const char *textures; /* a folder of PNG and JPEG images named after materials, or NULL */
     double scale;         /* of the mesh, from 1e-6 to 1e6. 0: 1 */
     bool collision;       /* add convex colliders to the mesh, which must be a .glb */

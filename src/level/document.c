@@ -47,6 +47,7 @@ kerf_item *kerf_item_clone(kerf_context *context, const kerf_item *item)
         return NULL;
     }
     clone->contents = item->contents;
+    clone->source = item->source;
     KERF_EACH_CHILD(child, item)
     {
         kerf_item *copy = kerf_item_clone(context, child);
@@ -243,6 +244,9 @@ bool kerf_document_begin(kerf_context *context, kerf_document *document)
 
 void kerf_document_release(const kerf_allocator *allocator, kerf_document *document)
 {
+    KERF_RELEASE(allocator, &document->source.text);
+    KERF_RELEASE(allocator, &document->source.brushes);
+    KERF_RELEASE(allocator, &document->source.tails);
     while (document->entities.top) {
         kerf_document_remove_entity(allocator, document, kerf_document_world(document));
     }

@@ -4,6 +4,7 @@
 #define KERF_LEVEL_DOCUMENT_H
 
 #include "level/curve.h"
+#include "level/map_source.h"
 #include "level/materials.h"
 #include "level/sequence.h"
 
@@ -31,6 +32,7 @@ typedef struct kerf_item {
     const char *id;         /* likewise, or NULL */
     kerf_contents contents; /* heeded at the top level alone: a group decides for all in it */
     uint32_t line;          /* in the level's file; 0 once an edit has made it */
+    uint32_t source; /* its place among the brushes of a .map, from 1, even once it is edited */
     struct kerf_item *parent;
     kerf_sequence children;
     kerf_brush brushes[KERF_CONTENTS_COUNT]; /* what it is in each of its entity's worlds */
@@ -101,6 +103,7 @@ typedef struct kerf_entity {
     KERF_ARRAY(kerf_key) keys;
     KERF_ARRAY(kerf_curve) curves;
     kerf_world *worlds[KERF_CONTENTS_COUNT]; /* NULL until a brush needs one */
+    uint32_t source_end;                     /* the place of its closing brace in a .map */
 } kerf_entity;
 
 kerf_entity *kerf_entity_of(kerf_item *item);
@@ -132,6 +135,7 @@ bool kerf_entity_origin(const kerf_entity *entity, double origin[3]);
 typedef struct kerf_document {
     kerf_sequence entities; /* the first is the static world */
     kerf_lookup ids;        /* to items */
+    kerf_map_source source;
     uint32_t grid;
     bool is_map; /* its brushes go by their lines, and an empty or open one is only skipped */
 } kerf_document;

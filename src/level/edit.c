@@ -120,6 +120,7 @@ static bool exchange(kerf_builder *builder, kerf_document *document, const kerf_
               (old && !is_move ? build_in_place_of(builder, fresh, old) : build(builder, fresh));
     if (ok && !is_move) {
         set_lines(fresh, 0);
+        fresh->source = old && fresh->desc.shape != KERF_GROUP ? old->source : 0;
     }
     if (!ok) {
         discard(builder->context, document, fresh);

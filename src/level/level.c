@@ -126,6 +126,7 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
     {
         kerf_builder_drop_refused(&builder, root);
     }
+    kerf_map_hold_sources(fresh);
     report->brushes_added = kerf_count_unpaired(fresh);
     report->brushes_removed = kerf_count_unpaired(&level->document);
     const kerf_document old = level->document;

@@ -3,6 +3,7 @@
 #define KERF_LEVEL_MAP_H
 
 #include "level/document.h"
+#include "level/text.h"
 
 /* Adds each entity just as the file has it, after the document's still empty static world.
  * It writes over `text`. */
@@ -15,5 +16,12 @@ bool kerf_map_arrange(kerf_context *context, kerf_document *document);
 
 /* Sets the entity's "origin" to the centre of a brush's bounds. */
 bool kerf_map_set_origin(kerf_context *context, kerf_entity *entity, const kerf_item *brush);
+
+/* Once it is loaded: notes which of its file's brushes it holds. */
+void kerf_map_hold_sources(kerf_document *document);
+
+/* Refuses by name what a .map cannot hold. A lack of memory may also stick to the buffer. */
+bool kerf_map_write(kerf_context *context, const kerf_document *document,
+                    const kerf_materials *materials, kerf_buffer *out);
 
 #endif

@@ -20,11 +20,15 @@ typedef struct reader {
     kerf_materials *materials;
     KERF_ARRAY(uint32_t) name_traits; /* by the index of the name; 0 until it is met */
 
+    const char *text;
+    kerf_map_source *source; /* NULL: the file is not to be kept */
+
     kerf_entity *entity;
     const kerf_item *origin_brush;
 
     /* Of the brush being read. */
     kerf_shape shape;
+    kerf_dialect dialect;
     uint32_t traits;
     KERF_ARRAY(double) values;
     KERF_ARRAY(kerf_side) sides;
@@ -36,7 +40,13 @@ typedef struct face {
     double values[9]; /* three points, or a plane, as the file has them */
     double normal[3];
     kerf_side side;
+    kerf_range tail;
 } face;
+
+static uint32_t place_of(const reader *r)
+{
+    return (uint32_t)(r->scan.at - r->text);
+}
 
 /* ---- Faces ---- */
 
@@ -104,6 +114,7 @@ static bool read_matrix_texture(reader *r, face *f)
         !kerf_scan_list(&r->scan, "()", matrix + 3, 3) || !kerf_scan_expect(&r->scan, ')')) {
         return false;
     }
+    r->dialect = f->shape == KERF_PLANES ? KERF_BRUSH_DEF_3 : KERF_BRUSH_DEF;
     kerf_texture_matrix(&f->side, f->normal, matrix);
     return read_material(r, &f->side.material, &f->traits);
 }
@@ -116,7 +127,8 @@ static bool read_texel_texture(reader *r, face *f)
         return false;
     }
     f->side.material |= KERF_MATERIAL_TEXELS;
-    if (kerf_scan_peek(scan) != '[') {
+    r->dialect = kerf_scan_peek(scan) == '[' ? KERF_VALVE : KERF_STANDARD;
+    if (r->dialect == KERF_STANDARD) {
         if (!kerf_scan_numbers(scan, numbers, 5)) {
             return false;
         }
@@ -142,9 +154,11 @@ static bool read_trailing_numbers(reader *r, face *f)
     double numbers[MOST_TRAILING_NUMBERS];
     uint32_t count = 0;
     while (kerf_scan_at_number(&r->scan) && count < MOST_TRAILING_NUMBERS) {
+        f->tail.first = count == 0 ? place_of(r) : f->tail.first;
         if (!kerf_scan_numbers(&r->scan, &numbers[count++], 1)) {
             return false;
         }
+        f->tail.count = place_of(r) - f->tail.first;
     }
     /* Hexen 2's lone number is a light level. */
     if (count > 1) {
@@ -166,7 +180,7 @@ static bool keep_face(reader *r, face *f)
     const double *v = f->values;
     const double points[9] = {v[0], v[1], v[2], v[6], v[7], v[8], v[3], v[4], v[5]};
     const double plane[4] = {v[0], v[1], v[2], 0 - v[3]};
-    bool ok = true;
+    bool ok = !r->source || KERF_PUSH(r->context->allocator, &r->source->tails, f->tail);
     for (int i = 0; ok && i < (f->shape == KERF_FACES ? 9 : 4); i++) {
         ok = KERF_PUSH(r->context->allocator, &r->values,
                        f->shape == KERF_FACES ? points[i] : plane[i]);
@@ -280,7 +294,7 @@ static bool read_curve(reader *r, uint32_t line, bool has_steps)
 }
 
 /* After its opening brace. */
-static bool read_primitive(reader *r)
+static bool read_shape(reader *r)
 {
     kerf_scanner *scan = &r->scan;
     uint32_t line = scan->line;
@@ -293,6 +307,25 @@ static bool read_primitive(reader *r)
     return kerf_scan_expect(scan, '{') &&
            (is_curve ? read_curve(r, line, has_steps) : read_brush(r, line)) &&
            kerf_scan_expect(scan, '}');
+}
+
+/* The same, and it notes where a brush stands in the file. */
+static bool read_primitive(reader *r)
+{
+    kerf_map_source *source = r->source;
+    uint32_t start = place_of(r) - 1, count = kerf_sequence_count(&r->entity->root.children);
+    if (!read_shape(r)) {
+        return false;
+    }
+    kerf_item *brush = kerf_item_at(&r->entity->root, count);
+    if (!brush || !source) {
+        return true;
+    }
+    kerf_source_brush noted = {{start, place_of(r) - start},
+                               {source->tails.count - r->sides.count, r->sides.count},
+                               .dialect = r->dialect};
+    brush->source = source->brushes.count + 1;
+    return kerf_allocated(r->context, KERF_PUSH(r->context->allocator, &source->brushes, noted));
 }
 
 /* ---- Entities ---- */
@@ -341,6 +374,21 @@ static bool place_planes(reader *r)
                     "the entity's \"origin\" needs three numbers in range, not \"%.64s\"", given);
 }
 
+static void note_entity(const reader *r)
+{
+    kerf_entity *entity = r->entity;
+    entity->source_end = place_of(r) - 1;
+    if (r->source->world_end == 0 && kerf_entity_is(entity, "worldspawn")) {
+        r->source->world_end = entity->source_end;
+    }
+    KERF_EACH_CHILD(brush, &entity->root)
+    {
+        kerf_source_brush *noted = &r->source->brushes.items[brush->source - 1];
+        noted->entity_end = entity->source_end;
+        memcpy(noted->origin, brush->desc.transform.position, sizeof noted->origin);
+    }
+}
+
 /* After its opening brace. */
 static bool read_entity(reader *r, kerf_document *document)
 {
@@ -353,11 +401,13 @@ static bool read_entity(reader *r, kerf_document *document)
              : kerf_scan_accept(scan, '{') ? read_primitive(r)
                                            : kerf_scan_refuse(scan, "a key, a brush or '}'");
     }
-    if (!ok || kerf_entity_is(r->entity, "worldspawn")) {
-        return ok;
+    ok = ok && (kerf_entity_is(r->entity, "worldspawn") ||
+                (place_planes(r) && (!r->origin_brush ||
+                                     kerf_map_set_origin(r->context, r->entity, r->origin_brush))));
+    if (ok && r->source) {
+        note_entity(r);
     }
-    return place_planes(r) &&
-           (!r->origin_brush || kerf_map_set_origin(r->context, r->entity, r->origin_brush));
+    return ok;
 }
 
 bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
@@ -365,8 +415,18 @@ bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
 {
     reader r = {.scan = {.context = context, .at = text, .end = text + strlen(text), .line = 1},
                 .context = context,
-                .materials = materials};
+                .materials = materials,
+                .text = text};
     document->is_map = true;
+    if (!context->options->all_solid) {
+        kerf_buffer copy = {.allocator = context->allocator};
+        kerf_buffer_add_text(&copy, text);
+        r.source = &document->source;
+        r.source->text = copy.bytes;
+        if (!kerf_allocated(context, !copy.failed)) {
+            return false;
+        }
+    }
     double version;
     bool ok = !kerf_scan_keyword(&r.scan, "Version") || kerf_scan_numbers(&r.scan, &version, 1);
     /* An empty file is refused too: most often it is a save that has only just begun. */

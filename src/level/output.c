@@ -1,4 +1,5 @@
 /* Makes every file in memory, then on disk beside its target, and only then replaces any. */
+#include "level/map.h"
 #include "level/model.h"
 #include "level/scene.h"
 #include "level/state.h"
@@ -31,9 +32,10 @@ static bool check_output(kerf_context *context, const kerf_output *output)
         context->file = mesh;
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "only a .glb mesh can hold colliders");
     }
-    if (output->scene && !kerf_text_matches(output->scene, "%.json")) {
+    if (output->scene && !kerf_text_matches(output->scene, "%.json") &&
+        !kerf_text_matches(output->scene, "%.map")) {
         context->file = output->scene;
-        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a scene's name ends in .json");
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .json or .map");
     }
     if (output->scale != 0 &&
         !(output->scale >= SMALLEST_SCALE && output->scale <= LARGEST_SCALE)) {
@@ -125,7 +127,9 @@ kerf_status kerf_level_write(kerf_level *level, const kerf_output *output,
     }
     bool ok = kerf_level_begin(level, error, &context) && check_output(&context, output) &&
               (!output->mesh || make_mesh(&context, level, output, &files));
-    if (ok && output->scene) {
+    if (ok && output->scene && kerf_text_matches(output->scene, "%.map")) {
+        ok = kerf_map_write(&context, &level->document, &level->materials, &files.contents[SCENE]);
+    } else if (ok && output->scene) {
         kerf_scene_write(&level->document, &level->materials, &files.contents[SCENE]);
     }
     if (ok && replace_files(&context, &files) && report) {

@@ -8,7 +8,7 @@ endforeach()
 
 # These drive the command, through the acceptance tests' harness.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-foreach(name collision command mesh_files)
+foreach(name collision command map_save mesh_files)
   add_test(NAME level_${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_property(TEST level_${name} PROPERTY ENVIRONMENT

@@ -27,7 +27,7 @@ class Command(LevelTest):
                      "build a.json -o a.fbx", f"{good} b.json", f"{good} --fast",
                      f"{good} --threads 0", f"{good} --threads many", f"{good} --scale 0",
                      f"{good} --scale -1", f"{good} --scale nan", f"{good} --scale 1e30",
-                     f"{good} --save a.map", f"{good} --watch --edits -",
+                     f"{good} --save a.txt", f"{good} --watch --edits -",
                      f"{good} --watch --save ./a.json", "build a.json -o a.obj --collision",
                      "build a.json -o a.stl --collision", "build a.json --save b.json --collision"):
             with self.subTest(line):

@@ -1,0 +1,368 @@
+#include "level/map_brush.h"
+
+#include "base/vector.h"
+#include "csg/frame.h"
+#include "level/map_texture.h"
+#include "level/textures.h"
+#include "level/traits.h"
+#include "level/worlds.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define DEGREES_PER_RADIAN 57.29577951308232
+
+/* In the world. Its points run anticlockwise, seen from outside. */
+typedef struct face {
+    double points[3][3], normal[3];
+    double area; /* 0: this side does not touch the brush */
+    kerf_side side;
+} face;
+
+typedef KERF_ARRAY(face) faces;
+
+bool kerf_map_refuse(const kerf_map_writer *writer, const kerf_item *item, const char *reason)
+{
+    char name[KERF_ITEM_NAME_SIZE];
+    return KERF_FAIL(writer->context, KERF_BAD_ARGUMENT, item->line, "a .map cannot hold %s: %s",
+                     kerf_item_name(writer->document, item, name), reason);
+}
+
+/* ---- Geometry ---- */
+
+/* Returns whether it has been mirrored. */
+static bool carry_point(const kerf_item *item, double point[3])
+{
+    bool is_mirrored = false;
+    for (; item->parent; item = item->parent) {
+        const kerf_frame frame = kerf_frame_of(&item->desc.transform);
+        double moved[3], across[3];
+        kerf_frame_point(&frame, point, moved);
+        memcpy(point, moved, sizeof moved);
+        cross3(across, frame.turn[0], frame.turn[1]);
+        is_mirrored ^= dot3(across, frame.turn[2]) < 0;
+    }
+    return is_mirrored;
+}
+
+static void carry_function(const kerf_item *item, double function[4])
+{
+    for (; item->parent; item = item->parent) {
+        const kerf_frame frame = kerf_frame_of(&item->desc.transform);
+        const double scaled[3] = {function[0] / frame.scale[0], function[1] / frame.scale[1],
+                                  function[2] / frame.scale[2]};
+        for (int k = 0; k < 3; k++) {
+            function[k] = dot3(frame.turn[k], scaled);
+        }
+        function[3] -= dot3(function, frame.position);
+    }
+}
+
+/* Built alone and in its own frame, which is where its corners are best rounded. */
+static kerf_world *build_alone(const kerf_map_writer *writer, const kerf_item *brush)
+{
+    kerf_context *context = writer->context;
+    kerf_brush_desc desc = brush->desc;
+    kerf_world *world = NULL;
+    desc.op = KERF_ADD;
+    desc.transform = (kerf_transform){0};
+    kerf_status status = kerf_world_create(
+        &(kerf_world_options){writer->document->grid, .allocator = *context->allocator}, &world);
+    status = status == KERF_OK ? kerf_brush_insert(world, &desc, NULL, NULL) : status;
+    status = status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status;
+    if (status == KERF_OK) {
+        return world;
+    }
+    kerf_world_destroy(world);
+    if (kerf_allocated(context, status != KERF_NO_MEMORY)) {
+        kerf_map_refuse(writer, brush, "it is no solid without its transform");
+    }
+    return NULL;
+}
+
+bool kerf_map_brush_bounds(const kerf_map_writer *writer, const kerf_item *brush, double low[3],
+                           double high[3])
+{
+    kerf_world *world = build_alone(writer, brush);
+    const kerf_mesh *mesh = world ? kerf_world_mesh(world) : &(kerf_mesh){0};
+    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
+        const float *corner = mesh->vertices[mesh->indices[i]].position;
+        double point[3] = {corner[0], corner[1], corner[2]};
+        carry_point(brush, point);
+        for (int k = 0; k < 3 && !kerf_brush_is_none(mesh->triangles[i / 3].brush); k++) {
+            low[k] = fmin(low[k], point[k]);
+            high[k] = fmax(high[k], point[k]);
+        }
+    }
+    kerf_world_destroy(world);
+    return world != NULL;
+}
+
+/* Each side's largest triangle fixes its plane, unless the brush has points for it already. */
+static bool take_triangle(const kerf_map_writer *writer, const kerf_item *brush,
+                          const kerf_mesh *mesh, size_t triangle, faces *all)
+{
+    uint32_t side = mesh->triangles[triangle].side;
+    const uint32_t *corners = &mesh->indices[3 * triangle];
+    double normal[3];
+    while (all->count <= side) {
+        if (!KERF_PUSH(writer->context->allocator, all, (face){.area = 0})) {
+            return kerf_allocated(writer->context, false);
+        }
+    }
+    face *taken = &all->items[side];
+    triangle_normal(normal, mesh->vertices[corners[0]].position,
+                    mesh->vertices[corners[1]].position, mesh->vertices[corners[2]].position);
+    for (int i = 0; i < 9 && length3(normal) > taken->area; i++) {
+        taken->points[i / 3][i % 3] = brush->desc.shape == KERF_FACES
+                                          ? brush->desc.values[9 * (size_t)side + (size_t)i]
+                                          : mesh->vertices[corners[i / 3]].position[i % 3];
+    }
+    taken->area = fmax(taken->area, length3(normal));
+    taken->side = side < brush->desc.side_count ? brush->desc.sides[side] : (kerf_side){0};
+    taken->side.material = mesh->triangles[triangle].material;
+    return true;
+}
+
+static void place_face(const kerf_item *brush, const double origin[3], double grid, face *placed)
+{
+    double points[3][3], along[3], across[3];
+    bool is_mirrored = false;
+    memcpy(points, placed->points, sizeof points);
+    for (int i = 0; i < 3; i++) {
+        is_mirrored = carry_point(brush, points[i]);
+    }
+    for (int i = 0; i < 9; i++) {
+        placed->points[i / 3][i % 3] =
+            round((points[is_mirrored ? 2 - i / 3 : i / 3][i % 3] - origin[i % 3]) * grid) / grid;
+    }
+    subtract3(along, placed->points[1], placed->points[0]);
+    subtract3(across, placed->points[2], placed->points[0]);
+    cross3(placed->normal, along, across);
+    double length = length3(placed->normal);
+    for (int k = 0; k < 3; k++) {
+        placed->normal[k] /= length;
+    }
+    placed->area = length;
+    double *const functions[2] = {placed->side.u, placed->side.v};
+    for (int i = 0; i < 2; i++) {
+        carry_function(brush, functions[i]);
+        functions[i][3] += dot3(functions[i], origin);
+    }
+}
+
+/* ---- Textures ---- */
+
+/* Into the dialect's unit. A side with no mapping of its own gets an editor's usual one. */
+static void settle_texture(face *made, bool wants_texels, bool is_in_map_units)
+{
+    kerf_side *side = &made->side;
+    bool has_texels = side->material & KERF_MATERIAL_TEXELS;
+    if (length3(side->u) == 0 && length3(side->v) == 0) {
+        kerf_texture_standard(side, made->normal, (const double[5]){0, 0, 0, 1, 1});
+        has_texels |= is_in_map_units;
+    }
+    double factor = has_texels == wants_texels ? 1
+                    : wants_texels             ? KERF_DEFAULT_IMAGE_SIZE
+                                               : 1.0 / KERF_DEFAULT_IMAGE_SIZE;
+    for (int k = 0; k < 4; k++) {
+        side->u[k] *= factor;
+        side->v[k] *= factor;
+    }
+}
+
+/* The function that agrees on the face, and is the same all along `blind`: its parts along the two
+ * axes of `basis`, and its offset. */
+static void flatten(const face *on, const double function[4], const kerf_side *basis,
+                    double parts[3])
+{
+    double blind[3];
+    cross3(blind, basis->u, basis->v);
+    double share = dot3(function, blind) / dot3(on->normal, blind);
+    parts[0] = dot3(function, basis->u) - share * dot3(on->normal, basis->u);
+    parts[1] = dot3(function, basis->v) - share * dot3(on->normal, basis->v);
+    parts[2] = function[3] + share * dot3(on->normal, on->points[0]);
+}
+
+static double inverse_of(double scale)
+{
+    return scale != 0 ? 1 / scale : 1;
+}
+
+/* It has no shear, so of a sheared texture the second axis is only the nearest. */
+static void write_standard(kerf_buffer *out, const face *made)
+{
+    kerf_side basis = {0};
+    double u[3], v[3];
+    kerf_texture_standard(&basis, made->normal, (const double[5]){0, 0, 0, 1, 1});
+    flatten(made, made->side.u, &basis, u);
+    flatten(made, made->side.v, &basis, v);
+    double angle = atan2(-u[1], u[0]);
+    const double numbers[5] = {u[2], v[2], angle * DEGREES_PER_RADIAN,
+                               inverse_of(hypot(u[0], u[1])),
+                               inverse_of(v[0] * sin(angle) + v[1] * cos(angle))};
+    kerf_map_write_numbers(out, "", numbers, 5, "");
+}
+
+static void write_valve(kerf_buffer *out, const face *made)
+{
+    const double *const functions[2] = {made->side.u, made->side.v};
+    double rest[3] = {0};
+    for (int i = 0; i < 2; i++) {
+        const double *f = functions[i], scale = rest[i + 1] = inverse_of(length3(f));
+        kerf_map_write_numbers(
+            out, " [", (const double[4]){f[0] * scale, f[1] * scale, f[2] * scale, f[3]}, 4, " ]");
+    }
+    kerf_map_write_numbers(out, "", rest, 3, "");
+}
+
+static void write_matrix(kerf_buffer *out, const face *made)
+{
+    kerf_side basis = {0};
+    double u[3], v[3];
+    kerf_texture_matrix(&basis, made->normal, (const double[6]){1, 0, 0, 0, 1, 0});
+    flatten(made, made->side.u, &basis, u);
+    flatten(made, made->side.v, &basis, v);
+    kerf_map_write_numbers(out, " ( (", u, 3, " )");
+    kerf_map_write_numbers(out, " (", v, 3, " ) )");
+}
+
+/* ---- Text ---- */
+
+void kerf_map_write_numbers(kerf_buffer *out, const char *before, const double *numbers,
+                            uint32_t count, const char *after)
+{
+    kerf_buffer_add_text(out, before);
+    for (uint32_t i = 0; i < count; i++) {
+        char digits[KERF_NUMBER_SIZE];
+        /* Not every map compiler reads an exponent, and what is this small is only rounding. */
+        kerf_format_double(digits, fabs(numbers[i]) < 1e-12 ? 0 : numbers[i]);
+        if (strchr(digits, 'e') && fabs(numbers[i]) < 1) {
+            snprintf(digits, sizeof digits, "%s0.%018.0f", numbers[i] < 0 ? "-" : "",
+                     fabs(numbers[i]) * 1e18);
+        }
+        kerf_buffer_add_text(out, " ");
+        kerf_buffer_add_text(out, digits);
+    }
+    kerf_buffer_add_text(out, after);
+}
+
+bool kerf_map_write_name(const kerf_map_writer *writer, const kerf_item *owner, uint32_t material,
+                         bool is_quoted)
+{
+    kerf_material named = kerf_materials_get(writer->materials, material);
+    const char *name = *named.name ? named.name : "__TB_empty";
+    if (named.hidden && owner->source == 0 && (kerf_traits_of_name(name) & KERF_TRAIT_DRAWN)) {
+        name = "skip";
+    }
+    is_quoted |= strpbrk(name, " \t") || strstr(name, "//");
+    kerf_buffer_add_text(writer->out, is_quoted ? " \"" : " ");
+    kerf_buffer_add_text(writer->out, name);
+    kerf_buffer_add_text(writer->out, is_quoted ? "\"" : "");
+    return !strpbrk(name, "\"\r\n") ||
+           kerf_map_refuse(writer, owner, "its material's name has a quote or a line break");
+}
+
+static void write_plane(kerf_buffer *out, const face *made, kerf_dialect dialect)
+{
+    const double *n = made->normal;
+    if (dialect == KERF_BRUSH_DEF_3) {
+        kerf_map_write_numbers(
+            out, "(", (const double[4]){n[0], n[1], n[2], -dot3(n, made->points[0])}, 4, " )");
+        return;
+    }
+    kerf_map_write_numbers(out, "(", made->points[0], 3, " )");
+    kerf_map_write_numbers(out, " (", made->points[2], 3, " )");
+    kerf_map_write_numbers(out, " (", made->points[1], 3, " )");
+}
+
+/* A new face has as many numbers there as the file's others, all zero. */
+static void write_tail(const kerf_map_writer *writer, const kerf_item *brush,
+                       const kerf_source_brush *like, uint32_t side)
+{
+    const kerf_map_source *source = &writer->document->source;
+    bool is_own = brush->source > 0 && like == &source->brushes.items[brush->source - 1] &&
+                  like->tails.count == brush->desc.side_count;
+    if (like->tails.count == 0) {
+        return;
+    }
+    kerf_range tail =
+        source->tails.items[like->tails.first + (is_own && side < like->tails.count ? side : 0)];
+    const char *text = source->text.items + tail.first;
+    for (uint32_t i = 0; i < tail.count; i++) {
+        bool begins_number = i == 0 || text[i - 1] <= ' ';
+        if (text[i] > ' ' && (is_own || begins_number)) {
+            kerf_buffer_add_text(writer->out, begins_number ? " " : "");
+            kerf_buffer_add(writer->out, is_own ? &text[i] : "0", 1);
+        }
+    }
+}
+
+static bool write_face(const kerf_map_writer *writer, const kerf_item *brush,
+                       const kerf_source_brush *like, face *made)
+{
+    bool has_matrix = like->dialect >= KERF_BRUSH_DEF;
+    settle_texture(made, !has_matrix, writer->document->is_map);
+    write_plane(writer->out, made, like->dialect);
+    if (has_matrix) {
+        write_matrix(writer->out, made);
+    }
+    bool is_named =
+        kerf_map_write_name(writer, brush, made->side.material, like->dialect == KERF_BRUSH_DEF_3);
+    if (!has_matrix) {
+        (like->dialect == KERF_VALVE ? write_valve : write_standard)(writer->out, made);
+    }
+    return is_named;
+}
+
+/* A .map tells a brush's contents by its textures alone. */
+static bool check_contents(const kerf_map_writer *writer, const kerf_item *brush, const faces *all)
+{
+    uint32_t traits = 0;
+    const kerf_item *top = brush;
+    while (top->parent->parent) {
+        top = top->parent;
+    }
+    for (uint32_t i = 0; i < all->count; i++) {
+        traits |= all->items[i].area > 0
+                      ? kerf_traits_of_name(
+                            kerf_materials_get(writer->materials, all->items[i].side.material).name)
+                      : 0;
+    }
+    bool is_in_world = top->parent == &kerf_document_world(writer->document)->root;
+    return brush->source > 0 || top->desc.op != KERF_ADD || !is_in_world ||
+           kerf_traits_contents(traits) == top->contents ||
+           kerf_map_refuse(writer, brush,
+                           "there its materials' names would give it other contents");
+}
+
+bool kerf_map_write_brush(const kerf_map_writer *writer, const kerf_item *brush,
+                          const kerf_source_brush *like)
+{
+    static const char *const openings[] = {"{\n", "{\n", "{\nbrushDef\n{\n", "{\nbrushDef3\n{\n"};
+    kerf_world *world = build_alone(writer, brush);
+    const kerf_mesh *mesh = world ? kerf_world_mesh(world) : &(kerf_mesh){0};
+    faces all = {0};
+    bool ok = world != NULL;
+    for (size_t i = 0; ok && i < mesh->triangle_count; i++) {
+        ok = kerf_brush_is_none(mesh->triangles[i].brush) ||
+             take_triangle(writer, brush, mesh, i, &all);
+    }
+    kerf_world_destroy(world);
+    ok = ok && check_contents(writer, brush, &all);
+    kerf_buffer_add_text(writer->out, openings[like->dialect]);
+    for (uint32_t i = 0; ok && i < all.count; i++) {
+        face *made = &all.items[i];
+        if (made->area > 0) {
+            place_face(brush, like->origin, KERF_DEFAULT_GRID, made);
+        }
+        if (made->area > 0) { /* it may have shrunk to nothing on the grid */
+            ok = write_face(writer, brush, like, made);
+            write_tail(writer, brush, like, i);
+            kerf_buffer_add_text(writer->out, "\n");
+        }
+    }
+    kerf_buffer_add_text(writer->out, like->dialect >= KERF_BRUSH_DEF ? "}\n}" : "}");
+    KERF_RELEASE(writer->context->allocator, &all);
+    return ok;
+}

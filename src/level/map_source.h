@@ -1,0 +1,33 @@
+/* The text that a .map was read from, and where each brush stands in it. A save changes only the
+ * brushes that were edited, so it keeps what Kerf does not model: layers, groups and comments. */
+#ifndef KERF_LEVEL_MAP_SOURCE_H
+#define KERF_LEVEL_MAP_SOURCE_H
+
+#include "level/context.h"
+
+typedef enum kerf_dialect {
+    KERF_VALVE,
+    KERF_STANDARD,
+    KERF_BRUSH_DEF,
+    KERF_BRUSH_DEF_3
+} kerf_dialect;
+
+typedef struct kerf_source_brush {
+    kerf_range bytes;    /* from its opening brace to its closing one */
+    kerf_range tails;    /* of its faces */
+    uint32_t entity_end; /* the place of its entity's closing brace */
+    kerf_dialect dialect;
+    kerf_op op;
+    bool is_held;     /* by the level, once that was loaded. The others are never touched */
+    double origin[3]; /* that its planes count from */
+} kerf_source_brush;
+
+/* All zero: the level is from no .map. */
+typedef struct kerf_map_source {
+    kerf_bytes text;
+    KERF_ARRAY(kerf_source_brush) brushes;
+    KERF_ARRAY(kerf_range) tails; /* what follows a face's texture: contents, flags and value */
+    uint32_t world_end;           /* the place of worldspawn's closing brace; 0 if there is none */
+} kerf_map_source;
+
+#endif

@@ -1,0 +1,343 @@
+/* A level as a .map: the file that it came from with its edits spliced in, or else a new one. */
+#include "base/sort.h"
+#include "csg/frame.h"
+#include "level/map.h"
+#include "level/map_brush.h"
+#include "level/worlds.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Less overlap than this is only touching. */
+#define TOUCHING 1e-3
+
+typedef struct box {
+    double low[3], high[3];
+} box;
+
+typedef struct saving {
+    kerf_map_writer writer;
+    const kerf_map_source *source;
+    KERF_ARRAY(const kerf_item *) holders; /* of each of the source's brushes; NULL if it is gone */
+    kerf_keyed_array newcomers; /* brushes, by the place in the source that they go before */
+    KERF_ARRAY(box) holes;      /* of the subtracting brushes so far */
+    const kerf_item *last_intersect;
+} saving;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+#define EACH_BRUSH(brush, item)                                                                    \
+    for (const kerf_item *brush = next_brush(item, NULL); brush; brush = next_brush(item, brush))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Within `top`, which may be one itself. A NULL `after` gives the first. */
+static const kerf_item *next_brush(const kerf_item *top, const kerf_item *after)
+{
+    const kerf_item *at = after ? after : top;
+    for (bool moves = after != NULL; moves || at->desc.shape == KERF_GROUP; moves = false) {
+        if (at->children.top) {
+            at = kerf_item_at(at, 0);
+            continue;
+        }
+        while (at != top && !kerf_item_next(at)) {
+            at = at->parent;
+        }
+        if (at == top) {
+            return NULL;
+        }
+        at = kerf_item_next(at);
+    }
+    return at;
+}
+
+void kerf_map_hold_sources(kerf_document *document)
+{
+    KERF_EACH_ENTITY(entity, document)
+    {
+        KERF_EACH_CHILD(item, &entity->root)
+        {
+            EACH_BRUSH(brush, item)
+            {
+                if (brush->source > 0) {
+                    document->source.brushes.items[brush->source - 1].is_held = true;
+                    document->source.brushes.items[brush->source - 1].op = item->desc.op;
+                }
+            }
+        }
+    }
+}
+
+/* ---- What a .map can hold: adding brushes, and then cutters of the static world ---- */
+
+static bool check_only_adds(const saving *job, const kerf_item *group)
+{
+    KERF_EACH_CHILD(child, group)
+    {
+        if (child->desc.op != KERF_ADD) {
+            return kerf_map_refuse(&job->writer, child, "it cuts within a group or an entity");
+        }
+        if (!check_only_adds(job, child)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool overlap(const box *a, const box *b)
+{
+    bool overlaps = true;
+    for (int k = 0; k < 3; k++) {
+        overlaps &= fmin(a->high[k], b->high[k]) - fmax(a->low[k], b->low[k]) > TOUCHING;
+    }
+    return overlaps;
+}
+
+static bool check_order(saving *job, const kerf_item *brush, kerf_op op)
+{
+    kerf_context *context = job->writer.context;
+    box own = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    if (op == KERF_INTERSECT || (op == KERF_ADD && job->holes.count == 0 && !job->last_intersect)) {
+        job->last_intersect = op == KERF_INTERSECT ? brush : NULL;
+        return true;
+    }
+    if (!kerf_map_brush_bounds(&job->writer, brush, own.low, own.high)) {
+        return false;
+    }
+    if (op == KERF_SUBTRACT) {
+        return kerf_allocated(context, KERF_PUSH(context->allocator, &job->holes, own));
+    }
+    bool is_reached = job->last_intersect != NULL;
+    for (uint32_t i = 0; !is_reached && i < job->holes.count; i++) {
+        is_reached = overlap(&own, &job->holes.items[i]);
+    }
+    return !is_reached ||
+           kerf_map_refuse(&job->writer, brush,
+                           "it follows a cutter that may reach it, and there cutters come last");
+}
+
+static bool check(saving *job)
+{
+    const kerf_entity *world = kerf_document_world(job->writer.document);
+    bool ok = true;
+    for (const kerf_entity *entity = kerf_entity_next(world); ok && entity;
+         entity = kerf_entity_next(entity)) {
+        ok = check_only_adds(job, &entity->root);
+    }
+    KERF_EACH_CHILD(item, &world->root)
+    {
+        ok = ok && check_only_adds(job, item);
+        EACH_BRUSH(brush, item)
+        {
+            ok = ok && check_order(job, brush, item->desc.op);
+        }
+    }
+    return ok;
+}
+
+/* ---- New text ---- */
+
+static kerf_source_brush like_the_file(const saving *job)
+{
+    kerf_source_brush like = {.dialect = KERF_VALVE};
+    if (job->source->brushes.count > 0) {
+        like.dialect = job->source->brushes.items[0].dialect;
+        like.tails = job->source->brushes.items[0].tails;
+    }
+    return like;
+}
+
+static bool write_new_brush(const saving *job, const kerf_item *brush)
+{
+    kerf_source_brush like = like_the_file(job);
+    const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
+    if (like.dialect == KERF_BRUSH_DEF_3 && entity != kerf_document_world(job->writer.document)) {
+        kerf_entity_origin(entity, like.origin);
+    }
+    bool ok = kerf_map_write_brush(&job->writer, brush, &like);
+    kerf_buffer_add_text(job->writer.out, "\n");
+    return ok;
+}
+
+static bool keeps_its_place(const saving *job, const kerf_item *brush)
+{
+    return brush->source > 0 && job->holders.items[brush->source - 1] == brush;
+}
+
+static bool write_cutters(const saving *job)
+{
+    kerf_buffer *out = job->writer.out;
+    bool ok = true;
+    KERF_EACH_CHILD(item, &kerf_document_world(job->writer.document)->root)
+    {
+        bool is_open = false;
+        for (const kerf_item *brush = item->desc.op == KERF_ADD ? NULL : next_brush(item, NULL);
+             ok && brush; brush = next_brush(item, brush)) {
+            if (!keeps_its_place(job, brush)) {
+                kerf_buffer_add_text(
+                    out, is_open ? "" : "{\n\"classname\" \"func_kerf\"\n\"_kerf_op\" ");
+                kerf_buffer_add_text(out, is_open                          ? ""
+                                          : item->desc.op == KERF_SUBTRACT ? "\"subtract\"\n"
+                                                                           : "\"intersect\"\n");
+                is_open = true;
+                ok = write_new_brush(job, brush);
+            }
+        }
+        kerf_buffer_add_text(out, is_open ? "}\n" : "");
+    }
+    return ok;
+}
+
+/* ---- A level that no .map was behind ---- */
+
+static bool write_key(const saving *job, const char *name, const char *value)
+{
+    const char *const parts[] = {"\"", name, "\" \"", value, "\"\n"};
+    for (size_t i = 0; i < KERF_COUNT_OF(parts); i++) {
+        kerf_buffer_add_text(job->writer.out, parts[i]);
+    }
+    return (!strpbrk(name, "\"\r\n") && !strpbrk(value, "\"\r\n")) ||
+           KERF_FAIL(job->writer.context, KERF_BAD_ARGUMENT, 0,
+                     "a .map cannot hold the key \"%.64s\": it has a quote or a line break", name);
+}
+
+static bool write_entity(const saving *job, const kerf_entity *entity, bool is_world)
+{
+    if (entity->curves.count > 0) {
+        return KERF_FAIL(job->writer.context, KERF_BAD_ARGUMENT, entity->curves.items[0].line,
+                         "a new .map is in Valve's dialect, which cannot hold a curve");
+    }
+    kerf_buffer_add_text(job->writer.out, "{\n");
+    bool ok = !is_world ||
+              (write_key(job, "classname", "worldspawn") && write_key(job, "mapversion", "220"));
+    for (const kerf_key *key = entity->keys.items;
+         ok && key && key < entity->keys.items + entity->keys.count; key++) {
+        bool is_written = is_world && (strcmp(key->name, "classname") == 0 ||
+                                       strcmp(key->name, "mapversion") == 0);
+        ok = is_written || write_key(job, key->name, key->value);
+    }
+    KERF_EACH_CHILD(item, &entity->root)
+    {
+        EACH_BRUSH(brush, item)
+        {
+            ok = ok && (item->desc.op != KERF_ADD || write_new_brush(job, brush));
+        }
+    }
+    kerf_buffer_add_text(job->writer.out, "}\n");
+    return ok;
+}
+
+static bool write_afresh(const saving *job)
+{
+    bool ok = true;
+    kerf_buffer_add_text(job->writer.out, "// Game: Generic\n// Format: Valve\n");
+    KERF_EACH_ENTITY(entity, job->writer.document)
+    {
+        ok = ok && write_entity(job, entity, entity == kerf_document_world(job->writer.document));
+    }
+    return ok;
+}
+
+/* ---- Splicing ---- */
+
+/* The brushes of an intersecting entity act as one, so they are always written together and anew.
+ */
+static bool may_stay(const saving *job, const kerf_item *item, const kerf_item *brush,
+                     uint32_t entity_end)
+{
+    const kerf_source_brush *was =
+        brush->source > 0 ? &job->source->brushes.items[brush->source - 1] : NULL;
+    bool is_same_entity =
+        was && (entity_end == job->source->world_end || was->entity_end == entity_end);
+    return is_same_entity && was->op == item->desc.op && was->op != KERF_INTERSECT &&
+           !job->holders.items[brush->source - 1];
+}
+
+static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_end)
+{
+    kerf_context *context = job->writer.context;
+    KERF_EACH_CHILD(item, &entity->root)
+    {
+        EACH_BRUSH(brush, item)
+        {
+            if (may_stay(job, item, brush, entity_end)) {
+                job->holders.items[brush->source - 1] = brush;
+            } else if (item->desc.op == KERF_ADD && entity_end == 0) {
+                return kerf_map_refuse(&job->writer, brush,
+                                       "the file has no worldspawn to put it in");
+            } else if (item->desc.op == KERF_ADD &&
+                       !KERF_PUSH(context->allocator, &job->newcomers,
+                                  (kerf_keyed){entity_end, .pointer = (void *)brush})) {
+                return kerf_allocated(context, false);
+            }
+        }
+    }
+    return true;
+}
+
+/* By an edit, or by the transform of a group that it has been put in. */
+static bool is_untouched(const kerf_item *brush)
+{
+    const kerf_item *outer = brush->parent;
+    while (outer->parent && kerf_transform_is_identity(&outer->desc.transform)) {
+        outer = outer->parent;
+    }
+    return brush->line > 0 && !outer->parent;
+}
+
+static bool copy_until(saving *job, uint32_t *copied, uint32_t end, uint32_t *newcomer)
+{
+    const char *text = job->source->text.items;
+    bool ok = true;
+    for (; ok && *newcomer < job->newcomers.count && job->newcomers.items[*newcomer].key <= end;
+         ++*newcomer) {
+        uint32_t place = (uint32_t)job->newcomers.items[*newcomer].key;
+        kerf_buffer_add(job->writer.out, text + *copied, place - *copied);
+        *copied = place;
+        ok = write_new_brush(job, job->newcomers.items[*newcomer].pointer);
+    }
+    kerf_buffer_add(job->writer.out, text + *copied, end - *copied);
+    *copied = end;
+    return ok;
+}
+
+static bool splice(saving *job)
+{
+    const kerf_map_source *source = job->source;
+    kerf_context *context = job->writer.context;
+    bool ok = true;
+    while (ok && job->holders.count < source->brushes.count) {
+        ok = kerf_allocated(context, KERF_PUSH(context->allocator, &job->holders, NULL));
+    }
+    KERF_EACH_ENTITY(entity, job->writer.document)
+    {
+        bool is_world = entity == kerf_document_world(job->writer.document);
+        ok = ok && find_places(job, entity, is_world ? source->world_end : entity->source_end);
+    }
+    ok = ok && kerf_allocated(context, kerf_sort(context->allocator, &job->newcomers));
+    uint32_t copied = 0, newcomer = 0;
+    for (uint32_t i = 0; ok && i < source->brushes.count; i++) {
+        const kerf_source_brush *was = &source->brushes.items[i];
+        const kerf_item *brush = job->holders.items[i];
+        if (was->is_held && !(brush && is_untouched(brush))) {
+            ok = copy_until(job, &copied, was->bytes.first, &newcomer) &&
+                 (!brush || kerf_map_write_brush(&job->writer, brush, was));
+            copied += was->bytes.count;
+        }
+    }
+    ok = ok && copy_until(job, &copied, source->text.count, &newcomer);
+    kerf_buffer_add_text(job->writer.out,
+                         source->text.items[source->text.count - 1] == '\n' ? "" : "\n");
+    return ok;
+}
+
+bool kerf_map_write(kerf_context *context, const kerf_document *document,
+                    const kerf_materials *materials, kerf_buffer *out)
+{
+    saving job = {{context, document, materials, out}, .source = &document->source};
+    bool ok = check(&job) &&
+              (document->source.text.count > 0 ? splice(&job) : write_afresh(&job)) &&
+              write_cutters(&job);
+    KERF_RELEASE(context->allocator, &job.holders);
+    KERF_RELEASE(context->allocator, &job.newcomers);
+    KERF_RELEASE(context->allocator, &job.holes);
+    return ok;
+}
