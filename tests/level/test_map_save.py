@@ -69,7 +69,6 @@ class MapSave(KerfTest):
             brush = "".join(f"{face} {texture}\n" for face in faces)
             brush = f"{opening}\n{brush}}}" if opening else brush
             level = self.write("in.map", f'{{\n"classname" "worldspawn"\n{{ {brush} }}\n}}')
-            )
             axes = [([0, 2, 1, 3], [0, 0.5, -1, 4])] * 2 + [([2, 0, 0, 5], [0, 0, -3, 1])] * 2 + [
                 ([0.6, 0.8, 0, 2], [1.6, -1.2, 0, 0])
             ] * 2

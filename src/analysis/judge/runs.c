@@ -18,7 +18,9 @@ const char *kerf_early_end(const kerf_log *log)
     if (number != 0 && number != SIGINT && number != SIGTERM) {
         return "the program died of a signal";
     }
-    bool is_cut = !log->is_complete && strcmp(log->format, "capture") == 0;
+    /* A trace that `kerf export` made of a capture names its meter's level. */
+    bool is_capture = strcmp(log->format, "capture") == 0 || kerf_source_info(&log->facts, "level");
+    bool is_cut = !log->is_complete && is_capture;
     return is_cut ? "the capture is incomplete" : NULL;
 }
 
@@ -119,7 +121,7 @@ bool kerf_verdict_spoils_times(kerf_verdict verdict)
 
 static bool is_condition(const char *key)
 {
-    static const char *const patterns[] = {"contents", "level",     "throttle",
+    static const char *const patterns[] = {"contents", "column",    "level",    "throttle",
                                            "preload",  "machine.%", "setting.%"};
     for (size_t i = 0; i < KERF_COUNT_OF(patterns); i++) {
         if (kerf_text_matches(key, patterns[i])) {

@@ -323,6 +323,11 @@ static bool read_table(kerf_log *log)
                         "it has no column of frame times: frame_ms, MsBetweenPresents, FrameTime, "
                         "CPUBusy with CPUWait, or MangoHud's frametime");
     }
+    /* PresentMon's two times differ, so runs that have one of each cannot be compared. */
+    if (has(&in, APPLICATION) &&
+        !kerf_log_set_fact(log, "column", titles[in.time == CPU_BUSY ? FRAME_TIME : in.time][0])) {
+        return false;
+    }
     if (log->streams.count == 0) {
         return KERF_BAD(log->context, 0, "it has a header, but no frames");
     }

@@ -93,6 +93,11 @@ class Compare(LogTest):
             self.assertEqual(report["result"], "inconclusive")
             self.assertIn(reason, report["reasons"][0])
 
+    def test_presentmons_two_times_are_not_mixed(self):
+        base, new = ([self.file(f"{column}{i}.csv", f"Application,ProcessID,{column}\na,1,10\n")
+                      for i in range(3)] for column in ("MsBetweenPresents", "FrameTime"))
+        self.assertIn("column", self.compare(["--base", *base], ["--new", *new])["reasons"][0])
+
     def test_vary_names_the_point(self):
         base = self.runs("base", meter={"setting.mode": "view"})
         new = self.runs("new", meter={"setting.mode": "builder"})

@@ -80,6 +80,8 @@ class Gate(LogTest):
     def test_a_cut_capture_cannot_pass(self):
         cut = self.file("cut.kerf", self.run_of().read_bytes()[:-5])
         self.json("gate", cut, "--max", "counter.total:uploads=30", status=4)
+        kerf("export", cut, "-o", self.folder / "cut.json")
+        self.json("gate", self.folder / "cut.json", "--max", "frame.max_ms=99", status=4)
 
     def test_a_crash_cannot_pass(self):
         for signal, status in (11, 4), (9, 4), (2, 0), (15, 0):

@@ -99,7 +99,7 @@ class Tables(LogTest):
 
     def test_capframex_names_its_machine(self):
         report = self.report(self.file("log.csv", "//GPU=Card\n//Comment=frame_ms;x\n" + PRESENTS))
-        self.assertEqual(report["run"], {"machine.gpu": "Card"})
+        self.assertEqual(report["run"], {"machine.gpu": "Card", "column": "MsBetweenPresents"})
 
     def test_old_mangohud_has_only_fps(self):
         for header, rest in ("", "1,2"), ("fps,cpu_load,elapsed\n", "1"):
