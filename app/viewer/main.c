@@ -46,6 +46,7 @@ static void gather(const session *played, result *made)
     add_count(&made->counters, "steps", (int64_t)in->steps);
     add_count(&made->counters, "dropped_steps", (int64_t)played->dropped_steps);
     add_count(&made->counters, "cuts", (int64_t)in->cut_count);
+    add_count(&made->counters, "cuts_rejected", (int64_t)in->rejected_cuts);
     add_count(&made->counters, "bodies_awake", debris_awake(in->debris));
     add_count(&made->counters, "particles_peak", in->particles.peak);
     add_count(&made->counters, "particles_rejected", (int64_t)in->particles.rejected);

@@ -18,6 +18,17 @@ bool session_save(kerf_context *context, const char *path, kerf_buffer *contents
     return kerf_file_succeeded(context, error, path, "write it");
 }
 
+/* So that nobody plays for an hour and then learns that it cannot be saved. `path` may be NULL. */
+static bool can_save(kerf_context *context, const char *path)
+{
+    kerf_staged_file trial;
+    int error = path ? kerf_file_stage(&trial, path, "", 0) : 0;
+    if (path && !error) {
+        kerf_file_discard(&trial);
+    }
+    return kerf_file_succeeded(context, error, path, "write it");
+}
+
 bool session_save_picture(session *played, const char *path)
 {
     /* Not on the heap that is counted, so that filming a run leaves its counts alone. */
@@ -160,7 +171,9 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
     played->context = context;
     played->stage.allocator = &heap;
     SDL_GL_GetDrawableSize(shown_in->handle, &played->size[0], &played->size[1]);
-    if (!renderer_create(&played->renderer, context, asked->texts[TEXT_TEXTURES] != NULL) ||
+    if (!can_save(context, asked->texts[TEXT_RECORD]) ||
+        !can_save(context, asked->texts[TEXT_SCREENSHOT]) ||
+        !renderer_create(&played->renderer, context, asked->texts[TEXT_TEXTURES] != NULL) ||
         !hud_create(&played->hud, context, asked->values[SET_HUD]) || !begin_pacing(played) ||
         !open_scene(played) || !begin_game(played)) {
         session_destroy(played);

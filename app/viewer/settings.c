@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define COMMAND "kerf play"
+#define NOT_GIVEN INT32_MIN
 
 enum { SCENARIO_FRAMES = 600, LEAST_SIZE = 16, MOST_SIZE = 8192, MOST_NUMBER = 1 << 30 };
 
@@ -90,17 +91,25 @@ static const char *find_mistake(settings *asked)
     if (texts[TEXT_SCREENSHOT] && !kerf_text_matches(texts[TEXT_SCREENSHOT], "%.png")) {
         return "a screenshot's name ends in .png";
     }
+    if (texts[TEXT_FILM] && !*texts[TEXT_FILM]) {
+        return "--film needs a folder";
+    }
     if (texts[TEXT_RECORD] && kerf_file_stamp(texts[TEXT_RECORD]) != 0 &&
         kerf_file_stamp(texts[TEXT_RECORD]) == kerf_file_stamp(asked->level)) {
         return "the route would replace the level";
-    }
-    if (asked->frames < 0 || asked->cycles < 0 || asked->cycles == 1) {
-        return "--frames needs 1 or more, and --cycles 2 or more";
     }
     if (asked->values[SET_POOL_KIB] > 0 && asked->values[SET_POOL_KIB] < KERF_PAGE_BYTES / 1024) {
         return "a pool must hold a page, which is 16 KiB";
     }
     return read_size(asked) ? NULL : "--size is WIDTHxHEIGHT, each from 16 to 8192";
+}
+
+/* One that was not given becomes 0. False: it is too small. */
+static bool settle_count(int *count, int least)
+{
+    bool is_given = *count != NOT_GIVEN;
+    *count = is_given ? *count : 0;
+    return !is_given || *count >= least;
 }
 
 static int check_and_run(poptContext parser, settings *asked, char **changes, settings_runner *run)
@@ -119,6 +128,9 @@ static int check_and_run(poptContext parser, settings *asked, char **changes, se
         }
     }
     asked->values[SET_STREAMING] |= kerf_text_matches(asked->level, "%.pages");
+    if (!settle_count(&asked->frames, 1) || !settle_count(&asked->cycles, 2)) {
+        return console_wrong_usage(COMMAND, "", "--frames needs 1 or more, and --cycles 2 or more");
+    }
     bool must_end = asked->headless || asked->cycles || asked->texts[TEXT_SCENARIO];
     if (asked->frames == 0 && must_end && !asked->texts[TEXT_ROUTE]) {
         asked->frames = SCENARIO_FRAMES;
@@ -134,7 +146,7 @@ static int check_and_run(poptContext parser, settings *asked, char **changes, se
 
 int settings_parse_and_run(int count, const char **arguments, settings_runner *run)
 {
-    settings asked = {0};
+    settings asked = {.frames = NOT_GIVEN, .cycles = NOT_GIVEN};
     char **changes = NULL;
     int help = 0, status;
     const struct poptOption options[] = {

@@ -20,6 +20,7 @@ struct kerf_clock {
     bool has_drawn;
     bool was_asked; /* for its next time, since the last turn */
     uint64_t frame_ns, frame_due_ns, last_turn_ns, last_draw_ns;
+    uint64_t tick_due_ns; /* as the last steps left it, whatever has been asked since; or 0 */
     uint64_t unsimulated; /* nanoseconds times step_hz, so that no rounding adds up */
 };
 
@@ -172,9 +173,9 @@ static void take_steps(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
 {
     uint64_t hz = clock->options.step_hz;
     uint64_t elapsed = KERF_MIN(kerf_elapsed(clock->last_turn_ns, now_ns), LONGEST_NS);
-    /* The sleep that the clock itself asked for between ticks is no lateness. */
-    bool slept = clock->ticking && !clock->is_drawing;
-    uint64_t planned = slept ? kerf_elapsed(clock->last_turn_ns, next_tick(clock)) : 0;
+    /* A sleep that the clock itself asked for, until a tick or a slow frame, is no lateness. */
+    uint64_t planned = clock->is_drawing ? kerf_elapsed(KERF_SECOND / hz, clock->frame_ns)
+                                         : kerf_elapsed(clock->last_turn_ns, clock->tick_due_ns);
     uint64_t allowed = clock->options.max_steps + KERF_MIN(planned, elapsed) * hz / KERF_SECOND;
     clock->unsimulated += elapsed * hz;
     uint64_t steps = clock->unsimulated / KERF_SECOND;
@@ -229,6 +230,7 @@ kerf_turn kerf_clock_turn(kerf_clock *clock, uint64_t now_ns)
         }
         take_steps(clock, now_ns, &turn);
         turn.ticks = take_ticks(clock, now_ns);
+        clock->tick_due_ns = clock->ticking ? next_tick(clock) : 0;
     }
     if (wants_frame(clock) && (clock->swap_waits || now_ns >= clock->frame_due_ns)) {
         draw(clock, now_ns, &turn);

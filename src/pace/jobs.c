@@ -21,6 +21,7 @@ struct kerf_jobs {
     kerf_jobs_options options;
     kerf_workers workers;
     kerf_work *slots;
+    const kerf_work *last_write;
     place *places;       /* a ring */
     uint64_t first, end; /* counting every place there has been */
     uint32_t next_slot, taken, orphans;
@@ -150,12 +151,14 @@ void kerf_jobs_close(kerf_jobs *jobs, const void *owner)
 
 /* ---- Submitting ---- */
 
-/* Only work that is still waited for is shared, so that a result is never an old one. */
+/* Only work that is still waited for is shared, so that a result is never an old one. Of
+ * writes only the last is, since a later one may have undone any other. */
 static kerf_work *find_equal(const kerf_jobs *jobs, const kerf_job *job)
 {
     for (uint64_t i = jobs->first; job->key != 0 && i < jobs->end; i++) {
         const place *at = place_at(jobs, i);
         if (at->work && at->work->key == job->key && at->work->is_write == job->is_write &&
+            (!job->is_write || at->work == jobs->last_write) &&
             (!at->revision || *at->revision == at->submitted_revision)) {
             return at->work;
         }
@@ -177,6 +180,7 @@ static kerf_work *take_slot(kerf_jobs *jobs, const kerf_job *job)
     work->key = job->key;
     work->is_taken = true;
     work->is_delivered = false;
+    jobs->last_write = job->is_write ? work : jobs->last_write;
     return work;
 }
 

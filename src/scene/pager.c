@@ -6,6 +6,7 @@
 
 #include <kerf/meter.h>
 
+#include <stdatomic.h>
 #include <string.h>
 
 #define DEFAULT_POOL_BYTES (UINT64_C(256) << 20)
@@ -28,6 +29,7 @@ typedef struct pool_slot {
     page copy; /* for the worker */
     uint32_t page;
     bool is_busy, is_late;
+    atomic_bool is_answered; /* so it is not slow, however long it waits to be committed */
     uint64_t asked_ns, revision;
 } pool_slot;
 
@@ -182,9 +184,11 @@ static void evict(kerf_pager *pager, pool_slot *slot)
 
 static kerf_status read_page(void *data)
 {
-    const pool_slot *slot = data;
+    pool_slot *slot = data;
     const kerf_stream_options *options = &slot->pager->options;
-    if (!options->read(options->user, slot->copy.offset, slot->bytes, slot->copy.bytes)) {
+    bool is_read = options->read(options->user, slot->copy.offset, slot->bytes, slot->copy.bytes);
+    atomic_store(&slot->is_answered, true);
+    if (!is_read) {
         return KERF_IO_ERROR;
     }
     return kerf_page_decode(slot->bytes, slot->copy.bytes, slot->copy.crc) ? KERF_OK
@@ -266,6 +270,7 @@ static bool ask_for(kerf_pager *pager, uint32_t index)
         evict(pager, slot);
     }
     slot->copy = pager->pages[index];
+    atomic_store(&slot->is_answered, false);
     kerf_job job = {read_page,
                     release_slot,
                     slot,
@@ -290,7 +295,7 @@ static void time_out(kerf_pager *pager)
 {
     for (uint32_t i = 0; pager->busy_count > 0 && i < pager->slot_count; i++) {
         pool_slot *slot = &pager->slots[i];
-        if (slot->is_busy && !slot->is_late &&
+        if (slot->is_busy && !slot->is_late && !atomic_load(&slot->is_answered) &&
             kerf_elapsed(slot->asked_ns, pager->now_ns) > pager->options.timeout_ns) {
             slot->is_late = true;
             slot->revision++;

@@ -76,6 +76,15 @@ static void steps_keep_their_rate_at_any_frame_rate(void **state)
     }
 }
 
+static void a_slow_frame_rate_drops_no_step(void **state)
+{
+    loop *run = *state;
+    kerf_clock_set_pending(run->clock, 0, true);
+    kerf_clock_set_rate(run->clock, 5, false);
+    run_for(run, 10100 * MS);
+    assert_true(run->frames == 51 && run->steps == 600 && run->dropped == 0);
+}
+
 static void a_stall_drops_steps_and_is_late(void **state)
 {
     loop *run = *state;
@@ -129,6 +138,21 @@ static void handing_over_within_a_frame_loses_no_time(void **state)
     assert_int_equal(run->steps, 120);
 }
 
+static void new_work_between_ticks_drops_no_step(void **state)
+{
+    loop *run = *state;
+    kerf_clock_set_ticks(run->clock, 0, 1000 * MS);
+    run_for(run, 900 * MS);
+    kerf_clock_set_ticks(run->clock, 1, 1000 * MS);
+    assert_int_equal(take_turn(run).steps, 54);
+    run_for(run, 600 * MS);
+    kerf_clock_set_pending(run->clock, 2, true);
+    kerf_clock_set_ticks(run->clock, 0, 0);
+    kerf_clock_set_ticks(run->clock, 1, 0);
+    take_turn(run);
+    assert_true(run->steps == 36 && run->dropped == 0);
+}
+
 static void ticks_step_and_do_not_draw(void **state)
 {
     loop *run = *state;
@@ -175,9 +199,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {CLOCK_TEST(an_idle_loop_does_nothing_and_input_draws_once),
                                        CLOCK_TEST(steps_keep_their_rate_at_any_frame_rate),
+                                       CLOCK_TEST(a_slow_frame_rate_drops_no_step),
                                        CLOCK_TEST(a_stall_drops_steps_and_is_late),
                                        CLOCK_TEST(an_hour_asleep_is_not_caught_up),
                                        CLOCK_TEST(handing_over_within_a_frame_loses_no_time),
+                                       CLOCK_TEST(new_work_between_ticks_drops_no_step),
                                        CLOCK_TEST(ticks_step_and_do_not_draw),
                                        CLOCK_TEST(the_meter_counts_no_sleep)};
     return cmocka_run_group_tests(tests, NULL, NULL);

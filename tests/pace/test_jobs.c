@@ -208,10 +208,25 @@ static void a_slow_job_holds_its_place_until_it_is_stale(void **state)
     assert_int_equal(of->records[0].prepared, 0);
 }
 
+static void a_write_is_not_shared_across_another(void **state)
+{
+    (void)state;
+    trial *of = begin((kerf_jobs_options){0});
+    const uint64_t keys[] = {1, 2, 1, 1};
+    for (size_t i = 0; i < 4; i++) {
+        assert_ok(submit(of, keys[i], false, true));
+    }
+    assert_int_equal(kerf_jobs_commit(of->jobs, 0, 0), 4);
+    assert_int_equal(of->last_written, 3);
+    assert_int_equal(kerf_jobs_count(of->jobs).shared, 1);
+    kerf_jobs_destroy(of->jobs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_finish_once_and_in_order_whatever_happens),
+        cmocka_unit_test(a_write_is_not_shared_across_another),
         cmocka_unit_test(budgets_and_admission_hold),
         cmocka_unit_test(a_slow_job_holds_its_place_until_it_is_stale)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -164,7 +164,7 @@ static void a_slow_page_times_out_and_holds_up_no_other(void **state)
     picture seen = settle(made, jobs, NULL, FRAME_NS),
             wanted = picture_of_mesh(kerf_world_mesh(file.world), NULL);
     assert_same_picture(seen, wanted);
-    assert_true(kerf_scene_count(made->scene, KERF_PAGE_TIMEOUTS) > 0);
+    assert_int_equal(kerf_scene_count(made->scene, KERF_PAGE_TIMEOUTS), 1);
     renderer_end(made);
     file.task(file.data, file.index);
     kerf_jobs_destroy(jobs);

@@ -38,7 +38,8 @@ class Play(PlayTest):
     def test_a_charge_goes_off_in_other_hands_and_the_scene_then_sleeps(self):
         result = self.play(*self.route(leg(1, tool=3, fires=1), leg(1, tool=1)), "--frames", "6000",
                            shadows="off")
-        self.assertEqual((result["cuts"], result["bodies_awake"]), (4, 0))
+        self.assertEqual((result["cuts"], result["cuts_rejected"], result["bodies_awake"]),
+                         (4, 0, 0))
         self.assertGreater(result["objects_alive"], 0)
         self.assertLess(result["frames_drawn"], 900)
         self.assertGreater(result["steps"] - result["frames_drawn"], 120, "the fuse was drawn")
@@ -60,6 +61,10 @@ class Play(PlayTest):
     def test_mistakes_are_named(self):
         self.assert_refused([self.folder / "none.map"], "none.map")
         self.assert_refused([self.yard, *self.route(leg(1, tool=9))], "number 7 of leg 1")
+        for option in "--record-route", "--screenshot":  # before the level is even read
+            self.assert_refused(["none.map", option, self.folder / "no" / "a.png"], "cannot write")
+        for words in ["--frames", "0"], ["--cycles", "0"], ["--film", ""]:
+            self.assert_refused([self.yard, *words], words[0], status=2)
         for words, cause in ((["--set", "hud=1"], "on or off"), (["--set", "fog=on"], "retained"),
                              (["--scenario", "x"], "mixed"), (["--size", "9x9"], "WIDTHxHEIGHT")):
             self.assert_refused([self.yard, *words], cause, status=2)

@@ -11,6 +11,8 @@ void cuts_add(game *played, const cut *added)
 {
     if (played->waiting_cuts < MOST_CUTS) {
         played->cuts[(played->first_cut + played->waiting_cuts++) % MOST_CUTS] = *added;
+    } else {
+        played->rejected_cuts++;
     }
 }
 

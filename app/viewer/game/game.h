@@ -49,7 +49,7 @@ typedef struct player {
 typedef struct game {
     stage *stage;
     kerf_scene *scene;
-    uint64_t steps, seed, cut_count;
+    uint64_t steps, seed, cut_count, rejected_cuts;
     kerf_bounds changed; /* holds all geometry that has changed since the last picture */
     input controls;
     player player;
@@ -100,7 +100,7 @@ void tools_light_flame(game *played, const surface *at);
 
 /* ---- cuts.c ---- */
 
-/* `reach` bounds it, around its position. It is dropped if too many wait. */
+/* `reach` bounds it, around its position. It is rejected, and counted, if too many wait. */
 void cuts_add(game *played, const cut *added);
 void cuts_step(game *played);
 
