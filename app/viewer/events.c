@@ -128,7 +128,10 @@ void events_wait(session *played, uint64_t deadline_ns)
 {
     SDL_Event event;
     if (played->shown_in->is_headless) {
-        played->is_over |= SDL_QuitRequested();
+        if (SDL_QuitRequested()) { /* a run that was cut short must not pass for a whole one */
+            played->is_over = true;
+            kerf_context_fail(played->context, KERF_IO_ERROR, 0, "it was interrupted");
+        }
         played->now_ns = KERF_MAX(played->now_ns, deadline_ns);
         return;
     }

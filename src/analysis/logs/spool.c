@@ -116,6 +116,7 @@ bool kerf_spool_take(kerf_spool *spool, kerf_spooled *item)
     }
     spool->taken++;
     if (!spool->file) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with no file it holds them all */
         *item = spool->held.items[spool->taken - 1];
         return true;
     }
