@@ -157,9 +157,11 @@ static bool write_new_brush(const saving *job, const kerf_item *brush)
     return ok;
 }
 
-static bool keeps_its_place(const saving *job, const kerf_item *brush)
+/* Of the place that this brush had in the source. NULL: it had none, or that is free. */
+static const kerf_item *holder_for(const saving *job, const kerf_item *brush)
 {
-    return brush->source > 0 && job->holders.items[brush->source - 1] == brush;
+    bool had_place = brush->source > 0 && job->holders.items;
+    return had_place ? job->holders.items[brush->source - 1] : NULL;
 }
 
 static bool write_cutters(const saving *job)
@@ -171,7 +173,7 @@ static bool write_cutters(const saving *job)
         bool is_open = false;
         for (const kerf_item *brush = item->desc.op == KERF_ADD ? NULL : next_brush(item, NULL);
              ok && brush; brush = next_brush(item, brush)) {
-            if (!keeps_its_place(job, brush)) {
+            if (holder_for(job, brush) != brush) {
                 kerf_buffer_add_text(
                     out, is_open ? "" : "{\n\"classname\" \"func_kerf\"\n\"_kerf_op\" ");
                 kerf_buffer_add_text(out, is_open                          ? ""
@@ -248,7 +250,7 @@ static bool may_stay(const saving *job, const kerf_item *item, const kerf_item *
     bool is_same_entity =
         was && (entity_end == job->source->world_end || was->entity_end == entity_end);
     return is_same_entity && was->op == item->desc.op && was->op != KERF_INTERSECT &&
-           !job->holders.items[brush->source - 1];
+           !holder_for(job, brush);
 }
 
 static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_end)
@@ -258,7 +260,7 @@ static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_
     {
         EACH_BRUSH(brush, item)
         {
-            if (may_stay(job, item, brush, entity_end)) {
+            if (job->holders.items && may_stay(job, item, brush, entity_end)) {
                 job->holders.items[brush->source - 1] = brush;
             } else if (item->desc.op == KERF_ADD && entity_end == 0) {
                 return kerf_map_refuse(&job->writer, brush,
