@@ -60,8 +60,8 @@ static void find_highest_crate(bool has_changed)
         return;
     }
     KERF_ZONE_AS(KERF_PHYSICS, "scan crates");
-    for (int i = 0; i < 8 * crate_count; i++) {
-        highest = heights[i / 8] > highest ? heights[i / 8] : highest;
+    for (int i = 0; i < crate_count; i++) {
+        highest = heights[i] > highest ? heights[i] : highest;
     }
 }
 
