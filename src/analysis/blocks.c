@@ -1,16 +1,13 @@
 #include "analysis/blocks.h"
 
+#include "base/bits.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zstd.h>
 
 enum { CHECKED_HEADER_BYTES = KERF_BLOCK_HEADER_BYTES - 4 };
-
-static uint32_t word_at(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
 
 static bool read_at(kerf_block_reader *reader, uint64_t offset, void *bytes, size_t size)
 {
@@ -27,21 +24,21 @@ static bool load_block(kerf_block_reader *reader, uint64_t offset)
     }
     reader->block = (kerf_block){.type = (kerf_block_type)header[4],
                                  .codec = (kerf_codec)header[5],
-                                 .source = word_at(header + 8),
-                                 .sequence = word_at(header + 12),
-                                 .stored_bytes = word_at(header + 16),
-                                 .unpacked_bytes = word_at(header + 20)};
+                                 .source = kerf_word_at(header + 8),
+                                 .sequence = kerf_word_at(header + 12),
+                                 .stored_bytes = kerf_word_at(header + 16),
+                                 .unpacked_bytes = kerf_word_at(header + 20)};
     uint32_t size = reader->block.stored_bytes;
     return size <= KERF_MAX_BLOCK_BYTES && reader->block.unpacked_bytes <= KERF_MAX_BLOCK_BYTES &&
            fread(reader->stored, 1, size, reader->file) == size &&
            kerf_crc32(kerf_crc32(0, header, CHECKED_HEADER_BYTES), reader->stored, size) ==
-               word_at(header + CHECKED_HEADER_BYTES);
+               kerf_word_at(header + CHECKED_HEADER_BYTES);
 }
 
 /* The first block magic from `offset` on, or `limit`. */
 static uint64_t find_magic(kerf_block_reader *reader, uint64_t offset, uint64_t limit)
 {
-    const uint32_t magic = word_at((const uint8_t *)KERF_BLOCK_MAGIC);
+    const uint32_t magic = kerf_word_at((const uint8_t *)KERF_BLOCK_MAGIC);
     uint32_t window = 0;
     if (fseeko(reader->file, (off_t)offset, SEEK_SET) != 0) {
         return limit;
@@ -75,9 +72,9 @@ static bool check_header(kerf_block_reader *reader)
     uint8_t header[KERF_CAPTURE_HEADER_BYTES];
     if (read_at(reader, 0, header, sizeof header) && memcmp(header, KERF_CAPTURE_MAGIC, 8) == 0) {
         reader->offset = reader->first_offset = sizeof header;
-        return word_at(header + 8) == KERF_CAPTURE_VERSION ||
+        return kerf_word_at(header + 8) == KERF_CAPTURE_VERSION ||
                KERF_BAD(reader->context, 0, "the capture has version %u, and this Kerf reads %d",
-                        word_at(header + 8), KERF_CAPTURE_VERSION);
+                        kerf_word_at(header + 8), KERF_CAPTURE_VERSION);
     }
     /* It may be a capture whose start is damaged. */
     uint64_t limit = KERF_MIN(reader->file_bytes, 2 * (uint64_t)KERF_MAX_BLOCK_BYTES);

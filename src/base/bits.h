@@ -38,6 +38,12 @@ static inline uint32_t kerf_float_bits(float value)
     return bits;
 }
 
+/* Little-endian. */
+static inline uint32_t kerf_word_at(const uint8_t *bytes)
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 /* Scatters a number's bits over the whole word. */
 static inline uint64_t kerf_mix(uint64_t bits)
 {

@@ -24,7 +24,7 @@ static patches patches_of(kerf_job job)
                      : (patches){sides, sides + job.surface->side_count};
 }
 
-void kerf_store_release(kerf_store *out, const kerf_allocator *allocator)
+void kerf_store_release(kerf_mesh_store *out, const kerf_allocator *allocator)
 {
     kerf_buffers_release(&out->buffers, allocator);
     KERF_RELEASE(allocator, &out->vertex_room.vacancies);
@@ -38,7 +38,7 @@ void kerf_store_release(kerf_store *out, const kerf_allocator *allocator)
 
 static void publish(kerf_world *world, uint32_t drawn)
 {
-    kerf_store *out = &world->store;
+    kerf_mesh_store *out = &world->store;
     out->mesh =
         (kerf_mesh){out->buffers.vertices, out->buffers.indices,   out->buffers.triangles,
                     out->vertex_room.end,  out->triangle_room.end, out->triangle_room.end - drawn,
@@ -60,7 +60,7 @@ static bool list_tiles(kerf_world *world, kerf_surface *surface, kerf_patch *pat
 /* In the index's order, which keeps neighbours together and does not depend on threads. */
 static bool list_placings(kerf_world *world)
 {
-    kerf_store *out = &world->store;
+    kerf_mesh_store *out = &world->store;
     kerf_pointer_array *brushes = &world->workers[0].found;
     bool ok = kerf_index_find(&world->index, &world->reach, brushes);
     out->placings.count = 0;
@@ -77,7 +77,7 @@ static bool list_placings(kerf_world *world)
     return ok;
 }
 
-static kerf_placing *placing_at(const kerf_store *out, uint32_t index)
+static kerf_placing *placing_at(const kerf_mesh_store *out, uint32_t index)
 {
     kerf_placing *placing = &out->placings.items[index];
     if (index + 2 < out->placings.count) {
@@ -100,7 +100,7 @@ static uint32_t measure_job(kerf_worker *worker, uint32_t index)
 
 static uint32_t write_job(kerf_worker *worker, uint32_t index)
 {
-    const kerf_store *out = &worker->world->store;
+    const kerf_mesh_store *out = &worker->world->store;
     const kerf_placing *placing = placing_at(out, index);
     uint32_t vertex = (uint32_t)placing->size.vertices,
              triangle = (uint32_t)placing->size.triangles;
@@ -148,7 +148,7 @@ static void run_placings(kerf_world *world, kerf_job_function *function)
     kerf_run_jobs(world, jobs, &done);
 }
 
-static void report_everything(kerf_store *out, const kerf_allocator *allocator, kerf_size size)
+static void report_everything(kerf_mesh_store *out, const kerf_allocator *allocator, kerf_size size)
 {
     /* A mesh that has become empty has changed too. */
     uint32_t count = size.vertices > 0 || out->mesh.vertex_count > 0;
@@ -164,7 +164,7 @@ static void report_everything(kerf_store *out, const kerf_allocator *allocator, 
 
 static bool lay_out(kerf_world *world)
 {
-    kerf_store *out = &world->store;
+    kerf_mesh_store *out = &world->store;
     if (!list_placings(world) || !KERF_RESERVE(&world->allocator, &out->vertex_ranges, 1) ||
         !KERF_RESERVE(&world->allocator, &out->index_ranges, 1)) {
         return false;
@@ -199,7 +199,7 @@ typedef struct forecast {
 static forecast forecast_changes(const kerf_world *world)
 {
     const kerf_agenda *a = &world->agenda;
-    const kerf_store *out = &world->store;
+    const kerf_mesh_store *out = &world->store;
     forecast f = {{0, 0},
                   out->mesh.triangle_count - out->mesh.vacant_count,
                   out->berthed_vertices,
@@ -227,7 +227,7 @@ static forecast forecast_changes(const kerf_world *world)
     return f;
 }
 
-static bool fits_in_place(const kerf_store *out, const forecast *f)
+static bool fits_in_place(const kerf_mesh_store *out, const forecast *f)
 {
     uint64_t vertices = out->vertex_room.end, triangles = out->triangle_room.end;
     return vertices + f->growth.vertices <= out->buffers.capacity.vertices &&
@@ -245,7 +245,7 @@ static void note_change(kerf_keyed_array *changes, uint32_t first, uint32_t coun
 
 static void vacate(kerf_world *world, kerf_berth berth)
 {
-    kerf_store *out = &world->store;
+    kerf_mesh_store *out = &world->store;
     kerf_buffers_vacate(&out->buffers, (kerf_range){berth.triangles.first, berth.drawn});
     note_change(&out->triangle_changes, berth.triangles.first, berth.drawn);
     kerf_ranges_give(&out->vertex_room, &world->allocator, berth.vertices);
@@ -256,7 +256,7 @@ static void vacate(kerf_world *world, kerf_berth berth)
 /* Returns how many more triangles are drawn, modulo 2^32. */
 static uint32_t rewrite(kerf_world *world, const kerf_node *brush, kerf_patch *patch)
 {
-    kerf_store *out = &world->store;
+    kerf_mesh_store *out = &world->store;
     kerf_berth *berth = &patch->berth;
     kerf_size size = kerf_patch_size(patch);
     uint32_t drawn_before = berth->drawn;
@@ -300,7 +300,7 @@ static bool write_in_place(kerf_world *world, size_t patch_count)
 {
     const kerf_allocator *allocator = &world->allocator;
     const kerf_agenda *a = &world->agenda;
-    kerf_store *out = &world->store;
+    kerf_mesh_store *out = &world->store;
     if (!KERF_RESERVE(allocator, &out->vertex_changes, 2 * patch_count) ||
         !KERF_RESERVE(allocator, &out->triangle_changes, 3 * patch_count) ||
         !KERF_RESERVE(allocator, &out->vertex_ranges, patch_count) ||

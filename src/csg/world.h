@@ -69,7 +69,7 @@ typedef struct kerf_agenda {
 
 typedef struct kerf_placing kerf_placing;
 
-typedef struct kerf_store {
+typedef struct kerf_mesh_store {
     kerf_mesh mesh;
     kerf_buffers buffers;
     kerf_ranges vertex_room, triangle_room;
@@ -77,7 +77,7 @@ typedef struct kerf_store {
     kerf_keyed_array vertex_changes, triangle_changes;
     KERF_ARRAY(kerf_range) vertex_ranges, index_ranges;
     KERF_ARRAY(kerf_placing) placings;
-} kerf_store;
+} kerf_mesh_store;
 
 /* What queries have handed to the caller. */
 typedef struct kerf_answers {
@@ -107,7 +107,7 @@ struct kerf_world {
     uint32_t patch_count;
     uint32_t most_brushes; /* since it last started over */
     kerf_agenda agenda;
-    kerf_store store;
+    kerf_mesh_store store;
 
     kerf_cells cells;
     kerf_answers answers;
@@ -180,6 +180,6 @@ kerf_status kerf_find_debris(kerf_world *world, kerf_brush id, kerf_shard **shar
 
 /* Writes every change to the mesh or, if memory runs out, none. */
 bool kerf_commit(kerf_world *world);
-void kerf_store_release(kerf_store *out, const kerf_allocator *allocator);
+void kerf_store_release(kerf_mesh_store *out, const kerf_allocator *allocator);
 
 #endif

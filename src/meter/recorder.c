@@ -107,12 +107,10 @@ static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
     r->saving = NULL;
     kerf_flight_replay(&r->flight, end_ns - KERF_MIN(r->flight_ns, end_ns), put_block, &out);
     put_block(&out, KERF_BLOCK_END, NULL, 0);
-    kerf_staged_file file;
-    kerf_status status =
-        out.failed ? KERF_NO_MEMORY
-        : kerf_file_stage(&file, path, out.bytes.items, out.bytes.count) || kerf_file_commit(&file)
-            ? KERF_IO_ERROR
-            : KERF_OK;
+    kerf_status status = out.failed ? KERF_NO_MEMORY
+                         : kerf_file_replace(path, out.bytes.items, out.bytes.count) != 0
+                             ? KERF_IO_ERROR
+                             : KERF_OK;
     KERF_RELEASE(&heap, &out.bytes);
     return status;
 }

@@ -3,6 +3,7 @@
 #ifndef KERF_SCENE_PAGES_H
 #define KERF_SCENE_PAGES_H
 
+#include "base/bits.h"
 #include "scene/state.h"
 
 #define KERF_PAGES_MAGIC "KERFPAGE"
@@ -17,11 +18,6 @@ enum {
     KERF_MAX_PAGES = 1 << 22,
     KERF_MAX_NOTE_BYTES = 1 << 26
 };
-
-static inline uint32_t kerf_word_at(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
 
 /* Indices are padded to a whole word. */
 static inline uint64_t kerf_section_bytes(uint32_t vertex_count, uint32_t index_count)
