@@ -38,25 +38,8 @@ static const char *name_with_line(const kerf_document *document, const kerf_item
     return place;
 }
 
-static void warn_of_sheet(const kerf_context *context, const kerf_document *document,
-                          const kerf_lookup *items, const kerf_warning *warning)
-{
-    const kerf_item *pair[2];
-    char places[2][PLACE_SIZE];
-    for (int i = 0; i < 2; i++) {
-        pair[i] = kerf_lookup_find(items, &warning->brushes[i], sizeof(kerf_brush))->pointer;
-        name_with_line(document, pair[i], places[i]);
-    }
-    const double *at = warning->position;
-    bool two = pair[0] != pair[1];
-    kerf_context_warn(context, KERF_MAX(pair[0]->line, pair[1]->line),
-                      "a sheet thinner than two grid steps near (%g %g %g), %s %s%s%s", at[0],
-                      at[1], at[2], two ? "between" : "of", places[0], two ? " and " : "",
-                      two ? places[1] : "");
-}
-
-static bool check_world(kerf_context *context, const kerf_document *document,
-                        const kerf_entity *entity, kerf_contents contents)
+static bool find_in_world(kerf_context *context, const kerf_entity *entity, kerf_contents contents,
+                          kerf_sheet_visitor *visit, void *user)
 {
     const kerf_warning *warnings;
     uint32_t count;
@@ -67,23 +50,56 @@ static bool check_world(kerf_context *context, const kerf_document *document,
     kerf_lookup items = {0};
     bool ok = count == 0 || index_brushes(context, &items, &entity->root, contents);
     for (uint32_t i = 0; ok && i < count; i++) {
-        warn_of_sheet(context, document, &items, &warnings[i]);
+        const kerf_item *pair[2];
+        for (int k = 0; k < 2; k++) {
+            pair[k] =
+                kerf_lookup_find(&items, &warnings[i].brushes[k], sizeof(kerf_brush))->pointer;
+        }
+        ok = visit(user, pair, warnings[i].position);
     }
     kerf_lookup_release(context->allocator, &items);
     return ok;
 }
 
-kerf_status kerf_level_check(kerf_level *level, kerf_message *error)
+bool kerf_level_find_sheets(kerf_context *context, const kerf_level *level,
+                            kerf_sheet_visitor *visit, void *user)
 {
-    kerf_context context;
-    bool ok = kerf_level_begin(level, error, &context);
+    bool ok = true;
     KERF_EACH_ENTITY(entity, &level->document)
     {
-        kerf_context_progress(&context, "checking", 0, 0);
+        kerf_context_progress(context, "checking", 0, 0);
         for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
-            ok = !entity->worlds[contents] ||
-                 check_world(&context, &level->document, entity, contents);
+            ok = !entity->worlds[contents] || find_in_world(context, entity, contents, visit, user);
         }
     }
-    return context.status;
+    return ok;
+}
+
+typedef struct checking {
+    kerf_context context;
+    const kerf_document *document;
+} checking;
+
+static bool warn_of_sheet(void *user, const kerf_item *const pair[2], const double at[3])
+{
+    const checking *job = user;
+    char places[2][PLACE_SIZE];
+    for (int i = 0; i < 2; i++) {
+        name_with_line(job->document, pair[i], places[i]);
+    }
+    bool two = pair[0] != pair[1];
+    kerf_context_warn(&job->context, KERF_MAX(pair[0]->line, pair[1]->line),
+                      "a sheet thinner than two grid steps near (%g %g %g), %s %s%s%s", at[0],
+                      at[1], at[2], two ? "between" : "of", places[0], two ? " and " : "",
+                      two ? places[1] : "");
+    return true;
+}
+
+kerf_status kerf_level_check(kerf_level *level, kerf_message *error)
+{
+    checking job = {.document = &level->document};
+    if (kerf_level_begin(level, error, &job.context)) {
+        kerf_level_find_sheets(&job.context, level, warn_of_sheet, &job);
+    }
+    return job.context.status;
 }

@@ -40,22 +40,41 @@ kerf_item *kerf_item_create(kerf_context *context, const kerf_brush_desc *desc, 
     return item;
 }
 
+size_t kerf_item_bytes(const kerf_item *item)
+{
+    return item_size(&item->desc, item->id);
+}
+
+kerf_item *kerf_item_copy(kerf_context *context, const kerf_item *item)
+{
+    kerf_item *copy = kerf_item_create(context, &item->desc, item->id, item->line);
+    if (copy) {
+        copy->contents = item->contents;
+        copy->source = item->source;
+        copy->serial = item->serial;
+    }
+    return copy;
+}
+
+bool kerf_item_clone_children(kerf_context *context, kerf_item *group, const kerf_item *from)
+{
+    KERF_EACH_CHILD(child, from)
+    {
+        kerf_item *clone = kerf_item_clone(context, child);
+        if (!clone) {
+            return false;
+        }
+        kerf_item_append(group, clone);
+    }
+    return true;
+}
+
 kerf_item *kerf_item_clone(kerf_context *context, const kerf_item *item)
 {
-    kerf_item *clone = kerf_item_create(context, &item->desc, item->id, item->line);
-    if (!clone) {
+    kerf_item *clone = kerf_item_copy(context, item);
+    if (clone && !kerf_item_clone_children(context, clone, item)) {
+        kerf_item_destroy(context->allocator, clone);
         return NULL;
-    }
-    clone->contents = item->contents;
-    clone->source = item->source;
-    KERF_EACH_CHILD(child, item)
-    {
-        kerf_item *copy = kerf_item_clone(context, child);
-        if (!copy) {
-            kerf_item_destroy(context->allocator, clone);
-            return NULL;
-        }
-        kerf_item_append(clone, copy);
     }
     return clone;
 }
@@ -72,7 +91,7 @@ void kerf_item_destroy(const kerf_allocator *allocator, kerf_item *item)
     if (item) {
         kerf_item_detach(item);
         destroy_children(allocator, item);
-        kerf_free(allocator, item, item_size(&item->desc, item->id));
+        kerf_free(allocator, item, kerf_item_bytes(item));
     }
 }
 

@@ -33,6 +33,7 @@ typedef struct kerf_item {
     kerf_contents contents; /* heeded at the top level alone: a group decides for all in it */
     uint32_t line;          /* in the level's file; 0 once an edit has made it */
     uint32_t source; /* its place among the brushes of a .map, from 1, even once it is edited */
+    uint32_t serial; /* an editor's name for it; 0 if there is none */
     struct kerf_item *parent;
     kerf_sequence children;
     kerf_brush brushes[KERF_CONTENTS_COUNT]; /* what it is in each of its entity's worlds */
@@ -73,10 +74,17 @@ static inline kerf_side *kerf_item_side(kerf_item *item, uint32_t side)
 /* Copies `desc` and `id`. */
 kerf_item *kerf_item_create(kerf_context *context, const kerf_brush_desc *desc, const char *id,
                             uint32_t line);
+/* Of its own block, without its children's. */
+size_t kerf_item_bytes(const kerf_item *item);
+/* Copies it without its children. */
+kerf_item *kerf_item_copy(kerf_context *context, const kerf_item *item);
 /* Copies it with all that it holds. The copy is in no group and no world. */
 kerf_item *kerf_item_clone(kerf_context *context, const kerf_item *item);
 /* Detaches it and frees it with all that it holds, but leaves the worlds alone. It may be NULL. */
 void kerf_item_destroy(const kerf_allocator *allocator, kerf_item *item);
+
+/* Appends clones of the children of `from`. On failure it may have appended some. */
+bool kerf_item_clone_children(kerf_context *context, kerf_item *group, const kerf_item *from);
 
 void kerf_item_attach(kerf_item *group, kerf_item *item, uint32_t index);
 void kerf_item_append(kerf_item *group, kerf_item *item);

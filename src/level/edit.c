@@ -87,7 +87,7 @@ static bool build_in_place_of(kerf_builder *builder, kerf_item *fresh, kerf_item
 {
     kerf_contents contents;
     kerf_world *world = only_world(fresh, built_in(old), &contents);
-    if (!world || old->desc.shape == KERF_GROUP || fresh->desc.shape == KERF_GROUP) {
+    if (!world || old->children.top || fresh->children.top) {
         return build(builder, fresh);
     }
     kerf_status status = kerf_brush_replace(world, old->brushes[contents], &fresh->desc);
@@ -118,7 +118,7 @@ static bool exchange(kerf_builder *builder, kerf_document *document, const kerf_
     }
     bool ok = kerf_document_add_ids(builder->context, document, fresh) &&
               (old && !is_move ? build_in_place_of(builder, fresh, old) : build(builder, fresh));
-    if (ok && !is_move) {
+    if (ok && !is_move && !edit->is_verbatim) {
         set_lines(fresh, 0);
         fresh->source = old && fresh->desc.shape != KERF_GROUP ? old->source : 0;
     }
@@ -156,17 +156,45 @@ static bool move(kerf_builder *builder, kerf_document *document, kerf_edit edit)
     return edit.fresh && exchange(builder, document, &edit, true);
 }
 
+/* Where the kernel can change the group alone, its children step aside and are not built again. */
+static bool regroup(kerf_builder *builder, kerf_document *document, const kerf_edit *edit)
+{
+    kerf_item *old = edit->old, *fresh = edit->fresh, aside = {0};
+    kerf_contents contents;
+    bool stays = (old->desc.op == KERF_ADD) == (fresh->desc.op == KERF_ADD) &&
+                 old->contents == fresh->contents && only_world(old, built_in(old), &contents);
+    if (stays) {
+        kerf_item_take_children(&aside, old);
+    } else if (!kerf_item_clone_children(builder->context, fresh, old)) {
+        kerf_item_destroy(builder->context->allocator, fresh);
+        return false;
+    }
+    bool ok = exchange(builder, document, edit, false);
+    kerf_item_take_children(ok ? fresh : old, &aside);
+    return ok;
+}
+
+bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit edit)
+{
+    kerf_builder builder = {.context = context, .document = document};
+    if (!edit.parent) {
+        discard(context, document, edit.old);
+        return true;
+    }
+    if (!edit.fresh) {
+        return move(&builder, document, edit);
+    }
+    return edit.is_verbatim && edit.old && edit.old->children.top
+               ? regroup(&builder, document, &edit)
+               : exchange(&builder, document, &edit, false);
+}
+
 bool kerf_edit_apply(kerf_context *context, kerf_document *document, kerf_edit edit)
 {
     kerf_builder builder = {.context = context, .document = document};
     const kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
     const kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
-    if (!edit.parent) {
-        discard(context, document, edit.old);
-    } else if (!(edit.fresh ? exchange(&builder, document, &edit, false)
-                            : move(&builder, document, edit))) {
-        return false;
-    }
-    return (!from || kerf_builder_update_entity(&builder, from)) &&
+    return kerf_edit_place(context, document, edit) &&
+           (!from || kerf_builder_update_entity(&builder, from)) &&
            (!to || to == from || kerf_builder_update_entity(&builder, to));
 }

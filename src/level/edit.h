@@ -10,10 +10,14 @@ typedef struct kerf_edit {
     kerf_item *fresh;  /* that takes the place below; in no group yet */
     kerf_item *parent; /* a group, or an entity's root */
     uint32_t index;    /* within it, once the edit is done */
+    /* `fresh` keeps its own line and source, and a group takes over the children of `old`. */
+    bool is_verbatim;
 } kerf_edit;
 
-/* Changes the document and its worlds, or neither, and then updates the meshes. Either way `fresh`
- * is no longer the caller's. */
+/* Changes the document and its worlds, or neither. Either way `fresh` is no longer the caller's. */
+bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit edit);
+
+/* The same, and then updates the meshes. */
 bool kerf_edit_apply(kerf_context *context, kerf_document *document, kerf_edit edit);
 
 #endif

@@ -36,6 +36,9 @@ typedef struct kerf_json_tree {
 /* Parses one value that starts on `line`. Release the tree whatever the result. */
 bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint32_t line,
                      kerf_json_tree *tree);
+/* The same, but its strings need not be UTF-8. */
+bool kerf_json_parse_bytes(kerf_context *context, const char *text, size_t size, uint32_t line,
+                           kerf_json_tree *tree);
 void kerf_json_release(const kerf_allocator *allocator, kerf_json_tree *tree);
 
 uint32_t kerf_json_count(const kerf_json *container);
@@ -66,6 +69,7 @@ typedef struct kerf_json_writer {
     struct yajl_gen_t *generator;
     kerf_buffer *out;
     kerf_buffer scratch;
+    bool keeps_bytes; /* set once it has begun: strings are not made UTF-8 */
     /* yajl does not survive a failed allocation, so its generator lives here. */
     _Alignas(max_align_t) char storage[2048];
     size_t storage_used;

@@ -189,13 +189,14 @@ static bool refuse_syntax(parser *p, size_t offset)
                     (int)strcspn(reason, ".\n"), reason, (int)length, p->text + start);
 }
 
-static bool run(parser *p)
+static bool run(parser *p, bool keeps_bytes)
 {
     static const yajl_callbacks callbacks = {on_null,   on_boolean, NULL,      NULL,
                                              on_number, on_string,  on_object, on_key,
                                              on_close,  on_array,   on_close};
     yajl_alloc_funcs memory = {yajl_take, yajl_retake, yajl_leave, p};
     p->yajl = yajl_alloc(&callbacks, &memory, p);
+    yajl_config(p->yajl, yajl_dont_validate_strings, (int)keeps_bytes);
     yajl_status status = yajl_parse(p->yajl, (const unsigned char *)p->text, p->size);
     size_t offset = yajl_get_bytes_consumed(p->yajl);
     if (status == yajl_status_ok) {
@@ -204,8 +205,8 @@ static bool run(parser *p)
     return status == yajl_status_error ? refuse_syntax(p, offset) : status == yajl_status_ok;
 }
 
-bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint32_t line,
-                     kerf_json_tree *tree)
+static bool parse(kerf_context *context, const char *text, size_t size, uint32_t line,
+                  bool keeps_bytes, kerf_json_tree *tree)
 {
     *tree = (kerf_json_tree){0};
     parser p = {.context = context, .tree = tree, .text = text, .size = size, .line = line};
@@ -214,7 +215,19 @@ bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint3
     if (setjmp(p.out_of_memory)) {
         return kerf_allocated(context, false);
     }
-    return run(&p);
+    return run(&p, keeps_bytes);
+}
+
+bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint32_t line,
+                     kerf_json_tree *tree)
+{
+    return parse(context, text, size, line, false, tree);
+}
+
+bool kerf_json_parse_bytes(kerf_context *context, const char *text, size_t size, uint32_t line,
+                           kerf_json_tree *tree)
+{
+    return parse(context, text, size, line, true, tree);
 }
 
 /* ---- Reading the tree ---- */

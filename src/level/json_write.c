@@ -40,6 +40,7 @@ void kerf_json_writer_begin(kerf_json_writer *json, kerf_buffer *out)
     json->out = out;
     json->scratch = (kerf_buffer){.allocator = out->allocator};
     json->storage_used = 0;
+    json->keeps_bytes = false;
     yajl_alloc_funcs memory = {take_storage, refuse_resize, leave_storage, json};
     json->generator = yajl_gen_alloc(&memory);
     yajl_gen_config(json->generator, yajl_gen_print_callback, print, out);
@@ -57,7 +58,7 @@ static void put_text(kerf_json_writer *json, const char *text)
     if (text) {
         kerf_bytes *utf8 = &json->scratch.bytes;
         utf8->count = 0;
-        kerf_buffer_add_utf8(&json->scratch, text);
+        (json->keeps_bytes ? kerf_buffer_add_text : kerf_buffer_add_utf8)(&json->scratch, text);
         yajl_gen_string(json->generator, (const unsigned char *)(utf8->count ? utf8->items : ""),
                         utf8->count);
     }

@@ -71,25 +71,22 @@ bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *cont
 
 /* ---- Loading ---- */
 
-static bool read_document(kerf_context *context, kerf_level *level, const char *path,
+bool kerf_level_is_map(kerf_context *context, const char *path, bool *is_map)
+{
+    *is_map = kerf_text_matches(path, "%.map");
+    return *is_map || kerf_text_matches(path, "%.json") ||
+           KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .map or .json");
+}
+
+static bool read_document(kerf_context *context, kerf_level *level, kerf_bytes *text, bool is_map,
                           kerf_document *document)
 {
-    bool is_map = kerf_text_matches(path, "%.map");
-    if (!is_map && !kerf_text_matches(path, "%.json")) {
-        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .map or .json");
-    }
-    kerf_bytes text = {0};
-    kerf_context_progress(context, "reading", 0, 0);
-    bool ok = kerf_read_text(context, path, &text);
     if (is_map) {
-        ok = ok && kerf_map_read(context, text.items, &level->materials, document) &&
-             kerf_map_arrange(context, document);
-    } else {
-        ok = ok && kerf_scene_read(context, &text, &level->materials, document) &&
-             (!level->options.all_solid || kerf_document_unite(context, document));
+        return kerf_map_read(context, text->items, &level->materials, document) &&
+               kerf_map_arrange(context, document);
     }
-    KERF_RELEASE(context->allocator, &text);
-    return ok;
+    return kerf_scene_read(context, text, &level->materials, document) &&
+           (!level->options.all_solid || kerf_document_unite(context, document));
 }
 
 static bool tessellate_curves(kerf_context *context, const kerf_document *document)
@@ -136,19 +133,33 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
     return ok;
 }
 
+bool kerf_level_load_text(kerf_context *context, kerf_level *level, kerf_bytes *text, bool is_map,
+                          kerf_load_report *report)
+{
+    kerf_document fresh;
+    kerf_load_report made;
+    bool ok =
+        kerf_document_begin(context, &fresh) && read_document(context, level, text, is_map, &fresh);
+    KERF_RELEASE(context->allocator, text);
+    ok = ok && tessellate_curves(context, &fresh) && build_document(context, level, &fresh, &made);
+    if (ok && report) {
+        *report = made;
+    }
+    kerf_forget_twins(&level->document);
+    kerf_document_release(context->allocator, &fresh);
+    return ok;
+}
+
 kerf_status kerf_level_load(kerf_level *level, const char *path, kerf_load_report *report,
                             kerf_message *error)
 {
     kerf_context context = kerf_context_begin(&level->options, path, error);
-    kerf_document fresh;
-    kerf_load_report made;
-    if (kerf_document_begin(&context, &fresh) && read_document(&context, level, path, &fresh) &&
-        tessellate_curves(&context, &fresh) && build_document(&context, level, &fresh, &made) &&
-        report) {
-        *report = made;
+    kerf_bytes text = {0};
+    bool is_map;
+    kerf_context_progress(&context, "reading", 0, 0);
+    if (kerf_level_is_map(&context, path, &is_map) && kerf_read_text(&context, path, &text)) {
+        kerf_level_load_text(&context, level, &text, is_map, report);
     }
-    kerf_forget_twins(&level->document);
-    kerf_document_release(context.allocator, &fresh);
     return context.status;
 }
 

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define DEGREES_PER_RADIAN 57.29577951308232
+#define ROUNDING_NOISE 1e-11
 
 /* In the world. Its points run anticlockwise, seen from outside. */
 typedef struct face {
@@ -98,6 +99,27 @@ bool kerf_map_brush_bounds(const kerf_map_writer *writer, const kerf_item *brush
     return world != NULL;
 }
 
+static bool lists_its_sides(const kerf_item *brush)
+{
+    return brush->desc.shape == KERF_FACES || brush->desc.shape == KERF_PLANES;
+}
+
+/* Floats only say where on the side to put a point. Its plane is as the brush has it. */
+static void point_on_side(const kerf_brush_desc *desc, size_t side, size_t number,
+                          const float corner[3], double point[3])
+{
+    for (size_t k = 0; k < 3; k++) {
+        point[k] = desc->shape == KERF_FACES ? desc->values[9 * side + 3 * number + k] : corner[k];
+    }
+    if (desc->shape == KERF_PLANES) {
+        const double *plane = &desc->values[4 * side];
+        double beyond = (dot3(plane, point) - plane[3]) / dot3(plane, plane);
+        for (int k = 0; k < 3; k++) {
+            point[k] -= beyond * plane[k];
+        }
+    }
+}
+
 /* Each side's largest triangle fixes its plane, unless the brush has points for it already. */
 static bool take_triangle(const kerf_map_writer *writer, const kerf_item *brush,
                           const kerf_mesh *mesh, size_t triangle, faces *all)
@@ -113,10 +135,8 @@ static bool take_triangle(const kerf_map_writer *writer, const kerf_item *brush,
     face *taken = &all->items[side];
     triangle_normal(normal, mesh->vertices[corners[0]].position,
                     mesh->vertices[corners[1]].position, mesh->vertices[corners[2]].position);
-    for (int i = 0; i < 9 && length3(normal) > taken->area; i++) {
-        taken->points[i / 3][i % 3] = brush->desc.shape == KERF_FACES
-                                          ? brush->desc.values[9 * (size_t)side + (size_t)i]
-                                          : mesh->vertices[corners[i / 3]].position[i % 3];
+    for (size_t i = 0; i < 3 && length3(normal) > taken->area; i++) {
+        point_on_side(&brush->desc, side, i, mesh->vertices[corners[i]].position, taken->points[i]);
     }
     taken->area = fmax(taken->area, length3(normal));
     taken->side = side < brush->desc.side_count ? brush->desc.sides[side] : (kerf_side){0};
@@ -133,8 +153,11 @@ static void place_face(const kerf_item *brush, const double origin[3], double gr
         is_mirrored = carry_point(brush, points[i]);
     }
     for (int i = 0; i < 9; i++) {
+        double exact = points[is_mirrored ? 2 - i / 3 : i / 3][i % 3] - origin[i % 3];
+        double rounded = round(exact * grid) / grid;
+        /* A listed side's points may be one unit apart, where a step would tilt it far. */
         placed->points[i / 3][i % 3] =
-            round((points[is_mirrored ? 2 - i / 3 : i / 3][i % 3] - origin[i % 3]) * grid) / grid;
+            lists_its_sides(brush) && fabs(rounded - exact) > ROUNDING_NOISE ? exact : rounded;
     }
     subtract3(along, placed->points[1], placed->points[0]);
     subtract3(across, placed->points[2], placed->points[0]);
@@ -281,8 +304,7 @@ static void write_tail(const kerf_map_writer *writer, const kerf_item *brush,
                        const kerf_source_brush *like, uint32_t side)
 {
     const kerf_map_source *source = &writer->document->source;
-    bool is_own = brush->source > 0 && like == &source->brushes.items[brush->source - 1] &&
-                  like->tails.count == brush->desc.side_count;
+    bool is_own = brush->source > 0 && like->tails.count == brush->desc.side_count;
     if (like->tails.count == 0) {
         return;
     }

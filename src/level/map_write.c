@@ -135,19 +135,22 @@ static bool check(saving *job)
 
 /* ---- New text ---- */
 
-static kerf_source_brush like_the_file(const saving *job)
+/* Like the brush that it was made from, or else like the file's first. */
+static kerf_source_brush like_the_file(const saving *job, const kerf_item *brush)
 {
     kerf_source_brush like = {.dialect = KERF_VALVE};
     if (job->source->brushes.count > 0) {
-        like.dialect = job->source->brushes.items[0].dialect;
-        like.tails = job->source->brushes.items[0].tails;
+        const kerf_source_brush *model =
+            &job->source->brushes.items[KERF_MAX(brush->source, 1) - 1];
+        like.dialect = model->dialect;
+        like.tails = model->tails;
     }
     return like;
 }
 
 static bool write_new_brush(const saving *job, const kerf_item *brush)
 {
-    kerf_source_brush like = like_the_file(job);
+    kerf_source_brush like = like_the_file(job, brush);
     const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
     if (like.dialect == KERF_BRUSH_DEF_3 && entity != kerf_document_world(job->writer.document)) {
         kerf_entity_origin(entity, like.origin);
@@ -240,17 +243,16 @@ static bool write_afresh(const saving *job)
 
 /* ---- Splicing ---- */
 
-/* The brushes of an intersecting entity act as one, so they are always written together and anew.
- */
-static bool may_stay(const saving *job, const kerf_item *item, const kerf_item *brush,
-                     uint32_t entity_end)
+/* What it was made from, if that did the same in the same entity. Otherwise NULL. The brushes of an
+ * intersecting entity act as one, so they are always written together and anew. */
+static const kerf_source_brush *kin_of(const saving *job, const kerf_item *item,
+                                       const kerf_item *brush, uint32_t entity_end)
 {
     const kerf_source_brush *was =
         brush->source > 0 ? &job->source->brushes.items[brush->source - 1] : NULL;
     bool is_same_entity =
         was && (entity_end == job->source->world_end || was->entity_end == entity_end);
-    return is_same_entity && was->op == item->desc.op && was->op != KERF_INTERSECT &&
-           !holder_for(job, brush);
+    return is_same_entity && was->op == item->desc.op && was->op != KERF_INTERSECT ? was : NULL;
 }
 
 static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_end)
@@ -260,14 +262,16 @@ static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_
     {
         EACH_BRUSH(brush, item)
         {
-            if (job->holders.items && may_stay(job, item, brush, entity_end)) {
+            const kerf_source_brush *kin = kin_of(job, item, brush, entity_end);
+            /* A copy joins its original, whose entity may be what makes it see-through. */
+            kerf_keyed place = {kin ? kin->entity_end : entity_end, .pointer = (void *)brush};
+            if (job->holders.items && kin && !holder_for(job, brush)) {
                 job->holders.items[brush->source - 1] = brush;
-            } else if (item->desc.op == KERF_ADD && entity_end == 0) {
+            } else if (item->desc.op == KERF_ADD && place.key == 0) {
                 return kerf_map_refuse(&job->writer, brush,
                                        "the file has no worldspawn to put it in");
             } else if (item->desc.op == KERF_ADD &&
-                       !KERF_PUSH(context->allocator, &job->newcomers,
-                                  (kerf_keyed){entity_end, .pointer = (void *)brush})) {
+                       !KERF_PUSH(context->allocator, &job->newcomers, place)) {
                 return kerf_allocated(context, false);
             }
         }

@@ -22,6 +22,10 @@ kerf_item *kerf_scene_read_brush(kerf_context *context, kerf_materials *material
 bool kerf_scene_read_material(kerf_context *context, kerf_materials *materials,
                               const kerf_json *const members[3], uint32_t *material);
 
+/* Puts one brush, or a group as if it were empty. */
+void kerf_scene_put_brush(kerf_json_writer *json, const char *key, const kerf_materials *materials,
+                          const kerf_item *item);
+
 void kerf_scene_write(const kerf_document *document, const kerf_materials *materials,
                       kerf_buffer *out);
 

@@ -81,17 +81,18 @@ static void put_rows(kerf_json_writer *json, const char *key, const double *valu
     kerf_json_close_array(json);
 }
 
-static void put_material(scene_writer *w, uint32_t number, uint32_t inherited)
+static void put_material(kerf_json_writer *json, const kerf_materials *materials, uint32_t number,
+                         uint32_t inherited)
 {
-    kerf_material material = kerf_materials_get(w->materials, number);
+    kerf_material material = kerf_materials_get(materials, number);
     if (number >> KERF_MATERIAL_NAME_SHIFT != inherited >> KERF_MATERIAL_NAME_SHIFT) {
-        kerf_json_put_string(&w->json, "material", material.name);
+        kerf_json_put_string(json, "material", material.name);
     }
     if (material.hidden) {
-        kerf_json_put_boolean(&w->json, "hidden", true);
+        kerf_json_put_boolean(json, "hidden", true);
     }
     if (material.texels) {
-        kerf_json_put_boolean(&w->json, "texels", true);
+        kerf_json_put_boolean(json, "texels", true);
     }
 }
 
@@ -130,43 +131,56 @@ static void put_shape(kerf_json_writer *json, const kerf_brush_desc *desc)
     }
 }
 
-static void put_sides(scene_writer *w, const kerf_brush_desc *desc)
+static void put_sides(kerf_json_writer *json, const kerf_materials *materials,
+                      const kerf_brush_desc *desc)
 {
-    kerf_json_open_array(&w->json, "sides");
+    kerf_json_open_array(json, "sides");
     for (uint32_t i = 0; i < desc->side_count; i++) {
         const kerf_side *side = &desc->sides[i];
-        kerf_json_open_object(&w->json, NULL);
-        put_material(w, side->material, desc->material);
+        kerf_json_open_object(json, NULL);
+        put_material(json, materials, side->material, desc->material);
         if (any_set(side->u, 4) || any_set(side->v, 4)) {
-            kerf_json_put_numbers(&w->json, "u", side->u, 4);
-            kerf_json_put_numbers(&w->json, "v", side->v, 4);
+            kerf_json_put_numbers(json, "u", side->u, 4);
+            kerf_json_put_numbers(json, "v", side->v, 4);
         }
-        kerf_json_close_object(&w->json);
+        kerf_json_close_object(json);
     }
-    kerf_json_close_array(&w->json);
+    kerf_json_close_array(json);
 }
 
-static void put_item_members(scene_writer *w, const kerf_item *item)
+static void put_item_members(kerf_json_writer *json, const kerf_materials *materials,
+                             const kerf_item *item)
 {
     const kerf_brush_desc *desc = &item->desc;
     if (item->id) {
-        kerf_json_put_string(&w->json, "id", item->id);
+        kerf_json_put_string(json, "id", item->id);
     }
     if (desc->op != KERF_ADD) {
-        kerf_json_put_string(&w->json, "op", kerf_op_names[desc->op]);
+        kerf_json_put_string(json, "op", kerf_op_names[desc->op]);
     }
-    if (item->contents != KERF_SOLID && !item->parent->parent) {
-        kerf_json_put_string(&w->json, "contents", kerf_contents_names[item->contents]);
+    if (item->contents != KERF_SOLID && !(item->parent && item->parent->parent)) {
+        kerf_json_put_string(json, "contents", kerf_contents_names[item->contents]);
     }
-    put_shape(&w->json, desc);
-    put_if_set(&w->json, "scale", desc->transform.scale, 3);
-    put_if_set(&w->json, "rotation", desc->transform.rotation, 3);
-    put_if_set(&w->json, "rotation", desc->transform.quaternion, 4);
-    put_if_set(&w->json, "position", desc->transform.position, 3);
-    put_material(w, desc->material, 0);
+    put_shape(json, desc);
+    put_if_set(json, "scale", desc->transform.scale, 3);
+    put_if_set(json, "rotation", desc->transform.rotation, 3);
+    put_if_set(json, "rotation", desc->transform.quaternion, 4);
+    put_if_set(json, "position", desc->transform.position, 3);
+    put_material(json, materials, desc->material, 0);
     if (desc->side_count > 0) {
-        put_sides(w, desc);
+        put_sides(json, materials, desc);
     }
+}
+
+void kerf_scene_put_brush(kerf_json_writer *json, const char *key, const kerf_materials *materials,
+                          const kerf_item *item)
+{
+    kerf_json_open_object(json, key);
+    put_item_members(json, materials, item);
+    if (item->desc.shape == KERF_GROUP) {
+        kerf_json_put_numbers(json, "group", NULL, 0);
+    }
+    kerf_json_close_object(json);
 }
 
 static void put_children(scene_writer *w, const char *key, const kerf_item *group)
@@ -177,7 +191,7 @@ static void put_children(scene_writer *w, const char *key, const kerf_item *grou
     {
         start_line(w, child == first);
         open_object(w);
-        put_item_members(w, child);
+        put_item_members(&w->json, w->materials, child);
         end_members(w);
         if (child->desc.shape == KERF_GROUP) {
             put_children(w, "group", child);
@@ -192,7 +206,7 @@ static void put_children(scene_writer *w, const char *key, const kerf_item *grou
 static void put_curve(scene_writer *w, const kerf_curve *curve)
 {
     open_object(w);
-    put_material(w, curve->material, 0);
+    put_material(&w->json, w->materials, curve->material, 0);
     put_if_set(&w->json, "steps", (const double[2]){curve->steps[0], curve->steps[1]}, 2);
     kerf_json_open_array(&w->json, "points");
     for (uint32_t row = 0; row < curve->size[0]; row++) {

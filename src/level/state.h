@@ -18,4 +18,16 @@ struct kerf_level {
  */
 bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *context);
 
+/* Whether a level of this name is a .map. It refuses a name that is no level's. */
+bool kerf_level_is_map(kerf_context *context, const char *path, bool *is_map);
+
+/* kerf_level_load, for what kerf_read_text gave. It writes over `text`, and releases it. */
+bool kerf_level_load_text(kerf_context *context, kerf_level *level, kerf_bytes *text, bool is_map,
+                          kerf_load_report *report);
+
+/* One of the kernel's warnings. The two brushes may be one. False ends the search. */
+typedef bool kerf_sheet_visitor(void *user, const kerf_item *const pair[2], const double at[3]);
+bool kerf_level_find_sheets(kerf_context *context, const kerf_level *level,
+                            kerf_sheet_visitor *visit, void *user);
+
 #endif

@@ -1,0 +1,218 @@
+#include "editor/journal.h"
+
+#include "level/json.h"
+#include "level/state.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { JOURNAL_VERSION = 1, MOST_JOURNAL_BYTES = INT32_MAX };
+
+static const char *const formats[] = {"json", "map", NULL};
+static const char *const empty_levels[] = {"{\"kerf\": 1, \"brushes\": []}\n",
+                                           "// Game: Generic\n// Format: Valve\n{\n\"classname\" "
+                                           "\"worldspawn\"\n\"mapversion\" \"220\"\n}\n"};
+
+/* Long enough that a path which is too long stays so. */
+typedef struct journal_path {
+    char text[KERF_PATH_SIZE + 16];
+} journal_path;
+
+static journal_path path_beside(const char *level)
+{
+    journal_path path;
+    snprintf(path.text, sizeof path.text, "%s.journal", level);
+    return path;
+}
+
+/* With a NUL after it, as a file that was read has. */
+static bool copy_text(kerf_context *context, kerf_bytes *to, const char *text, size_t size)
+{
+    if (!KERF_RESERVE(context->allocator, to, size + 1)) {
+        return kerf_allocated(context, false);
+    }
+    memcpy(to->items, text, size);
+    to->items[to->count = (uint32_t)size] = '\0';
+    return true;
+}
+
+bool journal_start(journal *made, kerf_context *context, const char *level, bool may_be_new)
+{
+    if (!kerf_level_is_map(context, level, &made->is_map)) {
+        return false;
+    }
+    const char *empty = empty_levels[made->is_map];
+    return may_be_new && kerf_file_stamp(level) == 0
+               ? copy_text(context, &made->base, empty, strlen(empty))
+               : kerf_read_text(context, level, &made->base);
+}
+
+void journal_release(journal *made, bool removes_file)
+{
+    kerf_held_close(&made->file, removes_file);
+    KERF_RELEASE(made->steps.allocator, &made->base);
+    kerf_buffer_release(&made->steps);
+}
+
+bool journal_load(const journal *of, kerf_context *context, kerf_level *level)
+{
+    kerf_bytes text = {0};
+    return copy_text(context, &text, of->base.items, of->base.count) &&
+           kerf_level_load_text(context, level, &text, of->is_map, NULL);
+}
+
+/* ---- Reading a file ---- */
+
+static bool read_header(kerf_context *context, const char *text, size_t size, bool *is_map,
+                        uint32_t *level_bytes)
+{
+    static const char *const keys[] = {"kerf_journal", "format", "level_bytes", NULL};
+    const kerf_json *members[3];
+    kerf_json_tree tree;
+    uint32_t version, format = 0;
+    bool ok = kerf_json_parse(context, text, size, 1, &tree) &&
+              kerf_json_members(context, tree.root, "a journal", keys, members) &&
+              ((members[0] && members[1] && members[2]) ||
+               KERF_BAD(context, 1, "this is no journal of Kerf's")) &&
+              kerf_json_whole(context, members[0], 1, JOURNAL_VERSION, &version) &&
+              kerf_json_choice(context, members[1], formats, &format) &&
+              kerf_json_whole(context, members[2], 0, KERF_MAX_FILE_BYTES, level_bytes);
+    kerf_json_release(context->allocator, &tree);
+    *is_map = format == 1;
+    return ok;
+}
+
+/* A kill may cut the file anywhere. What follows its last line end was never a finished step. */
+static bool take_file(journal *made, kerf_context *context, const kerf_bytes *text)
+{
+    uint32_t end = text->count, header = (uint32_t)strcspn(text->items, "\n"), level_bytes;
+    while (end > 0 && text->items[end - 1] != '\n') {
+        end--;
+    }
+    if (end == 0 || !read_header(context, text->items, header, &made->is_map, &level_bytes)) {
+        return end == 0;
+    }
+    if ((uint64_t)header + level_bytes + 2 > end) {
+        return true;
+    }
+    uint32_t steps_at = header + level_bytes + 2;
+    made->steps_at = steps_at;
+    made->written = end - steps_at;
+    made->first_line = 1;
+    for (uint32_t i = 0; i < steps_at; i++) {
+        made->first_line += text->items[i] == '\n';
+    }
+    kerf_buffer_add(&made->steps, text->items + steps_at, made->written);
+    return kerf_allocated(context, !made->steps.failed) &&
+           copy_text(context, &made->base, text->items + header + 1, level_bytes);
+}
+
+static bool read_file(journal *made, kerf_context *context, const char *path)
+{
+    kerf_bytes text = {0};
+    bool ok = kerf_file_succeeded(
+                  context, kerf_file_read(context->allocator, path, MOST_JOURNAL_BYTES, &text),
+                  path, "read it") &&
+              take_file(made, context, &text);
+    KERF_RELEASE(context->allocator, &text);
+    return ok;
+}
+
+bool journal_resume(journal *made, kerf_context *context, const char *level)
+{
+    int error = kerf_held_open(&made->file, path_beside(level).text, false);
+    context->file = made->file.path;
+    return kerf_file_succeeded(context, error, made->file.path, "open it") &&
+           read_file(made, context, made->file.path) &&
+           (made->steps_at > 0 || KERF_BAD(context, 0, "it ends before its first step"));
+}
+
+static uint32_t count_unsaved(const kerf_allocator *allocator, const char *path)
+{
+    const kerf_level_options options = {.allocator = *allocator};
+    kerf_context context = kerf_context_begin(&options, NULL, NULL);
+    journal left = {.steps.allocator = allocator};
+    uint32_t count = !read_file(&left, &context, path);
+    const char *steps = left.steps.bytes.items;
+    for (uint32_t i = 0, start = 0; i < left.steps.bytes.count; i++) {
+        if (steps[i] == '\n') {
+            count = strncmp(steps + start, "[]\n", 3) == 0 ? 0 : count + 1;
+            start = i + 1;
+        }
+    }
+    journal_release(&left, false);
+    return count;
+}
+
+uint32_t journal_count_left(const kerf_allocator *allocator, const char *level)
+{
+    kerf_held_file file = {0};
+    uint32_t count = kerf_held_open(&file, path_beside(level).text, false) == 0
+                         ? count_unsaved(allocator, file.path)
+                         : 0;
+    kerf_held_close(&file, false);
+    return count;
+}
+
+void journal_discard_left(const char *level)
+{
+    kerf_held_file file = {0};
+    kerf_held_open(&file, path_beside(level).text, false);
+    kerf_held_close(&file, true);
+}
+
+/* ---- Writing ---- */
+
+static bool hold(kerf_held_file *file, kerf_context *context, const char *path)
+{
+    int error = kerf_held_open(file, path, true);
+    if (error == 0 && count_unsaved(context->allocator, path) > 0) {
+        kerf_held_close(file, false);
+        error = EEXIST;
+    }
+    const char *cause = error == EBUSY    ? "another Builder has it"
+                        : error == EEXIST ? "it has unsaved edits of another Builder's"
+                                          : strerror(error);
+    return error == 0 || KERF_FAIL(context, KERF_IO_ERROR, 0, "%s: %s", path, cause);
+}
+
+static int write_base(journal *of)
+{
+    char header[96];
+    uint64_t at = (uint64_t)snprintf(header, sizeof header,
+                                     "{\"kerf_journal\":%d,\"format\":\"%s\",\"level_bytes\":%u}\n",
+                                     JOURNAL_VERSION, formats[of->is_map], of->base.count);
+    int error = kerf_held_write(&of->file, 0, header, (size_t)at);
+    error = error ? error : kerf_held_write(&of->file, at, of->base.items, of->base.count);
+    error = error ? error : kerf_held_write(&of->file, at + of->base.count, "\n", 1);
+    of->steps_at = error ? 0 : at + of->base.count + 1;
+    of->written = 0;
+    return error;
+}
+
+bool journal_flush(journal *of, kerf_context *context, const char *level)
+{
+    const journal_path path = path_beside(level);
+    kerf_held_file old = {0};
+    /* Two names may be of one file. */
+    if (!of->file.is_held || (strcmp(path.text, of->file.path) != 0 &&
+                              kerf_file_stamp(path.text) != kerf_file_stamp(of->file.path))) {
+        kerf_held_file fresh = {0};
+        if (!hold(&fresh, context, path.text)) {
+            return false;
+        }
+        old = of->file;
+        of->file = fresh;
+        of->steps_at = 0;
+    }
+    const kerf_bytes *steps = &of->steps.bytes;
+    int error = of->steps_at > 0 ? 0 : write_base(of);
+    if (!error && of->written < steps->count) {
+        error = kerf_held_write(&of->file, of->steps_at + of->written, steps->items + of->written,
+                                steps->count - of->written);
+    }
+    of->written = error ? of->written : steps->count;
+    kerf_held_close(&old, error == 0);
+    return error == 0 || KERF_FAIL(context, KERF_IO_ERROR, 0, "%s: %s", path.text, strerror(error));
+}

@@ -1,0 +1,24 @@
+/* A file that one process keeps open and locked while it adds to it. The lock ends with the
+ * process, however that ends. A call that returns an int gives 0 or an errno value. */
+#ifndef KERF_BASE_HELD_FILE_H
+#define KERF_BASE_HELD_FILE_H
+
+#include "base/file.h"
+
+/* All zero holds none. */
+typedef struct kerf_held_file {
+    char path[KERF_PATH_SIZE];
+    int descriptor;
+    bool is_held;
+} kerf_held_file;
+
+/* EBUSY: it is held already. */
+int kerf_held_open(kerf_held_file *file, const char *path, bool creates);
+
+/* Makes `data` the file's end, from `offset` on. It then outlives the process, if not the power. */
+int kerf_held_write(const kerf_held_file *file, uint64_t offset, const void *data, size_t size);
+
+/* It may hold none. */
+void kerf_held_close(kerf_held_file *file, bool removes);
+
+#endif
