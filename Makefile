@@ -34,7 +34,7 @@ test:
 
 format:
 	@scripts/setup format
-	find . \( -path './build*' -o -name node_modules \) -prune -o -name '*.[ch]' \
+	find . \( -path './build*' -o -name node_modules \) -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) \
 		-exec clang-format -i {} +
 
 clean:

@@ -32,6 +32,7 @@ void stage_release(stage *made)
     KERF_RELEASE(made->allocator, &made->lights);
     KERF_RELEASE(made->allocator, &made->spots);
     KERF_RELEASE(made->allocator, &made->solids);
+    KERF_RELEASE(made->allocator, &made->liquids);
 }
 
 /* ---- Entities ---- */
@@ -116,31 +117,81 @@ static kerf_bounds bounds_of(const kerf_mesh *mesh)
     return bounds;
 }
 
-static bool add_meshes(stage *made, kerf_context *context, const kerf_entity *entity,
-                       kerf_scene *scene, uint32_t *source)
+static stage_solids *list_for(stage *made, kerf_contents contents)
+{
+    return contents == KERF_LIQUID ? &made->liquids : &made->solids;
+}
+
+static bool add_world(stage *made, kerf_context *context, kerf_world *world, kerf_contents contents,
+                      kerf_scene *scene)
 {
     static const uint32_t marks[KERF_DRAWN_CONTENTS] = {0, STAGE_SEE_THROUGH, STAGE_LIQUID};
+    const kerf_mesh *mesh = kerf_world_mesh(world);
+    stage_solids *list = list_for(made, contents);
+    stage_solid solid = {world, made->source_count++, marks[contents], .bounds = bounds_of(mesh)};
+    return kerf_succeeded(context,
+                          kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
+           kerf_allocated(context, KERF_PUSH(made->allocator, list, solid));
+}
+
+static bool add_meshes(stage *made, kerf_context *context, const kerf_entity *entity,
+                       kerf_scene *scene)
+{
     bool is_added = true;
-    for (int contents = 0; is_added && contents < KERF_DRAWN_CONTENTS; contents++) {
+    for (kerf_contents contents = 0; is_added && contents < KERF_DRAWN_CONTENTS; contents++) {
         kerf_world *world = entity->worlds[contents];
-        if (world) {
-            const kerf_mesh *mesh = kerf_world_mesh(world);
-            stage_solid solid = {world, (*source)++, marks[contents], bounds_of(mesh), false};
-            is_added =
-                kerf_succeeded(context,
-                               kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
-                kerf_allocated(context, contents == KERF_LIQUID ||
-                                            KERF_PUSH(made->allocator, &made->solids, solid));
-        }
+        is_added = !world || add_world(made, context, world, contents, scene);
     }
     for (uint32_t i = 0; is_added && i < entity->curves.count; i++) {
         const kerf_curve *curve = &entity->curves.items[i];
         kerf_mesh mesh = {curve->vertices.items, curve->indices.items, NULL, curve->vertices.count,
                           .triangle_count = curve->indices.count / 3};
         is_added = kerf_succeeded(
-            context, kerf_scene_sync(scene, (*source)++, &mesh, NULL, curve->material));
+            context, kerf_scene_sync(scene, made->source_count++, &mesh, NULL, curve->material));
     }
     return is_added;
+}
+
+static bool refresh_world(stage *made, kerf_context *context, kerf_world *world,
+                          kerf_contents contents, const kerf_bounds *reached, kerf_scene *scene)
+{
+    const stage_solids *list = list_for(made, contents);
+    kerf_report report;
+    if (!kerf_succeeded(context, kerf_world_update(world, NULL, &report))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        stage_solid *solid = &list->items[i];
+        if (solid->world == world) {
+            kerf_bounds_join(&solid->bounds, reached);
+            return kerf_succeeded(context,
+                                  kerf_scene_sync(scene, solid->source, kerf_world_mesh(world),
+                                                  &report, solid->material));
+        }
+    }
+    return add_world(made, context, world, contents, scene);
+}
+
+bool stage_refresh(stage *made, kerf_context *context, const kerf_entity *entity,
+                   const kerf_bounds *reached, kerf_scene *scene)
+{
+    bool ok = true;
+    for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
+        kerf_world *world = entity->worlds[contents];
+        ok = !world || refresh_world(made, context, world, contents, reached, scene);
+    }
+    return ok;
+}
+
+bool stage_add_materials(stage *made, kerf_context *context, const kerf_level *level)
+{
+    bool ok = true;
+    for (uint32_t i = made->materials.names.count, number; ok && i < level->materials.names.count;
+         i++) {
+        ok = kerf_materials_add(context, &made->materials, level->materials.names.items[i], 0,
+                                &number);
+    }
+    return ok;
 }
 
 bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
@@ -151,16 +202,12 @@ bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
     made->metre = level->document.is_map || width > WIDEST_IN_METRES ? MAP_UNITS_PER_METRE : 1;
     options.chunk_size = fmaxf(CHUNK_METRES * made->metre, width / MOST_CHUNKS_ACROSS);
     options.hidden_materials = KERF_MATERIAL_HIDDEN;
-    bool is_made = kerf_succeeded(context, kerf_scene_create(&options, scene));
-    for (uint32_t i = 0, number; is_made && i < level->materials.names.count; i++) {
-        is_made = kerf_materials_add(context, &made->materials, level->materials.names.items[i], 0,
-                                     &number);
-    }
-    uint32_t source = 0;
+    bool is_made = kerf_succeeded(context, kerf_scene_create(&options, scene)) &&
+                   stage_add_materials(made, context, level);
     KERF_EACH_ENTITY(entity, &level->document)
     {
         is_made = is_made && kerf_allocated(context, add_entity(made, entity)) &&
-                  add_meshes(made, context, entity, *scene, &source);
+                  add_meshes(made, context, entity, *scene);
     }
     return is_made;
 }

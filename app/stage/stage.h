@@ -3,7 +3,7 @@
 #ifndef KERF_STAGE_H
 #define KERF_STAGE_H
 
-#include "level/materials.h"
+#include "level/document.h"
 #include "level/text.h"
 
 #include <kerf/scene.h>
@@ -21,13 +21,16 @@ typedef struct stage_spot {
     float eye[3], yaw, pitch; /* in degrees, from +x towards +y, and upwards */
 } stage_spot;
 
-/* A world that can be walked on and cut. */
+/* A world that is shown. */
 typedef struct stage_solid {
     kerf_world *world;
     uint32_t source, material; /* as the scene has it */
     kerf_bounds bounds;
-    bool is_cut; /* since its mesh was last brought up to date */
+    bool is_cut;      /* since its mesh was last brought up to date */
+    bool has_cutters; /* of the game's */
 } stage_solid;
+
+typedef KERF_ARRAY(stage_solid) stage_solids;
 
 /* All zero but the allocator is empty. */
 typedef struct stage {
@@ -36,7 +39,8 @@ typedef struct stage {
     kerf_materials materials;
     KERF_ARRAY(stage_light) lights;
     KERF_ARRAY(stage_spot) spots;
-    KERF_ARRAY(stage_solid) solids; /* none if it was read from pages */
+    stage_solids solids, liquids; /* none if it was read from pages */
+    uint32_t source_count;
 } stage;
 
 /* Makes the scene too, from `options` and what suits the level. Release both whatever the result.
@@ -44,6 +48,12 @@ typedef struct stage {
 bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
                       kerf_scene_options options, kerf_scene **scene);
 void stage_release(stage *made);
+
+/* After edits: learns the level's new materials; updates and shows the meshes of an entity that has
+ * changed only within `reached`. */
+bool stage_add_materials(stage *made, kerf_context *context, const kerf_level *level);
+bool stage_refresh(stage *made, kerf_context *context, const kerf_entity *entity,
+                   const kerf_bounds *reached, kerf_scene *scene);
 
 const char *stage_material_name(const stage *made, uint32_t material);
 bool stage_is_sky(const stage *made, uint32_t material);

@@ -1,6 +1,6 @@
 /* Keys, the mouse and the window's own events. */
 #include "base/system.h"
-#include "session.h"
+#include "builder/builder.h"
 
 #define DEGREES_PER_PIXEL 0.12f
 #define STEEPEST 89.0f
@@ -43,7 +43,25 @@ static void press(hands *of, action done, bool is_down)
     of->tapped |= (uint32_t)is_down << done;
 }
 
-static void set_looking(hands *of, bool is_looking)
+bool hands_press_key(hands *of, SDL_Scancode key, bool is_down)
+{
+    for (action each = 0; each < ACTIONS; each++) {
+        if (action_keys[each] == key) {
+            press(of, each, is_down);
+            return true;
+        }
+    }
+    return false;
+}
+
+void hands_turn(hands *of, float right, float up)
+{
+    of->wanted.yaw = remainderf(of->wanted.yaw - right, 360);
+    of->wanted.pitch = glm_clamp(of->wanted.pitch + up, -STEEPEST, STEEPEST);
+    of->has_changed = true;
+}
+
+void hands_set_looking(hands *of, bool is_looking)
 {
     of->is_looking = is_looking;
     of->held = 0;
@@ -51,6 +69,15 @@ static void set_looking(hands *of, bool is_looking)
 }
 
 /* ---- Events ---- */
+
+static void quit(session *played)
+{
+    if (played->builder) {
+        builder_ask_to_close(played->builder);
+    } else {
+        played->is_over = true;
+    }
+}
 
 static void on_command(session *played, SDL_Scancode key)
 {
@@ -64,8 +91,13 @@ static void on_command(session *played, SDL_Scancode key)
     } else if (key == SDL_SCANCODE_P) {
         kerf_clock_set_paused(played->clock, played->is_paused ^= true);
     } else if (key == SDL_SCANCODE_ESCAPE) {
-        played->is_over = !played->hands.is_looking;
-        set_looking(&played->hands, false);
+        if (!played->hands.is_looking) {
+            quit(played);
+        }
+        hands_set_looking(&played->hands, false);
+    } else if (key == SDL_SCANCODE_TAB && played->level && !session_is_driven(played) &&
+               !played->asked->texts[TEXT_RECORD]) {
+        session_set_mode(played, true);
     }
     played->hands.has_changed = true;
     kerf_clock_redraw(played->clock);
@@ -73,25 +105,18 @@ static void on_command(session *played, SDL_Scancode key)
 
 static void on_key(session *played, const SDL_KeyboardEvent *key)
 {
-    for (action each = 0; each < ACTIONS; each++) {
-        if (action_keys[each] == key->keysym.scancode) {
-            press(&played->hands, each, key->state == SDL_PRESSED);
-            return;
-        }
-    }
-    if (key->state == SDL_PRESSED && !key->repeat) {
+    bool is_down = key->state == SDL_PRESSED;
+    if (!hands_press_key(&played->hands, key->keysym.scancode, is_down) && is_down &&
+        !key->repeat) {
         on_command(played, key->keysym.scancode);
     }
 }
 
 static void on_motion(session *played, const SDL_MouseMotionEvent *motion)
 {
-    hands *of = &played->hands;
-    if (of->is_looking && !played->is_paused) {
-        of->wanted.yaw = remainderf(of->wanted.yaw - DEGREES_PER_PIXEL * (float)motion->xrel, 360);
-        of->wanted.pitch = glm_clamp(of->wanted.pitch - DEGREES_PER_PIXEL * (float)motion->yrel,
-                                     -STEEPEST, STEEPEST);
-        of->has_changed = true;
+    if (played->hands.is_looking && !played->is_paused) {
+        hands_turn(&played->hands, DEGREES_PER_PIXEL * (float)motion->xrel,
+                   -DEGREES_PER_PIXEL * (float)motion->yrel);
     }
 }
 
@@ -106,8 +131,11 @@ static void on_window(session *played, const SDL_WindowEvent *event)
 
 static void handle(session *played, const SDL_Event *event)
 {
+    if (played->builder && builder_take_event(played->builder, event)) {
+        return;
+    }
     switch (event->type) {
-    case SDL_QUIT: played->is_over = true; break;
+    case SDL_QUIT: quit(played); break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: on_key(played, &event->key); break;
     case SDL_MOUSEMOTION: on_motion(played, &event->motion); break;
@@ -117,7 +145,7 @@ static void handle(session *played, const SDL_Event *event)
         if (played->hands.is_looking) {
             press(&played->hands, FIRE, event->button.state == SDL_PRESSED);
         } else if (event->button.state == SDL_PRESSED) {
-            set_looking(&played->hands, true);
+            hands_set_looking(&played->hands, true);
         }
         break;
     default: break;

@@ -1,7 +1,7 @@
 /* Sleeps, steps and draws, as the clock says. */
 #include "base/system.h"
+#include "builder/builder.h"
 #include "heap.h"
-#include "session.h"
 
 #define FRAME_NS 16666667
 #define COMMIT_NS 2000000
@@ -9,11 +9,6 @@
 #define VIEW_DEGREES 62.0f
 
 enum { SYSTEM_GAME, SYSTEM_FUSES };
-
-static bool is_driven(const session *played)
-{
-    return script_acts(&played->script) || route_goes_on(&played->replayed);
-}
 
 kerf_camera session_camera(const session *played, float lag)
 {
@@ -40,7 +35,7 @@ kerf_camera session_camera(const session *played, float lag)
 static void step(session *played)
 {
     input controls = hands_take(&played->hands);
-    if (is_driven(played)) {
+    if (session_is_driven(played)) {
         controls = script_acts(&played->script) ? script_step(&played->script, &played->game)
                                                 : route_next(&played->replayed);
     } else if (played->asked->texts[TEXT_ROUTE] && played->asked->frames == 0) {
@@ -50,6 +45,7 @@ static void step(session *played)
         controls = (input){
             .yaw = last->yaw, .pitch = last->pitch, .held = last->held, .walks = last->walks};
     }
+    controls.fires &= !played->is_building;
     game_step(&played->game, &controls);
     played->game.has_failed |=
         played->asked->texts[TEXT_RECORD] && !route_add(&played->recorded, &controls);
@@ -68,24 +64,58 @@ static void stream(session *played)
     } while (is_headless && loaded > 0);
 }
 
-static uint64_t draw(session *played, float lag)
+static void draw_hud(session *played)
 {
-    renderer *painter = &played->renderer;
-    const input *controls = is_driven(played) ? &played->game.controls : &played->hands.wanted;
+    const input *controls =
+        session_is_driven(played) ? &played->game.controls : &played->hands.wanted;
     kerf_decision decision = kerf_governor_decision(played->governor);
     char status[160];
-    SDL_GL_GetDrawableSize(played->shown_in->handle, &played->size[0], &played->size[1]);
-    painter->camera = session_camera(played, lag);
-    stream(played);
-    renderer_draw(painter, played->size, lag);
     snprintf(status, sizeof status, "%s | %s | %s quality (%s)",
              played->level ? tool_names[controls->held] : "streaming",
              played->is_paused ? "paused"
              : controls->walks ? "walking"
                                : "flying",
              decision.tier_name, decision.reason);
-    hud_draw(&played->hud, &painter->picture, status, decision.target_fps);
-    return window_show(played->shown_in, &painter->picture);
+    hud_draw(&played->hud, &played->renderer.picture, status, decision.target_fps);
+}
+
+static bool is_same_view(const kerf_camera *a, const kerf_camera *b)
+{
+    return glm_vec3_eqv((float *)a->position, (float *)b->position) &&
+           glm_vec3_eqv((float *)a->forward, (float *)b->forward) && a->farthest == b->farthest;
+}
+
+/* Most of Builder's frames change only a panel or a handle, and keep the last picture. */
+static void draw_scene(session *played, float lag)
+{
+    renderer *painter = &played->renderer;
+    const kerf_camera camera = session_camera(played, lag);
+    if (played->has_picture && is_same_view(&camera, &painter->camera)) {
+        return;
+    }
+    painter->camera = camera;
+    stream(played);
+    renderer_draw(painter, played->size, lag);
+    played->scenes_drawn++;
+    played->has_picture = played->is_building && played->asked->values[SET_REUSE];
+}
+
+/* Returns the time that it spent waiting for the display. */
+static uint64_t draw(session *played, float lag)
+{
+    const int old_size[2] = {played->size[0], played->size[1]};
+    SDL_GL_GetDrawableSize(played->shown_in->handle, &played->size[0], &played->size[1]);
+    played->has_picture &= played->size[0] == old_size[0] && played->size[1] == old_size[1];
+    if (played->is_building) {
+        builder_think(played->builder, lag);
+    }
+    draw_scene(played, lag);
+    if (played->is_building) {
+        return builder_show(played->builder);
+    }
+    draw_hud(played);
+    played->shown = &played->renderer.picture;
+    return window_show(played->shown_in, played->shown);
 }
 
 static void govern(session *played, uint64_t cost_ns, bool is_late)
@@ -148,7 +178,7 @@ static bool film(session *played)
 
 static bool is_busy(const session *played)
 {
-    return is_driven(played) || hands_are_busy(&played->hands) || played->is_streaming ||
+    return session_is_driven(played) || hands_are_busy(&played->hands) || played->is_streaming ||
            game_is_moving(&played->game);
 }
 
@@ -172,12 +202,15 @@ static bool take_turn(session *played)
     bool is_filmed = true;
     if (turn.draws) {
         bool interpolates = played->asked->values[SET_INTERPOLATION] && is_busy(played);
+        uint64_t scenes_drawn = played->scenes_drawn;
         uint64_t waited_ns = draw(played, interpolates ? (float)(1 - turn.fraction) : 0);
         if (played->frames_drawn == 0) {
             tiers_probe_bloom(played);
         }
-        govern(played, played->frames_drawn > 0 ? kerf_now_ns() - start_ns - waited_ns : 0,
-               turn.is_late);
+        if (played->scenes_drawn > scenes_drawn) { /* or it says nothing of what a tier costs */
+            govern(played, played->frames_drawn > 0 ? kerf_now_ns() - start_ns - waited_ns : 0,
+                   turn.is_late);
+        }
         is_filmed = film(played);
         end_frame(played, was_active);
     }
@@ -200,7 +233,8 @@ static bool is_done(const session *played)
     const settings *asked = played->asked;
     bool is_out_of_time = played->now_ns >= time_to_end(played) && !is_busy(played);
     bool is_out_of_frames = asked->frames > 0 && played->frames_drawn >= (uint64_t)asked->frames;
-    bool is_out_of_route = asked->texts[TEXT_ROUTE] && asked->frames == 0 && !is_driven(played);
+    bool is_out_of_route =
+        asked->texts[TEXT_ROUTE] && asked->frames == 0 && !session_is_driven(played);
     return played->frames_drawn > 0 &&
            (played->is_over || is_out_of_time || is_out_of_frames || is_out_of_route);
 }

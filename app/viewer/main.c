@@ -1,10 +1,10 @@
 /* kerf play, as the program that `kerf` starts: see docs/play.md. */
 #include "analysis/wording.h"
+#include "builder/builder.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "heap.h"
 #include "level/json.h"
-#include "session.h"
 
 #include <inttypes.h>
 
@@ -54,6 +54,11 @@ static void gather(const session *played, result *made)
     add_count(&made->counters, "tier_changes", (int64_t)played->tier_changes);
     add_count(&made->counters, "allocations",
               (int64_t)(played->allocations - played->started_allocations));
+    add_count(&made->counters, "scenes_drawn", (int64_t)played->scenes_drawn);
+    for (builder_counter i = 0; played->builder && i < BUILDER_COUNTERS; i++) {
+        add_count(&made->counters, builder_counter_names[i],
+                  (int64_t)builder_count(played->builder, i));
+    }
 }
 
 /* ---- Printing ---- */
@@ -126,13 +131,15 @@ static int64_t free_subscriptions(void)
 static bool play(const settings *asked, window *shown_in, kerf_context *context, result *made)
 {
     int64_t objects = 0, subscriptions = free_subscriptions(), bytes = heap_bytes();
-    for (int cycle = 0; cycle < KERF_MAX(asked->cycles, 1); cycle++) {
-        session *played = session_create(asked, shown_in, context);
+    bool recovers = false;
+    for (int cycle = 0; cycle < KERF_MAX(asked->cycles, 1); cycle += !recovers) {
+        session *played = session_create(asked, shown_in, context, recovers);
         if (!played) {
             return false;
         }
         console_clear_progress(context->options->user);
         bool is_played = session_play(played);
+        recovers = played->wants_recovery;
         gather(played, made);
         objects += (int64_t)session_destroy(played);
         if (!is_played) {

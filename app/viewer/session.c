@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "builder/builder.h"
 #include "heap.h"
 
 #include <errno.h>
@@ -33,20 +34,21 @@ bool session_save_picture(session *played, const char *path)
 {
     /* Not on the heap that is counted, so that filming a run leaves its counts alone. */
     kerf_buffer png = {.allocator = &(kerf_allocator){0}};
-    renderer_capture(&played->renderer, &png);
+    renderer_capture(played->shown, &png);
     return session_save(played->context, path, &png);
 }
 
 /* ---- The level ---- */
 
+/* Its text is kept, since the file may have changed by the time of the first edit. */
 static bool load_level(session *played)
 {
     kerf_context *context = played->context;
-    if (!kerf_succeeded(context, kerf_level_create(context->options, &played->level))) {
-        return false;
-    }
-    context->status = kerf_level_load(played->level, played->asked->level, NULL, context->error);
-    return context->status == KERF_OK;
+    const settings *asked = played->asked;
+    return (played->journal.base.items ||
+            journal_start(&played->journal, context, asked->level, asked->builds)) &&
+           kerf_succeeded(context, kerf_level_create(context->options, &played->level)) &&
+           journal_load(&played->journal, context, played->level);
 }
 
 static bool read_page(void *file, uint64_t offset, void *bytes, size_t size)
@@ -74,6 +76,7 @@ static bool open_page_file(session *played)
                                       "keep its pages in a temporary file");
     }
     kerf_buffer_release(&cooked);
+    journal_release(&played->journal, false);
     kerf_level_destroy(played->level);
     played->level = NULL;
     return is_open;
@@ -124,7 +127,9 @@ static void show_rate(void *user, const kerf_summary *summary)
     const session *played = user;
     char title[64];
     snprintf(title, sizeof title, "Kerf: %.1f ms a frame", (double)summary->cpu_ns / 1e6);
-    SDL_SetWindowTitle(played->shown_in->handle, title);
+    if (!played->is_building) {
+        SDL_SetWindowTitle(played->shown_in->handle, title);
+    }
 }
 
 static bool begin_pacing(session *played)
@@ -159,7 +164,51 @@ static bool begin_game(session *played)
            (!texts[TEXT_ROUTE] || route_read(&played->replayed, context));
 }
 
-session *session_create(const settings *asked, window *shown_in, kerf_context *context)
+bool session_is_driven(const session *played)
+{
+    return script_acts(&played->script) || route_goes_on(&played->replayed);
+}
+
+void session_set_mode(session *played, bool builds)
+{
+    KERF_ZONE("load");
+    if (builds && !played->builder) {
+        played->builder = builder_create(played);
+    }
+    played->is_building = builds && played->builder;
+    played->has_picture = false;
+    hands_set_looking(&played->hands, false);
+    if (played->is_building && kerf_allocated(played->context, game_restore(&played->game))) {
+        played->hands.wanted.walks = played->is_paused = false;
+        kerf_clock_set_paused(played->clock, false);
+        tiers_apply(played);
+        builder_enter(played->builder);
+    }
+    played->is_over |= played->context->status != KERF_OK;
+    SDL_SetWindowTitle(played->shown_in->handle, "Kerf");
+    kerf_clock_redraw(played->clock);
+}
+
+/* Edits that were left unsaved are offered to a person, whichever mode was asked for. */
+static bool begin_mode(session *played, bool recovers)
+{
+    const settings *asked = played->asked;
+    bool is_attended = !asked->headless && !asked->frames && !asked->texts[TEXT_ROUTE] &&
+                       !asked->texts[TEXT_RECORD];
+    bool has_left = played->level && !recovers && journal_count_left(&heap, asked->level) > 0;
+    if (has_left && !is_attended) {
+        played->context->file = asked->level;
+        kerf_context_warn(played->context, 0,
+                          "it has unsaved edits, which Builder will offer back");
+    }
+    if (asked->builds || recovers || (has_left && is_attended)) {
+        session_set_mode(played, true);
+    }
+    return played->context->status == KERF_OK;
+}
+
+session *session_create(const settings *asked, window *shown_in, kerf_context *context,
+                        bool recovers)
 {
     KERF_ZONE("load");
     session *played = kerf_alloc_zeroed(&heap, sizeof *played);
@@ -169,13 +218,14 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
     played->asked = asked;
     played->shown_in = shown_in;
     played->context = context;
-    played->stage.allocator = &heap;
+    played->stage.allocator = played->journal.steps.allocator = &heap;
     SDL_GL_GetDrawableSize(shown_in->handle, &played->size[0], &played->size[1]);
     if (!can_save(context, asked->texts[TEXT_RECORD]) ||
         !can_save(context, asked->texts[TEXT_SCREENSHOT]) ||
         !renderer_create(&played->renderer, context, asked->texts[TEXT_TEXTURES] != NULL) ||
         !hud_create(&played->hud, context, asked->values[SET_HUD]) || !begin_pacing(played) ||
-        !open_scene(played) || !begin_game(played)) {
+        (recovers && !journal_resume(&played->journal, context, asked->level)) ||
+        !open_scene(played) || !begin_game(played) || !begin_mode(played, recovers)) {
         session_destroy(played);
         return NULL;
     }
@@ -187,6 +237,7 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
 uint64_t session_destroy(session *played)
 {
     kerf_meter_unsubscribe(show_rate, played);
+    journal_release(&played->journal, played->builder && builder_destroy(played->builder));
     game_end(&played->game);
     uint64_t objects_left = played->scene ? kerf_scene_count(played->scene, KERF_OBJECTS_ALIVE) : 0;
     kerf_scene_destroy(played->scene);

@@ -3,6 +3,7 @@
 #define KERF_VIEWER_SESSION_H
 
 #include "analysis/profile/tally.h"
+#include "editor/journal.h"
 #include "game/route.h"
 #include "game/scenarios.h"
 #include "render/hud.h"
@@ -23,6 +24,8 @@ typedef struct session {
     window *shown_in;
     kerf_context *context;
     kerf_level *level; /* NULL while it streams */
+    journal journal;
+    struct builder *builder; /* NULL until it is first used */
     FILE *pages;
     stage stage;
     kerf_scene *scene;
@@ -35,20 +38,31 @@ typedef struct session {
     hands hands;
     renderer renderer;
     hud hud;
-    int size[2]; /* of the window, in pixels */
+    const target *shown; /* in the last frame */
+    int size[2];         /* of the window, in pixels */
     uint32_t most_flames;
     bool has_bloom, is_paused, is_streaming, is_over;
+    bool is_building;
+    bool has_picture;    /* the renderer's still shows the scene as it is */
+    bool wants_recovery; /* it is over so that the next can begin from the journal */
     uint64_t start_ns, now_ns, governed_ns; /* with no window, the first two are simulated */
-    uint64_t frames_drawn, dropped_steps, tier_changes, allocations, started_allocations;
+    uint64_t frames_drawn, scenes_drawn, dropped_steps, tier_changes, allocations,
+        started_allocations;
     kerf_tally own_ms; /* of each frame: all but the driver, the physics engine and waiting */
 } session;
 
 /* ---- session.c ---- */
 
-/* NULL: a failure that the context has. */
-session *session_create(const settings *asked, window *shown_in, kerf_context *context);
+/* With `recovers` it opens what the level's journal has. NULL: a failure that the context has. */
+session *session_create(const settings *asked, window *shown_in, kerf_context *context,
+                        bool recovers);
 /* Returns how many of the scene's objects outlived the game. */
 uint64_t session_destroy(session *played);
+
+/* Goes to Builder or to View. A failure is left in the context, and ends the session. */
+void session_set_mode(session *played, bool builds);
+/* Whether a script or a route has the camera. */
+bool session_is_driven(const session *played);
 
 /* Writes a file whole, and releases the buffer. */
 bool session_save(kerf_context *context, const char *path, kerf_buffer *contents);
@@ -65,6 +79,10 @@ void tiers_probe_bloom(session *played);
 
 /* Sleeps until `deadline_ns` or an event, and handles all that there are. */
 void events_wait(session *played, uint64_t deadline_ns);
+/* False: the key does not move the player. */
+bool hands_press_key(hands *of, SDL_Scancode key, bool is_down);
+void hands_turn(hands *of, float right, float up);
+void hands_set_looking(hands *of, bool is_looking);
 input hands_take(hands *of);
 bool hands_are_busy(const hands *of);
 

@@ -28,9 +28,12 @@ static const struct {
                         {"bloom", SETTING_AUTO, SETTING_AUTO},
                         {"interpolation", 1, 0},
                         {"vsync", 1, 0},
+                        {"reuse", 1, 1},
+                        {"diagnostics", 0, 0},
                         {"retained_kib", 0, 0},
                         {"pool_kib", 0, 0},
-                        {"view_triangles", 0, 0}};
+                        {"view_triangles", 0, 0},
+                        {"undo_kib", 0, 0}};
 
 static bool read_whole(const char *text, const char *end, int least, int most, int *number)
 {
@@ -59,7 +62,8 @@ static const char *apply_setting(settings *asked, const char *text)
         return asked->values[i] || strcmp(value, "off") == 0 ? NULL : "it is on or off";
     }
     return "the settings are retained, visibility, streaming, hud, shadows, shadow_culling, bloom, "
-           "interpolation, vsync, retained_kib, pool_kib and view_triangles";
+           "interpolation, vsync, reuse, diagnostics, retained_kib, pool_kib, view_triangles and "
+           "undo_kib";
 }
 
 static bool read_size(settings *asked)
@@ -72,6 +76,22 @@ static bool read_size(settings *asked)
            read_whole(cross + 1, text + strlen(text), LEAST_SIZE, MOST_SIZE, &asked->size[1]);
 }
 
+static const char *find_mistake_in_mode(settings *asked)
+{
+    const char *mode = asked->texts[TEXT_MODE] ? asked->texts[TEXT_MODE] : "view";
+    const scenario *kind = scenario_named(asked->texts[TEXT_SCENARIO]);
+    asked->builds = strcmp(mode, "builder") == 0;
+    if (!asked->builds && strcmp(mode, "view") != 0) {
+        return "--mode is view or builder";
+    }
+    if (asked->builds && (asked->values[SET_STREAMING] || asked->texts[TEXT_RECORD])) {
+        return "Builder edits a .map or a scene: it does not stream pages or record a route";
+    }
+    return !kind || scenario_suits(kind, asked->builds) ? NULL
+           : asked->builds ? "Builder's scenarios are idle, route, drag and browse"
+                           : "that scenario needs --mode builder";
+}
+
 static const char *find_mistake(settings *asked)
 {
     char *const *texts = asked->texts;
@@ -80,9 +100,6 @@ static const char *find_mistake(settings *asked)
     if (asked->fixed_tier && strcmp(quality, "high") != 0 && strcmp(quality, "balanced") != 0 &&
         strcmp(quality, "low") != 0) {
         return "--quality is auto, high, balanced or low";
-    }
-    if (texts[TEXT_MODE] && strcmp(texts[TEXT_MODE], "view") != 0) {
-        return "--mode is view";
     }
     if (texts[TEXT_SCENARIO] &&
         (!scenario_named(texts[TEXT_SCENARIO]) || texts[TEXT_ROUTE] || texts[TEXT_RECORD])) {
@@ -101,7 +118,8 @@ static const char *find_mistake(settings *asked)
     if (asked->values[SET_POOL_KIB] > 0 && asked->values[SET_POOL_KIB] < KERF_PAGE_BYTES / 1024) {
         return "a pool must hold a page, which is 16 KiB";
     }
-    return read_size(asked) ? NULL : "--size is WIDTHxHEIGHT, each from 16 to 8192";
+    return read_size(asked) ? find_mistake_in_mode(asked)
+                            : "--size is WIDTHxHEIGHT, each from 16 to 8192";
 }
 
 /* One that was not given becomes 0. False: it is too small. */
@@ -150,7 +168,7 @@ int settings_parse_and_run(int count, const char **arguments, settings_runner *r
     char **changes = NULL;
     int help = 0, status;
     const struct poptOption options[] = {
-        TEXT_OPTION("mode", TEXT_MODE, "view", "MODE"),
+        TEXT_OPTION("mode", TEXT_MODE, "view or builder", "MODE"),
         {"headless", 0, POPT_ARG_NONE, &asked.headless, 0,
          "draw with no window, on a simulated clock", NULL},
         TEXT_OPTION("scenario", TEXT_SCENARIO, SCENARIO_NAMES, "NAME"),
@@ -185,7 +203,7 @@ void settings_tell_meter(const settings *asked)
     const char *slash = strrchr(asked->level, '/'), *scenario_name = asked->texts[TEXT_SCENARIO];
     char text[32];
     kerf_meter_set("level", slash ? slash + 1 : asked->level);
-    kerf_meter_set("mode", "view");
+    kerf_meter_set("mode", asked->builds ? "builder" : "view");
     kerf_meter_set("scenario", scenario_name              ? scenario_name
                                : asked->texts[TEXT_ROUTE] ? "replay"
                                                           : "none");

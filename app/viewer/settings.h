@@ -14,9 +14,12 @@ typedef enum setting {
     SET_BLOOM,
     SET_INTERPOLATION,
     SET_VSYNC,
+    SET_REUSE,
+    SET_DIAGNOSTICS,
     SET_RETAINED_KIB,
     SET_POOL_KIB,
     SET_VIEW_TRIANGLES,
+    SET_UNDO_KIB,
     SETTINGS
 } setting;
 
@@ -43,6 +46,7 @@ typedef struct settings {
     int size[2];
     int frames; /* 0: no limit */
     int headless, cycles, json;
+    bool builds; /* at the start */
 } settings;
 
 /* Returns the command's status. */

@@ -67,6 +67,7 @@ void tiers_apply(session *played)
         .blooms = played->has_bloom && (polishes || values[SET_BLOOM] == 1),
         .culls_shadows = values[SET_SHADOW_CULLING],
         .shadows_debris = polishes && !shown_in->is_software};
+    played->has_picture = false;
     played->game.particles.limit = count_of(played, "particles");
     played->game.most_flames = count_of(played, "flames");
     debris_limit(played->game.debris, count_of(played, "bodies"));

@@ -78,10 +78,7 @@ uint64_t window_show(const window *made, const target *picture)
     }
     int width, height;
     SDL_GL_GetDrawableSize(made->handle, &width, &height);
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->frame);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-    glBlitFramebuffer(0, 0, picture->width, picture->height, 0, 0, width, height,
-                      GL_COLOR_BUFFER_BIT, width == picture->width ? GL_NEAREST : GL_LINEAR);
+    target_copy(picture, 0, width, height);
     /* A software renderer draws during the swap, which is then work and no wait. */
     if (made->is_software) {
         SDL_GL_SwapWindow(made->handle);

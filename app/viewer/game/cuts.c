@@ -55,7 +55,7 @@ static bool cut_a_solid(game *played, cut *made)
         /* The kernel refuses a cut that leaves its grid, and then nothing has changed. */
         if (kerf_bounds_meet(&bounds, &solid->bounds) &&
             kerf_brush_insert(solid->world, &made->cutter, NULL, &cutter) == KERF_OK) {
-            solid->is_cut = played->is_meshing = true;
+            solid->is_cut = solid->has_cutters = played->is_meshing = true;
             if (glm_vec3_norm(made->push) > 0) {
                 throw_debris(played, solid, cutter, made);
             }
@@ -103,4 +103,32 @@ void cuts_step(game *played)
         played->waiting_cuts--;
         played->cut_count++;
     }
+}
+
+static void remove_cutters(kerf_world *world)
+{
+    for (kerf_brush brush = kerf_brush_first(world, (kerf_brush){0}), next;
+         !kerf_brush_is_none(brush); brush = next) {
+        kerf_brush_desc desc;
+        next = kerf_brush_next(world, brush);
+        if (kerf_brush_describe(world, brush, &desc) == KERF_OK && desc.material & STAGE_CUT) {
+            kerf_brush_remove(world, brush);
+        }
+    }
+}
+
+void cuts_take_back(game *played)
+{
+    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
+        stage_solid *solid = &played->stage->solids.items[i];
+        if (solid->has_cutters) {
+            remove_cutters(solid->world);
+            solid->is_cut = true;
+            solid->has_cutters = false;
+        }
+    }
+    while (!played->has_failed && update_a_mesh(played)) {
+    }
+    played->waiting_cuts = 0;
+    played->is_meshing = false;
 }

@@ -5,6 +5,8 @@
 
 #include <kerf/meter.h>
 
+#define EMPTY_VIEW_METRES 12.0f
+
 float game_random(game *played)
 {
     return (float)(kerf_mix(++played->seed) >> 40) / (1 << 23) - 1;
@@ -32,6 +34,8 @@ static stage_spot overview(const game *played, uint32_t number)
         } else {
             spot.eye[2] = bounds.high[2] + glm_vec3_distance(bounds.low, bounds.high) / 20;
         }
+    } else {
+        glm_vec3_scale(direction, -EMPTY_VIEW_METRES * played->stage->metre, spot.eye);
     }
     return spot;
 }
@@ -65,6 +69,17 @@ bool game_begin(game *made, stage *on, kerf_scene *scene)
 void game_end(game *played)
 {
     debris_destroy(played->debris);
+}
+
+bool game_restore(game *played)
+{
+    cuts_take_back(played);
+    played->particles.count = played->flame_count = played->charge_count = 0;
+    played->flash.steps_left = played->cooldown = 0;
+    debris_destroy(played->debris);
+    played->debris = debris_create(played->scene, played->stage->metre);
+    played->changed = kerf_scene_bounds(played->scene);
+    return played->debris && !played->has_failed;
 }
 
 void game_step(game *played, const input *controls)

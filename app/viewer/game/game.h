@@ -69,6 +69,9 @@ typedef struct game {
 bool game_begin(game *made, stage *on, kerf_scene *scene);
 void game_end(game *played);
 
+/* Puts the level back as it was before any tool was used. False: out of memory. */
+bool game_restore(game *played);
+
 void game_step(game *played, const input *controls);
 
 /* Whether another step would change the picture, even with no input. */
@@ -103,5 +106,6 @@ void tools_light_flame(game *played, const surface *at);
 /* `reach` bounds it, around its position. It is rejected, and counted, if too many wait. */
 void cuts_add(game *played, const cut *added);
 void cuts_step(game *played);
+void cuts_take_back(game *played);
 
 #endif

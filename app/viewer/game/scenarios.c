@@ -200,6 +200,14 @@ static void show_everything(const script *played, game *in, input *controls)
     keep_bodies(played, in, BODIES / 4);
 }
 
+/* Builder works the mouse itself. */
+static void stand_still(const script *played, game *in, input *controls)
+{
+    (void)played;
+    (void)in;
+    (void)controls;
+}
+
 static const scenario scenarios[] = {{"idle", NULL, TOOL_BLAST},
                                      {"route", tour, TOOL_BLAST},
                                      {"particles", show_particles, TOOL_BLAST},
@@ -210,7 +218,9 @@ static const scenario scenarios[] = {{"idle", NULL, TOOL_BLAST},
                                      {"drill", show_tool, TOOL_DRILL},
                                      {"saw", show_tool, TOOL_SAW},
                                      {"charge", show_tool, TOOL_CHARGE},
-                                     {"flame", show_tool, TOOL_FLAME}};
+                                     {"flame", show_tool, TOOL_FLAME},
+                                     {"drag", stand_still, TOOL_BLAST},
+                                     {"browse", stand_still, TOOL_BLAST}};
 
 const scenario *scenario_named(const char *name)
 {
@@ -222,6 +232,11 @@ const scenario *scenario_named(const char *name)
     return NULL;
 }
 
+bool scenario_suits(const scenario *kind, bool is_builder)
+{
+    return !kind->act || kind->act == tour || is_builder == (kind->act == stand_still);
+}
+
 bool script_acts(const script *played)
 {
     return played->kind && played->kind->act;
@@ -230,7 +245,7 @@ bool script_acts(const script *played)
 void script_begin(script *played, const scenario *kind, game *in)
 {
     *played = (script){kind, .view = game_spot(in, 0)};
-    if (script_acts(played) && kind->act != tour) {
+    if (script_acts(played) && !scenario_suits(kind, true)) {
         find_wall(played, in);
         game_go_to(in, played->view);
     }

@@ -5,7 +5,7 @@
 #include "game/game.h"
 
 #define SCENARIO_NAMES                                                                             \
-    "idle, route, particles, fires, bodies, mixed, blast, drill, saw, charge, flame"
+    "idle, route, particles, fires, bodies, mixed, blast, drill, saw, charge, flame, drag, browse"
 
 typedef struct scenario scenario;
 
@@ -17,6 +17,9 @@ typedef struct script {
 
 /* NULL: there is none. */
 const scenario *scenario_named(const char *name);
+
+/* Builder has no tools, and View no panels. */
+bool scenario_suits(const scenario *kind, bool is_builder);
 
 void script_begin(script *played, const scenario *kind, game *in);
 bool script_acts(const script *played);

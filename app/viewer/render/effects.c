@@ -5,16 +5,9 @@
 
 void effects_create(renderer *made)
 {
-    glGenVertexArrays(1, &made->sprite_array);
-    glGenBuffers(1, &made->sprite_buffer);
-    glBindVertexArray(made->sprite_array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->sprite_buffer);
-    for (GLuint i = 0; i < 2; i++) {
-        glEnableVertexAttribArray(i);
-        glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, sizeof(sprite),
-                              gl_offset(i * offsetof(sprite, colour)));
-        glVertexAttribDivisor(i, 1);
-    }
+    static const gl_attribute attributes[] = {{4, GL_FLOAT, 0},
+                                              {4, GL_FLOAT, offsetof(sprite, colour)}};
+    gl_instances(&made->sprite_array, &made->sprite_buffer, attributes, 2, sizeof(sprite));
 }
 
 static uint32_t gather(renderer *made, float lag)

@@ -66,6 +66,22 @@ void gl_bind_texture(const char *sampler, int unit, GLuint texture)
     glActiveTexture(GL_TEXTURE0);
 }
 
+void gl_instances(GLuint *array, GLuint *buffer, const gl_attribute *attributes, GLuint count,
+                  GLsizei stride)
+{
+    glGenVertexArrays(1, array);
+    glGenBuffers(1, buffer);
+    glBindVertexArray(*array);
+    glBindBuffer(GL_ARRAY_BUFFER, *buffer);
+    for (GLuint i = 0; i < count; i++) {
+        glEnableVertexAttribArray(i);
+        glVertexAttribPointer(i, attributes[i].width, attributes[i].type,
+                              attributes[i].type == GL_UNSIGNED_BYTE, stride,
+                              gl_offset(attributes[i].offset));
+        glVertexAttribDivisor(i, 1);
+    }
+}
+
 /* ---- Targets ---- */
 
 static GLuint attach_texture(const target *made, bool is_depth, bool compares)
@@ -112,6 +128,14 @@ void target_release(target *made)
     glDeleteFramebuffers(1, &made->frame);
     glDeleteTextures(1, &made->colour);
     glDeleteTextures(1, &made->depth);
+}
+
+void target_copy(const target *from, GLuint to, int width, int height)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->frame);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, from->width, from->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      width == from->width ? GL_NEAREST : GL_LINEAR);
 }
 
 void target_use(const target *made)

@@ -18,6 +18,17 @@ static inline const void *gl_offset(size_t bytes)
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): as OpenGL has it */
 }
 
+/* Bytes count from 0 to 1. */
+typedef struct gl_attribute {
+    GLint width;
+    GLenum type;
+    size_t offset;
+} gl_attribute;
+
+/* Makes a vertex array that takes one struct from its new buffer for each instance. */
+void gl_instances(GLuint *array, GLuint *buffer, const gl_attribute *attributes, GLuint count,
+                  GLsizei stride);
+
 enum { TARGET_COLOUR = 1, TARGET_DEPTH = 2, TARGET_COMPARES = 4 };
 
 /* All zero is none. */
@@ -30,6 +41,8 @@ typedef struct target {
 bool target_resize(target *made, int width, int height, int parts);
 void target_release(target *made);
 void target_use(const target *made);
+/* Stretches its colour over the framebuffer `to`, which is then in use. */
+void target_copy(const target *from, GLuint to, int width, int height);
 
 /* Whether the processor does the drawing. */
 bool gl_is_software(void);

@@ -9,7 +9,7 @@ enum { MARGIN = 10, LINE_HEIGHT = 12, LINE_QUADS = 1024, HEAP_BAR_BYTES = 1 << 3
 static const char *const keys[] = {
     "Click to look around, and again to use the tool. Esc lets go, then quits",
     "WASD move, Space and C rise and sink, Shift hurries, F flies or walks",
-    "1 blast, 2 drill, 3 saw, 4 charge, 5 flame. P pauses",
+    "1 blast, 2 drill, 3 saw, 4 charge, 5 flame. P pauses, Tab edits",
     "F1 keys, F2 FPS, F3 CPU, F4 GPU, F5 step, F6 memory, F7 status"};
 
 bool hud_create(hud *made, kerf_context *context, bool is_on)
@@ -18,16 +18,9 @@ bool hud_create(hud *made, kerf_context *context, bool is_on)
         made->shows[i] = is_on;
     }
     made->program = gl_program(context, quads_glsl, "");
-    glGenVertexArrays(1, &made->array);
-    glGenBuffers(1, &made->buffer);
-    glBindVertexArray(made->array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
-    for (GLuint i = 0; i < 2; i++) {
-        glEnableVertexAttribArray(i);
-        glVertexAttribPointer(i, 4, i == 0 ? GL_SHORT : GL_UNSIGNED_BYTE, i == 1, sizeof(kerf_quad),
-                              gl_offset(i * offsetof(kerf_quad, rgba)));
-        glVertexAttribDivisor(i, 1);
-    }
+    static const gl_attribute attributes[] = {{4, GL_SHORT, 0},
+                                              {4, GL_UNSIGNED_BYTE, offsetof(kerf_quad, rgba)}};
+    gl_instances(&made->array, &made->buffer, attributes, 2, sizeof(kerf_quad));
     return made->program != 0;
 }
 

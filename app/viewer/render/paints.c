@@ -74,7 +74,7 @@ static bool upload_image(kerf_context *context, const kerf_image *image, paint *
 bool paints_load(paints *made, kerf_context *context, const stage *on, const char *folder)
 {
     bool is_loaded = !folder || kerf_check_texture_folder(context, folder);
-    for (uint32_t i = 0; is_loaded && i <= on->materials.names.count; i++) {
+    for (uint32_t i = made->count; is_loaded && i <= on->materials.names.count; i++) {
         const char *name = stage_material_name(on, i << KERF_MATERIAL_NAME_SHIFT);
         kerf_image image = {0};
         is_loaded = kerf_allocated(context, KERF_PUSH(&heap, made, paint_named(name)));

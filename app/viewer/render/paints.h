@@ -15,7 +15,7 @@ typedef struct paint {
 /* By the index of the name. All zero is empty. */
 typedef KERF_ARRAY(paint) paints;
 
-/* `folder` may be NULL. Release them whatever the result. */
+/* Loads those that it lacks. `folder` may be NULL. Release them whatever the result. */
 bool paints_load(paints *made, kerf_context *context, const stage *on, const char *folder);
 void paints_release(paints *made);
 

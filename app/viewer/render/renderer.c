@@ -277,9 +277,8 @@ static void add_bytes(void *png, void *bytes, int size)
     kerf_buffer_add(png, bytes, (size_t)size);
 }
 
-void renderer_capture(const renderer *made, kerf_buffer *png)
+void renderer_capture(const target *picture, kerf_buffer *png)
 {
-    const target *picture = &made->picture;
     size_t size = (size_t)picture->width * (size_t)picture->height * 3;
     void *pixels = kerf_alloc(png->allocator, size);
     if (pixels) {

@@ -63,8 +63,8 @@ void renderer_release(renderer *made);
 /* Into `picture`, which the cap on pixels may make smaller than `size`. `lag` is in steps. */
 void renderer_draw(renderer *made, const int size[2], float lag);
 
-/* Adds the picture as a PNG file. */
-void renderer_capture(const renderer *made, kerf_buffer *png);
+/* Adds a picture as a PNG file. */
+void renderer_capture(const target *picture, kerf_buffer *png);
 
 /* ---- Its parts ---- */
 

@@ -1,0 +1,235 @@
+/* Every command, in one table that gives the menus, the keys and their list. */
+#include "builder/state.h"
+
+#include <string.h>
+
+typedef enum action {
+    SAVE,
+    SAVE_AS,
+    EXPORT,
+    PLAY,
+    QUIT,
+    UNDO,
+    REDO,
+    FORGET,
+    DUPLICATE,
+    DELETE,
+    GROUP,
+    UNGROUP,
+    EARLIER,
+    LATER,
+    SELECT_ALL,
+    SELECT_NONE,
+    MAKE_ADD,
+    MAKE_SUBTRACT,
+    MAKE_INTERSECT,
+    MOVE_TOOL,
+    TURN_TOOL,
+    RESIZE_TOOL,
+    FACE_TOOL,
+    SNAP,
+    FINER,
+    COARSER,
+    FOCUS,
+    PANELS,
+    HIERARCHY,
+    CUTTERS,
+    GROUND,
+    KEYS,
+    ACTIONS
+} action;
+
+enum { CTRL = 1, SHIFT = 2 };
+
+static const struct {
+    const char *menu; /* that it begins */
+    const char *label, *keys;
+    SDL_Keycode key;
+    int modifiers;
+} actions[ACTIONS] = {[SAVE] = {"File", "Save", "Ctrl+S", SDLK_s, CTRL},
+                      [SAVE_AS] = {NULL, "Save as...", "Ctrl+Shift+S", SDLK_s, CTRL | SHIFT},
+                      [EXPORT] = {NULL, "Export a mesh...", "Ctrl+E", SDLK_e, CTRL},
+                      [PLAY] = {NULL, "Play", "Tab", SDLK_TAB, 0},
+                      [QUIT] = {NULL, "Quit", "Ctrl+Q", SDLK_q, CTRL},
+                      [UNDO] = {"Edit", "Undo", "Ctrl+Z", SDLK_z, CTRL},
+                      [REDO] = {NULL, "Redo", "Ctrl+Y", SDLK_y, CTRL},
+                      [FORGET] = {NULL, "Forget history", NULL, 0, 0},
+                      [DUPLICATE] = {NULL, "Duplicate", "Ctrl+D", SDLK_d, CTRL},
+                      [DELETE] = {NULL, "Delete", "Del", SDLK_DELETE, 0},
+                      [GROUP] = {NULL, "Group", "Ctrl+G", SDLK_g, CTRL},
+                      [UNGROUP] = {NULL, "Ungroup", "Ctrl+Shift+G", SDLK_g, CTRL | SHIFT},
+                      [EARLIER] = {NULL, "Move earlier", "Ctrl+Up", SDLK_UP, CTRL},
+                      [LATER] = {NULL, "Move later", "Ctrl+Down", SDLK_DOWN, CTRL},
+                      [SELECT_ALL] = {NULL, "Select all", "Ctrl+A", SDLK_a, CTRL},
+                      [SELECT_NONE] = {NULL, "Select none", "Esc", SDLK_ESCAPE, 0},
+                      [MAKE_ADD] = {NULL, "Make it add", "Ctrl+1", SDLK_1, CTRL},
+                      [MAKE_SUBTRACT] = {NULL, "Make it subtract", "Ctrl+2", SDLK_2, CTRL},
+                      [MAKE_INTERSECT] = {NULL, "Make it intersect", "Ctrl+3", SDLK_3, CTRL},
+                      [MOVE_TOOL] = {"Tools", "Move", "1", SDLK_1, 0},
+                      [TURN_TOOL] = {NULL, "Turn", "2", SDLK_2, 0},
+                      [RESIZE_TOOL] = {NULL, "Resize", "3", SDLK_3, 0},
+                      [FACE_TOOL] = {NULL, "Drag a face", "4", SDLK_4, 0},
+                      [SNAP] = {NULL, "Snap", "G", SDLK_g, 0},
+                      [FINER] = {NULL, "Finer grid", "[", SDLK_LEFTBRACKET, 0},
+                      [COARSER] = {NULL, "Coarser grid", "]", SDLK_RIGHTBRACKET, 0},
+                      [FOCUS] = {"View", "Go to the selection", "F", SDLK_f, 0},
+                      [PANELS] = {NULL, "Side panels", "F2", SDLK_F2, 0},
+                      [HIERARCHY] = {NULL, "Hierarchy", "F3", SDLK_F3, 0},
+                      [CUTTERS] = {NULL, "Cutters' outlines", "F4", SDLK_F4, 0},
+                      [GROUND] = {NULL, "Ground grid", "F5", SDLK_F5, 0},
+                      [KEYS] = {NULL, "Keys...", "F1", SDLK_F1, 0}};
+
+/* NULL: the action is no switch. */
+static bool *switch_of(builder *of, action which)
+{
+    switch (which) {
+    case SNAP: return &of->snaps;
+    case PANELS: return &of->shows_panels;
+    case HIERARCHY: return &of->shows_hierarchy;
+    case CUTTERS: return &of->shows_cutters;
+    case GROUND: return &of->shows_grid;
+    default: return NULL;
+    }
+}
+
+static bool is_enabled(const builder *of, action which)
+{
+    const history *past = &of->editor->history;
+    switch (which) {
+    case PLAY: return !session_is_driven(of->played);
+    case UNDO: return past->done > 0;
+    case REDO: return past->done < past->steps.count;
+    case FORGET: return past->steps.count > 0;
+    default:
+        return of->editor->selection.count > 0 || which == SELECT_ALL ||
+               (which != FOCUS && (which < DUPLICATE || which > MAKE_INTERSECT));
+    }
+}
+
+static void act(builder *of, action which)
+{
+    editor *edited = of->editor;
+    double metre = of->played->stage.metre;
+    inspector_finish(of);
+    switch (which) {
+    case SAVE: dialog_save(of); break;
+    case SAVE_AS: dialog_open(of, SAVE_DIALOG); break;
+    case EXPORT: dialog_open(of, EXPORT_DIALOG); break;
+    case PLAY: session_set_mode(of->played, false); break;
+    case QUIT: builder_ask_to_close(of); break;
+    case UNDO: editor_undo(edited); break;
+    case REDO: editor_redo(edited); break;
+    case FORGET: editor_forget_history(edited); break;
+    case DUPLICATE: editor_duplicate(edited, (const double[3]){of->grid, of->grid, 0}); break;
+    case DELETE: editor_delete(edited); break;
+    case GROUP: editor_group(edited); break;
+    case UNGROUP: editor_ungroup(edited); break;
+    case EARLIER:
+    case LATER: editor_reorder(edited, which == LATER ? 1 : -1); break;
+    case SELECT_ALL: editor_select_children(edited, editor_world(edited)); break;
+    case SELECT_NONE: editor_select_none(edited); break;
+    case MAKE_ADD:
+    case MAKE_SUBTRACT:
+    case MAKE_INTERSECT: editor_set_op(edited, (kerf_op)(which - MAKE_ADD)); break;
+    case MOVE_TOOL:
+    case TURN_TOOL:
+    case RESIZE_TOOL:
+    case FACE_TOOL: of->tool = (grip_kind)(which - MOVE_TOOL); break;
+    case FINER: of->grid = fmax(of->grid / 2, metre / 128); break;
+    case COARSER: of->grid = fmin(of->grid * 2, metre * 16); break;
+    case FOCUS: camera_look_at_selection(of); break;
+    case KEYS: dialog_open(of, KEYS_DIALOG); break;
+    default: *switch_of(of, which) ^= true; break;
+    }
+}
+
+/* ---- Keys ---- */
+
+/* ACTIONS: there is none. */
+static action action_for(const SDL_Keysym *pressed)
+{
+    int modifiers = (pressed->mod & KMOD_CTRL ? CTRL : 0) | (pressed->mod & KMOD_SHIFT ? SHIFT : 0);
+    SDL_Keycode key = pressed->sym == SDLK_BACKSPACE ? SDLK_DELETE : pressed->sym;
+    if (key == SDLK_z && modifiers == (CTRL | SHIFT)) {
+        return REDO;
+    }
+    action which = 0;
+    while (which < ACTIONS &&
+           (actions[which].key != key || actions[which].modifiers != modifiers)) {
+        which++;
+    }
+    return which;
+}
+
+static void nudge(builder *of, SDL_Keycode key)
+{
+    int right = (key == SDLK_RIGHT) - (key == SDLK_LEFT),
+        ahead = (key == SDLK_UP) - (key == SDLK_DOWN);
+    int up = (key == SDLK_PAGEUP) - (key == SDLK_PAGEDOWN);
+    if ((right || ahead || up) && of->editor->selection.count > 0) {
+        viewport_nudge(of, right, ahead, up);
+    }
+}
+
+void actions_take_key(builder *of)
+{
+    const SDL_Keysym *key = &of->now.key;
+    action which = key->sym && !(key->mod & KMOD_ALT) ? action_for(key) : ACTIONS;
+    if (which == SELECT_NONE && viewport_let_go(of)) {
+        return;
+    }
+    /* A drag's step is open, so only its grid may change. */
+    bool is_allowed = of->drag.grip.of ? which >= SNAP && which <= COARSER
+                      : ui_is_typing() ? which == SAVE || which == QUIT
+                                       : !ui_is_busy() && !ui_has_popup();
+    if (is_allowed && which == ACTIONS) {
+        nudge(of, key->sym);
+    } else if (is_allowed && is_enabled(of, which) &&
+               (!of->now.is_repeat || which == UNDO || which == REDO)) {
+        act(of, which);
+    }
+}
+
+void actions_list_keys(void)
+{
+    static const char *const lines[][2] = {
+        {"Click", "Select; again, go into a group. Ctrl or Shift adds"},
+        {"Drag", "A handle, or with Move the selection. Esc cancels"},
+        {"Arrows", "Nudge by the grid, and so do PgUp and PgDn"},
+        {"Right", "Look around; with Alt, orbit"},
+        {"Middle", "Pan. The wheel moves in and out"},
+        {"WASD", "Fly. Space and C rise and sink, Shift hurries"},
+        {"1 2 3 4", "Move, turn, resize, drag a face"},
+        {"Tab", "Play the level, and come back"}};
+    for (size_t i = 0; i < KERF_COUNT_OF(lines); i++) {
+        ui_caption(lines[i][0]);
+        ui_text(UI_PLAIN, "%s", lines[i][1]);
+    }
+    ui_text(UI_FAINT, "The menus show the other keys.");
+}
+
+/* ---- Menus ---- */
+
+void actions_menus(builder *of)
+{
+    bool is_open = false;
+    for (action which = 0; which <= ACTIONS; which++) {
+        if (is_open && (which == ACTIONS || actions[which].menu)) {
+            ui_menu_end();
+            is_open = false;
+        }
+        if (which == ACTIONS ||
+            !(is_open |= actions[which].menu && ui_menu_begin(actions[which].menu))) {
+            continue;
+        }
+        const bool *is_on = switch_of(of, which);
+        if (which == PLAY || which == DUPLICATE || which == SELECT_ALL || which == MAKE_ADD ||
+            which == SNAP || which == PANELS || which == KEYS) {
+            ui_separator();
+        }
+        if (ui_menu_item(actions[which].label, actions[which].keys,
+                         is_on ? *is_on : which == MOVE_TOOL + of->tool, is_enabled(of, which))) {
+            act(of, which);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+/* Builder's camera: steering it with the mouse, and going between the screen and the world. */
+#include "builder/state.h"
+
+#include "base/vector.h"
+
+#define DEGREES_PER_POINT 0.22f
+#define METRES_PER_NOTCH 1.0
+
+static void stand_at(builder *of, const double eye[3])
+{
+    player *body = &of->played->game.player;
+    for (int k = 0; k < 3; k++) {
+        body->eye[k] = body->previous_eye[k] = (float)eye[k];
+    }
+}
+
+static void stand_before(builder *of, const double point[3], double distance)
+{
+    const input *look = &of->played->hands.wanted;
+    vec3 forward;
+    direction_of(look->yaw, look->pitch, forward);
+    stand_at(of,
+             (const double[3]){point[0] - forward[0] * distance, point[1] - forward[1] * distance,
+                               point[2] - forward[2] * distance});
+}
+
+void camera_look_at(builder *of, const double centre[3], double radius)
+{
+    stand_before(of, centre, fmax(2.6 * radius, 3 * of->played->stage.metre));
+}
+
+void camera_look_at_selection(builder *of)
+{
+    cage box;
+    double centre[3], radius = 0;
+    if (cage_of_selection(of->editor, &box)) {
+        for (int k = 0; k < 3; k++) {
+            radius = hypot(radius, (box.high[k] - box.low[k]) / 2 * length3(box.frame.axes[k]));
+        }
+        cage_centre(&box, centre);
+        camera_look_at(of, centre, radius);
+    }
+}
+
+/* How deep the selection is, which is what a designer is moving about. */
+static double depth_of_interest(const builder *of)
+{
+    double centre[3], depth = 0;
+    if (of->gizmo.has_cage) {
+        cage_centre(&of->gizmo.cage, centre);
+        subtract3(centre, centre, of->view.eye);
+        depth = dot3(centre, of->view.forward);
+    }
+    return depth > 0 ? depth : 10 * of->played->stage.metre;
+}
+
+static void move_by(builder *of, const double direction[3], double distance)
+{
+    const float *eye = of->played->game.player.eye;
+    stand_at(of,
+             (const double[3]){eye[0] + direction[0] * distance, eye[1] + direction[1] * distance,
+                               eye[2] + direction[2] * distance});
+}
+
+void camera_steer(builder *of)
+{
+    const gesture *now = &of->now;
+    const kerf_frustum *view = &of->view;
+    double depth = depth_of_interest(of), pivot[3], along[3];
+    bool drags = !now->pressed && (now->moved[0] != 0 || now->moved[1] != 0);
+    if (ui_has_mouse()) {
+        return;
+    }
+    if (drags && now->held & SDL_BUTTON_RMASK) {
+        for (int k = 0; k < 3; k++) {
+            pivot[k] = view->eye[k] + view->forward[k] * depth;
+        }
+        hands_turn(&of->played->hands, DEGREES_PER_POINT * now->moved[0],
+                   -DEGREES_PER_POINT * now->moved[1]);
+        if (now->modifiers & KMOD_ALT) {
+            stand_before(of, pivot, depth);
+        }
+    } else if (drags && now->held & SDL_BUTTON_MMASK) {
+        double scale = 2 * depth * view->half_height / of->points[1];
+        move_by(of, view->right, -now->moved[0] * scale);
+        move_by(of, view->up, now->moved[1] * scale);
+    }
+    if (now->wheel != 0) {
+        camera_ray(of, now->mouse, along);
+        move_by(of, along,
+                now->wheel * fmax(METRES_PER_NOTCH * of->played->stage.metre, depth / 10));
+    }
+}
+
+void camera_ray(const builder *of, const float at[2], double direction[3])
+{
+    const kerf_frustum *view = &of->view;
+    double x = (2.0 * at[0] / of->points[0] - 1) * view->half_width;
+    double y = (1 - 2.0 * at[1] / of->points[1]) * view->half_height;
+    for (int k = 0; k < 3; k++) {
+        direction[k] =
+            (view->forward[k] + x * view->right[k] + y * view->up[k]) / sqrt(1 + x * x + y * y);
+    }
+}
+
+bool camera_project(const builder *of, const double point[3], float at[2])
+{
+    const kerf_frustum *view = &of->view;
+    double sight[3];
+    subtract3(sight, point, view->eye);
+    double depth = fmax(dot3(sight, view->forward), view->nearest);
+    at[0] = (float)((1 + dot3(sight, view->right) / depth / view->half_width) * of->points[0] / 2);
+    at[1] = (float)((1 - dot3(sight, view->up) / depth / view->half_height) * of->points[1] / 2);
+    return depth > view->nearest;
+}
+
+double camera_scale(const builder *of, const double point[3])
+{
+    double sight[3];
+    subtract3(sight, point, of->view.eye);
+    return 2 * dot3(sight, of->view.forward) * of->view.half_height / of->points[1];
+}

@@ -1,0 +1,194 @@
+/* The handles on the selection: where they are, which the mouse is on, and how they look. */
+#include "builder/state.h"
+
+#include "base/vector.h"
+
+#include <string.h>
+
+/* In points on the screen. */
+#define REACH 84.0
+#define GRASP 8.0f
+
+enum { RING_POINTS = 49, MOST_FACE_CORNERS = 64 };
+
+static const uint32_t axis_colours[3] = {0xFF5050F0u, 0xFF50D264u, 0xFFFF9646u};
+
+/* ---- Placing ---- */
+
+static void add_handle(builder *of, handle made, double distance)
+{
+    gizmo *set = &of->gizmo;
+    double tip[3];
+    for (int k = 0; k < 3; k++) {
+        tip[k] = made.origin[k] + made.direction[k] * distance;
+    }
+    if (set->count < MOST_HANDLES && camera_project(of, tip, made.at)) {
+        set->handles[set->count++] = made;
+    }
+}
+
+static const form *chosen_form(builder *of)
+{
+    const kerf_item *only = editor_chosen(of->editor);
+    return only && !is_group(only) ? editor_form(of->editor, only) : NULL;
+}
+
+static handle handle_of_side(const form *shape, uint32_t side)
+{
+    handle made = {.part = side};
+    form_side_centre(shape, side, made.origin);
+    memcpy(made.direction, shape->sides[side].plane, sizeof made.direction);
+    return made;
+}
+
+static void refresh_cage(builder *of)
+{
+    gizmo *set = &of->gizmo;
+    if (set->revision != of->editor->revision || set->selections != of->editor->selections) {
+        set->revision = of->editor->revision;
+        set->selections = of->editor->selections;
+        set->has_cage = cage_of_selection(of->editor, &set->cage);
+    }
+}
+
+void gizmo_place(builder *of)
+{
+    gizmo *set = &of->gizmo;
+    handle made = {0};
+    refresh_cage(of);
+    set->count = 0;
+    if (!set->has_cage) {
+        return;
+    }
+    cage_centre(&set->cage, made.origin);
+    set->reach = REACH * camera_scale(of, made.origin);
+    bool is_ahead = camera_project(of, made.origin, set->centre);
+    for (; is_ahead && of->tool <= GRIP_TURN && made.part < 3; made.part++) {
+        memcpy(made.direction, AFFINE_IDENTITY.axes[made.part], sizeof made.direction);
+        add_handle(of, made, set->reach);
+    }
+    for (; of->tool == GRIP_RESIZE && made.part < 6; made.part++) {
+        cage_wall(&set->cage, made.part, made.origin, made.direction);
+        add_handle(of, made, 0);
+    }
+    const form *shape = of->tool == GRIP_FACE ? chosen_form(of) : NULL;
+    for (uint32_t side = 0; shape && shape->side_count <= MOST_HANDLES && side < shape->side_count;
+         side++) {
+        if (shape->sides[side].loop.count > 0) {
+            add_handle(of, handle_of_side(shape, side), 0);
+        }
+    }
+}
+
+static void trace_ring(const builder *of, const handle *axis, float points[RING_POINTS][2])
+{
+    for (int i = 0; i < RING_POINTS; i++) {
+        double at[3], angle = 360 * KERF_DEGREE * i / (RING_POINTS - 1);
+        memcpy(at, axis->origin, sizeof at);
+        at[(axis->part + 1) % 3] += of->gizmo.reach * cos(angle);
+        at[(axis->part + 2) % 3] += of->gizmo.reach * sin(angle);
+        camera_project(of, at, points[i]);
+    }
+}
+
+/* ---- Finding ---- */
+
+float distance_to_stroke(const float at[2], const float from[2], const float to[2])
+{
+    float x = to[0] - from[0], y = to[1] - from[1], dx = at[0] - from[0], dy = at[1] - from[1];
+    float share = glm_clamp((dx * x + dy * y) / fmaxf(x * x + y * y, 1e-6f), 0, 1);
+    return hypotf(dx - share * x, dy - share * y);
+}
+
+static float distance_to_handle(const builder *of, const handle *each)
+{
+    const float *mouse = of->now.mouse;
+    if (of->tool != GRIP_TURN) {
+        return distance_to_stroke(mouse, of->tool == GRIP_MOVE ? of->gizmo.centre : each->at,
+                                  each->at);
+    }
+    float ring[RING_POINTS][2], least = INFINITY;
+    trace_ring(of, each, ring);
+    for (int i = 1; i < RING_POINTS; i++) {
+        least = fminf(least, distance_to_stroke(mouse, ring[i - 1], ring[i]));
+    }
+    return least;
+}
+
+bool gizmo_find(builder *of, handle *found)
+{
+    float least = GRASP;
+    for (uint32_t i = 0; i < of->gizmo.count; i++) {
+        float distance = distance_to_handle(of, &of->gizmo.handles[i]);
+        *found = distance < least ? of->gizmo.handles[i] : *found;
+        least = fminf(least, distance);
+    }
+    /* A face is its own handle, where it is turned to the camera. */
+    const form *shape = least == GRASP && of->tool == GRIP_FACE ? chosen_form(of) : NULL;
+    double along[3];
+    uint32_t side = 0;
+    camera_ray(of, of->now.mouse, along);
+    double entry = shape ? form_entry(shape, of->view.eye, along, &side) : INFINITY;
+    if (shape && isfinite(entry)) {
+        *found = handle_of_side(shape, side);
+        for (int k = 0; k < 3; k++) {
+            found->origin[k] = of->view.eye[k] + along[k] * entry;
+        }
+    }
+    return least < GRASP || isfinite(entry);
+}
+
+/* ---- Drawing ---- */
+
+static void draw_arrow(const float from[2], const float to[2], uint32_t colour)
+{
+    float x = to[0] - from[0], y = to[1] - from[1], length = fmaxf(hypotf(x, y), 1) / 6;
+    x /= length;
+    y /= length;
+    const float shaft[2][2] = {{from[0], from[1]}, {to[0], to[1]}};
+    const float head[3][2] = {{to[0] + 2 * x, to[1] + 2 * y},
+                              {to[0] - x - y, to[1] - y + x},
+                              {to[0] - x + y, to[1] - y - x}};
+    ui_stroke(shaft, 2, colour, 3);
+    ui_fill(head, 3, colour);
+}
+
+static void light_face(builder *of, uint32_t side)
+{
+    const form *shape = chosen_form(of);
+    const kerf_range loop =
+        shape && side < shape->side_count ? shape->sides[side].loop : (kerf_range){0};
+    float points[MOST_FACE_CORNERS][2];
+    uint32_t count = KERF_MIN(loop.count, MOST_FACE_CORNERS);
+    bool is_ahead = count > 0;
+    for (uint32_t i = 0; i < count; i++) {
+        is_ahead &= camera_project(
+            of, shape->corners[shape->loops[loop.first + i * loop.count / count]], points[i]);
+    }
+    if (is_ahead) {
+        ui_fill((const float(*)[2])points, (int)count, SELECTION_COLOUR & 0x48FFFFFFu);
+    }
+}
+
+void gizmo_draw(builder *of, const handle *lit)
+{
+    if (lit && of->tool == GRIP_FACE) {
+        light_face(of, lit->part);
+    }
+    for (const handle *each = of->gizmo.handles; each < of->gizmo.handles + of->gizmo.count;
+         each++) {
+        uint32_t colour = lit && lit->part == each->part ? 0xFFFFFFFFu
+                          : of->tool == GRIP_FACE        ? SELECTION_COLOUR
+                          : of->tool == GRIP_RESIZE      ? axis_colours[each->part / 2]
+                                                         : axis_colours[each->part];
+        float ring[RING_POINTS][2];
+        if (of->tool == GRIP_MOVE) {
+            draw_arrow(of->gizmo.centre, each->at, colour);
+        } else if (of->tool == GRIP_TURN) {
+            trace_ring(of, each, ring);
+            ui_stroke((const float(*)[2])ring, RING_POINTS, colour, 2.5f);
+        } else {
+            ui_dot(each->at, of->tool == GRIP_RESIZE ? 5 : 4, colour, of->tool == GRIP_RESIZE);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+/* Input waits here, so that a slow frame loses no click or key and never mixes up their order. */
+#include "builder/state.h"
+
+static SDL_Event *event_at(inbox *box, uint32_t index)
+{
+    return &box->events[(box->first + index) % MOST_QUEUED_EVENTS];
+}
+
+/* While View has the keys, only their releases come here, and they need not wait their turn. */
+void inbox_add(builder *of, const SDL_Event *event)
+{
+    inbox *box = &of->inbox;
+    if (!of->played->is_building) {
+        ui_feed(event);
+        of->now.modifiers = event->key.keysym.mod;
+        return;
+    }
+    bool follows_motion = box->count > 0 && event_at(box, box->count - 1)->type == SDL_MOUSEMOTION;
+    box->count -= follows_motion && event->type == SDL_MOUSEMOTION;
+    if (box->count < MOST_QUEUED_EVENTS) {
+        *event_at(box, box->count++) = *event;
+    }
+    box->span = box->span ? box->span : KERF_SPAN_BEGIN();
+}
+
+static void take_key(builder *of, const SDL_KeyboardEvent *key)
+{
+    bool is_down = key->state == SDL_PRESSED;
+    bool is_free = !ui_is_typing() && of->dialog == NO_DIALOG && !(key->keysym.mod & KMOD_CTRL);
+    of->now.modifiers = key->keysym.mod;
+    if (is_down) {
+        of->now.key = key->keysym;
+        of->now.is_repeat = key->repeat;
+    }
+    if (!is_down || is_free) {
+        hands_press_key(&of->played->hands, key->keysym.scancode, is_down);
+    }
+}
+
+static void take(builder *of, const SDL_Event *event)
+{
+    gesture *now = &of->now;
+    ui_feed(event);
+    if (event->type == SDL_MOUSEMOTION) {
+        const float at[2] = {(float)event->motion.x, (float)event->motion.y};
+        for (int k = 0; k < 2; k++) {
+            now->moved[k] += at[k] - now->mouse[k];
+            now->mouse[k] = at[k];
+        }
+    } else if (event->type == SDL_MOUSEBUTTONDOWN) {
+        now->pressed = SDL_BUTTON(event->button.button);
+        now->held |= now->pressed;
+    } else if (event->type == SDL_MOUSEBUTTONUP) {
+        now->released = SDL_BUTTON(event->button.button);
+        now->held &= ~now->released;
+    } else if (event->type == SDL_MOUSEWHEEL) {
+        now->wheel += (float)event->wheel.y;
+    } else if (event->type != SDL_TEXTINPUT) {
+        take_key(of, &event->key);
+    }
+}
+
+static bool is_a_turn(const SDL_Event *event)
+{
+    return event->type != SDL_MOUSEMOTION && event->type != SDL_MOUSEWHEEL &&
+           event->type != SDL_TEXTINPUT;
+}
+
+void inbox_take(builder *of)
+{
+    inbox *box = &of->inbox;
+    gesture *now = &of->now;
+    *now =
+        (gesture){{now->mouse[0], now->mouse[1]}, .held = now->held, .modifiers = now->modifiers};
+    for (bool is_full = false; box->count > 0 && !is_full; box->count--) {
+        const SDL_Event *event = event_at(box, 0);
+        take(of, event);
+        is_full = is_a_turn(event);
+        box->first = (box->first + 1) % MOST_QUEUED_EVENTS;
+    }
+    if (now->pressed || now->released || now->key.sym) {
+        KERF_FRAME_ACTIVE();
+    }
+}

@@ -1,0 +1,237 @@
+/* The inspector panel. All that one field does, until it is let go of, is one step. */
+#include "builder/state.h"
+
+#include "base/vector.h"
+#include "level/scene.h"
+
+#include <string.h>
+
+enum { MOST_PICKER_ROWS = 14, MOST_KEY_ROWS = 10, MOST_ROUND_SIDES = 256, PICKER_WIDTH = 24 };
+
+void inspector_finish(builder *of)
+{
+    if (of->inspection.is_editing) {
+        of->inspection.is_editing = false;
+        editor_end(of->editor, true);
+    }
+}
+
+static int chosen_side(const builder *of)
+{
+    return of->tool == GRIP_FACE ? of->inspection.side : WHOLE_BRUSH;
+}
+
+static void fill_fields(builder *of)
+{
+    inspection *fields = &of->inspection;
+    const editor *edited = of->editor;
+    if (fields->selections != edited->selections) {
+        fields->side = WHOLE_BRUSH;
+        fields->entity = 0;
+    } else if (fields->revision == edited->revision) {
+        return;
+    }
+    fields->revision = edited->revision;
+    fields->selections = edited->selections;
+    const kerf_item *only = editor_chosen(edited);
+    bool is_brush = only && !is_group(only);
+    snprintf(fields->id, sizeof fields->id, "%s", only && only->id ? only->id : "");
+    snprintf(fields->material, sizeof fields->material, "%s",
+             is_brush ? editor_material(edited, only, (uint32_t)KERF_MAX(chosen_side(of), 0)) : "");
+}
+
+/* ---- Numbers ---- */
+
+static bool field(const char *name, double *values, int count, double speed)
+{
+    char label[32];
+    snprintf(label, sizeof label, "##%s", name);
+    ui_caption(name);
+    return ui_numbers(label, values, count, speed);
+}
+
+static bool shape_fields(kerf_brush_desc *desc, double speed)
+{
+    if (desc->shape <= KERF_WEDGE || desc->shape > KERF_SPHERE) {
+        return desc->shape <= KERF_WEDGE && field("Size", desc->size, 3, speed);
+    }
+    double sides = desc->count ? desc->count : 16;
+    bool has_changed = field("Radius", &desc->radius, 1, speed);
+    has_changed |= desc->shape != KERF_SPHERE && field("Height", &desc->height, 1, speed);
+    if (field("Sides", &sides, 1, 1)) {
+        desc->count = (uint32_t)fmin(fmax(round(sides), 3), MOST_ROUND_SIDES);
+        desc->side_count = 0; /* which were of other sides */
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static bool transform_fields(kerf_transform *transform, double speed)
+{
+    kerf_transform shown = {.scale = {1, 1, 1}};
+    bool is_scaled = length3(transform->scale) > 0,
+         has_changed = field("Position", transform->position, 3, speed);
+    memcpy(shown.rotation, transform->rotation, sizeof shown.rotation);
+    if (length3(transform->quaternion) > 0) {
+        kerf_transform turn = {.quaternion = {0}};
+        memcpy(turn.quaternion, transform->quaternion, sizeof turn.quaternion);
+        affine_to_transform(affine_of(&turn), &shown);
+    }
+    if (field("Rotation", shown.rotation, 3, 0.5)) {
+        memcpy(transform->rotation, shown.rotation, sizeof shown.rotation);
+        memset(transform->quaternion, 0, sizeof transform->quaternion);
+        has_changed = true;
+    }
+    double scale[3] = {1, 1, 1};
+    memcpy(scale, transform->scale, is_scaled ? sizeof scale : 0);
+    if (field("Scale", scale, 3, 0.01)) {
+        memcpy(transform->scale, scale, sizeof scale);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static void number_fields(builder *of, const kerf_item *item)
+{
+    kerf_item look = *item;
+    double speed = of->played->stage.metre / 32;
+    bool has_changed = shape_fields(&look.desc, speed);
+    if (look.desc.side_count < item->desc.side_count && !look.desc.material) {
+        look.desc.material =
+            item->desc.sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
+    }
+    has_changed |= transform_fields(&look.desc.transform, speed);
+    if (has_changed && !of->inspection.is_editing) {
+        editor_begin(of->editor, "Change a number");
+        of->inspection.is_editing = true;
+    }
+    if (has_changed && editor_report(of->editor, editor_replace(of->editor, look.serial, &look))) {
+        editor_tell(of->editor, "Change a number");
+    }
+}
+
+/* ---- Operation and material ---- */
+
+static void op_field(builder *of)
+{
+    editor *edited = of->editor;
+    const kerf_item *only = editor_chosen(edited);
+    int lit = only ? (int)only->desc.op : -1;
+    ui_caption("Op");
+    for (kerf_op op = KERF_ADD; op <= KERF_INTERSECT; op++) {
+        if (op != KERF_ADD) {
+            ui_same_line();
+        }
+        if (ui_button(kerf_op_names[op],
+                      op == KERF_ADD        ? 0.24f
+                      : op == KERF_SUBTRACT ? 0.48f
+                                            : 1,
+                      (int)op == lit)) {
+            editor_set_op(edited, op);
+        }
+    }
+}
+
+typedef struct picking {
+    const kerf_materials *materials;
+    const char *picked;
+} picking;
+
+static void material_row(void *user, uint32_t index)
+{
+    picking *job = user;
+    const char *name = kerf_materials_get(job->materials, index << KERF_MATERIAL_NAME_SHIFT).name;
+    if (ui_row(&(ui_row_look){index, .text = *name ? name : "(default)"}) == UI_CLICKED) {
+        job->picked = name;
+    }
+}
+
+static void material_field(builder *of)
+{
+    picking job = {&of->played->level->materials, NULL};
+    char *typed = of->inspection.material;
+    ui_caption(chosen_side(of) == WHOLE_BRUSH ? "Material" : "This face");
+    if (ui_text_field("##material", "(default)", typed, sizeof of->inspection.material,
+                      PICKER_WIDTH)) {
+        job.picked = typed;
+    }
+    ui_same_line();
+    if (ui_picker_begin("##materials")) {
+        of->counts[BUILDER_ROWS] += ui_list("names", job.materials->names.count + 1,
+                                            MOST_PICKER_ROWS, UI_NO_ROW, material_row, &job);
+        ui_picker_end(job.picked);
+    }
+    if (job.picked && editor_paint(of->editor, job.picked, chosen_side(of))) {
+        snprintf(of->material, sizeof of->material, "%s", job.picked);
+    }
+}
+
+/* ---- The panel ---- */
+
+static void key_row(void *entity, uint32_t index)
+{
+    const kerf_key *key = &((const kerf_entity *)entity)->keys.items[index];
+    char text[LABEL_SIZE];
+    snprintf(text, sizeof text, "%s: %s", key->name, key->value);
+    ui_row(&(ui_row_look){index, .text = text});
+}
+
+static void show_extent(const builder *of)
+{
+    const cage *box = &of->gizmo.cage;
+    double centre[3], size[3];
+    cage_centre(box, centre);
+    for (int k = 0; k < 3; k++) {
+        size[k] = (box->high[k] - box->low[k]) * length3(box->frame.axes[k]);
+        centre[k] = tidy(centre[k]);
+    }
+    ui_caption("Spans");
+    ui_text(UI_FAINT, "%g x %g x %g", size[0], size[1], size[2]);
+    ui_caption("Around");
+    ui_text(UI_FAINT, "%g %g %g", centre[0], centre[1], centre[2]);
+}
+
+static void name_field(builder *of, const kerf_item *item)
+{
+    char label[LABEL_SIZE];
+    inspection *fields = &of->inspection;
+    ui_caption("Name");
+    if (ui_text_field("##id", item_label(item, label), fields->id, sizeof fields->id, 0)) {
+        editor_rename(of->editor, fields->id);
+        fields->revision--; /* so that a refused name does not stay */
+    }
+}
+
+void inspector_panel(builder *of)
+{
+    KERF_ZONE_AS(KERF_UI, "ui.inspector");
+    editor *edited = of->editor;
+    fill_fields(of);
+    kerf_entity *entity = (kerf_entity *)editor_item(edited, of->inspection.entity);
+    if (entity && entity->keys.count > 0) {
+        of->counts[BUILDER_ROWS] +=
+            ui_list("keys", entity->keys.count, MOST_KEY_ROWS, UI_NO_ROW, key_row, entity);
+    } else if (edited->selection.count == 0) {
+        ui_text(UI_FAINT, "Click a brush, or add one.");
+    }
+    if (edited->selection.count == 0) {
+        return;
+    }
+    /* Each field may replace the item. */
+    if (editor_chosen(edited)) {
+        name_field(of, editor_chosen(edited));
+    } else {
+        ui_text(UI_PLAIN, "%u selected", edited->selection.count);
+    }
+    op_field(of);
+    material_field(of);
+    const kerf_item *only = editor_chosen(edited);
+    bool is_primitive = only && only->desc.shape <= KERF_SPHERE;
+    if (only) {
+        number_fields(of, only);
+    }
+    gizmo_place(of);
+    if (of->gizmo.has_cage && !is_primitive) {
+        show_extent(of);
+    }
+}

@@ -1,0 +1,88 @@
+#include "builder/outlines.h"
+
+extern const unsigned char outline_glsl[];
+
+enum { GROUND_METRES = 40 };
+
+bool outlines_create(outlines *made, kerf_context *context)
+{
+    static const gl_attribute attributes[] = {{3, GL_FLOAT, offsetof(outline, from)},
+                                              {3, GL_FLOAT, offsetof(outline, to)},
+                                              {4, GL_UNSIGNED_BYTE, offsetof(outline, colour)}};
+    gl_instances(&made->array, &made->buffer, attributes, KERF_COUNT_OF(attributes),
+                 sizeof(outline));
+    made->program = gl_program(context, outline_glsl, "");
+    return made->program != 0;
+}
+
+void outlines_release(outlines *made)
+{
+    glUseProgram(0);
+    glDeleteProgram(made->program);
+    glDeleteVertexArrays(1, &made->array);
+    glDeleteBuffers(1, &made->buffer);
+}
+
+typedef struct pen {
+    outlines *to;
+    uint32_t colour;
+    line_kind kind;
+} pen;
+
+static void add_line(void *user, const double from[3], const double to[3])
+{
+    const pen *with = user;
+    if (with->to->count < MOST_LINES) {
+        outline *made = &with->to->lines[with->to->count++];
+        for (int k = 0; k < 3; k++) {
+            made->from[k] = (float)from[k];
+            made->to[k] = (float)to[k];
+            made->colour[k] = (uint8_t)(with->colour >> 8 * k);
+        }
+        made->kind = (uint8_t)with->kind;
+    }
+}
+
+void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind)
+{
+    if (to->count < MOST_LINES) {
+        form_visit_edges(shape, add_line, &(pen){to, colour, kind});
+    }
+}
+
+void outlines_add_ground(outlines *to, const double eye[3], double metre)
+{
+    static const uint32_t axis_colours[2] = {0x64F064, 0x5050FF};
+    for (int axis = 0; axis < 2; axis++) {
+        for (int i = -GROUND_METRES; i <= GROUND_METRES; i++) {
+            double from[3] = {0}, end[3] = {0};
+            from[axis] = end[axis] = (round(eye[axis] / metre) + i) * metre;
+            from[1 - axis] = eye[1 - axis] - GROUND_METRES * metre;
+            end[1 - axis] = eye[1 - axis] + GROUND_METRES * metre;
+            add_line(&(pen){to, from[axis] == 0 ? axis_colours[axis] : 0x504038, LINE_GROUND}, from,
+                     end);
+        }
+    }
+}
+
+void outlines_draw(const outlines *made, const renderer *painter, const target *canvas)
+{
+    const kerf_camera *camera = &painter->camera;
+    float metre = painter->shown->stage->metre;
+    target_use(canvas);
+    glUseProgram(made->program);
+    renderer_set_view(camera);
+    glUniform2f(gl_uniform("screen"), (float)canvas->width, (float)canvas->height);
+    glUniform4f(gl_uniform("range"), camera->nearest, camera->farthest, OUTLINE_METRES * metre,
+                GROUND_METRES * 0.75f * metre);
+    gl_bind_texture("depths", 0, painter->scene.depth);
+    glBindVertexArray(made->array);
+    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(made->count * sizeof(outline)), made->lines,
+                 GL_STREAM_DRAW);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)made->count);
+    glDisable(GL_BLEND);
+    glBindTexture(GL_TEXTURE_2D, 0);
+}

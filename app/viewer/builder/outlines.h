@@ -1,0 +1,37 @@
+/* Lines in the world, drawn over the picture and faint where the solid hides them. */
+#ifndef KERF_VIEWER_OUTLINES_H
+#define KERF_VIEWER_OUTLINES_H
+
+#include "editor/form.h"
+#include "render/renderer.h"
+
+enum { MOST_LINES = 16384 };
+
+/* How far away cutters and the ground's grid have faded out. */
+#define OUTLINE_METRES 60.0f
+
+/* As outline.glsl has them. */
+typedef enum line_kind { LINE_GROUND, LINE_CUTTER, LINE_SELECTED } line_kind;
+
+typedef struct outline {
+    float from[3], to[3];
+    uint8_t colour[3], kind;
+} outline;
+
+typedef struct outlines {
+    GLuint program, array, buffer;
+    uint32_t count; /* any past the most are left out */
+    outline lines[MOST_LINES];
+} outlines;
+
+/* It begins as all zero. Release it whatever the result. */
+bool outlines_create(outlines *made, kerf_context *context);
+void outlines_release(outlines *made);
+
+void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind);
+void outlines_add_ground(outlines *to, const double eye[3], double metre);
+
+/* By the camera and the depths of the renderer's last picture. It leaves `canvas` in use. */
+void outlines_draw(const outlines *made, const renderer *painter, const target *canvas);
+
+#endif

@@ -1,0 +1,82 @@
+/* Builder's scenarios. They post the events that a hand would, so all else runs as it does for one.
+ */
+#include "builder/state.h"
+
+#include <string.h>
+
+enum { FRAMES_IN_A_DRAG = 120, FRAMES_IN_A_SWEEP = 20 };
+
+#define SWAY_POINTS 90.0f
+
+static void move_mouse(builder *of, float x, float y)
+{
+    inbox_add(of, &(SDL_Event){.motion = {SDL_MOUSEMOTION, .x = (int)x, .y = (int)y}});
+}
+
+static void work_button(builder *of, bool is_down)
+{
+    inbox_add(of, &(SDL_Event){.button = {is_down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                          .button = SDL_BUTTON_LEFT, .state = is_down}});
+}
+
+/* The first cutter from the middle of the order, or else the brush in the middle. */
+static const kerf_item *item_to_drag(const editor *edited)
+{
+    const kerf_item *world = editor_world(edited);
+    const kerf_item *middle = kerf_item_at(world, kerf_sequence_count(&world->children) / 2);
+    const kerf_item *item = middle;
+    while (item && item->desc.op != KERF_SUBTRACT) {
+        item = kerf_item_next(item);
+    }
+    return item ? item : middle;
+}
+
+static void take_a_stand(builder *of)
+{
+    session *played = of->played;
+    const kerf_item *item = item_to_drag(of->editor);
+    played->hands.wanted.yaw = played->script.view.yaw = played->game.controls.yaw = 80;
+    played->hands.wanted.pitch = played->script.view.pitch = played->game.controls.pitch = -20;
+    editor_select(of->editor, item ? item->serial : 0, true);
+    camera_look_at_selection(of);
+    of->snaps = false;
+}
+
+/* To and fro by its first arrow, at one speed so that every frame is an edit. */
+static void drag_a_door(builder *of, uint64_t frame)
+{
+    uint64_t phase = frame % FRAMES_IN_A_DRAG;
+    if (phase == 0 && of->gizmo.count > 0) {
+        move_mouse(of, of->gizmo.handles[0].at[0], of->gizmo.handles[0].at[1]);
+        work_button(of, true);
+    } else if (phase > 0) {
+        float turn = 4 * (float)phase / (FRAMES_IN_A_DRAG + 2);
+        float sway = turn < 1 ? turn : turn < 3 ? 2 - turn : turn - 4;
+        move_mouse(of, of->drag.start[0] + SWAY_POINTS * sway, of->drag.start[1]);
+    }
+    if (phase == FRAMES_IN_A_DRAG - 1) {
+        work_button(of, false);
+    }
+}
+
+/* Down and up the hierarchy, no further than a level of a hundred brushes reaches. */
+static void browse(builder *of, uint64_t frame)
+{
+    float share = (float)(frame % FRAMES_IN_A_SWEEP) / FRAMES_IN_A_SWEEP;
+    move_mouse(of, 120, (0.7f + 0.2f * share) * (float)of->points[1]);
+    inbox_add(of, &(SDL_Event){.wheel = {SDL_MOUSEWHEEL, .y = share < 0.5f ? -1 : 1}});
+}
+
+void rehearse(builder *of)
+{
+    const char *name = of->played->asked->texts[TEXT_SCENARIO];
+    uint64_t frame = of->played->frames_drawn;
+    bool drags = name && strcmp(name, "drag") == 0, browses = name && strcmp(name, "browse") == 0;
+    if (frame == 0 && (drags || browses)) {
+        take_a_stand(of);
+    } else if (drags) {
+        drag_a_door(of, frame - 1);
+    } else if (browses) {
+        browse(of, frame - 1);
+    }
+}

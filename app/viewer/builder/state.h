@@ -1,0 +1,179 @@
+/* What Builder's parts share. */
+#ifndef KERF_VIEWER_BUILDER_STATE_H
+#define KERF_VIEWER_BUILDER_STATE_H
+
+#include "builder/builder.h"
+#include "builder/outlines.h"
+#include "builder/ui.h"
+#include "editor/grip.h"
+#include "editor/rows.h"
+
+enum { MOST_QUEUED_EVENTS = 1024, MOST_HANDLES = 160 };
+
+#define SUBTRACT_COLOUR 0xFF5A6EFFu
+#define INTERSECT_COLOUR 0xFFFFB45Au
+#define SELECTION_COLOUR 0xFF3CE1FFu
+
+/* What the user did for this frame. Buttons are SDL's masks. */
+typedef struct gesture {
+    float mouse[2], moved[2], wheel;
+    uint32_t held, pressed, released;
+    uint16_t modifiers;
+    SDL_Keysym key; /* that went down, if any */
+    bool is_repeat;
+} gesture;
+
+typedef struct inbox {
+    SDL_Event events[MOST_QUEUED_EVENTS];
+    uint32_t first, count;
+    uint64_t span; /* from the oldest that is not yet on the screen; 0 if there is none */
+} inbox;
+
+typedef struct handle {
+    uint32_t part;
+    double origin[3], direction[3];
+    float at[2]; /* where to take hold of it */
+} handle;
+
+typedef struct gizmo {
+    cage cage;
+    bool has_cage;
+    uint64_t revision, selections; /* that the cage is of */
+    handle handles[MOST_HANDLES];
+    uint32_t count;
+    float centre[2];
+    double reach; /* of an arrow or a ring, in the world */
+} gizmo;
+
+typedef struct drag {
+    grip grip;
+    handle by;
+    bool is_free;    /* in the plane that `by` gives, and not along its line */
+    bool is_pending; /* the button is down on no handle, and has not yet moved far */
+    pick under;      /* the button */
+    float start[2];
+    double from[3], angle, last_angle;
+} drag;
+
+typedef enum section { INSPECTOR, WARNINGS, GOVERNOR, TELEMETRY, SECTIONS } section;
+
+typedef enum dialog {
+    NO_DIALOG,
+    RECOVER_DIALOG,
+    CLOSE_DIALOG,
+    SAVE_DIALOG,
+    EXPORT_DIALOG,
+    OVERWRITE_DIALOG,
+    KEYS_DIALOG
+} dialog;
+
+typedef struct inspection {
+    uint64_t revision, selections; /* that the fields were filled for */
+    char id[KERF_MAX_NAME_BYTES + 1], material[KERF_MAX_NAME_BYTES + 1];
+    int side;        /* that the face tool last took hold of, or WHOLE_BRUSH */
+    uint32_t entity; /* that was clicked, while nothing else is selected */
+    bool is_editing; /* the open step is a field's */
+} inspection;
+
+struct builder {
+    session *played;
+    editor *editor;
+    inbox inbox;
+    gesture now;
+    uint32_t frames_owed; /* for the panels to settle */
+    uint64_t last_frame_ns, shown_revision, counts[BUILDER_COUNTERS];
+    bool has_edit; /* in this frame */
+
+    int points[2]; /* of the window */
+    kerf_frustum view;
+    target canvas;
+    outlines outlines;
+    grip_kind tool;
+    gizmo gizmo;
+    drag drag;
+    double grid;
+    bool snaps;
+    char material[KERF_MAX_NAME_BYTES + 1]; /* for new brushes */
+
+    bool shows_panels, shows_hierarchy, shows_cutters, shows_grid, is_open[SECTIONS];
+    rows rows;
+    char filter[FILTER_SIZE];
+    uint64_t revealed_selections;
+    uint32_t anchor; /* the row's serial that a range is selected from */
+    inspection inspection;
+    struct telemetry *telemetry;
+
+    dialog dialog;
+    uint32_t dialog_frames, edits_left;
+    char dialog_path[KERF_PATH_SIZE], title[256];
+    bool exports, closes_once_saved, discards;
+};
+
+/* ---- inbox.c ---- */
+
+void inbox_add(builder *of, const SDL_Event *event);
+/* Takes as many events as one frame can tell apart. */
+void inbox_take(builder *of);
+
+/* ---- camera.c ---- */
+
+void camera_steer(builder *of);
+/* Keeps the direction, and stands where a ball around `centre` fills the view. */
+void camera_look_at(builder *of, const double centre[3], double radius);
+void camera_look_at_selection(builder *of);
+void camera_ray(const builder *of, const float at[2], double direction[3]);
+/* False: it is behind the camera. */
+bool camera_project(const builder *of, const double point[3], float at[2]);
+/* How long a point on the screen is there, in the world. */
+double camera_scale(const builder *of, const double point[3]);
+
+/* ---- gizmo.c ---- */
+
+/* Puts the tool's handles on the selection. */
+void gizmo_place(builder *of);
+/* False: the mouse is on none. */
+bool gizmo_find(builder *of, handle *found);
+/* `lit` may be NULL. */
+void gizmo_draw(builder *of, const handle *lit);
+/* From a point on the screen to a line between two. */
+float distance_to_stroke(const float at[2], const float from[2], const float to[2]);
+
+/* ---- viewport.c ---- */
+
+void viewport_work(builder *of);
+void viewport_draw(builder *of);
+/* Takes back a drag. False: there is none. */
+bool viewport_let_go(builder *of);
+void viewport_spawn(builder *of, kerf_shape shape, kerf_op op);
+void viewport_nudge(builder *of, int right, int ahead, int up);
+
+/* ---- actions.c ---- */
+
+void actions_take_key(builder *of);
+void actions_menus(builder *of);
+void actions_list_keys(void);
+
+/* ---- dialogs.c ---- */
+
+void dialog_open(builder *of, dialog which);
+void dialog_work(builder *of);
+/* To `dialog_path`, after asking if that would replace an unknown file. */
+void dialog_write(builder *of, bool exports);
+void dialog_save(builder *of);
+
+/* ---- The panels ---- */
+
+void panels_work(builder *of);
+void hierarchy_panel(builder *of);
+void inspector_panel(builder *of);
+/* Ends a field's step. */
+void inspector_finish(builder *of);
+void telemetry_panel(builder *of);
+void telemetry_destroy(struct telemetry *of);
+
+/* ---- rehearsal.c ---- */
+
+/* Works the mouse, in the scenarios that are Builder's. */
+void rehearse(builder *of);
+
+#endif
