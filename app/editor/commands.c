@@ -46,14 +46,23 @@ static bool note(editor *of, serial_array *made, uint32_t serial)
            kerf_allocated(&of->context, KERF_PUSH(of->context.allocator, made, serial));
 }
 
-/* In a .map cutters come last, so there a brush that adds goes before them. */
+/* What a .map has after the end of its worldspawn: other entities' brushes, and then the cutters.
+ */
+static bool follows_worldspawn(const editor *of, const kerf_item *item)
+{
+    const kerf_map_source *source = &of->draft.level->document.source;
+    return item->desc.op != KERF_ADD ||
+           (item->source > 0 &&
+            source->brushes.items[item->source - 1].entity_end > source->world_end);
+}
+
+/* At the end or, for a .map, where a save will put it. */
 static uint32_t place_for(const editor *of, kerf_op op, const kerf_item *moving)
 {
     const kerf_item *world = editor_world(of);
     uint32_t index = child_count(world);
     while (op == KERF_ADD && index > 0 && kerf_text_matches(of->path, "%.map") &&
-           (kerf_item_at(world, index - 1)->desc.op != KERF_ADD ||
-            kerf_item_at(world, index - 1) == moving)) {
+           follows_worldspawn(of, kerf_item_at(world, index - 1))) {
         index--;
     }
     return index - (moving && index_of(moving) < index);

@@ -40,13 +40,21 @@ bool session_save_picture(session *played, const char *path)
 
 /* ---- The level ---- */
 
+static bool is_attended(const settings *asked)
+{
+    return !asked->headless && !asked->frames && !asked->values[SET_STREAMING] &&
+           !asked->texts[TEXT_ROUTE] && !asked->texts[TEXT_RECORD];
+}
+
 /* Its text is kept, since the file may have changed by the time of the first edit. */
 static bool load_level(session *played)
 {
     kerf_context *context = played->context;
     const settings *asked = played->asked;
+    bool may_be_new =
+        asked->builds || (is_attended(asked) && journal_count_left(&heap, asked->level) > 0);
     return (played->journal.base.items ||
-            journal_start(&played->journal, context, asked->level, asked->builds)) &&
+            journal_start(&played->journal, context, asked->level, may_be_new)) &&
            kerf_succeeded(context, kerf_level_create(context->options, &played->level)) &&
            journal_load(&played->journal, context, played->level);
 }
@@ -193,15 +201,13 @@ void session_set_mode(session *played, bool builds)
 static bool begin_mode(session *played, bool recovers)
 {
     const settings *asked = played->asked;
-    bool is_attended = !asked->headless && !asked->frames && !asked->texts[TEXT_ROUTE] &&
-                       !asked->texts[TEXT_RECORD];
     bool has_left = played->level && !recovers && journal_count_left(&heap, asked->level) > 0;
-    if (has_left && !is_attended) {
+    if (has_left && !is_attended(asked)) {
         played->context->file = asked->level;
         kerf_context_warn(played->context, 0,
                           "it has unsaved edits, which Builder will offer back");
     }
-    if (asked->builds || recovers || (has_left && is_attended)) {
+    if (asked->builds || recovers || (has_left && is_attended(asked))) {
         session_set_mode(played, true);
     }
     return played->context->status == KERF_OK;

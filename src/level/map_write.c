@@ -19,8 +19,10 @@ typedef struct saving {
     kerf_map_writer writer;
     const kerf_map_source *source;
     KERF_ARRAY(const kerf_item *) holders; /* of each of the source's brushes; NULL if it is gone */
-    kerf_keyed_array newcomers; /* brushes, by the place in the source that they go before */
-    KERF_ARRAY(box) holes;      /* of the subtracting brushes so far */
+    kerf_keyed_array queue; /* brushes in their order, by the end of their entity in the source */
+    uint32_t written;       /* of those */
+    uint32_t copied;        /* bytes of the source */
+    KERF_ARRAY(box) holes;  /* of the subtracting brushes so far */
     const kerf_item *last_intersect;
 } saving;
 
@@ -265,14 +267,18 @@ static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_
             const kerf_source_brush *kin = kin_of(job, item, brush, entity_end);
             /* A copy joins its original, whose entity may be what makes it see-through. */
             kerf_keyed place = {kin ? kin->entity_end : entity_end, .pointer = (void *)brush};
-            if (job->holders.items && kin && !holder_for(job, brush)) {
+            bool holds = job->holders.items && kin && !holder_for(job, brush);
+            if (holds) {
                 job->holders.items[brush->source - 1] = brush;
-            } else if (item->desc.op == KERF_ADD && place.key == 0) {
+            } else if (item->desc.op != KERF_ADD) {
+                continue;
+            }
+            if (place.key == 0) {
                 return kerf_map_refuse(&job->writer, brush,
                                        "the file has no worldspawn to put it in");
-            } else if (item->desc.op == KERF_ADD &&
-                       !KERF_PUSH(context->allocator, &job->newcomers, place)) {
-                return kerf_allocated(context, false);
+            }
+            if (!kerf_allocated(context, KERF_PUSH(context->allocator, &job->queue, place))) {
+                return false;
             }
         }
     }
@@ -289,20 +295,41 @@ static bool is_untouched(const kerf_item *brush)
     return brush->line > 0 && !outer->parent;
 }
 
-static bool copy_until(saving *job, uint32_t *copied, uint32_t end, uint32_t *newcomer)
+static void copy_text(saving *job, uint32_t end)
 {
-    const char *text = job->source->text.items;
+    kerf_buffer_add(job->writer.out, job->source->text.items + job->copied, end - job->copied);
+    job->copied = end;
+}
+
+/* With the new brushes that are left over at the end of each entity on the way. */
+static bool copy_until(saving *job, uint32_t end)
+{
     bool ok = true;
-    for (; ok && *newcomer < job->newcomers.count && job->newcomers.items[*newcomer].key <= end;
-         ++*newcomer) {
-        uint32_t place = (uint32_t)job->newcomers.items[*newcomer].key;
-        kerf_buffer_add(job->writer.out, text + *copied, place - *copied);
-        *copied = place;
-        ok = write_new_brush(job, job->newcomers.items[*newcomer].pointer);
+    for (; ok && job->written < job->queue.count && job->queue.items[job->written].key <= end;
+         job->written++) {
+        copy_text(job, (uint32_t)job->queue.items[job->written].key);
+        ok = write_new_brush(job, job->queue.items[job->written].pointer);
     }
-    kerf_buffer_add(job->writer.out, text + *copied, end - *copied);
-    *copied = end;
+    copy_text(job, end);
     return ok;
+}
+
+/* An entity's places are filled in the order that its brushes now have, so each takes the next
+ * brush that holds any of them, and the new ones before that. */
+static bool fill_place(saving *job)
+{
+    const kerf_item *brush;
+    while (brush = job->queue.items[job->written++].pointer, holder_for(job, brush) != brush) {
+        if (!write_new_brush(job, brush)) {
+            return false;
+        }
+    }
+    const kerf_source_brush *was = &job->source->brushes.items[brush->source - 1];
+    if (!is_untouched(brush)) {
+        return kerf_map_write_brush(&job->writer, brush, was);
+    }
+    kerf_buffer_add(job->writer.out, job->source->text.items + was->bytes.first, was->bytes.count);
+    return true;
 }
 
 static bool splice(saving *job)
@@ -318,18 +345,15 @@ static bool splice(saving *job)
         bool is_world = entity == kerf_document_world(job->writer.document);
         ok = ok && find_places(job, entity, is_world ? source->world_end : entity->source_end);
     }
-    ok = ok && kerf_allocated(context, kerf_sort(context->allocator, &job->newcomers));
-    uint32_t copied = 0, newcomer = 0;
+    ok = ok && kerf_allocated(context, kerf_sort(context->allocator, &job->queue));
     for (uint32_t i = 0; ok && i < source->brushes.count; i++) {
         const kerf_source_brush *was = &source->brushes.items[i];
-        const kerf_item *brush = job->holders.items[i];
-        if (was->is_held && !(brush && is_untouched(brush))) {
-            ok = copy_until(job, &copied, was->bytes.first, &newcomer) &&
-                 (!brush || kerf_map_write_brush(&job->writer, brush, was));
-            copied += was->bytes.count;
+        if (was->is_held) {
+            ok = copy_until(job, was->bytes.first) && (!job->holders.items[i] || fill_place(job));
+            job->copied += was->bytes.count;
         }
     }
-    ok = ok && copy_until(job, &copied, source->text.count, &newcomer);
+    ok = ok && copy_until(job, source->text.count);
     kerf_buffer_add_text(job->writer.out,
                          source->text.items[source->text.count - 1] == '\n' ? "" : "\n");
     return ok;
@@ -343,7 +367,7 @@ bool kerf_map_write(kerf_context *context, const kerf_document *document,
               (document->source.text.count > 0 ? splice(&job) : write_afresh(&job)) &&
               write_cutters(&job);
     KERF_RELEASE(context->allocator, &job.holders);
-    KERF_RELEASE(context->allocator, &job.newcomers);
+    KERF_RELEASE(context->allocator, &job.queue);
     KERF_RELEASE(context->allocator, &job.holes);
     return ok;
 }

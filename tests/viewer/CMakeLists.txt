@@ -1,7 +1,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-set(names play)
+set(names play builder)
 if(NOT KERF_SANITIZE)
-  list(APPEND names pixels levels suite window)
+  list(APPEND names pixels levels suite window builder_window)
 endif()
 foreach(name ${names})
   add_test(NAME viewer_${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}

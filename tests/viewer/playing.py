@@ -1,7 +1,10 @@
 """Plays as a user would, with small pictures."""
 
 import json
+import os
+import shutil
 import subprocess
+import unittest
 
 from harness import KERF, KerfTest, run
 
@@ -41,3 +44,25 @@ class PlayTest(KerfTest):
         done = subprocess.run([KERF, "play", "--headless", *words], capture_output=True, text=True)
         self.assertEqual(done.returncode, status, done.stderr)
         self.assertIn(cause, done.stderr)
+
+
+@unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "it needs Xvfb and xdotool")
+class WindowTest(PlayTest):
+    """Under a virtual display of its own."""
+
+    def start(self, *command):
+        process = self.enterContext(
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.variables))
+        self.addCleanup(process.terminate if command[0] == "Xvfb" else process.kill)
+        return process
+
+    def setUp(self):
+        super().setUp()
+        self.variables = {**os.environ, "SDL_VIDEODRIVER": "x11"}
+        display = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0",
+                             "900x560x24")
+        self.variables["DISPLAY"] = ":" + display.stdout.readline().strip()
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *words], env=self.variables, check=True, timeout=60,
+                              capture_output=True, text=True).stdout

@@ -1,35 +1,13 @@
 """The real window, under a virtual display of its own, worked with keys and the mouse."""
 
 import json
-import os
-import shutil
-import subprocess
 import time
-import unittest
 
 from harness import KERF
-from playing import PlayTest
+from playing import WindowTest
 
 
-@unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "it needs Xvfb and xdotool")
-class Window(PlayTest):
-
-    def start(self, *command):
-        process = self.enterContext(
-            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=self.variables))
-        self.addCleanup(process.terminate)
-        return process
-
-    def setUp(self):
-        super().setUp()
-        self.variables = {**os.environ, "SDL_VIDEODRIVER": "x11"}
-        display = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0",
-                             "320x200x24")
-        self.variables["DISPLAY"] = ":" + display.stdout.readline().strip()
-
-    def xdotool(self, *words):
-        return subprocess.run(["xdotool", *words], env=self.variables, check=True, timeout=60,
-                              capture_output=True, text=True).stdout
+class Window(WindowTest):
 
     def test_a_route_is_recorded_and_played_again(self):
         route = self.folder / "route.json"

@@ -188,7 +188,10 @@ void gizmo_draw(builder *of, const handle *lit)
             trace_ring(of, each, ring);
             ui_stroke((const float(*)[2])ring, RING_POINTS, colour, 2.5f);
         } else {
-            ui_dot(each->at, of->tool == GRIP_RESIZE ? 5 : 4, colour, of->tool == GRIP_RESIZE);
+            double sight[3];
+            subtract3(sight, each->origin, of->view.eye);
+            bool is_turned_away = dot3(sight, each->direction) > 0;
+            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, of->tool == GRIP_RESIZE);
         }
     }
 }

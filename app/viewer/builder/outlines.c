@@ -52,7 +52,7 @@ void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_ki
 
 void outlines_add_ground(outlines *to, const double eye[3], double metre)
 {
-    static const uint32_t axis_colours[2] = {0x64F064, 0x5050FF};
+    static const uint32_t axis_colours[2] = {0x10800A, 0x1010D0};
     for (int axis = 0; axis < 2; axis++) {
         for (int i = -GROUND_METRES; i <= GROUND_METRES; i++) {
             double from[3] = {0}, end[3] = {0};

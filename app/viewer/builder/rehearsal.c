@@ -47,7 +47,9 @@ static void drag_a_door(builder *of, uint64_t frame)
 {
     uint64_t phase = frame % FRAMES_IN_A_DRAG;
     if (phase == 0 && of->gizmo.count > 0) {
-        move_mouse(of, of->gizmo.handles[0].at[0], of->gizmo.handles[0].at[1]);
+        vec2 near_root; /* which the panels leave clear even in a small window */
+        glm_vec2_lerp(of->gizmo.centre, of->gizmo.handles[0].at, 0.2f, near_root);
+        move_mouse(of, near_root[0], near_root[1]);
         work_button(of, true);
     } else if (phase > 0) {
         float turn = 4 * (float)phase / (FRAMES_IN_A_DRAG + 2);

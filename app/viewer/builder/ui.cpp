@@ -85,6 +85,13 @@ void write_clipboard(void *, const char *text)
     SDL_SetClipboardText(text);
 }
 
+void close_popup_if(bool closes)
+{
+    if (closes || ImGui::IsKeyPressed(SDL_SCANCODE_ESCAPE, false)) {
+        ImGui::CloseCurrentPopup();
+    }
+}
+
 const ImVec2 *as_points(const float (*points)[2])
 {
     return reinterpret_cast<const ImVec2 *>(points);
@@ -266,6 +273,7 @@ bool ui_menu_begin(const char *label)
 
 void ui_menu_end(void)
 {
+    close_popup_if(false);
     ImGui::EndMenu();
 }
 
@@ -277,9 +285,7 @@ bool ui_picker_begin(const char *label)
 
 void ui_picker_end(bool closes)
 {
-    if (closes) {
-        ImGui::CloseCurrentPopup();
-    }
+    close_popup_if(closes);
     ImGui::EndCombo();
 }
 

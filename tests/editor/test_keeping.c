@@ -1,0 +1,234 @@
+/* Saves, the journal, and kills. */
+#include "desk.h"
+
+#include "base/system.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define ROOM "{'id':'wall','box':[6,1,3]},{'id':'door','op':'subtract','box':[1,2,2]}"
+
+enum { KILLS = 40, MOST_EDITS = 200 };
+
+static const kerf_allocator plain;
+
+static void wake_nobody(void *user)
+{
+    (void)user;
+}
+
+static uint64_t hash_of(const char *whole)
+{
+    return kerf_hash_bytes(0, whole, strlen(whole));
+}
+
+/* Tells of each edit once it is finished, and saves all the while. */
+static void edit_until_killed(fixture *f, uint64_t seed, int pipe_end)
+{
+    desk d;
+    desk_open(&d, f, (editor_options){.path = "a.json", .wake = wake_nobody}, false);
+    for (int i = 0; i < MOST_EDITS; i++) {
+        edit_at_random(d.editor, &seed, 0.5);
+        if (write(pipe_end, "", 1) == 1 && i % 5 == 0) {
+            editor_save(d.editor, "a.json");
+        }
+        editor_poll(d.editor);
+    }
+    pause();
+}
+
+/* Returns how many edits it had finished. */
+static uint32_t run_and_kill(fixture *f, uint64_t seed)
+{
+    int ends[2];
+    char signs[MOST_EDITS];
+    assert_int_equal(pipe(ends), 0);
+    pid_t child = fork();
+    if (child == 0) {
+        edit_until_killed(f, seed, ends[1]);
+    }
+    close(ends[1]);
+    uint32_t finished = 0;
+    for (uint32_t wanted = random_below(&seed, 40); finished < wanted; finished++) {
+        assert_int_equal(read(ends[0], signs, 1), 1);
+    }
+    kerf_sleep_ns(random_below(&seed, 2000000));
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    finished += (uint32_t)read(ends[0], signs, sizeof signs);
+    close(ends[0]);
+    return finished;
+}
+
+static void a_kill_loses_no_finished_edit_and_damages_no_file(void **state)
+{
+    uint32_t recoveries = 0;
+    for (uint64_t trial = 1; trial <= KILLS; trial++) {
+        desk d;
+        write_file("a.json", scene(ROOM));
+        journal_discard_left("a.json");
+        uint32_t finished = run_and_kill(*state, trial);
+        bool recovers = journal_count_left(&plain, "a.json") > 0;
+        assert_true(desk_open(&d, *state, (editor_options){.path = "a.json"}, false));
+        uint64_t saved = hash_of(text_of(d.editor)), seed = trial;
+        desk_close(&d);
+        assert_true(desk_open(&d, *state, (editor_options){.path = "a.json"}, recovers));
+        uint64_t found = hash_of(text_of(d.editor));
+        desk_close(&d);
+
+        editor *again = desk_with(&d, *state, ROOM);
+        bool is_saved_whole = false, is_latest = false;
+        for (uint32_t edits = 0; edits <= finished + 1; edits++) {
+            is_saved_whole |= hash_of(text_of(again)) == saved;
+            is_latest |= edits >= finished && hash_of(text_of(again)) == found;
+            edit_at_random(again, &seed, 0.5);
+        }
+        assert_true(is_saved_whole && is_latest);
+        recoveries += recovers;
+        desk_close(&d);
+    }
+    assert_true(recoveries > KILLS / 2);
+}
+
+static void a_journal_cut_at_any_byte_gives_the_whole_steps(void **state)
+{
+    desk d;
+    editor *of = desk_with(&d, *state, ROOM);
+    const char *states[3];
+    select_only(of, "door");
+    for (int i = 1; i < 3; i++) {
+        assert_true(drag_by(of, GRIP_MOVE, 0, 1, 0, 0));
+        states[i] = text_of(of);
+    }
+    assert_int_equal(journal_count_left(&plain, "a.json"), 0); /* its editor is alive */
+    desk_close(&d);
+    const char *whole = read_file("a.json.journal");
+    uint32_t steps = 0;
+    for (int size = 0; size <= (int)strlen(whole); size++) {
+        write_file("a.json.journal", text("%.*s", size, whole));
+        steps += size > 2 && strncmp(whole + size - 3, "}]\n", 3) == 0;
+        assert_int_equal(journal_count_left(&plain, "a.json"), steps);
+        if (steps > 0 && steps < 3) {
+            assert_true(desk_open(&d, *state, (editor_options){.path = "a.json"}, true));
+            assert_string_equal(text_of(d.editor), states[steps]);
+            select_only(d.editor, "wall");
+            assert_true(editor_delete(d.editor));
+            desk_close(&d);
+            assert_int_equal(journal_count_left(&plain, "a.json"), steps + 1);
+        }
+    }
+    assert_int_equal(steps, 2);
+}
+
+static void a_damaged_journal_is_named_and_kept(void **state)
+{
+    static const char *const lines[] = {
+        "[{'item':1}]",
+        "[{'item':9,'parent':1}]",
+        "[{'item':2,'parent':2}]",
+        "[{'item':2,'parent':1,'at':2}]",
+        "[{'item':4,'parent':1}]",
+        "{}",
+        "[{'item':2,'parent':1,'brush':{'group':[]}}]",
+        "[{'item':2,'parent':1,'source':1,'brush':{'box':[1,1,1]}}]",
+        "[nonsense"};
+    for (size_t i = 0; i < KERF_COUNT_OF(lines); i++) {
+        desk d;
+        const char *base = scene(ROOM);
+        write_file("a.json.journal",
+                   json(text("{'kerf_journal':1,'format':'json','level_bytes':%zu}\n%s\n%s\n",
+                             strlen(base), base, lines[i])));
+        assert_false(desk_open(&d, *state, (editor_options){.path = "a.json"}, true));
+        assert_string_equal(d.error.file, "a.json.journal");
+        assert_true(d.error.line >= 3);
+        desk_close(&d);
+        assert_int_equal(journal_count_left(&plain, "a.json"), 1);
+    }
+}
+
+static void the_journal_follows_a_save_under_another_name(void **state)
+{
+    desk d, rival;
+    editor *of = desk_with(&d, *state, ROOM);
+    select_only(of, "door");
+    assert_true(drag_by(of, GRIP_RESIZE, 1, 1, 0, 0) && editor_save(of, "b.map"));
+    assert_true(drag_by(of, GRIP_RESIZE, 1, 1, 0, 0));
+    wait_for_errands(of);
+    assert_false(editor_is_saved(of));
+    assert_int_equal(kerf_file_stamp("a.json.journal"), 0);
+    assert_false(editor_would_overwrite(of, "b.map"));
+    assert_true(editor_would_overwrite(of, "a.json"));
+
+    assert_true(desk_open(&rival, *state, (editor_options){.path = "b.map"}, false));
+    assert_near(measures_of(rival.editor).volume, 14, 1e-6);
+    editor_select(rival.editor, 2, true);
+    assert_true(editor_delete(rival.editor));
+    assert_contains(rival.editor->peril, "another Builder has it");
+    desk_close(&rival);
+    desk_close(&d);
+    assert_true(desk_open(&d, *state, (editor_options){.path = "b.map"}, true));
+    assert_near(measures_of(d.editor).volume, 12, 1e-6);
+    desk_close(&d);
+}
+
+static void a_failed_save_says_why_and_keeps_the_work(void **state)
+{
+    desk d;
+    editor *of = desk_with(&d, *state, ROOM);
+    editor_select_children(of, editor_world(of));
+    assert_true(editor_group(of) && editor_save(of, "b.map"));
+    wait_for_errands(of);
+    assert_contains(of->notice, "cannot hold brush \"door\"");
+    assert_true(editor_save(of, "none/b.json"));
+    wait_for_errands(of);
+    assert_contains(of->notice, "No such file");
+    assert_false(editor_save(of, "b.txt") || editor_is_saved(of) || kerf_file_stamp("b.map"));
+    assert_true(editor_export(of, "b.obj") && editor_undo(of) && editor_is_saved(of));
+    desk_close(&d);
+    assert_contains(read_file("b.obj"), "\nf ");
+    assert_int_equal(journal_count_left(&plain, "a.json"), 0);
+}
+
+static void a_warning_leads_to_its_brushes(void **state)
+{
+    desk d;
+    editor *of = desk_with(&d, *state, ROOM);
+    select_only(of, "door");
+    assert_true(drag_by(of, GRIP_FACE, 2, -0.5000625, 0, 0));
+    assert_false(editor_check(of));
+    wait_for_errands(of);
+    assert_true(editor_check(of));
+    assert_int_equal(of->sheets.count, 1);
+    assert_int_equal(of->sheets.items[0].serials[0] + of->sheets.items[0].serials[1], 2 + 3);
+    desk_close(&d);
+}
+
+static void a_map_keeps_bytes_and_flags_through_the_journal(void **state)
+{
+    desk d;
+    const int low[3] = {0}, size[3] = {64, 64, 64};
+    const char *texture = "caf\xe9 0 0 0 1 1 32 0 7";
+    write_file("a.map", entity("worldspawn", map_box(low, size, texture, texture)));
+    assert_true(desk_open(&d, *state, (editor_options){.path = "a.map"}, false));
+    editor_select(d.editor, 2, true);
+    assert_true(editor_duplicate(d.editor, (const double[3]){128, 0, 0}) &&
+                editor_save(d.editor, "a.map"));
+    desk_close(&d);
+    assert_contains(read_file("a.map"), "caf\xe9 -128 0 0 1 1 32 0 7");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        LEVEL_TEST(a_kill_loses_no_finished_edit_and_damages_no_file),
+        LEVEL_TEST(a_journal_cut_at_any_byte_gives_the_whole_steps),
+        LEVEL_TEST(a_damaged_journal_is_named_and_kept),
+        LEVEL_TEST(the_journal_follows_a_save_under_another_name),
+        LEVEL_TEST(a_failed_save_says_why_and_keeps_the_work),
+        LEVEL_TEST(a_warning_leads_to_its_brushes),
+        LEVEL_TEST(a_map_keeps_bytes_and_flags_through_the_journal)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

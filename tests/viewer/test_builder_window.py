@@ -1,0 +1,102 @@
+"""Builder's real window, worked as a designer would. Set KERF_SHOTS to a folder for pictures."""
+
+import json
+import os
+import time
+
+from harness import KERF
+from playing import WindowTest
+
+# In a window of 900x560.
+ADD_BOX, CUT_BOX, SIZE, POSITION = (60, 66), (174, 66), (710, 162), (710, 186)
+MIDDLE = (450, 280)
+ROOM = 6 * 5 * 3 - 5.5 * 4.5 * 2.75
+
+
+class BuilderWindow(WindowTest):
+
+    def setUp(self):
+        super().setUp()
+        self.level = self.folder / "room.json"
+        self.journal = self.folder / "room.json.journal"
+
+    def open(self, *options):
+        shot = os.path.join(os.environ.get("KERF_SHOTS", self.folder), f"{self.id()}.png")
+        self.viewer = self.start(KERF, "play", self.level, "--size", "900x560", "--json",
+                                 "--screenshot", shot, *options)
+        self.xdotool("windowfocus", "--sync", self.await_title("Kerf Builder"))
+
+    def await_title(self, pattern):
+        return self.xdotool("search", "--sync", "--onlyvisible", "--name", pattern).split()[0]
+
+    def await_steps(self, count):
+        deadline = time.monotonic() + 60
+        while not self.journal.exists() or self.journal.read_text().count("}]\n") < count:
+            self.assertLess(time.monotonic(), deadline, f"step {count} never came")
+            time.sleep(0.05)
+
+    def click(self, at):
+        self.xdotool("mousemove", *map(str, at), "click", "1")
+
+    def fill(self, at, *numbers):
+        self.click(at)
+        self.xdotool("type", "\t".join(map(str, numbers)) + "\r")
+
+    def drag(self, start, end):
+        self.xdotool("mousemove", *map(str, start), "mousedown", "1", "mousemove", *map(str, end),
+                     "mouseup", "1")
+
+    def finish(self, *keys):
+        self.xdotool("key", *keys)
+        played = json.loads(self.viewer.communicate(timeout=60)[0])
+        self.assertEqual(self.viewer.returncode, 0)
+        return played
+
+    def volume(self, level):
+        return self.build(level, "room.stl")[1]["volume"]
+
+    def test_a_room_with_a_door_is_built_undone_redone_and_saved(self):
+        self.open("--mode", "builder")
+        self.click(ADD_BOX)
+        self.fill(SIZE, 6, 5, 3, 0, 0, 1.5)
+        self.xdotool("key", "ctrl+d", "ctrl+2")
+        self.fill(SIZE, 5.5, 4.5, 3, 0, 0, 1.75)
+        self.click(CUT_BOX)  # which lands in the near wall
+        # Its bottom goes down to the floor, and then the door is picked again and slid along.
+        self.xdotool("key", "3")
+        self.drag((450, 306), (450, 353))
+        self.xdotool("key", "1", "Escape")
+        self.click(MIDDLE)
+        self.drag((500, 296), (560, 276))
+        self.xdotool("key", "Delete", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+y", "ctrl+y", "ctrl+s")
+        self.await_steps(14)
+        self.await_title(r"^room.json - ")
+        door = json.loads(self.level.read_text())["brushes"][2]
+        self.assertEqual((door["box"], door["position"]), ([1, 1, 2], [-0.25, -2.5, 1.25]))
+        self.assertAlmostEqual(self.volume(self.level), ROOM - 1 * 0.25 * 2, places=5)
+
+        self.xdotool("key", "ctrl+shift+s", "sleep", "1", "type", f"{self.folder}/room.map\r")
+        self.await_title(r"^room.map - ")
+        self.finish("ctrl+q")
+        self.assertAlmostEqual(self.volume(self.folder / "room.map"), ROOM - 0.5, places=5)
+        self.assertEqual(list(self.folder.glob("*.journal")), [])
+
+    def test_a_kill_is_recovered_from_and_closing_asks(self):
+        self.open("--mode", "builder")
+        self.click(ADD_BOX)
+        self.xdotool("key", "ctrl+s")
+        self.fill(SIZE, 3, 4, 5)
+        self.await_steps(2)
+        self.viewer.kill()
+        self.viewer.wait()
+        self.open()
+        self.xdotool("key", "Return")
+        self.await_title("unsaved")
+        # Cancelled; a blast in View, which must leave no trace; and then asked from there.
+        self.xdotool("key", "ctrl+q", "Escape", "Tab")
+        self.await_title("^Kerf(:|$)")
+        self.xdotool("keydown", "e", "sleep", "1", "keyup", "e", "key", "Escape")
+        self.await_title("unsaved")
+        self.assertGreater(self.finish("Return")["counters"]["steps"], 0)
+        self.assertAlmostEqual(self.volume(self.level), 60, places=5)
+        self.assertFalse(self.journal.exists())
