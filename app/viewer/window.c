@@ -16,6 +16,7 @@ static bool start_video(const window *made, kerf_context *context)
     if (made->is_headless) {
         SDL_setenv("SDL_VIDEODRIVER", "offscreen", true);
     }
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); /* or Builder would miss a first click */
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return refuse(context, "start the video driver");
     }

@@ -71,7 +71,7 @@ class Builder(PlayTest):
             self.assertEqual(len(zones & {"ui.warnings", "ui.governor", "ui.telemetry"}),
                              3 if diagnostics == "on" else 0)
             self.assertEqual([(span["name"], span["count"]) for span in report["spans"]],
-                             [("edit_to_screen", 4)])
+                             [("edit_to_screen", 3)])  # and the first, which is apart
 
     def test_nothing_is_left_behind(self):
         played = self.build_mode("drag", 4, "--cycles", 2, diagnostics="on")

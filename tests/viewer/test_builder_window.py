@@ -30,9 +30,9 @@ class BuilderWindow(WindowTest):
         return self.xdotool("search", "--sync", "--onlyvisible", "--name", pattern).split()[0]
 
     def await_steps(self, count):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         while not self.journal.exists() or self.journal.read_text().count("}]\n") < count:
-            self.assertLess(time.monotonic(), deadline, f"step {count} never came")
+            self.assertLess(time.monotonic(), deadline, self.journal.exists() and self.journal.read_text())
             time.sleep(0.05)
 
     def click(self, at):
@@ -64,10 +64,10 @@ class BuilderWindow(WindowTest):
         self.click(CUT_BOX)  # which lands in the near wall
         # Its bottom goes down to the floor, and then the door is picked again and slid along.
         self.xdotool("key", "3")
-        self.drag((450, 306), (450, 353))
+        self.drag((450, 306), (450, 343))
         self.xdotool("key", "1", "Escape")
         self.click(MIDDLE)
-        self.drag((500, 296), (560, 276))
+        self.drag((490, 291), (541, 277))
         self.xdotool("key", "Delete", "ctrl+z", "ctrl+z", "ctrl+z", "ctrl+y", "ctrl+y", "ctrl+s")
         self.await_steps(14)
         self.await_title(r"^room.json - ")

@@ -238,10 +238,11 @@ void viewport_work(builder *of)
         gizmo_place(of);
         press(of);
     }
-    if (held->is_pending && of->tool == GRIP_MOVE &&
-        distance_to_stroke(now->mouse, held->start, held->start) > CLICK_SLOP &&
-        is_in_selection(of->editor, held->under.serial)) {
-        take_hold(of, plane_to_drag_in(of), true);
+    if (held->is_pending && distance_to_stroke(now->mouse, held->start, held->start) > CLICK_SLOP) {
+        held->is_pending = false; /* a missed handle must not lose the selection */
+        if (of->tool == GRIP_MOVE && is_in_selection(of->editor, held->under.serial)) {
+            take_hold(of, plane_to_drag_in(of), true);
+        }
     }
     if (held->grip.of) {
         follow_mouse(of);
