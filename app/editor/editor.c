@@ -223,7 +223,7 @@ editor *editor_create(const editor_options *asked, kerf_level *level, journal *k
     made->journal = kept;
     made->scribe = (scribe){made->options, kept, asked->textures, editor_take_errand, .user = made};
     made->history.first_stamp = made->history.last_stamp = made->saved_stamp = 1;
-    made->file_stamp = kerf_file_stamp(asked->path);
+    made->file_stamp = kept->level_stamp;
     snprintf(made->path, sizeof made->path, "%s", asked->path);
     if (!draft_begin(&made->draft, &made->context, level) || !replay_journal(made) ||
         !make_room(made, made->draft.items.count) ||

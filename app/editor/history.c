@@ -227,6 +227,9 @@ static bool record(editor *of, change made)
 static bool make_change(editor *of, uint32_t serial, standing after, const kerf_item *look)
 {
     KERF_ZONE_AS(KERF_GEOMETRY, "edit.apply");
+    if (!of->history.open.name) { /* it would be on the screen, and in no journal */
+        return EDITOR_REFUSE(of, "that edit was interrupted by another");
+    }
     const kerf_item *old = editor_item(of, serial);
     bool needs_old_look = old && (look || after.parent == 0);
     change made = {serial, .after = after};

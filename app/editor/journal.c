@@ -43,7 +43,8 @@ bool journal_start(journal *made, kerf_context *context, const char *level, bool
         return false;
     }
     const char *empty = empty_levels[made->is_map];
-    return may_be_new && kerf_file_stamp(level) == 0
+    made->level_stamp = kerf_file_stamp(level);
+    return may_be_new && made->level_stamp == 0
                ? copy_text(context, &made->base, empty, strlen(empty))
                : kerf_read_text(context, level, &made->base);
 }

@@ -10,8 +10,9 @@
 typedef struct journal {
     kerf_bytes base; /* never changes once it is read */
     bool is_map;
-    kerf_buffer steps;   /* whole lines. One with no changes marks a state that is saved */
-    uint32_t first_line; /* of the steps, in the file */
+    uint64_t level_stamp; /* of the file that the base is known to be; 0 if there is none */
+    kerf_buffer steps;    /* whole lines. One with no changes marks a state that is saved */
+    uint32_t first_line;  /* of the steps, in the file */
     kerf_held_file file;
     uint64_t steps_at; /* in the file. 0: it does not yet have the base */
     uint32_t written;  /* of the steps' bytes */

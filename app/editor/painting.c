@@ -65,6 +65,10 @@ static bool paint_brush(editor *of, const kerf_item *brush, uint32_t material, i
     if (is_map && desc->op == KERF_ADD && brush->contents == contents_by_names(of, desc)) {
         look.contents = contents_by_names(of, &look.desc);
     }
+    ok = ok &&
+         (look.contents == brush->contents || !brush->parent->parent ||
+          EDITOR_REFUSE(
+              of, "that material would give it other contents than its group: ungroup it first"));
     ok = ok && editor_replace(of, brush->serial, &look);
     KERF_RELEASE(of->context.allocator, &sides);
     return ok;

@@ -9,8 +9,8 @@ enum { MAP_UNITS_PER_METRE = 32, CHUNK_METRES = 16, MOST_CHUNKS_ACROSS = 24 };
 enum { USUAL_LIGHT = 300, WEAKEST_LIGHT = 200, STRONGEST_LIGHT = 900 };
 enum { EYE_ABOVE_ORIGIN = 26, EYE_ABOVE_FEET = 64 };
 
-/* A scene in metres is never this wide, but one that was saved from a .map is. */
-enum { WIDEST_IN_METRES = 1000 };
+/* A scene in metres is seldom both this wide and this high, but one saved from a .map is. */
+enum { WIDEST_IN_METRES = 1000, HIGHEST_IN_METRES = 100 };
 
 const char *stage_material_name(const stage *made, uint32_t material)
 {
@@ -199,7 +199,8 @@ bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
 {
     kerf_bounds bounds = bounds_of(kerf_world_mesh(kerf_level_world(level)));
     float width = fmaxf(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
-    made->metre = level->document.is_map || width > WIDEST_IN_METRES ? MAP_UNITS_PER_METRE : 1;
+    bool is_vast = width > WIDEST_IN_METRES && bounds.high[2] - bounds.low[2] > HIGHEST_IN_METRES;
+    made->metre = level->document.is_map || is_vast ? MAP_UNITS_PER_METRE : 1;
     options.chunk_size = fmaxf(CHUNK_METRES * made->metre, width / MOST_CHUNKS_ACROSS);
     options.hidden_materials = KERF_MATERIAL_HIDDEN;
     bool is_made = kerf_succeeded(context, kerf_scene_create(&options, scene)) &&

@@ -23,6 +23,8 @@ const char *kerf_item_name(const kerf_document *document, const kerf_item *item,
     const char *kind = item->desc.shape == KERF_GROUP ? "group" : "brush";
     if (item->id) {
         snprintf(name, KERF_ITEM_NAME_SIZE, "%s \"%.64s\"", kind, item->id);
+    } else if (item->serial > 0) {
+        snprintf(name, KERF_ITEM_NAME_SIZE, "%s %u", kind, item->serial);
     } else if (!item->parent || (document->is_map && item->line > 0)) {
         snprintf(name, KERF_ITEM_NAME_SIZE, "the %s", kind);
     } else {

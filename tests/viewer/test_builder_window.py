@@ -8,7 +8,8 @@ from harness import KERF
 from playing import WindowTest
 
 # In a window of 900x560.
-ADD_BOX, CUT_BOX, SIZE, POSITION = (60, 66), (174, 66), (710, 162), (710, 186)
+ADD_BOX, CUT_BOX, SIZE = (60, 66), (174, 66), (710, 162)
+NAME, MATERIAL = (760, 90), (760, 138)
 MIDDLE = (450, 280)
 ROOM = 6 * 5 * 3 - 5.5 * 4.5 * 2.75
 
@@ -92,11 +93,31 @@ class BuilderWindow(WindowTest):
         self.open()
         self.xdotool("key", "Return")
         self.await_title("unsaved")
-        # Cancelled; a blast in View, which must leave no trace; and then asked from there.
+        # Cancelled; a blast in View, which must leave no trace; and then asked from there. The
+        # file is not the one that the journal began with, so that is asked about too.
         self.xdotool("key", "ctrl+q", "Escape", "Tab")
         self.await_title("^Kerf(:|$)")
         self.xdotool("keydown", "e", "sleep", "1", "keyup", "e", "key", "Escape")
         self.await_title("unsaved")
-        self.assertGreater(self.finish("Return")["counters"]["steps"], 0)
+        self.assertGreater(self.finish("Return", "Return")["counters"]["steps"], 0)
         self.assertAlmostEqual(self.volume(self.level), 60, places=5)
         self.assertFalse(self.journal.exists())
+
+    def test_fields_that_are_left_without_enter_are_kept(self):
+        self.open("--mode", "builder")
+        self.click(ADD_BOX)
+        for at, text in (SIZE, "3"), (NAME, "wall"), (MATERIAL, "brick"):
+            self.click(at)
+            self.xdotool("type", text)
+        self.drag((450, 200), (450, 160))  # the upward arrow
+        self.click(MATERIAL)
+        self.xdotool("type", "oak")
+        self.xdotool("key", "Escape")
+        self.click(NAME)
+        self.xdotool("type", "tower")
+        self.xdotool("key", "ctrl+s")
+        self.await_steps(6)
+        self.await_title(r"^room.json - ")
+        self.finish("ctrl+q")
+        self.assertEqual(json.loads(self.level.read_text())["brushes"], [{
+            "id": "tower", "box": [3, 2, 2], "position": [0, 0, 2], "material": "brick"}])

@@ -82,6 +82,7 @@ static void ask_for_frames(builder *of)
 void builder_enter(builder *of)
 {
     of->title[0] = '\0';
+    inbox_clear(of);
     ask_for_frames(of);
 }
 
@@ -105,10 +106,8 @@ bool builder_take_event(builder *of, const SDL_Event *event)
 {
     switch (event->type) {
     case WAKE_EVENT: editor_poll(of->editor); break;
-    case SDL_KEYUP: /* of the key that left Builder too, which its panels would think still down */
-        inbox_add(of, event);
-        break;
     case SDL_KEYDOWN:
+    case SDL_KEYUP:
     case SDL_TEXTINPUT:
     case SDL_MOUSEMOTION:
     case SDL_MOUSEBUTTONDOWN:
@@ -188,14 +187,20 @@ void builder_think(builder *of, float lag)
     session *played = of->played;
     KERF_ZONE_AS(KERF_UI, "ui");
     begin_frame(of, lag);
-    /* The viewport comes first, so that the panels show what a drag has done. */
+    /* Panels come last, to show what a drag has done; but a field must end before one begins. */
+    bool was_typing = ui_is_typing();
+    if (was_typing) {
+        panels_work(of);
+    }
     if (of->dialog == NO_DIALOG) {
         actions_take_key(of);
         camera_steer(of);
         look(of, lag);
         viewport_work(of);
     }
-    panels_work(of);
+    if (!was_typing) {
+        panels_work(of);
+    }
     dialog_work(of);
     look(of, lag);
     viewport_draw(of);

@@ -102,7 +102,7 @@ static int ask_to_overwrite(builder *of)
 {
     bool is_own = strcmp(of->dialog_path, of->editor->path) == 0;
     ui_text(UI_PLAIN, "%s %s.", of->dialog_path,
-            is_own ? "has been changed by another program" : "exists already");
+            is_own ? "may have been changed by another program" : "exists already");
     int answer = ask(of, (const char *const[]){"Replace it", "Cancel"}, 2);
     if (answer == 0) {
         write_now(of);

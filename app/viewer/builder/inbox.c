@@ -6,15 +6,16 @@ static SDL_Event *event_at(inbox *box, uint32_t index)
     return &box->events[(box->first + index) % MOST_QUEUED_EVENTS];
 }
 
-/* While View has the keys, only their releases come here, and they need not wait their turn. */
+void inbox_clear(builder *of)
+{
+    of->inbox.count = of->now.held = of->now.modifiers = 0;
+    of->drag.is_pending = false;
+    ui_release_all();
+}
+
 void inbox_add(builder *of, const SDL_Event *event)
 {
     inbox *box = &of->inbox;
-    if (!of->played->is_building) {
-        ui_feed(event);
-        of->now.modifiers = event->key.keysym.mod;
-        return;
-    }
     bool follows_motion = box->count > 0 && event_at(box, box->count - 1)->type == SDL_MOUSEMOTION;
     box->count -= follows_motion && event->type == SDL_MOUSEMOTION;
     if (box->count < MOST_QUEUED_EVENTS) {
@@ -40,7 +41,10 @@ static void take_key(builder *of, const SDL_KeyboardEvent *key)
 static void take(builder *of, const SDL_Event *event)
 {
     gesture *now = &of->now;
-    ui_feed(event);
+    /* Outside a field Tab switches modes, and must not also go to a field. */
+    if (event->type != SDL_KEYDOWN || event->key.keysym.sym != SDLK_TAB || ui_is_typing()) {
+        ui_feed(event);
+    }
     if (event->type == SDL_MOUSEMOTION) {
         const float at[2] = {(float)event->motion.x, (float)event->motion.y};
         for (int k = 0; k < 2; k++) {

@@ -8,17 +8,37 @@
 
 enum { MOST_PICKER_ROWS = 14, MOST_KEY_ROWS = 10, MOST_ROUND_SIDES = 256, PICKER_WIDTH = 24 };
 
-void inspector_finish(builder *of)
-{
-    if (of->inspection.is_editing) {
-        of->inspection.is_editing = false;
-        editor_end(of->editor, true);
-    }
-}
+static const char number_step[] = "Change a number";
 
 static int chosen_side(const builder *of)
 {
     return of->tool == GRIP_FACE ? of->inspection.side : WHOLE_BRUSH;
+}
+
+static void paint_with(builder *of, const char *material)
+{
+    if (editor_paint(of->editor, material, chosen_side(of))) {
+        snprintf(of->material, sizeof of->material, "%s", material);
+    }
+}
+
+void inspector_finish(builder *of)
+{
+    inspection *fields = &of->inspection;
+    bool is_current = fields->selections == of->editor->selections;
+    bool renames = is_current && strcmp(fields->typed.id, fields->filled.id) != 0;
+    bool repaints = is_current && strcmp(fields->typed.material, fields->filled.material) != 0;
+    if (of->editor->history.open.name == number_step) {
+        editor_end(of->editor, true);
+    }
+    if (renames) {
+        editor_rename(of->editor, fields->typed.id);
+    }
+    if (repaints) {
+        paint_with(of, fields->typed.material);
+    }
+    fields->filled = fields->typed;
+    fields->revision -= renames || repaints; /* so that what was refused does not stay */
 }
 
 static void fill_fields(builder *of)
@@ -35,9 +55,10 @@ static void fill_fields(builder *of)
     fields->selections = edited->selections;
     const kerf_item *only = editor_chosen(edited);
     bool is_brush = only && !is_group(only);
-    snprintf(fields->id, sizeof fields->id, "%s", only && only->id ? only->id : "");
-    snprintf(fields->material, sizeof fields->material, "%s",
+    snprintf(fields->typed.id, sizeof fields->typed.id, "%s", only && only->id ? only->id : "");
+    snprintf(fields->typed.material, sizeof fields->typed.material, "%s",
              is_brush ? editor_material(edited, only, (uint32_t)KERF_MAX(chosen_side(of), 0)) : "");
+    fields->filled = fields->typed;
 }
 
 /* ---- Numbers ---- */
@@ -101,12 +122,11 @@ static void number_fields(builder *of, const kerf_item *item)
             item->desc.sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
     }
     has_changed |= transform_fields(&look.desc.transform, speed);
-    if (has_changed && !of->inspection.is_editing) {
-        editor_begin(of->editor, "Change a number");
-        of->inspection.is_editing = true;
+    if (has_changed && of->editor->history.open.name != number_step) {
+        editor_begin(of->editor, number_step);
     }
     if (has_changed && editor_report(of->editor, editor_replace(of->editor, look.serial, &look))) {
-        editor_tell(of->editor, "Change a number");
+        editor_tell(of->editor, number_step);
     }
 }
 
@@ -149,11 +169,11 @@ static void material_row(void *user, uint32_t index)
 static void material_field(builder *of)
 {
     picking job = {&of->played->level->materials, NULL};
-    char *typed = of->inspection.material;
+    char *typed = of->inspection.typed.material;
     ui_caption(chosen_side(of) == WHOLE_BRUSH ? "Material" : "This face");
-    if (ui_text_field("##material", "(default)", typed, sizeof of->inspection.material,
+    if (ui_text_field("##material", "(default)", typed, sizeof of->inspection.typed.material,
                       PICKER_WIDTH)) {
-        job.picked = typed;
+        inspector_finish(of);
     }
     ui_same_line();
     if (ui_picker_begin("##materials")) {
@@ -161,8 +181,8 @@ static void material_field(builder *of)
                                             MOST_PICKER_ROWS, UI_NO_ROW, material_row, &job);
         ui_picker_end(job.picked);
     }
-    if (job.picked && editor_paint(of->editor, job.picked, chosen_side(of))) {
-        snprintf(of->material, sizeof of->material, "%s", job.picked);
+    if (job.picked) {
+        paint_with(of, job.picked);
     }
 }
 
@@ -196,9 +216,9 @@ static void name_field(builder *of, const kerf_item *item)
     char label[LABEL_SIZE];
     inspection *fields = &of->inspection;
     ui_caption("Name");
-    if (ui_text_field("##id", item_label(item, label), fields->id, sizeof fields->id, 0)) {
-        editor_rename(of->editor, fields->id);
-        fields->revision--; /* so that a refused name does not stay */
+    if (ui_text_field("##id", item_label(item, label), fields->typed.id, sizeof fields->typed.id,
+                      0)) {
+        inspector_finish(of);
     }
 }
 

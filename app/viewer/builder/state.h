@@ -69,10 +69,11 @@ typedef enum dialog {
 
 typedef struct inspection {
     uint64_t revision, selections; /* that the fields were filled for */
-    char id[KERF_MAX_NAME_BYTES + 1], material[KERF_MAX_NAME_BYTES + 1];
+    struct {
+        char id[KERF_MAX_NAME_BYTES + 1], material[KERF_MAX_NAME_BYTES + 1];
+    } typed, filled;
     int side;        /* that the face tool last took hold of, or WHOLE_BRUSH */
     uint32_t entity; /* that was clicked, while nothing else is selected */
-    bool is_editing; /* the open step is a field's */
 } inspection;
 
 struct builder {
@@ -112,6 +113,8 @@ struct builder {
 /* ---- inbox.c ---- */
 
 void inbox_add(builder *of, const SDL_Event *event);
+/* Forgets what is waiting and what is held, since View has had the releases. */
+void inbox_clear(builder *of);
 /* Takes as many events as one frame can tell apart. */
 void inbox_take(builder *of);
 
@@ -166,7 +169,7 @@ void dialog_save(builder *of);
 void panels_work(builder *of);
 void hierarchy_panel(builder *of);
 void inspector_panel(builder *of);
-/* Ends a field's step. */
+/* Makes a step of whatever is in the fields. */
 void inspector_finish(builder *of);
 void telemetry_panel(builder *of);
 void telemetry_destroy(struct telemetry *of);

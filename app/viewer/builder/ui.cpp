@@ -186,6 +186,13 @@ void ui_feed(const SDL_Event *event)
     }
 }
 
+void ui_release_all(void)
+{
+    ImGuiIO &io = ImGui::GetIO();
+    io.ClearInputKeys();
+    std::fill_n(io.MouseDown, IM_ARRAYSIZE(io.MouseDown), false);
+}
+
 void ui_begin_frame(const int points[2], const int pixels[2], double seconds)
 {
     ImGuiIO &io = ImGui::GetIO();

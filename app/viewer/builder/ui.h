@@ -27,6 +27,7 @@ void ui_destroy(void);
 
 /* It sees one state of each key and button in a frame. */
 void ui_feed(const SDL_Event *event);
+void ui_release_all(void);
 void ui_begin_frame(const int points[2], const int pixels[2], double seconds);
 void ui_end_frame(void);
 void ui_draw(void);
