@@ -172,7 +172,7 @@ bool bench_measure(kerf_context *context, const bench_mode *mode, bench_subject 
                         kerf_world_warnings(subject->world, &warnings, &record->warnings))) {
         return false;
     }
-    const kerf_measures measures = kerf_mesh_measure(kerf_world_mesh(subject->world));
+    const kerf_mesh_measures measures = kerf_mesh_measure(kerf_world_mesh(subject->world));
     record->brushes = subject->brushes.count;
     record->triangles = measures.triangles;
     record->volume = record->has_fragments ? record->volume : measures.volume;

@@ -90,7 +90,7 @@ static void measure_triangles(siege *s, uint32_t first, uint32_t end)
     }
 }
 
-static bool follow_mesh(siege *s, const kerf_report *update)
+static bool follow_mesh(siege *s, const kerf_update_report *update)
 {
     uint32_t known = s->areas.count, count = s->mesh->triangle_count;
     if (!kerf_allocated(s->context, KERF_RESERVE(s->context->allocator, &s->areas, count))) {
@@ -139,7 +139,7 @@ static kerf_brush_desc choose_cut(siege *s, uint32_t triangle)
 
 /* ---- Cutting ---- */
 
-static bool cut_once(siege *s, kerf_report *update, uint64_t *nanoseconds)
+static bool cut_once(siege *s, kerf_update_report *update, uint64_t *nanoseconds)
 {
     kerf_context *context = s->context;
     bench_subject *subject = s->subject;

@@ -32,7 +32,7 @@ static void put_times(kerf_json_writer *json, const bench_times *times)
 
 static void put_update(kerf_json_writer *json, const bench_record *record)
 {
-    const kerf_report *update = &record->update;
+    const kerf_update_report *update = &record->update;
     kerf_json_put_count(json, "threads", record->threads);
     kerf_json_put_count(json, "patches_rebuilt", update->patches_rebuilt);
     kerf_json_put_count(json, "patches_kept", update->patches_kept);
@@ -40,7 +40,7 @@ static void put_update(kerf_json_writer *json, const bench_record *record)
     kerf_json_put_count(json, "rejected_pairs", update->rejected_pairs);
     kerf_json_put_boolean(json, "reused_mesh",
                           update->vertex_range_count == 0 && update->index_range_count == 0);
-    kerf_json_put_boolean(json, "direct_dirty_rebuild", update->full_rebuild);
+    kerf_json_put_boolean(json, "direct_dirty_rebuild", update->is_full_rebuild);
     kerf_json_put_boolean(json, "used_checkpoint", update->patches_kept > 0);
     put_count_or_null(json, "checkpoint_rebuild_from", !kerf_brush_is_none(update->first_rebuilt),
                       record->first_rebuilt);

@@ -15,7 +15,7 @@ typedef struct bench_record {
     uint32_t fragments;
 
     bool has_update; /* only Kerf has the rest */
-    kerf_report update;
+    kerf_update_report update;
     uint32_t threads;
     uint32_t first_rebuilt; /* the place of `update.first_rebuilt` in the order */
 } bench_record;

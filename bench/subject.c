@@ -42,7 +42,7 @@ bool bench_subject_of_level(kerf_context *context, const char *path, bench_subje
     const char *slash = strrchr(path, '/');
     *subject = (bench_subject){.name = slash ? slash + 1 : path};
     kerf_level_options options = *context->options;
-    options.all_solid = true;
+    options.is_all_solid = true;
     if (!kerf_succeeded(context, kerf_level_create(&options, &subject->level)) ||
         kerf_level_load(subject->level, path, NULL, context->error) != KERF_OK) {
         return false;

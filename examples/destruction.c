@@ -84,8 +84,8 @@ static void end_frame(game *g)
     g->colliders += solid.added_count - solid.removed_count; /* create these, destroy those */
 
     /* If the budget runs out there is no range, and the last mesh is drawn once more. */
-    kerf_report report;
-    check(kerf_world_update(g->world, &(kerf_budget){.nanoseconds = 2000000}, &report));
+    kerf_update_report report;
+    check(kerf_world_update(g->world, &(kerf_update_budget){.max_ns = 2000000}, &report));
     g->uploads += report.vertex_range_count + report.index_range_count;
 }
 

@@ -12,7 +12,7 @@ int main(void)
     for (int frame = 0; frame < 3 && !failed; frame++) {
         hole.transform.position[0] = frame; /* slide the door along */
         failed = kerf_brush_replace(world, door, &hole) || kerf_world_update(world, NULL, NULL);
-        kerf_measures mesh = kerf_mesh_measure(kerf_world_mesh(world));
+        kerf_mesh_measures mesh = kerf_mesh_measure(kerf_world_mesh(world));
         printf("%u triangles, volume %g\n", mesh.triangles, mesh.volume);
     }
     kerf_world_destroy(world);

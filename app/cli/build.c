@@ -226,7 +226,7 @@ static int run(const request *job)
     if (status == KERF_BAD_ARGUMENT) {
         return console_wrong_usage(COMMAND, error.file, error.cause);
     }
-    kerf_level_options options = {.all_solid = job->all_solid,
+    kerf_level_options options = {.is_all_solid = job->all_solid,
                                   .threads = {.count = (uint32_t)job->threads}};
     console_attach(&out, &options);
     kerf_level *level;

@@ -78,7 +78,7 @@ static void print_values(const kerf_figure *figure, double frames)
         printf("%10.3f %10" PRId64, mean(figure->value, (double)figure->count * 1e6),
                figure->count);
     }
-    puts(figure->saturated ? " saturated" : "");
+    puts(figure->is_saturated ? " saturated" : "");
 }
 
 static void print_table(snapshot *seen, kerf_figure_kind kind, const char *title,

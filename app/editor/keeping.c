@@ -73,7 +73,7 @@ static bool send_to_write(editor *of, errand_kind kind, const char *path, kerf_o
 
 bool editor_save(editor *of, const char *path)
 {
-    return send_to_write(of, ERRAND_SAVE, path, (kerf_output){.scene = path});
+    return send_to_write(of, ERRAND_SAVE, path, (kerf_output){.level = path});
 }
 
 bool editor_export(editor *of, const char *path)

@@ -43,7 +43,7 @@ static kerf_status run_errand(void *data)
     scribe *by = task->by;
     kerf_context context = kerf_context_begin(&by->options, "", &task->error);
     const kerf_output output = task->kind == ERRAND_SAVE
-                                   ? (kerf_output){.scene = task->path}
+                                   ? (kerf_output){.level = task->path}
                                    : (kerf_output){task->path, .textures = by->textures};
     if (!catch_up(by, &context, &task->steps.bytes)) {
         return KERF_OK;

@@ -156,7 +156,7 @@ static bool refresh_world(stage *made, kerf_context *context, kerf_world *world,
                           kerf_contents contents, const kerf_bounds *reached, kerf_scene *scene)
 {
     const stage_solids *list = list_for(made, contents);
-    kerf_report report;
+    kerf_update_report report;
     if (!kerf_succeeded(context, kerf_world_update(world, NULL, &report))) {
         return false;
     }

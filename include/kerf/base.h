@@ -1,4 +1,12 @@
-/* What every layer of Kerf shares: results, and the caller's allocator and threads. */
+/* What every layer of Kerf shares: results, and the caller's allocator and threads.
+ *
+ * Every header follows these rules:
+ * - In a struct that the caller fills, zero means the default. Name the fields that you set, since
+ *   later versions add more at the end. An enum likewise gains values only at its end.
+ * - An object comes from kerf_X_create(options, &x), where `options` may be NULL, and goes to
+ *   kerf_X_destroy, which takes NULL too. Any `report` may be NULL.
+ * - A call that can fail returns a kerf_status.
+ * - A name that ends in _ns is a time in nanoseconds. */
 #ifndef KERF_BASE_H
 #define KERF_BASE_H
 

@@ -1,7 +1,7 @@
 /* The kernel: an ordered tree of convex brushes in, the solid's watertight boundary out.
  *
- * Z is up, axes are right-handed, and triangles run anticlockwise seen from outside. In every
- * struct that the caller fills, zero means the default. A world serves one thread at a time. */
+ * Z is up, axes are right-handed, and triangles run anticlockwise seen from outside. A world serves
+ * one thread at a time. base.h has the rules that every header follows. */
 #ifndef KERF_CSG_H
 #define KERF_CSG_H
 
@@ -11,9 +11,7 @@
 extern "C" {
 #endif
 
-#define KERF_DEFAULT_GRID                                                                          \
-    16000                         /* steps per unit; coordinates reach 2^30 steps, or 67,108 units \
-                                   */
+#define KERF_DEFAULT_GRID 16000   /* steps per unit, so that 2^30 steps reach 67,108 units */
 #define KERF_MAX_SIDES 65000      /* sides, or hull points, of one brush */
 #define KERF_MAX_DEPTH 64         /* groups within groups */
 #define KERF_MAX_BRUSHES 16000000 /* brushes and groups in one world */
@@ -23,13 +21,12 @@ extern "C" {
 typedef struct kerf_world kerf_world;
 
 typedef struct kerf_world_options {
-    uint32_t grid; /* steps per unit, to which all input is snapped */
     kerf_allocator allocator;
     kerf_threads threads;
-    bool portable; /* use no SIMD; the mesh is the same */
+    uint32_t grid;    /* steps per unit, to which all input is snapped */
+    bool is_portable; /* use no SIMD; the mesh is the same */
 } kerf_world_options;
 
-/* `options` may be NULL. */
 kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world);
 void kerf_world_destroy(kerf_world *world);
 
@@ -153,13 +150,13 @@ typedef struct kerf_mesh {
  * and its arrays until an update next finishes. */
 const kerf_mesh *kerf_world_mesh(const kerf_world *world);
 
-typedef struct kerf_measures {
+typedef struct kerf_mesh_measures {
     double volume, area;
     uint32_t triangles; /* vacant ones left out */
     uint64_t hash;      /* of corners, sides and materials, whatever the order of the triangles */
-} kerf_measures;
+} kerf_mesh_measures;
 
-kerf_measures kerf_mesh_measure(const kerf_mesh *mesh);
+kerf_mesh_measures kerf_mesh_measure(const kerf_mesh *mesh);
 
 /* ---- Updates ---- */
 
@@ -168,13 +165,13 @@ typedef struct kerf_range {
 } kerf_range;
 
 /* What an update did. A patch is one side of a brush, or one tile of a crowded side. */
-typedef struct kerf_report {
+typedef struct kerf_update_report {
     /* What to upload again, ascending and apart. No range at all: the mesh is as it was. */
     const kerf_range *vertex_ranges, *index_ranges;
     uint32_t vertex_range_count, index_range_count;
 
-    bool unfinished;          /* the budget ran out, and the mesh is still the last whole one */
-    bool full_rebuild;        /* every cache was bypassed, by request or because that was cheaper */
+    bool is_unfinished;       /* the budget ran out, and the mesh is still the last whole one */
+    bool is_full_rebuild;     /* by request, or because bypassing every cache was cheaper */
     uint32_t patches_rebuilt; /* evaluated again */
     uint32_t patches_kept;    /* taken from the cache */
     uint64_t candidate_pairs; /* patch and brush pairs that were clipped */
@@ -184,20 +181,21 @@ typedef struct kerf_report {
     /* In a KERF_VALIDATE build, the process's fast decisions so far that were checked against exact
      * arithmetic, and those that it contradicted. Otherwise zero. */
     uint64_t checked_decisions, wrong_decisions;
-} kerf_report;
+} kerf_update_report;
 
 /* Limits one call's work. Zero: no limit. A call always makes some progress. */
-typedef struct kerf_budget {
-    uint32_t patches;
-    uint64_t nanoseconds;
-} kerf_budget;
+typedef struct kerf_update_budget {
+    uint32_t max_patches;
+    uint64_t max_ns;
+} kerf_update_budget;
 
 /* Brings the mesh up to date with the edits. On failure the last mesh stays, and the edits wait for
  * the next call. `budget` and `report` may be NULL. */
-kerf_status kerf_world_update(kerf_world *world, const kerf_budget *budget, kerf_report *report);
+kerf_status kerf_world_update(kerf_world *world, const kerf_update_budget *budget,
+                              kerf_update_report *report);
 
 /* Builds the same mesh with every cache bypassed. */
-kerf_status kerf_world_rebuild(kerf_world *world, kerf_report *report);
+kerf_status kerf_world_rebuild(kerf_world *world, kerf_update_report *report);
 
 /* ---- Warnings ---- */
 

@@ -1,7 +1,7 @@
 /* Levels: .map files, scenes and edit streams in; scenes, GLB, OBJ and STL out. Link libkerf-io.
  *
- * In every struct that the caller fills, zero means the default. Every `options`, `report` and
- * `error` may be NULL. A level serves one thread at a time. */
+ * Every `error` may be NULL. A level serves one thread at a time. base.h has the rules that every
+ * header follows. */
 #ifndef KERF_LEVEL_H
 #define KERF_LEVEL_H
 
@@ -25,9 +25,9 @@ typedef struct kerf_message {
 typedef struct kerf_level kerf_level;
 
 typedef struct kerf_level_options {
-    bool all_solid; /* unite every brush of every entity, draw every side, leave curves out */
     kerf_allocator allocator;
     kerf_threads threads;
+    bool is_all_solid; /* unite every brush of every entity, draw every side, leave curves out */
     void (*warn)(void *user, const kerf_message *warning);
     /* Called often during long work, and off the clock. `total` is 0 when it is not known. */
     void (*progress)(void *user, const char *activity, uint32_t done, uint32_t total);
@@ -50,8 +50,8 @@ kerf_status kerf_level_load(kerf_level *level, const char *path, kerf_load_repor
                             kerf_message *error);
 
 typedef struct kerf_replay_report {
-    const uint64_t
-        *edit_ns; /* from each edit call to the updated mesh; lasts until the next replay */
+    /* From each edit call to the updated mesh. It lasts until the next replay. */
+    const uint64_t *edit_ns;
     uint32_t edit_count;
 } kerf_replay_report;
 
@@ -75,15 +75,16 @@ typedef struct kerf_level_measures {
 
 kerf_level_measures kerf_level_measure(const kerf_level *level);
 
-/* The solid brushes of the static world: with `all_solid`, the whole level. It belongs to the level
- * and lasts until the next load. Once the caller edits it, the level is fit only to destroy. */
+/* The solid brushes of the static world: with `is_all_solid`, the whole level. It belongs to the
+ * level and lasts until the next load. Once the caller edits it, the level is fit only to destroy.
+ */
 kerf_world *kerf_level_world(kerf_level *level);
 
 /* What a material number in that world stands for. */
 typedef struct kerf_material {
-    const char *name; /* lasts as long as the level; empty for the default material */
-    bool hidden;      /* its triangles are not drawn */
-    bool texels;      /* its texture coordinates are still to be divided by the image's size */
+    const char *name;  /* lasts as long as the level; empty for the default material */
+    bool is_hidden;    /* its triangles are not drawn */
+    bool is_in_texels; /* its texture coordinates are still to be divided by the image's size */
 } kerf_material;
 
 kerf_material kerf_level_material(const kerf_level *level, uint32_t material);
@@ -92,10 +93,10 @@ kerf_material kerf_level_material(const kerf_level *level, uint32_t material);
 
 typedef struct kerf_output {
     const char *mesh;     /* a .glb, .obj or .stl to write, or NULL. An .obj brings its .mtl */
-    const char *scene;    /* a .json or a .map to write, or NULL */
+    const char *level;    /* a .json or a .map to write, or NULL */
     const char *textures; /* a folder of PNG and JPEG images named after materials, or NULL */
     double scale;         /* of the mesh, from 1e-6 to 1e6. 0: 1 */
-    bool collision;       /* add convex colliders to the mesh, which must be a .glb */
+    bool has_colliders;   /* add convex colliders to the mesh, which must be a .glb */
 } kerf_output;
 
 /* Checks the names, the scale and the folder, so that a mistake shows before a long build. */

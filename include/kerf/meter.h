@@ -37,10 +37,10 @@ extern "C" {
 /* Zero means the default. */
 typedef struct kerf_meter_options {
     uint32_t max_names; /* 512, and at most 4096. Later ones share a slot */
-    uint32_t
-        max_threads; /* 128 at once, or 1 in `memory`. Later ones are counted, and not measured */
-    uint32_t
-        ring_events; /* 65,536 for each thread, rounded up to a power of two. A zone takes two */
+    /* 128 at once, or 1 in `memory`. Later ones are counted, and not measured. */
+    uint32_t max_threads;
+    /* 65,536 for each thread, rounded up to a power of two. A zone takes two. */
+    uint32_t ring_events;
     uint64_t telemetry_ns; /* 500 ms */
 
     /* A capture written by a thread of the meter's own. The variable KERF_CAPTURE overrides it. */
@@ -94,7 +94,7 @@ typedef struct kerf_figure {
     const char *tag;  /* a zone's owner, or a counter's unit */
     kerf_figure_kind kind;
     kerf_availability availability;
-    bool saturated;
+    bool is_saturated;
     int64_t value;      /* a counter's; otherwise time, of zones and owners on the frame's thread */
     int64_t count;      /* of those zones, spans or passes */
     int64_t self_ns;    /* of a zone, less the zones within it. An owner has only such time */

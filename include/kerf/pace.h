@@ -1,7 +1,6 @@
 /* Pacing: a frame clock that sleeps, a quality governor, and work off the frame. Each part stands
  * alone, belongs to one thread, and reports to the meter if that is running.
- * Times are nanoseconds on any clock of the caller's. Options may be NULL, and zero is the default.
- */
+ * Times are on any clock of the caller's. base.h has the rules that every header follows. */
 #ifndef KERF_PACE_H
 #define KERF_PACE_H
 
@@ -214,9 +213,13 @@ typedef struct kerf_revisions {
     uint64_t values;    /* of ids that were there already */
 } kerf_revisions;
 
+typedef struct kerf_store_options {
+    kerf_allocator allocator;
+    size_t value_bytes; /* which has no default */
+} kerf_store_options;
+
 /* Values are compared byte by byte, padding included. Memory grows with the largest id. */
-kerf_status kerf_store_create(size_t value_bytes, const kerf_allocator *allocator,
-                              kerf_store **store);
+kerf_status kerf_store_create(const kerf_store_options *options, kerf_store **store);
 void kerf_store_destroy(kerf_store *store);
 
 /* Writing an equal value, or removing what is not there, changes nothing. */

@@ -1,9 +1,8 @@
 /* The scene layer: meshes in chunks that any renderer can keep, cull and stream, and moving
  * objects.
  *
- * It calls no graphics API. Z is up, and matrices are in columns, with OpenGL's clip space. In
- * every struct that the caller fills, zero means the default. A scene serves one thread at a time.
- */
+ * It calls no graphics API. Z is up, and matrices are in columns, with OpenGL's clip space. A
+ * scene serves one thread at a time. base.h has the rules that every header follows. */
 #ifndef KERF_SCENE_H
 #define KERF_SCENE_H
 
@@ -53,7 +52,6 @@ typedef struct kerf_scene_options {
     uint32_t spawns_per_frame; /* later ones wait for a later frame. By default none do */
 } kerf_scene_options;
 
-/* `options` may be NULL. */
 kerf_status kerf_scene_create(const kerf_scene_options *options, kerf_scene **scene);
 void kerf_scene_destroy(kerf_scene *scene);
 
@@ -66,7 +64,7 @@ void kerf_scene_destroy(kerf_scene *scene);
  * `material` is ORed into each triangle's, or stands for it if the mesh's `triangles` is NULL.
  * If memory runs out, part of the source is missing until its next sync. */
 kerf_status kerf_scene_sync(kerf_scene *scene, uint32_t source, const kerf_mesh *mesh,
-                            const kerf_report *report, uint32_t material);
+                            const kerf_update_report *report, uint32_t material);
 
 /* Call before each frame's views. It uploads what has changed, and admits waiting objects. */
 void kerf_scene_begin_frame(kerf_scene *scene);

@@ -16,7 +16,7 @@ static uint64_t hash_triangle(const float *const corners[3], const kerf_triangle
     return kerf_mix(sum);
 }
 
-static void add_triangle(kerf_measures *measures, const float *const corners[3],
+static void add_triangle(kerf_mesh_measures *measures, const float *const corners[3],
                          const float *origin)
 {
     double normal[3], ab[3], ac[3];
@@ -32,9 +32,9 @@ static void add_triangle(kerf_measures *measures, const float *const corners[3],
         sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]) / 2;
 }
 
-kerf_measures kerf_mesh_measure(const kerf_mesh *mesh)
+kerf_mesh_measures kerf_mesh_measure(const kerf_mesh *mesh)
 {
-    kerf_measures measures = {0};
+    kerf_mesh_measures measures = {0};
     const float *origin = NULL; /* on the mesh, so that little cancels however far out that lies */
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         if (kerf_brush_is_none(mesh->triangles[i].brush)) {

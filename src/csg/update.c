@@ -258,7 +258,7 @@ static bool finish(kerf_world *world)
     return true;
 }
 
-static void report_work(kerf_world *world, kerf_report *report)
+static void report_work(kerf_world *world, kerf_update_report *report)
 {
     uint64_t first_order = UINT64_MAX;
     for (uint32_t i = 0; i < world->threads.count; i++) {
@@ -272,7 +272,7 @@ static void report_work(kerf_world *world, kerf_report *report)
         }
         *tally = (kerf_tally){0};
     }
-    report->unfinished = !world->is_current;
+    report->is_unfinished = !world->is_current;
     if (world->is_current) {
         report->vertex_ranges = world->store.vertex_ranges.items;
         report->vertex_range_count = world->store.vertex_ranges.count;
@@ -281,7 +281,7 @@ static void report_work(kerf_world *world, kerf_report *report)
     }
 }
 
-static bool advance(kerf_world *world, kerf_allowance *allowance, kerf_report *report)
+static bool advance(kerf_world *world, kerf_allowance *allowance, kerf_update_report *report)
 {
     kerf_agenda *a = &world->agenda;
     if (!a->is_full && is_wasteful(world)) {
@@ -296,7 +296,7 @@ static bool advance(kerf_world *world, kerf_allowance *allowance, kerf_report *r
         ok = kerf_run_jobs(world, jobs, &a->stitched);
         KERF_ZONE_END();
     }
-    report->full_rebuild = a->is_full;
+    report->is_full_rebuild = a->is_full;
     if (ok && is_routed(a) && a->stitched == a->to_stitch.count) {
         KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.commit");
         ok = finish(world);
@@ -306,17 +306,18 @@ static bool advance(kerf_world *world, kerf_allowance *allowance, kerf_report *r
     report_work(world, report);
     KERF_FRAME_COUNT("csg.patches_rebuilt", "patches", report->patches_rebuilt);
     KERF_FRAME_COUNT("csg.candidate_pairs", "pairs", report->candidate_pairs);
-    KERF_COUNT("csg.full_rebuilds", "rebuilds", report->full_rebuild && world->is_current);
+    KERF_COUNT("csg.full_rebuilds", "rebuilds", report->is_full_rebuild && world->is_current);
     return ok;
 }
 
-kerf_status kerf_world_update(kerf_world *world, const kerf_budget *budget, kerf_report *report)
+kerf_status kerf_world_update(kerf_world *world, const kerf_update_budget *budget,
+                              kerf_update_report *report)
 {
-    kerf_report done = {0};
+    kerf_update_report done = {0};
     if (!world->is_current) {
-        kerf_allowance allowance = {budget ? budget->patches : 0, 0, 0};
-        if (budget && budget->nanoseconds > 0) {
-            allowance.deadline_ns = kerf_now_ns() + KERF_MIN(budget->nanoseconds, UINT64_MAX / 2);
+        kerf_allowance allowance = {budget ? budget->max_patches : 0, 0, 0};
+        if (budget && budget->max_ns > 0) {
+            allowance.deadline_ns = kerf_now_ns() + KERF_MIN(budget->max_ns, UINT64_MAX / 2);
         }
         bool has_limit = allowance.patches > 0 || allowance.deadline_ns > 0;
         if (!advance(world, has_limit ? &allowance : NULL, &done)) {
@@ -325,14 +326,14 @@ kerf_status kerf_world_update(kerf_world *world, const kerf_budget *budget, kerf
     }
     if (report) {
         *report = done;
-        uint32_t rebuilt = done.full_rebuild ? UINT32_MAX : done.patches_rebuilt;
+        uint32_t rebuilt = done.is_full_rebuild ? UINT32_MAX : done.patches_rebuilt;
         report->patches_kept = world->patch_count - KERF_MIN(rebuilt, world->patch_count);
         kerf_audit_totals(&report->checked_decisions, &report->wrong_decisions);
     }
     return KERF_OK;
 }
 
-kerf_status kerf_world_rebuild(kerf_world *world, kerf_report *report)
+kerf_status kerf_world_rebuild(kerf_world *world, kerf_update_report *report)
 {
     world->agenda.starts_over = world->agenda.refreshes_solids = true;
     world->is_current = false;

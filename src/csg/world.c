@@ -36,7 +36,7 @@ kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **wo
     made->threads = given.threads;
     made->grid = given.grid ? given.grid : KERF_DEFAULT_GRID;
     made->is_current = true;
-    made->index = (kerf_index){&made->workers[0].pool, kerf_choose_lanes(given.portable), NULL};
+    made->index = (kerf_index){&made->workers[0].pool, kerf_choose_lanes(given.is_portable), NULL};
     made->sleepers = made->index;
     made->agenda.starts_over = true;
     kerf_tree_start(&made->tree);

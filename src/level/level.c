@@ -30,6 +30,9 @@ static bool start_crew(kerf_context *context, kerf_level *level)
 
 kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **level)
 {
+    if (!level) {
+        return KERF_BAD_ARGUMENT;
+    }
     const kerf_level_options given = options ? *options : (kerf_level_options){0};
     kerf_level *made = kerf_alloc_zeroed(&given.allocator, sizeof *made);
     if (!made) {
@@ -86,7 +89,7 @@ static bool read_document(kerf_context *context, kerf_level *level, kerf_bytes *
                kerf_map_arrange(context, document);
     }
     return kerf_scene_read(context, text, &level->materials, document) &&
-           (!level->options.all_solid || kerf_document_unite(context, document));
+           (!level->options.is_all_solid || kerf_document_unite(context, document));
 }
 
 static bool tessellate_curves(kerf_context *context, const kerf_document *document)

@@ -218,7 +218,7 @@ static bool arrange_entity(kerf_context *context, kerf_document *document, kerf_
 
 bool kerf_map_arrange(kerf_context *context, kerf_document *document)
 {
-    bool all_solid = context->options->all_solid;
+    bool all_solid = context->options->is_all_solid;
     kerf_entity *world = kerf_document_world(document);
     kerf_item cutters = {0};
     bool ok = (all_solid || drop_omitted_layers(context, document)) &&

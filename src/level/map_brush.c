@@ -68,7 +68,7 @@ static kerf_world *build_alone(const kerf_map_writer *writer, const kerf_item *b
     desc.op = KERF_ADD;
     desc.transform = (kerf_transform){0};
     kerf_status status = kerf_world_create(
-        &(kerf_world_options){writer->document->grid, .allocator = *context->allocator}, &world);
+        &(kerf_world_options){*context->allocator, .grid = writer->document->grid}, &world);
     status = status == KERF_OK ? kerf_brush_insert(world, &desc, NULL, NULL) : status;
     status = status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status;
     if (status == KERF_OK) {
@@ -275,7 +275,7 @@ bool kerf_map_write_name(const kerf_map_writer *writer, const kerf_item *owner, 
 {
     kerf_material named = kerf_materials_get(writer->materials, material);
     const char *name = *named.name ? named.name : "__TB_empty";
-    if (named.hidden && owner->source == 0 && (kerf_traits_of_name(name) & KERF_TRAIT_DRAWN)) {
+    if (named.is_hidden && owner->source == 0 && (kerf_traits_of_name(name) & KERF_TRAIT_DRAWN)) {
         name = "skip";
     }
     is_quoted |= strpbrk(name, " \t") || strstr(name, "//");

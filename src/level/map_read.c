@@ -418,7 +418,7 @@ bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
                 .materials = materials,
                 .text = text};
     document->is_map = true;
-    if (!context->options->all_solid) {
+    if (!context->options->is_all_solid) {
         kerf_buffer copy = {.allocator = context->allocator};
         kerf_buffer_add_text(&copy, text);
         r.source = &document->source;

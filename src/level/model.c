@@ -79,7 +79,7 @@ static bool gather_triangle(maker *m, const kerf_vertex *vertices, const uint32_
     }
     const facet added = {material.name,
                          {placed[lowest], placed[(lowest + 1) % 3], placed[(lowest + 2) % 3]},
-                         material.texels};
+                         material.is_in_texels};
     return kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->facets, added));
 }
 
@@ -91,7 +91,7 @@ static bool gather_world(maker *m, const kerf_entity *entity, kerf_contents cont
     for (uint32_t i = 0; ok && mesh && i < mesh->triangle_count; i++) {
         uint32_t number = contents == KERF_TRIGGER ? 0 : mesh->triangles[i].material;
         kerf_material material = kerf_materials_get(m->materials, number);
-        ok = kerf_brush_is_none(mesh->triangles[i].brush) || material.hidden ||
+        ok = kerf_brush_is_none(mesh->triangles[i].brush) || material.is_hidden ||
              gather_triangle(m, mesh->vertices, &mesh->indices[3 * i], material);
     }
     return ok;
@@ -103,7 +103,7 @@ static bool gather_curves(maker *m, const kerf_entity *entity)
     for (uint32_t i = 0; i < entity->curves.count; i++) {
         const kerf_curve *curve = &entity->curves.items[i];
         kerf_material material = kerf_materials_get(m->materials, curve->material);
-        for (uint32_t at = 0; ok && !material.hidden && at < curve->indices.count; at += 3) {
+        for (uint32_t at = 0; ok && !material.is_hidden && at < curve->indices.count; at += 3) {
             ok = gather_triangle(m, curve->vertices.items, &curve->indices.items[at], material);
         }
     }

@@ -28,13 +28,13 @@ static bool check_output(kerf_context *context, const kerf_output *output)
         context->file = mesh;
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a mesh's name ends in .glb, .obj or .stl");
     }
-    if (output->collision && !(mesh && kerf_text_matches(mesh, "%.glb"))) {
+    if (output->has_colliders && !(mesh && kerf_text_matches(mesh, "%.glb"))) {
         context->file = mesh;
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "only a .glb mesh can hold colliders");
     }
-    if (output->scene && !kerf_text_matches(output->scene, "%.json") &&
-        !kerf_text_matches(output->scene, "%.map")) {
-        context->file = output->scene;
+    if (output->level && !kerf_text_matches(output->level, "%.json") &&
+        !kerf_text_matches(output->level, "%.map")) {
+        context->file = output->level;
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .json or .map");
     }
     if (output->scale != 0 &&
@@ -78,7 +78,7 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
                                         .textures = is_stl ? NULL : output->textures,
                                         .y_up = is_glb,
                                         .from_origins = is_glb,
-                                        .collision = output->collision};
+                                        .collision = output->has_colliders};
     kerf_model model;
     bool ok = kerf_model_make(context, &level->document, &level->materials, &options, &model);
     if (ok && (is_glb || is_stl)) {
@@ -121,15 +121,15 @@ kerf_status kerf_level_write(kerf_level *level, const kerf_output *output,
                              kerf_write_report *report, kerf_message *error)
 {
     kerf_context context;
-    output_files files = {.paths = {[SCENE] = output->scene, [MESH] = output->mesh}};
+    output_files files = {.paths = {[SCENE] = output->level, [MESH] = output->mesh}};
     for (int i = 0; i < FILE_COUNT; i++) {
         files.contents[i].allocator = &level->options.allocator;
     }
     bool ok = kerf_level_begin(level, error, &context) && check_output(&context, output) &&
               (!output->mesh || make_mesh(&context, level, output, &files));
-    if (ok && output->scene && kerf_text_matches(output->scene, "%.map")) {
+    if (ok && output->level && kerf_text_matches(output->level, "%.map")) {
         ok = kerf_map_write(&context, &level->document, &level->materials, &files.contents[SCENE]);
-    } else if (ok && output->scene) {
+    } else if (ok && output->level) {
         kerf_scene_write(&level->document, &level->materials, &files.contents[SCENE]);
     }
     if (ok && replace_files(&context, &files) && report) {

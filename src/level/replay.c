@@ -103,7 +103,7 @@ static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json 
     edit->fresh =
         kerf_scene_read_brush(context, &level->materials, members[verb == INSERT ? INSERT : WITH],
                               edit->parent, edit->old ? edit->old->id : NULL);
-    if (edit->fresh && level->options.all_solid) {
+    if (edit->fresh && level->options.is_all_solid) {
         kerf_item_make_solid(edit->fresh);
     }
     return edit->fresh;

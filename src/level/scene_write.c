@@ -88,10 +88,10 @@ static void put_material(kerf_json_writer *json, const kerf_materials *materials
     if (number >> KERF_MATERIAL_NAME_SHIFT != inherited >> KERF_MATERIAL_NAME_SHIFT) {
         kerf_json_put_string(json, "material", material.name);
     }
-    if (material.hidden) {
+    if (material.is_hidden) {
         kerf_json_put_boolean(json, "hidden", true);
     }
-    if (material.texels) {
+    if (material.is_in_texels) {
         kerf_json_put_boolean(json, "texels", true);
     }
 }

@@ -170,12 +170,12 @@ bool kerf_builder_open(kerf_builder *builder, kerf_entity *entity, kerf_contents
 
 static bool update_world(kerf_builder *builder, kerf_world *world)
 {
-    const kerf_budget budget = {.nanoseconds = NANOSECONDS_PER_REPORT};
+    const kerf_update_budget budget = {.max_ns = NANOSECONDS_PER_REPORT};
     bool reports = builder->is_loading && builder->context->options->progress;
     for (;;) {
-        kerf_report report;
+        kerf_update_report report;
         kerf_status status = kerf_world_update(world, reports ? &budget : NULL, &report);
-        if (status != KERF_OK || !report.unfinished) {
+        if (status != KERF_OK || !report.is_unfinished) {
             return kerf_succeeded(builder->context, status);
         }
         report_progress(builder, "building", 0, 0);

@@ -17,13 +17,12 @@ struct kerf_store {
     KERF_ARRAY(uint32_t) dirty;
 };
 
-kerf_status kerf_store_create(size_t value_bytes, const kerf_allocator *allocator,
-                              kerf_store **store)
+kerf_status kerf_store_create(const kerf_store_options *options, kerf_store **store)
 {
-    if (!store || value_bytes == 0 || value_bytes > MAX_VALUE_BYTES) {
+    if (!store || !options || options->value_bytes == 0 || options->value_bytes > MAX_VALUE_BYTES) {
         return KERF_BAD_ARGUMENT;
     }
-    kerf_store fresh = {allocator ? *allocator : (kerf_allocator){0}, .value_bytes = value_bytes};
+    kerf_store fresh = {options->allocator, .value_bytes = options->value_bytes};
     kerf_store *made = kerf_alloc(&fresh.allocator, sizeof *made);
     if (!made) {
         return KERF_NO_MEMORY;

@@ -164,7 +164,7 @@ static bool renew(const syncing *job, kerf_range range)
     return true;
 }
 
-static bool sync(const syncing *job, const kerf_report *report)
+static bool sync(const syncing *job, const kerf_update_report *report)
 {
     kerf_scene_source *source = job->source;
     uint32_t count = job->mesh->triangle_count;
@@ -185,7 +185,7 @@ static bool sync(const syncing *job, const kerf_report *report)
 }
 
 kerf_status kerf_scene_sync(kerf_scene *scene, uint32_t source, const kerf_mesh *mesh,
-                            const kerf_report *report, uint32_t material)
+                            const kerf_update_report *report, uint32_t material)
 {
     static const kerf_mesh nothing = {0};
     if (source >= KERF_MAX_SOURCES || scene->pager) {

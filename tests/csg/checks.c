@@ -29,16 +29,16 @@ kerf_brush_desc span(kerf_op op, double x0, double y0, double z0, double x1, dou
                              .transform.position = {(x0 + x1) / 2, (y0 + y1) / 2, (z0 + z1) / 2}};
 }
 
-kerf_report update(kerf_world *world)
+kerf_update_report update(kerf_world *world)
 {
-    kerf_report report;
+    kerf_update_report report;
     assert_ok(kerf_world_update(world, NULL, &report));
-    assert_false(report.unfinished);
+    assert_false(report.is_unfinished);
     assert_int_equal(report.wrong_decisions, 0);
     return report;
 }
 
-kerf_measures solid_of(kerf_world *world)
+kerf_mesh_measures solid_of(kerf_world *world)
 {
     update(world);
     assert_closed(kerf_world_mesh(world));
@@ -160,7 +160,7 @@ static void assert_in_order(const kerf_range *ranges, uint32_t count, uint32_t l
     }
 }
 
-void mirror_follow(mirror *copy, const kerf_mesh *mesh, const kerf_report *report)
+void mirror_follow(mirror *copy, const kerf_mesh *mesh, const kerf_update_report *report)
 {
     copy->vertices = resized(copy->vertices, mesh->vertex_count * sizeof(kerf_vertex));
     copy->indices = resized(copy->indices, mesh->triangle_count * sizeof(uint32_t[3]));

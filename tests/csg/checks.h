@@ -13,10 +13,10 @@ kerf_brush put_in(kerf_world *world, kerf_brush group, kerf_brush_desc desc);
 /* From one corner to the other. */
 kerf_brush_desc span(kerf_op op, double x0, double y0, double z0, double x1, double y1, double z1);
 
-kerf_report update(kerf_world *world);
+kerf_update_report update(kerf_world *world);
 
 /* Updates, checks that the mesh is closed, and measures it. */
-kerf_measures solid_of(kerf_world *world);
+kerf_mesh_measures solid_of(kerf_world *world);
 
 /* Each directed edge, by its floats, has as many going the other way, and none has no length. */
 void assert_closed(const kerf_mesh *mesh);
@@ -39,7 +39,7 @@ typedef struct mirror {
 } mirror;
 
 /* Also asserts that the copy then draws the same as the mesh. */
-void mirror_follow(mirror *copy, const kerf_mesh *mesh, const kerf_report *report);
+void mirror_follow(mirror *copy, const kerf_mesh *mesh, const kerf_update_report *report);
 void mirror_release(mirror *copy);
 
 #endif

@@ -9,7 +9,7 @@ typedef struct loaded {
     counting_heap heap;
     kerf_world *world;
     kerf_brush *brushes;
-    kerf_report first_report;
+    kerf_update_report first_report;
 } loaded;
 
 static void load(loaded *l, const char *name)
@@ -29,7 +29,7 @@ static void unload(loaded *l)
     assert_int_equal(l->heap.bytes, 0);
 }
 
-static kerf_report resize(loaded *l, uint32_t index, double growth)
+static kerf_update_report resize(loaded *l, uint32_t index, double growth)
 {
     kerf_brush_desc desc = l->scenario->brush(index, l->scenario->size);
     for (int k = 0; k < 3; k++) {
@@ -39,7 +39,7 @@ static kerf_report resize(loaded *l, uint32_t index, double growth)
     return update(l->world);
 }
 
-static uint32_t indices_changed(const kerf_report *report)
+static uint32_t indices_changed(const kerf_update_report *report)
 {
     uint32_t total = 0;
     for (uint32_t i = 0; i < report->index_range_count; i++) {
@@ -54,12 +54,12 @@ static void an_update_with_no_edit_does_nothing(void **state)
     loaded l;
     load(&l, "room_grid_8x8_doors");
     size_t requests = l.heap.requests;
-    kerf_report report = update(l.world);
+    kerf_update_report report = update(l.world);
     assert_int_equal(l.heap.requests, requests);
     assert_int_equal(report.patches_rebuilt + report.candidate_pairs, 0);
     assert_int_equal(report.vertex_range_count + report.index_range_count, 0);
     assert_int_equal(report.patches_kept, 192 * 6);
-    assert_true(!report.full_rebuild && kerf_brush_is_none(report.first_rebuilt));
+    assert_true(!report.is_full_rebuild && kerf_brush_is_none(report.first_rebuilt));
     unload(&l);
 }
 
@@ -68,9 +68,9 @@ static void a_rebuild_keeps_no_patch(void **state)
     (void)state;
     loaded l;
     load(&l, "room_grid_8x8_doors");
-    kerf_report report;
+    kerf_update_report report;
     assert_ok(kerf_world_rebuild(l.world, &report));
-    assert_true(report.full_rebuild);
+    assert_true(report.is_full_rebuild);
     assert_int_equal(report.patches_kept, 0);
     assert_int_equal(report.patches_rebuilt, 192 * 6);
     assert_int_equal(report.candidate_pairs, l.first_report.candidate_pairs);
@@ -85,8 +85,8 @@ static void assert_edits_are_local(const char *name, const uint32_t indices[3],
     loaded l;
     load(&l, name);
     for (int i = 0; i < 3; i++) {
-        kerf_report report = resize(&l, indices[i], 0.01);
-        assert_false(report.full_rebuild);
+        kerf_update_report report = resize(&l, indices[i], 0.01);
+        assert_false(report.is_full_rebuild);
         assert_in_range(report.patches_rebuilt, 6, most_patches);
         assert_in_range(report.candidate_pairs, 6, 20 * most_patches);
         assert_in_range(indices_changed(&report), 6, 200 * most_patches);
@@ -109,7 +109,7 @@ static void an_edit_to_a_distant_cutter_reuses_the_mesh(void **state)
     loaded l;
     load(&l, "distant_cutters_512");
     assert_int_equal(l.first_report.patches_rebuilt, 6);
-    kerf_report report = resize(&l, 512, 0.01);
+    kerf_update_report report = resize(&l, 512, 0.01);
     assert_int_equal(report.patches_rebuilt, 0);
     assert_int_equal(report.vertex_range_count + report.index_range_count, 0);
     assert_int_equal(kerf_world_mesh(l.world)->generation, kerf_world_generation(l.world));
@@ -122,7 +122,7 @@ static void a_new_material_routes_nothing(void **state)
     loaded l;
     load(&l, "single_center_cut");
     assert_ok(kerf_brush_set_material(l.world, l.brushes[1], 5));
-    kerf_report report = update(l.world);
+    kerf_update_report report = update(l.world);
     assert_int_equal(report.patches_rebuilt, 0);
     assert_int_equal(indices_changed(&report), 3 * 12);
     unload(&l);
@@ -176,14 +176,14 @@ static void cutters_of_air_cost_no_patch(void **state)
     uint32_t costly = 0;
     for (int i = 0; i < 120; i++) {
         put(world, random_cut(&seed, 0.3));
-        kerf_report report = update(world);
+        kerf_update_report report = update(world);
         costly += i >= 60 && report.patches_rebuilt > 0;
     }
     assert_in_range(costly, 0, 3); /* they still count towards tiles */
     assert_near(solid_of(world).volume, 256 - 32, 1e-6);
     /* Without the pit they matter again. */
     assert_ok(kerf_brush_remove(world, pit));
-    kerf_measures woken = solid_of(world);
+    kerf_mesh_measures woken = solid_of(world);
     assert_true(woken.volume < 255);
     assert_ok(kerf_world_rebuild(world, NULL));
     assert_int_equal(solid_of(world).hash, woken.hash);

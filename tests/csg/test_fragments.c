@@ -140,10 +140,10 @@ static void retiring_keeps_the_solid(void **state)
     for (uint64_t seed = 0; seed < rounds(40); seed++) {
         model *m = model_create(5000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
         model_populate(m);
-        kerf_measures before = solid_of(m->worlds[0]);
+        kerf_mesh_measures before = solid_of(m->worlds[0]);
         uint32_t retired = 0, again = 0;
         assert_ok(kerf_world_retire_cutters(m->worlds[0], none, &retired));
-        kerf_measures after = solid_of(m->worlds[0]);
+        kerf_mesh_measures after = solid_of(m->worlds[0]);
         assert_near(after.volume, before.volume, 1e-4);
         assert_near(after.area, before.area, 1e-3);
         assert_ok(kerf_world_retire_cutters(m->worlds[0], none, &again));

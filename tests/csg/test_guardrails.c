@@ -30,8 +30,8 @@ static void check(void **state)
     const pinned *pin = &pins[s - scenarios];
     kerf_world *world = new_world();
     assert_ok(scenario_insert(s, world, NULL));
-    kerf_report report = update(world);
-    kerf_measures mesh = solid_of(world);
+    kerf_update_report report = update(world);
+    kerf_mesh_measures mesh = solid_of(world);
     kerf_fragments fragments;
     assert_ok(kerf_world_fragments(world, &fragments));
     print_message("%" PRIu32 ", %" PRIu32 ", 0x%016" PRIx64 "u, %" PRIu64 "\n", mesh.triangles,

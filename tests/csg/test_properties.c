@@ -69,15 +69,15 @@ static void scenes_are_closed_and_right(void **state)
 static void edits_give_what_a_full_build_does(void **state)
 {
     (void)state;
-    const kerf_world_options options[2] = {{0}, {.portable = true}};
+    const kerf_world_options options[2] = {{.grid = 0}, {.is_portable = true}};
     uint64_t local_updates = 0;
     for (uint64_t seed = 0; seed < rounds(48); seed++) {
         model *m = model_create(1000 + seed, (model_style)(seed % STYLE_COUNT), options, 2);
         mirror copy = {0};
         model_populate(m);
         for (int step = 0; step < 24; step++) {
-            kerf_report report = update(m->worlds[0]);
-            local_updates += !report.full_rebuild;
+            kerf_update_report report = update(m->worlds[0]);
+            local_updates += !report.is_full_rebuild;
             assert_ok(kerf_world_rebuild(m->worlds[1], NULL));
             assert_int_equal(hash_of(m->worlds[0]), hash_of(m->worlds[1]));
             mirror_follow(&copy, kerf_world_mesh(m->worlds[0]), &report);
@@ -108,13 +108,13 @@ static void budgeted_updates_keep_a_whole_mesh(void **state)
              step < 100 || kerf_world_mesh(world)->generation != kerf_world_generation(world);
              step++) {
             uint64_t before = hash_of(world);
-            kerf_report report;
-            kerf_budget budget = {.patches = 1 + random_below(&m->seed, 24)};
+            kerf_update_report report;
+            kerf_update_budget budget = {.max_patches = 1 + random_below(&m->seed, 24)};
             assert_ok(kerf_world_update(world, &budget, &report));
             mirror_follow(&copy, kerf_world_mesh(world), &report);
             update(m->worlds[1]);
-            assert_int_equal(hash_of(world), report.unfinished ? before : hash_of(m->worlds[1]));
-            unfinished += report.unfinished;
+            assert_int_equal(hash_of(world), report.is_unfinished ? before : hash_of(m->worlds[1]));
+            unfinished += report.is_unfinished;
             if (step < 100 && random_below(&m->seed, 3) == 0) {
                 assert_ok(model_edit(m));
             }
@@ -130,7 +130,7 @@ static void fast_decisions_are_audited(void **state)
     (void)state;
     kerf_world *world = new_world();
     put(world, (kerf_brush_desc){.shape = KERF_SPHERE, .radius = 1});
-    kerf_report report = update(world);
+    kerf_update_report report = update(world);
     kerf_world_destroy(world);
 #ifdef KERF_VALIDATE
     assert_true(report.checked_decisions > 0);

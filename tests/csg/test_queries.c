@@ -136,7 +136,7 @@ static void queries_answer_for_every_edit(void **state)
             if (!is_solid && distance_to_mesh(mesh, from) > radius) {
                 sweeps += check_sweep(world, mesh, from, to, radius);
             }
-            assert_ok(kerf_world_update(world, &(kerf_budget){.patches = 20}, NULL));
+            assert_ok(kerf_world_update(world, &(kerf_update_budget){.max_patches = 20}, NULL));
             assert_ok(model_edit(m));
         }
         assert_int_equal(solid_of(world).hash, solid_of(m->worlds[1]).hash);

@@ -3,11 +3,11 @@
 
 #define PI 3.141592653589793
 
-static kerf_measures measure(kerf_brush_desc desc)
+static kerf_mesh_measures measure(kerf_brush_desc desc)
 {
     kerf_world *world = new_world();
     put(world, desc);
-    kerf_measures measures = solid_of(world);
+    kerf_mesh_measures measures = solid_of(world);
     kerf_world_destroy(world);
     return measures;
 }
@@ -15,7 +15,7 @@ static kerf_measures measure(kerf_brush_desc desc)
 /* As given, and then turned, stretched, mirrored and moved. */
 static void assert_volume(kerf_brush_desc desc, double volume, uint32_t triangles)
 {
-    kerf_measures plain = measure(desc);
+    kerf_mesh_measures plain = measure(desc);
     assert_near(plain.volume, volume, volume * 1e-4);
     assert_true(triangles == 0 || plain.triangles == triangles);
     desc.transform = (kerf_transform){{100, -7, 3}, {10, 20, 30}, .scale = {2, -1.5, 1}};
@@ -40,7 +40,8 @@ static void primitives_have_their_volumes(void **state)
     round.count = 7;
     assert_volume(round, polygon_area(7, 2), 12);
     assert_volume((kerf_brush_desc){.shape = KERF_SPHERE, .radius = 3, .count = 4}, 36, 8);
-    kerf_measures ball = measure((kerf_brush_desc){.shape = KERF_SPHERE, .radius = 3, .count = 96});
+    kerf_mesh_measures ball =
+        measure((kerf_brush_desc){.shape = KERF_SPHERE, .radius = 3, .count = 96});
     assert_near(ball.volume, 36 * PI, 0.3);
 }
 

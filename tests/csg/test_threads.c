@@ -51,8 +51,8 @@ static void a_full_build_has_one_layout(void **state)
         assert_ok(scenario_insert(scenario_named("perforated_slab_1024"), worlds[i], NULL));
     }
     assert_ok(kerf_world_rebuild(worlds[0], NULL));
-    for (kerf_report report = {.unfinished = true}; report.unfinished;) {
-        assert_ok(kerf_world_update(worlds[1], &(kerf_budget){.patches = 500}, &report));
+    for (kerf_update_report report = {.is_unfinished = true}; report.is_unfinished;) {
+        assert_ok(kerf_world_update(worlds[1], &(kerf_update_budget){.max_patches = 500}, &report));
     }
     const kerf_mesh *one = kerf_world_mesh(worlds[0]), *three = kerf_world_mesh(worlds[1]);
     assert_int_equal(one->vertex_count, three->vertex_count);

@@ -64,7 +64,7 @@ static void a_distant_intersect_empties_only_its_group(void **state)
     kerf_brush far = put_in(*state, group, span(KERF_INTERSECT, 900, 0, 0, 901, 1, 1));
     assert_near(solid_of(*state).volume, 1, 1e-9);
     assert_ok(kerf_brush_move(*state, far, NULL));
-    kerf_report report = update(*state);
+    kerf_update_report report = update(*state);
     assert_int_equal(solid_of(*state).triangles, 0);
     assert_int_not_equal(report.index_range_count, 0);
     assert_ok(kerf_brush_remove(*state, far));

@@ -114,7 +114,7 @@ kerf_status restart(fixture *f, bool all_solid)
     kerf_level_destroy(f->level);
     f->level = NULL;
     assert_int_equal(f->heap.bytes, 0);
-    const kerf_level_options options = {.all_solid = all_solid,
+    const kerf_level_options options = {.is_all_solid = all_solid,
                                         .allocator = counting_allocator(&f->heap),
                                         .warn = note_warning,
                                         .user = f};
@@ -136,9 +136,9 @@ kerf_status replay(fixture *f, const char *edits)
 
 const char *snapshot(fixture *f)
 {
-    const kerf_output output = {.mesh = "snapshot.obj", .scene = "snapshot.json"};
+    const kerf_output output = {.mesh = "snapshot.obj", .level = "snapshot.json"};
     assert_ok(kerf_level_write(f->level, &output, NULL, NULL));
-    return text("%s%s", read_file(output.scene), read_file(output.mesh));
+    return text("%s%s", read_file(output.level), read_file(output.mesh));
 }
 
 void check_contains(const char *whole, const char *part, const char *file, int line)

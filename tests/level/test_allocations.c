@@ -130,19 +130,19 @@ static void writing(void **state)
     static const char *const meshes[] = {"out.glb", "out.obj", "out.stl"};
     assert_ok(take(f, map_of(3)));
     /* The worlds keep their fragments, so let them have those first. */
-    assert_ok(kerf_level_write(f->level, &(kerf_output){.mesh = meshes[0], .collision = true}, NULL,
-                               NULL));
+    assert_ok(kerf_level_write(f->level, &(kerf_output){.mesh = meshes[0], .has_colliders = true},
+                               NULL, NULL));
     size_t held = f->heap.bytes;
     for (int i = 0; i < 3; i++) {
-        const kerf_output output = {meshes[i], "out.json", ".", 2, .collision = i == 0};
+        const kerf_output output = {meshes[i], "out.json", ".", 2, .has_colliders = i == 0};
         write_file(output.mesh, "old");
-        write_file(output.scene, "old");
+        write_file(output.level, "old");
         for (size_t request = 1, met = true; met; request++) {
             fail_request(f, request);
             kerf_status status = kerf_level_write(f->level, &output, NULL, NULL);
             met = stop_failing(f, status);
             assert_int_equal(strcmp(read_file(output.mesh), "old") == 0, met);
-            assert_int_equal(strcmp(read_file(output.scene), "old") == 0, met);
+            assert_int_equal(strcmp(read_file(output.level), "old") == 0, met);
             assert_int_equal(f->heap.bytes, held);
         }
     }

@@ -18,7 +18,8 @@ static void check_corner(fixture *f, float x, int axis, double u, double v, bool
             vertex->position[0] == x && vertex->position[1] == 32 && vertex->position[2] == 16) {
             assert_near(vertex->uv[0], u, 1e-4);
             assert_near(vertex->uv[1], v, 1e-4);
-            assert_int_equal(kerf_level_material(f->level, triangle->material).texels, texels);
+            assert_int_equal(kerf_level_material(f->level, triangle->material).is_in_texels,
+                             texels);
             found++;
         }
     }

@@ -127,11 +127,11 @@ static void counters_saturate_and_say_so(void **state)
         KERF_FRAME_COUNT("burst", "", INT64_MIN);
     }
     KERF_FRAME();
-    assert_true(last(KERF_FIGURE_PER_FRAME, "burst").saturated);
+    assert_true(last(KERF_FIGURE_PER_FRAME, "burst").is_saturated);
     assert_int_equal(last(KERF_FIGURE_PER_FRAME, "burst").value, -KERF_MAX_COUNT);
     KERF_FRAME();
-    assert_false(last(KERF_FIGURE_PER_FRAME, "burst").saturated);
-    assert_true(last(KERF_FIGURE_CUMULATIVE, "total").saturated);
+    assert_false(last(KERF_FIGURE_PER_FRAME, "burst").is_saturated);
+    assert_true(last(KERF_FIGURE_CUMULATIVE, "total").is_saturated);
     decoded *d = decode_memory(memory, sizeof memory);
     assert_int_equal(decoded_named(d, "total")->value, KERF_MAX_COUNT);
     free(d);

@@ -16,7 +16,7 @@ static void only_real_changes_are_counted_and_passed_on(void **state)
     counting_heap heap = {0};
     kerf_allocator allocator = counting_allocator(&heap);
     kerf_store *store;
-    assert_ok(kerf_store_create(sizeof(int), &allocator, &store));
+    assert_ok(kerf_store_create(&(kerf_store_options){allocator, sizeof(int)}, &store));
     int truth[IDS], copy[IDS];
     for (int i = 0; i < IDS; i++) {
         truth[i] = copy[i] = -1;
@@ -53,7 +53,7 @@ static void a_reader_may_write(void **state)
 {
     (void)state;
     kerf_store *store;
-    assert_ok(kerf_store_create(sizeof(int), NULL, &store));
+    assert_ok(kerf_store_create(&(kerf_store_options){.value_bytes = sizeof(int)}, &store));
     assert_ok(kerf_store_set(store, 0, &(int){7}));
     for (int round = 0; round < 3; round++) {
         assert_int_equal(kerf_store_drain(store, copy_far_away, store), 1);

@@ -3,7 +3,7 @@
 
 static const kerf_camera widest = {.degrees = 70, .aspect = 1.5f, .farthest = 60};
 
-static kerf_report edit(kerf_world *world, uint64_t *seed)
+static kerf_update_report edit(kerf_world *world, uint64_t *seed)
 {
     kerf_brush_desc desc = random_brush(seed);
     kerf_brush brush = kerf_brush_first(world, (kerf_brush){0});
@@ -20,7 +20,7 @@ static kerf_report edit(kerf_world *world, uint64_t *seed)
     assert_ok(dice == 0   ? kerf_brush_remove(world, brush)
               : dice == 1 ? kerf_brush_insert(world, &desc, NULL, NULL)
                           : kerf_brush_replace(world, brush, &desc));
-    kerf_report report;
+    kerf_update_report report;
     assert_ok(random_below(seed, 50) ? kerf_world_update(world, NULL, &report)
                                      : kerf_world_rebuild(world, &report));
     return report;
@@ -38,7 +38,7 @@ static void every_view_follows_every_edit(void **state)
         assert_ok(kerf_scene_sync(made->scene, 2, mesh, NULL, 0));
         assert_ok(kerf_scene_precompute_visibility(made->scene, &widest));
         for (int i = 0; i < 250; i++) {
-            kerf_report report = edit(world, &seed);
+            kerf_update_report report = edit(world, &seed);
             assert_ok(kerf_scene_sync(made->scene, 2, mesh, &report, 0));
             kerf_camera camera = random_camera(&seed);
             if (i % 3 > 0) {
@@ -83,7 +83,7 @@ static void an_edit_uploads_little_and_a_view_nothing(void **state)
     }
     assert_true(tested[1] < tested[0] * 9 / 10);
     assert_int_equal(kerf_scene_count(scene, KERF_UPLOAD_BYTES), all);
-    kerf_report report;
+    kerf_update_report report;
     assert_ok(kerf_brush_insert(world, &(kerf_brush_desc){KERF_SUBTRACT, .size = {1, 1, 40}}, NULL,
                                 NULL));
     assert_ok(kerf_world_update(world, NULL, &report));
@@ -106,7 +106,7 @@ static void a_sync_that_ran_out_of_memory_is_made_good(void **state)
         made->heap.failing_request = made->heap.requests + failing;
         status = kerf_scene_sync(made->scene, 0, mesh, NULL, 0);
         picture_of_scene(made, NULL);
-        assert_ok(kerf_scene_sync(made->scene, 0, mesh, &(kerf_report){0}, 0));
+        assert_ok(kerf_scene_sync(made->scene, 0, mesh, &(kerf_update_report){0}, 0));
         picture seen = picture_of_scene(made, NULL), wanted = picture_of_mesh(mesh, NULL);
         assert_same_picture(seen, wanted);
         renderer_end(made);

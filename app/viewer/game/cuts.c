@@ -70,13 +70,13 @@ static bool update_a_mesh(game *played)
 {
     for (uint32_t i = 0; i < played->stage->solids.count; i++) {
         stage_solid *solid = &played->stage->solids.items[i];
-        kerf_report report;
+        kerf_update_report report;
         if (!solid->is_cut) {
             continue;
         }
-        kerf_status status =
-            kerf_world_update(solid->world, &(kerf_budget){.patches = PATCHES_PER_STEP}, &report);
-        if (status == KERF_OK && !report.unfinished) {
+        kerf_status status = kerf_world_update(
+            solid->world, &(kerf_update_budget){.max_patches = PATCHES_PER_STEP}, &report);
+        if (status == KERF_OK && !report.is_unfinished) {
             solid->is_cut = false;
             kerf_bounds reached = bounds_of(&played->cuts[played->first_cut], 1);
             if (report.index_range_count > 0) {
