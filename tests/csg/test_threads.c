@@ -25,7 +25,7 @@ static void random_scenes_do_not_depend_on_threads(void **state)
     (void)state;
     uint32_t hook_calls = 0;
     const kerf_world_options options[3] = {
-        {0}, {.threads.count = 2}, {.threads = {5, run_backwards, &hook_calls}}};
+        {.grid = 0}, {.threads.count = 2}, {.threads = {5, run_backwards, &hook_calls}}};
     for (uint64_t seed = 0; seed < 12; seed++) {
         model *m = model_create(seed, (model_style)(seed % STYLE_COUNT), options, 3);
         for (int i = 0; i < 40; i++) {
