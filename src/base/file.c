@@ -1,52 +1,43 @@
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): asks for realpath */
+/* The part of file.h that is the same on every system. */
+#include "base/file_system.h"
 
-#include "base/file.h"
-
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#ifdef __APPLE__
-#define CHANGE_NANOSECONDS(info) ((info).st_ctimensec)
-#else
-#define CHANGE_NANOSECONDS(info) ((info).st_ctim.tv_nsec)
-#endif
+enum { READ_STEP = 1 << 16, NAME_ATTEMPTS = 100 };
 
-enum { READ_STEP = 1 << 16, WRITE_STEP = 1 << 30, NAME_ATTEMPTS = 100 };
+/* C does not promise that stdio sets errno. */
+static int stdio_error(void)
+{
+    int error = errno;
+    return error ? error : EIO;
+}
 
-static int read_to_end(const kerf_allocator *allocator, int descriptor, uint32_t limit,
+static int read_to_end(const kerf_allocator *allocator, FILE *file, uint32_t limit,
                        kerf_bytes *bytes)
 {
-    struct stat info;
-    if (fstat(descriptor, &info) != 0) {
-        return errno;
-    }
-    if (info.st_size > (off_t)limit) {
-        return EFBIG;
+    uint64_t size;
+    int error = kerf_file_size(file, &size);
+    if (error || size > limit) {
+        return error ? error : EFBIG;
     }
     /* The size is only a hint: a pipe has none, and a file may be growing. */
-    for (size_t wanted = (size_t)info.st_size + 2;; wanted = (size_t)bytes->count + 2) {
+    for (size_t wanted = (size_t)size + 2;; wanted = (size_t)bytes->count + 2) {
         if (!KERF_RESERVE(allocator, bytes, KERF_MAX(wanted, READ_STEP))) {
             return ENOMEM;
         }
-        size_t room = bytes->capacity - bytes->count - 1;
-        ssize_t got = read(descriptor, bytes->items + bytes->count, room);
-        if (got == 0) {
-            bytes->items[bytes->count] = '\0';
-            return 0;
+        size_t room = KERF_MIN(bytes->capacity - 1, (size_t)limit + 1) - bytes->count;
+        clearerr(file);
+        bytes->count += (uint32_t)fread(bytes->items + bytes->count, 1, room, file);
+        if (ferror(file) && errno != EINTR) {
+            return stdio_error();
         }
-        if (got < 0 && errno != EINTR) {
-            return errno;
-        }
-        bytes->count += got > 0 ? (uint32_t)got : 0;
         if (bytes->count > limit) {
             return EFBIG;
+        }
+        if (feof(file)) {
+            bytes->items[bytes->count] = '\0';
+            return 0;
         }
     }
 }
@@ -54,13 +45,14 @@ static int read_to_end(const kerf_allocator *allocator, int descriptor, uint32_t
 int kerf_file_read(const kerf_allocator *allocator, const char *path, uint32_t limit,
                    kerf_bytes *bytes)
 {
-    int descriptor = path ? open(path, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
-    if (descriptor < 0) {
-        return errno;
+    FILE *file;
+    int error = kerf_file_open(path, KERF_FILE_READ, &file);
+    if (error) {
+        return error;
     }
-    int error = read_to_end(allocator, descriptor, limit, bytes);
+    error = read_to_end(allocator, file, limit, bytes);
     if (path) {
-        close(descriptor);
+        fclose(file);
     }
     if (error) {
         KERF_RELEASE(allocator, bytes);
@@ -68,78 +60,56 @@ int kerf_file_read(const kerf_allocator *allocator, const char *path, uint32_t l
     return error;
 }
 
-static int write_to_disk(int descriptor, const char *data, size_t size)
+int kerf_file_finish(FILE *file)
 {
-    while (size > 0) {
-        ssize_t written = write(descriptor, data, KERF_MIN(size, WRITE_STEP));
-        if (written > 0) {
-            data += written;
-            size -= (size_t)written;
-        } else if (errno != EINTR) {
-            return errno;
-        }
-    }
-    /* Or a power cut just after the rename could leave an empty file. */
-    return fsync(descriptor) == 0 ? 0 : errno;
+    /* Without the sync, a power cut just after a rename could leave an empty file. */
+    int error = fflush(file) != 0 || ferror(file) ? stdio_error() : kerf_system_sync(file);
+    return fclose(file) != 0 && !error ? stdio_error() : error;
 }
 
-/* Returns a descriptor, or -1 with errno set. */
-static int create_temporary(kerf_staged_file *file)
+static int create_temporary(kerf_staged_file *file, FILE **out)
 {
-    const char *slash = strrchr(file->target, '/');
-    int folder_length = slash ? (int)(slash - file->target) + 1 : 0;
-    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        if (snprintf(file->temporary, KERF_PATH_SIZE, "%.*s.kerf-%ld-%d.tmp", folder_length,
-                     file->target, (long)getpid(), attempt) >= KERF_PATH_SIZE) {
-            errno = ENAMETOOLONG;
-            break;
-        }
-        int descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST) {
-            return descriptor;
-        }
+    int folder_length = (int)(kerf_file_name(file->target) - file->target), error = EEXIST;
+    for (int attempt = 0; attempt < NAME_ATTEMPTS && error == EEXIST; attempt++) {
+        int length = snprintf(file->temporary, KERF_PATH_SIZE, "%.*s.kerf-%lu-%d.tmp",
+                              folder_length, file->target, kerf_system_process_number(), attempt);
+        error = length < KERF_PATH_SIZE ? kerf_file_open(file->temporary, KERF_FILE_CREATE, out)
+                                        : ENAMETOOLONG;
     }
-    return -1;
+    return error;
 }
 
 /* Refuses now what the rename would refuse later, or should. */
-static int check_target(const char *path, struct stat *old, bool *exists)
+static int find_target(const char *path, char target[KERF_PATH_SIZE])
 {
-    *exists = stat(path, old) == 0;
-    if (!*exists) {
-        return errno == ENOENT ? 0 : errno;
+    if (snprintf(target, KERF_PATH_SIZE, "%s", path) >= KERF_PATH_SIZE) {
+        return ENAMETOOLONG;
     }
-    if (!S_ISREG(old->st_mode)) {
-        return S_ISDIR(old->st_mode) ? EISDIR : ENOTSUP;
+    kerf_file_facts old;
+    int error = kerf_file_inspect(path, &old);
+    if (error) {
+        return error == ENOENT ? 0 : error;
     }
-    return access(path, W_OK) == 0 ? 0 : errno;
+    if (old.kind != KERF_REGULAR_FILE) {
+        return old.kind == KERF_FOLDER ? EISDIR : ENOTSUP;
+    }
+    error = kerf_system_check_writable(path);
+    return error ? error : kerf_file_resolve(path, target); /* so that a link stays a link */
 }
 
 int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, size_t size)
 {
-    if (snprintf(file->target, KERF_PATH_SIZE, "%s", path) >= KERF_PATH_SIZE) {
-        return ENAMETOOLONG;
-    }
-    struct stat old;
-    bool exists;
-    int error = check_target(path, &old, &exists);
-    if (!error && exists) {
-        error = kerf_file_resolve(path, file->target); /* so that a link stays a link */
-    }
+    FILE *out = NULL;
+    int error = find_target(path, file->target);
+    error = error ? error : create_temporary(file, &out);
     if (error) {
         return error;
     }
-    int descriptor = create_temporary(file);
-    if (descriptor < 0) {
-        return errno;
+    kerf_system_copy_permissions(out, file->target);
+    if (size > 0) {
+        fwrite(data, 1, size, out);
     }
-    if (exists) {
-        (void)fchmod(descriptor, old.st_mode & 0777); /* some file systems have no modes */
-    }
-    error = write_to_disk(descriptor, data, size);
-    if (close(descriptor) != 0 && !error) {
-        error = errno;
-    }
+    error = kerf_file_finish(out);
     if (error) {
         kerf_file_discard(file);
     }
@@ -148,7 +118,7 @@ int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, 
 
 int kerf_file_commit(const kerf_staged_file *file)
 {
-    int error = rename(file->temporary, file->target) == 0 ? 0 : errno;
+    int error = kerf_system_rename(file->temporary, file->target);
     if (error) {
         kerf_file_discard(file);
     }
@@ -157,48 +127,7 @@ int kerf_file_commit(const kerf_staged_file *file)
 
 void kerf_file_discard(const kerf_staged_file *file)
 {
-    unlink(file->temporary);
-}
-
-uint64_t kerf_file_stamp(const char *path)
-{
-    struct stat info;
-    if (stat(path, &info) != 0) {
-        return 0;
-    }
-    const uint64_t facts[] = {(uint64_t)info.st_dev, (uint64_t)info.st_ino, (uint64_t)info.st_size,
-                              (uint64_t)info.st_ctime, (uint64_t)CHANGE_NANOSECONDS(info)};
-    uint64_t stamp = 0;
-    for (size_t i = 0; i < KERF_COUNT_OF(facts); i++) {
-        stamp = (stamp + facts[i]) * 0x9e3779b97f4a7c15u;
-    }
-    return stamp ? stamp : 1;
-}
-
-int kerf_file_resolve(const char *path, char resolved[KERF_PATH_SIZE])
-{
-    _Static_assert(KERF_PATH_SIZE >= PATH_MAX, "realpath may fill PATH_MAX bytes");
-    return realpath(path, resolved) ? 0 : errno;
-}
-
-int kerf_folder_visit(const char *path, void (*visit)(void *user, const char *name), void *user)
-{
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return errno;
-    }
-    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
-            visit(user, entry->d_name);
-        }
-    }
-    closedir(folder);
-    return 0;
-}
-
-bool kerf_stderr_is_terminal(void)
-{
-    return isatty(STDERR_FILENO);
+    kerf_file_remove(file->temporary);
 }
 
 int kerf_file_replace(const char *path, const void *data, size_t size)
@@ -208,13 +137,36 @@ int kerf_file_replace(const char *path, const void *data, size_t size)
     return error ? error : kerf_file_commit(&file);
 }
 
+uint64_t kerf_file_stamp(const char *path)
+{
+    kerf_file_facts facts;
+    if (kerf_file_inspect(path, &facts) != 0) {
+        return 0;
+    }
+    const uint64_t parts[] = {facts.device, facts.number, facts.bytes, facts.changed};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < KERF_COUNT_OF(parts); i++) {
+        stamp = (stamp + parts[i]) * 0x9e3779b97f4a7c15u;
+    }
+    return stamp ? stamp : 1;
+}
+
+const char *kerf_file_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !strchr(KERF_FOLDER_ENDS, name[-1])) {
+        name--;
+    }
+    return name;
+}
+
 int kerf_file_beside_program(const char *name, char path[KERF_PATH_SIZE])
 {
-    int error = kerf_file_resolve("/proc/self/exe", path);
+    int error = kerf_system_program_path(path);
     if (error) {
         return error;
     }
-    char *own_name = strrchr(path, '/') + 1;
-    size_t room = KERF_PATH_SIZE - (size_t)(own_name - path);
-    return (size_t)snprintf(own_name, room, "%s", name) < room ? 0 : ENAMETOOLONG;
+    size_t folder_length = (size_t)(kerf_file_name(path) - path);
+    size_t room = KERF_PATH_SIZE - folder_length;
+    return (size_t)snprintf(path + folder_length, room, "%s", name) < room ? 0 : ENAMETOOLONG;
 }

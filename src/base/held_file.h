@@ -8,7 +8,11 @@
 /* All zero holds none. */
 typedef struct kerf_held_file {
     char path[KERF_PATH_SIZE];
+#ifdef _WIN32
+    void *handle;
+#else
     int descriptor;
+#endif
     bool is_held;
 } kerf_held_file;
 

@@ -1,1 +1,2 @@
 kerf_add_test(base_containers SOURCES test_containers.c)
+kerf_add_test(base_files SOURCES test_files.c)
