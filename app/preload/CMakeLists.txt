@@ -3,7 +3,7 @@ if(KERF_SANITIZE)
   return()
 endif()
 
-set_property(TARGET kerf PROPERTY POSITION_INDEPENDENT_CODE ON)
+kerf_make_relocatable(kerf)
 
 add_library(kerf-preload MODULE allocations.c lookup.c swaps.c)
 target_link_libraries(kerf-preload PRIVATE kerf ${CMAKE_DL_LIBS})

@@ -6,7 +6,8 @@ endif()
 
 file(GLOB_RECURSE analysis_sources CONFIGURE_DEPENDS *.c)
 target_sources(kerf-io PRIVATE ${analysis_sources})
-target_link_libraries(kerf-io PRIVATE PkgConfig::zstd ${csv_library})
+kerf_link_packages(kerf-io zstd)
+kerf_link_privately(kerf-io ${csv_library} -lcsv)
 
 # The HTML report's style and script are compiled in, so that the command needs no other file.
 kerf_embed(${CMAKE_CURRENT_SOURCE_DIR}/report/page.css kerf_page_style embedded)

@@ -1,0 +1,21 @@
+# How all of Kerf's own code is compiled. None of it reaches a project that has Kerf as a subproject.
+include_directories(src)
+add_compile_definitions(_POSIX_C_SOURCE=200809L)
+
+# Fused multiply-add would make snapping, and so the mesh, depend on the processor.
+if(MSVC)
+  add_compile_options(/W3 /fp:precise $<$<BOOL:${KERF_WERROR}>:/WX>)
+  set(math_library "")
+else()
+  add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -fno-math-errno
+                      $<$<BOOL:${KERF_WERROR}>:-Werror>)
+  set(math_library m)
+endif()
+
+if(KERF_VALIDATE)
+  add_compile_definitions(KERF_VALIDATE)
+endif()
+if(KERF_SANITIZE)
+  add_compile_options(-fsanitize=${KERF_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${KERF_SANITIZE})
+endif()
