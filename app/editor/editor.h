@@ -121,9 +121,11 @@ void editor_visit_cutters(const editor *of, const kerf_frustum *view, form_visit
 
 /* ---- selection.c ---- */
 
-void editor_select(editor *of, uint32_t serial, bool is_selected);
+void editor_select(editor *of, uint32_t serial, bool is_wanted);
 void editor_select_none(editor *of);
 void editor_select_children(editor *of, const kerf_item *group);
+/* Whether it is selected, or lies in a group that is. */
+bool editor_covers(const editor *of, uint32_t serial);
 /* The one selected item. NULL: there are more, or none. */
 kerf_item *editor_chosen(const editor *of);
 /* Drops what has gone, or now lies in a selected group, and puts siblings in their order. */

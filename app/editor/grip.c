@@ -75,7 +75,7 @@ void cage_wall(const cage *of, uint32_t wall, double centre[3], double outward[3
 static bool copy_values(editor *of, kerf_brush_desc *desc, value_array *values)
 {
     size_t count = kerf_value_count(desc);
-    if (!KERF_RESERVE(of->context.allocator, values, count)) {
+    if (!KERF_RESERVE(of->context.allocator, values, count) || !values->items) {
         return kerf_allocated(&of->context, false);
     }
     desc->values = memcpy(values->items, desc->values, count * sizeof(double));
@@ -188,10 +188,11 @@ static bool list_planes(editor *of, kerf_brush_desc *desc, value_array *values)
     kerf_brush_desc unplaced = *desc;
     kerf_plane_array planes = {0};
     unplaced.transform = (kerf_transform){0};
-    bool ok =
-        kerf_succeeded(&of->context,
-                       kerf_shape_planes(of->context.allocator, &unplaced, grid, &planes)) &&
-        kerf_allocated(&of->context, KERF_RESERVE(of->context.allocator, values, 4 * planes.count));
+    bool ok = kerf_succeeded(&of->context,
+                             kerf_shape_planes(of->context.allocator, &unplaced, grid, &planes)) &&
+              kerf_allocated(&of->context,
+                             KERF_RESERVE(of->context.allocator, values, 4 * planes.count) &&
+                                 values->items);
     for (size_t i = 0; ok && i < 4 * (size_t)planes.count; i++) {
         const kerf_plane *plane = &planes.items[i / 4];
         values->items[i] = (i % 4 < 3 ? plane->normal[i % 4] : (double)plane->offset / grid) /

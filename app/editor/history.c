@@ -67,18 +67,15 @@ static void select_what_returns(editor *of, const step *made, bool is_undone)
     editor_settle_selection(of);
     for (uint32_t i = 0; i < made->changes.count; i++) {
         const change *each = &made->changes.items[is_undone ? made->changes.count - 1 - i : i];
-        const kerf_item *item = editor_item(of, each->serial), *outer = item;
-        if (!item || (is_undone ? each->after : each->before).parent != 0) {
+        if (!editor_item(of, each->serial) ||
+            (is_undone ? each->after : each->before).parent != 0) {
             continue;
         }
         if (is_first) {
             editor_select_none(of);
             is_first = false;
         }
-        while (outer && !of->nodes.items[outer->serial].is_selected) {
-            outer = outer->parent;
-        }
-        if (!outer) {
+        if (!editor_covers(of, each->serial)) {
             editor_select(of, each->serial, true);
         }
     }
@@ -269,7 +266,7 @@ uint32_t editor_insert(editor *of, const kerf_item *look, uint32_t parent, uint3
 bool editor_remove(editor *of, uint32_t serial)
 {
     bool ok = true;
-    for (const kerf_item *item; ok && (item = editor_item(of, serial))->children.top;) {
+    for (const kerf_item *item = editor_item(of, serial); ok && item && item->children.top;) {
         ok =
             editor_remove(of, kerf_item_at(item, kerf_sequence_count(&item->children) - 1)->serial);
     }

@@ -77,6 +77,12 @@ void editor_select_children(editor *of, const kerf_item *group)
     }
 }
 
+bool editor_covers(const editor *of, uint32_t serial)
+{
+    const kerf_item *item = editor_item(of, serial);
+    return item && (is_selected(of, item) || selected_ancestor(of, item));
+}
+
 kerf_item *editor_chosen(const editor *of)
 {
     return of->selection.count == 1 ? editor_item(of, of->selection.items[0]) : NULL;

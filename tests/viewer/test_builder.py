@@ -16,7 +16,8 @@ class Builder(PlayTest):
 
     def boxes(self, count):
         level = self.folder / f"{count}.json"
-        brushes = [{"box": [1, 1, 1], "position": [i % 60 * 2, i // 60 * 2, 0]} for i in range(count)]
+        brushes = [{"box": [1, 1, 1], "position": [i % 60 * 2, i // 60 * 2, 0]}
+                   for i in range(count)]
         level.write_text(json.dumps({"kerf": 1, "brushes": brushes}))
         return level
 

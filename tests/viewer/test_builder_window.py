@@ -33,7 +33,7 @@ class BuilderWindow(WindowTest):
     def await_steps(self, count):
         deadline = time.monotonic() + 30
         while not self.journal.exists() or self.journal.read_text().count("}]\n") < count:
-            self.assertLess(time.monotonic(), deadline, self.journal.exists() and self.journal.read_text())
+            self.assertLess(time.monotonic(), deadline, f"step {count} never came")
             time.sleep(0.05)
 
     def click(self, at):

@@ -203,7 +203,7 @@ void builder_think(builder *of, float lag)
     }
     dialog_work(of);
     look(of, lag);
-    viewport_draw(of);
+    overlay_draw(of);
     ui_end_frame();
     show_edits(of);
     show_title(of);

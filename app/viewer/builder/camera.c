@@ -120,3 +120,10 @@ double camera_scale(const builder *of, const double point[3])
     subtract3(sight, point, of->view.eye);
     return 2 * dot3(sight, of->view.forward) * of->view.half_height / of->points[1];
 }
+
+kerf_frustum camera_cutter_view(const builder *of)
+{
+    kerf_camera camera = session_camera(of->played, 0);
+    camera.farthest = OUTLINE_METRES * of->played->stage.metre;
+    return kerf_frustum_of(&camera);
+}

@@ -53,26 +53,6 @@ static void status_bar(const builder *of)
     ui_panel_end();
 }
 
-static void palette_panel(builder *of)
-{
-    static const char *const labels[][2] = {{"Add box", "Cut box"},
-                                            {"Add wedge", "Cut wedge"},
-                                            {"Add cylinder", "Cut cylinder"},
-                                            {"Add cone", "Cut cone"},
-                                            {"Add sphere", "Cut sphere"}};
-    KERF_ZONE_AS(KERF_UI, "ui.palette");
-    for (kerf_shape shape = 0; shape < KERF_COUNT_OF(labels); shape++) {
-        for (kerf_op op = KERF_ADD; op <= KERF_SUBTRACT; op++) {
-            if (op == KERF_SUBTRACT) {
-                ui_same_line();
-            }
-            if (ui_button(labels[shape][op], op == KERF_ADD ? 0.5f : 1, false)) {
-                viewport_spawn(of, shape, op);
-            }
-        }
-    }
-}
-
 static void warning_row(void *user, uint32_t index)
 {
     builder *of = user;

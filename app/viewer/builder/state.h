@@ -130,6 +130,16 @@ bool camera_project(const builder *of, const double point[3], float at[2]);
 /* How long a point on the screen is there, in the world. */
 double camera_scale(const builder *of, const double point[3]);
 
+/* As far as cutters are outlined. */
+kerf_frustum camera_cutter_view(const builder *of);
+
+/* ---- picking.c ---- */
+
+pick pick_surface(builder *of, const double direction[3], double reach);
+/* A cutter's outline and its opening count too. */
+pick pick_at_mouse(builder *of);
+void pick_select(builder *of, uint32_t brush);
+
 /* ---- gizmo.c ---- */
 
 /* Puts the tool's handles on the selection. */
@@ -144,11 +154,15 @@ float distance_to_stroke(const float at[2], const float from[2], const float to[
 /* ---- viewport.c ---- */
 
 void viewport_work(builder *of);
-void viewport_draw(builder *of);
 /* Takes back a drag. False: there is none. */
 bool viewport_let_go(builder *of);
-void viewport_spawn(builder *of, kerf_shape shape, kerf_op op);
 void viewport_nudge(builder *of, int right, int ahead, int up);
+/* To a whole number of `unit`, if snapping is on. */
+double snapped(const builder *of, double value, double unit);
+
+/* ---- overlay.c ---- */
+
+void overlay_draw(builder *of);
 
 /* ---- actions.c ---- */
 
@@ -167,11 +181,12 @@ void dialog_save(builder *of);
 /* ---- The panels ---- */
 
 void panels_work(builder *of);
+void palette_panel(builder *of);
 void hierarchy_panel(builder *of);
 void inspector_panel(builder *of);
 /* Makes a step of whatever is in the fields. */
 void inspector_finish(builder *of);
-void telemetry_panel(builder *of);
+void telemetry_panel(builder *owner);
 void telemetry_destroy(struct telemetry *of);
 
 /* ---- rehearsal.c ---- */

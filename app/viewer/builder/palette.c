@@ -1,0 +1,61 @@
+/* The palette of shapes, and where a new one goes. */
+#include "builder/state.h"
+
+#define SPAWN_METRES 2.0
+#define FARTHEST_SPAWN_METRES 60.0
+
+/* In the middle of the view: on the surface there, or the ground, or else in the air. */
+static pick place_to_spawn(builder *of)
+{
+    const kerf_frustum *view = &of->view;
+    double reach = FARTHEST_SPAWN_METRES * of->played->stage.metre;
+    double to_ground = -view->eye[2] / view->forward[2];
+    pick at = pick_surface(of, view->forward, reach);
+    if (at.serial == 0) {
+        bool is_on_ground = to_ground > 0 && to_ground < reach;
+        for (int k = 0; k < 3; k++) {
+            at.point[k] = view->eye[k] + view->forward[k] * (is_on_ground ? to_ground : reach / 6);
+            at.normal[k] = k == 2 && is_on_ground;
+        }
+    }
+    return at;
+}
+
+static void spawn(builder *of, kerf_shape shape, kerf_op op)
+{
+    double size = SPAWN_METRES * of->played->stage.metre / (op == KERF_ADD ? 1 : 2);
+    const pick at = place_to_spawn(of);
+    kerf_brush_desc desc = {op, .shape = shape};
+    for (int k = 0; k < 3; k++) {
+        /* It rests flush on a square face. A cutter sinks halfway in. */
+        bool is_flush = fabs(at.normal[k]) > 0.999 && op == KERF_ADD;
+        double grid = of->played->level->document.grid;
+        double position = at.point[k] + (op == KERF_ADD ? at.normal[k] * size / 2 : 0);
+        desc.transform.position[k] =
+            is_flush ? tidy(round(position * grid) / grid) : snapped(of, position, of->grid);
+        desc.size[k] = shape <= KERF_WEDGE ? size : 0;
+    }
+    desc.radius = shape > KERF_WEDGE ? size / 2 : 0;
+    desc.height = shape == KERF_CYLINDER || shape == KERF_CONE ? size : 0;
+    editor_spawn(of->editor, &desc, of->material);
+}
+
+void palette_panel(builder *of)
+{
+    static const char *const labels[][2] = {{"Add box", "Cut box"},
+                                            {"Add wedge", "Cut wedge"},
+                                            {"Add cylinder", "Cut cylinder"},
+                                            {"Add cone", "Cut cone"},
+                                            {"Add sphere", "Cut sphere"}};
+    KERF_ZONE_AS(KERF_UI, "ui.palette");
+    for (kerf_shape shape = 0; shape < KERF_COUNT_OF(labels); shape++) {
+        for (kerf_op op = KERF_ADD; op <= KERF_SUBTRACT; op++) {
+            if (op == KERF_SUBTRACT) {
+                ui_same_line();
+            }
+            if (ui_button(labels[shape][op], op == KERF_ADD ? 0.5f : 1, false)) {
+                spawn(of, shape, op);
+            }
+        }
+    }
+}

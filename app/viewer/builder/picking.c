@@ -1,0 +1,104 @@
+/* What lies under the mouse, and what a click on it selects. */
+#include "builder/state.h"
+
+#include "base/vector.h"
+
+#define OUTLINE_GRASP 5.0f /* in points on the screen */
+
+static bool is_sky(void *on, uint32_t material)
+{
+    return stage_is_sky(on, material);
+}
+
+pick pick_surface(builder *of, const double direction[3], double reach)
+{
+    of->counts[BUILDER_KERNEL_CASTS]++;
+    return editor_pick(of->editor, of->view.eye, direction, reach, is_sky, &of->played->stage);
+}
+
+typedef struct search {
+    builder *of;
+    double along[3];
+    pick best;
+    double surface; /* how far the solid is */
+    float least;
+    uint32_t serial;
+} search;
+
+static void take_if_nearer(search *job, double distance)
+{
+    job->best.serial = job->serial;
+    job->best.distance = distance;
+    for (int k = 0; k < 3; k++) {
+        job->best.point[k] = job->of->view.eye[k] + job->along[k] * distance;
+    }
+}
+
+static void try_edge(void *user, const double from[3], const double to[3])
+{
+    search *job = user;
+    float ends[2][2];
+    double edge[3], sight[3];
+    if (!camera_project(job->of, from, ends[0]) || !camera_project(job->of, to, ends[1])) {
+        return;
+    }
+    float gap = distance_to_stroke(job->of->now.mouse, ends[0], ends[1]);
+    subtract3(edge, to, from);
+    subtract3(sight, from, job->of->view.eye);
+    double lean = dot3(edge, job->along), square = dot3(edge, edge) - lean * lean;
+    double share = (lean * dot3(sight, job->along) - dot3(sight, edge)) / fmax(square, 1e-18);
+    double distance = dot3(sight, job->along) + lean * fmin(fmax(share, 0), 1);
+    if (gap < job->least && distance < 1.03 * job->surface) {
+        job->least = gap;
+        take_if_nearer(job, distance);
+    }
+}
+
+static void try_outline(void *user, uint32_t serial, const form *shape)
+{
+    ((search *)user)->serial = serial;
+    form_visit_edges(shape, try_edge, user);
+}
+
+/* A click through a doorway means the door, and not what shows beyond. */
+static void try_opening(void *user, uint32_t serial, const form *shape)
+{
+    search *job = user;
+    uint32_t side;
+    double entry = form_entry(shape, job->of->view.eye, job->along, &side);
+    float size = glm_vec3_distance((float *)shape->bounds.low, (float *)shape->bounds.high);
+    job->serial = serial;
+    if (entry < job->best.distance && entry + size < job->surface) {
+        take_if_nearer(job, entry);
+    }
+}
+
+pick pick_at_mouse(builder *of)
+{
+    search job = {of, .least = OUTLINE_GRASP};
+    const kerf_frustum near = camera_cutter_view(of);
+    camera_ray(of, of->now.mouse, job.along);
+    job.best = pick_surface(of, job.along, of->view.farthest);
+    job.surface = job.best.distance;
+    if (of->shows_cutters) {
+        editor_visit_cutters(of->editor, &near, try_opening, &job);
+        editor_visit_cutters(of->editor, &near, try_outline, &job);
+    }
+    return job.best;
+}
+
+void pick_select(builder *of, uint32_t brush)
+{
+    editor *edited = of->editor;
+    uint32_t serial = editor_resolve_click(edited, brush);
+    bool adds = of->now.modifiers & (KMOD_CTRL | KMOD_SHIFT);
+    /* With a key held, a second click takes out what the first put in. */
+    for (const kerf_item *item = editor_item(edited, brush); adds && item; item = item->parent) {
+        serial = edited->nodes.items[item->serial].is_selected ? item->serial : serial;
+    }
+    bool is_wanted = !adds || !edited->nodes.items[serial].is_selected;
+    if (!adds) {
+        editor_select_none(edited);
+    }
+    editor_select(edited, serial, is_wanted);
+}
