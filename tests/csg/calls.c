@@ -1,0 +1,224 @@
+#include "calls.h"
+
+#include "checks.h"
+#include "choices.h"
+
+enum { EDITED, REBUILT, WORLDS };
+
+typedef struct caller {
+    choices from;
+    call_options options;
+    kerf_world *worlds[WORLDS];
+    kerf_brush ids[MOST_BRUSHES + 1][WORLDS]; /* some are stale. The last is none */
+    mirror copy;
+} caller;
+
+typedef enum edit_kind { INSERT, REPLACE, PLACE, SET_OP, PAINT, MOVE, REMOVE } edit_kind;
+
+typedef struct edit {
+    edit_kind kind;
+    uint32_t brush, parent, before;
+    kerf_brush_desc desc;
+} edit;
+
+static bool describe(const caller *c, uint32_t brush, kerf_brush_desc *desc)
+{
+    return kerf_brush_describe(c->worlds[EDITED], c->ids[brush][EDITED], desc) == KERF_OK;
+}
+
+static void choose_place(caller *c, edit *e)
+{
+    kerf_brush_desc desc;
+    e->parent = choose(&c->from, c->options.most_brushes);
+    e->before = choose(&c->from, c->options.most_brushes);
+    if (!describe(c, e->parent, &desc) || desc.shape != KERF_GROUP) {
+        e->parent = MOST_BRUSHES;
+    }
+    kerf_brush parent = kerf_brush_parent(c->worlds[EDITED], c->ids[e->before][EDITED]);
+    if (!describe(c, e->before, &desc) || parent.serial != c->ids[e->parent][EDITED].serial ||
+        choose(&c->from, 2) == 0) {
+        e->before = MOST_BRUSHES;
+    }
+}
+
+/* Many small brushes on a large one, so that its sides are tiled. */
+static void crowd(const caller *c, edit *e)
+{
+    if (c->options.most_brushes == MOST_BRUSHES && e->desc.shape != KERF_GROUP) {
+        double scale = e->brush % 16 == 0 ? 2 : 0.25;
+        for (int k = 0; k < 3; k++) {
+            e->desc.transform.scale[k] = scale;
+        }
+        e->desc.op = e->desc.op == KERF_INTERSECT ? KERF_SUBTRACT : e->desc.op;
+    }
+}
+
+static edit choose_edit(caller *c)
+{
+    edit e = {.brush = choose(&c->from, c->options.most_brushes)};
+    e.kind = describe(c, e.brush, &e.desc) ? (edit_kind)(1 + choose(&c->from, REMOVE)) : INSERT;
+    if (e.kind == INSERT || e.kind == REPLACE) {
+        /* Some are twins of another, so that every side coincides. */
+        uint32_t twin = choose(&c->from, 255);
+        if (twin % 5 != 4 || !describe(c, twin / 5 % c->options.most_brushes, &e.desc)) {
+            e.desc = choose_brush(&c->from);
+        }
+    }
+    if (e.kind == PLACE && choose(&c->from, 2)) {
+        e.desc.transform = choose_transform(&c->from);
+    } else if (e.kind == PLACE) {
+        uint32_t axis = choose(&c->from, 3);
+        e.desc.transform.position[axis] = choose_coordinate(&c->from);
+    }
+    e.desc.op = choose_op(&c->from);
+    e.desc.material += e.kind == PAINT;
+    choose_place(c, &e);
+    crowd(c, &e);
+    return e;
+}
+
+static kerf_status send(caller *c, const edit *e, int w)
+{
+    kerf_world *world = c->worlds[w];
+    kerf_brush *id = &c->ids[e->brush][w];
+    const kerf_place place = {c->ids[e->parent][w], c->ids[e->before][w]};
+    switch (e->kind) {
+    case INSERT: return kerf_brush_insert(world, &e->desc, &place, id);
+    case REPLACE: return kerf_brush_replace(world, *id, &e->desc);
+    case PLACE: return kerf_brush_set_transform(world, *id, &e->desc.transform);
+    case SET_OP: return kerf_brush_set_op(world, *id, e->desc.op);
+    case PAINT: return kerf_brush_set_material(world, *id, e->desc.material);
+    case MOVE: return kerf_brush_move(world, *id, &place);
+    default: return kerf_brush_remove(world, *id);
+    }
+}
+
+static void check_mesh(caller *c, call_counts *counts)
+{
+    const kerf_mesh *mesh = kerf_world_mesh(c->worlds[EDITED]);
+    kerf_update_report report = update(c->worlds[EDITED]);
+    assert_closed(mesh);
+    assert_ok(kerf_world_rebuild(c->worlds[REBUILT], NULL));
+    kerf_mesh_measures edited = kerf_mesh_measure(mesh),
+                       rebuilt = kerf_mesh_measure(kerf_world_mesh(c->worlds[REBUILT]));
+    assert_int_equal(edited.triangles, rebuilt.triangles);
+    assert_int_equal(edited.hash, rebuilt.hash);
+    if (c->options.is_wild) {
+        mirror_follow(&c->copy, mesh, &report);
+    }
+    counts->local_updates += !report.is_full_rebuild;
+    counts->triangles += edited.triangles;
+}
+
+/* ---- The calls that are no edits ---- */
+
+static void check_fragments(caller *c)
+{
+    kerf_fragments edited, rebuilt;
+    assert_ok(kerf_world_fragments(c->worlds[EDITED], &edited));
+    assert_ok(kerf_world_rebuild_fragments(c->worlds[REBUILT], &rebuilt));
+    double volume = volume_of(rebuilt.list, rebuilt.count);
+    assert_near(volume_of(edited.list, edited.count), volume, 1e-3 * (1 + fabs(volume)));
+}
+
+static void check_point(caller *c, const double point[3])
+{
+    bool is_solid[WORLDS] = {false, false};
+    assert_int_equal(kerf_world_contains(c->worlds[EDITED], point, &is_solid[EDITED]),
+                     kerf_world_contains(c->worlds[REBUILT], point, &is_solid[REBUILT]));
+    assert_int_equal(is_solid[EDITED], is_solid[REBUILT]);
+}
+
+static void check_hit(kerf_status status, const kerf_hit *hit)
+{
+    assert_true(status != KERF_OK || (hit->fraction >= 0 && hit->fraction <= 1));
+}
+
+static void retire_cutters(caller *c)
+{
+    kerf_brush_desc desc;
+    assert_ok(kerf_world_retire_cutters(c->worlds[EDITED], (kerf_brush){0, 0}, NULL));
+    for (uint32_t i = 0; i < c->options.most_brushes; i++) {
+        if (!describe(c, i, &desc)) {
+            kerf_brush_remove(c->worlds[REBUILT], c->ids[i][REBUILT]);
+        }
+    }
+}
+
+static void ask(caller *c)
+{
+    kerf_world *world = c->worlds[EDITED];
+    kerf_brush brush = c->ids[choose(&c->from, c->options.most_brushes)][EDITED],
+               anchor = c->ids[choose(&c->from, MOST_BRUSHES + 1)][EDITED];
+    double a[3], b[3];
+    choose_point(&c->from, a);
+    choose_point(&c->from, b);
+    kerf_hit hit;
+    kerf_update_report report;
+    uint32_t count;
+    switch (choose(&c->from, 10)) {
+    case 0: check_fragments(c); break;
+    case 1: check_point(c, a); break;
+    case 2: check_hit(kerf_world_cast_ray(world, a, b, &hit), &hit); break;
+    case 3:
+        check_hit(kerf_world_sweep_sphere(world, a, b, choose_coordinate(&c->from), &hit), &hit);
+        break;
+    case 4: kerf_world_brushes_in(world, a, b, &(const kerf_brush *){NULL}, &count); break;
+    case 5: kerf_brush_debris(world, brush, &(kerf_fragments){0}); break;
+    case 6: kerf_brush_loose_parts(world, brush, anchor, &(const kerf_part *){NULL}, &count); break;
+    case 7: assert_ok(kerf_world_warnings(world, &(const kerf_warning *){NULL}, &count)); break;
+    case 8: retire_cutters(c); break;
+    default:
+        assert_ok(kerf_world_update(
+            world, &(kerf_update_budget){.max_patches = 1 + choose(&c->from, 8)}, &report));
+        mirror_follow(&c->copy, kerf_world_mesh(world), &report);
+    }
+}
+
+/* ---- A sequence ---- */
+
+static void make_call(caller *c, call_counts *counts)
+{
+    uint32_t roll = c->options.is_wild ? choose(&c->from, 8) : 0;
+    if (roll >= 6) {
+        ask(c);
+        return;
+    }
+    /* The description may point into the edited world, so that one comes last. */
+    const edit e = choose_edit(c);
+    uint64_t generation = kerf_world_generation(c->worlds[EDITED]);
+    kerf_status status = send(c, &e, REBUILT);
+    assert_int_equal(send(c, &e, EDITED), status);
+    if (status != KERF_OK) {
+        assert_int_equal(kerf_world_generation(c->worlds[EDITED]), generation);
+        counts->refusals++;
+        return;
+    }
+    counts->edits++;
+    /* Some wild edits wait, so that one update has several to do. */
+    if (roll < 4) {
+        check_mesh(c, counts);
+    }
+}
+
+void make_calls(const uint8_t *bytes, size_t size, call_options options, call_counts *counts)
+{
+    static const uint32_t grids[8] = {[5] = 1, 4, 1000000};
+    caller c = {{bytes, bytes + size, .is_wild = options.is_wild}, .options = options};
+    uint32_t grid = options.is_wild ? grids[choose(&c.from, 8)] : 0;
+    for (int w = 0; w < WORLDS; w++) {
+        const kerf_world_options asked = {.grid = grid, .is_portable = w == REBUILT};
+        assert_ok(kerf_world_create(&asked, &c.worlds[w]));
+    }
+    uint64_t first = counts->edits;
+    while (c.from.at < c.from.end && counts->edits - first < options.most_edits) {
+        make_call(&c, counts);
+    }
+    if (options.is_wild) {
+        check_mesh(&c, counts);
+    }
+    mirror_release(&c.copy);
+    for (int w = 0; w < WORLDS; w++) {
+        kerf_world_destroy(c.worlds[w]);
+    }
+}
