@@ -3,6 +3,17 @@
 #include "level/text.h"
 #include "plain_scene.h"
 
+#ifdef _WIN32
+
+bool bench_launch(kerf_context *context, const char *const *command, const bench_subject *subject,
+                  const char *mode, kerf_bytes *output)
+{
+    (void)command, (void)subject, (void)mode, (void)output;
+    return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "--reference does not work on Windows");
+}
+
+#else
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -112,3 +123,5 @@ bool bench_launch(kerf_context *context, const char *const *command, const bench
     close_exchange(&files);
     return ok;
 }
+
+#endif

@@ -39,8 +39,7 @@ bool bench_subject_of_scenario(kerf_context *context, const scenario *source,
 
 bool bench_subject_of_level(kerf_context *context, const char *path, bench_subject *subject)
 {
-    const char *slash = strrchr(path, '/');
-    *subject = (bench_subject){.name = slash ? slash + 1 : path};
+    *subject = (bench_subject){.name = kerf_file_name(path)};
     kerf_level_options options = *context->options;
     options.is_all_solid = true;
     if (!kerf_succeeded(context, kerf_level_create(&options, &subject->level)) ||

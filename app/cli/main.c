@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include "base/arguments.h"
 #include "base/memory.h"
 
 #include <stdio.h>
@@ -57,6 +58,10 @@ static int dispatch(int count, const char **arguments)
 
 int main(int argc, const char **argv)
 {
+    if (!kerf_arguments_to_utf8(&argc, &argv)) {
+        fputs("kerf: out of memory\n", stderr);
+        return STATUS_FAILED;
+    }
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fputs("kerf: cannot write to standard output\n", stderr);

@@ -1,5 +1,5 @@
 # A sanitizer's runtime cannot be loaded into a program that was built without it.
-if(KERF_SANITIZE)
+if(KERF_SANITIZE OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   return()
 endif()
 

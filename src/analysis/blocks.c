@@ -1,18 +1,17 @@
 #include "analysis/blocks.h"
 
 #include "base/bits.h"
+#include "base/file.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zstd.h>
 
 enum { CHECKED_HEADER_BYTES = KERF_BLOCK_HEADER_BYTES - 4 };
 
 static bool read_at(kerf_block_reader *reader, uint64_t offset, void *bytes, size_t size)
 {
-    return fseeko(reader->file, (off_t)offset, SEEK_SET) == 0 &&
-           fread(bytes, 1, size, reader->file) == size;
+    return kerf_file_seek(reader->file, offset) == 0 && fread(bytes, 1, size, reader->file) == size;
 }
 
 static bool load_block(kerf_block_reader *reader, uint64_t offset)
@@ -40,7 +39,7 @@ static uint64_t find_magic(kerf_block_reader *reader, uint64_t offset, uint64_t 
 {
     const uint32_t magic = kerf_word_at((const uint8_t *)KERF_BLOCK_MAGIC);
     uint32_t window = 0;
-    if (fseeko(reader->file, (off_t)offset, SEEK_SET) != 0) {
+    if (kerf_file_seek(reader->file, offset) != 0) {
         return limit;
     }
     for (int byte; offset < limit && (byte = getc(reader->file)) != EOF; offset++) {
@@ -85,16 +84,16 @@ static bool check_header(kerf_block_reader *reader)
 bool kerf_blocks_open(kerf_block_reader *reader, kerf_context *context, FILE *file)
 {
     *reader = (kerf_block_reader){.context = context, .file = file};
-    struct stat info;
-    if (!file && stat(context->file, &info) == 0 && !S_ISREG(info.st_mode)) {
+    kerf_file_facts facts;
+    if (!file && kerf_file_inspect(context->file, &facts) == 0 && facts.kind != KERF_REGULAR_FILE) {
         return KERF_BAD(context, 0, "a capture must be a regular file");
     }
-    reader->file = file ? file : fopen(context->file, "rb");
-    if (!reader->file || fstat(fileno(reader->file), &info) != 0) {
-        kerf_file_succeeded(context, errno, context->file, "read it");
+    int error = file ? 0 : kerf_file_open(context->file, KERF_FILE_READ, &reader->file);
+    error = error ? error : kerf_file_size(reader->file, &reader->file_bytes);
+    if (error) {
+        kerf_file_succeeded(context, error, context->file, "read it");
         return false;
     }
-    reader->file_bytes = (uint64_t)info.st_size;
     reader->stored = kerf_alloc(context->allocator, KERF_MAX_BLOCK_BYTES);
     reader->unpacked = kerf_alloc(context->allocator, KERF_MAX_BLOCK_BYTES);
     reader->zstd = ZSTD_createDCtx();

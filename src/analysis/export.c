@@ -2,9 +2,7 @@
 
 #include "level/text.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 kerf_exporter *kerf_exporter_for(const char *path)
 {
@@ -28,16 +26,13 @@ const char *kerf_format_time(char digits[KERF_TIME_SIZE], uint64_t nanoseconds, 
 static int fill(const char *path, kerf_exporter *exporter, kerf_reader *reader,
                 kerf_export_report *report)
 {
-    FILE *out = fopen(path, "wb");
-    if (!out) {
-        return errno;
+    FILE *out;
+    int error = kerf_file_open(path, KERF_FILE_REWRITE, &out);
+    if (error) {
+        return error;
     }
     exporter(reader, out, report);
-    int error = 0;
-    if (fflush(out) != 0 || ferror(out) || fsync(fileno(out)) != 0) {
-        error = errno ? errno : EIO;
-    }
-    return fclose(out) != 0 && !error ? errno : error;
+    return kerf_file_finish(out);
 }
 
 static bool replace(const char *path, kerf_exporter *exporter, kerf_reader *reader,

@@ -55,8 +55,8 @@ kerf_status kerf_output_check(const kerf_output *output, kerf_message *error)
 
 static bool make_obj(kerf_context *context, const kerf_model *model, output_files *files)
 {
-    const char *path = files->paths[MESH], *slash = strrchr(path, '/');
-    int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    const char *path = files->paths[MESH];
+    int folder_length = (int)(kerf_file_name(path) - path);
     char folder[KERF_PATH_SIZE], resolved[KERF_PATH_SIZE];
     snprintf(folder, sizeof folder, "%.*s.", folder_length, path);
     if (!kerf_file_succeeded(context, kerf_file_resolve(folder, resolved), path, "write it")) {

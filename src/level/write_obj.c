@@ -132,7 +132,12 @@ void kerf_write_obj(const kerf_model *model, const char *mtl_name, kerf_buffer *
  * dash. */
 static void add_image_path(kerf_buffer *out, const char *folder, const char *path)
 {
-    size_t shared = 0, length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    size_t shared = 0, length = strlen(folder);
+    length -= folder[length - 1] == '/'; /* a root */
+    if (folder[0] != path[0]) {
+        add_statement(out, "map_Kd ", path); /* nothing leads to another of Windows' drives */
+        return;
+    }
     for (size_t i = 0; i <= length && path[i] == (i < length ? folder[i] : '/'); i++) {
         shared = path[i] == '/' ? i : shared;
     }

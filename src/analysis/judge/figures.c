@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zstd.h>
 
 enum { ZSTD_LEVEL = 19 };
@@ -313,18 +312,19 @@ static double compressed_size(const kerf_allocator *allocator, const kerf_bytes 
 kerf_measure kerf_measure_file(const kerf_allocator *allocator, const char *figure,
                                const char *path)
 {
-    struct stat info;
-    if (stat(path, &info) != 0) {
-        return (kerf_measure){NAN, strerror(errno)};
+    kerf_file_facts facts;
+    int error = kerf_file_inspect(path, &facts);
+    if (error) {
+        return (kerf_measure){NAN, strerror(error)};
     }
-    if (!S_ISREG(info.st_mode)) {
+    if (facts.kind != KERF_REGULAR_FILE) {
         return (kerf_measure){NAN, "it is no regular file"};
     }
     if (is(figure, "file.bytes")) {
-        return known((double)info.st_size);
+        return known((double)facts.bytes);
     }
     kerf_bytes bytes = {0};
-    int error = kerf_file_read(allocator, path, KERF_MAX_FILE_BYTES, &bytes);
+    error = kerf_file_read(allocator, path, KERF_MAX_FILE_BYTES, &bytes);
     double size = error ? NAN : compressed_size(allocator, &bytes);
     KERF_RELEASE(allocator, &bytes);
     return (kerf_measure){size, isnan(size) ? strerror(error ? error : ENOMEM) : NULL};

@@ -1,11 +1,13 @@
 #include "analysis/judge/runs.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SETTING "setting."
+
+/* As Linux numbers them, where captures with a signal are recorded. */
+enum { INTERRUPT_SIGNAL = 2, TERMINATE_SIGNAL = 15 };
 
 /* ---- Reading ---- */
 
@@ -15,7 +17,7 @@ const char *kerf_early_end(const kerf_log *log)
     long number = stated ? strtol(stated, NULL, 10) : 0;
     /* These two are how people end a run, and other tools' logs end abruptly as a matter of course.
      */
-    if (number != 0 && number != SIGINT && number != SIGTERM) {
+    if (number != 0 && number != INTERRUPT_SIGNAL && number != TERMINATE_SIGNAL) {
         return "the program died of a signal";
     }
     /* A trace that `kerf export` made of a capture names its meter's level. */

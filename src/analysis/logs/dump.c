@@ -78,9 +78,9 @@ static bool collect(kerf_context *context, const kerf_view *view, capture_file *
 {
     uint8_t header[KERF_CAPTURE_HEADER_BYTES];
     kerf_put_capture_header(header);
-    out->file = tmpfile();
-    if (!out->file) {
-        kerf_file_succeeded(context, errno, context->file, "make a temporary file for it");
+    int error = kerf_file_open_temporary(&out->file);
+    if (error) {
+        kerf_file_succeeded(context, error, context->file, "make a temporary file for it");
         return false;
     }
     fwrite(header, 1, sizeof header, out->file);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LISTED_STREAMS = 6 };
 
@@ -27,21 +26,18 @@ static bool open_file(kerf_log *log)
 {
     kerf_log_reader *reader = log->reader;
     kerf_context *context = log->context;
-    struct stat info;
-    if (stat(context->file, &info) != 0) {
-        kerf_file_succeeded(context, errno, context->file, "read it");
-        return false;
-    }
-    if (!S_ISREG(info.st_mode)) {
+    kerf_file_facts facts;
+    int error = kerf_file_inspect(context->file, &facts);
+    if (!error && facts.kind != KERF_REGULAR_FILE) {
         return KERF_BAD(context, 0, "this is %s, and a log must be a regular file",
-                        S_ISDIR(info.st_mode) ? "a folder" : "a pipe or a device");
+                        facts.kind == KERF_FOLDER ? "a folder" : "a pipe or a device");
     }
-    reader->file_bytes = (uint64_t)info.st_size;
-    reader->file = fopen(context->file, "rb");
-    if (!reader->file) {
-        kerf_file_succeeded(context, errno, context->file, "read it");
+    error = error ? error : kerf_file_open(context->file, KERF_FILE_READ, &reader->file);
+    if (error) {
+        kerf_file_succeeded(context, error, context->file, "read it");
         return false;
     }
+    reader->file_bytes = facts.bytes;
     char mark[3];
     if (fread(mark, 1, 3, reader->file) != 3 || memcmp(mark, "\xEF\xBB\xBF", 3) != 0) {
         fseek(reader->file, 0, SEEK_SET);

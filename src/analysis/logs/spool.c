@@ -1,5 +1,7 @@
 #include "analysis/logs/spool.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -27,11 +29,10 @@ static int compare(const void *a, const void *b)
     return (x->order > y->order) - (x->order < y->order);
 }
 
-static bool file_worked(const kerf_spool *spool, bool worked)
+static bool file_worked(const kerf_spool *spool, int error)
 {
     kerf_context *context = spool->context;
-    return worked || kerf_file_succeeded(context, errno ? errno : EIO, context->file,
-                                         "sort it in a temporary file");
+    return kerf_file_succeeded(context, error, context->file, "sort it in a temporary file");
 }
 
 static bool write_run(kerf_spool *spool)
@@ -40,10 +41,13 @@ static bool write_run(kerf_spool *spool)
     uint32_t count = spool->held.count;
     kerf_spool_run run = {spool->added - count, spool->added, spool->runs.count * WINDOW, 0, 0};
     qsort(spool->held.items, count, sizeof *spool->held.items, compare);
-    spool->file = spool->file ? spool->file : tmpfile();
+    int error = spool->file ? 0 : kerf_file_open_temporary(&spool->file);
+    if (!error &&
+        fwrite(spool->held.items, sizeof *spool->held.items, count, spool->file) != count) {
+        error = errno ? errno : EIO;
+    }
     spool->held.count = 0;
-    return file_worked(spool, spool->file && fwrite(spool->held.items, sizeof *spool->held.items,
-                                                    count, spool->file) == count) &&
+    return file_worked(spool, error) &&
            kerf_allocated(context, KERF_PUSH(context->allocator, &spool->runs, run));
 }
 
@@ -62,11 +66,13 @@ static bool refill(kerf_spool *spool, kerf_spool_run *run)
     const size_t size = sizeof *spool->held.items;
     run->at = 0;
     run->count = (uint32_t)KERF_MIN(run->end - run->next, WINDOW);
-    bool is_read =
-        fseeko(spool->file, (off_t)(run->next * size), SEEK_SET) == 0 &&
-        fread(spool->held.items + run->window, size, run->count, spool->file) == run->count;
+    int error = kerf_file_seek(spool->file, run->next * size);
+    if (!error &&
+        fread(spool->held.items + run->window, size, run->count, spool->file) != run->count) {
+        error = EIO;
+    }
     run->next += run->count;
-    return file_worked(spool, is_read);
+    return file_worked(spool, error);
 }
 
 static const kerf_spooled *head_of(const kerf_spool *spool, uint32_t run)

@@ -15,8 +15,7 @@ const char *kerf_report_owner(const char *owner)
 
 const char *kerf_report_file_name(const kerf_profile *profile)
 {
-    const char *path = profile->log.context->file, *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return kerf_file_name(profile->log.context->file);
 }
 
 static void put_verdict(const kerf_log *log, kerf_sheet *sheet)
