@@ -112,10 +112,12 @@ static bool take_file(journal *made, kerf_context *context, const kerf_bytes *te
 static bool read_file(journal *made, kerf_context *context, const char *path)
 {
     kerf_bytes text = {0};
-    bool ok = kerf_file_succeeded(
-                  context, kerf_file_read(context->allocator, path, MOST_JOURNAL_BYTES, &text),
-                  path, "read it") &&
-              take_file(made, context, &text);
+    int error = kerf_file_read(context->allocator, path, MOST_JOURNAL_BYTES, &text);
+    if (error == EFBIG) {
+        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "the journal is past the limit of 2 GiB");
+    }
+    bool ok =
+        kerf_file_succeeded(context, error, path, "read it") && take_file(made, context, &text);
     KERF_RELEASE(context->allocator, &text);
     return ok;
 }

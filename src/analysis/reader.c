@@ -2,18 +2,31 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_SOURCES = 1 << 16 };
 
-/* The count, if there is none. Blocks mostly belong to the newest. */
-static uint32_t find_source(const kerf_reader *reader, uint32_t number)
+/* How many sources have a lower number. */
+static uint32_t rank_of(const kerf_reader *reader, uint32_t number)
 {
-    for (uint32_t i = reader->sources.count; i-- > 0;) {
-        if (reader->sources.items[i].number == number) {
-            return i;
+    uint32_t low = 0;
+    for (uint32_t high = reader->by_number.count; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        if (reader->sources.items[reader->by_number.items[middle]].number < number) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    return reader->sources.count;
+    return low;
+}
+
+/* The count, if there is none. */
+static uint32_t find_source(const kerf_reader *reader, uint32_t number)
+{
+    uint32_t rank = rank_of(reader, number), count = reader->sources.count;
+    uint32_t index = rank < reader->by_number.count ? reader->by_number.items[rank] : count;
+    return index < count && reader->sources.items[index].number == number ? index : count;
 }
 
 static bool add_source(kerf_reader *reader, uint32_t number)
@@ -23,7 +36,15 @@ static bool add_source(kerf_reader *reader, uint32_t number)
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d sources", MAX_SOURCES);
     }
     kerf_source source = {.number = number};
-    return kerf_allocated(context, KERF_PUSH(context->allocator, &reader->sources, source));
+    uint32_t index = reader->sources.count, rank = rank_of(reader, number);
+    if (!KERF_RESERVE(context->allocator, &reader->by_number, index + 1) ||
+        !KERF_PUSH(context->allocator, &reader->sources, source)) {
+        return kerf_allocated(context, false);
+    }
+    uint32_t *place = reader->by_number.items + rank;
+    memmove(place + 1, place, (reader->by_number.count++ - rank) * sizeof *place);
+    *place = index;
+    return true;
 }
 
 static kerf_payload unpack(kerf_block_reader *blocks)
@@ -84,6 +105,7 @@ void kerf_reader_close(kerf_reader *reader)
         kerf_source_release(allocator, &reader->sources.items[i]);
     }
     KERF_RELEASE(allocator, &reader->sources);
+    KERF_RELEASE(allocator, &reader->by_number);
     kerf_blocks_close(&reader->blocks);
 }
 

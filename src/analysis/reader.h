@@ -16,6 +16,7 @@ typedef struct kerf_losses {
 typedef struct kerf_reader {
     kerf_block_reader blocks;
     KERF_ARRAY(kerf_source) sources; /* complete once it is open. The first is the run */
+    KERF_ARRAY(uint32_t) by_number;  /* their indices, in the order of their numbers */
     kerf_losses losses;              /* complete after the last record */
     const char *activity;            /* that its progress shows */
     kerf_payload payload;

@@ -147,6 +147,17 @@ static bool check_range(kerf_context *context, const kerf_curve *curve, double r
     return true;
 }
 
+static uint32_t steps_of(const kerf_curve *curve, int way)
+{
+    return curve->steps[way] ? curve->steps[way] : is_straight(curve, way) ? 1 : BENT_STEPS;
+}
+
+uint32_t kerf_curve_count_triangles(const kerf_curve *curve)
+{
+    return 2 * (curve->size[0] / 2 * steps_of(curve, 0)) *
+           (curve->size[1] / 2 * steps_of(curve, 1));
+}
+
 bool kerf_curve_tessellate(kerf_context *context, kerf_curve *curve, double range)
 {
     if (!check_range(context, curve, range)) {
@@ -154,9 +165,7 @@ bool kerf_curve_tessellate(kerf_context *context, kerf_curve *curve, double rang
     }
     uint32_t steps[2], cells[2];
     for (int way = 0; way < 2; way++) {
-        steps[way] = curve->steps[way]         ? curve->steps[way]
-                     : is_straight(curve, way) ? 1
-                                               : BENT_STEPS;
+        steps[way] = steps_of(curve, way);
         cells[way] = curve->size[way] / 2 * steps[way];
     }
     uint32_t width = cells[1] + 1, triangles = cells[0] * cells[1] * 2;

@@ -7,6 +7,7 @@
 #define KERF_MAX_CURVE_POINTS 255 /* along a row or a column */
 #define KERF_MAX_CURVE_STEPS 64
 #define KERF_MAX_CURVE_TRIANGLES 2100000
+#define KERF_MAX_CURVED_TRIANGLES 32000000 /* of all of a level's curves */
 
 enum { KERF_CURVE_VALUES = 5 }; /* of a control point: x, y, z, u, v */
 
@@ -28,6 +29,9 @@ static inline double *kerf_curve_point(const kerf_curve *curve, uint32_t row, ui
 {
     return curve->points + ((size_t)row * curve->size[1] + column) * KERF_CURVE_VALUES;
 }
+
+/* At most: tessellating may leave some out. */
+uint32_t kerf_curve_count_triangles(const kerf_curve *curve);
 
 /* Fills the vertices and indices. Refuses a point further than `range` along an axis. */
 bool kerf_curve_tessellate(kerf_context *context, kerf_curve *curve, double range);

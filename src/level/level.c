@@ -92,8 +92,31 @@ static bool read_document(kerf_context *context, kerf_level *level, kerf_bytes *
            (!level->options.is_all_solid || kerf_document_unite(context, document));
 }
 
+/* A few kilobytes of text can ask for a curve of 60 MB. One too large alone is refused later. */
+static bool count_curves(kerf_context *context, const kerf_document *document)
+{
+    uint32_t triangles = 0;
+    KERF_EACH_ENTITY(entity, document)
+    {
+        for (uint32_t i = 0; i < entity->curves.count; i++) {
+            const kerf_curve *curve = &entity->curves.items[i];
+            uint32_t more = kerf_curve_count_triangles(curve);
+            triangles += more <= KERF_MAX_CURVE_TRIANGLES ? more : 0;
+            if (triangles > KERF_MAX_CURVED_TRIANGLES) {
+                return KERF_FAIL(context, KERF_TOO_LARGE, curve->line,
+                                 "the level's curves are past the limit of %d triangles",
+                                 KERF_MAX_CURVED_TRIANGLES);
+            }
+        }
+    }
+    return true;
+}
+
 static bool tessellate_curves(kerf_context *context, const kerf_document *document)
 {
+    if (!count_curves(context, document)) {
+        return false;
+    }
     KERF_EACH_ENTITY(entity, document)
     {
         for (uint32_t i = 0; i < entity->curves.count; i++) {

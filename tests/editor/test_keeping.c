@@ -149,6 +149,16 @@ static void a_damaged_journal_is_named_and_kept(void **state)
     }
 }
 
+static void a_journal_past_its_limit_is_refused_unread(void **state)
+{
+    desk d;
+    write_file("a.json.journal", "{");
+    assert_int_equal(truncate("a.json.journal", (off_t)INT32_MAX + 1), 0);
+    assert_false(desk_open(&d, *state, (editor_options){.path = "a.json"}, true));
+    assert_contains(d.error.cause, "past the limit of 2 GiB");
+    desk_close(&d);
+}
+
 static void the_journal_follows_a_save_under_another_name(void **state)
 {
     desk d, rival;
@@ -226,6 +236,7 @@ int main(void)
         LEVEL_TEST(a_kill_loses_no_finished_edit_and_damages_no_file),
         LEVEL_TEST(a_journal_cut_at_any_byte_gives_the_whole_steps),
         LEVEL_TEST(a_damaged_journal_is_named_and_kept),
+        LEVEL_TEST(a_journal_past_its_limit_is_refused_unread),
         LEVEL_TEST(the_journal_follows_a_save_under_another_name),
         LEVEL_TEST(a_failed_save_says_why_and_keeps_the_work),
         LEVEL_TEST(a_warning_leads_to_its_brushes),

@@ -142,6 +142,30 @@ static void damage_costs_only_its_pages(void **state)
     kerf_jobs_destroy(jobs);
 }
 
+static void a_header_past_a_limit_is_refused_before_any_allocation(void **state)
+{
+    (void)state;
+    static const uint32_t words[][2] = {{12, (1 << 22) + 1}, {16, (64 << 20) + 1}};
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(NULL, &jobs));
+    for (int i = 0; i < 2; i++) {
+        uint8_t old[4];
+        for (uint32_t k = 0; k < 4; k++) {
+            old[k] = (uint8_t)file.bytes[words[i][0] + k];
+            file.bytes[words[i][0] + k] = (uint8_t)(words[i][1] >> 8 * k);
+        }
+        renderer *made = renderer_begin(0);
+        made->heap.failing_request = made->heap.requests + 2; /* the pager itself is the first */
+        assert_int_equal(kerf_scene_open_pages(made->scene,
+                                               &(kerf_stream_options){read_file, .jobs = jobs},
+                                               NULL, NULL),
+                         KERF_BAD_FILE);
+        renderer_end(made);
+        memcpy(file.bytes + words[i][0], old, sizeof old);
+    }
+    kerf_jobs_destroy(jobs);
+}
+
 /* The first read is never answered. */
 static void dispatch(void *user, kerf_task *task, void *data, uint32_t index)
 {
@@ -174,9 +198,10 @@ static void a_slow_page_times_out_and_holds_up_no_other(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {PAGES_TEST(any_pool_that_holds_the_view_shows_it_all),
-                                       PAGES_TEST(budgets_limit_what_is_loaded_and_drawn),
-                                       PAGES_TEST(damage_costs_only_its_pages),
-                                       PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other)};
+    const struct CMUnitTest tests[] = {
+        PAGES_TEST(any_pool_that_holds_the_view_shows_it_all),
+        PAGES_TEST(budgets_limit_what_is_loaded_and_drawn), PAGES_TEST(damage_costs_only_its_pages),
+        PAGES_TEST(a_header_past_a_limit_is_refused_before_any_allocation),
+        PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "analysis/logs/rows.h"
 
+#include "base/file.h"
+
 #include <csv.h>
 #include <math.h>
 #include <string.h>
@@ -62,8 +64,45 @@ static bool check_decimal_marks(const kerf_rows *rows)
                     "the commas in its numbers may mark thousands or decimals: save it with none");
 }
 
+static uint64_t count_rows(FILE *file)
+{
+    char chunk[1 << 14];
+    uint64_t count = 0;
+    bool was_end = true;
+    for (size_t size;
+         count <= KERF_MAX_LOG_FRAMES && (size = fread(chunk, 1, sizeof chunk, file));) {
+        for (size_t i = 0; i < size; i++) {
+            bool is_end = chunk[i] == '\n' || chunk[i] == '\r';
+            count += was_end && !is_end;
+            was_end = is_end;
+        }
+    }
+    return count;
+}
+
+/* Counting takes a moment, where reading up to the limit would take gigabytes. */
+static bool check_row_count(const kerf_log *log)
+{
+    kerf_context *context = log->context;
+    if (log->reader->file_bytes / 2 < KERF_MAX_LOG_FRAMES) {
+        return true;
+    }
+    FILE *file;
+    int error = kerf_file_open(context->file, KERF_FILE_READ, &file);
+    if (error) {
+        return kerf_file_succeeded(context, error, context->file, "read it");
+    }
+    uint64_t count = count_rows(file);
+    fclose(file);
+    return count <= KERF_MAX_LOG_FRAMES ||
+           KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d rows", KERF_MAX_LOG_FRAMES);
+}
+
 bool kerf_rows_read(kerf_log *log, char separator, kerf_row_sink *sink, void *user)
 {
+    if (!check_row_count(log)) {
+        return false;
+    }
     kerf_context *context = log->context;
     const kerf_log_reader *reader = log->reader;
     kerf_rows rows = {

@@ -1,5 +1,6 @@
 #include "analysis/logs/trace_scan.h"
 
+#include "analysis/logs/shortener.h"
 #include "level/text.h"
 
 #include <math.h>
@@ -208,9 +209,14 @@ static bool refuse_syntax(scanner *scan, yajl_handle yajl, uint32_t line)
 
 static bool feed(scanner *scan, yajl_handle yajl)
 {
-    const kerf_log_reader *reader = scan->log->reader;
+    kerf_log_reader *reader = scan->log->reader;
+    kerf_shortener shortener = {0};
     uint32_t line = 1;
     do {
+        if (!kerf_shorten_strings(&shortener, reader->chunk, &reader->chunk_bytes)) {
+            return KERF_FAIL(scan->log->context, KERF_TOO_LARGE, line,
+                             "a number has more than %d digits", KERF_LONGEST_TOKEN);
+        }
         yajl_status status =
             yajl_parse(yajl, (const unsigned char *)reader->chunk, reader->chunk_bytes);
         if (status != yajl_status_ok) {
