@@ -143,8 +143,11 @@ static bool add_frames_before(kerf_profile *profile, kerf_counter_profile *count
 static void add_reading(kerf_profile *profile, kerf_counter_profile *counter, int64_t time)
 {
     const kerf_log *log = &profile->log;
-    double amount = take_amount(counter, false);
+    double amount = take_amount(counter, false), last = counter->last;
     add_to_totals(counter, &profile->frames.window, time, amount);
+    if (profile->frames.stream && counter->name->kind == KERF_FIGURE_PER_FRAME && !isnan(last)) {
+        counter->last = last; /* what follows the last frame is no frame's count */
+    }
     if (!profile->frames.stream) {
         double share = (double)(time - log->start_ns) / ((double)(log->end_ns - log->start_ns) + 1);
         plot(counter, (uint32_t)fmin(fmax(share * KERF_MAX_BINS, 0), KERF_MAX_BINS - 1), amount);
