@@ -21,6 +21,10 @@ KERF = os.environ.get("KERF", ROOT / "build/kerf")
 SANITIZED = bool(os.environ.get("KERF_SANITIZE"))
 
 needs_shared = unittest.skipUnless(SHARED.is_dir(), "../shared is not there")
+needs_viewer = unittest.skipUnless((Path(KERF).parent / "kerf-play").exists(), "no viewer is built")
+
+# The graphics driver keeps memory to the end.
+VIEWER_VARIABLES = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 def run(*command):

@@ -8,9 +8,8 @@ import struct
 import subprocess
 import unittest
 import zlib
-from pathlib import Path
 
-from harness import KERF, ROOT, SANITIZED, KerfTest
+from harness import KERF, ROOT, SANITIZED, VIEWER_VARIABLES, KerfTest, needs_viewer
 
 MIB = 1 << 20
 MOST_BYTES, MOST_SECONDS = 256 * MIB, 5
@@ -18,8 +17,6 @@ BOX = {"box": [1, 1, 1]}
 FACE = "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) stone 0 0 0 1 1\n"
 TOO_LONG = "the file is past the limit of 1024 MiB"
 LIMITS = (ROOT / "docs/limits.md").read_text()
-
-needs_viewer = unittest.skipUnless((Path(KERF).parent / "kerf-play").exists(), "no viewer")
 
 
 def cap():
@@ -59,6 +56,8 @@ def block(source, payload=b"", kind=2):
 
 
 class LimitTest(KerfTest):
+    surroundings = {"preexec_fn": cap}
+
     def file(self, name, contents, size=None):
         """With a size, the rest is a hole that takes no room."""
         with open(self.folder / name, "wb") as file:
@@ -68,7 +67,7 @@ class LimitTest(KerfTest):
 
     def kerf(self, *words):
         return subprocess.run([KERF, *words], cwd=self.folder, capture_output=True, text=True,
-                              errors="replace", preexec_fn=cap, timeout=120)
+                              errors="replace", timeout=120, **self.surroundings)
 
     def assert_refused(self, message, *words):
         """The manual must have the message's number, if that is large enough to be told apart."""
@@ -193,6 +192,8 @@ class Logs(LimitTest):
 
 @needs_viewer
 class Viewer(LimitTest):
+    surroundings = {"env": VIEWER_VARIABLES}  # no cap: a graphics driver maps gigabytes
+
     def test_routes(self):
         play = ["play", self.file("a.json", scene(BOX)), "--headless", "--route"]
         route = {"kerf_route": 1, "legs": [[1000001] + [0] * 9]}
