@@ -62,6 +62,13 @@ if(KERF_TOOLS)
   endif()
 endif()
 
+if(KERF_INSTALL)
+  include(cmake/install.cmake)
+  if(top_level)
+    include(cmake/package.cmake)
+  endif()
+endif()
+
 if(KERF_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -5,9 +5,10 @@ MAKEFLAGS += --no-print-directory
 SAMPLE = examples/levels/castle.json
 # `make VIEWER=OFF` needs no graphics library.
 VIEWER ?= ON
+PREFIX ?= /usr/local
 HAS_DISPLAY = $(DISPLAY)$(WAYLAND_DISPLAY)
 
-.PHONY: all run test format clean
+.PHONY: all run test install package format clean
 .NOTPARALLEL:
 
 # Tests are configured only for `make test`, so that a plain build needs none of their packages.
@@ -31,6 +32,13 @@ test:
 	@scripts/setup test
 	$(call build,ON)
 	cd build && ctest --output-on-failure --parallel $(JOBS)
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+package: all
+	@scripts/setup package
+	cd build && cpack
 
 format:
 	@scripts/setup format

@@ -1,0 +1,27 @@
+# What CPack makes of the installed files: a tarball and, on Debian and its kin, a .deb.
+set(CPACK_GENERATOR TGZ)
+if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+string(TOLOWER "kerf-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
+       CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_CONTACT "The Kerf contributors")
+set(CPACK_PACKAGE_DESCRIPTION "Libraries and headers for game engines, level editors and simulators,
+and the kerf command, which builds, plays and profiles levels.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_GENERATOR "")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ${KERF_SHARED})
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+if(TARGET kerf-play)
+  # The viewer loads OpenGL as it runs, where dpkg-shlibdeps cannot see.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
+endif()
+if(KERF_TOOLS)
+  # To link the static libkerf-io.
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcsv-dev, libstb-dev, libyajl-dev, libzstd-dev")
+endif()
+include(CPack)

@@ -1,0 +1,21 @@
+# Somebody else's project. It takes Kerf from the git URL in KERF_URL, or else finds it installed.
+cmake_minimum_required(VERSION 3.18)
+project(user LANGUAGES C)
+
+if(KERF_URL)
+  include(FetchContent)
+  FetchContent_Declare(kerf GIT_REPOSITORY ${KERF_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(kerf)
+else()
+  find_package(kerf 0.1 REQUIRED COMPONENTS ${WANTED})
+endif()
+get_property(found GLOBAL PROPERTY PACKAGES_FOUND)
+get_property(missed GLOBAL PROPERTY PACKAGES_NOT_FOUND)
+file(WRITE ${PROJECT_BINARY_DIR}/packages.txt "${found};${missed}")
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+foreach(library ${WANTED})
+  string(REGEX MATCH "^[a-z]+" source ${library})
+  add_executable(uses_${library} uses_${source}.c)
+  target_link_libraries(uses_${library} PRIVATE kerf::${library})
+endforeach()
