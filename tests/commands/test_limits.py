@@ -2,6 +2,7 @@
 """
 
 import json
+import math
 import re
 import resource
 import struct
@@ -32,6 +33,13 @@ def scene(*brushes, **keys):
 
 def nested(depth):
     return {"group": [nested(depth - 1)]} if depth else BOX
+
+
+def ball(count):
+    """Points of which each is a corner, so that their hull has twice as many sides."""
+    heights = [999 * (1 - (2 * i + 1) / count) for i in range(count)]
+    return [[math.sqrt(999**2 - z * z) * turn(2.4 * i) for turn in (math.cos, math.sin)] + [z]
+            for i, z in enumerate(heights)]
 
 
 def curves(rows, columns, steps, count=1):
@@ -99,7 +107,7 @@ class Levels(LimitTest):
         many = 65001
         self.assert_level_refused("65000", scene({"cone": dict(radius=9, height=1, sides=many)}))
         for brush in [{"cylinder": dict(radius=9, height=1, sides=64999)},
-                      {"sphere": dict(radius=9, sides=361)}]:
+                      {"sphere": dict(radius=9, sides=361)}, {"hull": ball(33000)}]:
             self.assert_level_refused("past the limit of 65000 sides", scene(brush))
         for brush in [{"hull": [[0] * 3] * many}, {"planes": [[1] * 4] * many},
                       {"faces": [[[0] * 3] * 3] * many}, {**BOX, "sides": [None] * many}]:
