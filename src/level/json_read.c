@@ -184,7 +184,11 @@ static bool refuse_syntax(parser *p, size_t offset)
     while (start > 0 && p->counted - start < EXCERPT_BYTES && p->text[start - 1] != '\n') {
         start--;
     }
-    size_t length = KERF_MIN(strcspn(p->text + start, "\n"), (size_t)2 * EXCERPT_BYTES);
+    /* No NUL need follow the text. */
+    size_t length = 0, most = KERF_MIN(p->size - start, (size_t)2 * EXCERPT_BYTES);
+    while (length < most && p->text[start + length] != '\n') {
+        length++;
+    }
     return KERF_BAD(p->context, line, "not valid JSON (%.*s) near '%.*s'",
                     (int)strcspn(reason, ".\n"), reason, (int)length, p->text + start);
 }

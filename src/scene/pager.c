@@ -93,6 +93,16 @@ static kerf_status read_index(kerf_pager *pager)
     return is_sound ? KERF_OK : KERF_BAD_FILE;
 }
 
+static bool is_a_box(const kerf_bounds *bounds)
+{
+    bool is = true;
+    for (int k = 0; k < 3; k++) {
+        is &= isfinite(bounds->low[k]) && isfinite(bounds->high[k]) &&
+              bounds->low[k] <= bounds->high[k];
+    }
+    return is;
+}
+
 static kerf_status add_pages(kerf_scene *scene, kerf_pager *pager)
 {
     pager->pages = kerf_alloc(&pager->allocator, (pager->page_count + 1) * sizeof *pager->pages);
@@ -104,7 +114,7 @@ static kerf_status add_pages(kerf_scene *scene, kerf_pager *pager)
         }
         kerf_bounds bounds;
         memcpy(&bounds, words + 3, sizeof bounds);
-        if (words[0] > KERF_PAGE_BYTES) {
+        if (words[0] > KERF_PAGE_BYTES || !is_a_box(&bounds)) {
             return KERF_BAD_FILE;
         }
         if (!kerf_chunk_add(scene, &bounds, i)) {

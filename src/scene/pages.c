@@ -26,6 +26,17 @@ static bool decode_indices(uint8_t *bytes, uint32_t count, uint32_t vertex_count
     return are_sound;
 }
 
+static bool has_finite_positions(const uint8_t *vertices, uint32_t count)
+{
+    bool are_finite = true;
+    for (size_t i = 0; i < count; i++) {
+        float position[3];
+        memcpy(position, vertices + i * sizeof(kerf_vertex), sizeof position);
+        are_finite &= isfinite(position[0]) && isfinite(position[1]) && isfinite(position[2]);
+    }
+    return are_finite;
+}
+
 bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
 {
     bool is_sound = kerf_crc32(0, page, size) == crc;
@@ -40,7 +51,8 @@ bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
         }
         size_t words = (size_t)kerf_section_bytes(vertex_count, 0);
         decode_words(page + at, words);
-        is_sound = decode_indices(page + at + words, index_count, vertex_count);
+        is_sound = decode_indices(page + at + words, index_count, vertex_count) &&
+                   has_finite_positions(page + at + KERF_SECTION_BYTES, vertex_count);
         at += (uint32_t)kerf_section_bytes(vertex_count, index_count);
     }
     return is_sound;

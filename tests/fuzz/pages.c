@@ -51,6 +51,9 @@ static bool read_input(void *user, uint64_t offset, void *bytes, size_t size)
 static void check_batch(const kerf_batch *batch)
 {
     assert_int_equal(batch->index_count % 3, 0);
+    for (uint32_t i = 0; i < 3 * batch->vertex_count; i++) {
+        assert_true(isfinite(batch->vertices[i / 3].position[i % 3]));
+    }
     for (uint32_t i = 0; i < batch->index_count; i++) {
         assert_true(batch->indices[i] < batch->vertex_count);
     }
