@@ -6,6 +6,9 @@ if(NOT can_share OR NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR KERF_SANITIZE)
   set(KERF_SHARED OFF)
 endif()
 
+# A minor version may add fields to the option structs, and so has a SONAME of its own.
+set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
 # kerf_publish(TARGET NAME): users know the target as kerf::NAME, installed or not.
 function(kerf_publish target name)
   add_library(kerf::${name} ALIAS ${target})
@@ -95,11 +98,10 @@ function(kerf_add_shared_library static)
   if(NOT KERF_TRACY)
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
-  # A minor version may add fields to the option structs, and so has a SONAME of its own.
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${static}
     VERSION ${PROJECT_VERSION}
-    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    SOVERSION ${abi_version}
     LINK_DEPENDS ${stem}.map
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()

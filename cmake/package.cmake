@@ -14,8 +14,14 @@ set(CPACK_SOURCE_GENERATOR "")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ${KERF_SHARED})
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+if(KERF_SHARED)
+  # For packages that depend on this one. CPack's own list would warn of libkerf-preload.so.
+  set(control ${PROJECT_BINARY_DIR}/debian)
+  set(provider "${abi_version} kerf (>= ${PROJECT_VERSION})")
+  file(WRITE ${control}/shlibs "libkerf ${provider}\nlibkerf-io ${provider}\n")
+  file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+  set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+endif()
 if(TARGET kerf-play)
   # The viewer loads OpenGL as it runs, where dpkg-shlibdeps cannot see.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")

@@ -32,7 +32,7 @@ class Archives(OutsideTest):
         run("dpkg-deb", "--extract", deb, "root")
         self.assertEqual(files(self.folder / "root/usr"), files(self.unpacked))
         self.assert_builds_the_sample(self.folder / "root/usr")
-        self.assertIn("ldconfig", run("dpkg-deb", "--info", deb, "postinst"))
+        self.assertIn("ldconfig", run("dpkg-deb", "--info", deb, "triggers"))
 
         depends = run("dpkg-deb", "--field", deb, "Depends")
         wanted = ["libc6", "libcsv", "libpopt", "libstb", "libyajl", "libzstd"]
