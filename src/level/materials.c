@@ -29,7 +29,8 @@ bool kerf_materials_add(kerf_context *context, kerf_materials *materials, const 
     if (length == 0) {
         return true;
     }
-    if (length > KERF_MAX_NAME_BYTES) {
+    /* As a saved scene would have it, so that the scene loads. */
+    if (kerf_utf8_size(name) > KERF_MAX_NAME_BYTES) {
         return KERF_FAIL(context, KERF_TOO_LARGE, line,
                          "a material's name is past the limit of %d bytes", KERF_MAX_NAME_BYTES);
     }

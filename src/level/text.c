@@ -262,6 +262,17 @@ static size_t utf8_length(const unsigned char *text)
     return length;
 }
 
+size_t kerf_utf8_size(const char *text)
+{
+    size_t size = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = utf8_length(at);
+        size += length > 0 ? length : 2;
+        at += length > 0 ? length : 1;
+    }
+    return size;
+}
+
 void kerf_buffer_add_utf8(kerf_buffer *buffer, const char *text)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at;) {

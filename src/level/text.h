@@ -51,6 +51,8 @@ void kerf_buffer_add_text(kerf_buffer *buffer, const char *text);
 
 /* Keeps what is valid UTF-8, and reads any other byte as Latin-1. */
 void kerf_buffer_add_utf8(kerf_buffer *buffer, const char *text);
+/* How many bytes that would add. */
+size_t kerf_utf8_size(const char *text);
 
 /* 32-bit integers or floats, little-endian. */
 void kerf_buffer_add_words(kerf_buffer *buffer, const void *words, size_t count);
