@@ -41,15 +41,25 @@ static void choose_place(caller *c, edit *e)
     }
 }
 
-/* Many small brushes on a large one, so that its sides are tiled. */
 static void crowd(const caller *c, edit *e)
 {
-    if (c->options.most_brushes == MOST_BRUSHES && e->desc.shape != KERF_GROUP) {
+    if (c->options.most_brushes == CROWDED_BRUSHES && e->desc.shape != KERF_GROUP) {
         double scale = e->brush % 16 == 0 ? 2 : 0.25;
         for (int k = 0; k < 3; k++) {
             e->desc.transform.scale[k] = scale;
         }
         e->desc.op = e->desc.op == KERF_INTERSECT ? KERF_SUBTRACT : e->desc.op;
+    }
+}
+
+static void pile(const caller *c, edit *e)
+{
+    if (c->options.most_brushes == MOST_BRUSHES) {
+        e->desc.op = e->brush % 12 == 0 ? KERF_ADD : KERF_SUBTRACT;
+        e->desc.shape = e->desc.shape == KERF_GROUP ? KERF_BOX : e->desc.shape;
+        for (int k = 0; k < 3; k++) {
+            e->desc.transform.position[k] /= 4;
+        }
     }
 }
 
@@ -74,6 +84,7 @@ static edit choose_edit(caller *c)
     e.desc.material += e.kind == PAINT;
     choose_place(c, &e);
     crowd(c, &e);
+    pile(c, &e);
     return e;
 }
 
@@ -149,7 +160,7 @@ static void ask(caller *c)
 {
     kerf_world *world = c->worlds[EDITED];
     kerf_brush brush = c->ids[choose(&c->from, c->options.most_brushes)][EDITED],
-               anchor = c->ids[choose(&c->from, MOST_BRUSHES + 1)][EDITED];
+               anchor = c->ids[choose(&c->from, CROWDED_BRUSHES + 1)][EDITED];
     double a[3], b[3];
     choose_point(&c->from, a);
     choose_point(&c->from, b);

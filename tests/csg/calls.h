@@ -12,7 +12,11 @@ typedef struct call_options {
     bool is_wild;          /* also any grid, any double, queries and fragments */
 } call_options;
 
-enum { MOST_BRUSHES = 48 };
+/* Two numbers of brushes also shape the scene. */
+enum {
+    CROWDED_BRUSHES = 48, /* small ones on a large one, so that its sides are tiled */
+    MOST_BRUSHES = 96     /* a deep pile of cutters, so that some sleep */
+};
 
 typedef struct call_counts {
     uint64_t edits, refusals; /* a refused call is no edit */

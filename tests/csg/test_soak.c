@@ -13,7 +13,9 @@ static uint64_t wanted_edits = 4000, seed;
 /* Most are small, for speed. */
 static uint32_t brushes_in_scene(void)
 {
-    return seed % 64 == 7 ? MOST_BRUSHES : 3 + (uint32_t)(seed % 8);
+    return seed % 256 == 99 ? MOST_BRUSHES
+           : seed % 64 == 7 ? CROWDED_BRUSHES
+                            : 3 + (uint32_t)(seed % 8);
 }
 
 static void every_edit_is_closed_and_equal_to_a_rebuild(void **state)

@@ -8,7 +8,7 @@ bool fuzz_kernel(trial *t)
 {
     call_counts counts = {0};
     if (t->size > 0) {
-        const call_options options = {1 + t->bytes[0] % (uint32_t)MOST_BRUSHES, .most_edits = 64,
+        const call_options options = {1 + t->bytes[0] % (uint32_t)CROWDED_BRUSHES, .most_edits = 64,
                                       .is_wild = true};
         make_calls(t->bytes + 1, t->size - 1, options, &counts);
     }
