@@ -28,10 +28,10 @@ static bool is_in_number(uint8_t byte)
 static size_t replace_a_number(uint8_t *text, size_t size, size_t room, uint64_t *seed)
 {
     static const char *const numbers[] = {
-        "0",     "1",      "-1",    "2",        "3",          "4",       "5",     "8",
-        "0.5",   "45",     "90",    "0.000125", "1.0000625",  "1e-9",    "1e-40", "1e-320",
-        "67108", "-67108", "30000", "16777217", "4294967295", "1e12",    "2e15",  "-2e15",
-        "9e18",  "3e38",   "1e39",  "1e200",    "1.7e308",    "-1.7e308"};
+        "0",     "1",      "-1",      "2",        "3",          "4",       "5",     "8",
+        "0.5",   "45",     "90",      "0.000125", "1.0000625",  "1e-9",    "1e-40", "1e-320",
+        "67108", "-67108", "30000.5", "16777217", "4294967295", "1e12",    "2e15",  "-2e15",
+        "9e18",  "3e38",   "1e39",    "1e200",    "1.7e308",    "-1.7e308"};
     size_t start = random_below(seed, (uint32_t)size);
     while (start < size && !is_in_number(text[start])) {
         start++;
