@@ -1,6 +1,9 @@
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for madvise */
+#define _DEFAULT_SOURCE  /* NOLINT(bugprone-reserved-identifier): for madvise */
+#define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier): for the names of sysconf */
 
 #include "base/system.h"
+
+#ifndef _WIN32
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -11,7 +14,7 @@
 
 void *kerf_malloc_large(size_t size)
 {
-#ifdef MADV_HUGEPAGE
+#if defined(__linux__) && defined(MADV_HUGEPAGE)
     void *block = NULL;
     if (posix_memalign(&block, KERF_HUGE_PAGE, size) != 0) {
         return NULL;
@@ -43,19 +46,10 @@ uint32_t kerf_cpu_count(void)
     return count > 1 ? (uint32_t)count : 1;
 }
 
-bool kerf_cpu_has_avx2(void)
-{
-#if KERF_HAS_AVX2_PATH
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("popcnt");
-#else
-    return false;
-#endif
-}
-
 uint64_t kerf_memory_bytes(void)
 {
     long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
     return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : 0;
 }
+
+#endif

@@ -4,18 +4,36 @@
 
 #include <kerf/base.h>
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, gcc spills 32-byte vectors to a stack that it aligns to 16 (its bug 54412). */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 #define KERF_HAS_AVX2_PATH 1
 /* For a function that may run only where kerf_cpu_has_avx2. */
 #define KERF_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
+
+static inline bool kerf_cpu_has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("popcnt");
+}
 #else
 #define KERF_HAS_AVX2_PATH 0
+#endif
+
+/* Every 64-bit ARM processor has NEON. */
+#if (defined(__aarch64__) && defined(__ARM_NEON)) || defined(_M_ARM64)
+#define KERF_HAS_NEON_PATH 1
+#else
+#define KERF_HAS_NEON_PATH 0
 #endif
 
 /* A flattened function has all that it calls compiled into it, and so for its own instructions. */
 #ifdef __GNUC__
 #define KERF_FLATTENED __attribute__((flatten))
 #define KERF_NOT_INLINED __attribute__((noinline))
+#elif defined(_MSC_VER)
+#define KERF_FLATTENED
+#define KERF_NOT_INLINED __declspec(noinline)
 #else
 #define KERF_FLATTENED
 #define KERF_NOT_INLINED
@@ -46,7 +64,6 @@ void kerf_sleep_ns(uint64_t nanoseconds);
 
 /* At least 1. */
 uint32_t kerf_cpu_count(void);
-bool kerf_cpu_has_avx2(void);
 
 /* Of the machine. 0: it does not tell. */
 uint64_t kerf_memory_bytes(void);

@@ -1,6 +1,9 @@
 #include "base/thread.h"
 
+#ifndef _WIN32
+
 #include <sched.h>
+#include <signal.h>
 
 void kerf_lock_begin(kerf_lock *lock)
 {
@@ -39,6 +42,11 @@ void kerf_lock_wake(kerf_lock *lock, kerf_condition condition)
     pthread_cond_broadcast(&lock->conditions[condition]);
 }
 
+void kerf_once(kerf_once_flag *flag, void (*run)(void))
+{
+    pthread_once(flag, run);
+}
+
 static void *enter(void *argument)
 {
     kerf_thread *thread = argument;
@@ -53,6 +61,16 @@ bool kerf_thread_start(kerf_thread *thread, void (*run)(void *data), void *data)
     return pthread_create(&thread->handle, NULL, enter, thread) == 0;
 }
 
+bool kerf_thread_start_deaf(kerf_thread *thread, void (*run)(void *data), void *data)
+{
+    sigset_t all, old;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    bool has_started = kerf_thread_start(thread, run, data);
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    return has_started;
+}
+
 void kerf_thread_join(kerf_thread *thread)
 {
     pthread_join(thread->handle, NULL);
@@ -62,3 +80,21 @@ void kerf_thread_yield(void)
 {
     sched_yield();
 }
+
+static void tell_watch(void *watch)
+{
+    ((kerf_thread_watch *)watch)->ended();
+}
+
+void kerf_thread_watch_begin(kerf_thread_watch *watch, void (*ended)(void))
+{
+    watch->ended = ended;
+    pthread_key_create(&watch->key, tell_watch);
+}
+
+void kerf_thread_watch_join(kerf_thread_watch *watch)
+{
+    pthread_setspecific(watch->key, watch);
+}
+
+#endif

@@ -1,4 +1,4 @@
-/* Which sides of several planes a point is on, where doubles leave no doubt. The two forms may
+/* Which sides of several planes a point is on, where doubles leave no doubt. The forms may
  * differ in what they doubt, and never in what they decide. */
 #ifndef KERF_CSG_CLASSIFY_H
 #define KERF_CSG_CLASSIFY_H
@@ -58,6 +58,49 @@ KERF_AVX2 static inline kerf_sides kerf_classify_with_avx2(const kerf_plane_lane
         kerf_sides more = kerf_classify_eight(&lanes[i], at);
         sides.outside |= more.outside << KERF_LANES * i;
         sides.inside |= more.inside << KERF_LANES * i;
+    }
+    return sides;
+}
+
+#elif KERF_HAS_NEON_PATH
+
+#include <arm_neon.h>
+
+static inline float64x2_t kerf_two_heights(const kerf_plane_lanes *l, int first, const double at[3])
+{
+    float64x2_t height = vnegq_f64(vld1q_f64(l->offset + first));
+    height = vfmaq_n_f64(height, vld1q_f64(l->x + first), at[0]);
+    height = vfmaq_n_f64(height, vld1q_f64(l->y + first), at[1]);
+    return vfmaq_n_f64(height, vld1q_f64(l->z + first), at[2]);
+}
+
+/* Rounding to floats keeps order, and the bound is a float. */
+static inline float32x4_t kerf_four_heights(const kerf_plane_lanes *l, int first,
+                                            const double at[3])
+{
+    return vcvt_high_f32_f64(vcvt_f32_f64(kerf_two_heights(l, first, at)),
+                             kerf_two_heights(l, first + 2, at));
+}
+
+/* A bit for each of eight lanes that is all ones. */
+static inline uint32_t kerf_bits_of_eight(uint32x4_t low, uint32x4_t high)
+{
+    static const uint16_t weights[KERF_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return vaddvq_u16(vandq_u16(vmovn_high_u32(vmovn_u32(low), high), vld1q_u16(weights)));
+}
+
+static inline kerf_sides kerf_classify_with_neon(const kerf_plane_lanes *lanes, uint32_t count,
+                                                 const double at[3])
+{
+    const float32x4_t above = vdupq_n_f32((float)KERF_DOUBT), below = vnegq_f32(above);
+    kerf_sides sides = {0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        float32x4_t a = kerf_four_heights(&lanes[i], 0, at),
+                    b = kerf_four_heights(&lanes[i], 4, at);
+        sides.outside |= kerf_bits_of_eight(vcgtq_f32(a, above), vcgtq_f32(b, above))
+                         << KERF_LANES * i;
+        sides.inside |= kerf_bits_of_eight(vcltq_f32(a, below), vcltq_f32(b, below))
+                        << KERF_LANES * i;
     }
     return sides;
 }

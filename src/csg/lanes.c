@@ -88,6 +88,10 @@ const kerf_lanes *kerf_choose_lanes(bool portable)
     if (!portable && kerf_cpu_has_avx2()) {
         return &kerf_avx2_lanes;
     }
+#elif KERF_HAS_NEON_PATH
+    if (!portable) {
+        return &kerf_neon_lanes;
+    }
 #endif
     (void)portable;
     return &portable_lanes;

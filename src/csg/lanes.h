@@ -1,4 +1,4 @@
-/* The loops that SIMD speeds up, each in a portable form and an AVX2 one with the same results. */
+/* The loops that SIMD speeds up, in portable, AVX2 and NEON forms with the same results. */
 #ifndef KERF_CSG_LANES_H
 #define KERF_CSG_LANES_H
 
@@ -68,6 +68,6 @@ typedef struct kerf_lanes {
 /* The fastest that this processor runs, unless the portable ones are asked for. */
 const kerf_lanes *kerf_choose_lanes(bool portable);
 
-extern const kerf_lanes kerf_avx2_lanes;
+extern const kerf_lanes kerf_avx2_lanes, kerf_neon_lanes;
 
 #endif

@@ -333,6 +333,13 @@ KERF_AVX2 KERF_FLATTENED static uint32_t divide_with_avx2(void *user, const kerf
 {
     return divide(user, kerf_classify_with_avx2, solid, flush_side, pieces, inside, outside);
 }
+#elif KERF_HAS_NEON_PATH
+KERF_FLATTENED static uint32_t divide_with_neon(void *user, const kerf_solid *solid,
+                                                uint32_t flush_side, uint32_t pieces,
+                                                uint32_t *inside, uint32_t *outside)
+{
+    return divide(user, kerf_classify_with_neon, solid, flush_side, pieces, inside, outside);
+}
 #endif
 
 kerf_divide *kerf_pieces_divider(const kerf_pieces *pieces)
@@ -340,6 +347,10 @@ kerf_divide *kerf_pieces_divider(const kerf_pieces *pieces)
 #if KERF_HAS_AVX2_PATH
     if (pieces->lanes == &kerf_avx2_lanes) {
         return divide_with_avx2;
+    }
+#elif KERF_HAS_NEON_PATH
+    if (pieces->lanes == &kerf_neon_lanes) {
+        return divide_with_neon;
     }
 #endif
     (void)pieces;

@@ -17,7 +17,7 @@ kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options)
     if (bytes == 0) {
         return KERF_BAD_ARGUMENT;
     }
-    __builtin_memset(plan + 1, 0, bytes - sizeof *plan);
+    KERF_FILL(plan + 1, 0, bytes - sizeof *plan);
     plan->level = (uint32_t)level;
     kerf_meter_open(&given, plan, given.memory, &(kerf_host){0});
     return KERF_OK;

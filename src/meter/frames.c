@@ -144,7 +144,7 @@ static void store_words(void *to, const void *from, size_t bytes)
 {
     for (size_t i = 0; i < bytes / 8; i++) {
         uint64_t word;
-        __builtin_memcpy(&word, (const char *)from + 8 * i, 8);
+        KERF_COPY(&word, (const char *)from + 8 * i, 8);
         KERF_STORE((uint64_t *)to + i, word);
     }
 }

@@ -1,90 +1,39 @@
 /* Starting and stopping under an operating system. Only on Linux can others read the memory. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create and gettid */
-
-#include "base/file.h"
+#include "base/process.h"
+#include "base/region.h"
 #include "base/system.h"
+#include "base/thread.h"
 #include "meter/recorder.h"
 #include "meter/state.h"
 
-#include <fcntl.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { CALIBRATION_NS = 2000000 };
 
 static struct {
-    pthread_mutex_t lock; /* for starting, stopping and saving */
-    pthread_once_t once;
-    pthread_key_t thread_end;
-    uint32_t starts;
-    char *memory; /* NULL if it is the caller's */
-    size_t bytes;
-    int file;
+    kerf_lock lock; /* for starting, stopping and saving */
+    kerf_once_flag once;
+    kerf_thread_watch thread_ends;
+    kerf_region region; /* holds none if the memory is the caller's */
     kerf_recorder *recorder;
     bool is_recorded; /* by another process */
-} host = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_ONCE_INIT, .file = -1};
+} host = {.lock.mutex = KERF_MUTEX_AT_START, .once = KERF_ONCE_AT_START};
 
-static uint64_t thread_id(void)
-{
-#ifdef __linux__
-    return (uint64_t)gettid();
-#else
-    static _Atomic uint64_t last;
-    return ++last;
-#endif
-}
-
-/* Claiming the space first makes a full disk an error here, and not a signal in some zone. */
 static bool prepare(void *part, size_t bytes)
 {
-    if (host.file >= 0 &&
-        posix_fallocate(host.file, (char *)part - host.memory, (off_t)bytes) != 0) {
-        return false;
-    }
-    memset(part, 0, bytes);
-    return true;
+    return !host.region.bytes || kerf_region_prepare(&host.region, part, bytes);
 }
 
 static void watch_thread(void)
 {
-    pthread_setspecific(host.thread_end, &host);
-}
-
-static void end_thread(void *unused)
-{
-    (void)unused;
-    kerf_meter_detach();
-}
-
-static bool read_second_number(const char *path, uint64_t *number)
-{
-    char text[128] = "", *rest;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool was_read = file >= 0 && read(file, text, sizeof text - 1) > 0;
-    if (file >= 0) {
-        close(file);
-    }
-    (void)strtoull(text, &rest, 10);
-    *number = strtoull(rest, NULL, 10);
-    return was_read;
-}
-
-static bool resident_bytes(uint64_t *bytes)
-{
-    bool was_read = read_second_number("/proc/self/statm", bytes);
-    *bytes *= (uint64_t)sysconf(_SC_PAGESIZE);
-    return was_read;
+    kerf_thread_watch_join(&host.thread_ends);
 }
 
 /* Only a capture has a use for it. */
 static bool queued_ns(uint64_t *total)
 {
-    return (host.recorder || host.is_recorded) &&
-           read_second_number("/proc/thread-self/schedstat", total);
+    return (host.recorder || host.is_recorded) && kerf_queued_ns(total);
 }
 
 static void frame_ended(uint64_t number, uint64_t interval_ns)
@@ -129,63 +78,26 @@ static uint64_t cycles_per_second(void)
     return rate;
 }
 
-static int create_file(void)
-{
-    const char *folder = getenv(KERF_RECORD_VARIABLE);
-    char path[KERF_PATH_SIZE];
-    int file = -1;
-    /* After exec the process id is the same, and the count starts again. */
-    for (int tries = 0; folder && file < 0 && tries < 64; tries++) {
-        (void)snprintf(path, sizeof path, "%s/%s-%d-%u", folder, KERF_MAPPING_NAME, getpid(),
-                       host.starts++);
-        file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    }
-#ifdef __linux__
-    file = file >= 0 ? file : memfd_create(KERF_MAPPING_NAME, MFD_CLOEXEC);
-#endif
-    return file;
-}
-
-/* Another thread may be in the middle of a zone, so the addresses stay valid, with nothing behind
- * them. */
-static void retire_memory(void)
-{
-    if (host.memory) {
-        (void)mmap(host.memory, host.bytes, PROT_READ | PROT_WRITE,
-                   MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    }
-    if (host.file >= 0) {
-        close(host.file);
-    }
-    host.memory = NULL;
-    host.file = -1;
-}
-
 static void *map_memory(const kerf_mapping *plan)
 {
-    host.bytes = (size_t)plan->bytes;
-    host.file = create_file();
-    bool has_size = host.file < 0 || ftruncate(host.file, (off_t)host.bytes) == 0;
-    int sharing = host.file >= 0 ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS;
-    void *memory = has_size ? mmap(NULL, host.bytes, PROT_READ | PROT_WRITE, sharing, host.file, 0)
-                            : MAP_FAILED;
-    host.memory = memory == MAP_FAILED ? NULL : memory;
-    if (!host.memory || !prepare(host.memory, (size_t)(plan->rings_at + plan->ring_bytes))) {
-        retire_memory();
+    if (kerf_region_create(&host.region, (size_t)plan->bytes, getenv(KERF_RECORD_VARIABLE),
+                           KERF_MAPPING_NAME) &&
+        !prepare(host.region.bytes, (size_t)(plan->rings_at + plan->ring_bytes))) {
+        kerf_region_retire(&host.region);
     }
-    return host.memory;
+    return host.region.bytes;
 }
 
 static void before_fork(void)
 {
-    pthread_mutex_lock(&host.lock);
+    kerf_lock_take(&host.lock);
     kerf_meter_lock();
 }
 
 static void after_fork(void)
 {
     kerf_meter_unlock();
-    pthread_mutex_unlock(&host.lock);
+    kerf_lock_leave(&host.lock);
 }
 
 /* The memory is the parent's, and must not be written. */
@@ -196,19 +108,21 @@ static void after_fork_in_child(void)
         kerf_recorder_abandon(host.recorder);
     }
     host.recorder = NULL;
-    retire_memory();
+    kerf_region_retire(&host.region);
     after_fork();
 }
 
 static void stop_at_exit(void)
 {
+#ifndef __EMSCRIPTEN__ /* where waiting for the recorder at exit never ends */
     (void)kerf_meter_stop();
+#endif
 }
 
 static void install_handlers(void)
 {
-    pthread_key_create(&host.thread_end, end_thread);
-    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    kerf_thread_watch_begin(&host.thread_ends, kerf_meter_detach);
+    kerf_at_fork(before_fork, after_fork, after_fork_in_child);
     (void)atexit(stop_at_exit);
 }
 
@@ -217,14 +131,14 @@ static kerf_status stop(void)
     kerf_meter_close();
     kerf_status status = host.recorder ? kerf_recorder_stop(host.recorder) : KERF_OK;
     host.recorder = NULL;
-    retire_memory();
+    kerf_region_retire(&host.region);
     return status;
 }
 
 static kerf_status start(int level, kerf_meter_options *o)
 {
-    static const kerf_host calls = {thread_id,      prepare,   watch_thread,
-                                    resident_bytes, queued_ns, frame_ended};
+    static const kerf_host calls = {kerf_thread_id,      prepare,   watch_thread,
+                                    kerf_resident_bytes, queued_ns, frame_ended};
     if (!o->clock) {
         o->clock = KERF_HAS_CYCLES ? NULL : read_clock;
         o->ticks_per_second = KERF_HAS_CYCLES ? cycles_per_second() : 1000000000;
@@ -241,7 +155,7 @@ static kerf_status start(int level, kerf_meter_options *o)
     }
     host.is_recorded = getenv(KERF_RECORD_VARIABLE) != NULL;
     plan.level = (uint32_t)level;
-    plan.process_id = (uint32_t)getpid();
+    plan.process_id = kerf_process_id();
 #ifdef KERF_TRACY
     plan.is_instrumented = 1;
 #endif
@@ -262,25 +176,25 @@ kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options)
     kerf_meter_options given = options ? *options : (kerf_meter_options){0};
     const char *path = getenv("KERF_CAPTURE");
     given.capture_path = path && *path ? path : given.capture_path;
-    pthread_once(&host.once, install_handlers);
-    pthread_mutex_lock(&host.lock);
+    kerf_once(&host.once, install_handlers);
+    kerf_lock_take(&host.lock);
     kerf_status status = start(level, &given);
-    pthread_mutex_unlock(&host.lock);
+    kerf_lock_leave(&host.lock);
     return status;
 }
 
 kerf_status kerf_meter_stop(void)
 {
-    pthread_mutex_lock(&host.lock);
+    kerf_lock_take(&host.lock);
     kerf_status status = stop();
-    pthread_mutex_unlock(&host.lock);
+    kerf_lock_leave(&host.lock);
     return status;
 }
 
 kerf_status kerf_meter_save(const char *path)
 {
-    pthread_mutex_lock(&host.lock);
+    kerf_lock_take(&host.lock);
     kerf_status status = kerf_recorder_save(host.recorder, path);
-    pthread_mutex_unlock(&host.lock);
+    kerf_lock_leave(&host.lock);
     return status;
 }

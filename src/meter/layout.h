@@ -23,11 +23,33 @@ enum { KERF_LAYOUT_VERSION = 1 };
 #define KERF_STORE(place, value) ((void)(*(place) = (value)))
 #define KERF_SWAP_IF(place, expected, value)                                                       \
     (*(place) == *(expected) ? (*(place) = (value), true) : (*(expected) = *(place), false))
-#else
+#elif defined(__GNUC__)
 #define KERF_LOAD(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 #define KERF_STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
 #define KERF_SWAP_IF(place, expected, value)                                                       \
     __atomic_compare_exchange_n(place, expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
+#else
+#include <stdatomic.h>
+#define KERF_ATOMIC(place)                                                                         \
+    _Generic(*(place) + 0, uint32_t                                                                \
+             : (_Atomic uint32_t *)(place), uint64_t                                               \
+             : (_Atomic uint64_t *)(place), int64_t                                                \
+             : (_Atomic int64_t *)(place))
+#define KERF_LOAD(place) atomic_load_explicit(KERF_ATOMIC(place), memory_order_acquire)
+#define KERF_STORE(place, value)                                                                   \
+    atomic_store_explicit(KERF_ATOMIC(place), value, memory_order_release)
+#define KERF_SWAP_IF(place, expected, value)                                                       \
+    atomic_compare_exchange_strong(KERF_ATOMIC(place), expected, value)
+#endif
+
+/* A freestanding build has no <string.h>, and calls a function for a plain memcpy of one word. */
+#ifdef __GNUC__
+#define KERF_COPY __builtin_memcpy
+#define KERF_FILL __builtin_memset
+#else
+#include <string.h>
+#define KERF_COPY memcpy
+#define KERF_FILL memset
 #endif
 
 /* ---- Events ----

@@ -1,21 +1,16 @@
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for flock */
-
 #include "meter/recorder.h"
 
-#include "base/file.h"
+#include "base/file_system.h"
+#include "base/outlet.h"
+#include "base/process.h"
 #include "base/system.h"
+#include "base/thread.h"
 #include "meter/flight.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 enum {
     SHORTEST_NAP_NS = 100000,
@@ -27,15 +22,15 @@ enum {
 
 /* A capture being written: to a file, or to memory. */
 typedef struct output {
-    int file;
+    kerf_outlet file;
     kerf_bytes bytes;
     uint32_t sequence;
     bool failed;
 } output;
 
 struct kerf_recorder {
-    pthread_t thread;
-    pthread_mutex_t lock; /* for all but the last two fields */
+    kerf_thread thread;
+    kerf_lock lock; /* for all but the last two fields */
     kerf_collector *collector;
     output capture;
     output *saving; /* while it is set, names and info go there */
@@ -50,17 +45,14 @@ static const kerf_allocator heap = {0};
 
 static void put(output *out, const void *data, size_t size)
 {
-    if (out->file < 0 && size > 0) {
+    if (out->file.is_open) {
+        out->failed = out->failed || !kerf_outlet_write(&out->file, data, size);
+    } else if (size > 0) {
         out->failed |= !KERF_RESERVE(&heap, &out->bytes, out->bytes.count + size);
         if (!out->failed) {
             memcpy(out->bytes.items + out->bytes.count, data, size);
             out->bytes.count += (uint32_t)size;
         }
-    }
-    for (size_t done = 0; out->file >= 0 && done < size && !out->failed;) {
-        ssize_t written = write(out->file, (const char *)data + done, size - done);
-        out->failed = written <= 0 && errno != EINTR;
-        done += written > 0 ? (size_t)written : 0;
     }
 }
 
@@ -87,7 +79,7 @@ static void take_block(void *user, kerf_block_type type, const uint8_t *payload,
     if (r->saving) {
         put_block(r->saving, type, payload, size);
     }
-    if (r->capture.file >= 0) {
+    if (r->capture.file.is_open) {
         put_block(&r->capture, type, payload, size);
     }
     if (r->flight.bytes && type == KERF_BLOCK_EVENTS) {
@@ -98,7 +90,7 @@ static void take_block(void *user, kerf_block_type type, const uint8_t *payload,
 /* With the lock held. The past reaches back from `end_ns`. */
 static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
 {
-    output out = {.file = -1};
+    output out = {0};
     kerf_collector_drain(r->collector);
     kerf_collector_flush(r->collector);
     put_start(&out);
@@ -120,9 +112,9 @@ kerf_status kerf_recorder_save(kerf_recorder *r, const char *path)
     if (!r || !r->flight.bytes || !path) {
         return KERF_BAD_ARGUMENT;
     }
-    pthread_mutex_lock(&r->lock);
+    kerf_lock_take(&r->lock);
     kerf_status status = save(r, path, kerf_now_ns());
-    pthread_mutex_unlock(&r->lock);
+    kerf_lock_leave(&r->lock);
     return status;
 }
 
@@ -130,7 +122,7 @@ kerf_status kerf_recorder_save(kerf_recorder *r, const char *path)
 static bool number_path(char numbered[KERF_PATH_SIZE], const char *path, uint64_t number)
 {
     const char *dot = strrchr(path, '.');
-    dot = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+    dot = dot && !strpbrk(dot, KERF_FOLDER_ENDS) ? dot : path + strlen(path);
     return snprintf(numbered, KERF_PATH_SIZE, "%.*s-%" PRIu64 "%s", (int)(dot - path), path, number,
                     dot) < KERF_PATH_SIZE;
 }
@@ -157,14 +149,14 @@ static void save_hitch(kerf_recorder *r, uint64_t now)
     }
 }
 
-static void *record(void *argument)
+static void record(void *argument)
 {
     kerf_recorder *r = argument;
     uint64_t nap_ns = SHORTEST_NAP_NS, flushed_ns = 0;
     for (bool is_last = false; !is_last;) {
         kerf_sleep_ns(nap_ns);
         is_last = KERF_LOAD(&r->is_stopping);
-        pthread_mutex_lock(&r->lock);
+        kerf_lock_take(&r->lock);
         uint64_t now = kerf_now_ns();
         double fullness = kerf_collector_drain(r->collector);
         nap_ns = fullness > 0.125 ? SHORTEST_NAP_NS : KERF_MIN(nap_ns + nap_ns / 4, LONGEST_NAP_NS);
@@ -173,39 +165,27 @@ static void *record(void *argument)
             flushed_ns = now;
         }
         save_hitch(r, now);
-        if (is_last && r->capture.file >= 0) {
+        if (is_last && r->capture.file.is_open) {
             kerf_collector_finish(r->collector);
             put_block(&r->capture, KERF_BLOCK_END, NULL, 0);
         }
-        pthread_mutex_unlock(&r->lock);
+        kerf_lock_leave(&r->lock);
     }
-    return NULL;
 }
 
 /* A child that inherits KERF_CAPTURE finds the file in use, and adds its process id to the name. */
-static int open_capture(const char *path)
+static bool open_capture(kerf_outlet *file, const char *path)
 {
     char numbered[KERF_PATH_SIZE];
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        close(file);
-        file = number_path(numbered, path, (uint64_t)getpid())
-                   ? open(numbered, O_WRONLY | O_CREAT | O_CLOEXEC, 0666)
-                   : -1;
-    }
-    /* A pipe or a device has no length to cut. */
-    if (file >= 0 && ftruncate(file, 0) != 0 && errno != EINVAL) {
-        close(file);
-        return -1;
-    }
-    return file;
+    bool is_busy;
+    return kerf_outlet_open(file, path, &is_busy) ||
+           (is_busy && number_path(numbered, path, kerf_process_id()) &&
+            kerf_outlet_open(file, numbered, &is_busy));
 }
 
 void kerf_recorder_abandon(kerf_recorder *r)
 {
-    if (r->capture.file >= 0) {
-        close(r->capture.file);
-    }
+    kerf_outlet_close(&r->capture.file);
     kerf_collector_destroy(r->collector);
     free(r->flight.bytes);
     free(r);
@@ -227,11 +207,13 @@ static kerf_status equip(kerf_recorder *r, const kerf_view *view, const kerf_met
     if (!r->collector || (o->flight_ns > 0 && !r->flight.bytes)) {
         return KERF_NO_MEMORY;
     }
-    r->capture.file = o->capture_path ? open_capture(o->capture_path) : -1;
-    if (r->capture.file >= 0) {
+    if (o->capture_path) {
+        if (!open_capture(&r->capture.file, o->capture_path)) {
+            return KERF_IO_ERROR;
+        }
         put_start(&r->capture);
     }
-    return o->capture_path && r->capture.file < 0 ? KERF_IO_ERROR : KERF_OK;
+    return KERF_OK;
 }
 
 kerf_status kerf_recorder_start(const kerf_view *view, const kerf_meter_options *options,
@@ -241,19 +223,13 @@ kerf_status kerf_recorder_start(const kerf_view *view, const kerf_meter_options 
     if (!r) {
         return KERF_NO_MEMORY;
     }
-    r->capture.file = -1;
-    pthread_mutex_init(&r->lock, NULL);
+    kerf_lock_begin(&r->lock);
     kerf_status status = equip(r, view, options);
-    /* The program's signals are not for this thread, nor those that a failed write raises for it.
-     */
-    sigset_t all, old;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    if (status == KERF_OK && pthread_create(&r->thread, NULL, record, r) != 0) {
+    if (status == KERF_OK && !kerf_thread_start_deaf(&r->thread, record, r)) {
         status = KERF_NO_MEMORY;
     }
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
     if (status != KERF_OK) {
+        kerf_lock_end(&r->lock);
         kerf_recorder_abandon(r);
         return status;
     }
@@ -264,11 +240,9 @@ kerf_status kerf_recorder_start(const kerf_view *view, const kerf_meter_options 
 kerf_status kerf_recorder_stop(kerf_recorder *r)
 {
     KERF_STORE(&r->is_stopping, 1);
-    pthread_join(r->thread, NULL);
-    pthread_mutex_destroy(&r->lock);
-    bool failed = (r->capture.file >= 0 && close(r->capture.file) != 0) || r->capture.failed ||
-                  r->hitch_failed;
-    r->capture.file = -1;
+    kerf_thread_join(&r->thread);
+    kerf_lock_end(&r->lock);
+    bool failed = !kerf_outlet_close(&r->capture.file) || r->capture.failed || r->hitch_failed;
     kerf_recorder_abandon(r);
     return failed ? KERF_IO_ERROR : KERF_OK;
 }

@@ -5,8 +5,8 @@
 enum { USUAL_NAMES = 64, USUAL_THREADS = 1, MOST_THREADS = 1 };
 #define KERF_YIELD() ((void)0)
 #else
-#include <sched.h>
-#define KERF_YIELD() sched_yield()
+#include "base/thread.h"
+#define KERF_YIELD() kerf_thread_yield()
 enum { USUAL_NAMES = 512, USUAL_THREADS = 128, MOST_THREADS = 4096 };
 #endif
 

@@ -90,9 +90,13 @@ static inline int64_t kerf_ticks_to_ns(uint64_t ticks)
     return (int64_t)((double)(int64_t)ticks * kerf_meter.ns_per_tick + 0.5);
 }
 
-#if (defined(__x86_64__) || defined(__i386__)) && !defined(KERF_FREESTANDING)
+#if (defined(__x86_64__) || defined(__i386__)) && defined(__GNUC__) && !defined(KERF_FREESTANDING)
 #define KERF_HAS_CYCLES 1
 #define KERF_CYCLES() __builtin_ia32_rdtsc()
+#elif (defined(_M_X64) || defined(_M_IX86)) && defined(_MSC_VER) && !defined(KERF_FREESTANDING)
+#include <intrin.h>
+#define KERF_HAS_CYCLES 1
+#define KERF_CYCLES() __rdtsc()
 #else
 #define KERF_HAS_CYCLES 0
 #define KERF_CYCLES() 0

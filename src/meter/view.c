@@ -45,7 +45,7 @@ void kerf_load_words(void *to, const void *from, size_t bytes)
 {
     for (size_t i = 0; i < bytes / 8; i++) {
         uint64_t word = KERF_LOAD((const uint64_t *)from + i);
-        __builtin_memcpy((char *)to + 8 * i, &word, 8);
+        KERF_COPY((char *)to + 8 * i, &word, 8);
     }
 }
 

@@ -34,10 +34,12 @@ static inline void reclaim_ahead(const kerf_writer *w)
 {
     enum { EVENTS_AHEAD = 64 };
     const uint64_t *later = &w->events[(w->head + EVENTS_AHEAD) & w->mask];
-#if KERF_HAS_CYCLES && defined(__x86_64__)
+#if KERF_HAS_CYCLES && defined(__x86_64__) && defined(__GNUC__)
     __asm__("prefetchw %0" : : "m"(*later));
-#else
+#elif defined(__GNUC__)
     __builtin_prefetch(later, 1);
+#else
+    (void)later;
 #endif
 }
 

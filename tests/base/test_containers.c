@@ -71,7 +71,7 @@ static void an_array_that_cannot_grow_stays_as_it_was(void **state)
     }
     assert_int_equal(array.count, array.capacity);
     assert_int_equal(array.items[array.count - 1], 7);
-    assert_false(KERF_RESERVE(&allocator, &array, array.count * (SIZE_MAX / 64)));
+    assert_false(KERF_RESERVE(&allocator, &array, array.count * (SIZE_MAX / 32)));
     KERF_RELEASE(&allocator, &array);
     assert_int_equal(heap.bytes, 0);
 }

@@ -7,11 +7,10 @@
 
 uint64_t rounds(uint64_t usual)
 {
-    const char *factor = getenv("KERF_TEST_ROUNDS");
 #ifdef KERF_VALIDATE
     usual /= 2; /* each takes many times as long */
 #endif
-    return usual * (factor ? strtoull(factor, NULL, 10) : 1);
+    return (uint64_t)fmax((double)usual * test_share(), STYLE_COUNT);
 }
 
 model *model_create(uint64_t seed, model_style style, const kerf_world_options *options,

@@ -125,8 +125,9 @@ static void fail_each(model_style style, int brushes)
     counting_heap plenty = {0};
     uint64_t digest = play(&plenty, style, brushes);
     assert_true(digest != 0 && plenty.requests > 50);
+    size_t stride = STRIDE * (size_t)ceil(1 / test_share());
     /* The first is the world itself. */
-    for (size_t request = 2; request <= plenty.requests; request += STRIDE) {
+    for (size_t request = 2; request <= plenty.requests; request += stride) {
         counting_heap heap = {.failing_request = request};
         assert_int_equal(play(&heap, style, brushes), digest);
     }

@@ -112,7 +112,8 @@ static void debris_is_what_removing_the_cutter_brings_back(void **state)
 {
     (void)state;
     double total = 0, loose = 0;
-    for (uint64_t seed = 0; seed < rounds(40); seed++) {
+    /* Few scenes have a loose part, and a short run goes on until it has met one. */
+    for (uint64_t seed = 0; seed < rounds(40) || (loose == 0 && seed < 40); seed++) {
         model *m = model_create(4000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
         kerf_world *world = m->worlds[0];
         model_populate(m);

@@ -24,6 +24,16 @@ static const pinned pins[STANDARD_SCENARIOS] = {
     {12668.8163705, 34664, 14489, 0x0684bfd49c1a53e0u, 130800},
 };
 
+/* These take several times as long as the build. */
+static void check_closure_and_fragments(kerf_world *world, const pinned *pin, double volume)
+{
+    kerf_fragments fragments;
+    assert_closed(kerf_world_mesh(world));
+    assert_ok(kerf_world_fragments(world, &fragments));
+    assert_int_equal(fragments.count, pin->fragments);
+    assert_near(volume_of(fragments.list, fragments.count), volume, 2e-6 * volume);
+}
+
 static void check(void **state)
 {
     const scenario *s = *state;
@@ -31,18 +41,17 @@ static void check(void **state)
     kerf_world *world = new_world();
     assert_ok(scenario_insert(s, world, NULL));
     kerf_update_report report = update(world);
-    kerf_mesh_measures mesh = solid_of(world);
-    kerf_fragments fragments;
-    assert_ok(kerf_world_fragments(world, &fragments));
-    print_message("%" PRIu32 ", %" PRIu32 ", 0x%016" PRIx64 "u, %" PRIu64 "\n", mesh.triangles,
-                  fragments.count, mesh.hash, report.candidate_pairs);
+    kerf_mesh_measures mesh = kerf_mesh_measure(kerf_world_mesh(world));
+    print_message("%" PRIu32 ", 0x%016" PRIx64 "u, %" PRIu64 "\n", mesh.triangles, mesh.hash,
+                  report.candidate_pairs);
     assert_near(mesh.volume, s->volume, 1e-5 * s->volume);
     assert_near(mesh.area, pin->area, 1e-5 * pin->area);
-    assert_near(volume_of(fragments.list, fragments.count), mesh.volume, 2e-6 * s->volume);
     assert_int_equal(mesh.triangles, pin->triangles);
-    assert_int_equal(fragments.count, pin->fragments);
     assert_int_equal(mesh.hash, pin->hash);
     assert_in_range(report.candidate_pairs, 0, pin->most_pairs);
+    if (test_share() >= 1 || mesh.triangles < 10000) {
+        check_closure_and_fragments(world, pin, mesh.volume);
+    }
     kerf_world_destroy(world);
 }
 

@@ -26,7 +26,7 @@ static void random_scenes_do_not_depend_on_threads(void **state)
     uint32_t hook_calls = 0;
     const kerf_world_options options[3] = {
         {.grid = 0}, {.threads.count = 2}, {.threads = {5, run_backwards, &hook_calls}}};
-    for (uint64_t seed = 0; seed < 12; seed++) {
+    for (uint64_t seed = 0; seed < rounds(12); seed++) {
         model *m = model_create(seed, (model_style)(seed % STYLE_COUNT), options, 3);
         for (int i = 0; i < 40; i++) {
             assert_ok(model_insert(m));
@@ -39,7 +39,7 @@ static void random_scenes_do_not_depend_on_threads(void **state)
         }
         model_destroy(m);
     }
-    assert_true(hook_calls > 12);
+    assert_true(hook_calls > rounds(12));
 }
 
 static void a_full_build_has_one_layout(void **state)

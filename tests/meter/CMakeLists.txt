@@ -6,6 +6,11 @@ list(TRANSFORM bare PREPEND ${PROJECT_SOURCE_DIR}/src/meter/)
 kerf_add_test(meter_freestanding SOURCES test_figures.c decode.c ${bare})
 target_compile_definitions(test_meter_freestanding PRIVATE KERF_FREESTANDING)
 
+# The rest are the same on every target.
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 add_library(kerf_every_macro OBJECT every_macro.c)
 target_link_libraries(kerf_every_macro PRIVATE kerf)
 target_compile_definitions(kerf_every_macro PRIVATE WITH_MACROS)

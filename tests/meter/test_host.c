@@ -1,23 +1,43 @@
 /* Threads, fork, captures and the flight recorder. */
 #include "base/file.h"
+#include "base/outlet.h"
+#include "base/process.h"
+#include "base/thread.h"
 #include "decode.h"
 #include "meter/flight.h"
 
-#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#if !defined(_WIN32) && !defined(__EMSCRIPTEN__)
+#define HAS_FORK
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 enum { THREADS = 64, ZONES = 300 };
 
-static pthread_barrier_t all_running;
+static kerf_lock gate;
+static int running;
 
-static void *work(void *waits)
+static void wait_until_all_run(void)
+{
+    kerf_lock_take(&gate);
+    if (++running == THREADS) {
+        kerf_lock_wake(&gate, KERF_HAS_WORK);
+    }
+    while (running < THREADS) {
+        kerf_lock_wait(&gate, KERF_HAS_WORK);
+    }
+    kerf_lock_leave(&gate);
+}
+
+static void work(void *waits)
 {
     kerf_meter_name_thread("worker");
     if (waits) {
-        pthread_barrier_wait(&all_running);
+        wait_until_all_run();
     }
     for (int i = 0; i < ZONES; i++) {
         KERF_ZONE("job");
@@ -25,22 +45,21 @@ static void *work(void *waits)
     }
     kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_CUMULATIVE, "jobs");
     KERF_ZONE_BEGIN("forgotten");
-    return NULL;
 }
 
 static void many_threads_lose_nothing(void **state)
 {
     (void)state;
-    pthread_t threads[THREADS];
-    pthread_barrier_init(&all_running, NULL, THREADS);
+    kerf_thread threads[THREADS];
+    kerf_lock_begin(&gate);
     assert_ok(kerf_meter_start(
         &(kerf_meter_options){.ring_events = 1024, .capture_path = "threads.kerf"}));
     for (int i = 0; i < THREADS; i++) {
-        assert_int_equal(pthread_create(&threads[i], NULL, work, &all_running), 0);
+        assert_true(kerf_thread_start(&threads[i], work, &gate));
     }
     int64_t workers_ns = 0;
     for (int i = 0; i < THREADS; i++) {
-        pthread_join(threads[i], NULL);
+        kerf_thread_join(&threads[i]);
         KERF_FRAME();
         kerf_figure job = kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_ZONE, "job");
         assert_int_equal(job.count + job.value, 0);
@@ -61,9 +80,9 @@ static void short_lived_threads_share_a_ring(void **state)
     (void)state;
     assert_ok(kerf_meter_start(&(kerf_meter_options){.max_threads = 2}));
     for (int i = 0; i < 200; i++) {
-        pthread_t thread;
-        assert_int_equal(pthread_create(&thread, NULL, work, NULL), 0);
-        pthread_join(thread, NULL);
+        kerf_thread thread;
+        assert_true(kerf_thread_start(&thread, work, NULL));
+        kerf_thread_join(&thread);
     }
     KERF_FRAME();
     kerf_summary summary;
@@ -92,6 +111,7 @@ static void what_a_small_ring_loses_is_counted(void **state)
     free(d);
 }
 
+#ifdef HAS_FORK
 static void a_child_of_fork_leaves_its_parent_alone(void **state)
 {
     (void)state;
@@ -114,12 +134,13 @@ static void a_child_of_fork_leaves_its_parent_alone(void **state)
     assert_int_equal(kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_CUMULATIVE, "steps").value, 1);
     assert_ok(kerf_meter_stop());
 }
+#endif
 
 static void a_long_frame_saves_the_past(void **state)
 {
     (void)state;
     static uint64_t now_ms;
-    (void)unlink("hitch-40.kerf");
+    (void)remove("hitch-40.kerf");
     assert_ok(kerf_meter_start(&(kerf_meter_options){.flight_ns = 600000000000,
                                                      .hitch_ns = 50000000,
                                                      .hitch_path = "hitch.kerf",
@@ -178,23 +199,62 @@ static void failures_are_reported_and_harmless(void **state)
                      KERF_IO_ERROR);
     assert_int_equal(kerf_meter_start(&(kerf_meter_options){.max_names = 5000}), KERF_BAD_ARGUMENT);
     assert_int_equal(kerf_meter_read(KERF_LAST_FRAME, NULL, NULL, 0), KERF_UNAVAILABLE);
-    assert_int_equal(setenv("KERF_CAPTURE", "/dev/full", 1), 0);
     assert_ok(kerf_meter_start(NULL));
-    assert_int_equal(unsetenv("KERF_CAPTURE"), 0);
     assert_int_equal(kerf_meter_start(NULL), KERF_BAD_ARGUMENT);
     assert_int_equal(kerf_meter_save("off.kerf"), KERF_BAD_ARGUMENT);
     KERF_FRAME();
     assert_int_equal(kerf_meter_frame_number(), 1);
-    assert_int_equal(kerf_meter_stop(), KERF_IO_ERROR);
+    assert_ok(kerf_meter_stop());
     assert_int_equal(kerf_crc32(0, "123456789", 9), 0xcbf43926);
 }
+
+#ifdef __linux__
+static void a_full_disk_is_reported_at_the_end(void **state)
+{
+    (void)state;
+    assert_int_equal(setenv("KERF_CAPTURE", "/dev/full", 1), 0);
+    assert_ok(kerf_meter_start(NULL));
+    assert_int_equal(unsetenv("KERF_CAPTURE"), 0);
+    KERF_FRAME();
+    assert_int_equal(kerf_meter_frame_number(), 1);
+    assert_int_equal(kerf_meter_stop(), KERF_IO_ERROR);
+}
+#endif
+
+#ifndef __EMSCRIPTEN__ /* which has no file locks */
+static void a_capture_in_use_is_left_alone(void **state)
+{
+    (void)state;
+    kerf_outlet parents;
+    bool is_busy;
+    assert_true(kerf_outlet_open(&parents, "taken.kerf", &is_busy));
+    assert_ok(kerf_meter_start(&(kerf_meter_options){.capture_path = "taken.kerf"}));
+    KERF_FRAME();
+    assert_ok(kerf_meter_stop());
+    assert_true(kerf_outlet_close(&parents));
+    char path[32];
+    (void)snprintf(path, sizeof path, "taken-%u.kerf", (unsigned)kerf_process_id());
+    decoded *d = decode_file(path);
+    assert_true(d->has_end && d->frames == 1);
+    assert_int_equal(remove(path), 0);
+    free(d);
+}
+#endif
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(many_threads_lose_nothing),
                                        cmocka_unit_test(short_lived_threads_share_a_ring),
                                        cmocka_unit_test(what_a_small_ring_loses_is_counted),
+#ifdef HAS_FORK
                                        cmocka_unit_test(a_child_of_fork_leaves_its_parent_alone),
+#endif
+#ifdef __linux__
+                                       cmocka_unit_test(a_full_disk_is_reported_at_the_end),
+#endif
+#ifndef __EMSCRIPTEN__
+                                       cmocka_unit_test(a_capture_in_use_is_left_alone),
+#endif
                                        cmocka_unit_test(a_long_frame_saves_the_past),
                                        cmocka_unit_test(the_past_is_the_newest_that_fits),
                                        cmocka_unit_test(failures_are_reported_and_harmless)};

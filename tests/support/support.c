@@ -6,8 +6,17 @@ void check_near(double actual, double expected, double tolerance, const char *fi
 {
     if (!(fabs(actual - expected) <= tolerance)) {
         print_error("%.17g is not within %g of %.17g\n", actual, tolerance, expected);
-        _fail(file, line);
+        print_error("at %s:%d\n", file, line);
+        fail();
     }
+}
+
+double test_share(void)
+{
+    const char *text = getenv("KERF_TEST_ROUNDS");
+    double share = text ? strtod(text, NULL) : 1;
+    assert_true(share > 0);
+    return share;
 }
 
 /* SplitMix64 (Steele, Lea and Flood, 2014). */

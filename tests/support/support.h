@@ -18,6 +18,9 @@
     check_near(actual, expected, tolerance, __FILE__, __LINE__)
 void check_near(double actual, double expected, double tolerance, const char *file, int line);
 
+/* How much of its usual work a heavy test should do: the variable KERF_TEST_ROUNDS, or 1. */
+double test_share(void);
+
 uint64_t random_bits(uint64_t *seed);
 uint32_t random_below(uint64_t *seed, uint32_t limit);
 double random_between(uint64_t *seed, double low, double high);

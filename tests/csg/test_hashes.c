@@ -1,0 +1,103 @@
+/* Pins the meshes of turned, scaled and round brushes as x86-64 builds them, so that every other
+ * platform must snap and round alike. test_guardrails.c does so for the benchmark's boxes. */
+#include "base/bits.h"
+#include "base/memory.h"
+#include "checks.h"
+
+#include <inttypes.h>
+
+enum { BRUSHES = 14, EDITS = 4 };
+
+/* One draw to a statement, since compilers differ in the order within one. */
+static kerf_transform any_transform(uint64_t *seed, double reach)
+{
+    kerf_transform t = {0};
+    for (int k = 0; k < 3; k++) {
+        t.position[k] = random_between(seed, -reach, reach);
+        t.rotation[k] = random_between(seed, -720, 720);
+        t.scale[k] = random_between(seed, 0.6, 1.5);
+        t.scale[k] *= random_below(seed, 4) ? 1 : -1;
+    }
+    for (int k = random_below(seed, 3) ? 4 : 0; k < 4; k++) {
+        t.quaternion[k] = random_between(seed, -1, 1);
+    }
+    return t;
+}
+
+static kerf_brush put_any(kerf_world *world, kerf_brush group, uint64_t *seed, uint32_t index)
+{
+    static const kerf_shape shapes[] = {KERF_SPHERE, KERF_BOX,   KERF_CYLINDER,
+                                        KERF_CONE,   KERF_WEDGE, KERF_HULL};
+    double points[3 * 9];
+    for (size_t i = 0; i < KERF_COUNT_OF(points); i++) {
+        points[i] = random_between(seed, -2, 2);
+    }
+    kerf_brush_desc desc = {.shape = shapes[index % KERF_COUNT_OF(shapes)], .material = index};
+    desc.op = index % 7 > 3 ? KERF_SUBTRACT : KERF_ADD;
+    desc.transform = any_transform(seed, 1.5);
+    for (int k = 0; k < 3; k++) {
+        desc.size[k] = random_between(seed, 1, 3);
+    }
+    desc.radius = desc.size[0] / 2;
+    desc.height = desc.size[2];
+    desc.count = desc.shape == KERF_HULL ? 9 : 5 + random_below(seed, 12);
+    desc.values = desc.shape == KERF_HULL ? points : NULL;
+    return put_in(world, group, desc);
+}
+
+/* Of all that a renderer gets: normals and texture coordinates too. */
+static uint64_t hash_of_corners(const kerf_mesh *mesh)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        if (!kerf_brush_is_none(mesh->triangles[i / 3].brush)) {
+            const kerf_vertex *v = &mesh->vertices[mesh->indices[i]];
+            sum += kerf_mix(kerf_hash_position(v->position) + 3 * kerf_hash_position(v->normal) +
+                            5 * kerf_hash_position((const float[3]){v->uv[0], v->uv[1], 0}));
+        }
+    }
+    return sum;
+}
+
+static uint64_t hash_of_scene(uint64_t seed, double reach, bool portable)
+{
+    kerf_world *world;
+    assert_ok(kerf_world_create(&(kerf_world_options){.is_portable = portable}, &world));
+    kerf_brush group = put(
+        world, (kerf_brush_desc){.shape = KERF_GROUP, .transform = any_transform(&seed, reach)});
+    kerf_brush brushes[BRUSHES];
+    for (uint32_t i = 0; i < BRUSHES; i++) {
+        brushes[i] = put_any(world, group, &seed, i);
+    }
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < EDITS; i++) {
+        kerf_transform moved = any_transform(&seed, 1.5);
+        assert_ok(kerf_brush_set_transform(world, brushes[random_below(&seed, BRUSHES)], &moved));
+        kerf_mesh_measures mesh = solid_of(world);
+        assert_true(mesh.triangles > 200);
+        hash = kerf_mix(hash + mesh.hash) + hash_of_corners(kerf_world_mesh(world));
+    }
+    kerf_world_destroy(world);
+    return hash;
+}
+
+static void scenes_near_and_far_have_their_hashes(void **state)
+{
+    (void)state;
+    static const uint64_t pins[8] = {0x0efa438de543a21fu, 0x49b9d1105703e8d3u, 0xfd20baf2e048aa7cu,
+                                     0x991335c97bb5fb53u, 0x74799f87d902df83u, 0xa8b9cc92a62cd644u,
+                                     0x4445afadc6616746u, 0x4153ca01b36397a1u};
+    static const double reaches[4] = {0, 10, 1000, 60000};
+    uint64_t hashes[KERF_COUNT_OF(pins)];
+    for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
+        hashes[i] = hash_of_scene(i, reaches[i % 4], i >= 4);
+        print_message("0x%016" PRIx64 "u,\n", hashes[i]);
+    }
+    assert_memory_equal(hashes, pins, sizeof pins);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(scenes_near_and_far_have_their_hashes)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
