@@ -5,6 +5,9 @@
 #include "level/document.h"
 #include "level/text.h"
 
+/* A face's points only fix its plane, and may lie far outside the grid. This is further still. */
+#define KERF_FARTHEST_MAP_POINT 1e12
+
 /* Adds each entity just as the file has it, after the document's still empty static world.
  * It writes over `text`. */
 bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,

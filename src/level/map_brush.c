@@ -2,6 +2,7 @@
 
 #include "base/vector.h"
 #include "csg/frame.h"
+#include "level/map.h"
 #include "level/map_texture.h"
 #include "level/textures.h"
 #include "level/traits.h"
@@ -12,6 +13,8 @@
 
 #define DEGREES_PER_RADIAN 57.29577951308232
 #define ROUNDING_NOISE 1e-11
+/* Within it, no dialect's texture numbers overflow. */
+#define LARGEST_MAPPING 1e100
 
 /* In the world. Its points run anticlockwise, seen from outside. */
 typedef struct face {
@@ -209,7 +212,7 @@ static void flatten(const face *on, const double function[4], const kerf_side *b
 
 static double inverse_of(double scale)
 {
-    return scale != 0 ? 1 / scale : 1;
+    return fabs(scale) > 1 / LARGEST_MAPPING ? 1 / scale : 1;
 }
 
 /* It has no shear, so of a sheared texture the second axis is only the nearest. */
@@ -320,11 +323,28 @@ static void write_tail(const kerf_map_writer *writer, const kerf_item *brush,
     }
 }
 
+/* What is written must load again. */
+static bool check_numbers(const kerf_map_writer *writer, const kerf_item *brush, const face *made)
+{
+    for (int i = 0; i < 9; i++) {
+        if (!(fabs(made->points[i / 3][i % 3]) <= KERF_FARTHEST_MAP_POINT)) {
+            return kerf_map_refuse(writer, brush, "a point on one of its sides is too far out");
+        }
+    }
+    return (fabs(made->side.u[3]) + length3(made->side.u) + fabs(made->side.v[3]) +
+                length3(made->side.v) <=
+            LARGEST_MAPPING) ||
+           kerf_map_refuse(writer, brush, "its texture coordinates are too large");
+}
+
 static bool write_face(const kerf_map_writer *writer, const kerf_item *brush,
                        const kerf_source_brush *like, face *made)
 {
     bool has_matrix = like->dialect >= KERF_BRUSH_DEF;
     settle_texture(made, !has_matrix, writer->document->is_map);
+    if (!check_numbers(writer, brush, made)) {
+        return false;
+    }
     write_plane(writer->out, made, like->dialect);
     if (has_matrix) {
         write_matrix(writer->out, made);

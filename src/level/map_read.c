@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-/* A face's points only fix its plane, and may lie far outside the grid. This is further still. */
-#define FARTHEST_POINT 1e12
 #define SHORTEST_NORMAL 1e-6
 
 enum { MOST_TRAILING_NUMBERS = 6 }; /* contents, flags and value, then Daikatana's colour */
@@ -97,7 +95,7 @@ static bool read_plane(reader *r, face *f)
 static bool check_plane(reader *r, const face *f)
 {
     for (size_t i = 0; i < KERF_COUNT_OF(f->values); i++) {
-        if (fabs(f->values[i]) > FARTHEST_POINT) {
+        if (fabs(f->values[i]) > KERF_FARTHEST_MAP_POINT) {
             char digits[KERF_NUMBER_SIZE];
             return KERF_FAIL(r->context, KERF_OUT_OF_RANGE, f->line,
                              "the coordinate %s is out of range",
