@@ -48,6 +48,7 @@ static bool read_number(const char *text, uint64_t *number)
 
 int main(int count, char **arguments)
 {
+    wanted_edits = (uint64_t)ceil((double)wanted_edits * test_share());
     if (count > 3 || (count > 1 && !read_number(arguments[1], &wanted_edits)) ||
         (count > 2 && !read_number(arguments[2], &seed))) {
         fprintf(stderr, "usage: %s [EDITS [FIRST_SEED]]\n", arguments[0]);

@@ -1,10 +1,10 @@
 add_executable(kerf_game game.c)
 target_link_libraries(kerf_game PRIVATE kerf)
-if(NOT CMAKE_CROSSCOMPILING)
-  return()
-endif()
 
-kerf_add_test(platform_failing SOURCES test_failing.c)
+add_executable(test_platform_failing test_failing.c ../support/support.c ../support/cmocka/cmocka.c)
+target_include_directories(test_platform_failing PRIVATE .. ../support/cmocka)
+target_link_libraries(test_platform_failing PRIVATE kerf)
+add_test(NAME platform_failing COMMAND test_platform_failing)
 
 set(KERF_HOST_COMMAND "" CACHE FILEPATH "A kerf that runs here, to read what the target records")
 if(KERF_HOST_COMMAND)
