@@ -26,7 +26,7 @@ typedef struct kerf_clock kerf_clock;
 typedef struct kerf_clock_options {
     kerf_allocator allocator;
     uint32_t step_hz;   /* 60, and at most 100,000. Also the frame rate, until that is set */
-    uint32_t max_steps; /* 5: a late turn catches up by no more, and drops the rest */
+    uint32_t max_steps; /* 5: of those that lateness adds to a turn; the rest are dropped */
 } kerf_clock_options;
 
 /* What the loop should do now. All zero: nothing. */
