@@ -1,7 +1,7 @@
 #include "launch.h"
 
-#include "level/text.h"
 #include "plain_scene.h"
+#include "text/text.h"
 
 #ifdef _WIN32
 

@@ -1,6 +1,6 @@
 #include "record.h"
 
-#include "level/json.h"
+#include "text/json.h"
 
 static void put_text_if_set(kerf_json_writer *json, const char *key, const char *text)
 {

@@ -2,7 +2,7 @@
 #ifndef KERF_BENCH_RECORD_H
 #define KERF_BENCH_RECORD_H
 
-#include "level/text.h"
+#include "text/text.h"
 #include "timing.h"
 
 typedef struct bench_record {

@@ -1,6 +1,6 @@
 #include "reference.h"
 
-#include "level/json.h"
+#include "text/json.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef KERF_BENCH_SUBJECT_H
 #define KERF_BENCH_SUBJECT_H
 
-#include "level/context.h"
 #include "scenarios.h"
+#include "text/context.h"
 
 typedef struct bench_subject {
     const char *name;

@@ -19,6 +19,19 @@ function(kerf_add_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}")
 endfunction()
 
+if(KERF_TOOLS)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+endif()
+
+# kerf_add_script_test(PREFIX NAME [VARIABLE=VALUE...]) runs test_NAME.py against the built command.
+function(kerf_add_script_test prefix name)
+  add_test(NAME ${prefix}_${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_property(TEST ${prefix}_${name} PROPERTY ENVIRONMENT ${ARGN}
+    KERF=$<TARGET_FILE:kerf_cli> KERF_SANITIZE=${KERF_SANITIZE}
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance:${PROJECT_SOURCE_DIR}/tests/analysis)
+endfunction()
+
 add_library(kerf_test_support STATIC support/support.c)
 target_link_libraries(kerf_test_support PUBLIC kerf ${cmocka})
 
@@ -29,6 +42,7 @@ add_subdirectory(pace)
 add_subdirectory(scene)
 add_subdirectory(platforms)
 if(KERF_TOOLS)
+  kerf_add_script_test(tree layers)
   add_subdirectory(level)
   add_subdirectory(analysis)
   add_subdirectory(editor)

@@ -1,8 +1,8 @@
 /* kerf govern: see docs/pacing.md. */
 #include "commands.h"
 
-#include "analysis/govern.h"
 #include "console.h"
+#include "govern_loop.h"
 #include "options.h"
 
 #include <stdio.h>

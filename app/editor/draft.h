@@ -3,8 +3,8 @@
 #ifndef KERF_EDITOR_DRAFT_H
 #define KERF_EDITOR_DRAFT_H
 
-#include "level/json.h"
 #include "level/state.h"
+#include "text/json.h"
 
 /* Where an item stands and what it is. A group is inserted and removed empty. */
 typedef struct standing {

@@ -1,7 +1,7 @@
 #include "editor/journal.h"
 
-#include "level/json.h"
 #include "level/state.h"
+#include "text/json.h"
 
 #include <errno.h>
 #include <stdio.h>

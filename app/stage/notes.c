@@ -1,6 +1,6 @@
 /* What a paged file needs beside its geometry, as JSON in its notes. */
-#include "level/json.h"
 #include "stage/stage.h"
+#include "text/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #define KERF_STAGE_H
 
 #include "level/document.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <kerf/scene.h>
 

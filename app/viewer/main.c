@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "heap.h"
-#include "level/json.h"
+#include "text/json.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "game/scenarios.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <kerf/meter.h>
 

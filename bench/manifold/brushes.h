@@ -2,7 +2,7 @@
 #ifndef KERF_BENCH_MANIFOLD_BRUSHES_H
 #define KERF_BENCH_MANIFOLD_BRUSHES_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 #include <manifold/types.h>
 

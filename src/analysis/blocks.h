@@ -2,8 +2,8 @@
 #ifndef KERF_ANALYSIS_BLOCKS_H
 #define KERF_ANALYSIS_BLOCKS_H
 
-#include "level/context.h"
 #include "meter/capture.h"
+#include "text/context.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "analysis/export.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
 
 #include "analysis/zones.h"
 #include "base/bits.h"
-#include "level/json.h"
+#include "text/json.h"
 
 #include <string.h>
 #include <yajl/yajl_gen.h>

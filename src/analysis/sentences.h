@@ -3,7 +3,7 @@
 #define KERF_ANALYSIS_SENTENCES_H
 
 #include "analysis/sheet.h"
-#include "level/json.h"
+#include "text/json.h"
 
 typedef KERF_ARRAY(char *) kerf_sentences;
 

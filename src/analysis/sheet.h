@@ -3,7 +3,7 @@
 #ifndef KERF_ANALYSIS_SHEET_H
 #define KERF_ANALYSIS_SHEET_H
 
-#include "level/text.h"
+#include "text/text.h"
 
 typedef enum kerf_form {
     KERF_FORM_TEXT,

@@ -1,6 +1,6 @@
 #include "analysis/source.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define KERF_ANALYSIS_ZONES_H
 
 #include "analysis/payload.h"
-#include "level/context.h"
+#include "text/context.h"
 
 typedef struct kerf_zone_stack kerf_zone_stack;
 

@@ -1,5 +1,6 @@
 /* The part of file.h that is the same on every system. */
 #include "base/file_system.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <string.h>
@@ -71,8 +72,9 @@ static int create_temporary(kerf_staged_file *file, FILE **out)
 {
     int folder_length = (int)(kerf_file_name(file->target) - file->target), error = EEXIST;
     for (int attempt = 0; attempt < NAME_ATTEMPTS && error == EEXIST; attempt++) {
-        int length = snprintf(file->temporary, KERF_PATH_SIZE, "%.*s.kerf-%lu-%d.tmp",
-                              folder_length, file->target, kerf_system_process_number(), attempt);
+        int length =
+            snprintf(file->temporary, KERF_PATH_SIZE, "%.*s.kerf-%lu-%d.tmp", folder_length,
+                     file->target, (unsigned long)kerf_process_id(), attempt);
         error = length < KERF_PATH_SIZE ? kerf_file_open(file->temporary, KERF_FILE_CREATE, out)
                                         : ENAMETOOLONG;
     }

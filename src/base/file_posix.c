@@ -130,11 +130,6 @@ int kerf_system_program_path(char path[KERF_PATH_SIZE])
 #endif
 }
 
-unsigned long kerf_system_process_number(void)
-{
-    return (unsigned long)getpid();
-}
-
 int kerf_folder_visit(const char *path, void (*visit)(void *user, const char *name), void *user)
 {
     DIR *folder = opendir(path);

@@ -22,7 +22,6 @@ void kerf_system_copy_permissions(FILE *file, const char *path);
 int kerf_system_sync(FILE *file);
 
 int kerf_system_program_path(char path[KERF_PATH_SIZE]);
-unsigned long kerf_system_process_number(void);
 
 #ifdef _WIN32
 /* CreateFileW, for a UTF-8 path. */

@@ -245,11 +245,6 @@ int kerf_system_program_path(char path[KERF_PATH_SIZE])
     return error_unless(length > 0 && length < KERF_PATH_SIZE && narrow(make_plain(wide), path));
 }
 
-unsigned long kerf_system_process_number(void)
-{
-    return GetCurrentProcessId();
-}
-
 int kerf_folder_visit(const char *path, void (*visit)(void *user, const char *name), void *user)
 {
     char text[KERF_PATH_SIZE];

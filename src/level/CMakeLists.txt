@@ -1,7 +1,7 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-file(GLOB level_sources CONFIGURE_DEPENDS *.c)
+file(GLOB level_sources CONFIGURE_DEPENDS *.c ../text/*.c)
 kerf_add_library(kerf-io io ${level_sources})
 target_link_libraries(kerf-io PUBLIC kerf)
 kerf_link_packages(kerf-io yajl stb)

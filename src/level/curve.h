@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_CURVE_H
 #define KERF_LEVEL_CURVE_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 #define KERF_MAX_CURVE_POINTS 255 /* along a row or a column */
 #define KERF_MAX_CURVE_STEPS 64

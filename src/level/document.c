@@ -1,7 +1,7 @@
 #include "level/document.h"
 
 #include "csg/shapes.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <string.h>

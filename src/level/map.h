@@ -3,7 +3,7 @@
 #define KERF_LEVEL_MAP_H
 
 #include "level/document.h"
-#include "level/text.h"
+#include "text/text.h"
 
 /* A face's points only fix its plane, and may lie far outside the grid. This is further still. */
 #define KERF_FARTHEST_MAP_POINT 1e12

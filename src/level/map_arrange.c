@@ -1,6 +1,6 @@
 #include "level/map.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -228,6 +228,9 @@ bool kerf_map_arrange(kerf_context *context, kerf_document *document)
         ok = arrange_entity(context, document, entity, &cutters);
     }
     ok = ok && (!all_solid || kerf_document_unite(context, document));
+    if (all_solid) {
+        kerf_item_make_solid(&cutters);
+    }
     kerf_item_take_children(&world->root, &cutters);
     return ok;
 }

@@ -3,7 +3,7 @@
 #define KERF_LEVEL_MAP_BRUSH_H
 
 #include "level/document.h"
-#include "level/text.h"
+#include "text/text.h"
 
 typedef struct kerf_map_writer {
     kerf_context *context;

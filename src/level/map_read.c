@@ -3,8 +3,8 @@
 #include "base/vector.h"
 #include "level/map_scan.h"
 #include "level/map_texture.h"
-#include "level/text.h"
 #include "level/traits.h"
+#include "text/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "level/map_scan.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <string.h>

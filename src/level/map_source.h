@@ -3,7 +3,7 @@
 #ifndef KERF_LEVEL_MAP_SOURCE_H
 #define KERF_LEVEL_MAP_SOURCE_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 typedef enum kerf_dialect {
     KERF_VALVE,

@@ -1,6 +1,6 @@
 #include "level/materials.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef KERF_LEVEL_MATERIALS_H
 #define KERF_LEVEL_MATERIALS_H
 
-#include "level/context.h"
-#include "level/lookup.h"
+#include "text/context.h"
+#include "text/lookup.h"
 
 #define KERF_MAX_NAME_BYTES 255
 

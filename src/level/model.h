@@ -4,8 +4,8 @@
 #define KERF_LEVEL_MODEL_H
 
 #include "level/document.h"
-#include "level/text.h"
 #include "level/textures.h"
+#include "text/text.h"
 
 #define KERF_NODE_NAME_SIZE 160
 

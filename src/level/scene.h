@@ -3,7 +3,7 @@
 #define KERF_LEVEL_SCENE_H
 
 #include "level/document.h"
-#include "level/json.h"
+#include "text/json.h"
 
 /* In the order of kerf_op, kerf_contents and kerf_shape. Each ends with NULL. */
 extern const char *const kerf_op_names[], *const kerf_contents_names[], *const kerf_shape_names[];

@@ -1,7 +1,7 @@
 #include "level/textures.h"
 
 #include "level/materials.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <stb_image.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_TEXTURES_H
 #define KERF_LEVEL_TEXTURES_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 #define KERF_DEFAULT_IMAGE_SIZE 64
 

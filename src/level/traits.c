@@ -1,6 +1,6 @@
 #include "level/traits.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <string.h>
 

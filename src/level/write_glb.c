@@ -4,8 +4,8 @@
 #include "level/model.h"
 
 #include "csg/frame.h"
-#include "level/json.h"
 #include "level/traits.h"
+#include "text/json.h"
 
 #include <math.h>
 #include <stdio.h>

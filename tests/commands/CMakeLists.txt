@@ -1,9 +1,4 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
-add_test(NAME commands_limits COMMAND Python3::Interpreter -B -m unittest -v test_limits
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_property(TEST commands_limits PROPERTY ENVIRONMENT KERF=$<TARGET_FILE:kerf_cli>
-  KERF_SANITIZE=${KERF_SANITIZE} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance)
+kerf_add_script_test(commands limits)
 
 if(NOT KERF_SANITIZE)
   pkg_get_variable(stb_folder stb includedir)

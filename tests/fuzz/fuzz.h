@@ -2,8 +2,8 @@
 #ifndef KERF_TEST_FUZZ_H
 #define KERF_TEST_FUZZ_H
 
-#include "level/text.h"
 #include "support/support.h"
+#include "text/text.h"
 
 /* One input on its way through a target. */
 typedef struct trial {

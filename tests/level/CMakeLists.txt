@@ -7,11 +7,6 @@ foreach(name allocations bad_input edits map_rules map_syntax parts reload scene
 endforeach()
 
 # These drive the command, through the acceptance tests' harness.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 foreach(name collision command map_save mesh_files)
-  add_test(NAME level_${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_property(TEST level_${name} PROPERTY ENVIRONMENT
-    KERF=$<TARGET_FILE:kerf_cli> KERF_SANITIZE=${KERF_SANITIZE}
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance)
+  kerf_add_script_test(level ${name})
 endforeach()

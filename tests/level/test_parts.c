@@ -1,9 +1,9 @@
 /* The layer's containers and numbers, against plain arrays and the C library. */
 #include "support/support.h"
 
-#include "level/lookup.h"
 #include "level/sequence.h"
-#include "level/text.h"
+#include "text/lookup.h"
+#include "text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,9 +6,5 @@ foreach(name jobs history)
 endforeach()
 
 if(KERF_TOOLS)
-  find_package(Python3 REQUIRED COMPONENTS Interpreter)
-  add_test(NAME pace_govern COMMAND Python3::Interpreter -B -m unittest -v test_govern
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_property(TEST pace_govern PROPERTY ENVIRONMENT
-    KERF=$<TARGET_FILE:kerf_cli> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance)
+  kerf_add_script_test(pace govern)
 endif()

@@ -4,17 +4,16 @@ if(NOT KERF_INSTALL OR NOT KERF_SHARED OR KERF_TRACY OR CMAKE_CROSSCOMPILING
   return()
 endif()
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # kerf_add_package_test(NAME VARIABLE=VALUE...) runs test_NAME.py.
 function(kerf_add_package_test name)
-  add_test(NAME package_${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  kerf_add_script_test(package ${name}
+    ${ARGN}
+    KERF_BUILD=${PROJECT_BINARY_DIR}
+    KERF_VIEWER=$<BOOL:${KERF_VIEWER}>
+    KERF_LIBDIR=${CMAKE_INSTALL_LIBDIR}
+    CC=${CMAKE_C_COMPILER})
   set_property(TEST package_${name} PROPERTY LABELS package)
-  set_property(TEST package_${name} PROPERTY ENVIRONMENT ${ARGN}
-    KERF=$<TARGET_FILE:kerf_cli> KERF_BUILD=${PROJECT_BINARY_DIR} KERF_VIEWER=$<BOOL:${KERF_VIEWER}>
-    KERF_LIBDIR=${CMAKE_INSTALL_LIBDIR} CC=${CMAKE_C_COMPILER}
-    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance)
 endfunction()
 
 foreach(name installed archives subproject manual)

@@ -10,8 +10,4 @@ foreach(name program journal)
   target_compile_definitions(test_released_${name} PRIVATE SAMPLES="${samples}")
 endforeach()
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME released_files COMMAND Python3::Interpreter -B -m unittest -v test_files
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_property(TEST released_files PROPERTY ENVIRONMENT KERF=$<TARGET_FILE:kerf_cli>
-  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance)
+kerf_add_script_test(released files)

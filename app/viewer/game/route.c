@@ -1,7 +1,7 @@
 #include "game/route.h"
 
 #include "heap.h"
-#include "level/json.h"
+#include "text/json.h"
 
 enum { ROUTE_VERSION = 1, LEG_NUMBERS = 10, LONGEST_LEG = 1000000 };
 

@@ -1,6 +1,6 @@
 #include "render/gl.h"
 
-#include "level/text.h"
+#include "text/text.h"
 
 #include <kerf/meter.h>
 

@@ -2,7 +2,7 @@
 #ifndef KERF_VIEWER_GL_H
 #define KERF_VIEWER_GL_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 #include <epoxy/gl.h>
 

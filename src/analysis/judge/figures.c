@@ -1,7 +1,7 @@
 #include "analysis/judge/figures.h"
 
 #include "analysis/judge/runs.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef KERF_ANALYSIS_JUDGE_PICTURES_H
 #define KERF_ANALYSIS_JUDGE_PICTURES_H
 
-#include "level/text.h"
+#include "text/text.h"
 
 enum { KERF_MAX_PICTURE_PIXELS = 1 << 26 };
 

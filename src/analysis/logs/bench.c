@@ -1,6 +1,6 @@
 /* Bench records: a JSON object on each line. */
 #include "analysis/logs/formats.h"
-#include "level/json.h"
+#include "text/json.h"
 
 #include <string.h>
 

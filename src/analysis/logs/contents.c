@@ -1,7 +1,7 @@
 /* A log's names, streams, notes and facts. */
 #include "analysis/logs/formats.h"
 #include "analysis/wording.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <string.h>
 

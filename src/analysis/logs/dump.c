@@ -1,6 +1,6 @@
 /* A raw dump is read as the recorder would have read the live memory. */
 #include "analysis/logs/formats.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "analysis/logs/formats.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <errno.h>
 #include <stdlib.h>

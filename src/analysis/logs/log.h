@@ -6,8 +6,8 @@
 #include "analysis/sentences.h"
 #include "analysis/source.h"
 #include "analysis/verdict.h"
-#include "level/context.h"
-#include "level/lookup.h"
+#include "text/context.h"
+#include "text/lookup.h"
 
 enum { KERF_MAX_LOG_FRAMES = 50000000, KERF_MAX_LOG_NAMES = 65536, KERF_MAX_STREAMS = 4096 };
 

@@ -1,6 +1,6 @@
 /* Tells a log's format by how it begins, whatever the file is called. */
 #include "analysis/logs/formats.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define KERF_ANALYSIS_LOGS_ROWS_H
 
 #include "analysis/logs/formats.h"
-#include "level/text.h"
+#include "text/text.h"
 
 typedef struct kerf_rows kerf_rows;
 

@@ -2,7 +2,7 @@
 #ifndef KERF_ANALYSIS_LOGS_SPOOL_H
 #define KERF_ANALYSIS_LOGS_SPOOL_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* A Chrome trace as a log. Its events may come in any order, so they are sorted on disk. */
 #include "analysis/logs/spool.h"
 #include "analysis/logs/trace_scan.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "analysis/logs/trace_scan.h"
 
 #include "analysis/logs/shortener.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The list that a programmer should work down. docs/report.md states each rule. */
 #include "analysis/profile/steps.h"
 #include "analysis/wording.h"
-#include "level/text.h"
+#include "text/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef KERF_ANALYSIS_RECORD_MAPPED_H
 #define KERF_ANALYSIS_RECORD_MAPPED_H
 
-#include "level/context.h"
 #include "meter/layout.h"
+#include "text/context.h"
 
 typedef struct kerf_mapped {
     kerf_view view;

@@ -2,7 +2,7 @@
 #ifndef KERF_ANALYSIS_RECORD_PROC_H
 #define KERF_ANALYSIS_RECORD_PROC_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 enum { KERF_PROCESS_NAME_SIZE = 16 };
 

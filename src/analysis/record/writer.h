@@ -2,8 +2,8 @@
 #ifndef KERF_ANALYSIS_RECORD_WRITER_H
 #define KERF_ANALYSIS_RECORD_WRITER_H
 
-#include "level/context.h"
 #include "meter/capture.h"
+#include "text/context.h"
 
 typedef struct kerf_writer {
     int descriptor;

@@ -4,7 +4,7 @@
 
 #include "analysis/profile/profile.h"
 #include "analysis/sheet.h"
-#include "level/json.h"
+#include "text/json.h"
 
 /* In any form but JUnit's. Failures stick to the buffer. */
 void kerf_report_write(const kerf_profile *profile, kerf_form form, kerf_buffer *out);

@@ -1,4 +1,4 @@
-#include "level/lookup.h"
+#include "text/lookup.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Plays a log's frames through the governor, in a closed loop on a simulated clock. */
-#ifndef KERF_ANALYSIS_GOVERN_H
-#define KERF_ANALYSIS_GOVERN_H
+#ifndef KERF_CLI_GOVERN_LOOP_H
+#define KERF_CLI_GOVERN_LOOP_H
 
 #include "analysis/profile/frames.h"
 

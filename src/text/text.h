@@ -1,8 +1,8 @@
 /* Text in and out, the same in every locale. */
-#ifndef KERF_LEVEL_TEXT_H
-#define KERF_LEVEL_TEXT_H
+#ifndef KERF_TEXT_TEXT_H
+#define KERF_TEXT_TEXT_H
 
-#include "level/context.h"
+#include "text/context.h"
 
 /* NULL: out of memory. */
 char *kerf_text_copy(const kerf_allocator *allocator, const char *text);

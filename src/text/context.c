@@ -1,4 +1,4 @@
-#include "level/context.h"
+#include "text/context.h"
 
 #include <errno.h>
 #include <stdarg.h>

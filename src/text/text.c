@@ -1,4 +1,4 @@
-#include "level/text.h"
+#include "text/text.h"
 
 #include <errno.h>
 #include <math.h>

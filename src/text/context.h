@@ -1,7 +1,7 @@
-/* What one call into the level layer carries: its allocator, and where its messages go.
+/* What one call into libkerf-io carries: its allocator, and where its messages go.
  * A function that takes a context and returns false or NULL has put the reason there. */
-#ifndef KERF_LEVEL_CONTEXT_H
-#define KERF_LEVEL_CONTEXT_H
+#ifndef KERF_TEXT_CONTEXT_H
+#define KERF_TEXT_CONTEXT_H
 
 #include "base/file.h"
 

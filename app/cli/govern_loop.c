@@ -1,4 +1,4 @@
-#include "analysis/govern.h"
+#include "govern_loop.h"
 
 #include "analysis/wording.h"
 

@@ -1,4 +1,4 @@
-#include "level/json.h"
+#include "text/json.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A hash table keyed by bytes. It borrows its keys, which must stay where they are. */
-#ifndef KERF_LEVEL_LOOKUP_H
-#define KERF_LEVEL_LOOKUP_H
+#ifndef KERF_TEXT_LOOKUP_H
+#define KERF_TEXT_LOOKUP_H
 
 #include "base/memory.h"
 

@@ -1,8 +1,8 @@
 /* JSON through yajl: read into a tree that remembers lines, and written into a buffer. */
-#ifndef KERF_LEVEL_JSON_H
-#define KERF_LEVEL_JSON_H
+#ifndef KERF_TEXT_JSON_H
+#define KERF_TEXT_JSON_H
 
-#include "level/text.h"
+#include "text/text.h"
 
 /* ---- Reading ---- */
 
