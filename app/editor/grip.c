@@ -189,14 +189,12 @@ static bool list_planes(editor *of, kerf_brush_desc *desc, value_array *values)
     kerf_plane_array planes = {0};
     unplaced.transform = (kerf_transform){0};
     bool ok = kerf_succeeded(&of->context,
-                             kerf_shape_planes(of->context.allocator, &unplaced, grid, &planes)) &&
-              kerf_allocated(&of->context,
-                             KERF_RESERVE(of->context.allocator, values, 4 * planes.count) &&
-                                 values->items);
+                             kerf_shape_planes(of->context.allocator, &unplaced, grid, &planes));
     for (size_t i = 0; ok && i < 4 * (size_t)planes.count; i++) {
         const kerf_plane *plane = &planes.items[i / 4];
-        values->items[i] = (i % 4 < 3 ? plane->normal[i % 4] : (double)plane->offset / grid) /
-                           kerf_plane_length(plane);
+        double value = i % 4 < 3 ? plane->normal[i % 4] : (double)plane->offset / grid;
+        ok = kerf_allocated(&of->context, KERF_PUSH(of->context.allocator, values,
+                                                    value / kerf_plane_length(plane)));
     }
     *desc = (kerf_brush_desc){
         desc->op,       KERF_PLANES, .values = values->items,       planes.count, desc->transform,
@@ -236,7 +234,8 @@ static bool drag_face(const grip *held, double distance)
     bool has_points = look.desc.shape == KERF_FACES;
     bool ok = has_points || look.desc.shape == KERF_PLANES ? copy_values(of, &look.desc, &values)
                                                            : list_planes(of, &look.desc, &values);
-    ok = ok && (held->part < look.desc.count || EDITOR_REFUSE(of, "it has no such side"));
+    ok = ok && ((values.items && held->part < look.desc.count) ||
+                EDITOR_REFUSE(of, "it has no such side"));
     if (ok) {
         push_side(&held->cage.frame, has_points, &values.items[(has_points ? 9 : 4) * held->part],
                   distance);

@@ -163,7 +163,9 @@ typedef struct kerf_stream_options {
     uint32_t view_triangles; /* the most in a view, the nearest first. By default all */
 } kerf_stream_options;
 
-/* Makes an empty scene show a paged file. The notes last as long as the scene. */
+/* Makes an empty scene show a paged file. The notes are bytes with no NUL after them, and last as
+ * long as the scene. KERF_BAD_FILE: it is no paged file of this version, or its index is damaged.
+ */
 kerf_status kerf_scene_open_pages(kerf_scene *scene, const kerf_stream_options *options,
                                   const void **notes, uint32_t *note_bytes);
 
