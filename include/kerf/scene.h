@@ -87,7 +87,7 @@ typedef struct kerf_camera {
 void kerf_camera_matrix(const kerf_camera *camera, float matrix[16]);
 
 /* By material, and always in one order. It lasts until the scene's next call that is not about
- * objects or lights. */
+ * objects or lights; of pages, also only until the jobs' next commit. */
 typedef struct kerf_batches {
     const kerf_batch *const *list;
     uint32_t count;
@@ -153,7 +153,8 @@ kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t
                             bool (*write)(void *user, const void *bytes, size_t size), void *user);
 
 typedef struct kerf_stream_options {
-    /* Called on the jobs' workers, even for a while after the scene is destroyed. */
+    /* False unless it read all `size` bytes. kerf_scene_open_pages calls it, and then the jobs'
+     * workers do, even for a while after the scene is destroyed. */
     bool (*read)(void *user, uint64_t offset, void *bytes, size_t size);
     void *user;
     kerf_jobs *jobs;         /* which must outlive the scene. The caller commits them */
@@ -163,9 +164,11 @@ typedef struct kerf_stream_options {
     uint32_t view_triangles; /* the most in a view, the nearest first. By default all */
 } kerf_stream_options;
 
-/* Makes an empty scene show a paged file. The notes are bytes with no NUL after them, and last as
- * long as the scene. KERF_BAD_FILE: it is no paged file of this version, or its index is damaged.
- */
+/* Makes a new scene show a paged file. The notes are bytes with no NUL after them, and last as long
+ * as the scene; both pointers may be NULL.
+ * KERF_IO_ERROR: `read` gave no header, as of a file that is missing or under 24 bytes.
+ * KERF_BAD_FILE: it is no paged file, or its index is damaged or cut short.
+ * KERF_TOO_LARGE: its version is later than this Kerf's. */
 kerf_status kerf_scene_open_pages(kerf_scene *scene, const kerf_stream_options *options,
                                   const void **notes, uint32_t *note_bytes);
 

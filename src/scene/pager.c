@@ -1,5 +1,4 @@
 /* Keeps the pages that a camera needs most in a fixed pool. Each page is a chunk. */
-#include "base/bits.h"
 #include "meter/capture.h"
 #include "pace/timer.h"
 #include "scene/pages.h"
@@ -74,12 +73,13 @@ static kerf_status read_index(kerf_pager *pager)
 {
     const kerf_stream_options *options = &pager->options;
     uint8_t header[KERF_PAGES_HEADER_BYTES];
-    if (!options->read(options->user, 0, header, sizeof header) ||
-        memcmp(header, KERF_PAGES_MAGIC, 8) != 0 ||
-        kerf_word_at(header + 8) != KERF_PAGES_VERSION ||
-        kerf_word_at(header + 12) > KERF_MAX_PAGES ||
+    if (!options->read(options->user, 0, header, sizeof header)) {
+        return KERF_IO_ERROR;
+    }
+    uint32_t version = memcmp(header, KERF_PAGES_MAGIC, 8) == 0 ? kerf_word_at(header + 8) : 0;
+    if (version != KERF_PAGES_VERSION || kerf_word_at(header + 12) > KERF_MAX_PAGES ||
         kerf_word_at(header + 16) > KERF_MAX_NOTE_BYTES) {
-        return KERF_BAD_FILE;
+        return version > KERF_PAGES_VERSION ? KERF_TOO_LARGE : KERF_BAD_FILE;
     }
     pager->page_count = kerf_word_at(header + 12);
     pager->index_bytes =
@@ -88,7 +88,8 @@ static kerf_status read_index(kerf_pager *pager)
     if (!pager->index) {
         return KERF_NO_MEMORY;
     }
-    bool is_sound = options->read(options->user, sizeof header, pager->index, pager->index_bytes) &&
+    bool is_sound = (pager->index_bytes == 0 || options->read(options->user, sizeof header,
+                                                              pager->index, pager->index_bytes)) &&
                     kerf_crc32(0, pager->index, pager->index_bytes) == kerf_word_at(header + 20);
     return is_sound ? KERF_OK : KERF_BAD_FILE;
 }

@@ -4,6 +4,8 @@
 
 #define FRAME_NS UINT64_C(16000000)
 
+enum { VERSION_AT = 8 };
+
 static struct {
     uint8_t bytes[1 << 21];
     size_t size;
@@ -25,7 +27,7 @@ static bool write_file(void *user, const void *bytes, size_t size)
 static bool read_file(void *user, uint64_t offset, void *bytes, size_t size)
 {
     (void)user;
-    return offset + size <= file.size && memcpy(bytes, file.bytes + offset, size);
+    return size > 0 && offset + size <= file.size && memcpy(bytes, file.bytes + offset, size);
 }
 
 static int cook(void **state)
@@ -57,6 +59,15 @@ static renderer *open_pages(kerf_stream_options options)
     assert_ok(kerf_scene_open_pages(made->scene, &options, &notes, &size));
     assert_memory_equal(notes, "notes", size);
     return made;
+}
+
+static kerf_status try_to_open(kerf_jobs *jobs)
+{
+    renderer *made = renderer_begin(0);
+    kerf_status status = kerf_scene_open_pages(
+        made->scene, &(kerf_stream_options){read_file, .jobs = jobs}, NULL, NULL);
+    renderer_end(made);
+    return status;
 }
 
 static picture settle(renderer *made, kerf_jobs *jobs, const kerf_camera *camera, uint64_t frame_ns)
@@ -130,15 +141,33 @@ static void damage_costs_only_its_pages(void **state)
                 drawn + dropped == picture_of_mesh(kerf_world_mesh(file.world), NULL).count);
     renderer_end(made);
     for (size_t at = 0; at < 100; at += 3) {
-        made = renderer_begin(0);
         file.bytes[at] ^= 64;
-        assert_int_equal(kerf_scene_open_pages(made->scene,
-                                               &(kerf_stream_options){read_file, .jobs = jobs},
-                                               NULL, NULL),
-                         KERF_BAD_FILE);
+        assert_int_equal(try_to_open(jobs),
+                         at / 4 == VERSION_AT / 4 ? KERF_TOO_LARGE : KERF_BAD_FILE);
         file.bytes[at] ^= 64;
-        renderer_end(made);
     }
+    kerf_jobs_destroy(jobs);
+}
+
+static void a_refusal_names_its_cause(void **state)
+{
+    (void)state;
+    const kerf_status by_version[] = {KERF_BAD_FILE, KERF_OK, KERF_TOO_LARGE};
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(NULL, &jobs));
+    for (uint8_t version = 0; version < 3; version++) {
+        file.bytes[VERSION_AT] = version;
+        assert_int_equal(try_to_open(jobs), by_version[version]);
+    }
+    file.bytes[VERSION_AT] = 1;
+    file.size = 30;
+    assert_int_equal(try_to_open(jobs), KERF_BAD_FILE);
+    file.size = 0;
+    assert_int_equal(try_to_open(jobs), KERF_IO_ERROR);
+    renderer *empty = renderer_begin(0);
+    assert_ok(kerf_scene_cook(empty->scene, NULL, 0, write_file, NULL));
+    assert_ok(try_to_open(jobs));
+    renderer_end(empty);
     kerf_jobs_destroy(jobs);
 }
 
@@ -200,7 +229,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         PAGES_TEST(any_pool_that_holds_the_view_shows_it_all),
-        PAGES_TEST(budgets_limit_what_is_loaded_and_drawn), PAGES_TEST(damage_costs_only_its_pages),
+        PAGES_TEST(budgets_limit_what_is_loaded_and_drawn),
+        PAGES_TEST(damage_costs_only_its_pages),
+        PAGES_TEST(a_refusal_names_its_cause),
         PAGES_TEST(a_header_past_a_limit_is_refused_before_any_allocation),
         PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
