@@ -196,6 +196,9 @@ static kerf_bounds carry(const kerf_bounds *bounds, const float matrix[16])
 {
     kerf_bounds moved;
     for (int row = 0; row < 3; row++) {
+        if (bounds->low[row] > bounds->high[row]) {
+            return *bounds; /* what is empty stays so */
+        }
         moved.low[row] = moved.high[row] = matrix[12 + row];
         for (int k = 0; k < 3; k++) {
             float a = matrix[4 * k + row] * bounds->low[k],

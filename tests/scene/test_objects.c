@@ -60,9 +60,28 @@ static void a_full_pool_rejects_and_a_crowd_waits(void **state)
     kerf_scene_destroy(scene);
 }
 
+static void empty_bounds_stay_empty(void **state)
+{
+    (void)state;
+    const kerf_bounds empty[] = {
+        {{0, 0, 1}, {1, 1, 0}},
+        {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}}};
+    kerf_scene *scene;
+    assert_ok(kerf_scene_create(NULL, &scene));
+    for (int i = 0; i < 2; i++) {
+        kerf_object pivot;
+        assert_ok(
+            kerf_object_spawn(scene, &(kerf_pose){.position = {1, 2, 3}}, &empty[i], none, &pivot));
+        const kerf_bounds *bounds = &kerf_object_placement(scene, pivot)->bounds;
+        assert_true(bounds->low[2] > bounds->high[2]);
+    }
+    kerf_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(matrices_are_rebuilt_only_on_change),
+                                       cmocka_unit_test(empty_bounds_stay_empty),
                                        cmocka_unit_test(a_full_pool_rejects_and_a_crowd_waits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
