@@ -158,7 +158,9 @@ typedef struct kerf_hud {
 
 #if KERF_METER_LEVEL > KERF_METER_OFF
 
-/* `options` may be NULL. Fails if it is running. In a child of fork it is stopped. */
+/* `options` may be NULL. In a child of fork it is stopped. KERF_BAD_ARGUMENT: it is running, or an
+ * option is wrong. KERF_TOO_LARGE: one is past its limit. KERF_NO_MEMORY: also if `memory` is too
+ * small. KERF_IO_ERROR: the capture cannot be created. */
 #define kerf_meter_start(...) kerf_meter_start_at(KERF_METER_LEVEL, __VA_ARGS__)
 kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options);
 

@@ -10,14 +10,13 @@ kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options)
         return KERF_BAD_ARGUMENT;
     }
     kerf_meter_options given = *options;
-    kerf_mapping *plan = given.memory;
-    size_t bytes = given.memory_bytes >= sizeof *plan && (uintptr_t)plan % 8 == 0
-                       ? kerf_meter_plan(&given, plan)
-                       : 0;
-    if (bytes == 0) {
-        return KERF_BAD_ARGUMENT;
+    kerf_mapping *plan = given.memory; /* which is too large for a small stack */
+    kerf_status status =
+        given.memory_bytes < sizeof *plan ? KERF_NO_MEMORY : kerf_meter_plan(&given, plan);
+    if (status != KERF_OK) {
+        return status;
     }
-    KERF_FILL(plan + 1, 0, bytes - sizeof *plan);
+    KERF_FILL(plan + 1, 0, (size_t)plan->bytes - sizeof *plan);
     plan->level = (uint32_t)level;
     kerf_meter_open(&given, plan, given.memory, &(kerf_host){0});
     return KERF_OK;

@@ -145,11 +145,11 @@ static kerf_status start(int level, kerf_meter_options *o)
         o->clock_bits = 64;
     }
     kerf_mapping plan;
-    size_t bytes = kerf_meter_plan(o, &plan);
-    if (bytes == 0 || kerf_meter_is_running()) {
-        return KERF_BAD_ARGUMENT;
+    kerf_status status = kerf_meter_is_running() ? KERF_BAD_ARGUMENT : kerf_meter_plan(o, &plan);
+    if (status != KERF_OK) {
+        return status;
     }
-    void *memory = o->memory ? memset(o->memory, 0, bytes) : map_memory(&plan);
+    void *memory = o->memory ? memset(o->memory, 0, (size_t)plan.bytes) : map_memory(&plan);
     if (!memory) {
         return KERF_NO_MEMORY;
     }
@@ -163,8 +163,7 @@ static kerf_status start(int level, kerf_meter_options *o)
     kerf_meter_open(o, &plan, memory, &calls);
     kerf_meter_writer();
     bool records = o->capture_path || o->flight_ns || o->hitch_ns;
-    kerf_status status =
-        records ? kerf_recorder_start(&kerf_meter.view, o, &host.recorder) : KERF_OK;
+    status = records ? kerf_recorder_start(&kerf_meter.view, o, &host.recorder) : KERF_OK;
     if (status != KERF_OK) {
         stop();
     }

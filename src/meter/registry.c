@@ -43,22 +43,27 @@ static void lay_out(kerf_mapping *plan)
     plan->bytes = plan->rings_at + plan->ring_capacity * plan->ring_bytes;
 }
 
-static bool fill_defaults(kerf_meter_options *o)
+static kerf_status fill_defaults(kerf_meter_options *o)
 {
     o->max_names = o->max_names ? o->max_names : USUAL_NAMES;
     o->max_threads = o->max_threads ? o->max_threads : o->memory ? 1 : USUAL_THREADS;
     o->ring_events = o->ring_events ? o->ring_events : o->memory ? MOST_EVENTS : USUAL_EVENTS;
     o->telemetry_ns = o->telemetry_ns ? o->telemetry_ns : 500000000;
     o->clock_bits = o->clock_bits ? o->clock_bits : 64;
-    return o->max_names <= 1 << KERF_NAME_BITS && o->max_threads <= MOST_THREADS &&
-           o->ring_events <= MOST_EVENTS && (uintptr_t)o->memory % 8 == 0 && o->clock_bits >= 16 &&
-           o->clock_bits <= 64 && (!o->clock || o->ticks_per_second > 0);
+    if (o->max_names > 1 << KERF_NAME_BITS || o->max_threads > MOST_THREADS ||
+        o->ring_events > MOST_EVENTS) {
+        return KERF_TOO_LARGE;
+    }
+    bool is_sound = (uintptr_t)o->memory % 8 == 0 && o->clock_bits >= 16 && o->clock_bits <= 64 &&
+                    (!o->clock || o->ticks_per_second > 0);
+    return is_sound ? KERF_OK : KERF_BAD_ARGUMENT;
 }
 
-size_t kerf_meter_plan(kerf_meter_options *o, kerf_mapping *plan)
+kerf_status kerf_meter_plan(kerf_meter_options *o, kerf_mapping *plan)
 {
-    if (!fill_defaults(o)) {
-        return 0;
+    kerf_status status = fill_defaults(o);
+    if (status != KERF_OK) {
+        return status;
     }
     *plan = (kerf_mapping){.version = KERF_LAYOUT_VERSION,
                            .name_capacity = o->max_names,
@@ -71,10 +76,10 @@ size_t kerf_meter_plan(kerf_meter_options *o, kerf_mapping *plan)
     for (lay_out(plan); o->memory && plan->bytes > o->memory_bytes; lay_out(plan)) {
         plan->ring_events /= 2;
         if (plan->ring_events < FEWEST_EVENTS) {
-            return 0;
+            return KERF_NO_MEMORY;
         }
     }
-    return plan->bytes <= SIZE_MAX / 2 ? (size_t)plan->bytes : 0;
+    return plan->bytes <= SIZE_MAX / 2 ? KERF_OK : KERF_NO_MEMORY;
 }
 
 void kerf_meter_lock(void)

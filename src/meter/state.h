@@ -104,8 +104,8 @@ static inline int64_t kerf_ticks_to_ns(uint64_t ticks)
 
 /* ---- registry.c ---- */
 
-/* Fills in the defaults, and returns the bytes needed. 0: the options are wrong. */
-size_t kerf_meter_plan(kerf_meter_options *options, kerf_mapping *plan);
+/* Fills in the defaults, and lays out the `bytes` that they need. */
+kerf_status kerf_meter_plan(kerf_meter_options *options, kerf_mapping *plan);
 /* Starts in zeroed memory. The plan has gained its level, process, rate and start_ns. */
 void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan, void *memory,
                      const kerf_host *host);

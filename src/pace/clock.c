@@ -28,7 +28,7 @@ kerf_status kerf_clock_create(const kerf_clock_options *options, kerf_clock **cl
 {
     kerf_clock_options chosen = options ? *options : (kerf_clock_options){0};
     if (!clock || chosen.step_hz > MAX_HZ) {
-        return KERF_BAD_ARGUMENT;
+        return clock ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     chosen.step_hz = chosen.step_hz ? chosen.step_hz : DEFAULT_HZ;
     chosen.max_steps = chosen.max_steps ? chosen.max_steps : DEFAULT_MAX_STEPS;

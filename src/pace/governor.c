@@ -90,7 +90,7 @@ kerf_status kerf_governor_create(const kerf_governor_options *options, kerf_gove
         chosen.tier_count = KERF_COUNT_OF(default_tiers);
     }
     if (!governor || !are_sound(&chosen)) {
-        return KERF_BAD_ARGUMENT;
+        return chosen.tier_count > KERF_MAX_TIERS ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     kerf_governor *made = kerf_alloc_zeroed(&chosen.allocator, sizeof *made);
     if (!made) {

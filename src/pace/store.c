@@ -20,7 +20,7 @@ struct kerf_store {
 kerf_status kerf_store_create(const kerf_store_options *options, kerf_store **store)
 {
     if (!store || !options || options->value_bytes == 0 || options->value_bytes > MAX_VALUE_BYTES) {
-        return KERF_BAD_ARGUMENT;
+        return store && options && options->value_bytes > 0 ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     kerf_store fresh = {options->allocator, .value_bytes = options->value_bytes};
     kerf_store *made = kerf_alloc(&fresh.allocator, sizeof *made);

@@ -182,7 +182,7 @@ kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t
                             bool (*write)(void *user, const void *bytes, size_t size), void *user)
 {
     if (scene->pager || !write || note_bytes > KERF_MAX_NOTE_BYTES || (note_bytes > 0 && !notes)) {
-        return KERF_BAD_ARGUMENT;
+        return note_bytes > KERF_MAX_NOTE_BYTES ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     cook made = {scene, .bounds = KERF_NO_BOUNDS};
     for (uint32_t i = 0; i < scene->chunks.count; i++) {

@@ -14,7 +14,7 @@ kerf_status kerf_scene_create(const kerf_scene_options *options, kerf_scene **sc
     kerf_scene_options chosen = options ? *options : (kerf_scene_options){0};
     if (!scene || !(chosen.chunk_size >= 0 && isfinite(chosen.chunk_size)) ||
         chosen.max_objects > MAX_OBJECTS) {
-        return KERF_BAD_ARGUMENT;
+        return chosen.max_objects > MAX_OBJECTS ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     chosen.retained_bytes = chosen.retained_bytes ? chosen.retained_bytes : DEFAULT_RETAINED_BYTES;
     chosen.chunk_size = chosen.chunk_size > 0 ? chosen.chunk_size : DEFAULT_CHUNK_SIZE;

@@ -263,6 +263,24 @@ static void a_full_ring_loses_its_oldest_and_no_frame(void **state)
     free(d);
 }
 
+static void a_refused_start_names_its_cause(void **state)
+{
+    (void)state;
+    kerf_meter_options options = {.memory = memory,
+                                  .clock = simulated_clock,
+                                  .clock_user = &now_us,
+                                  .ticks_per_second = 1000};
+    for (options.memory_bytes = 8; options.memory_bytes < 10000; options.memory_bytes *= 32) {
+        assert_int_equal(kerf_meter_start(&options), KERF_NO_MEMORY);
+    }
+    options.memory_bytes = sizeof memory - 1;
+    options.max_names = 4097;
+    assert_int_equal(kerf_meter_start(&options), KERF_TOO_LARGE);
+    options.max_names = 16;
+    options.memory = (char *)memory + 1;
+    assert_int_equal(kerf_meter_start(&options), KERF_BAD_ARGUMENT);
+}
+
 static const kerf_quad *last_quad(const kerf_hud *hud)
 {
     return &hud->quads[hud->quad_count - 1];
@@ -316,6 +334,7 @@ int main(void)
                                        METERED(names_beyond_the_table_are_counted),
                                        cmocka_unit_test(a_16_bit_clock_may_wrap_many_times),
                                        METERED(a_full_ring_loses_its_oldest_and_no_frame),
+                                       cmocka_unit_test(a_refused_start_names_its_cause),
                                        METERED(a_bar_is_full_and_red_at_the_budget),
                                        METERED(the_frame_rate_waits_for_30_frames)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -197,7 +197,7 @@ static void failures_are_reported_and_harmless(void **state)
     (void)state;
     assert_int_equal(kerf_meter_start(&(kerf_meter_options){.capture_path = "no/such/folder.kerf"}),
                      KERF_IO_ERROR);
-    assert_int_equal(kerf_meter_start(&(kerf_meter_options){.max_names = 5000}), KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_meter_start(&(kerf_meter_options){.max_names = 5000}), KERF_TOO_LARGE);
     assert_int_equal(kerf_meter_read(KERF_LAST_FRAME, NULL, NULL, 0), KERF_UNAVAILABLE);
     assert_ok(kerf_meter_start(NULL));
     assert_int_equal(kerf_meter_start(NULL), KERF_BAD_ARGUMENT);

@@ -74,6 +74,9 @@ static void steps_keep_their_rate_at_any_frame_rate(void **state)
         assert_in_range(run->steps, 5997, 6002);
         assert_int_equal(run->dropped, 0);
     }
+    kerf_clock *none;
+    assert_int_equal(kerf_clock_create(&(kerf_clock_options){.step_hz = 100001}, &none),
+                     KERF_TOO_LARGE);
 }
 
 static void a_slow_frame_rate_drops_no_step(void **state)

@@ -204,6 +204,11 @@ static void a_floor_a_fixed_tier_and_off_are_obeyed(void **state)
     kerf_governor *none = NULL;
     assert_int_equal(kerf_governor_create(&(kerf_governor_options){.fixed_tier = "ultra"}, &none),
                      KERF_BAD_ARGUMENT);
+    const kerf_tier many[KERF_MAX_TIERS + 1] = {{"high", 1}};
+    assert_int_equal(
+        kerf_governor_create(
+            &(kerf_governor_options){.tiers = many, .tier_count = KERF_MAX_TIERS + 1}, &none),
+        KERF_TOO_LARGE);
 }
 
 static void the_machine_sets_the_first_tier_and_that_the_budgets(void **state)

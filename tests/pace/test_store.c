@@ -63,10 +63,22 @@ static void a_reader_may_write(void **state)
     kerf_store_destroy(store);
 }
 
+static void a_value_needs_a_size_within_the_limit(void **state)
+{
+    (void)state;
+    kerf_store *none;
+    assert_int_equal(kerf_store_create(NULL, &none), KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_store_create(&(kerf_store_options){.value_bytes = 0}, &none),
+                     KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_store_create(&(kerf_store_options){.value_bytes = 65537}, &none),
+                     KERF_TOO_LARGE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_real_changes_are_counted_and_passed_on),
-        cmocka_unit_test(a_reader_may_write)};
+        cmocka_unit_test(a_reader_may_write),
+        cmocka_unit_test(a_value_needs_a_size_within_the_limit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,6 +34,8 @@ static void a_full_pool_rejects_and_a_crowd_waits(void **state)
     kerf_scene *scene;
     kerf_object objects[6], late;
     const kerf_pose pose = {0};
+    assert_int_equal(kerf_scene_create(&(kerf_scene_options){.max_objects = (1 << 22) + 1}, &scene),
+                     KERF_TOO_LARGE);
     assert_ok(
         kerf_scene_create(&(kerf_scene_options){.max_objects = 5, .spawns_per_frame = 2}, &scene));
     for (int i = 0; i < 6; i++) {

@@ -165,6 +165,8 @@ static void a_refusal_names_its_cause(void **state)
     file.size = 0;
     assert_int_equal(try_to_open(jobs), KERF_IO_ERROR);
     renderer *empty = renderer_begin(0);
+    assert_int_equal(kerf_scene_cook(empty->scene, file.bytes, (64 << 20) + 1, write_file, NULL),
+                     KERF_TOO_LARGE);
     assert_ok(kerf_scene_cook(empty->scene, NULL, 0, write_file, NULL));
     assert_ok(try_to_open(jobs));
     renderer_end(empty);
