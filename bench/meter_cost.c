@@ -1,8 +1,8 @@
 /* kerf-meter-cost: what the meter costs the program that it measures. Run it under `kerf record`.
  */
-#include "base/sort.h"
 #include "base/system.h"
 #include "scenarios.h"
+#include "timing.h"
 
 #include <kerf/meter.h>
 
@@ -26,11 +26,9 @@ static void check(kerf_status status)
     }
 }
 
-static double median(kerf_keyed *times, uint32_t count)
+static double median(uint64_t *times, uint32_t count)
 {
-    kerf_sort(NULL, &(kerf_keyed_array){times, count, 2 * count});
-    uint64_t middle = times[count / 2].key;
-    return (double)middle;
+    return (double)bench_summarise(times, count).p50_ns;
 }
 
 static long peak_kib(void)
@@ -49,11 +47,11 @@ static void hear_telemetry(void *user, const kerf_summary *summary)
  */
 static void compare_zones(void)
 {
-    static kerf_keyed bare[2 * FRAMES], zoned[2 * FRAMES];
+    static uint64_t bare[FRAMES], zoned[FRAMES];
     uint64_t heard = 0;
     long early_kib = 0;
     for (int i = 0; i < FRAMES; i++) {
-        bare[i].key = zoned[i].key = 1; /* so that this program's own memory does not grow */
+        bare[i] = zoned[i] = 1; /* so that this program's own memory does not grow */
     }
     check(kerf_meter_start(NULL));
     check(kerf_meter_subscribe(hear_telemetry, &heard));
@@ -69,8 +67,8 @@ static void compare_zones(void)
             KERF_ZONE_END();
         }
         KERF_FRAME();
-        bare[frame].key = middle - start;
-        zoned[frame].key = kerf_now_ns() - middle;
+        bare[frame] = middle - start;
+        zoned[frame] = kerf_now_ns() - middle;
         early_kib = frame == FRAMES / 10 ? peak_kib() : early_kib;
     }
     printf("%d zones: peak memory %ld KiB after a tenth, %ld KiB after all; telemetry covered %d "
@@ -84,7 +82,7 @@ static void compare_zones(void)
 
 static void compare_rebuilds(const char *name)
 {
-    kerf_keyed times[2][2 * REBUILDS];
+    uint64_t times[2][REBUILDS];
     kerf_world *world = NULL;
     check(kerf_world_create(NULL, &world));
     check(scenario_insert(scenario_named(name), world, NULL));
@@ -93,7 +91,7 @@ static void compare_rebuilds(const char *name)
         uint64_t start = kerf_now_ns();
         check(kerf_world_rebuild(world, NULL));
         KERF_FRAME();
-        times[i % 2][i / 2].key = kerf_now_ns() - start;
+        times[i % 2][i / 2] = kerf_now_ns() - start;
         check(kerf_meter_stop());
     }
     kerf_world_destroy(world);

@@ -66,13 +66,6 @@ static bool put_children(scene_writer *w, const char *key, kerf_brush group)
     return ok;
 }
 
-static bool save(kerf_context *context, const kerf_buffer *text, const char *path)
-{
-    kerf_staged_file file;
-    int error = kerf_file_stage(&file, path, text->bytes.items, text->bytes.count);
-    return kerf_file_succeeded(context, error ? error : kerf_file_commit(&file), path, "write it");
-}
-
 bool bench_write_plain_scene(kerf_context *context, const bench_subject *subject, const char *path)
 {
     scene_writer w = {.context = context, .subject = subject};
@@ -86,7 +79,9 @@ bool bench_write_plain_scene(kerf_context *context, const bench_subject *subject
     bool ok = put_children(&w, "brushes", (kerf_brush){0});
     kerf_json_close_object(&w.json);
     kerf_json_writer_end(&w.json);
-    ok = ok && kerf_allocated(context, !text.failed) && save(context, &text, path);
+    ok = ok && kerf_allocated(context, !text.failed) &&
+         kerf_file_succeeded(context, kerf_file_replace(path, text.bytes.items, text.bytes.count),
+                             path, "write it");
     kerf_buffer_release(&text);
     KERF_RELEASE(context->allocator, &w.corners);
     return ok;

@@ -1,9 +1,9 @@
 /* kerf-ratios: the figures that compare Kerf with itself, which no one `kerf bench` record holds.
  */
 #include "base/bits.h"
-#include "base/sort.h"
 #include "base/system.h"
 #include "scenarios.h"
+#include "timing.h"
 
 #include <kerf/pace.h>
 
@@ -42,16 +42,9 @@ static kerf_world *world_of(const scenario *s, kerf_brush *brushes)
     return world;
 }
 
-static double median_us(const uint64_t *times, uint32_t count)
+static double median_us(uint64_t *times, uint32_t count)
 {
-    static kerf_keyed items[2 * CUTS];
-    kerf_keyed_array sorted = {items, count, 2 * CUTS};
-    for (uint32_t i = 0; i < count; i++) {
-        items[i].key = times[i];
-    }
-    kerf_sort(NULL, &sorted);
-    uint64_t middle = items[count / 2].key;
-    return (double)middle / 1e3;
+    return (double)bench_summarise(times, count).p50_ns / 1e3;
 }
 
 /* Of the first cutter at or after a share of the way through the order. */

@@ -63,7 +63,7 @@ void bench_subject_release(const kerf_allocator *allocator, bench_subject *subje
 {
     if (subject->level) {
         kerf_level_destroy(subject->level);
-    } else if (subject->world) {
+    } else {
         kerf_world_destroy(subject->world);
     }
     KERF_RELEASE(allocator, &subject->brushes);

@@ -44,6 +44,15 @@ static inline uint32_t kerf_word_at(const uint8_t *bytes)
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
+/* Likewise. Returns the place after it. */
+static inline uint8_t *kerf_put_word(uint8_t *to, uint32_t word)
+{
+    for (int i = 0; i < 4; i++) {
+        *to++ = (uint8_t)(word >> 8 * i);
+    }
+    return to;
+}
+
 /* Scatters a number's bits over the whole word. */
 static inline uint64_t kerf_mix(uint64_t bits)
 {

@@ -7,7 +7,7 @@
 
 enum { SMALLEST_ARRAY = 8, TRIM_FLOOR = 1024 };
 
-void *kerf_resize(const kerf_allocator *allocator, void *block, size_t old_size, size_t new_size)
+static void *resize(const kerf_allocator *allocator, void *block, size_t old_size, size_t new_size)
 {
     if (allocator->resize) {
         return allocator->resize(allocator->user, block, old_size, new_size);
@@ -18,7 +18,7 @@ void *kerf_resize(const kerf_allocator *allocator, void *block, size_t old_size,
 
 void *kerf_alloc(const kerf_allocator *allocator, size_t size)
 {
-    return kerf_resize(allocator, NULL, 0, size);
+    return resize(allocator, NULL, 0, size);
 }
 
 void *kerf_alloc_zeroed(const kerf_allocator *allocator, size_t size)
@@ -41,7 +41,7 @@ static bool set_capacity(const kerf_allocator *allocator, void *items, uint32_t 
 {
     void *block;
     memcpy(&block, items, sizeof block);
-    block = kerf_resize(allocator, block, *capacity * item_size, wanted * item_size);
+    block = resize(allocator, block, *capacity * item_size, wanted * item_size);
     if (!block) {
         return false;
     }

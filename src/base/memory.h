@@ -11,7 +11,6 @@
 /* NULL on failure. `size` is above zero. */
 void *kerf_alloc(const kerf_allocator *allocator, size_t size);
 void *kerf_alloc_zeroed(const kerf_allocator *allocator, size_t size);
-void *kerf_resize(const kerf_allocator *allocator, void *block, size_t old_size, size_t new_size);
 /* `block` may be NULL. */
 void kerf_free(const kerf_allocator *allocator, void *block, size_t size);
 

@@ -1,5 +1,7 @@
 #include "meter/capture.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 /* Four bits at a time: a table this small can be a constant, and keeps up with any ring. */
@@ -20,18 +22,10 @@ uint32_t kerf_crc32(uint32_t crc, const void *bytes, size_t size)
     return ~crc;
 }
 
-static uint8_t *put_word(uint8_t *to, uint32_t word)
-{
-    for (int i = 0; i < 4; i++) {
-        *to++ = (uint8_t)(word >> 8 * i);
-    }
-    return to;
-}
-
 void kerf_put_capture_header(uint8_t header[KERF_CAPTURE_HEADER_BYTES])
 {
     memcpy(header, KERF_CAPTURE_MAGIC, sizeof KERF_CAPTURE_MAGIC);
-    put_word(put_word(header + 8, KERF_CAPTURE_VERSION), 0);
+    kerf_put_word(kerf_put_word(header + 8, KERF_CAPTURE_VERSION), 0);
 }
 
 void kerf_put_block_header(uint8_t header[KERF_BLOCK_HEADER_BYTES], const kerf_block *block,
@@ -42,8 +36,8 @@ void kerf_put_block_header(uint8_t header[KERF_BLOCK_HEADER_BYTES], const kerf_b
     memcpy(header, KERF_BLOCK_MAGIC, sizeof KERF_BLOCK_MAGIC);
     uint8_t *to = header + 4;
     for (int i = 0; i < 5; i++) {
-        to = put_word(to, words[i]);
+        to = kerf_put_word(to, words[i]);
     }
-    put_word(
+    kerf_put_word(
         to, kerf_crc32(kerf_crc32(0, header, (size_t)(to - header)), payload, block->stored_bytes));
 }

@@ -238,11 +238,6 @@ static uint32_t put_batch(kerf_collector *c, cursor *thread, uint32_t first, uin
     return first;
 }
 
-static const kerf_ring *ring_at(const kerf_collector *c, uint32_t index)
-{
-    return (const kerf_ring *)(c->view.rings + index * c->view.ring_bytes);
-}
-
 /* Skips what the writer has overwritten, or may be overwriting now. Returns how much that is. */
 static uint64_t skip_lost(kerf_collector *c, const kerf_ring *ring, cursor *thread)
 {
@@ -290,7 +285,7 @@ double kerf_collector_drain(kerf_collector *c)
     uint64_t most = 0;
     /* Frames last, so that a frame mostly follows its zones. */
     for (uint32_t i = ring_count(c); i-- > 0;) {
-        uint64_t waiting = drain_ring(c, ring_at(c, i), &c->cursors[i]);
+        uint64_t waiting = drain_ring(c, kerf_view_ring(&c->view, i), &c->cursors[i]);
         most = KERF_MAX(most, waiting);
     }
     return (double)KERF_MIN(most, c->view.ring_events) / c->view.ring_events;
@@ -301,7 +296,7 @@ void kerf_collector_finish(kerf_collector *c)
     const kerf_mapping *m = c->view.mapping;
     kerf_collector_drain(c);
     for (uint32_t i = 1, count = ring_count(c); i < count; i++) {
-        const kerf_ring *ring = ring_at(c, i);
+        const kerf_ring *ring = kerf_view_ring(&c->view, i);
         uint64_t depth = KERF_LOAD(&ring->depth);
         for (uint32_t k = 0; k < KERF_MIN(depth, KERF_MAX_ZONE_DEPTH); k++) {
             begin_record(c, &c->cursors[i], KERF_RECORD_OPEN);

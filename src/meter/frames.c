@@ -35,8 +35,7 @@ static void read_zone(kerf_account *account, uint32_t slot, const kerf_ring *own
                     seen = is_new_thread ? own : account->seen;
     uint64_t anywhere = 0;
     for (uint32_t i = 1, count = KERF_LOAD(&view->mapping->ring_count); i < count; i++) {
-        const kerf_ring *ring = (const kerf_ring *)(view->rings + i * view->ring_bytes);
-        anywhere += KERF_LOAD(&kerf_ring_totals(ring)[slot].self);
+        anywhere += KERF_LOAD(&kerf_ring_totals(kerf_view_ring(view, i))[slot].self);
     }
     account->frame = (kerf_reading){
         .value = kerf_ticks_to_ns(own.total - seen.total),

@@ -184,6 +184,11 @@ typedef struct kerf_view {
     uint32_t name_capacity, ring_capacity, ring_events;
 } kerf_view;
 
+static inline kerf_ring *kerf_view_ring(const kerf_view *view, uint32_t index)
+{
+    return (kerf_ring *)(view->rings + index * view->ring_bytes);
+}
+
 /* False if this is not, or not yet, a meter's memory of this version and byte order. */
 bool kerf_view_open(kerf_view *view, const void *memory, size_t bytes);
 

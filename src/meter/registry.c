@@ -208,15 +208,10 @@ void kerf_meter_set(const char *key, const char *value)
 
 /* ---- Rings ---- */
 
-static kerf_ring *ring_at(uint32_t index)
-{
-    return (kerf_ring *)(kerf_meter.view.rings + index * kerf_meter.view.ring_bytes);
-}
-
-void kerf_meter_bind(kerf_writer *w, uint32_t index)
+static void bind_ring(kerf_writer *w, uint32_t index)
 {
     kerf_mapping *m = kerf_meter.mapping;
-    kerf_ring *ring = ring_at(index);
+    kerf_ring *ring = kerf_view_ring(&kerf_meter.view, index);
     *w = (kerf_writer){w->epoch,
                        0,
                        m->ring_events - 1,
@@ -232,13 +227,14 @@ void kerf_meter_bind(kerf_writer *w, uint32_t index)
 static uint32_t find_ring(kerf_mapping *m)
 {
     uint32_t index = 1;
-    while (index < m->ring_count && KERF_LOAD(&ring_at(index)->is_taken)) {
+    while (index < m->ring_count && KERF_LOAD(&kerf_view_ring(&kerf_meter.view, index)->is_taken)) {
         index++;
     }
     if (index == m->ring_count) {
         bool (*prepare)(void *, size_t) = kerf_meter.host.prepare;
         if (index == m->ring_capacity ||
-            (prepare && !prepare(ring_at(index), kerf_meter.view.ring_bytes))) {
+            (prepare &&
+             !prepare(kerf_view_ring(&kerf_meter.view, index), kerf_meter.view.ring_bytes))) {
             kerf_increment(&m->refused_threads, 1);
             return 0;
         }
@@ -261,7 +257,7 @@ void kerf_meter_attach(kerf_writer *w)
         if (host->watch_thread) {
             host->watch_thread();
         }
-        kerf_meter_bind(w, index);
+        bind_ring(w, index);
         int64_t id = host->thread_id ? (int64_t)host->thread_id() : 1;
         KERF_STORE(&w->ring->is_taken, 1);
         KERF_STORE(&w->ring->thread_id, (uint64_t)id);
@@ -302,7 +298,7 @@ void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan
     kerf_meter.frames = (kerf_frames){.last_tick = m->start_tick};
     KERF_STORE(&m->magic, KERF_METER_MAGIC);
     kerf_view_open(&kerf_meter.view, m, (size_t)m->bytes);
-    kerf_meter_bind(&kerf_meter.frames.writer, 0);
+    bind_ring(&kerf_meter.frames.writer, 0);
     KERF_STORE(&kerf_meter.epoch, kerf_meter.epoch + 1);
     kerf_meter_unlock();
 }

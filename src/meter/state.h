@@ -1,5 +1,4 @@
-/* The process's one meter. All but host.c, recorder.c, collector.c and capture.c builds
- * freestanding. */
+/* The process's one meter. What this declares also builds freestanding, with bare.c for host.c. */
 #ifndef KERF_METER_STATE_H
 #define KERF_METER_STATE_H
 
@@ -121,7 +120,6 @@ bool kerf_is_same_text(const char *stored, size_t size, const char *text);
 /* Gives the writer a ring if there is one, or takes it back. */
 void kerf_meter_attach(kerf_writer *writer);
 void kerf_meter_release(kerf_writer *writer);
-void kerf_meter_bind(kerf_writer *writer, uint32_t index);
 
 static inline void kerf_increment(uint64_t *counter, uint64_t amount)
 {

@@ -34,6 +34,11 @@ static place *place_at(const kerf_jobs *jobs, uint64_t number)
     return &jobs->places[number % jobs->options.capacity];
 }
 
+static bool is_stale(const place *at)
+{
+    return at->revision && *at->revision != at->submitted_revision;
+}
+
 static void release_memory(kerf_jobs *jobs)
 {
     kerf_jobs_options options = jobs->options;
@@ -158,8 +163,7 @@ static kerf_work *find_equal(const kerf_jobs *jobs, const kerf_job *job)
     for (uint64_t i = jobs->first; job->key != 0 && i < jobs->end; i++) {
         const place *at = place_at(jobs, i);
         if (at->work && at->work->key == job->key && at->work->is_write == job->is_write &&
-            (!job->is_write || at->work == jobs->last_write) &&
-            (!at->revision || *at->revision == at->submitted_revision)) {
+            (!job->is_write || at->work == jobs->last_write) && !is_stale(at)) {
             return at->work;
         }
     }
@@ -214,11 +218,6 @@ kerf_status kerf_jobs_submit(kerf_jobs *jobs, const kerf_job *job)
 }
 
 /* ---- Committing ---- */
-
-static bool is_stale(const place *at)
-{
-    return at->revision && *at->revision != at->submitted_revision;
-}
 
 /* A stale job holds nobody up, unless it is a write, whose failure somebody must hear of. */
 static bool is_skipped(const kerf_jobs *jobs, const place *at)

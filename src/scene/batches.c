@@ -21,7 +21,7 @@ bool kerf_chunk_add(kerf_scene *scene, const kerf_bounds *bounds, uint64_t cell)
     return true;
 }
 
-void kerf_chunk_grow(kerf_scene *scene, uint32_t chunk, const kerf_bounds *bounds)
+static void grow_chunk(kerf_scene *scene, uint32_t chunk, const kerf_bounds *bounds)
 {
     if (kerf_bounds_join(&scene->chunks.items[chunk].bounds, bounds)) {
         kerf_bounds_join(&scene->bounds, bounds);
@@ -31,7 +31,7 @@ void kerf_chunk_grow(kerf_scene *scene, uint32_t chunk, const kerf_bounds *bound
 
 /* ---- Batches ---- */
 
-bool kerf_batches_reserve(kerf_scene *scene, size_t count)
+static bool reserve_batches(kerf_scene *scene, size_t count)
 {
     const kerf_allocator *allocator = scene->allocator;
     return KERF_RESERVE(allocator, &scene->batches, count) &&
@@ -47,7 +47,7 @@ kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t mate
     if (id != KERF_NO_INDEX) {
         scene->free_batch = scene->batches.items[id].next;
         is_queued = scene->batches.items[id].is_queued;
-    } else if (kerf_batches_reserve(scene, (size_t)scene->batches.count + 1)) {
+    } else if (reserve_batches(scene, (size_t)scene->batches.count + 1)) {
         id = scene->batches.count++;
     } else {
         return NULL;
@@ -122,7 +122,7 @@ static void append(kerf_scene *scene, kerf_held_batch *batch, const kerf_run_con
     }
     batch->triangle_count += contents->triangle_count;
     scene->counts[KERF_TRIANGLES_REBUILT] += contents->triangle_count;
-    kerf_chunk_grow(scene, batch->chunk, &shown->bounds);
+    grow_chunk(scene, batch->chunk, &shown->bounds);
 }
 
 bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t *run)

@@ -84,19 +84,12 @@ typedef struct cook {
     kerf_bounds bounds;
 } cook;
 
-static void put_word(uint8_t *to, const void *word)
-{
-    uint32_t value;
-    memcpy(&value, word, 4);
-    for (int i = 0; i < 4; i++) {
-        to[i] = (uint8_t)(value >> 8 * i);
-    }
-}
-
 static void put_words(uint8_t *to, const void *words, size_t size)
 {
     for (size_t at = 0; at < size; at += 4) {
-        put_word(to + at, (const char *)words + at);
+        uint32_t word;
+        memcpy(&word, (const char *)words + at, 4);
+        kerf_put_word(to + at, word);
     }
 }
 

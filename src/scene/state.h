@@ -76,10 +76,6 @@ struct kerf_scene {
 /* ---- batches.c. False and NULL are a lack of memory. ---- */
 
 bool kerf_chunk_add(kerf_scene *scene, const kerf_bounds *bounds, uint64_t cell);
-void kerf_chunk_grow(kerf_scene *scene, uint32_t chunk, const kerf_bounds *bounds);
-
-/* Makes room, so that adding up to `count` batches in all cannot fail. */
-bool kerf_batches_reserve(kerf_scene *scene, size_t count);
 kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t material);
 void kerf_batch_remove(kerf_scene *scene, kerf_held_batch *batch);
 
