@@ -1,7 +1,8 @@
 /* The meter: an always-on frame profiler for C and C++. There is one in a process.
  *
  * Every macro may be used on any thread, and does nothing until the meter is started. Names are
- * string literals, cut to KERF_NAME_BYTES - 1 bytes. Times are in nanoseconds. */
+ * string literals, cut to KERF_NAME_BYTES - 1 bytes; owners and units to 23. Times are in
+ * nanoseconds. */
 #ifndef KERF_METER_H
 #define KERF_METER_H
 
@@ -46,8 +47,8 @@ typedef struct kerf_meter_options {
     /* A capture written by a thread of the meter's own. The variable KERF_CAPTURE overrides it. */
     const char *capture_path;
 
-    /* The flight recorder keeps this long a past, in at most `flight_bytes` (16 MiB). 0: it is off.
-     */
+    /* The flight recorder keeps this long a past, or as much as fits `flight_bytes`: 16 MiB, and at
+     * least 256 KiB. 0: it is off. */
     uint64_t flight_ns;
     uint32_t flight_bytes;
     /* A frame longer than `hitch_ns` saves that past as `hitch_path`, with the frame's number put
@@ -168,7 +169,7 @@ kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options);
  * could not be written in full. */
 kerf_status kerf_meter_stop(void);
 
-/* Writes the flight recorder's past, and returns when it has. */
+/* Writes the flight recorder's past, and returns when it has. KERF_BAD_ARGUMENT: it is off. */
 kerf_status kerf_meter_save(const char *path);
 
 /* These two copy their text. At most 32 settings are kept, each of up to 127 bytes. */
@@ -178,8 +179,9 @@ void kerf_meter_set(const char *key, const char *value);
 /* The frames so far, and so the number of the one under way. */
 uint64_t kerf_meter_frame_number(void);
 
-/* A consistent copy, from any thread. `figures` gets up to `capacity` of them, and may be NULL.
- * KERF_NOT_COLLECTED: no such period has ended yet. */
+/* A consistent copy, from any thread. `figures` gets up to `capacity` of them, and may be NULL;
+ * `figure_count` counts all, even those with no room there.
+ * KERF_NOT_COLLECTED: no such period has ended yet. KERF_UNAVAILABLE: the meter is stopped. */
 kerf_availability kerf_meter_read(kerf_period period, kerf_summary *summary, kerf_figure *figures,
                                   uint32_t capacity);
 /* The first of that kind and name. */

@@ -215,7 +215,7 @@ typedef struct kerf_revisions {
 
 typedef struct kerf_store_options {
     kerf_allocator allocator;
-    size_t value_bytes; /* which has no default */
+    size_t value_bytes; /* which has no default, and is at most 65,536 */
 } kerf_store_options;
 
 /* Values are compared byte by byte, padding included. Memory grows with the largest id. */

@@ -129,7 +129,8 @@ typedef struct kerf_placement {
     kerf_bounds bounds; /* in the world */
 } kerf_placement;
 
-/* `bounds` are in its own frame, and `parent` may be none. KERF_FULL: the pool has no room. */
+/* `bounds` are in its own frame, and `parent` may be none. KERF_FULL: the pool has no room.
+ * KERF_TOO_DEEP: it would have more than KERF_MAX_DEPTH objects above it. */
 kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const kerf_bounds *bounds,
                               kerf_object parent, kerf_object *object);
 /* With its children. */
