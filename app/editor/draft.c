@@ -147,18 +147,30 @@ static bool replay_change(draft *of, kerf_context *context, const kerf_json *cha
     return ok;
 }
 
+static bool replay_line(draft *of, kerf_context *context, const char *text, size_t size,
+                        uint32_t line)
+{
+    kerf_json_tree tree;
+    bool ok = kerf_json_parse_bytes(context, text, size, line, &tree) &&
+              kerf_json_expect(context, tree.root, KERF_JSON_ARRAY);
+    for (const kerf_json *change = ok ? tree.root->first : NULL; ok && change;
+         change = change->next) {
+        ok = replay_change(of, context, change);
+    }
+    kerf_json_release(context->allocator, &tree);
+    return ok;
+}
+
+bool is_blank(const char *line)
+{
+    return line[strspn(line, " \t")] == '\n';
+}
+
 bool draft_replay(draft *of, kerf_context *context, const char *text, size_t size, uint32_t line)
 {
     bool ok = true;
     for (const char *end; ok && size > 0 && (end = memchr(text, '\n', size)); line++) {
-        kerf_json_tree tree;
-        ok = kerf_json_parse_bytes(context, text, (size_t)(end - text), line, &tree) &&
-             kerf_json_expect(context, tree.root, KERF_JSON_ARRAY);
-        for (const kerf_json *change = ok ? tree.root->first : NULL; ok && change;
-             change = change->next) {
-            ok = replay_change(of, context, change);
-        }
-        kerf_json_release(context->allocator, &tree);
+        ok = is_blank(text) || replay_line(of, context, text, (size_t)(end - text), line);
         if (!ok && context->error) {
             context->error->line = line;
         }

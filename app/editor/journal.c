@@ -1,6 +1,6 @@
 #include "editor/journal.h"
 
-#include "level/state.h"
+#include "editor/draft.h"
 #include "text/json.h"
 
 #include <errno.h>
@@ -91,6 +91,9 @@ static bool take_file(journal *made, kerf_context *context, const kerf_bytes *te
     while (end > 0 && text->items[end - 1] != '\n') {
         end--;
     }
+    if (memchr(text->items, '\r', end ? end : text->count)) {
+        return KERF_BAD(context, 0, "its line ends have been changed: convert them back to LF");
+    }
     if (end == 0 || !read_header(context, text->items, header, &made->is_map, &level_bytes)) {
         return end == 0;
     }
@@ -98,6 +101,10 @@ static bool take_file(journal *made, kerf_context *context, const kerf_bytes *te
         return true;
     }
     uint32_t steps_at = header + level_bytes + 2;
+    if (text->items[steps_at - 1] != '\n') {
+        return KERF_BAD(context, 1, "its copy of the level has been changed: that had %u bytes",
+                        level_bytes);
+    }
     made->steps_at = steps_at;
     made->written = end - steps_at;
     made->first_line = 1;
@@ -140,7 +147,7 @@ static uint32_t count_unsaved(const kerf_allocator *allocator, const char *path)
     const char *steps = left.steps.bytes.items;
     for (uint32_t i = 0, start = 0; i < left.steps.bytes.count; i++) {
         if (steps[i] == '\n') {
-            count = strncmp(steps + start, "[]\n", 3) == 0 ? 0 : count + 1;
+            count = strncmp(steps + start, "[]\n", 3) == 0 ? 0 : count + !is_blank(steps + start);
             start = i + 1;
         }
     }

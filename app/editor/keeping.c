@@ -32,7 +32,8 @@ bool editor_log(editor *of, const step *made, bool is_undone)
 
 void editor_keep(editor *of)
 {
-    if (editor_is_saved(of)) {
+    /* A save that is under way will put another state in the file. */
+    if (editor_is_saved(of) && of->errands[ERRAND_SAVE] == 0) {
         editor_log(of, &(step){0}, false);
     }
     KERF_ZONE_AS(KERF_UI, "edit.journal");

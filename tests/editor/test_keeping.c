@@ -149,6 +149,47 @@ static void a_damaged_journal_is_named_and_kept(void **state)
     }
 }
 
+static void a_journal_that_was_saved_again_is_read_or_explained(void **state)
+{
+    static const struct {
+        const char *line_end, *padding, *cause;
+    } cases[] = {{"\n", "", NULL},
+                 {"\r\n", "", "line ends have been changed"},
+                 {"\r", "", "line ends have been changed"},
+                 {"\n", "  ", "copy of the level has been changed"}};
+    for (size_t i = 0; i < KERF_COUNT_OF(cases); i++) {
+        desk d;
+        const char *base = scene(ROOM), *end = cases[i].line_end;
+        write_file("a.json.journal",
+                   json(text("{'kerf_journal':1,'format':'json','level_bytes':%zu}%s%s%s%s  %s"
+                             "[{'item':3}]%s%s",
+                             strlen(base), end, cases[i].padding, base, end, end, end, end)));
+        assert_int_equal(journal_count_left(&plain, "a.json"), 1);
+        assert_int_equal(desk_open(&d, *state, (editor_options){.path = "a.json"}, true),
+                         !cases[i].cause);
+        if (cases[i].cause) {
+            assert_contains(d.error.cause, cases[i].cause);
+        } else {
+            assert_near(measures_of(d.editor).volume, 18, 1e-6);
+        }
+        desk_close(&d);
+    }
+}
+
+static void an_undo_during_a_save_is_still_unsaved(void **state)
+{
+    desk d;
+    editor *of = desk_with(&d, *state, ROOM);
+    select_only(of, "door");
+    assert_true(editor_delete(of) && editor_save(of, "a.json") && editor_undo(of));
+    wait_for_errands(of);
+    desk_close(&d);
+    assert_int_not_equal(journal_count_left(&plain, "a.json"), 0);
+    assert_true(desk_open(&d, *state, (editor_options){.path = "a.json"}, true));
+    assert_near(measures_of(d.editor).volume, 16, 1e-6);
+    desk_close(&d);
+}
+
 static void a_journal_past_its_limit_is_refused_unread(void **state)
 {
     desk d;
@@ -236,6 +277,8 @@ int main(void)
         LEVEL_TEST(a_kill_loses_no_finished_edit_and_damages_no_file),
         LEVEL_TEST(a_journal_cut_at_any_byte_gives_the_whole_steps),
         LEVEL_TEST(a_damaged_journal_is_named_and_kept),
+        LEVEL_TEST(a_journal_that_was_saved_again_is_read_or_explained),
+        LEVEL_TEST(an_undo_during_a_save_is_still_unsaved),
         LEVEL_TEST(a_journal_past_its_limit_is_refused_unread),
         LEVEL_TEST(the_journal_follows_a_save_under_another_name),
         LEVEL_TEST(a_failed_save_says_why_and_keeps_the_work),
