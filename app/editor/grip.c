@@ -59,10 +59,15 @@ void cage_centre(const cage *of, double centre[3])
     affine_point(&of->frame, centre);
 }
 
+double cage_size(const cage *of, uint32_t axis)
+{
+    return (of->high[axis] - of->low[axis]) * length3(of->frame.axes[axis]);
+}
+
 void cage_wall(const cage *of, uint32_t wall, double centre[3], double outward[3])
 {
     const double *axis = of->frame.axes[wall / 2];
-    double reach = (of->high[wall / 2] - of->low[wall / 2]) / 2 * length3(axis);
+    double reach = cage_size(of, wall / 2) / 2;
     cage_centre(of, centre);
     for (int k = 0; k < 3; k++) {
         outward[k] = (wall % 2 ? axis[k] : -axis[k]) / length3(axis);
@@ -158,8 +163,7 @@ static bool resize(const grip *held, uint32_t wall, double distance)
 {
     const cage *box = &held->cage;
     int axis = (int)wall / 2;
-    double factor =
-        1 + distance / length3(box->frame.axes[axis]) / (box->high[axis] - box->low[axis]);
+    double factor = 1 + distance / cage_size(box, wall / 2);
     affine stretch = affine_stretch(axis, factor, wall % 2 ? box->low[axis] : box->high[axis]);
     return (factor > 1e-9 || EDITOR_REFUSE(held->of, "nothing would be left of it")) &&
            carry_all(held,
@@ -171,7 +175,7 @@ static bool resize(const grip *held, uint32_t wall, double distance)
 /* The wall of its cage that a primitive's side is, and can be dragged as. -1: it is none. */
 static int wall_of_side(const kerf_brush_desc *desc, uint32_t side)
 {
-    uint32_t around = desc->count ? desc->count : 16;
+    uint32_t around = kerf_sides_around(desc);
     switch (desc->shape) {
     case KERF_BOX: return (int)side;
     case KERF_WEDGE: return side == 1 ? -1 : (int)side;

@@ -14,6 +14,8 @@ typedef struct cage {
 /* False: the selection has no brush. */
 bool cage_of_selection(editor *of, cage *made);
 void cage_centre(const cage *of, double centre[3]);
+/* Along one of its own axes, in the world's units. */
+double cage_size(const cage *of, uint32_t axis);
 /* In the world. A wall is -x, +x, -y, +y, -z or +z, and `outward` has unit length. */
 void cage_wall(const cage *of, uint32_t wall, double centre[3], double outward[3]);
 

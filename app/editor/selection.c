@@ -2,7 +2,6 @@
 #include "editor/editor.h"
 
 #include "base/sort.h"
-#include "base/vector.h"
 
 #include <string.h>
 

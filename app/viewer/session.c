@@ -51,8 +51,7 @@ static bool load_level(session *played)
 {
     kerf_context *context = played->context;
     const settings *asked = played->asked;
-    bool may_be_new =
-        asked->builds || (is_attended(asked) && journal_count_left(&heap, asked->level) > 0);
+    bool may_be_new = asked->builds || (is_attended(asked) && played->edits_left > 0);
     return (played->journal.base.items ||
             journal_start(&played->journal, context, asked->level, may_be_new)) &&
            kerf_succeeded(context, kerf_level_create(context->options, &played->level)) &&
@@ -201,7 +200,7 @@ void session_set_mode(session *played, bool builds)
 static bool begin_mode(session *played, bool recovers)
 {
     const settings *asked = played->asked;
-    bool has_left = played->level && !recovers && journal_count_left(&heap, asked->level) > 0;
+    bool has_left = played->edits_left > 0;
     if (has_left && !is_attended(asked)) {
         played->context->file = asked->level;
         kerf_context_warn(played->context, 0,
@@ -225,6 +224,9 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
     played->shown_in = shown_in;
     played->context = context;
     played->stage.allocator = played->journal.steps.allocator = &heap;
+    if (!recovers && !asked->values[SET_STREAMING]) {
+        played->edits_left = journal_count_left(&heap, asked->level);
+    }
     SDL_GL_GetDrawableSize(shown_in->handle, &played->size[0], &played->size[1]);
     if (!can_save(context, asked->texts[TEXT_RECORD]) ||
         !can_save(context, asked->texts[TEXT_SCREENSHOT]) ||

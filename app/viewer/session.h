@@ -25,6 +25,7 @@ typedef struct session {
     kerf_context *context;
     kerf_level *level; /* NULL while it streams */
     journal journal;
+    uint32_t edits_left;     /* unsaved, in a journal that lay beside the level */
     struct builder *builder; /* NULL until it is first used */
     FILE *pages;
     stage stage;

@@ -44,7 +44,7 @@ static bool read_whole(const char *text, const char *end, int least, int most, i
     return is_whole;
 }
 
-/* NULL: there is none. */
+/* Returns the mistake, or NULL. */
 static const char *apply_setting(settings *asked, const char *text)
 {
     size_t length = strcspn(text, "=");

@@ -17,7 +17,7 @@ typedef struct shaper {
     kerf_status status; /* the first failure */
 } shaper;
 
-static uint32_t sides_around(const kerf_brush_desc *desc)
+uint32_t kerf_sides_around(const kerf_brush_desc *desc)
 {
     return desc->count ? desc->count : DEFAULT_SIDES;
 }
@@ -36,7 +36,7 @@ size_t kerf_value_count(const kerf_brush_desc *desc)
 /* For a hull, only its points are known in advance. */
 static uint64_t planned_sides(const kerf_brush_desc *desc)
 {
-    uint64_t around = sides_around(desc);
+    uint64_t around = kerf_sides_around(desc);
     switch (desc->shape) {
     case KERF_BOX: return 6;
     case KERF_WEDGE: return 5;
@@ -62,7 +62,7 @@ kerf_status kerf_desc_check(const kerf_brush_desc *desc)
 {
     if ((unsigned)desc->op > KERF_INTERSECT || (unsigned)desc->shape > KERF_GROUP ||
         (kerf_value_count(desc) > 0 && !desc->values) || (desc->side_count > 0 && !desc->sides) ||
-        (is_round(desc->shape) && sides_around(desc) < 3) ||
+        (is_round(desc->shape) && kerf_sides_around(desc) < 3) ||
         (desc->shape == KERF_GROUP && desc->side_count > 0)) {
         return KERF_BAD_ARGUMENT;
     }
@@ -107,7 +107,7 @@ static void anchor_at_tip(shaper *s, uint32_t first, uint32_t count, double z)
 /* The band between two rings of corners, given by their radii and heights. */
 static void add_band(shaper *s, double low_radius, double low, double high_radius, double high)
 {
-    uint32_t count = sides_around(s->desc);
+    uint32_t count = kerf_sides_around(s->desc);
     double sine, cosine, apothem;
     kerf_sin_cos(180.0 / count, &sine, &apothem);
     double outward = high - low, upward = (low_radius - high_radius) * apothem;
@@ -144,7 +144,7 @@ static void add_cone(shaper *s)
 
 static void add_sphere(shaper *s)
 {
-    uint32_t around = sides_around(s->desc), rings = (around + 1) / 2;
+    uint32_t around = kerf_sides_around(s->desc), rings = (around + 1) / 2;
     double radius = s->desc->radius, low_radius = 0, low = -radius;
     for (uint32_t ring = 1; ring <= rings; ring++) {
         double sine, cosine;

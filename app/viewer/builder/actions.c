@@ -1,8 +1,6 @@
 /* Every command, in one table that gives the menus, the keys and their list. */
 #include "builder/state.h"
 
-#include <string.h>
-
 typedef enum action {
     SAVE,
     SAVE_AS,

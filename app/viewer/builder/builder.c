@@ -55,8 +55,10 @@ builder *builder_create(session *played)
     editor_tell(made->editor, played->journal.file.is_held
                                   ? "The edits are back. They are not saved yet"
                                   : "Hold the right button to look around. F1 lists the keys");
-    made->edits_left = options.is_rehearsal ? 0 : journal_count_left(&heap, asked->level);
-    dialog_open(made, made->edits_left > 0 ? RECOVER_DIALOG : NO_DIALOG);
+    if (played->frames_drawn > 0) { /* another Builder may have come or gone since the start */
+        played->edits_left = journal_count_left(&heap, asked->level);
+    }
+    dialog_open(made, played->edits_left > 0 && !options.is_rehearsal ? RECOVER_DIALOG : NO_DIALOG);
     return made;
 }
 

@@ -27,7 +27,7 @@ uint64_t builder_show(builder *of);
 typedef enum builder_counter {
     BUILDER_EDITS,        /* frames that changed the level */
     BUILDER_MESH_UPDATES, /* of an entity */
-    BUILDER_KERNEL_CASTS, /* picks */
+    BUILDER_PICKS,
     BUILDER_INDEX_REBUILDS,
     BUILDER_ROWS, /* laid out, in any panel */
     BUILDER_CATALOGUE_PATCHES,

@@ -34,8 +34,8 @@ void camera_look_at_selection(builder *of)
     cage box;
     double centre[3], radius = 0;
     if (cage_of_selection(of->editor, &box)) {
-        for (int k = 0; k < 3; k++) {
-            radius = hypot(radius, (box.high[k] - box.low[k]) / 2 * length3(box.frame.axes[k]));
+        for (uint32_t k = 0; k < 3; k++) {
+            radius = hypot(radius, cage_size(&box, k) / 2);
         }
         cage_centre(&box, centre);
         camera_look_at(of, centre, radius);

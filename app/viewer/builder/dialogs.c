@@ -25,7 +25,8 @@ static void write_now(builder *of)
     (of->exports ? editor_export : editor_save)(of->editor, of->dialog_path);
 }
 
-void dialog_write(builder *of, bool exports)
+/* To `dialog_path`, after asking if that would replace an unknown file. */
+static void dialog_write(builder *of, bool exports)
 {
     of->exports = exports;
     if (editor_would_overwrite(of->editor, of->dialog_path)) {
@@ -60,8 +61,8 @@ static int ask(const builder *of, const char *const *answers, int count)
 static int ask_to_recover(builder *of)
 {
     session *played = of->played;
-    ui_text(UI_PLAIN, "Builder ended with %u unsaved edit%s to %s.", of->edits_left,
-            of->edits_left == 1 ? "" : "s", of->editor->path);
+    ui_text(UI_PLAIN, "Builder ended with %u unsaved edit%s to %s.", played->edits_left,
+            played->edits_left == 1 ? "" : "s", of->editor->path);
     int answer = ask(of, (const char *const[]){"Recover", "Discard", "Quit"}, 3);
     if (answer == 1) {
         journal_discard_left(of->editor->path);

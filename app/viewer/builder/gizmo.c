@@ -41,7 +41,7 @@ static handle handle_of_side(const form *shape, uint32_t side)
     return made;
 }
 
-static void refresh_cage(builder *of)
+void gizmo_refresh_cage(builder *of)
 {
     gizmo *set = &of->gizmo;
     if (set->revision != of->editor->revision || set->selections != of->editor->selections) {
@@ -55,7 +55,7 @@ void gizmo_place(builder *of)
 {
     gizmo *set = &of->gizmo;
     handle made = {0};
-    refresh_cage(of);
+    gizmo_refresh_cage(of);
     set->count = 0;
     if (!set->has_cage) {
         return;

@@ -2,6 +2,7 @@
 #include "builder/state.h"
 
 #include "base/vector.h"
+#include "csg/shapes.h"
 #include "level/scene.h"
 
 #include <string.h>
@@ -76,7 +77,7 @@ static bool shape_fields(kerf_brush_desc *desc, double speed)
     if (desc->shape <= KERF_WEDGE || desc->shape > KERF_SPHERE) {
         return desc->shape <= KERF_WEDGE && field("Size", desc->size, 3, speed);
     }
-    double sides = desc->count ? desc->count : 16;
+    double sides = kerf_sides_around(desc);
     bool has_changed = field("Radius", &desc->radius, 1, speed);
     has_changed |= desc->shape != KERF_SPHERE && field("Height", &desc->height, 1, speed);
     if (field("Sides", &sides, 1, 1)) {
@@ -199,16 +200,12 @@ static void key_row(void *entity, uint32_t index)
 static void show_extent(const builder *of)
 {
     const cage *box = &of->gizmo.cage;
-    double centre[3], size[3];
+    double centre[3];
     cage_centre(box, centre);
-    for (int k = 0; k < 3; k++) {
-        size[k] = (box->high[k] - box->low[k]) * length3(box->frame.axes[k]);
-        centre[k] = tidy(centre[k]);
-    }
     ui_caption("Spans");
-    ui_text(UI_FAINT, "%g x %g x %g", size[0], size[1], size[2]);
+    ui_text(UI_FAINT, "%g x %g x %g", cage_size(box, 0), cage_size(box, 1), cage_size(box, 2));
     ui_caption("Around");
-    ui_text(UI_FAINT, "%g %g %g", centre[0], centre[1], centre[2]);
+    ui_text(UI_FAINT, "%g %g %g", tidy(centre[0]), tidy(centre[1]), tidy(centre[2]));
 }
 
 static void name_field(builder *of, const kerf_item *item)
@@ -250,7 +247,7 @@ void inspector_panel(builder *of)
     if (only) {
         number_fields(of, only);
     }
-    gizmo_place(of);
+    gizmo_refresh_cage(of);
     if (of->gizmo.has_cage && !is_primitive) {
         show_extent(of);
     }

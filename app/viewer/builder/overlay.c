@@ -1,8 +1,6 @@
 /* What is drawn over the world: outlines, handles, and a drag's amount. */
 #include "builder/state.h"
 
-#include "base/vector.h"
-
 static void outline_selected(void *lines, uint32_t serial, const form *shape)
 {
     (void)serial;
@@ -40,15 +38,13 @@ static void gather_outlines(builder *of)
 static void show_amount(const builder *of)
 {
     const grip *held = &of->drag.grip;
-    const cage *box = &of->gizmo.cage;
     const double *amount = held->amount;
-    uint32_t axis = held->part / 2 % 3;
     char text[96];
     if (held->kind == GRIP_MOVE) {
         snprintf(text, sizeof text, "%+g %+g %+g", amount[0], amount[1], amount[2]);
     } else if (held->kind == GRIP_RESIZE) {
-        snprintf(text, sizeof text, "%g (%+g)",
-                 (box->high[axis] - box->low[axis]) * length3(box->frame.axes[axis]), amount[0]);
+        snprintf(text, sizeof text, "%g (%+g)", cage_size(&of->gizmo.cage, held->part / 2),
+                 amount[0]);
     } else {
         snprintf(text, sizeof text, "%+g%s", amount[0], held->kind == GRIP_TURN ? " degrees" : "");
     }

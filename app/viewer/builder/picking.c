@@ -12,7 +12,7 @@ static bool is_sky(void *on, uint32_t material)
 
 pick pick_surface(builder *of, const double direction[3], double reach)
 {
-    of->counts[BUILDER_KERNEL_CASTS]++;
+    of->counts[BUILDER_PICKS]++;
     return editor_pick(of->editor, of->view.eye, direction, reach, is_sky, &of->played->stage);
 }
 

@@ -105,7 +105,7 @@ struct builder {
     struct telemetry *telemetry;
 
     dialog dialog;
-    uint32_t dialog_frames, edits_left;
+    uint32_t dialog_frames;
     char dialog_path[KERF_PATH_SIZE], title[256];
     bool exports, closes_once_saved, discards;
 };
@@ -142,6 +142,8 @@ void pick_select(builder *of, uint32_t brush);
 
 /* ---- gizmo.c ---- */
 
+/* Brings the cage up to date, and leaves the handles. */
+void gizmo_refresh_cage(builder *of);
 /* Puts the tool's handles on the selection. */
 void gizmo_place(builder *of);
 /* False: the mouse is on none. */
@@ -174,8 +176,6 @@ void actions_list_keys(void);
 
 void dialog_open(builder *of, dialog which);
 void dialog_work(builder *of);
-/* To `dialog_path`, after asking if that would replace an unknown file. */
-void dialog_write(builder *of, bool exports);
 void dialog_save(builder *of);
 
 /* ---- The panels ---- */
