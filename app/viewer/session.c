@@ -188,7 +188,6 @@ void session_set_mode(session *played, bool builds)
     if (played->is_building && kerf_allocated(played->context, game_restore(&played->game))) {
         played->hands.wanted.walks = played->is_paused = false;
         kerf_clock_set_paused(played->clock, false);
-        tiers_apply(played);
         builder_enter(played->builder);
     }
     played->is_over |= played->context->status != KERF_OK;

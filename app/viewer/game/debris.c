@@ -100,15 +100,20 @@ static void remove_body(debris *pile, body *leaving)
     pile->count--;
 }
 
+void debris_clear(debris *pile)
+{
+    EACH_BODY(each, pile)
+    {
+        remove_body(pile, each);
+    }
+}
+
 void debris_destroy(debris *pile)
 {
     if (!pile) {
         return;
     }
-    EACH_BODY(each, pile)
-    {
-        remove_body(pile, each);
-    }
+    debris_clear(pile);
     ground_release(&pile->meshes);
     dJointGroupDestroy(pile->contacts);
     dWorldDestroy(pile->world);

@@ -17,6 +17,7 @@ typedef struct piece {
 /* Only one at a time. NULL: out of memory. */
 debris *debris_create(kerf_scene *scene, float metre);
 void debris_destroy(debris *pile);
+void debris_clear(debris *pile);
 
 /* The oldest sleepers go as it fills, so that later cuts have room. */
 void debris_limit(debris *pile, uint32_t count);

@@ -76,10 +76,9 @@ bool game_restore(game *played)
     cuts_take_back(played);
     played->particles.count = played->flame_count = played->charge_count = 0;
     played->flash.steps_left = played->cooldown = 0;
-    debris_destroy(played->debris);
-    played->debris = debris_create(played->scene, played->stage->metre);
+    debris_clear(played->debris);
     played->changed = kerf_scene_bounds(played->scene);
-    return played->debris && !played->has_failed;
+    return !played->has_failed;
 }
 
 void game_step(game *played, const input *controls)
