@@ -259,7 +259,7 @@ uint64_t session_destroy(session *played)
     route_release(&played->replayed);
     route_release(&played->recorded);
     kerf_tally_release(&(kerf_allocator){0}, &played->own_ms);
-    hud_release(&played->hud);
+    instances_release(&played->hud.boxes);
     renderer_release(&played->renderer);
     kerf_free(&heap, played, sizeof *played);
     return objects_left;

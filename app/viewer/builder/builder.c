@@ -68,7 +68,7 @@ bool builder_destroy(builder *of)
     bool is_spent = of->editor && (editor_destroy(of->editor) || of->discards);
     ui_destroy();
     telemetry_destroy(of->telemetry);
-    outlines_release(&of->outlines);
+    instances_release(&of->outlines.strips);
     target_release(&of->canvas);
     rows_release(&of->rows, &heap);
     kerf_free(&heap, of, sizeof *of);

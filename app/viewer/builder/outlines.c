@@ -9,18 +9,8 @@ bool outlines_create(outlines *made, kerf_context *context)
     static const gl_attribute attributes[] = {{3, GL_FLOAT, offsetof(outline, from)},
                                               {3, GL_FLOAT, offsetof(outline, to)},
                                               {4, GL_UNSIGNED_BYTE, offsetof(outline, colour)}};
-    gl_instances(&made->array, &made->buffer, attributes, KERF_COUNT_OF(attributes),
-                 sizeof(outline));
-    made->program = gl_program(context, outline_glsl, "");
-    return made->program != 0;
-}
-
-void outlines_release(outlines *made)
-{
-    glUseProgram(0);
-    glDeleteProgram(made->program);
-    glDeleteVertexArrays(1, &made->array);
-    glDeleteBuffers(1, &made->buffer);
+    return instances_create(&made->strips, context, outline_glsl, attributes,
+                            KERF_COUNT_OF(attributes), sizeof(outline));
 }
 
 typedef struct pen {
@@ -70,19 +60,12 @@ void outlines_draw(const outlines *made, const renderer *painter, const target *
     const kerf_camera *camera = &painter->camera;
     float metre = painter->shown->stage->metre;
     target_use(canvas);
-    glUseProgram(made->program);
+    glUseProgram(made->strips.program);
     renderer_set_view(camera);
     glUniform2f(gl_uniform("screen"), (float)canvas->width, (float)canvas->height);
     glUniform4f(gl_uniform("range"), camera->nearest, camera->farthest, OUTLINE_METRES * metre,
                 GROUND_METRES * 0.75f * metre);
     gl_bind_texture("depths", 0, painter->scene.depth);
-    glBindVertexArray(made->array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(made->count * sizeof(outline)), made->lines,
-                 GL_STREAM_DRAW);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)made->count);
-    glDisable(GL_BLEND);
+    instances_draw(&made->strips, made->lines, made->count, GL_SRC_ALPHA);
     glBindTexture(GL_TEXTURE_2D, 0);
 }

@@ -19,14 +19,13 @@ typedef struct outline {
 } outline;
 
 typedef struct outlines {
-    GLuint program, array, buffer;
+    instances strips;
     uint32_t count; /* any past the most are left out */
     outline lines[MOST_LINES];
 } outlines;
 
-/* It begins as all zero. Release it whatever the result. */
+/* It begins as all zero. Release its strips whatever the result. */
 bool outlines_create(outlines *made, kerf_context *context);
-void outlines_release(outlines *made);
 
 void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind);
 void outlines_add_ground(outlines *to, const double eye[3], double metre);

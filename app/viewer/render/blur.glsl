@@ -1,12 +1,5 @@
 // Half of bloom's blur, along one axis.
-#ifdef VERTEX
-out vec2 at;
-
-void main() {
-    gl_Position = vec4(screen_corner(), 0, 1);
-    at = gl_Position.xy * 0.5 + 0.5;
-}
-#else
+#ifndef VERTEX
 uniform sampler2D source;
 uniform vec3 stride; // and how much of the source's alpha is to be taken off, which leaves its glow
 in vec2 at;

@@ -17,4 +17,14 @@ vec3 expose(vec3 light) {
 vec2 screen_corner() {
     return vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
 }
+
+// The vertex stage of a shader that makes one picture from others.
+#ifdef FILTER
+out vec2 at;
+
+void main() {
+    gl_Position = vec4(screen_corner(), 0, 1);
+    at = gl_Position.xy * 0.5 + 0.5;
+}
+#endif
 #endif

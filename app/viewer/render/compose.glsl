@@ -1,12 +1,5 @@
 // The scene with its edges softened, under the effects and their bloom.
-#ifdef VERTEX
-out vec2 at;
-
-void main() {
-    gl_Position = vec4(screen_corner(), 0, 1);
-    at = gl_Position.xy * 0.5 + 0.5;
-}
-#else
+#ifndef VERTEX
 uniform sampler2D scene, effects, bloom;
 uniform vec2 uses; // the effects and bloom
 in vec2 at;

@@ -3,11 +3,14 @@
 
 #include <kerf/meter.h>
 
-void effects_create(renderer *made)
+extern const unsigned char sprite_glsl[];
+
+bool effects_create(renderer *made, kerf_context *context)
 {
     static const gl_attribute attributes[] = {{4, GL_FLOAT, 0},
                                               {4, GL_FLOAT, offsetof(sprite, colour)}};
-    gl_instances(&made->sprite_array, &made->sprite_buffer, attributes, 2, sizeof(sprite));
+    return instances_create(&made->dots, context, sprite_glsl, attributes,
+                            KERF_COUNT_OF(attributes), sizeof(sprite));
 }
 
 static uint32_t gather(renderer *made, float lag)
@@ -36,18 +39,11 @@ bool effects_draw(renderer *made, float lag)
     KERF_ZONE_AS(KERF_RENDER, "render.effects");
     target_use(&made->effects);
     glClear(GL_COLOR_BUFFER_BIT);
-    glUseProgram(made->programs[SPRITE]);
+    glUseProgram(made->dots.program);
     renderer_set_view(&made->camera);
     glUniform2f(gl_uniform("planes"), made->camera.nearest, made->camera.farthest);
     gl_bind_texture("depths", 0, made->scene.depth);
-    glBindVertexArray(made->sprite_array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->sprite_buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof(sprite)), made->sprites,
-                 GL_STREAM_DRAW);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
-    glDisable(GL_BLEND);
+    instances_draw(&made->dots, made->sprites, count, GL_ONE);
     return true;
 }
 

@@ -66,20 +66,43 @@ void gl_bind_texture(const char *sampler, int unit, GLuint texture)
     glActiveTexture(GL_TEXTURE0);
 }
 
-void gl_instances(GLuint *array, GLuint *buffer, const gl_attribute *attributes, GLuint count,
-                  GLsizei stride)
+/* ---- Instances ---- */
+
+bool instances_create(instances *made, kerf_context *context, const unsigned char *source,
+                      const gl_attribute *attributes, GLuint count, size_t stride)
 {
-    glGenVertexArrays(1, array);
-    glGenBuffers(1, buffer);
-    glBindVertexArray(*array);
-    glBindBuffer(GL_ARRAY_BUFFER, *buffer);
+    *made = (instances){gl_program(context, source, ""), .stride = stride};
+    glGenVertexArrays(1, &made->array);
+    glGenBuffers(1, &made->buffer);
+    glBindVertexArray(made->array);
+    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
     for (GLuint i = 0; i < count; i++) {
         glEnableVertexAttribArray(i);
         glVertexAttribPointer(i, attributes[i].width, attributes[i].type,
-                              attributes[i].type == GL_UNSIGNED_BYTE, stride,
+                              attributes[i].type == GL_UNSIGNED_BYTE, (GLsizei)stride,
                               gl_offset(attributes[i].offset));
         glVertexAttribDivisor(i, 1);
     }
+    return made->program != 0;
+}
+
+void instances_release(instances *made)
+{
+    glUseProgram(0);
+    glDeleteProgram(made->program);
+    glDeleteVertexArrays(1, &made->array);
+    glDeleteBuffers(1, &made->buffer);
+}
+
+void instances_draw(const instances *made, const void *items, uint32_t count, GLenum factor)
+{
+    glBindVertexArray(made->array);
+    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * made->stride), items, GL_STREAM_DRAW);
+    glEnable(GL_BLEND);
+    glBlendFunc(factor, GL_ONE_MINUS_SRC_ALPHA);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+    glDisable(GL_BLEND);
 }
 
 /* ---- Targets ---- */

@@ -25,9 +25,18 @@ typedef struct gl_attribute {
     size_t offset;
 } gl_attribute;
 
-/* Makes a vertex array that takes one struct from its new buffer for each instance. */
-void gl_instances(GLuint *array, GLuint *buffer, const gl_attribute *attributes, GLuint count,
-                  GLsizei stride);
+/* A program that draws a blended quad for each struct of an array. */
+typedef struct instances {
+    GLuint program, array, buffer;
+    size_t stride;
+} instances;
+
+/* Release it whatever the result. All zero may be released too. */
+bool instances_create(instances *made, kerf_context *context, const unsigned char *source,
+                      const gl_attribute *attributes, GLuint count, size_t stride);
+void instances_release(instances *made);
+/* Its program is in use. `factor` is GL_SRC_ALPHA, or GL_ONE if the colours have that already. */
+void instances_draw(const instances *made, const void *items, uint32_t count, GLenum factor);
 
 enum { TARGET_COLOUR = 1, TARGET_DEPTH = 2, TARGET_COMPARES = 4 };
 

@@ -17,19 +17,10 @@ bool hud_create(hud *made, kerf_context *context, bool is_on)
     for (int i = 0; i < HUD_PARTS; i++) {
         made->shows[i] = is_on;
     }
-    made->program = gl_program(context, quads_glsl, "");
     static const gl_attribute attributes[] = {{4, GL_SHORT, 0},
                                               {4, GL_UNSIGNED_BYTE, offsetof(kerf_quad, rgba)}};
-    gl_instances(&made->array, &made->buffer, attributes, 2, sizeof(kerf_quad));
-    return made->program != 0;
-}
-
-void hud_release(hud *made)
-{
-    glUseProgram(0);
-    glDeleteProgram(made->program);
-    glDeleteVertexArrays(1, &made->array);
-    glDeleteBuffers(1, &made->buffer);
+    return instances_create(&made->boxes, context, quads_glsl, attributes,
+                            KERF_COUNT_OF(attributes), sizeof(kerf_quad));
 }
 
 static void add_box(hud *made, int x, int y, int width, int height, uint8_t grey, uint8_t alpha)
@@ -90,14 +81,7 @@ void hud_draw(hud *made, const target *over, const char *status, double target_f
     if (made->quad_count == 0) {
         return;
     }
-    glUseProgram(made->program);
+    glUseProgram(made->boxes.program);
     glUniform2f(gl_uniform("screen"), (float)over->width, (float)over->height);
-    glBindVertexArray(made->array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(made->quad_count * sizeof(kerf_quad)), made->quads,
-                 GL_STREAM_DRAW);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)made->quad_count);
-    glDisable(GL_BLEND);
+    instances_draw(&made->boxes, made->quads, made->quad_count, GL_SRC_ALPHA);
 }

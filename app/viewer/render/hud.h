@@ -22,14 +22,13 @@ enum { MOST_HUD_QUADS = 8192 };
 typedef struct hud {
     bool shows[HUD_PARTS];
     kerf_hud meter;
-    GLuint program, array, buffer;
+    instances boxes;
     kerf_quad quads[MOST_HUD_QUADS];
     uint32_t quad_count;
 } hud;
 
-/* It begins as all zero. Release it whatever the result. */
+/* It begins as all zero. Release its boxes whatever the result. */
 bool hud_create(hud *made, kerf_context *context, bool is_on);
-void hud_release(hud *made);
 
 /* Over the target that is in use. */
 void hud_draw(hud *made, const target *over, const char *status, double target_fps);

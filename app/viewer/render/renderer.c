@@ -6,8 +6,7 @@
 
 #include <stb_image_write.h>
 
-extern const unsigned char surface_glsl[], depth_glsl[], sky_glsl[], sprite_glsl[], blur_glsl[],
-    compose_glsl[];
+extern const unsigned char surface_glsl[], depth_glsl[], sky_glsl[], blur_glsl[], compose_glsl[];
 
 enum { LEAST_FOG_METRES = 500, BLOOM_DIVISOR = 4 };
 
@@ -19,10 +18,9 @@ bool renderer_create(renderer *made, kerf_context *context, bool has_images)
     } sources[PROGRAMS] = {{surface_glsl, has_images ? "#define IMAGES\n" : ""},
                            {depth_glsl, ""},
                            {sky_glsl, ""},
-                           {sprite_glsl, ""},
-                           {blur_glsl, ""},
-                           {compose_glsl, ""},
-                           {compose_glsl, "#define POLISH\n"}};
+                           {blur_glsl, "#define FILTER\n"},
+                           {compose_glsl, "#define FILTER\n"},
+                           {compose_glsl, "#define FILTER\n#define POLISH\n"}};
     for (int i = 0; i < PROGRAMS; i++) {
         made->programs[i] = gl_program(context, sources[i].source, sources[i].defines);
         if (!made->programs[i]) {
@@ -31,9 +29,8 @@ bool renderer_create(renderer *made, kerf_context *context, bool has_images)
     }
     glGenVertexArrays(1, &made->no_arrays);
     meshes_create(&made->meshes);
-    effects_create(made);
     timers_create(&made->timers);
-    return true;
+    return effects_create(made, context);
 }
 
 void renderer_release(renderer *made)
@@ -44,13 +41,11 @@ void renderer_release(renderer *made)
     for (size_t i = 0; i < KERF_COUNT_OF(targets); i++) {
         target_release(targets[i]);
     }
-    glUseProgram(0);
+    instances_release(&made->dots); /* which leaves no program in use */
     for (int i = 0; i < PROGRAMS; i++) {
         glDeleteProgram(made->programs[i]);
     }
     glDeleteVertexArrays(1, &made->no_arrays);
-    glDeleteVertexArrays(1, &made->sprite_array);
-    glDeleteBuffers(1, &made->sprite_buffer);
     meshes_release(&made->meshes);
     paints_release(&made->paints);
     timers_release(&made->timers);

@@ -39,13 +39,14 @@ typedef struct shadows {
     shadow_row rows[SHADOWED_LAMPS];
 } shadows;
 
-typedef enum program { SURFACE, DEPTH, SKY, SPRITE, BLUR, COMPOSE, POLISH, PROGRAMS } program;
+typedef enum program { SURFACE, DEPTH, SKY, BLUR, COMPOSE, POLISH, PROGRAMS } program;
 
 typedef struct renderer {
     game *shown;
     quality allowed;
     kerf_camera camera;
-    GLuint programs[PROGRAMS], no_arrays, sprite_array, sprite_buffer;
+    GLuint programs[PROGRAMS], no_arrays;
+    instances dots; /* of the sprites */
     meshes meshes;
     paints paints;
     gpu_timers timers;
@@ -75,8 +76,9 @@ void lamps_choose(renderer *made);
 void shadows_draw(renderer *made);
 void shadows_bind(const renderer *made);
 
-/* effects.c. False: there are none. */
-void effects_create(renderer *made);
+/* effects.c */
+bool effects_create(renderer *made, kerf_context *context);
+/* False: there are none. */
 bool effects_draw(renderer *made, float lag);
 void effects_bloom(renderer *made);
 
