@@ -100,8 +100,11 @@ static int run_with_reference(bench_plan *plan, const char *command)
     return status;
 }
 
-static int check_and_run(const request *job)
+static int check_and_run(const request *job, const char *stray)
 {
+    if (stray) {
+        return console_wrong_usage(COMMAND, stray, "name it with --scenario or --level");
+    }
     char *const *texts = job->texts;
     bench_plan plan = {.scenario = texts[SCENARIO] ? scenario_named(texts[SCENARIO]) : NULL,
                        .level = texts[LEVEL],
@@ -125,21 +128,6 @@ static int check_and_run(const request *job)
                               texts[REFERENCE] ? texts[REFERENCE] : getenv("KERF_BENCH_REFERENCE"));
 }
 
-static int parse_and_run(poptContext parser, request *job)
-{
-    if (!read_options(COMMAND, parser, job->texts)) {
-        return STATUS_WRONG_USAGE;
-    }
-    if (job->help) {
-        poptPrintHelp(parser, stdout, 0);
-        print_names();
-        return STATUS_DONE;
-    }
-    const char *stray = poptPeekArg(parser);
-    return stray ? console_wrong_usage(COMMAND, stray, "name it with --scenario or --level")
-                 : check_and_run(job);
-}
-
 int command_bench(int count, const char **arguments)
 {
     request job = {.threads = 1};
@@ -157,7 +145,12 @@ int command_bench(int count, const char **arguments)
         {"help", 'h', POPT_ARG_NONE, &job.help, 0, "show this", NULL},
         POPT_TABLEEND};
     poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
-    int status = parse_and_run(parser, &job);
+    int status;
+    if (read_options_or_help(COMMAND, parser, job.texts, &job.help, &status)) {
+        status = check_and_run(&job, poptPeekArg(parser));
+    } else if (status == STATUS_DONE) {
+        print_names();
+    }
     release_options(parser, job.texts, TEXT_COUNT);
     return status;
 }

@@ -279,15 +279,8 @@ static const char *find_mistake(const request *job)
                                                : NULL;
 }
 
-static int parse_and_run(poptContext parser, request *job)
+static int check_and_run(poptContext parser, request *job)
 {
-    if (!read_options(COMMAND, parser, job->paths)) {
-        return STATUS_WRONG_USAGE;
-    }
-    if (job->help) {
-        poptPrintHelp(parser, stdout, 0);
-        return STATUS_DONE;
-    }
     job->level = poptGetArg(parser);
     if (poptPeekArg(parser)) {
         return console_wrong_usage(COMMAND, poptPeekArg(parser), "give one LEVEL alone");
@@ -322,7 +315,10 @@ int command_build(int count, const char **arguments)
         POPT_TABLEEND};
     poptContext parser = poptGetContext(NULL, count, arguments, options, 0);
     poptSetOtherOptionHelp(parser, "LEVEL -o MESH [OPTION...]");
-    int status = parse_and_run(parser, &job);
+    int status;
+    if (read_options_or_help(COMMAND, parser, job.paths, &job.help, &status)) {
+        status = check_and_run(parser, &job);
+    }
     release_options(parser, job.paths, PATH_COUNT);
     return status;
 }

@@ -55,8 +55,8 @@ static int compare_pictures(verdict_job *job, int tolerance)
         return console_wrong_usage(job->command, output, "it must end in .png");
     }
     kerf_picture_difference found;
-    kerf_buffer png = {.allocator = job->context.allocator};
-    if (kerf_compare_pictures(&job->context, job->lists[LIST_BASE].items[0],
+    kerf_buffer png = {.allocator = job->task.context.allocator};
+    if (kerf_compare_pictures(&job->task.context, job->lists[LIST_BASE].items[0],
                               job->lists[LIST_NEW].items[0], tolerance, &found,
                               output ? &png : NULL) &&
         (!output || verdict_job_save(job, &png))) {
@@ -88,11 +88,12 @@ static int compare_runs(request *asked)
     static const int statuses[] = {STATUS_DONE, STATUS_DONE, STATUS_WORSE, STATUS_NO_VERDICT};
     verdict_job *job = &asked->job;
     kerf_comparison comparison = {
-        .runs = {&job->context, &job->profile, .varied = (const char *const *)asked->varied},
+        .runs = {&job->task.context, &job->profile, .varied = (const char *const *)asked->varied},
         .min_change = asked->min_change_percent / 100};
     asked->recorded.kept = job->texts[TEXT_KEEP];
-    bool is_done = job->lists[LIST_COMMANDS].count == 0 ||
-                   trials_record(&asked->recorded, &job->context, job->lists[LIST_COMMANDS].items);
+    bool is_done =
+        job->lists[LIST_COMMANDS].count == 0 ||
+        trials_record(&asked->recorded, &job->task.context, job->lists[LIST_COMMANDS].items);
     for (kerf_party party = 0; is_done && party < KERF_PARTIES; party++) {
         const word_list *given = &job->lists[LIST_BASE + party];
         const kerf_sentences *made = &asked->recorded.captures[party];
@@ -102,7 +103,7 @@ static int compare_runs(request *asked)
     is_done = is_done && kerf_comparison_judge(&comparison) &&
               verdict_job_deliver(job, write_comparison, &comparison);
     kerf_comparison_release(&comparison);
-    trials_release(&asked->recorded, job->context.allocator);
+    trials_release(&asked->recorded, job->task.context.allocator);
     return is_done ? statuses[comparison.result] : STATUS_FAILED;
 }
 

@@ -74,6 +74,24 @@ void console_attach(console *out, kerf_level_options *options)
     options->user = out;
 }
 
+kerf_context *console_task_begin(console_task *task, const char *file)
+{
+    task->options = (kerf_level_options){0};
+    console_begin(&task->out);
+    console_attach(&task->out, &task->options);
+    task->context = kerf_context_begin(&task->options, file, &task->error);
+    return &task->context;
+}
+
+bool console_task_end(console_task *task)
+{
+    console_clear_progress(&task->out);
+    if (task->context.status != KERF_OK) {
+        console_error(&task->out, &task->error);
+    }
+    return task->context.status == KERF_OK;
+}
+
 int console_wrong_usage(const char *command, const char *subject, const char *cause)
 {
     fprintf(stderr, "%s: %s%s%s\nTry '%s --help'.\n", command, subject, *subject ? ": " : "", cause,

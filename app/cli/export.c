@@ -16,18 +16,12 @@ typedef struct request {
 
 static int run(const request *job, const char *capture, kerf_exporter *exporter)
 {
-    console out;
-    kerf_level_options options = {0};
-    console_begin(&out);
-    console_attach(&out, &options);
-    kerf_message error;
-    kerf_context context = kerf_context_begin(&options, capture, &error);
+    console_task task;
     kerf_export_report report;
-    if (!kerf_export(&context, exporter, job->output, &report)) {
-        console_error(&out, &error);
+    kerf_export(console_task_begin(&task, capture), exporter, job->output, &report);
+    if (!console_task_end(&task)) {
         return STATUS_FAILED;
     }
-    console_clear_progress(&out);
     if (job->json) {
         printf("{\"frames\": %" PRIu64 ", \"complete\": %s, \"lost_events\": %" PRIu64 "}\n",
                report.frames, kerf_losses_leave_it_whole(&report.losses) ? "true" : "false",

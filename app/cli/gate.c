@@ -48,9 +48,11 @@ static int set_limits(const request *asked, kerf_gate *gate)
         }
     }
     if (status == STATUS_DONE && gate->checks.count == 0) {
-        return budgets && !KERF_BAD(gate->runs.context, 0, "it sets no limit")
-                   ? STATUS_FAILED
-                   : console_wrong_usage(command, "", "give limits, with --budgets FILE or --max");
+        if (!budgets) {
+            return console_wrong_usage(command, "", "give limits, with --budgets FILE or --max");
+        }
+        kerf_context_fail(gate->runs.context, KERF_BAD_FILE, 0, "it sets no limit");
+        return STATUS_FAILED;
     }
     for (uint32_t i = 0; status == STATUS_DONE && i < gate->checks.count; i++) {
         const char *figure = gate->checks.items[i].figure;
@@ -85,7 +87,7 @@ static int run(request *asked)
         return STATUS_WRONG_USAGE;
     }
     kerf_gate gate = {
-        .runs = {&job->context, &job->profile, .varied = (const char *const *)asked->varied}};
+        .runs = {&job->task.context, &job->profile, .varied = (const char *const *)asked->varied}};
     int status = set_limits(asked, &gate);
     status = status == STATUS_DONE ? judge(job, &gate) : status;
     kerf_gate_release(&gate);

@@ -35,30 +35,24 @@ static bool read_costs(const char *text, kerf_govern_plan *plan)
 
 static int run(const request *job, const char *file)
 {
-    console out;
-    kerf_level_options options = {0};
-    console_begin(&out);
-    console_attach(&out, &options);
-    kerf_message error;
-    kerf_context context = kerf_context_begin(&options, file, &error);
+    console_task task;
+    kerf_context *context = console_task_begin(&task, file);
     kerf_log log;
     kerf_governed governed = {0};
-    kerf_buffer text = {.allocator = context.allocator};
-    if (kerf_log_open(&log, &context, job->texts[TEXT_STREAM]) &&
+    kerf_buffer text = {.allocator = context->allocator};
+    if (kerf_log_open(&log, context, job->texts[TEXT_STREAM]) &&
         kerf_govern_log(&log, &job->plan, &governed)) {
         kerf_governed_write(&governed, &log, job->json ? KERF_FORM_JSON : KERF_FORM_TEXT, &text);
-        kerf_allocated(&context, !text.failed);
+        kerf_allocated(context, !text.failed);
     }
-    if (context.status == KERF_OK) {
-        console_clear_progress(&out);
+    bool is_done = console_task_end(&task);
+    if (is_done) {
         fwrite(text.bytes.items, 1, text.bytes.count, stdout);
-    } else {
-        console_error(&out, &error);
     }
     kerf_buffer_release(&text);
-    KERF_RELEASE(context.allocator, &governed.decisions);
+    KERF_RELEASE(context->allocator, &governed.decisions);
     kerf_log_close(&log);
-    return context.status == KERF_OK ? STATUS_DONE : STATUS_FAILED;
+    return is_done ? STATUS_DONE : STATUS_FAILED;
 }
 
 static int check_and_run(poptContext parser, request *job)

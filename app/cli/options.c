@@ -7,12 +7,7 @@
 
 static const kerf_allocator heap = {0};
 
-bool read_options(const char *command, poptContext parser, char **texts)
-{
-    return read_options_and_lists(command, parser, texts, NULL);
-}
-
-bool read_options_and_lists(const char *command, poptContext parser, char **texts, word_list *lists)
+static bool read_options(const char *command, poptContext parser, char **texts, word_list *lists)
 {
     int option;
     word_list *list = lists;
@@ -37,14 +32,20 @@ bool read_options_and_lists(const char *command, poptContext parser, char **text
     return option == -1;
 }
 
-bool read_options_or_help(const char *command, poptContext parser, char **texts,
-                          const int *wants_help, int *status)
+bool read_lists_or_help(const char *command, poptContext parser, char **texts, word_list *lists,
+                        const int *wants_help, int *status)
 {
-    *status = read_options(command, parser, texts) ? STATUS_DONE : STATUS_WRONG_USAGE;
+    *status = read_options(command, parser, texts, lists) ? STATUS_DONE : STATUS_WRONG_USAGE;
     if (*status == STATUS_DONE && *wants_help) {
         poptPrintHelp(parser, stdout, 0);
     }
     return *status == STATUS_DONE && !*wants_help;
+}
+
+bool read_options_or_help(const char *command, poptContext parser, char **texts,
+                          const int *wants_help, int *status)
+{
+    return read_lists_or_help(command, parser, texts, NULL, wants_help, status);
 }
 
 void release_options(poptContext parser, char **texts, int count)

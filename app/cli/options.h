@@ -7,9 +7,7 @@
 
 #include <popt.h>
 
-/* False: an option was wrong, and a message says so. */
-bool read_options(const char *command, poptContext parser, char **texts);
-/* Also prints the help, if that sets `*wants_help`. False: the command is over, with `*status`. */
+/* Prints a mistake, or the help if `*wants_help`. False: the command is over, with `*status`. */
 bool read_options_or_help(const char *command, poptContext parser, char **texts,
                           const int *wants_help, int *status);
 void release_options(poptContext parser, char **texts, int count);
@@ -22,9 +20,9 @@ typedef KERF_ARRAY(char *) word_list;
  * follow no such option. */
 enum { MAX_LISTS = 4, FIRST_LIST = 100 };
 
-/* For a parser with POPT_CONTEXT_ARG_OPTS. */
-bool read_options_and_lists(const char *command, poptContext parser, char **texts,
-                            word_list *lists);
+/* As read_options_or_help, for a parser with POPT_CONTEXT_ARG_OPTS. */
+bool read_lists_or_help(const char *command, poptContext parser, char **texts, word_list *lists,
+                        const int *wants_help, int *status);
 void release_lists(word_list *lists);
 
 /* Of an option with POPT_ARG_ARGV. */

@@ -17,9 +17,9 @@ static int run(verdict_job *job)
     if (!verdict_job_choose_form(job, KERF_FORM_HTML)) {
         return STATUS_WRONG_USAGE;
     }
-    job->context.file = job->lists[0].items[0];
+    job->task.context.file = job->lists[0].items[0];
     kerf_profile profile;
-    if (kerf_profile_read(&profile, &job->context, &job->profile)) {
+    if (kerf_profile_read(&profile, &job->task.context, &job->profile)) {
         verdict_job_deliver(job, write_report, &profile);
     }
     kerf_profile_release(&profile);

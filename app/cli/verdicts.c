@@ -24,9 +24,7 @@ void verdict_job_begin(verdict_job *job, const char *command, const char *output
             {"markdown", 0, POPT_ARG_NONE, &job->markdown, 0, "print Markdown", NULL},
             {"help", 'h', POPT_ARG_NONE, &job->help, 0, "show this", NULL},
             POPT_TABLEEND}};
-    console_begin(&job->out);
-    console_attach(&job->out, &job->level);
-    job->context = kerf_context_begin(&job->level, NULL, &job->error);
+    console_task_begin(&job->task, NULL);
 }
 
 static bool is_an_input(const verdict_job *job, const char *path)
@@ -64,12 +62,8 @@ bool verdict_job_parse(verdict_job *job, int count, const char **arguments,
 {
     poptContext parser = poptGetContext(NULL, count, arguments, options, POPT_CONTEXT_ARG_OPTS);
     poptSetOtherOptionHelp(parser, usage);
-    *status = read_options_and_lists(job->command, parser, job->texts, job->lists)
-                  ? STATUS_DONE
-                  : STATUS_WRONG_USAGE;
-    if (*status == STATUS_DONE && job->help) {
-        poptPrintHelp(parser, stdout, 0);
-    } else if (*status == STATUS_DONE && find_mistake(job)) {
+    if (read_lists_or_help(job->command, parser, job->texts, job->lists, &job->help, status) &&
+        find_mistake(job)) {
         *status = console_wrong_usage(job->command, "", find_mistake(job));
     }
     poptFreeContext(parser);
@@ -101,16 +95,16 @@ bool verdict_job_choose_form(verdict_job *job, kerf_form extra)
 bool verdict_job_save(verdict_job *job, const kerf_buffer *contents)
 {
     const char *path = job->texts[TEXT_OUTPUT];
-    if (!kerf_allocated(&job->context, !contents->failed)) {
+    if (!kerf_allocated(&job->task.context, !contents->failed)) {
         return false;
     }
     int error = kerf_file_replace(path, contents->bytes.items, contents->bytes.count);
-    return kerf_file_succeeded(&job->context, error, path, "write it");
+    return kerf_file_succeeded(&job->task.context, error, path, "write it");
 }
 
 bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *result)
 {
-    kerf_buffer text = {.allocator = job->context.allocator};
+    kerf_buffer text = {.allocator = job->task.context.allocator};
     bool is_done = true;
     if (job->texts[TEXT_OUTPUT]) {
         write(result, job->output_form, &text);
@@ -123,10 +117,10 @@ bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *re
               : job->markdown ? KERF_FORM_MARKDOWN
                               : KERF_FORM_TEXT,
               &text);
-        is_done = kerf_allocated(&job->context, !text.failed);
+        is_done = kerf_allocated(&job->task.context, !text.failed);
     }
     if (is_done) {
-        console_clear_progress(&job->out);
+        console_clear_progress(&job->task.out);
         fwrite(text.bytes.items, 1, text.bytes.count, stdout);
     }
     kerf_buffer_release(&text);
@@ -135,10 +129,7 @@ bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *re
 
 int verdict_job_finish(verdict_job *job, int status)
 {
-    if (job->context.status != KERF_OK) {
-        console_error(&job->out, &job->error);
-        status = STATUS_FAILED;
-    }
+    status = console_task_end(&job->task) ? status : STATUS_FAILED;
     for (int i = 0; i < MAX_TEXTS; i++) {
         free(job->texts[i]);
     }

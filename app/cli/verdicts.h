@@ -18,10 +18,7 @@ typedef struct verdict_job {
     kerf_profile_options profile;
     kerf_form output_form;
     struct poptOption options[SHARED_OPTIONS]; /* for POPT_ARG_INCLUDE_TABLE */
-    console out;
-    kerf_level_options level;
-    kerf_message error;
-    kerf_context context;
+    console_task task;
 } verdict_job;
 
 void verdict_job_begin(verdict_job *job, const char *command, const char *output_help);

@@ -58,21 +58,18 @@ static void print_result(const request *job, const kerf_record_report *report)
 
 static int run(const request *job, const char *const *command)
 {
-    console out = {0};
-    kerf_level_options options = {0};
-    console_attach(&out, &options);
-    kerf_message error;
-    kerf_context context = kerf_context_begin(&options, job->output, &error);
+    console_task task;
+    kerf_context *context = console_task_begin(&task, job->output);
     char library[KERF_PATH_SIZE];
     kerf_record_plan plan = {job->output, command, job->throttle, job->preload ? library : NULL,
                              false};
     kerf_record_report report = {0};
-    bool done = (!job->preload || kerf_find_preload(&context, library)) &&
-                kerf_record_program(&context, &plan, &report);
+    if (!job->preload || kerf_find_preload(context, library)) {
+        kerf_record_program(context, &plan, &report);
+    }
+    bool done = console_task_end(&task);
     if (done) {
         print_result(job, &report);
-    } else {
-        console_error(&out, &error);
     }
     int status = report.signal ? STATUS_OF_SIGNALS + report.signal : report.exit_status;
     return status == STATUS_DONE && !done ? STATUS_FAILED : status;

@@ -186,12 +186,10 @@ static int check_and_run(poptContext parser)
     if (pid < 1 || pid > INT_MAX || *end || poptPeekArg(parser)) {
         return console_wrong_usage(COMMAND, "", "give one PID, the number of a running program");
     }
-    const kerf_level_options options = {0};
-    kerf_message error;
-    kerf_context context = kerf_context_begin(&options, NULL, &error);
+    console_task task;
     kerf_mapped meter;
-    if (!kerf_mapped_find(&meter, &context, (int)pid)) {
-        console_error(&(console){0}, &error);
+    if (!kerf_mapped_find(&meter, console_task_begin(&task, NULL), (int)pid)) {
+        console_task_end(&task);
         return STATUS_FAILED;
     }
     show(&meter);
