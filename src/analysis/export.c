@@ -59,7 +59,8 @@ bool kerf_export(kerf_context *context, kerf_exporter *exporter, const char *pat
 {
     *report = (kerf_export_report){0};
     kerf_reader reader;
-    bool done = kerf_reader_open(&reader, context) && replace(path, exporter, &reader, report);
+    bool done =
+        kerf_reader_open(&reader, context, NULL) && replace(path, exporter, &reader, report);
     if (done) {
         report->losses = reader.losses;
         kerf_losses_warn(&reader.losses, context);

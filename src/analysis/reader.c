@@ -79,12 +79,7 @@ void kerf_reader_rewind(kerf_reader *reader, const char *activity)
     kerf_blocks_rewind(&reader->blocks);
 }
 
-bool kerf_reader_open(kerf_reader *reader, kerf_context *context)
-{
-    return kerf_reader_adopt(reader, context, NULL);
-}
-
-bool kerf_reader_adopt(kerf_reader *reader, kerf_context *context, FILE *file)
+bool kerf_reader_open(kerf_reader *reader, kerf_context *context, FILE *file)
 {
     *reader = (kerf_reader){.losses.is_cut_short = true};
     if (!kerf_blocks_open(&reader->blocks, context, file) || !add_source(reader, 0)) {

@@ -24,10 +24,8 @@ typedef struct kerf_reader {
     bool is_after_gap;
 } kerf_reader;
 
-/* Opens the context's file, and reads all names and info. Close it even after a failure. */
-bool kerf_reader_open(kerf_reader *reader, kerf_context *context);
-/* The same, but it takes over `file`. */
-bool kerf_reader_adopt(kerf_reader *reader, kerf_context *context, FILE *file);
+/* Opens as kerf_blocks_open does, and reads all names and info. Close it even after a failure. */
+bool kerf_reader_open(kerf_reader *reader, kerf_context *context, FILE *file);
 void kerf_reader_close(kerf_reader *reader);
 
 /* After the last record, goes back to the first. Losses are then counted twice. */

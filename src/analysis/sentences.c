@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
 enum { SENTENCE_BYTES = 1024, MOST_SENTENCES = 100 };
 
 bool kerf_sentences_add(kerf_context *context, kerf_sentences *sentences, const char *format, ...)

@@ -193,8 +193,7 @@ static kerf_measure of_heap(const kerf_profile *profile, const char *field, cons
     return of ? of_counter(profile, field, of) : sum;
 }
 
-/* `of` is SCENARIO, SCENARIO/MODE or SCENARIO/MODE/KERNEL, and the kernel is Kerf unless it says.
- */
+/* `of` is SCENARIO, SCENARIO/MODE or SCENARIO/MODE/KERNEL. The kernel is Kerf unless it says. */
 static kerf_measure of_bench(const kerf_profile *profile, const char *field, const char *of)
 {
     kerf_measure found = absent;

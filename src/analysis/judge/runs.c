@@ -15,12 +15,11 @@ const char *kerf_early_end(const kerf_log *log)
 {
     const char *stated = kerf_source_info(&log->facts, "signal");
     long number = stated ? strtol(stated, NULL, 10) : 0;
-    /* These two are how people end a run, and other tools' logs end abruptly as a matter of course.
-     */
+    /* These two are how people end a run. */
     if (number != 0 && number != INTERRUPT_SIGNAL && number != TERMINATE_SIGNAL) {
         return "the program died of a signal";
     }
-    /* A trace that `kerf export` made of a capture names its meter's level. */
+    /* Other tools' logs end abruptly as a matter of course. An exported trace names its level. */
     bool is_capture = strcmp(log->format, "capture") == 0 || kerf_source_info(&log->facts, "level");
     bool is_cut = !log->is_complete && is_capture;
     return is_cut ? "the capture is incomplete" : NULL;
@@ -153,7 +152,9 @@ static bool is_varied(const kerf_runs *runs, const char *key)
 static bool agree(const char *key, const char *value, const char *other)
 {
     if (!other) {
-        return strcmp(key, "throttle") == 0 ? strcmp(value, "1") == 0 : short_name(key) == key;
+        return strcmp(key, "throttle") == 0  ? strcmp(value, "1") == 0
+               : strcmp(key, "preload") == 0 ? strcmp(value, "false") == 0
+                                             : short_name(key) == key;
     }
     /* What the system keeps for itself changes from boot to boot. */
     if (strcmp(key, "machine.memory_bytes") == 0) {

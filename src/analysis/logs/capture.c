@@ -10,12 +10,13 @@
 
 #define NONE UINT32_MAX
 
-enum { NAMED_OPEN_ZONES = 6 };
+enum { NAMED_OPEN_ZONES = 6, STREAM_NAME_BYTES = 48 };
 
 typedef struct meter {
     uint32_t stream;            /* until one is chosen */
     uint32_t unknown_zone;      /* stands for zones whose names were lost */
     KERF_ARRAY(uint32_t) names; /* the log's, by slot */
+    bool has_zones;
 } meter;
 
 /* One that was read before its frame was. */
@@ -45,16 +46,33 @@ static float to_ms(uint64_t nanoseconds)
 
 /* ---- Frames ---- */
 
-static bool open_stream(kerf_log *log, capture *in, uint32_t source)
+static const char *stream_name(const capture *in, uint32_t source, char name[STREAM_NAME_BYTES])
 {
-    char name[48];
-    int length = snprintf(name, sizeof name, "%" PRIu64,
+    int length = snprintf(name, STREAM_NAME_BYTES, "%" PRIu64,
                           kerf_source_process(&in->reader.sources.items[source]));
     if (in->meters.count > 2) { /* the run's is one. This part is the same from run to run */
-        snprintf(name + length, sizeof name - (size_t)length, "/meter%u",
+        snprintf(name + length, STREAM_NAME_BYTES - (size_t)length, "/meter%u",
                  in->reader.sources.items[source].number);
     }
-    return kerf_log_stream_index(log, name, source, &in->meters.items[source].stream);
+    return name;
+}
+
+static bool open_stream(kerf_log *log, capture *in, uint32_t source)
+{
+    char name[STREAM_NAME_BYTES];
+    return kerf_log_stream_index(log, stream_name(in, source, name), source,
+                                 &in->meters.items[source].stream);
+}
+
+static bool list_frameless(kerf_log *log, const capture *in)
+{
+    bool fits = true;
+    for (uint32_t i = 0; fits && i < in->meters.count; i++) {
+        char name[STREAM_NAME_BYTES];
+        fits = !in->meters.items[i].has_zones ||
+               kerf_log_add_frameless(log, stream_name(in, i, name), i);
+    }
+    return fits;
 }
 
 static bool add_frame(kerf_log *log, capture *in, const kerf_record *record)
@@ -113,6 +131,7 @@ static bool survey(kerf_log *log, capture *in, const kerf_record *record)
     }
     if (record->tag == KERF_RECORD_END) {
         const kerf_source *source = &in->reader.sources.items[record->source];
+        in->meters.items[record->source].has_zones = true;
         in->has_unknown_zones |= kerf_source_name(source, record->name)->kind != KERF_FIGURE_ZONE;
     } else if (record->tag == KERF_RECORD_GPU) {
         early_pass pass = {record->source, (uint32_t)record->frame, to_ms(record->length_ns)};
@@ -145,7 +164,7 @@ static bool read_frames(kerf_log *log, FILE *file)
 {
     capture *in = log->reader->state;
     kerf_context *context = log->context;
-    if (!kerf_reader_adopt(&in->reader, context, file)) {
+    if (!kerf_reader_open(&in->reader, context, file)) {
         return false;
     }
     for (uint32_t i = 0; i < in->reader.sources.count; i++) {
@@ -159,7 +178,7 @@ static bool read_frames(kerf_log *log, FILE *file)
     for (uint32_t i = 0; i < in->passes.count; i++) {
         place_pass(log, in, &in->passes.items[i]);
     }
-    return context->status == KERF_OK && note_losses(log, in);
+    return context->status == KERF_OK && list_frameless(log, in) && note_losses(log, in);
 }
 
 static bool read_capture(kerf_log *log)
@@ -228,8 +247,9 @@ static bool note_fact(kerf_log *log, const char *key, const char *what)
 static bool name_all(kerf_log *log)
 {
     capture *in = log->reader->state;
+    const kerf_streams *streams = KERF_LOG_CHOICES(log);
     uint32_t main_source =
-        log->streams.count > 0 ? log->streams.items[log->chosen].program : in->meters.count > 1;
+        streams->count > 0 ? streams->items[log->chosen].program : in->meters.count > 1;
     bool fits = name_meter(log, in, main_source);
     for (uint32_t i = 0; fits && i < in->meters.count; i++) {
         fits = i == main_source || !kerf_log_keeps(log, i) || name_meter(log, in, i);

@@ -89,6 +89,22 @@ bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *te
     return kerf_log_name_index(log, kind, longer, unit, true, index);
 }
 
+static bool add_stream(kerf_context *context, kerf_streams *streams, const char *name,
+                       uint32_t program)
+{
+    kerf_stream stream = {.name = kerf_text_copy(context->allocator, name), .program = program};
+    if (!stream.name || !KERF_PUSH(context->allocator, streams, stream)) {
+        kerf_text_free(context->allocator, stream.name);
+        return kerf_allocated(context, false);
+    }
+    return true;
+}
+
+bool kerf_log_add_frameless(kerf_log *log, const char *name, uint32_t program)
+{
+    return add_stream(log->context, &log->frameless, name, program);
+}
+
 bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, uint32_t *index)
 {
     kerf_context *context = log->context;
@@ -101,14 +117,13 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d streams",
                          KERF_MAX_STREAMS);
     }
-    kerf_stream stream = {.name = kerf_text_copy(context->allocator, name), .program = program};
-    if (!stream.name || !KERF_PUSH(context->allocator, &log->streams, stream)) {
-        kerf_text_free(context->allocator, stream.name);
-        return kerf_allocated(context, false);
+    if (!add_stream(context, &log->streams, name, program)) {
+        return false;
     }
     bool is_new;
-    kerf_lookup_entry *entry = kerf_lookup_add(context->allocator, &log->reader->streams,
-                                               stream.name, strlen(name), &is_new);
+    kerf_lookup_entry *entry =
+        kerf_lookup_add(context->allocator, &log->reader->streams, log->streams.items[*index].name,
+                        strlen(name), &is_new);
     if (entry) {
         entry->number = *index;
     }
@@ -147,7 +162,7 @@ void kerf_log_reach(kerf_log *log, int64_t time)
 
 bool kerf_log_keeps(const kerf_log *log, uint32_t program)
 {
-    return !log->is_chosen || log->streams.items[log->chosen].program == program;
+    return !log->is_chosen || KERF_LOG_CHOICES(log)->items[0].program == program;
 }
 
 void kerf_stream_release(const kerf_allocator *allocator, kerf_stream *stream)
@@ -156,12 +171,19 @@ void kerf_stream_release(const kerf_allocator *allocator, kerf_stream *stream)
     KERF_RELEASE(allocator, &stream->frames);
 }
 
+static void release_streams(const kerf_allocator *allocator, kerf_streams *streams)
+{
+    for (uint32_t i = 0; i < streams->count; i++) {
+        kerf_stream_release(allocator, &streams->items[i]);
+    }
+    KERF_RELEASE(allocator, streams);
+}
+
 void kerf_log_release_contents(kerf_log *log)
 {
     const kerf_allocator *allocator = log->context->allocator;
-    for (uint32_t i = 0; i < log->streams.count; i++) {
-        kerf_stream_release(allocator, &log->streams.items[i]);
-    }
+    release_streams(allocator, &log->streams);
+    release_streams(allocator, &log->frameless);
     for (uint32_t i = 0; i < log->names.count; i++) {
         kerf_free(allocator, log->names.items[i].text - 1, stored_size(&log->names.items[i]));
     }
@@ -169,7 +191,6 @@ void kerf_log_release_contents(kerf_log *log)
         kerf_text_free(allocator, log->bench.items[i].record);
         kerf_text_free(allocator, log->bench.items[i].key);
     }
-    KERF_RELEASE(allocator, &log->streams);
     KERF_RELEASE(allocator, &log->names);
     kerf_sentences_release(allocator, &log->notes);
     KERF_RELEASE(allocator, &log->bench);

@@ -52,6 +52,9 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
 bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *text,
                             const char *unit, uint32_t program, const char *label, uint32_t *index);
 
+/* Once for each program that has zones. */
+bool kerf_log_add_frameless(kerf_log *log, const char *name, uint32_t program);
+
 bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame);
 #define KERF_LOG_NOTE(log, ...) kerf_sentences_add((log)->context, &(log)->notes, __VA_ARGS__)
 /* "WHAT: COUNT.", unless that is 0. */
@@ -60,6 +63,9 @@ bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value);
 
 /* Widens the log to hold this time. */
 void kerf_log_reach(kerf_log *log, int64_t time);
+
+/* What --stream picks from. */
+#define KERF_LOG_CHOICES(log) ((log)->streams.count > 0 ? &(log)->streams : &(log)->frameless)
 
 /* Whether the user's choice of stream leaves this program in. */
 bool kerf_log_keeps(const kerf_log *log, uint32_t program);

@@ -83,10 +83,11 @@ static bool has_part(const char *name, const char *part)
 /* Lists the streams that have `part`, or all if that is NULL. */
 static bool refuse_with_list(const kerf_log *log, const char *problem, const char *part)
 {
+    const kerf_streams *streams = KERF_LOG_CHOICES(log);
     char list[KERF_LOG_NAME_BYTES] = "";
     uint32_t listed = 0;
-    for (uint32_t i = 0; i < log->streams.count && listed <= LISTED_STREAMS; i++) {
-        const char *name = log->streams.items[i].name;
+    for (uint32_t i = 0; i < streams->count && listed <= LISTED_STREAMS; i++) {
+        const char *name = streams->items[i].name;
         size_t used = strlen(list);
         if (!part || has_part(name, part)) {
             snprintf(list + used, sizeof list - used, "%s%.60s", listed > 0 ? ", " : "",
@@ -99,16 +100,17 @@ static bool refuse_with_list(const kerf_log *log, const char *problem, const cha
 
 static bool find_stream(kerf_log *log, const char *wanted)
 {
+    const kerf_streams *streams = KERF_LOG_CHOICES(log);
     uint32_t matches = 0;
-    if (log->streams.count == 0) {
-        return KERF_BAD(log->context, 0, "it has no frames, and so no stream for --stream to pick");
+    if (streams->count == 0) {
+        return KERF_BAD(log->context, 0, "it has no frames or zones for --stream to pick");
     }
-    for (uint32_t i = 0; i < log->streams.count; i++) {
-        if (strcmp(log->streams.items[i].name, wanted) == 0) {
+    for (uint32_t i = 0; i < streams->count; i++) {
+        if (strcmp(streams->items[i].name, wanted) == 0) {
             log->chosen = i;
             return true;
         }
-        if (has_part(log->streams.items[i].name, wanted)) {
+        if (has_part(streams->items[i].name, wanted)) {
             log->chosen = i;
             matches++;
         }
@@ -121,13 +123,14 @@ static bool find_stream(kerf_log *log, const char *wanted)
 
 static void keep_only_chosen(kerf_log *log)
 {
-    for (uint32_t i = 0; i < log->streams.count; i++) {
+    kerf_streams *streams = KERF_LOG_CHOICES(log);
+    for (uint32_t i = 0; i < streams->count; i++) {
         if (i != log->chosen) {
-            kerf_stream_release(log->context->allocator, &log->streams.items[i]);
+            kerf_stream_release(log->context->allocator, &streams->items[i]);
         }
     }
-    log->streams.items[0] = log->streams.items[log->chosen];
-    log->streams.count = 1;
+    streams->items[0] = streams->items[log->chosen];
+    streams->count = 1;
     log->chosen = 0;
     log->is_chosen = true;
 }
@@ -156,22 +159,26 @@ static bool choose_stream(kerf_log *log, const char *wanted)
 
 bool kerf_log_expect_one_stream(const kerf_log *log)
 {
-    return log->streams.count <= 1 ||
+    return KERF_LOG_CHOICES(log)->count <= 1 ||
            refuse_with_list(log, "it has several streams, so choose one with --stream", NULL);
 }
 
 /* ---- The whole ---- */
 
+static bool states(const kerf_log *log, const char *key, const char *value)
+{
+    const char *stated = kerf_source_info(&log->facts, key);
+    return stated && strcmp(stated, value) == 0;
+}
+
+/* Only `kerf record` states one, but any meter says whether it was instrumented. */
 static kerf_verdict stated_verdict(const kerf_log *log)
 {
-    const char *stated = kerf_source_info(&log->facts, "verdict");
-    const char *instrumented = kerf_source_info(&log->facts, "instrumented");
     kerf_verdict verdict = KERF_VERDICT_INSTRUMENTED;
-    if (instrumented && strcmp(instrumented, "true") == 0) {
+    if (states(log, "instrumented", "true") || states(log, "level", "detail")) {
         return verdict;
     }
-    while (verdict != KERF_VERDICT_UNKNOWN &&
-           !(stated && strcmp(stated, kerf_verdict_text(verdict)) == 0)) {
+    while (verdict != KERF_VERDICT_UNKNOWN && !states(log, "verdict", kerf_verdict_text(verdict))) {
         verdict = (kerf_verdict)(verdict - 1);
     }
     return verdict;

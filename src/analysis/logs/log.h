@@ -24,13 +24,15 @@ typedef struct kerf_log_frame {
     uint32_t flags; /* KERF_FRAME_ */
 } kerf_log_frame;
 
-/* One program's frames: at least one. */
+/* One program's frames. */
 typedef struct kerf_stream {
     char *name;
     uint32_t program;
     int64_t start_ns; /* that times are told from */
     KERF_ARRAY(kerf_log_frame) frames;
 } kerf_stream;
+
+typedef KERF_ARRAY(kerf_stream) kerf_streams;
 
 typedef struct kerf_log_name {
     kerf_figure_kind kind; /* or KERF_THREAD_NAME */
@@ -52,9 +54,10 @@ typedef struct kerf_log {
     bool is_sampled; /* its rows are samples, and not frames */
     bool has_lost_events;
     int64_t start_ns, end_ns; /* of all that it holds */
-    KERF_ARRAY(kerf_stream) streams;
-    uint32_t chosen; /* the stream to look into, if there is any */
-    bool is_chosen;  /* by the user: the others are gone, with their programs' events */
+    kerf_streams streams;     /* each has a frame */
+    kerf_streams frameless; /* the programs that have zones, which stand in if there is no stream */
+    uint32_t chosen;        /* the stream to look into, if there is any */
+    bool is_chosen;         /* by the user: the others are gone, with their programs' events */
     KERF_ARRAY(kerf_log_name) names;
     kerf_source facts;    /* only its info: the run's and the chosen meter's, as in a capture */
     kerf_sentences notes; /* what a reader should know, in sentences: losses, oddities */
@@ -93,7 +96,7 @@ void kerf_log_close(kerf_log *log);
 typedef bool kerf_log_sink(void *user, const kerf_log_event *event);
 bool kerf_log_replay(kerf_log *log, kerf_log_sink *sink, void *user);
 
-/* Fails, and lists them, if there are several streams and the user chose none. */
+/* Fails, and lists them, if there are several streams, or stand-ins, and the user chose none. */
 bool kerf_log_expect_one_stream(const kerf_log *log);
 
 #endif

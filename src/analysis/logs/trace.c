@@ -14,6 +14,7 @@ enum { RUN_LENGTH = 1 << 19, MAX_LANES = 1 << 18, MAX_OPEN = 1 << 16, PROGRESS_S
 typedef struct lane {
     char *key;
     uint32_t program, name;
+    bool has_zones; /* of a process */
 } lane;
 
 typedef struct open_zone {
@@ -47,8 +48,8 @@ static bool find_lane(kerf_log *log, const char *key, uint32_t program, uint32_t
     if (in->lanes.count == MAX_LANES) {
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d threads", MAX_LANES);
     }
-    lane added = {kerf_text_copy(context->allocator, key), program == NONE ? *index : program,
-                  NONE};
+    lane added = {kerf_text_copy(context->allocator, key), program == NONE ? *index : program, NONE,
+                  false};
     if (!added.key || !KERF_PUSH(context->allocator, &in->lanes, added)) {
         kerf_text_free(context->allocator, added.key);
         return kerf_allocated(context, false);
@@ -83,6 +84,11 @@ static double argument_of(const kerf_trace_event *event, const char *key)
     return NAN;
 }
 
+static const char *stream_name(const kerf_trace_event *event)
+{
+    return *event->process ? event->process : "frames";
+}
+
 /* The format has no mark for a frame, but `kerf export` writes one. */
 static bool add_frame(kerf_log *log, const kerf_trace_event *event, uint32_t program,
                       uint32_t thread)
@@ -102,8 +108,7 @@ static bool add_frame(kerf_log *log, const kerf_trace_event *event, uint32_t pro
         .flags = (argument_of(event, "active") == 1 ? KERF_FRAME_WAS_ACTIVE : 0u) |
                  (argument_of(event, "ends_start_up") == 1 ? KERF_FRAME_ENDS_START_UP : 0u)};
     uint32_t stream;
-    return kerf_log_stream_index(log, *event->process ? event->process : "frames", program,
-                                 &stream) &&
+    return kerf_log_stream_index(log, stream_name(event), program, &stream) &&
            kerf_log_add_frame(log, stream, &frame);
 }
 
@@ -127,7 +132,8 @@ static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t 
     return true;
 }
 
-static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t thread)
+static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t program,
+                     uint32_t thread)
 {
     trace *in = log->reader->state;
     bool is_whole = *event->phase == 'X';
@@ -135,8 +141,16 @@ static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t thre
         in->without_length++;
         return true;
     }
-    /* Of two with the same times the first is the parent, unless `kerf export` marked the second.
-     */
+    if (argument_of(event, "open_at_end") == 1) { /* its end is `kerf export`'s invention */
+        in->unclosed++;
+        return true;
+    }
+    bool *has_zones = &in->lanes.items[program].has_zones;
+    if (!*has_zones && !kerf_log_add_frameless(log, stream_name(event), program)) {
+        return false;
+    }
+    *has_zones = true;
+    /* Of two with the same times the first is the parent, unless `kerf export` marked the other. */
     uint64_t order =
         argument_of(event, "filled") == 1 ? INT64_MAX - in->events : INT64_MAX + in->events;
     kerf_spooled zone = {thread, NONE, event->time_ns, 0, order, 0};
@@ -173,7 +187,7 @@ static bool take_event(kerf_log *log, const kerf_trace_event *event)
         return add_frame(log, event, program, thread);
     }
     kerf_log_reach(log, event->time_ns);
-    return phase == 'C' ? add_readings(log, event, program) : add_zone(log, event, thread);
+    return phase == 'C' ? add_readings(log, event, program) : add_zone(log, event, program, thread);
 }
 
 static void show_progress(const kerf_spool *spool, const char *activity)
@@ -234,7 +248,9 @@ static bool read_trace(kerf_log *log)
            kerf_log_note_count(log, "Zones with no duration, left out", in->without_length) &&
            kerf_log_note_count(log, "Events with no usable time, left out", in->without_time) &&
            kerf_log_note_count(log, "Zones that never end, left out", in->unclosed) &&
-           kerf_log_note_count(log, "Ends of no zone, left out", in->stray_ends);
+           kerf_log_note_count(log, "Ends of no zone, left out", in->stray_ends) &&
+           (!log->has_lost_events ||
+            KERF_LOG_NOTE(log, "Events were lost to a full ring, so that sums are too small."));
 }
 
 /* ---- Replaying ---- */

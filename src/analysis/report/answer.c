@@ -26,7 +26,7 @@ static void put_verdict(const kerf_log *log, kerf_sheet *sheet)
         [KERF_VERDICT_CONTENDED] =
             "Other programs took CPU time from this run, so its times are too long",
         [KERF_VERDICT_INSTRUMENTED] =
-            "The program also fed another profiler, so its times are too long"};
+            "The meter was at its detail level or also fed Tracy, so the times are too long"};
     const char *rivals = kerf_source_info(&log->facts, "contention.cpu_users");
     const char *throttle = kerf_source_info(&log->facts, "throttle");
     bool has_rivals = log->verdict == KERF_VERDICT_CONTENDED && rivals && *rivals;
@@ -114,6 +114,9 @@ void kerf_report_answer(const kerf_profile *profile, kerf_sheet *sheet)
     put_owners(profile, sheet);
     if (profile->frames.stream) {
         put_window(profile, sheet);
+    } else if (log->frameless.count > 1) {
+        kerf_sheet_item(sheet, "The zones of %u programs are added up. Pick one with --stream.",
+                        log->frameless.count);
     }
     kerf_sentences_list(&log->notes, sheet);
     if (profile->findings.count > 0) {

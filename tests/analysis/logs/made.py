@@ -90,11 +90,15 @@ class Capture:
                  interval - self.waited, MAIN, ns(queued))
         self.frame_start, self.waited, self.number = self.now, 0, self.number + 1
 
-    def save(self, path):
+    def blocks_as(self, source):
         names = b"".join(numbers(slot, kind) + f"{name}\0{tag}\0".encode()
                          for (kind, name, tag), slot in self.slots.items())
-        blocks = [(0, 0, info(self.run)), (0, 1, info(self.meter)), (1, 1, names),
-                  *((2, 1, events) for events in self.blocks), (3, 0, b"")]
+        return [(0, source, info(self.meter)), (1, source, names),
+                *((2, source, events) for events in self.blocks)]
+
+    def save(self, path, second=None):
+        blocks = [(0, 0, info(self.run)), *self.blocks_as(1),
+                  *(second.blocks_as(2) if second else []), (3, 0, b"")]
         with open(path, "wb") as file:
             file.write(b"KERFCAP\n" + struct.pack("<II", 1, 0))
             for sequence, (kind, source, payload) in enumerate(blocks):

@@ -82,16 +82,21 @@ class Compare(LogTest):
         self.assertEqual(self.compare(base, new, "--min-change", "1%")["result"], "faster")
 
     def test_no_verdict_says_why(self):
-        for changes, reason in (({"count": 2}, "too few"), ({"noise": 0.1}, "vary too much"), ({
-                "run": {"verdict": "contended"}
-        }, "new0.kerf is contended"), ({"meter": {"instrumented": "true"}}, "is instrumented"), ({
-                "meter": {"level": "detail"}
-        }, "level"), ({"run": {"machine.cpu": "two"}},
-                      "machine.cpu: one against two"), ({"run": {"throttle": 4}}, "throttle"),
+        for changes, reason in (({"count": 2}, "too few"), ({"noise": 0.1}, "vary too much"),
+                                ({"run": {"verdict": "contended"}}, "new0.kerf is contended"),
+                                ({"meter": {"instrumented": "true"}}, "is instrumented"),
+                                ({"meter": {"level": "detail"}}, "differ in level"),
+                                ({"run": {"machine.cpu": "two"}}, "machine.cpu: one against two"),
+                                ({"run": {"throttle": 4}}, "throttle"),
                                 ({"meter": {"setting.mode": "builder"}}, "--vary mode")):
             report = self.compare(self.runs("base"), self.runs("new", **changes))
             self.assertEqual(report["result"], "inconclusive")
-            self.assertIn(reason, report["reasons"][0])
+            self.assertIn(reason, " ".join(report["reasons"]))
+
+    def test_an_unstated_preload_is_none(self):
+        for preload, result in ("false", "same"), ("true", "inconclusive"):
+            report = self.compare(self.runs("base"), self.runs("new", run={"preload": preload}))
+            self.assertEqual(report["result"], result)
 
     def test_presentmons_two_times_are_not_mixed(self):
         base, new = ([self.file(f"{column}{i}.csv", f"Application,ProcessID,{column}\na,1,10\n")

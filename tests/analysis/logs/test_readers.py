@@ -11,7 +11,7 @@ from itertools import groupby
 
 from captures import kerf
 from harness import SHARED, needs_shared, table
-from made import Capture, LogTest, by_name
+from made import MAIN, ZONE, Capture, LogTest, by_name
 
 FIGURES = "mean_ms", "p50_ms", "p95_ms", "p99_ms", "max_ms"
 PRESENTS = ("Application,ProcessID,SwapChainAddress,MsBetweenPresents\n"
@@ -167,6 +167,34 @@ class Traces(LogTest):
         report = self.report(self.file("trace.json", json.dumps(events)))
         self.assertEqual([(counter["name"], counter["last"]) for counter in report["counters"]],
                          [("pool[1].used", 1), ("pool[2].used", 2)])
+
+    def test_programs_without_frames_are_not_mixed_unasked(self):
+        events = [{"ph": "X", "pid": pid, "ts": 0, "dur": 1000 * pid, "name": "work"}
+                  for pid in (2, 3)] + [{"ph": "M", "pid": 4, "name": "process_name"}]
+        meters = [Capture(meter={"pid": pid}) for pid in (2, 3)]
+        for made in meters:
+            made.zone("work", made.meter["pid"])
+        for path, names in ((self.file("trace.json", json.dumps(events)), "2, 3"),
+                            (meters[0].save(self.folder / "run.kerf", meters[1]),
+                             "2/meter1, 3/meter2")):
+            gate = ["gate", path, "--max", "zone.self_ms:work=9"]
+            self.assert_refused(gate, f"--stream: {names}\n")
+            self.assert_refused(["compare", "--base", path, "--new", path], "--stream")
+            for pid in 2, 3:
+                self.assertEqual(self.json(*gate, "--stream", str(pid))["checks"][0]["value"], pid)
+            self.assertEqual(self.report(path)["zones"][0]["self_ms"], 5)
+            self.assertIn("2 programs are added up", kerf("report", path).stdout)
+
+    def test_an_export_keeps_what_its_capture_lacks(self):
+        made = Capture()
+        made.blocks[0] += bytes([6, 9])
+        made.zone("step", 1)
+        made.put(MAIN, 7, [made.slot(ZONE, "stuck")], made.now, 0)
+        kerf("export", made.save(self.folder / "run.kerf"), "-o", self.folder / "out.json")
+        for name in "run.kerf", "out.json":
+            report = self.report(self.folder / name)
+            self.assertEqual([zone["name"] for zone in report["zones"]], ["step"])
+            self.assertIn("lost to a full ring", " ".join(report["notes"]))
 
     def test_an_export_reports_as_its_capture_does(self):
         made = Capture(run={"verdict": "contended"})

@@ -136,6 +136,12 @@ class Report(LogTest):
         report = self.report(self.file("cut.kerf", path.read_bytes()[:-5]), "--all")
         self.assertEqual((report["complete"], report["streams"][0]["frames"]), (False, 20))
 
+    def test_the_detail_level_is_instrumented_with_no_recorder_too(self):
+        made = Capture(meter={"level": "detail", "instrumented": "false"})
+        made.run = {}
+        self.assertIn("instrumented. The meter was at its detail level",
+                      kerf("report", made.save(self.folder / "run.kerf")).stdout)
+
     def test_notes_are_events_and_no_spans(self):
         made = steady([250] * 2)
         made.span("low: too slow", 0, "note")
