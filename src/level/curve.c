@@ -168,7 +168,7 @@ bool kerf_curve_tessellate(kerf_context *context, kerf_curve *curve, double rang
         steps[way] = steps_of(curve, way);
         cells[way] = curve->size[way] / 2 * steps[way];
     }
-    uint32_t width = cells[1] + 1, triangles = cells[0] * cells[1] * 2;
+    uint32_t width = cells[1] + 1, triangles = kerf_curve_count_triangles(curve);
     if (triangles > KERF_MAX_CURVE_TRIANGLES) {
         return KERF_FAIL(context, KERF_TOO_LARGE, curve->line,
                          "the curve is past the limit of %d triangles", KERF_MAX_CURVE_TRIANGLES);

@@ -289,9 +289,7 @@ void kerf_document_remove_entity(const kerf_allocator *allocator, kerf_document 
                                  kerf_entity *entity)
 {
     for (int contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
-        if (entity->worlds[contents]) {
-            kerf_world_destroy(entity->worlds[contents]);
-        }
+        kerf_world_destroy(entity->worlds[contents]);
     }
     for (uint32_t i = 0; i < entity->keys.count; i++) {
         kerf_text_free(allocator, entity->keys.items[i].name);

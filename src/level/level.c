@@ -58,9 +58,7 @@ void kerf_level_destroy(kerf_level *level)
         kerf_document_release(&allocator, &level->document);
         kerf_materials_release(&allocator, &level->materials);
         KERF_RELEASE(&allocator, &level->edit_ns);
-        if (level->crew) {
-            kerf_crew_destroy(&allocator, level->crew);
-        }
+        kerf_crew_destroy(&allocator, level->crew);
         kerf_free(&allocator, level, sizeof *level);
     }
 }

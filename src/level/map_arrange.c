@@ -1,5 +1,6 @@
 #include "level/map.h"
 
+#include "level/worlds.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -25,16 +26,13 @@ static void centre_of_bounds(const kerf_mesh *mesh, float centre[3])
 bool kerf_map_set_origin(kerf_context *context, kerf_entity *entity, const kerf_item *brush)
 {
     kerf_world *world;
-    const kerf_world_options options = {.allocator = *context->allocator};
-    if (!kerf_succeeded(context, kerf_world_create(&options, &world))) {
-        return false;
+    float centre[3] = {NAN};
+    kerf_status status = kerf_lone_world(context->allocator, 0, &brush->desc, &world);
+    if (status == KERF_OK) {
+        centre_of_bounds(kerf_world_mesh(world), centre);
+        kerf_world_destroy(world);
     }
-    kerf_status status = kerf_brush_insert(world, &brush->desc, NULL, NULL);
-    status = status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status;
-    float centre[3];
-    centre_of_bounds(kerf_world_mesh(world), centre);
-    kerf_world_destroy(world);
-    if (status != KERF_OK || isnan(centre[0])) {
+    if (isnan(centre[0])) {
         /* A bad brush is reported with the rest, when the level is built. */
         return kerf_allocated(context, status != KERF_NO_MEMORY);
     }

@@ -3,10 +3,12 @@
 #include "base/vector.h"
 #include "csg/frame.h"
 #include "level/map.h"
+#include "level/map_scan.h"
 #include "level/map_texture.h"
 #include "level/textures.h"
 #include "level/traits.h"
 #include "level/worlds.h"
+#include "text/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,17 +69,13 @@ static kerf_world *build_alone(const kerf_map_writer *writer, const kerf_item *b
 {
     kerf_context *context = writer->context;
     kerf_brush_desc desc = brush->desc;
-    kerf_world *world = NULL;
+    kerf_world *world;
     desc.op = KERF_ADD;
     desc.transform = (kerf_transform){0};
-    kerf_status status = kerf_world_create(
-        &(kerf_world_options){*context->allocator, .grid = writer->document->grid}, &world);
-    status = status == KERF_OK ? kerf_brush_insert(world, &desc, NULL, NULL) : status;
-    status = status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status;
+    kerf_status status = kerf_lone_world(context->allocator, writer->document->grid, &desc, &world);
     if (status == KERF_OK) {
         return world;
     }
-    kerf_world_destroy(world);
     if (kerf_allocated(context, status != KERF_NO_MEMORY)) {
         kerf_map_refuse(writer, brush, "it is no solid without its transform");
     }
@@ -273,6 +271,22 @@ void kerf_map_write_numbers(kerf_buffer *out, const char *before, const double *
     kerf_buffer_add_text(out, after);
 }
 
+/* Whether a reader would split it, or take it for a comment or a texture's matrix. */
+static bool needs_quotes(const char *name)
+{
+    bool needs = *name == '(' || *name == ';' || strstr(name, "//");
+    for (; *name; name++) {
+        needs |= kerf_scan_is_blank(*name);
+    }
+    return needs;
+}
+
+bool kerf_map_can_quote(const char *text, bool may_end_in_backslash)
+{
+    return !strpbrk(text, "\"\r\n") &&
+           (may_end_in_backslash || !*text || text[strlen(text) - 1] != '\\');
+}
+
 bool kerf_map_write_name(const kerf_map_writer *writer, const kerf_item *owner, uint32_t material,
                          bool is_quoted)
 {
@@ -281,12 +295,12 @@ bool kerf_map_write_name(const kerf_map_writer *writer, const kerf_item *owner, 
     if (named.is_hidden && owner->source == 0 && (kerf_traits_of_name(name) & KERF_TRAIT_DRAWN)) {
         name = "skip";
     }
-    is_quoted |= strpbrk(name, " \t") || strstr(name, "//");
+    is_quoted |= needs_quotes(name);
     kerf_buffer_add_text(writer->out, is_quoted ? " \"" : " ");
     kerf_buffer_add_text(writer->out, name);
     kerf_buffer_add_text(writer->out, is_quoted ? "\"" : "");
-    return !strpbrk(name, "\"\r\n") ||
-           kerf_map_refuse(writer, owner, "its material's name has a quote or a line break");
+    return kerf_map_can_quote(name, !is_quoted) ||
+           kerf_map_refuse(writer, owner, "its material's name " KERF_UNQUOTABLE);
 }
 
 static void write_plane(kerf_buffer *out, const face *made, kerf_dialect dialect)
@@ -313,13 +327,14 @@ static void write_tail(const kerf_map_writer *writer, const kerf_item *brush,
     }
     kerf_range tail =
         source->tails.items[like->tails.first + (is_own && side < like->tails.count ? side : 0)];
-    const char *text = source->text.items + tail.first;
-    for (uint32_t i = 0; i < tail.count; i++) {
-        bool begins_number = i == 0 || text[i - 1] <= ' ';
-        if (text[i] > ' ' && (is_own || begins_number)) {
-            kerf_buffer_add_text(writer->out, begins_number ? " " : "");
-            kerf_buffer_add(writer->out, is_own ? &text[i] : "0", 1);
-        }
+    kerf_scanner scan = {.at = source->text.items + tail.first};
+    for (const char *end = scan.at + tail.count; scan.at < end;) {
+        double number;
+        kerf_scan_peek(&scan); /* there may be comments between them */
+        size_t length = (size_t)(kerf_parse_number(scan.at, end, &number) - scan.at);
+        kerf_buffer_add_text(writer->out, " ");
+        kerf_buffer_add(writer->out, is_own ? scan.at : "0", is_own ? length : 1);
+        scan.at += length;
     }
 }
 

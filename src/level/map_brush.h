@@ -16,6 +16,10 @@ typedef struct kerf_map_writer {
 bool kerf_map_write_brush(const kerf_map_writer *writer, const kerf_item *brush,
                           const kerf_source_brush *like);
 
+/* For text in quotes. A last backslash would escape the quote, but at the end of a line. */
+bool kerf_map_can_quote(const char *text, bool may_end_in_backslash);
+#define KERF_UNQUOTABLE "has a quote, a line break or a last backslash"
+
 bool kerf_map_write_name(const kerf_map_writer *writer, const kerf_item *owner, uint32_t material,
                          bool is_quoted);
 void kerf_map_write_numbers(kerf_buffer *out, const char *before, const double *numbers,

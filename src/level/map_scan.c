@@ -7,21 +7,15 @@
 
 enum { EXCERPT_BYTES = 32 };
 
-/* Control characters count, for the end-of-file mark that DOS editors leave. */
-static bool is_blank(char c)
-{
-    return c != '\0' && (unsigned char)c <= ' ';
-}
-
 static bool ends_word(char c)
 {
-    return is_blank(c) || strchr("()[]{}\"/;", c);
+    return kerf_scan_is_blank(c) || strchr("()[]{}\"/;", c);
 }
 
 static size_t run_length(const char *text)
 {
     size_t length = 0;
-    while (text[length] && !is_blank(text[length])) {
+    while (text[length] && !kerf_scan_is_blank(text[length])) {
         length++;
     }
     return length;
@@ -31,7 +25,7 @@ char kerf_scan_peek(kerf_scanner *scanner)
 {
     for (;;) {
         char *at = scanner->at;
-        if (is_blank(*at)) {
+        if (kerf_scan_is_blank(*at)) {
             scanner->line += *at == '\n';
             scanner->at++;
         } else if (*at == ';' || (at[0] == '/' && at[1] == '/')) {

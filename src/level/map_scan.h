@@ -14,6 +14,12 @@ typedef struct kerf_scanner {
     char word[KERF_MAX_NAME_BYTES + 1];
 } kerf_scanner;
 
+/* Control characters count, for the end-of-file mark that DOS editors leave. */
+static inline bool kerf_scan_is_blank(char c)
+{
+    return c != '\0' && (unsigned char)c <= ' ';
+}
+
 /* Passes blanks and comments, and returns the next character: NUL at the end. */
 char kerf_scan_peek(kerf_scanner *scanner);
 

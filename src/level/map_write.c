@@ -201,9 +201,9 @@ static bool write_key(const saving *job, const char *name, const char *value)
     for (size_t i = 0; i < KERF_COUNT_OF(parts); i++) {
         kerf_buffer_add_text(job->writer.out, parts[i]);
     }
-    return (!strpbrk(name, "\"\r\n") && !strpbrk(value, "\"\r\n")) ||
+    return (kerf_map_can_quote(name, false) && kerf_map_can_quote(value, true)) ||
            KERF_FAIL(job->writer.context, KERF_BAD_ARGUMENT, 0,
-                     "a .map cannot hold the key \"%.64s\": it has a quote or a line break", name);
+                     "a .map cannot hold the key \"%.64s\": it " KERF_UNQUOTABLE, name);
 }
 
 static bool write_entity(const saving *job, const kerf_entity *entity, bool is_world)

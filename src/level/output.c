@@ -32,11 +32,13 @@ static bool check_output(kerf_context *context, const kerf_output *output)
         context->file = mesh;
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "only a .glb mesh can hold colliders");
     }
-    if (output->level && !kerf_text_matches(output->level, "%.json") &&
-        !kerf_text_matches(output->level, "%.map")) {
-        context->file = output->level;
-        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .json or .map");
+    bool is_map;
+    const char *source = context->file;
+    context->file = output->level;
+    if (output->level && !kerf_level_is_map(context, output->level, &is_map)) {
+        return false;
     }
+    context->file = source;
     if (output->scale != 0 &&
         !(output->scale >= SMALLEST_SCALE && output->scale <= LARGEST_SCALE)) {
         context->file = NULL;

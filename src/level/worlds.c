@@ -202,3 +202,17 @@ bool kerf_builder_update(kerf_builder *builder)
     }
     return true;
 }
+
+kerf_status kerf_lone_world(const kerf_allocator *allocator, uint32_t grid,
+                            const kerf_brush_desc *brush, kerf_world **world)
+{
+    const kerf_world_options options = {.allocator = *allocator, .grid = grid};
+    *world = NULL;
+    kerf_status status = kerf_world_create(&options, world);
+    status = status == KERF_OK ? kerf_brush_insert(*world, brush, NULL, NULL) : status;
+    status = status == KERF_OK ? kerf_world_update(*world, NULL, NULL) : status;
+    if (status != KERF_OK) {
+        kerf_world_destroy(*world);
+    }
+    return status;
+}

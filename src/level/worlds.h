@@ -45,4 +45,8 @@ void kerf_builder_drop_refused(const kerf_builder *builder, kerf_item *group);
 bool kerf_builder_update_entity(kerf_builder *builder, const kerf_entity *entity);
 bool kerf_builder_update(kerf_builder *builder);
 
+/* An updated world of one brush. After a failure there is none to destroy. */
+kerf_status kerf_lone_world(const kerf_allocator *allocator, uint32_t grid,
+                            const kerf_brush_desc *brush, kerf_world **world);
+
 #endif

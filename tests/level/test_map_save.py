@@ -6,6 +6,11 @@ import subprocess
 
 from harness import KERF, SANITIZED, KerfTest, levels, needs_shared, run
 
+PLANES = [
+    "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )", "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )",
+    "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )", "( 9 0 0 ) ( 0 0 9 ) ( 0 9 0 )"
+]
+
 
 def corners(obj):
     """Each corner's position with its texture coordinates."""
@@ -56,15 +61,11 @@ class MapSave(KerfTest):
                 self.assertEqual(keys[1][:-2], keys[0])
 
     def test_textures_stay_aligned_in_every_dialect(self):
-        planes = [
-            "( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )", "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )",
-            "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )", "( 9 0 0 ) ( 0 0 9 ) ( 0 9 0 )"
-        ]
         doom = ["( -1 0 0 0 )", "( 0 -1 0 0 )", "( 0 0 -1 0 )", "( 0.6 0.6 0.5 -5 )"]
         matrix = "( ( 1 0 0 ) ( 0 1 0 ) )"
-        for opening, faces, texture in (("", planes, "a 0 0 0 1 1 0 0 7"),
-                                        ("", planes, "a [ 1 0 0 0 ] [ 0 1 1 0 ] 0 1 1"),
-                                        ("brushDef {", planes, f"{matrix} a 0 0 0"),
+        for opening, faces, texture in (("", PLANES, "a 0 0 0 1 1 0 0 7"),
+                                        ("", PLANES, "a [ 1 0 0 0 ] [ 0 1 1 0 ] 0 1 1"),
+                                        ("brushDef {", PLANES, f"{matrix} a 0 0 0"),
                                         ("brushDef3 {", doom, f'{matrix} "a" 0 0 0')):
             brush = "".join(f"{face} {texture}\n" for face in faces)
             brush = f"{opening}\n{brush}}}" if opening else brush
@@ -104,9 +105,35 @@ class MapSave(KerfTest):
         saved = self.write("saved.map", "old")
         for brushes in ([{"group": [box, {**hole, "id": "x"}]}], [box, hole, {**box, "id": "x"}],
                         [{**box, "id": "x",
-                          "contents": "liquid"}], [{**box, "id": "x", "material": '"'}]):
+                          "contents": "liquid"}], [{**box, "id": "x", "material": '"'}],
+                        [{**box, "id": "x", "material": "a b\\"}]):
             done = subprocess.run(
                 [KERF, "build", self.scene(*brushes), "--save", saved], capture_output=True,
                 text=True)
             self.assertEqual((done.returncode, saved.read_text()), (1, "old"))
             self.assertIn('a .map cannot hold brush "x"', done.stderr)
+
+    def test_odd_names_come_back_as_they_were(self):
+        names = ["a\x01b", "(a", ";a", "a//b", "}a", "a;b", "folder\\", "[a]", "12"]
+        saved = self.folder / "saved.map"
+        self.save_and_compare(self.scene(*({"box": [1, 1, 1], "position": [2 * i, 0, 0],
+                                            "material": name} for i, name in enumerate(names))))
+        run(KERF, "build", saved, "--save", self.folder / "back.json")
+        text = (self.folder / "back.json").read_text()
+        self.assertEqual({json.loads(name) for name in re.findall(r'"material": ?("[^"]*")', text)},
+                         set(names))
+
+    def test_a_key_must_not_escape_its_quote(self):
+        level = self.scene({"box": [1, 1, 1]}, entities=[{"classname": "a", "wad": "c:\\"}])
+        self.assertIn('"wad" "c:\\"\n', self.save_and_compare(level)[0])
+        level = self.scene({"box": [1, 1, 1]}, entities=[{"classname": "a", "wad\\": "c"}])
+        done = subprocess.run([KERF, "build", level, "--save", self.folder / "out.map"],
+                              capture_output=True, text=True)
+        self.assertIn('cannot hold the key "wad\\"', done.stderr)
+
+    def test_a_comment_among_a_faces_flags_is_no_flag(self):
+        faces = "".join(f"{plane} a 0 0 0 1 1 0 // was 4\n 0 ; é\n 7\n" for plane in PLANES)
+        level = self.write("in.map", f'{{\n"classname" "worldspawn"\n{{\n{faces}}}\n}}\n')
+        text, _, _ = self.save_and_compare(
+            level, *self.edits({"insert": {"box": [2, 2, 2], "position": [20, 0, 0]}}))
+        self.assertEqual(len(re.findall(r" 1 1 0 0 0$", text, re.M)), 6)
