@@ -1,6 +1,6 @@
 #include "csg/frame.h"
 
-#include <math.h>
+#include "base/vector.h"
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
@@ -128,17 +128,12 @@ kerf_frame kerf_frame_of(const kerf_transform *transform)
     return frame;
 }
 
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 void kerf_frame_point(const kerf_frame *frame, const double point[3], double moved[3])
 {
     const double *scale = frame->scale;
     const double scaled[3] = {point[0] * scale[0], point[1] * scale[1], point[2] * scale[2]};
     for (int k = 0; k < 3; k++) {
-        moved[k] = dot(frame->turn[k], scaled) + frame->position[k];
+        moved[k] = dot3(frame->turn[k], scaled) + frame->position[k];
     }
 }
 
@@ -147,7 +142,7 @@ void kerf_frame_plane(const kerf_frame *frame, double plane[4])
     const double *scale = frame->scale;
     const double scaled[3] = {plane[0] / scale[0], plane[1] / scale[1], plane[2] / scale[2]};
     for (int k = 0; k < 3; k++) {
-        plane[k] = dot(frame->turn[k], scaled);
+        plane[k] = dot3(frame->turn[k], scaled);
     }
-    plane[3] += dot(plane, frame->position);
+    plane[3] += dot3(plane, frame->position);
 }

@@ -1,8 +1,7 @@
 #include "base/bits.h"
+#include "base/vector.h"
 
 #include <kerf/csg.h>
-
-#include <math.h>
 
 /* A sum over the directed edges, and so the same whichever corner comes first. */
 static uint64_t hash_triangle(const float *const corners[3], const kerf_triangle *triangle)
@@ -19,17 +18,12 @@ static uint64_t hash_triangle(const float *const corners[3], const kerf_triangle
 static void add_triangle(kerf_mesh_measures *measures, const float *const corners[3],
                          const float *origin)
 {
-    double normal[3], ab[3], ac[3];
+    double normal[3];
+    triangle_normal(normal, corners[0], corners[1], corners[2]);
     for (int k = 0; k < 3; k++) {
-        ab[k] = (double)corners[1][k] - corners[0][k];
-        ac[k] = (double)corners[2][k] - corners[0][k];
-    }
-    for (int k = 0; k < 3; k++) {
-        normal[k] = ab[(k + 1) % 3] * ac[(k + 2) % 3] - ab[(k + 2) % 3] * ac[(k + 1) % 3];
         measures->volume += normal[k] * ((double)corners[0][k] - origin[k]) / 6;
     }
-    measures->area +=
-        sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]) / 2;
+    measures->area += length3(normal) / 2;
 }
 
 kerf_mesh_measures kerf_mesh_measure(const kerf_mesh *mesh)

@@ -61,20 +61,54 @@ static uint32_t climb(const kerf_polytope *polytope, const kerf_plane *plane, in
     return best;
 }
 
-static uint32_t find_on_side(kerf_polytope *polytope, const kerf_plane *plane, int side)
+static int slot_after(int slot)
 {
-    if (polytope->vertices.count > SEARCH_THRESHOLD) {
-        uint32_t found = climb(polytope, plane, side);
-        if (side_of(polytope, found, plane) == side) {
-            return found;
+    return slot == 2 ? 0 : slot + 1;
+}
+
+/* A neighbour that is further out along the plane's normal, or KERF_NONE. Normals alone decide, so
+ * this is exact, and leads through several vertices in one place. */
+static uint32_t step_outwards(const kerf_polytope_vertex *vertex, const kerf_plane *plane)
+{
+    const kerf_plane *const *planes = vertex->point.planes;
+    for (int slot = 0; slot < 3; slot++) {
+        int next = slot_after(slot);
+        if (kerf_handedness(plane, planes[next], planes[slot_after(next)]) < 0) {
+            return vertex->along[slot];
         }
     }
+    return KERF_NONE;
+}
+
+static uint32_t scan(kerf_polytope *polytope, const kerf_plane *plane, int side)
+{
     for (uint32_t i = 0; i < polytope->vertices.count; i++) {
         if (side_of(polytope, i, plane) == side) {
             return i;
         }
     }
     return KERF_NONE;
+}
+
+/* Any number of planes may cut nothing off, so those must not cost a look at every vertex. */
+static uint32_t find_outside(kerf_polytope *polytope, const kerf_plane *plane)
+{
+    if (polytope->vertices.count <= SEARCH_THRESHOLD) {
+        return scan(polytope, plane, 1);
+    }
+    uint32_t at = climb(polytope, plane, 1);
+    while (at != KERF_NONE && side_of(polytope, at, plane) <= 0) {
+        polytope->newest = at;
+        at = step_outwards(&polytope->vertices.items[at], plane);
+    }
+    return at;
+}
+
+static bool has_inside(kerf_polytope *polytope, const kerf_plane *plane)
+{
+    return (polytope->vertices.count > SEARCH_THRESHOLD &&
+            side_of(polytope, climb(polytope, plane, -1), plane) < 0) ||
+           scan(polytope, plane, -1) != KERF_NONE;
 }
 
 static int slot_of_neighbour(const kerf_polytope_vertex *vertex, uint32_t neighbour)
@@ -85,11 +119,6 @@ static int slot_of_neighbour(const kerf_polytope_vertex *vertex, uint32_t neighb
 static int slot_of_plane(const kerf_polytope_vertex *vertex, const kerf_plane *plane)
 {
     return (vertex->point.planes[1] == plane) + 2 * (vertex->point.planes[2] == plane);
-}
-
-static int slot_after(int slot)
-{
-    return slot == 2 ? 0 : slot + 1;
 }
 
 /* Puts a new vertex on the edge from a removed vertex to a kept one, and links both to it. */
@@ -177,11 +206,11 @@ static void close_gaps(kerf_polytope *polytope)
 kerf_status kerf_polytope_cut(kerf_polytope *polytope, const kerf_plane *plane)
 {
     polytope->cut++;
-    uint32_t outside = find_on_side(polytope, plane, 1);
+    uint32_t outside = find_outside(polytope, plane);
     if (outside == KERF_NONE) {
         return KERF_OK;
     }
-    if (find_on_side(polytope, plane, -1) == KERF_NONE) {
+    if (!has_inside(polytope, plane)) {
         return KERF_EMPTY_BRUSH;
     }
     uint32_t first_new = polytope->vertices.count;

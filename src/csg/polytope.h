@@ -22,7 +22,7 @@ typedef struct kerf_polytope {
     KERF_ARRAY(kerf_polytope_vertex) vertices;
     KERF_ARRAY(uint32_t) removed;
     uint32_t cut;
-    uint32_t newest; /* a vertex of the last cut, near which the next most likely falls */
+    uint32_t newest; /* a vertex by the last plane, near which the next most likely falls */
 } kerf_polytope;
 
 /* One step around a face: an edge of some length, from a vertex along another plane. */

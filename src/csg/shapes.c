@@ -1,5 +1,6 @@
 #include "csg/shapes.h"
 
+#include "base/vector.h"
 enum { DEFAULT_SIDES = 16 };
 
 /* A point this near the grid, in steps, was meant to be on it: editors save such noise. */
@@ -203,12 +204,11 @@ static void add_face(shaper *s, const double p[9])
     if (s->status != KERF_OK || (s->frame.is_square && add_exact_face(s, p))) {
         return;
     }
-    double n[3];
-    for (int k = 0; k < 3; k++) {
-        int i = (k + 1) % 3, j = (k + 2) % 3;
-        n[k] = (p[3 + i] - p[i]) * (p[6 + j] - p[j]) - (p[3 + j] - p[j]) * (p[6 + i] - p[i]);
-    }
-    add_plane(s, n[0], n[1], n[2], n[0] * p[0] + n[1] * p[1] + n[2] * p[2]);
+    double along[3], across[3], n[3];
+    subtract3(along, p + 3, p);
+    subtract3(across, p + 6, p);
+    cross3(n, along, across);
+    add_plane(s, n[0], n[1], n[2], dot3(n, p));
 }
 
 static void add_wedge(shaper *s)

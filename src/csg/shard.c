@@ -1,6 +1,7 @@
 #include "csg/shard.h"
 
 #include "base/bits.h"
+#include "base/vector.h"
 
 #include <string.h>
 
@@ -10,11 +11,6 @@ void kerf_shard_maker_release(kerf_shard_maker *m, const kerf_allocator *allocat
     KERF_RELEASE(allocator, &m->hashes);
     KERF_RELEASE(allocator, &m->positions);
     KERF_RELEASE(allocator, &m->numbers);
-}
-
-static bool is_same_position(const float *a, const float *b)
-{
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
 /* Vertices that round to one position share a number. Returns how many numbers there are, or 0. */
@@ -37,8 +33,8 @@ static uint32_t number_points(kerf_shard_maker *m, const kerf_polytope *polytope
     }
     for (uint32_t i = 0, previous = 0; i < count; i++) {
         uint32_t vertex = m->hashes.items[i].index;
-        points += i == 0 || !is_same_position(&m->positions.items[3 * vertex],
-                                              &m->positions.items[3 * previous]);
+        points += i == 0 ||
+                  !same_point(&m->positions.items[3 * vertex], &m->positions.items[3 * previous]);
         m->numbers.items[vertex] = points - 1;
         previous = vertex;
     }

@@ -1,5 +1,5 @@
-/* Finds thin sheets: two patches back to back, with solid less than two steps thick between them.
- */
+/* Finds thin sheets: two patches back to back, with under two steps of solid between them. */
+#include "base/vector.h"
 #include "csg/world.h"
 
 #define THIN 2.0
@@ -17,6 +17,8 @@ typedef struct search {
     kerf_world *world;
     sheet_side first;
     uint32_t first_warning; /* of that side's brush */
+    double middle[3];       /* a point within that brush */
+    double most_depth;      /* of it, below a side that makes a sheet with another of the brush's */
 } search;
 
 static sheet_side side_of(const kerf_surface *surface, const kerf_patch *patch)
@@ -162,13 +164,28 @@ static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch
     kerf_worker *worker = &s->world->workers[0];
     kerf_box near = kerf_box_grown(patch->outline->box, (int32_t)THIN);
     s->first = side_of(surface, patch);
+    bool may_be_thin = fabs(depth_below(&s->first, s->middle)) < s->most_depth;
     bool ok = kerf_find_neighbours(worker, &near, false);
     for (uint32_t i = 0; i < worker->neighbours.count && ok; i++) {
         const kerf_node *other = worker->neighbours.items[i].pointer;
-        ok = other->order < surface->brush->order ||
+        ok = other->order < surface->brush->order || (other == surface->brush && !may_be_thin) ||
              kerf_surface_visit(other->surface, &near, try_second, s);
     }
     return ok;
+}
+
+/* Two sides of one brush that make a sheet hold all of it between them, and part only slowly.
+ * Without this, each side of a round brush would be tried against every other. */
+static void bound_own_sheets(search *s, const kerf_solid *solid)
+{
+    double size[3];
+    for (int k = 0; k < 3; k++) {
+        size[k] = (double)solid->box.high[k] - solid->box.low[k];
+        for (uint32_t i = 0; i < solid->corner_count; i++) {
+            s->middle[k] += solid->corners[i].at[k] / solid->corner_count;
+        }
+    }
+    s->most_depth = 2 * THIN + sqrt(2 + 2 * BACK_TO_BACK) * length3(size);
 }
 
 static bool find_warnings(kerf_world *world)
@@ -177,6 +194,9 @@ static bool find_warnings(kerf_world *world)
     world->answers.warnings.count = 0;
     for (kerf_node *node = &world->tree.root; node && ok; node = kerf_node_after(node, NULL)) {
         search s = {world, .first_warning = world->answers.warnings.count};
+        if (node->solid) {
+            bound_own_sheets(&s, node->solid);
+        }
         ok = kerf_surface_visit(node->surface, &node->box, try_first, &s);
     }
     return ok;

@@ -1,6 +1,8 @@
 /* Each shape against its analytic measures, and the inputs that must be refused. */
 #include "checks.h"
 
+#include <string.h>
+
 #define PI 3.141592653589793
 
 static kerf_mesh_measures measure(kerf_brush_desc desc)
@@ -80,6 +82,33 @@ static void a_hull_holds_all_its_points(void **state)
         assert_true(mesh_holds(kerf_world_mesh(world), inside));
     }
     kerf_world_destroy(world);
+}
+
+/* The first 64 planes meet in one tip, and the rest graze that or cut a step or two off it. */
+static void planes_that_graze_a_tip_cut_in_any_order(void **state)
+{
+    (void)state;
+    enum { AROUND = 64, COUNT = 100 };
+    for (uint64_t trial = 0, seed = 1; trial < 20; trial++) {
+        double planes[2][COUNT][4];
+        for (int i = 0; i < COUNT; i++) {
+            double *plane = planes[0][i], reach = i < AROUND ? 50 : 20;
+            double angle = i < AROUND ? 2 * PI * i / AROUND : random_between(&seed, 0, 2 * PI);
+            double steps = i < AROUND ? 0 : round(random_between(&seed, -2, 2));
+            plane[0] = i == COUNT - 1 ? 0 : round(reach * cos(angle));
+            plane[1] = i == COUNT - 1 ? 0 : round(reach * sin(angle));
+            plane[2] = i == COUNT - 1 ? -1 : 30;
+            plane[3] = i == COUNT - 1 ? 1 : steps * 30 / KERF_DEFAULT_GRID;
+            memcpy(planes[1][COUNT - 1 - i], plane, sizeof planes[0][i]);
+        }
+        kerf_mesh_measures found[2];
+        for (int i = 0; i < 2; i++) {
+            found[i] = measure(
+                (kerf_brush_desc){.shape = KERF_PLANES, .values = planes[i][0], .count = COUNT});
+        }
+        assert_int_equal(found[0].triangles, found[1].triangles);
+        assert_near(found[0].area, found[1].area, 1e-9);
+    }
 }
 
 static void many_sided_brushes_cut_each_other(void **state)
@@ -185,6 +214,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(primitives_have_their_volumes),
                                        cmocka_unit_test(listed_shapes_have_their_volumes),
                                        cmocka_unit_test(a_hull_holds_all_its_points),
+                                       cmocka_unit_test(planes_that_graze_a_tip_cut_in_any_order),
                                        cmocka_unit_test(many_sided_brushes_cut_each_other),
                                        cmocka_unit_test(a_quaternion_turns_as_angles_do),
                                        cmocka_unit_test(typed_decimals_meet),

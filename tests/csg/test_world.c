@@ -221,6 +221,18 @@ static void a_sheet_between_crossing_grooves_is_named(void **state)
     assert_near(warnings[0].position[1], 1.5, 0.5);
 }
 
+static void a_lone_brush_can_be_a_sheet(void **state)
+{
+    kerf_brush_desc blade = {.shape = KERF_WEDGE, .size = {100, 5, 1}};
+    kerf_brush brush = put(*state, blade);
+    assert_int_equal(count_warnings(*state, NULL), 1);
+    blade.size[2] = 2; /* over a degree */
+    assert_ok(kerf_brush_replace(*state, brush, &blade));
+    assert_int_equal(count_warnings(*state, NULL), 0);
+    put(*state, span(KERF_ADD, 0, 0, 9, 1, 1, 9 + 1.0 / KERF_DEFAULT_GRID));
+    assert_int_equal(count_warnings(*state, NULL), 1);
+}
+
 #define WITH_WORLD(test) cmocka_unit_test_setup_teardown(test, open_world, close_world)
 
 int main(void)
@@ -235,6 +247,7 @@ int main(void)
                                        WITH_WORLD(a_group_cannot_carry_a_child_out_of_range),
                                        WITH_WORLD(a_mapping_moves_with_its_brush),
                                        WITH_WORLD(a_sheet_under_two_steps_is_named),
+                                       WITH_WORLD(a_lone_brush_can_be_a_sheet),
                                        WITH_WORLD(a_sheet_between_crossing_grooves_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
