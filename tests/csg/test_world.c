@@ -223,10 +223,10 @@ static void a_sheet_between_crossing_grooves_is_named(void **state)
 
 static void a_lone_brush_can_be_a_sheet(void **state)
 {
-    kerf_brush_desc blade = {.shape = KERF_WEDGE, .size = {100, 5, 1}};
+    kerf_brush_desc blade = {.shape = KERF_WEDGE, .size = {10, 5, 2.0 / KERF_DEFAULT_GRID}};
     kerf_brush brush = put(*state, blade);
     assert_int_equal(count_warnings(*state, NULL), 1);
-    blade.size[2] = 2; /* over a degree */
+    blade.size[2] = 2;
     assert_ok(kerf_brush_replace(*state, brush, &blade));
     assert_int_equal(count_warnings(*state, NULL), 0);
     put(*state, span(KERF_ADD, 0, 0, 9, 1, 1, 9 + 1.0 / KERF_DEFAULT_GRID));
