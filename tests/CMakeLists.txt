@@ -8,8 +8,10 @@ else()
   set(cmocka PkgConfig::cmocka)
 endif()
 
+add_custom_target(thread_tests)
+
 # kerf_add_test(NAME SOURCES a.c... [LIBRARIES lib...] [LABELS label...])
-# Tests with the label "threads" also run under ThreadSanitizer.
+# Tests with the label "threads" also run under ThreadSanitizer, and thread_tests builds them.
 function(kerf_add_test name)
   cmake_parse_arguments(arg "" "" "SOURCES;LIBRARIES;LABELS" ${ARGN})
   add_executable(test_${name} ${arg_SOURCES})
@@ -17,6 +19,9 @@ function(kerf_add_test name)
   target_link_libraries(test_${name} PRIVATE ${arg_LIBRARIES} kerf_test_support)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}")
+  if(threads IN_LIST arg_LABELS)
+    add_dependencies(thread_tests test_${name})
+  endif()
 endfunction()
 
 if(KERF_TOOLS)

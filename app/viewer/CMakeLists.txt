@@ -12,6 +12,8 @@ endforeach()
 file(GLOB_RECURSE viewer_sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(kerf-play ${viewer_sources} ${embedded})
 target_include_directories(kerf-play PRIVATE .)
+# SDL would include every x86 intrinsic, which takes longer to compile than all the rest of a file.
+target_compile_definitions(kerf-play PRIVATE SDL_DISABLE_IMMINTRIN_H)
 target_link_libraries(kerf-play PRIVATE kerf_editor kerf_stage kerf_console PkgConfig::viewer
                       ${CMAKE_DL_LIBS})
 set_target_properties(kerf-play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -4,6 +4,7 @@ foreach(name answers bench bench_manifold bench_reference formats sample save th
     LABELS acceptance SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
 endforeach()
 set_property(TEST acceptance_threads APPEND PROPERTY LABELS threads)
+add_dependencies(thread_tests kerf_cli)
 
 if(TARGET kerf-manifold)
   set_property(TEST acceptance_bench_manifold APPEND PROPERTY ENVIRONMENT

@@ -5,12 +5,12 @@
 
 #define PI 3.141592653589793
 
-uint64_t rounds(uint64_t usual)
+uint64_t rounds(uint32_t usual)
 {
 #ifdef KERF_VALIDATE
     usual /= 2; /* each takes many times as long */
 #endif
-    return (uint64_t)fmax((double)usual * test_share(), STYLE_COUNT);
+    return share_of(usual, STYLE_COUNT);
 }
 
 model *model_create(uint64_t seed, model_style style, const kerf_world_options *options,

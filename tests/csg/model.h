@@ -54,6 +54,6 @@ int model_holds(const model *m, const double point[3], double margin);
 void model_random_point(model *m, double point[3]);
 
 /* How many seeds to try: the usual number, times test_share, and one at least for each style. */
-uint64_t rounds(uint64_t usual);
+uint64_t rounds(uint32_t usual);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { SEEDS = 20 };
+#define SEEDS share_of(20, 4)
 
 typedef struct loop {
     kerf_governor *governor;
@@ -127,7 +127,7 @@ static void hovering_does_not_flap(void **state)
 {
     (void)state;
     static const double periods_s[] = {3, 20, 60, 150}, swings[] = {0, 0.05, 0.12};
-    for (uint64_t seed = 0; seed < 144; seed++) {
+    for (uint64_t seed = 0; seed < share_of(144, 12); seed++) {
         loop run = at(seed, seed % 2 ? 60 : 144);
         double ms = random_between(&run.seed, 0.85, 1.05) * 1000 / run.now.target_fps;
         double half_s = periods_s[seed / 2 % 4] / 2, swing = swings[seed / 8 % 3];

@@ -37,7 +37,7 @@ static void every_view_follows_every_edit(void **state)
         const kerf_mesh *mesh = kerf_world_mesh(world);
         assert_ok(kerf_scene_sync(made->scene, 2, mesh, NULL, 0));
         assert_ok(kerf_scene_precompute_visibility(made->scene, &widest));
-        for (int i = 0; i < 250; i++) {
+        for (uint32_t i = 0; i < share_of(250, 30); i++) {
             kerf_update_report report = edit(world, &seed);
             assert_ok(kerf_scene_sync(made->scene, 2, mesh, &report, 0));
             kerf_camera camera = random_camera(&seed);
@@ -72,7 +72,7 @@ static void an_edit_uploads_little_and_a_view_nothing(void **state)
         assert_ok(kerf_scene_precompute_visibility(scene, with_table ? &widest : NULL));
         size_t requests = made->heap.requests;
         uint64_t before = kerf_scene_count(scene, KERF_CHUNKS_TESTED), route = 1;
-        for (int i = 0; i < 200; i++) {
+        for (uint32_t i = 0; i < share_of(200, 40); i++) {
             kerf_camera camera = random_camera(&route);
             picture seen = picture_of_scene(made, &camera),
                     wanted = picture_of_mesh(kerf_world_mesh(world), &camera);
@@ -138,7 +138,8 @@ static void a_shadow_is_skipped_only_when_no_camera_could_see_its_light(void **s
 {
     (void)state;
     renderer *made = renderer_begin(0);
-    for (uint64_t seed = 1, i = 0; i < 600; i++) {
+    uint32_t lights = share_of(600, 60);
+    for (uint64_t seed = 1, i = 0; i < lights; i++) {
         const kerf_camera cameras[2] = {random_camera(&seed), random_camera(&seed)},
                           lamp = random_camera(&seed);
         kerf_light light = {{lamp.position[0], lamp.position[1], lamp.position[2]},
@@ -150,7 +151,8 @@ static void a_shadow_is_skipped_only_when_no_camera_could_see_its_light(void **s
             assert_false(lights_a_point_in_view(&light, &cameras[tries % 2], &seed));
         }
     }
-    assert_in_range(kerf_scene_count(made->scene, KERF_SHADOW_VIEWS_SKIPPED), 100, 500);
+    assert_in_range(kerf_scene_count(made->scene, KERF_SHADOW_VIEWS_SKIPPED), lights / 6,
+                    lights * 5 / 6);
     renderer_end(made);
 }
 

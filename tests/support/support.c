@@ -19,6 +19,11 @@ double test_share(void)
     return share;
 }
 
+uint32_t share_of(uint32_t usual, uint32_t least)
+{
+    return (uint32_t)fmax(usual * test_share(), least);
+}
+
 /* SplitMix64 (Steele, Lea and Flood, 2014). */
 uint64_t random_bits(uint64_t *seed)
 {

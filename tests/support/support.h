@@ -20,6 +20,8 @@ void check_near(double actual, double expected, double tolerance, const char *fi
 
 /* How much of its usual work a heavy test should do: the variable KERF_TEST_ROUNDS, or 1. */
 double test_share(void);
+/* That share of a count of seeds or trials, but `least` at least. */
+uint32_t share_of(uint32_t usual, uint32_t least);
 
 uint64_t random_bits(uint64_t *seed);
 uint32_t random_below(uint64_t *seed, uint32_t limit);
