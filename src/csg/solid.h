@@ -48,15 +48,6 @@ void kerf_solid_destroy(const kerf_allocator *allocator, kerf_solid *solid);
 /* Works out the corners and faces again from the planes. False: out of memory, and no change. */
 bool kerf_solid_refresh(kerf_solid_builder *builder, kerf_solid *solid);
 
-static inline kerf_point kerf_solid_point(const kerf_solid *solid, uint32_t corner)
-{
-    const kerf_solid_corner *c = &solid->corners[corner];
-    const kerf_plane *planes = solid->planes;
-    return (kerf_point){{c->at[0], c->at[1], c->at[2]},
-                        {&planes[c->planes[0]], &planes[c->planes[1]], &planes[c->planes[2]]},
-                        c->whole};
-}
-
 /* How a brush meets a plane. A brush with a side in the plane is only before it or behind it. */
 typedef enum kerf_contact {
     KERF_APART = 0,

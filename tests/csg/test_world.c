@@ -1,5 +1,6 @@
 /* Ids, order, groups, materials and warnings. */
 #include "checks.h"
+#include "csg/world.h"
 
 static const kerf_brush top_level = {0, 0};
 
@@ -143,6 +144,20 @@ static void nesting_stops_at_its_limit(void **state)
     assert_near(solid_of(*state).volume, 1, 1e-9);
 }
 
+/* So many real brushes would take 100 GiB, so the count is set by hand. */
+static void brushes_stop_at_their_limit(void **state)
+{
+    kerf_world *world = *state;
+    const kerf_brush_desc box = {.size = {1, 1, 1}};
+    world->tree.node_count += KERF_MAX_BRUSHES - 1;
+    kerf_brush last = put(world, box);
+    assert_int_equal(kerf_brush_insert(world, &box, NULL, NULL), KERF_TOO_LARGE);
+    assert_ok(kerf_brush_remove(world, last));
+    put(world, box);
+    world->tree.node_count -= KERF_MAX_BRUSHES - 1;
+    assert_near(solid_of(world).volume, 1, 0);
+}
+
 static void a_group_cannot_carry_a_child_out_of_range(void **state)
 {
     kerf_brush group = put(*state, (kerf_brush_desc){.shape = KERF_GROUP});
@@ -244,6 +259,7 @@ int main(void)
                                        WITH_WORLD(ids_go_stale_and_never_return),
                                        WITH_WORLD(the_order_survives_many_insertions_in_one_place),
                                        WITH_WORLD(nesting_stops_at_its_limit),
+                                       WITH_WORLD(brushes_stop_at_their_limit),
                                        WITH_WORLD(a_group_cannot_carry_a_child_out_of_range),
                                        WITH_WORLD(a_mapping_moves_with_its_brush),
                                        WITH_WORLD(a_sheet_under_two_steps_is_named),

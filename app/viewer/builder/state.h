@@ -81,26 +81,26 @@ struct builder {
     editor *editor;
     inbox inbox;
     gesture now;
-    uint32_t frames_owed; /* for the panels to settle */
     uint64_t last_frame_ns, shown_revision, counts[BUILDER_COUNTERS];
-    bool has_edit; /* in this frame */
+    uint32_t frames_owed; /* for the panels to settle */
+    bool has_edit;        /* in this frame */
 
     int points[2]; /* of the window */
     kerf_frustum view;
     target canvas;
     outlines outlines;
-    grip_kind tool;
     gizmo gizmo;
     drag drag;
     double grid;
+    grip_kind tool;
     bool snaps;
     char material[KERF_MAX_NAME_BYTES + 1]; /* for new brushes */
 
     bool shows_panels, shows_hierarchy, shows_cutters, shows_grid, is_open[SECTIONS];
     rows rows;
     char filter[FILTER_SIZE];
-    uint64_t revealed_selections;
     uint32_t anchor; /* the row's serial that a range is selected from */
+    uint64_t revealed_selections;
     inspection inspection;
     struct telemetry *telemetry;
 
