@@ -155,7 +155,7 @@ static void brushes_stop_at_their_limit(void **state)
     assert_ok(kerf_brush_remove(world, last));
     put(world, box);
     world->tree.node_count -= KERF_MAX_BRUSHES - 1;
-    assert_near(solid_of(world).volume, 1, 0);
+    assert_int_equal(solid_of(world).triangles, 12);
 }
 
 static void a_group_cannot_carry_a_child_out_of_range(void **state)
