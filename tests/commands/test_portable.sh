@@ -23,10 +23,10 @@ for header in csv.h popt.h zstd.h zstd_errors.h yajl/yajl_parse.h stb_image.h; d
     esac
 done
 
-bench=$(sed -n '/add_library(kerf_bench/,/)/p' bench/CMakeLists.txt | grep -o '[a-z_]*\.c\b')
+bench=$(tr -d '\n' < bench/CMakeLists.txt | grep -o 'add_library([^)]*' | grep -o '[a-z_]*\.c\b')
 {
     find src/text src/level src/analysis app/stage app/cli -name '*.c' ! -path '*/record/*' ! -path '*/linux/*'
-    for file in scenarios.c $bench; do echo "bench/$file"; done
+    for file in $bench; do echo "bench/$file"; done
 } | xargs $tool-gcc -std=c11 -D_POSIX_C_SOURCE=200809L -Wall -Wextra -Wvla -Werror \
     -Iinclude -Isrc -Iapp -Iapp/cli -Iapp/stage -Ibench -isystem "$work" -r -nostdlib -o "$work/all.o"
 
