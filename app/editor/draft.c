@@ -161,7 +161,7 @@ static bool replay_line(draft *of, kerf_context *context, const char *text, size
     return ok;
 }
 
-bool is_blank(const char *line)
+bool draft_line_is_blank(const char *line)
 {
     return line[strspn(line, " \t")] == '\n';
 }
@@ -170,7 +170,8 @@ bool draft_replay(draft *of, kerf_context *context, const char *text, size_t siz
 {
     bool ok = true;
     for (const char *end; ok && size > 0 && (end = memchr(text, '\n', size)); line++) {
-        ok = is_blank(text) || replay_line(of, context, text, (size_t)(end - text), line);
+        ok =
+            draft_line_is_blank(text) || replay_line(of, context, text, (size_t)(end - text), line);
         if (!ok && context->error) {
             context->error->line = line;
         }

@@ -41,7 +41,7 @@ bool draft_set(draft *of, kerf_context *context, uint32_t serial, const standing
 void draft_put_change(const draft *of, kerf_json_writer *json, uint32_t serial, const standing *to);
 
 /* Of a line that has its end. */
-bool is_blank(const char *line);
+bool draft_line_is_blank(const char *line);
 
 /* Makes the changes of whole lines, the first of which is `line`. */
 bool draft_replay(draft *of, kerf_context *context, const char *text, size_t size, uint32_t line);

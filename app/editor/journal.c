@@ -71,14 +71,14 @@ static bool read_header(kerf_context *context, const char *text, size_t size, bo
     static const char *const keys[] = {"kerf_journal", "format", "level_bytes", NULL};
     const kerf_json *members[3];
     kerf_json_tree tree;
-    uint32_t version, format = 0;
-    bool ok = kerf_json_parse(context, text, size, 1, &tree) &&
-              kerf_json_members(context, tree.root, "a journal", keys, members) &&
-              ((members[0] && members[1] && members[2]) ||
-               KERF_BAD(context, 1, "this is no journal of Kerf's")) &&
-              kerf_json_whole(context, members[0], 1, JOURNAL_VERSION, &version) &&
-              kerf_json_choice(context, members[1], formats, &format) &&
-              kerf_json_whole(context, members[2], 0, KERF_MAX_FILE_BYTES, level_bytes);
+    uint32_t format = 0;
+    bool ok =
+        kerf_json_parse(context, text, size, 1, &tree) &&
+        kerf_json_version(context, tree.root, "a journal", keys[0], JOURNAL_VERSION) &&
+        kerf_json_members(context, tree.root, "a journal", keys, members) &&
+        ((members[1] && members[2]) || KERF_BAD(context, 1, "this is no journal of Kerf's")) &&
+        kerf_json_choice(context, members[1], formats, &format) &&
+        kerf_json_whole(context, members[2], 0, KERF_MAX_FILE_BYTES, level_bytes);
     kerf_json_release(context->allocator, &tree);
     *is_map = format == 1;
     return ok;
@@ -147,7 +147,9 @@ static uint32_t count_unsaved(const kerf_allocator *allocator, const char *path)
     const char *steps = left.steps.bytes.items;
     for (uint32_t i = 0, start = 0; i < left.steps.bytes.count; i++) {
         if (steps[i] == '\n') {
-            count = strncmp(steps + start, "[]\n", 3) == 0 ? 0 : count + !is_blank(steps + start);
+            count = strncmp(steps + start, "[]\n", 3) == 0
+                        ? 0
+                        : count + !draft_line_is_blank(steps + start);
             start = i + 1;
         }
     }

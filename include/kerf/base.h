@@ -34,7 +34,8 @@ typedef enum kerf_status {
     KERF_TOO_DEEP,     /* nesting is past its stated limit */
     KERF_BAD_FILE,     /* a file's contents are wrong */
     KERF_IO_ERROR,     /* a file could not be read or written */
-    KERF_FULL          /* a queue or a pool has no room now */
+    KERF_FULL,         /* a queue or a pool has no room now */
+    KERF_LATER_VERSION /* a later Kerf wrote the file, in a form that this one cannot read */
 } kerf_status;
 
 /* A short phrase in lower case, such as "out of memory". Never NULL. */

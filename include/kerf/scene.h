@@ -169,7 +169,7 @@ typedef struct kerf_stream_options {
  * as the scene; both pointers may be NULL.
  * KERF_IO_ERROR: `read` gave no header, as of a file that is missing or under 24 bytes.
  * KERF_BAD_FILE: it is no paged file, or its index is damaged or cut short.
- * KERF_TOO_LARGE: its version is later than this Kerf's. */
+ * KERF_LATER_VERSION: it needs a later Kerf. */
 kerf_status kerf_scene_open_pages(kerf_scene *scene, const kerf_stream_options *options,
                                   const void **notes, uint32_t *note_bytes);
 

@@ -16,6 +16,7 @@ const char *kerf_status_text(kerf_status status)
     case KERF_BAD_FILE: return "the file's contents are not valid";
     case KERF_IO_ERROR: return "a file could not be read or written";
     case KERF_FULL: return "there is no room now";
+    case KERF_LATER_VERSION: return "the file needs a later version of Kerf";
     }
     return "unknown status";
 }

@@ -145,14 +145,11 @@ static bool read_scene(const scene_reader *r, const kerf_json *root)
     enum { VERSION, GRID, BRUSHES, ENTITIES, KEY_COUNT };
     const kerf_json *members[KEY_COUNT];
     kerf_context *context = r->context;
-    if (!kerf_json_members(context, root, "a scene", keys, members)) {
+    if (!kerf_json_version(context, root, "a scene", keys[VERSION], 1) ||
+        !kerf_json_members(context, root, "a scene", keys, members)) {
         return false;
     }
-    const kerf_json *version = members[VERSION], *entities = members[ENTITIES];
-    if (!version || version->kind != KERF_JSON_NUMBER || version->number != 1) {
-        return KERF_BAD(context, (version ? version : root)->line,
-                        "a scene needs \"kerf\": 1, the one version that this Kerf reads");
-    }
+    const kerf_json *entities = members[ENTITIES];
     if (!members[BRUSHES]) {
         return KERF_BAD(context, root->line, "a scene needs \"brushes\"");
     }

@@ -79,7 +79,7 @@ static kerf_status read_index(kerf_pager *pager)
     uint32_t version = memcmp(header, KERF_PAGES_MAGIC, 8) == 0 ? kerf_word_at(header + 8) : 0;
     if (version != KERF_PAGES_VERSION || kerf_word_at(header + 12) > KERF_MAX_PAGES ||
         kerf_word_at(header + 16) > KERF_MAX_NOTE_BYTES) {
-        return version > KERF_PAGES_VERSION ? KERF_TOO_LARGE : KERF_BAD_FILE;
+        return version > KERF_PAGES_VERSION ? KERF_LATER_VERSION : KERF_BAD_FILE;
     }
     pager->page_count = kerf_word_at(header + 12);
     pager->index_bytes =

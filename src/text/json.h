@@ -53,6 +53,10 @@ bool kerf_json_numbers(kerf_context *context, const kerf_json *value, double *nu
 bool kerf_json_whole(kerf_context *context, const kerf_json *value, uint32_t low, uint32_t high,
                      uint32_t *number);
 
+/* Of a stored format, whose `key` holds it. Ask first: a later version may have any other keys. */
+bool kerf_json_version(kerf_context *context, const kerf_json *root, const char *what,
+                       const char *key, uint32_t latest);
+
 /* `names` ends with NULL. */
 bool kerf_json_choice(kerf_context *context, const kerf_json *value, const char *const *names,
                       uint32_t *index);

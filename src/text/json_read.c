@@ -294,6 +294,24 @@ bool kerf_json_whole(kerf_context *context, const kerf_json *value, uint32_t low
     return true;
 }
 
+bool kerf_json_version(kerf_context *context, const kerf_json *root, const char *what,
+                       const char *key, uint32_t latest)
+{
+    if (root->kind != KERF_JSON_OBJECT) {
+        return KERF_BAD(context, root->line, "%s is an object with \"%s\": %u", what, key, latest);
+    }
+    const kerf_json *version = kerf_json_member(root, key);
+    if (!version || version->kind != KERF_JSON_NUMBER || version->number < 1 ||
+        version->number != floor(version->number)) {
+        return KERF_BAD(context, (version ? version : root)->line, "%s needs \"%s\": %u", what, key,
+                        latest);
+    }
+    return version->number <= latest ||
+           KERF_FAIL(context, KERF_LATER_VERSION, version->line,
+                     "this is %s of version %g, and this Kerf reads %u", what, version->number,
+                     latest);
+}
+
 /* The index of `name`, or of the NULL that ends the list. */
 static uint32_t find_name(const char *const *names, const char *name)
 {

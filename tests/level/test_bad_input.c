@@ -91,7 +91,8 @@ static void scenes(void **state)
         {"", 1, "not valid JSON"},
         {"[]", 1, "a scene is an object"},
         {json("{'brushes': []}"), 1, "needs \"kerf\": 1"},
-        {json("{'brushes': [],\n'kerf': 2}"), 2, "needs \"kerf\": 1"},
+        {json("{'brushes': [],\n'kerf': 0.5}"), 2, "needs \"kerf\": 1"},
+        {json("{'lights': [],\n'kerf': 2}"), 2, "of version 2, and this Kerf reads 1"},
         {json("{'kerf': 1}"), 1, "needs \"brushes\""},
         {json("{'kerf': 1, 'brushes': [],\n'light': 1}"), 2, "unknown key \"light\""},
         {json("{'kerf': 1, 'brushes': [], 'grid': 0}"), 1, "\"grid\" needs a whole number"},
@@ -121,6 +122,7 @@ static void scenes(void **state)
         {scene(nested(KERF_MAX_DEPTH + 1)), 1, "64 groups deep"},
         {scene(nested(100000)), 1, "64 groups deep"}};
     check_refusals(*state, "bad.json", cases, KERF_COUNT_OF(cases));
+    assert_int_equal(load(*state, "later.json", json("{'kerf': 2}")), KERF_LATER_VERSION);
 }
 
 static void edits(void **state)

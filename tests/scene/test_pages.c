@@ -143,7 +143,7 @@ static void damage_costs_only_its_pages(void **state)
     for (size_t at = 0; at < 100; at += 3) {
         file.bytes[at] ^= 64;
         assert_int_equal(try_to_open(jobs),
-                         at / 4 == VERSION_AT / 4 ? KERF_TOO_LARGE : KERF_BAD_FILE);
+                         at / 4 == VERSION_AT / 4 ? KERF_LATER_VERSION : KERF_BAD_FILE);
         file.bytes[at] ^= 64;
     }
     kerf_jobs_destroy(jobs);
@@ -152,7 +152,7 @@ static void damage_costs_only_its_pages(void **state)
 static void a_refusal_names_its_cause(void **state)
 {
     (void)state;
-    const kerf_status by_version[] = {KERF_BAD_FILE, KERF_OK, KERF_TOO_LARGE};
+    const kerf_status by_version[] = {KERF_BAD_FILE, KERF_OK, KERF_LATER_VERSION};
     kerf_jobs *jobs;
     assert_ok(kerf_jobs_create(NULL, &jobs));
     for (uint8_t version = 0; version < 3; version++) {

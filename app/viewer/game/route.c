@@ -96,15 +96,14 @@ static bool read_legs(route *read, kerf_context *context, const kerf_json *root)
 {
     static const char *const keys[] = {"kerf_route", "legs", NULL};
     const kerf_json *at[2];
-    uint32_t version;
-    if (!kerf_json_members(context, root, "a route", keys, at)) {
+    if (!kerf_json_version(context, root, "a route", keys[0], ROUTE_VERSION) ||
+        !kerf_json_members(context, root, "a route", keys, at)) {
         return false;
     }
-    if (!at[0] || !at[1]) {
-        return KERF_BAD(context, root->line, "a route has \"kerf_route\" and \"legs\"");
+    if (!at[1]) {
+        return KERF_BAD(context, root->line, "a route needs \"legs\"");
     }
-    bool is_read = kerf_json_whole(context, at[0], ROUTE_VERSION, ROUTE_VERSION, &version) &&
-                   kerf_json_expect(context, at[1], KERF_JSON_ARRAY);
+    bool is_read = kerf_json_expect(context, at[1], KERF_JSON_ARRAY);
     for (const kerf_json *row = is_read ? at[1]->first : NULL; is_read && row; row = row->next) {
         is_read = read_leg(read, context, row);
     }

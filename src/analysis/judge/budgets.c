@@ -91,17 +91,8 @@ static bool read_limits(kerf_gate *gate, const kerf_json *root)
     static const char *const keys[] = {"kerf_budgets", "limits", NULL};
     kerf_context *context = gate->runs.context;
     const kerf_json *at[2];
-    const kerf_json *version =
-        root->kind == KERF_JSON_OBJECT ? kerf_json_member(root, keys[0]) : NULL;
-    if (!version || version->kind != KERF_JSON_NUMBER) {
-        return KERF_BAD(context, root->line, "budgets begin with {\"kerf_budgets\": 1");
-    }
-    if (version->number != BUDGETS_VERSION) {
-        return KERF_BAD(context, version->line,
-                        "the budgets have version %g, and this Kerf reads %d", version->number,
-                        BUDGETS_VERSION);
-    }
-    if (!kerf_json_members(context, root, "a budgets file", keys, at) ||
+    if (!kerf_json_version(context, root, "a budgets file", keys[0], BUDGETS_VERSION) ||
+        !kerf_json_members(context, root, "a budgets file", keys, at) ||
         !(at[1] ? kerf_json_expect(context, at[1], KERF_JSON_ARRAY)
                 : KERF_BAD(context, root->line, "it has no \"limits\""))) {
         return false;
