@@ -25,17 +25,6 @@ typedef struct table {
 
 #define NO_COLUMN UINT32_MAX
 
-/* NULL: it is no counter. */
-static const char *prefix_of(const kerf_name *name)
-{
-    switch (name->kind) {
-    case KERF_FIGURE_GAUGE: return "gauge";
-    case KERF_FIGURE_CUMULATIVE: return "cumulative";
-    case KERF_FIGURE_PER_FRAME: return "per_frame";
-    default: return NULL;
-    }
-}
-
 /* False: out of memory. */
 static bool find_column(table *made, const kerf_name *name, uint32_t *column)
 {
@@ -57,7 +46,7 @@ static bool add_meter(table *made, const kerf_source *source)
     for (uint32_t slot = 0; slot < source->names.count; slot++) {
         const kerf_name *name = &source->names.items[slot];
         cell fresh = {.column = NO_COLUMN};
-        if ((prefix_of(name) && !find_column(made, name, &fresh.column)) ||
+        if ((kerf_counter_kind_text(name->kind) && !find_column(made, name, &fresh.column)) ||
             !KERF_PUSH(made->allocator, &added->cells, fresh)) {
             return false;
         }
@@ -82,7 +71,7 @@ static void put_header(const table *made, FILE *out)
     for (uint32_t i = 0; i < made->columns.count; i++) {
         const kerf_name *name = made->columns.items[i];
         char title[KERF_NAME_BYTES + 16];
-        snprintf(title, sizeof title, "%s.%s", prefix_of(name), name->text);
+        snprintf(title, sizeof title, "%s.%s", kerf_counter_kind_text(name->kind), name->text);
         fputc(',', out);
         csv_fwrite(out, title, strlen(title));
     }

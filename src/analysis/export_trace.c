@@ -96,10 +96,20 @@ static void put_frame(trace *out, const kerf_record *record)
     close_arguments_and_event(out);
 }
 
+/* A counter's kind goes in its category, which viewers pass over. */
+static void open_counter(trace *out, const char *phase, const char *name, const kerf_record *record)
+{
+    const char *kind = kerf_counter_kind_text(name_of(out, record)->kind);
+    open_event(out, phase, name, 0, record->time);
+    if (kind) {
+        kerf_json_put_string(&out->json, "cat", kind);
+    }
+    kerf_json_open_object(&out->json, "args");
+}
+
 static void put_plot(trace *out, const char *name, const kerf_record *record, double value)
 {
-    open_event(out, "C", name, 0, record->time);
-    kerf_json_open_object(&out->json, "args");
+    open_counter(out, "C", name, record);
     kerf_json_put_number(&out->json, name, value);
     close_arguments_and_event(out);
 }
@@ -107,15 +117,17 @@ static void put_plot(trace *out, const char *name, const kerf_record *record, do
 /* A plot cannot show that there is no value, so a mark says it. */
 static void put_counter(trace *out, const kerf_record *record)
 {
-    if (!(record->flags & KERF_COUNTER_IS_UNAVAILABLE)) {
-        put_plot(out, name_of(out, record)->text, record, (double)record->value);
+    const char *name = name_of(out, record)->text;
+    bool is_unavailable = record->flags & KERF_COUNTER_IS_UNAVAILABLE;
+    if (!is_unavailable) {
+        put_plot(out, name, record, (double)record->value);
     }
-    if (record->flags & (KERF_COUNTER_IS_UNAVAILABLE | KERF_COUNTER_SATURATED)) {
-        open_event(out, "i",
-                   record->flags & KERF_COUNTER_IS_UNAVAILABLE ? "unavailable" : "saturated", 0,
-                   record->time);
-        kerf_json_open_object(&out->json, "args");
-        kerf_json_put_string(&out->json, "counter", name_of(out, record)->text);
+    if (is_unavailable || record->flags & KERF_COUNTER_SATURATED) {
+        open_counter(out, "i", is_unavailable ? "unavailable" : "saturated", record);
+        kerf_json_put_string(&out->json, "name", name);
+        if (!is_unavailable) {
+            kerf_json_put_number(&out->json, "value", (double)record->value);
+        }
         close_arguments_and_event(out);
     }
 }

@@ -87,6 +87,16 @@ void kerf_source_release(const kerf_allocator *allocator, kerf_source *source)
     KERF_RELEASE(allocator, &source->names);
 }
 
+const char *kerf_counter_kind_text(uint32_t kind)
+{
+    switch (kind) {
+    case KERF_FIGURE_GAUGE: return "gauge";
+    case KERF_FIGURE_CUMULATIVE: return "cumulative";
+    case KERF_FIGURE_PER_FRAME: return "per_frame";
+    default: return NULL;
+    }
+}
+
 const kerf_name *kerf_source_name(const kerf_source *source, uint32_t slot)
 {
     return slot < source->names.count ? &source->names.items[slot] : &unknown_name;

@@ -24,6 +24,9 @@ bool kerf_source_set_info(const kerf_allocator *allocator, kerf_source *source, 
                           const char *value);
 void kerf_source_release(const kerf_allocator *allocator, kerf_source *source);
 
+/* "gauge", "cumulative" or "per_frame". NULL: it is no kind of counter. */
+const char *kerf_counter_kind_text(uint32_t kind);
+
 /* Never NULL: a name whose block was lost is "(unknown)", of the kind KERF_NO_NAME. */
 const kerf_name *kerf_source_name(const kerf_source *source, uint32_t slot);
 

@@ -136,6 +136,11 @@ static kerf_measure read_counter(const kerf_counter_profile *counter, const char
     if (is_gauge ? is(field, "count") : is(field, "alive") || is(field, "growth_bytes")) {
         return (kerf_measure){NAN, is_gauge ? "it is a gauge, and no count" : "it is no gauge"};
     }
+    bool is_change = is(field, "total") || is(field, "change") || is(field, "alive") ||
+                     is(field, "growth_bytes");
+    if (is_gauge && is_change && isnan(counter->change) && !isnan(counter->last)) {
+        return (kerf_measure){NAN, "it was read only once: mark frames to see it change"};
+    }
     double percent = percent_of(field, "");
     kerf_measure read =
         known(!isnan(percent)             ? kerf_tally_percentile(&counter->per_frame, percent, 0)

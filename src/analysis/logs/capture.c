@@ -16,7 +16,7 @@ typedef struct meter {
     uint32_t stream;            /* until one is chosen */
     uint32_t unknown_zone;      /* stands for zones whose names were lost */
     KERF_ARRAY(uint32_t) names; /* the log's, by slot */
-    bool has_zones;
+    bool has_figures;           /* zones, counters, spans or passes */
 } meter;
 
 /* One that was read before its frame was. */
@@ -69,7 +69,7 @@ static bool list_frameless(kerf_log *log, const capture *in)
     bool fits = true;
     for (uint32_t i = 0; fits && i < in->meters.count; i++) {
         char name[STREAM_NAME_BYTES];
-        fits = !in->meters.items[i].has_zones ||
+        fits = !in->meters.items[i].has_figures ||
                kerf_log_add_frameless(log, stream_name(in, i, name), i);
     }
     return fits;
@@ -129,9 +129,11 @@ static bool survey(kerf_log *log, capture *in, const kerf_record *record)
     if (record->tag != KERF_RECORD_THREAD && record->tag != KERF_RECORD_LOST) {
         kerf_log_reach(log, bounded(record->time));
     }
+    in->meters.items[record->source].has_figures |=
+        record->tag == KERF_RECORD_END || record->tag == KERF_RECORD_COUNTER ||
+        record->tag == KERF_RECORD_SPAN || record->tag == KERF_RECORD_GPU;
     if (record->tag == KERF_RECORD_END) {
         const kerf_source *source = &in->reader.sources.items[record->source];
-        in->meters.items[record->source].has_zones = true;
         in->has_unknown_zones |= kerf_source_name(source, record->name)->kind != KERF_FIGURE_ZONE;
     } else if (record->tag == KERF_RECORD_GPU) {
         early_pass pass = {record->source, (uint32_t)record->frame, to_ms(record->length_ns)};

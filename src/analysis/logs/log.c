@@ -103,7 +103,8 @@ static bool find_stream(kerf_log *log, const char *wanted)
     const kerf_streams *streams = KERF_LOG_CHOICES(log);
     uint32_t matches = 0;
     if (streams->count == 0) {
-        return KERF_BAD(log->context, 0, "it has no frames or zones for --stream to pick");
+        return KERF_BAD(log->context, 0,
+                        "it has no frames, zones or counters for --stream to pick");
     }
     for (uint32_t i = 0; i < streams->count; i++) {
         if (strcmp(streams->items[i].name, wanted) == 0) {

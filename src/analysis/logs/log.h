@@ -55,9 +55,9 @@ typedef struct kerf_log {
     bool has_lost_events;
     int64_t start_ns, end_ns; /* of all that it holds */
     kerf_streams streams;     /* each has a frame */
-    kerf_streams frameless; /* the programs that have zones, which stand in if there is no stream */
-    uint32_t chosen;        /* the stream to look into, if there is any */
-    bool is_chosen;         /* by the user: the others are gone, with their programs' events */
+    kerf_streams frameless;   /* the programs with figures, which stand in if there is no stream */
+    uint32_t chosen;          /* the stream to look into, if there is any */
+    bool is_chosen;           /* by the user: the others are gone, with their programs' events */
     KERF_ARRAY(kerf_log_name) names;
     kerf_source facts;    /* only its info: the run's and the chosen meter's, as in a capture */
     kerf_sentences notes; /* what a reader should know, in sentences: losses, oddities */

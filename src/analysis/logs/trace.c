@@ -14,7 +14,7 @@ enum { RUN_LENGTH = 1 << 19, MAX_LANES = 1 << 18, MAX_OPEN = 1 << 16, PROGRESS_S
 typedef struct lane {
     char *key;
     uint32_t program, name;
-    bool has_zones; /* of a process */
+    bool is_listed; /* a process, as one that may stand in for a stream */
 } lane;
 
 typedef struct open_zone {
@@ -25,11 +25,12 @@ typedef struct open_zone {
 typedef struct trace {
     kerf_spool marks;    /* beginnings, and ends, which have no name */
     kerf_spool zones;    /* whole */
-    kerf_spool readings; /* each counter is a lane, and `name` its program */
+    kerf_spool readings; /* each counter is a lane, `name` its program and `length` its flags */
     KERF_ARRAY(lane) lanes;
     kerf_lookup lane_keys;
     KERF_ARRAY(open_zone) open;
-    KERF_ARRAY(uint32_t) times_open; /* by name */
+    KERF_ARRAY(uint32_t) times_open;  /* by name */
+    KERF_ARRAY(uint32_t) plain_names; /* by a counter's name: the same without its process */
     uint64_t events, without_length, without_time, unclosed, stray_ends;
 } trace;
 
@@ -112,24 +113,79 @@ static bool add_frame(kerf_log *log, const kerf_trace_event *event, uint32_t pro
            kerf_log_add_frame(log, stream, &frame);
 }
 
-static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t program)
+static bool list_program(kerf_log *log, const kerf_trace_event *event, uint32_t program)
+{
+    lane *process = &((trace *)log->reader->state)->lanes.items[program];
+    bool was_listed = process->is_listed;
+    process->is_listed = true;
+    return was_listed || kerf_log_add_frameless(log, stream_name(event), program);
+}
+
+/* Only `kerf export` gives a kind. */
+static kerf_figure_kind counter_kind(const kerf_trace_event *event)
+{
+    kerf_figure_kind kind = KERF_FIGURE_PER_FRAME;
+    while (kind != KERF_FIGURE_GAUGE &&
+           strcmp(event->category, kerf_counter_kind_text(kind)) != 0) {
+        kind = (kerf_figure_kind)(kind - 1);
+    }
+    return kind;
+}
+
+/* The stream is chosen later. The counters of its process then go by their plain names. */
+static bool name_counter(kerf_log *log, const kerf_trace_event *event, uint32_t program,
+                         const char *name, uint32_t *index)
 {
     trace *in = log->reader->state;
+    kerf_figure_kind kind = counter_kind(event);
+    bool ok = kerf_log_counter_index(log, kind, name, "", program, event->process, index);
+    while (ok && in->plain_names.count <= *index) {
+        ok = kerf_allocated(log->context,
+                            KERF_PUSH(log->context->allocator, &in->plain_names, NONE));
+    }
+    return ok && (in->plain_names.items[*index] != NONE ||
+                  kerf_log_name_index(log, kind, name, "", true, &in->plain_names.items[*index]));
+}
+
+static bool add_reading(kerf_log *log, const kerf_trace_event *event, uint32_t program,
+                        const char *name, double value, uint32_t flags)
+{
+    trace *in = log->reader->state;
+    kerf_spooled reading = {0, program, event->time_ns, flags, in->events, value};
+    kerf_log_reach(log, event->time_ns);
+    return list_program(log, event, program) &&
+           name_counter(log, event, program, name, &reading.lane) &&
+           kerf_spool_add(&in->readings, &reading);
+}
+
+static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t program)
+{
     for (uint32_t i = 0; i < event->argument_count; i++) {
         const char *key = event->arguments[i].key;
         bool is_plain = strcmp(key, event->name) == 0 || strcmp(key, "value") == 0;
         char name[KERF_LOG_NAME_BYTES];
         snprintf(name, sizeof name, "%.340s%s%s%s%s%s", event->name, *event->id ? "[" : "",
                  event->id, *event->id ? "]" : "", is_plain ? "" : ".", is_plain ? "" : key);
-        kerf_spooled reading = {0, program,    event->time_ns,
-                                0, in->events, event->arguments[i].value};
-        if (!kerf_log_counter_index(log, KERF_FIGURE_GAUGE, name, "", program, event->process,
-                                    &reading.lane) ||
-            !kerf_spool_add(&in->readings, &reading)) {
+        if (!add_reading(log, event, program, name, event->arguments[i].value, 0)) {
             return false;
         }
     }
     return true;
+}
+
+/* Besides frames, `kerf export` marks where a counter has no value, or too small a one. */
+static bool add_instant(kerf_log *log, const kerf_trace_event *event, uint32_t program,
+                        uint32_t thread)
+{
+    double value = argument_of(event, "value");
+    bool is_of_counter = strcmp(event->category, kerf_counter_kind_text(counter_kind(event))) == 0;
+    if (is_of_counter && strcmp(event->name, "unavailable") == 0) {
+        return add_reading(log, event, program, event->given_name, 0, KERF_COUNTER_IS_UNAVAILABLE);
+    }
+    if (is_of_counter && strcmp(event->name, "saturated") == 0 && !isnan(value)) {
+        return add_reading(log, event, program, event->given_name, value, KERF_COUNTER_SATURATED);
+    }
+    return add_frame(log, event, program, thread);
 }
 
 static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t program,
@@ -145,11 +201,9 @@ static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t prog
         in->unclosed++;
         return true;
     }
-    bool *has_zones = &in->lanes.items[program].has_zones;
-    if (!*has_zones && !kerf_log_add_frameless(log, stream_name(event), program)) {
+    if (!list_program(log, event, program)) {
         return false;
     }
-    *has_zones = true;
     /* Of two with the same times the first is the parent, unless `kerf export` marked the other. */
     uint64_t order =
         argument_of(event, "filled") == 1 ? INT64_MAX - in->events : INT64_MAX + in->events;
@@ -184,7 +238,7 @@ static bool take_event(kerf_log *log, const kerf_trace_event *event)
         return true;
     }
     if (phase == 'i' || phase == 'I') {
-        return add_frame(log, event, program, thread);
+        return add_instant(log, event, program, thread);
     }
     kerf_log_reach(log, event->time_ns);
     return phase == 'C' ? add_readings(log, event, program) : add_zone(log, event, program, thread);
@@ -324,9 +378,14 @@ static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
         }
     }
     for (kerf_spooled reading; kerf_spool_take(&in->readings, &reading);) {
-        kerf_log_event event = {KERF_LOG_COUNTER,       reading.lane,
-                                reading.name,           .end_ns = reading.time,
-                                .value = reading.value, .peak = reading.value};
+        kerf_log_event event = {.kind = KERF_LOG_COUNTER,
+                                .name = log->is_chosen ? in->plain_names.items[reading.lane]
+                                                       : reading.lane,
+                                .program = reading.name,
+                                .end_ns = reading.time,
+                                .flags = (uint32_t)reading.length,
+                                .value = reading.value,
+                                .peak = reading.value};
         show_progress(&in->readings, "Counting");
         if (kerf_log_keeps(log, event.program) && !sink(user, &event)) {
             return false;
@@ -348,6 +407,7 @@ static void release(kerf_log *log)
     KERF_RELEASE(allocator, &in->lanes);
     KERF_RELEASE(allocator, &in->open);
     KERF_RELEASE(allocator, &in->times_open);
+    KERF_RELEASE(allocator, &in->plain_names);
     kerf_lookup_release(allocator, &in->lane_keys);
 }
 

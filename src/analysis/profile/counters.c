@@ -144,7 +144,11 @@ static void add_reading(kerf_profile *profile, kerf_counter_profile *counter, in
 {
     const kerf_log *log = &profile->log;
     double amount = take_amount(counter, false), last = counter->last;
+    bool is_first = isnan(counter->held.first);
     add_to_totals(counter, &profile->frames.window, time, amount);
+    if (is_gauge(counter) && is_first) {
+        counter->change = NAN; /* it may have been set many times before this one reading */
+    }
     if (profile->frames.stream && counter->name->kind == KERF_FIGURE_PER_FRAME && !isnan(last)) {
         counter->last = last; /* what follows the last frame is no frame's count */
     }

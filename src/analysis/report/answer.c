@@ -115,7 +115,7 @@ void kerf_report_answer(const kerf_profile *profile, kerf_sheet *sheet)
     if (profile->frames.stream) {
         put_window(profile, sheet);
     } else if (log->frameless.count > 1) {
-        kerf_sheet_item(sheet, "The zones of %u programs are added up. Pick one with --stream.",
+        kerf_sheet_item(sheet, "The figures of %u programs are added up. Pick one with --stream.",
                         log->frameless.count);
     }
     kerf_sentences_list(&log->notes, sheet);

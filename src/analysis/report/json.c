@@ -153,13 +153,12 @@ static void put_timed(kerf_json_writer *json, const char *key, const kerf_timed_
 
 static void put_counter(kerf_json_writer *json, const kerf_counter_profile *counter)
 {
-    static const char *const kinds[] = {"gauge", "cumulative", "per_frame"};
     static const char *const states[] = {[KERF_NOT_COLLECTED] = "not_collected",
                                          [KERF_UNAVAILABLE] = "unavailable",
                                          [KERF_COLLECTED] = "collected"};
     kerf_json_open_object(json, NULL);
     kerf_json_put_string(json, "name", counter->name->text);
-    kerf_json_put_string(json, "kind", kinds[counter->name->kind - KERF_FIGURE_GAUGE]);
+    kerf_json_put_string(json, "kind", kerf_counter_kind_text(counter->name->kind));
     kerf_json_put_string(json, "unit", counter->name->tag);
     kerf_json_put_string(json, "availability", states[counter->availability]);
     kerf_json_put_figure(json, "start_up", counter->start_up);

@@ -101,6 +101,16 @@ class Gate(LogTest):
         self.assertEqual(check["value"], 80)
         self.assertIn("1 over the limit", check["reason"])
 
+    def test_a_gauge_that_was_read_once_has_no_change(self):
+        made = Capture()
+        made.zone("work", 1)
+        made.counter(GAUGE, "heap", 8000, "bytes")
+        run = made.save(self.folder / "run.kerf")
+        for figure in "heap.growth_bytes", "objects.alive:heap", "counter.change:heap":
+            check = self.json("gate", run, "--max", f"{figure}=0", status=3)["checks"][0]
+            self.assertIn("read only once", check["reason"])
+        self.json("gate", run, "--max", "counter.last:heap=8000")
+
     def test_a_counter_of_the_wrong_kind_fails(self):
         for limit in "quiet.count:heap", "objects.alive:uploads", "heap.growth_bytes:uploads":
             report = self.json("gate", self.run_of(), "--max", limit + "=1e9", status=3)

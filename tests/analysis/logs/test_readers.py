@@ -11,7 +11,7 @@ from itertools import groupby
 
 from captures import kerf
 from harness import SHARED, needs_shared, table
-from made import MAIN, ZONE, Capture, LogTest, by_name
+from made import CUMULATIVE, GAUGE, MAIN, PER_FRAME, ZONE, Capture, LogTest, by_name
 
 FIGURES = "mean_ms", "p50_ms", "p95_ms", "p99_ms", "max_ms"
 PRESENTS = ("Application,ProcessID,SwapChainAddress,MsBetweenPresents\n"
@@ -184,6 +184,35 @@ class Traces(LogTest):
                 self.assertEqual(self.json(*gate, "--stream", str(pid))["checks"][0]["value"], pid)
             self.assertEqual(self.report(path)["zones"][0]["self_ms"], 5)
             self.assertIn("2 programs are added up", kerf("report", path).stdout)
+
+    def test_programs_with_only_counters_are_not_mixed_unasked(self):
+        meters = [Capture(meter={"pid": pid}) for pid in (2, 3)]
+        for made in meters:
+            made.counter(CUMULATIVE, "errors", made.meter["pid"])
+        capture = meters[0].save(self.folder / "run.kerf", meters[1])
+        kerf("export", capture, "-o", self.folder / "out.json")
+        for path in capture, self.folder / "out.json":
+            gate = ["gate", path, "--max", "counter.total:errors=9"]
+            self.assert_refused(gate, "--stream")
+            for pid in 2, 3:
+                self.assertEqual(self.json(*gate, "--stream", str(pid))["checks"][0]["value"], pid)
+
+    def test_a_trace_keeps_each_counter_s_kind_and_state(self):
+        made = Capture()
+        for frame in range(12):
+            made.spend(1)
+            made.counter(GAUGE, "level", 7 + frame)
+            made.counter(CUMULATIVE, "errors", 3 * frame)
+            made.counter(PER_FRAME, "draws", 5)
+            made.counter(CUMULATIVE, "full", 9, flags=1)
+            made.counter(GAUGE, "none", 0, flags=2)
+            made.frame()
+        counters = by_name(self.report(made)["counters"])
+        self.assert_has(counters["draws"], kind="per_frame", change=55)
+        self.assertTrue(counters["full"]["saturated"])
+        self.assertEqual(counters["none"]["availability"], "unavailable")
+        kerf("export", self.folder / "run.kerf", "-o", self.folder / "out.json")
+        self.assertEqual(by_name(self.report(self.folder / "out.json")["counters"]), counters)
 
     def test_an_export_keeps_what_its_capture_lacks(self):
         made = Capture()
