@@ -134,17 +134,39 @@ static bool replay_edits(const request *job, kerf_level *level, result *made, ke
     return rank_edits(&replay, made);
 }
 
-static bool write_pages(const char *path, kerf_level *level, kerf_message *error)
+static bool cook_pages(kerf_context *context, kerf_level *level, kerf_staged_file *staged)
 {
-    const kerf_level_options options = {0};
-    kerf_context context = kerf_context_begin(&options, path, error);
-    kerf_buffer pages = {.allocator = context.allocator};
-    bool is_written =
-        stage_cook(&context, level, &pages) &&
-        kerf_file_succeeded(&context, kerf_file_replace(path, pages.bytes.items, pages.bytes.count),
+    const char *path = context->file;
+    kerf_buffer pages = {.allocator = context->allocator};
+    bool is_staged =
+        stage_cook(context, level, &pages) &&
+        kerf_file_succeeded(context,
+                            kerf_file_stage(staged, path, pages.bytes.items, pages.bytes.count),
                             path, "write it");
     kerf_buffer_release(&pages);
-    return is_written;
+    return is_staged;
+}
+
+/* No file is replaced until every one is on the disk. */
+static bool write_files(const request *job, kerf_level *level, kerf_write_report *written,
+                        kerf_message *error)
+{
+    const kerf_output output = output_of(job);
+    const kerf_level_options options = {0};
+    const char *pages = job->paths[PAGES];
+    kerf_context context = kerf_context_begin(&options, pages, error);
+    kerf_staged_file staged;
+    if (pages && !cook_pages(&context, level, &staged)) {
+        return false;
+    }
+    if (kerf_level_write(level, &output, written, error) == KERF_OK) {
+        return !pages ||
+               kerf_file_succeeded(&context, kerf_file_commit(&staged), pages, "replace it");
+    }
+    if (pages) {
+        kerf_file_discard(&staged);
+    }
+    return false;
 }
 
 static void end_frame(void)
@@ -156,7 +178,6 @@ static void end_frame(void)
 /* For the meter, loading is one frame, and the rest another. */
 static bool build_once(const request *job, kerf_level *level, console *out)
 {
-    const kerf_output output = output_of(job);
     result made = {0};
     kerf_write_report written;
     kerf_message error;
@@ -173,8 +194,7 @@ static bool build_once(const request *job, kerf_level *level, console *out)
     ok = ok && kerf_level_check(level, &error) == KERF_OK;
     KERF_ZONE_END();
     KERF_ZONE_BEGIN("build.write");
-    ok = ok && kerf_level_write(level, &output, &written, &error) == KERF_OK &&
-         (!job->paths[PAGES] || write_pages(job->paths[PAGES], level, &error));
+    ok = ok && write_files(job, level, &written, &error);
     KERF_ZONE_END();
     end_frame();
     if (!ok) {
@@ -184,7 +204,7 @@ static bool build_once(const request *job, kerf_level *level, console *out)
     made.warnings = out->warnings;
     made.colliders = written.colliders;
     made.measures = kerf_level_measure(level);
-    made.measures.triangles = output.mesh ? written.triangles : made.measures.triangles;
+    made.measures.triangles = job->paths[MESH] ? written.triangles : made.measures.triangles;
     made.measures.area *= job->scale * job->scale;
     made.measures.volume *= job->scale * job->scale * job->scale;
     console_clear_progress(out);

@@ -57,6 +57,17 @@ class Play(PlayTest):
         self.assertGreater(self.play(level=pages)["page_failures"], 0)
         pages.write_bytes(whole[:100])
         self.assert_refused([pages], "index is damaged")
+        pages.write_bytes(whole[:8] + b"\2" + whole[9:])
+        self.assert_refused([pages], "needs a later version")
+
+    def test_pages_and_a_mesh_are_written_together_or_not_at_all(self):
+        nowhere = self.folder / "none"
+        for mesh, pages in (self.folder, nowhere), (nowhere, self.folder):
+            before = set(self.folder.iterdir())
+            with self.assertRaisesRegex(AssertionError, "none/yard"):
+                run(KERF, "build", self.yard, "-o", mesh / "yard.glb", "--pages",
+                    pages / "yard.pages")
+            self.assertEqual(set(self.folder.iterdir()), before)
 
     def test_mistakes_are_named(self):
         self.assert_refused([self.folder / "none.map"], "none.map")
