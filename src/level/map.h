@@ -17,6 +17,12 @@ bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
  */
 bool kerf_map_arrange(kerf_context *context, kerf_document *document);
 
+/* What a brush holds once its entity's class has had its say. */
+kerf_contents kerf_map_contents_in(const kerf_entity *entity, kerf_contents own);
+
+/* Whether its class or keys ask for anything but adding. */
+bool kerf_map_entity_cuts(const kerf_entity *entity);
+
 /* Sets the entity's "origin" to the centre of a brush's bounds. */
 bool kerf_map_set_origin(kerf_context *context, kerf_entity *entity, const kerf_item *brush);
 

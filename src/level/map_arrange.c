@@ -128,15 +128,24 @@ static kerf_contents contents_of_class(const kerf_entity *entity)
     return is_clear ? KERF_SEE_THROUGH : KERF_SOLID;
 }
 
+static kerf_contents under_class(kerf_contents of_class, kerf_contents own)
+{
+    bool is_drawn = of_class < KERF_DRAWN_CONTENTS;
+    return (is_drawn ? own == KERF_SOLID : own != KERF_MARKER) ? of_class : own;
+}
+
+kerf_contents kerf_map_contents_in(const kerf_entity *entity, kerf_contents own)
+{
+    return under_class(contents_of_class(entity), own);
+}
+
 static void apply_class(kerf_entity *entity)
 {
     kerf_contents contents = contents_of_class(entity);
     bool is_drawn = contents < KERF_DRAWN_CONTENTS;
     KERF_EACH_CHILD(brush, &entity->root)
     {
-        if (is_drawn ? brush->contents == KERF_SOLID : brush->contents != KERF_MARKER) {
-            brush->contents = contents;
-        }
+        brush->contents = under_class(contents, brush->contents);
     }
     for (uint32_t i = 0; !is_drawn && i < entity->curves.count; i++) {
         entity->curves.items[i].material |= KERF_MATERIAL_HIDDEN;
@@ -151,15 +160,25 @@ static bool is_static(const kerf_entity *entity)
 
 /* ---- Cutters ---- */
 
-static bool read_op(kerf_context *context, const kerf_entity *entity, kerf_op *op)
+/* Editors leave a key out while it has the default that editor/kerf.fgd gives it. */
+static const char *op_name(const kerf_entity *entity)
 {
     const char *name = kerf_entity_get(entity, "_kerf_op");
-    /* Editors leave a key out while it has the default that editor/kerf.fgd gives it. */
-    name = !*name && kerf_entity_is(entity, "func_kerf") ? "subtract" : name;
+    return *name ? name : kerf_entity_is(entity, "func_kerf") ? "subtract" : "add";
+}
+
+bool kerf_map_entity_cuts(const kerf_entity *entity)
+{
+    return !kerf_text_matches(op_name(entity), "add");
+}
+
+static bool read_op(kerf_context *context, const kerf_entity *entity, kerf_op *op)
+{
+    const char *name = op_name(entity);
     *op = kerf_text_matches(name, "subtract")    ? KERF_SUBTRACT
           : kerf_text_matches(name, "intersect") ? KERF_INTERSECT
                                                  : KERF_ADD;
-    if (*op == KERF_ADD && *name && !kerf_text_matches(name, "add")) {
+    if (*op == KERF_ADD && kerf_map_entity_cuts(entity)) {
         return KERF_BAD(context, entity->root.line,
                         "\"_kerf_op\" cannot be \"%.64s\"; it is one of: add, subtract, intersect",
                         name);

@@ -372,7 +372,8 @@ static bool write_face(const kerf_map_writer *writer, const kerf_item *brush,
     return is_named;
 }
 
-/* A .map tells a brush's contents by its textures alone. */
+/* A .map tells a brush's contents by its textures and its class. One that keeps the contents that
+ * the file gave it may have them from its flags or its group. */
 static bool check_contents(const kerf_map_writer *writer, const kerf_item *brush, const faces *all)
 {
     uint32_t traits = 0;
@@ -386,11 +387,43 @@ static bool check_contents(const kerf_map_writer *writer, const kerf_item *brush
                             kerf_materials_get(writer->materials, all->items[i].side.material).name)
                       : 0;
     }
-    bool is_in_world = top->parent == &kerf_document_world(writer->document)->root;
-    return brush->source > 0 || top->desc.op != KERF_ADD || !is_in_world ||
-           kerf_traits_contents(traits) == top->contents ||
+    const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
+    bool is_as_it_was =
+        brush->source > 0 &&
+        writer->document->source.brushes.items[brush->source - 1].contents == top->contents;
+    return is_as_it_was || top->desc.op != KERF_ADD ||
+           kerf_map_contents_in(entity, kerf_traits_contents(traits)) ==
+               kerf_map_contents_in(entity, top->contents) ||
            kerf_map_refuse(writer, brush,
                            "there its materials' names would give it other contents");
+}
+
+/* A .map has the default grid, which may be coarser than the level's or reach less far. */
+static bool check_grid(const kerf_map_writer *writer, const kerf_item *brush, const faces *all,
+                       const double origin[3])
+{
+    kerf_context *context = writer->context;
+    KERF_ARRAY(double) points = {0};
+    if (!kerf_allocated(context, KERF_RESERVE(context->allocator, &points, 9 * all->count))) {
+        return false;
+    }
+    for (uint32_t side = 0; side < all->count; side++) {
+        const face *at = &all->items[side];
+        for (int i = 0; i < 9 && at->area > 0; i++) {
+            points.items[points.count++] = at->points[i / 3][i % 3] + origin[i % 3];
+        }
+    }
+    const kerf_brush_desc desc = {
+        .shape = KERF_FACES, .values = points.items, .count = points.count / 9};
+    kerf_world *world;
+    kerf_status status = kerf_lone_world(context->allocator, 0, &desc, &world);
+    KERF_RELEASE(context->allocator, &points);
+    if (status == KERF_OK) {
+        kerf_world_destroy(world);
+        return true;
+    }
+    return kerf_allocated(context, status != KERF_NO_MEMORY) &&
+           kerf_map_refuse(writer, brush, "it is too far out or too thin for the default grid");
 }
 
 bool kerf_map_write_brush(const kerf_map_writer *writer, const kerf_item *brush,
@@ -407,12 +440,15 @@ bool kerf_map_write_brush(const kerf_map_writer *writer, const kerf_item *brush,
     }
     kerf_world_destroy(world);
     ok = ok && check_contents(writer, brush, &all);
+    for (uint32_t i = 0; ok && i < all.count; i++) {
+        if (all.items[i].area > 0) {
+            place_face(brush, like->origin, KERF_DEFAULT_GRID, &all.items[i]);
+        }
+    }
+    ok = ok && check_grid(writer, brush, &all, like->origin);
     kerf_buffer_add_text(writer->out, openings[like->dialect]);
     for (uint32_t i = 0; ok && i < all.count; i++) {
         face *made = &all.items[i];
-        if (made->area > 0) {
-            place_face(brush, like->origin, KERF_DEFAULT_GRID, made);
-        }
         if (made->area > 0) { /* it may have shrunk to nothing on the grid */
             ok = write_face(writer, brush, like, made);
             write_tail(writer, brush, like, i);

@@ -18,6 +18,7 @@ typedef struct kerf_source_brush {
     uint32_t entity_end; /* the place of its entity's closing brace */
     kerf_dialect dialect;
     kerf_op op;
+    uint8_t contents; /* a kerf_contents */
     bool is_held;     /* by the level, once that was loaded. The others are never touched */
     double origin[3]; /* that its planes count from */
 } kerf_source_brush;

@@ -60,8 +60,10 @@ void kerf_map_hold_sources(kerf_document *document)
             EACH_BRUSH(brush, item)
             {
                 if (brush->source > 0) {
-                    document->source.brushes.items[brush->source - 1].is_held = true;
-                    document->source.brushes.items[brush->source - 1].op = item->desc.op;
+                    kerf_source_brush *was = &document->source.brushes.items[brush->source - 1];
+                    was->is_held = true;
+                    was->op = item->desc.op;
+                    was->contents = (uint8_t)item->contents;
                 }
             }
         }
@@ -211,6 +213,12 @@ static bool write_entity(const saving *job, const kerf_entity *entity, bool is_w
     if (entity->curves.count > 0) {
         return KERF_FAIL(job->writer.context, KERF_BAD_ARGUMENT, entity->curves.items[0].line,
                          "a new .map is in Valve's dialect, which cannot hold a curve");
+    }
+    if (kerf_map_entity_cuts(entity)) {
+        return KERF_FAIL(
+            job->writer.context, KERF_BAD_ARGUMENT, entity->root.line,
+            "a .map cannot hold this entity: there func_kerf or \"_kerf_op\" would make "
+            "it a cutter");
     }
     kerf_buffer_add_text(job->writer.out, "{\n");
     bool ok = !is_world ||

@@ -100,18 +100,48 @@ class MapSave(KerfTest):
                            entities=[{"classname": "func_door", "brushes": [{"box": [1, 1, 2]}]}])
         self.assertIn('"classname" "func_door"', self.save_and_compare(level)[0])
 
+    def refusal_to_save(self, level, *flags):
+        saved = self.write("saved.map", "old")
+        done = subprocess.run([KERF, "build", level, *flags, "--save", saved], capture_output=True,
+                              text=True)
+        self.assertEqual((done.returncode, saved.read_text()), (1, "old"))
+        return done.stderr
+
     def test_what_a_map_cannot_hold_is_named(self):
         box, hole = {"box": [2, 2, 2]}, {"op": "subtract", "box": [1, 1, 3]}
-        saved = self.write("saved.map", "old")
         for brushes in ([{"group": [box, {**hole, "id": "x"}]}], [box, hole, {**box, "id": "x"}],
                         [{**box, "id": "x",
                           "contents": "liquid"}], [{**box, "id": "x", "material": '"'}],
                         [{**box, "id": "x", "material": "a b\\"}]):
-            done = subprocess.run(
-                [KERF, "build", self.scene(*brushes), "--save", saved], capture_output=True,
-                text=True)
-            self.assertEqual((done.returncode, saved.read_text()), (1, "old"))
-            self.assertIn('a .map cannot hold brush "x"', done.stderr)
+            self.assertIn('a .map cannot hold brush "x"',
+                          self.refusal_to_save(self.scene(*brushes)))
+
+    def test_the_default_grid_must_hold_each_brush(self):
+        for grid, size in (1, [2, 2, 200000]), (1000000, [1, 1, 0.00001]):
+            level = self.scene({"id": "x", "box": size}, grid=grid)
+            self.assertIn('brush "x": it is too far out or too thin', self.refusal_to_save(level))
+        self.save_and_compare(self.scene({"box": [2, 2, 100000]}, grid=1))
+
+    def test_an_entity_must_come_back_as_it_was(self):
+        box = {"id": "x", "box": [1, 1, 1]}
+        for keys, brush, cause in (({}, {"contents": "trigger"}, 'brush "x"'),
+                                   ({}, {"material": "clip"}, 'brush "x"'),
+                                   ({}, {"material": "origin"}, 'brush "x"'),
+                                   ({"_kerf_op": "subtract"}, {}, "this entity"),
+                                   ({"classname": "func_kerf"}, {}, "this entity")):
+            level = self.scene({"box": [2, 2, 2]}, entities=[
+                {"classname": "func_door", **keys, "brushes": [{**box, **brush}]}])
+            self.assertIn(f"cannot hold {cause}", self.refusal_to_save(level))
+        level = self.scene({"box": [2, 2, 2]}, entities=[
+            {"classname": "trigger_once", "brushes": [{**box, "contents": "trigger"}]}])
+        self.save_and_compare(level)
+
+    def test_a_brush_of_the_file_cannot_change_its_contents_alone(self):
+        faces = "".join(f"{plane} a 0 0 0 1 1\n" for plane in PLANES)
+        level = self.write("one.map", f'{{\n"classname" "worldspawn"\n{{\n{faces}}}\n}}\n')
+        edit = {"replace": 0, "with": {"box": [1, 1, 1], "contents": "clip"}}
+        edits = self.write("edits.jsonl", json.dumps(edit))
+        self.assertIn("other contents", self.refusal_to_save(level, "--edits", edits))
 
     def test_odd_names_come_back_as_they_were(self):
         names = ["a\x01b", "(a", ";a", "a//b", "}a", "a;b", "folder\\", "[a]", "12"]
@@ -127,9 +157,7 @@ class MapSave(KerfTest):
         level = self.scene({"box": [1, 1, 1]}, entities=[{"classname": "a", "wad": "c:\\"}])
         self.assertIn('"wad" "c:\\"\n', self.save_and_compare(level)[0])
         level = self.scene({"box": [1, 1, 1]}, entities=[{"classname": "a", "wad\\": "c"}])
-        done = subprocess.run([KERF, "build", level, "--save", self.folder / "out.map"],
-                              capture_output=True, text=True)
-        self.assertIn('cannot hold the key "wad\\"', done.stderr)
+        self.assertIn('cannot hold the key "wad\\"', self.refusal_to_save(level))
 
     def test_a_comment_among_a_faces_flags_is_no_flag(self):
         faces = "".join(f"{plane} a 0 0 0 1 1 0 // was 4\n 0 ; é\n 7\n" for plane in PLANES)
