@@ -1,6 +1,7 @@
 #include "csg/shapes.h"
 
 #include "base/vector.h"
+
 enum { DEFAULT_SIDES = 16 };
 
 /* A point this near the grid, in steps, was meant to be on it: editors save such noise. */

@@ -59,6 +59,12 @@ class Installed(OutsideTest):
             self.assertEqual((self.prefix / "share" / installed).read_bytes(),
                              (ROOT / source).read_bytes())
 
+    def test_the_manual_s_links_lead_somewhere(self):
+        links = [(page, link) for page in self.prefix.glob("share/doc/**/*.md")
+                 for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())]
+        self.assertGreater(len(links), 50)
+        self.assertEqual([link for page, link in links if not (page.parent / link).exists()], [])
+
     def test_nothing_points_back_at_the_checkout(self):
         for path in [*self.lib.glob("cmake/kerf/*"), *self.lib.glob("pkgconfig/*")]:
             for folder in ROOT, BUILD:
