@@ -157,6 +157,13 @@ typedef struct kerf_hud {
     uint32_t shown[KERF_HUD_BARS + 1];
 } kerf_hud;
 
+/* One use of a macro. */
+typedef struct kerf_site {
+    const char *name, *tag;
+    uint32_t kind;
+    uint32_t key; /* the slot that the name resolved to */
+} kerf_site;
+
 #if KERF_METER_LEVEL > KERF_METER_OFF
 
 /* `options` may be NULL. In a child of fork it is stopped. KERF_BAD_ARGUMENT: it is running, or an
@@ -196,12 +203,6 @@ bool kerf_hud_update(kerf_hud *hud);
 
 /* ---- What the macros are made of ---- */
 
-typedef struct kerf_site {
-    const char *name, *tag;
-    uint32_t kind;
-    uint32_t key; /* the slot that the name resolved to */
-} kerf_site;
-
 enum { KERF_MARK_ACTIVE, KERF_MARK_STARTED, KERF_MARK_NO_GPU };
 
 void kerf_zone_begin(kerf_site *site);
@@ -238,7 +239,7 @@ void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds);
 #define kerf_meter_set(key, value) ((void)sizeof(key), (void)sizeof(value))
 #define kerf_meter_frame_number() ((uint64_t)0)
 #define kerf_meter_read(period, summary, figures, capacity)                                        \
-    ((void)sizeof(summary), (void)sizeof(figures), kerf_figure_absent().availability)
+    ((void)sizeof(figures), kerf_summary_absent(summary))
 #define kerf_meter_figure(period, kind, name) kerf_figure_absent()
 #define kerf_meter_subscribe(subscriber, user) ((void)sizeof(&*(subscriber)), kerf_meter_stop())
 #define kerf_meter_unsubscribe(subscriber, user) ((void)0)
@@ -247,6 +248,14 @@ void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds);
 static inline kerf_status kerf_meter_absent(kerf_status status)
 {
     return status;
+}
+
+static inline kerf_availability kerf_summary_absent(kerf_summary *summary)
+{
+    for (size_t i = 0; summary && i < sizeof *summary; i++) {
+        ((unsigned char *)summary)[i] = 0;
+    }
+    return KERF_UNAVAILABLE;
 }
 
 static inline kerf_figure kerf_figure_absent(void)

@@ -33,7 +33,9 @@ struct kerf_recorder {
     kerf_lock lock; /* for all but the last two fields */
     kerf_collector *collector;
     output capture;
-    output *saving; /* while it is set, names and info go there */
+    output *saving;         /* while it is set, names and info go there */
+    const char *asked_path; /* of a save that a caller waits for */
+    kerf_status asked_status;
     kerf_flight flight;
     uint64_t flight_ns, hitch_ns, next_hitch_ns;
     char hitch_path[KERF_PATH_SIZE];
@@ -107,15 +109,19 @@ static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
     return status;
 }
 
+/* For one caller at a time. Only the recorder's thread writes, since no signal can reach it. */
 kerf_status kerf_recorder_save(kerf_recorder *r, const char *path)
 {
     if (!r || !r->flight.bytes || !path) {
         return KERF_BAD_ARGUMENT;
     }
     kerf_lock_take(&r->lock);
-    kerf_status status = save(r, path, kerf_now_ns());
+    for (r->asked_path = path; r->asked_path; kerf_lock_take(&r->lock)) {
+        kerf_lock_leave(&r->lock);
+        kerf_sleep_ns(SHORTEST_NAP_NS);
+    }
     kerf_lock_leave(&r->lock);
-    return status;
+    return r->asked_status;
 }
 
 /* "runs/hitch.kerf" becomes "runs/hitch-7.kerf". False: that is too long. */
@@ -165,6 +171,10 @@ static void record(void *argument)
             flushed_ns = now;
         }
         save_hitch(r, now);
+        if (r->asked_path) {
+            r->asked_status = save(r, r->asked_path, now);
+            r->asked_path = NULL;
+        }
         if (is_last && r->capture.file.is_open) {
             kerf_collector_finish(r->collector);
             put_block(&r->capture, KERF_BLOCK_END, NULL, 0);

@@ -19,6 +19,13 @@ plain=$(instructions)
 [ "$(instructions -DWITH_MACROS -DKERF_METER_LEVEL=0)" = "$plain" ]
 [ "$(instructions -DWITH_MACROS)" != "$plain" ]
 
+echo "The core compiles with the level off"
+for layer in csg pace scene; do
+    grep -l kerf/meter.h "$root/src/$layer"/*.c | while read -r file; do
+        compile -fsyntax-only -DKERF_METER_LEVEL=0 "$file"
+    done
+done
+
 echo "The header is C++ too"
 for level in 0 1 2; do
     compile -x c++ -fsyntax-only -DWITH_MACROS -DKERF_METER_LEVEL=$level "$macros"

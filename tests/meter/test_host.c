@@ -219,6 +219,21 @@ static void a_full_disk_is_reported_at_the_end(void **state)
     assert_int_equal(kerf_meter_frame_number(), 1);
     assert_int_equal(kerf_meter_stop(), KERF_IO_ERROR);
 }
+
+static void a_save_survives_a_capture_that_nobody_reads(void **state)
+{
+    (void)state;
+    int ends[2];
+    char path[32];
+    assert_int_equal(pipe(ends), 0);
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
+    assert_ok(kerf_meter_start(&(kerf_meter_options){.capture_path = path, .flight_ns = 1 << 30}));
+    close(ends[0]);
+    KERF_FRAME();
+    assert_ok(kerf_meter_save("past.kerf"));
+    assert_int_equal(kerf_meter_stop(), KERF_IO_ERROR);
+    assert_int_equal(close(ends[1]) | remove("past.kerf"), 0);
+}
 #endif
 
 #ifndef __EMSCRIPTEN__ /* which has no file locks */
@@ -243,20 +258,22 @@ static void a_capture_in_use_is_left_alone(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(many_threads_lose_nothing),
-                                       cmocka_unit_test(short_lived_threads_share_a_ring),
-                                       cmocka_unit_test(what_a_small_ring_loses_is_counted),
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(many_threads_lose_nothing),
+        cmocka_unit_test(short_lived_threads_share_a_ring),
+        cmocka_unit_test(what_a_small_ring_loses_is_counted),
 #ifdef HAS_FORK
-                                       cmocka_unit_test(a_child_of_fork_leaves_its_parent_alone),
+        cmocka_unit_test(a_child_of_fork_leaves_its_parent_alone),
 #endif
 #ifdef __linux__
-                                       cmocka_unit_test(a_full_disk_is_reported_at_the_end),
+        cmocka_unit_test(a_full_disk_is_reported_at_the_end),
+        cmocka_unit_test(a_save_survives_a_capture_that_nobody_reads),
 #endif
 #ifndef __EMSCRIPTEN__
-                                       cmocka_unit_test(a_capture_in_use_is_left_alone),
+        cmocka_unit_test(a_capture_in_use_is_left_alone),
 #endif
-                                       cmocka_unit_test(a_long_frame_saves_the_past),
-                                       cmocka_unit_test(the_past_is_the_newest_that_fits),
-                                       cmocka_unit_test(failures_are_reported_and_harmless)};
+        cmocka_unit_test(a_long_frame_saves_the_past),
+        cmocka_unit_test(the_past_is_the_newest_that_fits),
+        cmocka_unit_test(failures_are_reported_and_harmless)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
