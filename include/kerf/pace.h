@@ -232,7 +232,8 @@ const void *kerf_store_get(const kerf_store *store, uint32_t id);
 const kerf_revisions *kerf_store_revisions(const kerf_store *store);
 
 /* Passes each id that changed since the last drain, once, with NULL if it is gone. What the reader
- * itself changes waits for the next drain. Returns how many it passed. */
+ * itself changes waits for the next drain, unless that id is yet to be passed. Returns how many it
+ * passed. */
 typedef void kerf_store_reader(void *user, uint32_t id, const void *value);
 uint32_t kerf_store_drain(kerf_store *store, kerf_store_reader *reader, void *user);
 

@@ -20,8 +20,9 @@ struct kerf_clock {
     bool has_drawn;
     bool was_asked; /* for its next time, since the last turn */
     uint64_t frame_ns, frame_due_ns, last_turn_ns, last_draw_ns;
-    uint64_t tick_due_ns; /* as the last steps left it, whatever has been asked since; or 0 */
-    uint64_t unsimulated; /* nanoseconds times step_hz, so that no rounding adds up */
+    uint64_t drawn_frame_ns; /* `frame_ns` at the last draw */
+    uint64_t tick_due_ns;    /* as the last steps left it, whatever has been asked since; or 0 */
+    uint64_t unsimulated;    /* nanoseconds times step_hz, so that no rounding adds up */
 };
 
 kerf_status kerf_clock_create(const kerf_clock_options *options, kerf_clock **clock)
@@ -117,6 +118,7 @@ void kerf_clock_set_rate(kerf_clock *clock, double fps, bool swap_waits)
 {
     if (fps >= 1e-3 && fps <= 1e9) {
         clock->frame_ns = (uint64_t)(KERF_SECOND / fps + 0.5);
+        clock->frame_due_ns = KERF_MIN(clock->frame_due_ns, clock->last_draw_ns + clock->frame_ns);
         clock->swap_waits = swap_waits;
     }
 }
@@ -169,12 +171,18 @@ static uint64_t take_ticks(kerf_clock *clock, uint64_t now_ns)
     return due;
 }
 
+/* A rate that was raised since the last draw makes no frame late. */
+static uint64_t allowed_frame_ns(const kerf_clock *clock)
+{
+    return KERF_MAX(clock->frame_ns, clock->drawn_frame_ns);
+}
+
 static void take_steps(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
 {
     uint64_t hz = clock->options.step_hz;
     uint64_t elapsed = KERF_MIN(kerf_elapsed(clock->last_turn_ns, now_ns), LONGEST_NS);
     /* A sleep that the clock itself asked for, until a tick or a slow frame, is no lateness. */
-    uint64_t planned = clock->is_drawing ? kerf_elapsed(KERF_SECOND / hz, clock->frame_ns)
+    uint64_t planned = clock->is_drawing ? kerf_elapsed(KERF_SECOND / hz, allowed_frame_ns(clock))
                                          : kerf_elapsed(clock->last_turn_ns, clock->tick_due_ns);
     uint64_t allowed = clock->options.max_steps + KERF_MIN(planned, elapsed) * hz / KERF_SECOND;
     clock->unsimulated += elapsed * hz;
@@ -189,7 +197,7 @@ static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
 {
     turn->draws = true;
     turn->interval_ns = clock->is_drawing ? kerf_elapsed(clock->last_draw_ns, now_ns) : 0;
-    turn->is_late = 2 * turn->interval_ns >= 3 * clock->frame_ns;
+    turn->is_late = 2 * turn->interval_ns >= 3 * allowed_frame_ns(clock);
     /* The first frame keeps all of start-up. */
     if (!clock->is_drawing && clock->has_drawn) {
         KERF_FRAME_RESTART();
@@ -199,6 +207,7 @@ static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
                       now_ns < clock->frame_due_ns + clock->frame_ns / 2;
     clock->frame_due_ns = (keeps_beat ? clock->frame_due_ns : now_ns) + clock->frame_ns;
     clock->last_draw_ns = now_ns;
+    clock->drawn_frame_ns = clock->frame_ns;
     clock->is_drawing = clock->has_drawn = true;
     clock->wants_redraw = false;
 }

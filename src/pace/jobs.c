@@ -5,6 +5,8 @@
 
 #include <kerf/meter.h>
 
+#include <stdatomic.h>
+
 enum { DEFAULT_CAPACITY = 256, MAX_CAPACITY = 65536 };
 
 /* A submitted job's place in the order. */
@@ -28,6 +30,16 @@ struct kerf_jobs {
     kerf_jobs_counts counts;
     bool is_ending;
 };
+
+/* Set, and not added to, since the meter may have started after some were submitted. */
+static void count_waiting(kerf_jobs *jobs, int32_t more)
+{
+    static atomic_int in_all_queues;
+    int waiting = atomic_fetch_add(&in_all_queues, more) + more;
+    jobs->counts.waiting += (uint32_t)more;
+    KERF_GAUGE("jobs.waiting", "jobs", waiting);
+    (void)waiting;
+}
 
 static place *place_at(const kerf_jobs *jobs, uint64_t number)
 {
@@ -128,14 +140,13 @@ static void finish(kerf_jobs *jobs, place *at, kerf_job_outcome outcome)
     while (jobs->first < jobs->end && !place_at(jobs, jobs->first)->work) {
         jobs->first++;
     }
-    jobs->counts.waiting--;
+    count_waiting(jobs, -1);
     jobs->counts.done += outcome == KERF_JOB_DONE;
     jobs->counts.discarded += is_discarded;
     work->is_delivered |= !is_discarded && finished.finish;
     jobs->counts.failed += outcome == KERF_JOB_FAILED && finished.finish;
     KERF_COUNT("jobs.failed", "jobs", outcome == KERF_JOB_FAILED && finished.finish);
     KERF_COUNT("jobs.discarded", "jobs", is_discarded);
-    KERF_GAUGE_ADD("jobs.waiting", "jobs", -1);
     if (finished.finish) {
         finished.finish(finished.user, is_discarded
                                            ? (kerf_job_result){outcome, KERF_OK, NULL}
@@ -206,9 +217,8 @@ kerf_status kerf_jobs_submit(kerf_jobs *jobs, const kerf_job *job)
     *place_at(jobs, jobs->end++) =
         (place){work,       job->finish,   job->user,
                 job->owner, job->revision, job->revision ? *job->revision : 0};
-    jobs->counts.waiting++;
+    count_waiting(jobs, 1);
     jobs->counts.shared += equal != NULL;
-    KERF_GAUGE_ADD("jobs.waiting", "jobs", 1);
     if (!equal) {
         kerf_workers_queue(&jobs->workers, work);
     } else if (job->release && job->data != equal->data) {

@@ -196,18 +196,37 @@ static void the_meter_counts_no_sleep(void **state)
     assert_ok(kerf_meter_stop());
 }
 
+static void a_higher_rate_holds_at_once_and_makes_nothing_late(void **state)
+{
+    loop *run = *state;
+    kerf_clock_set_pending(run->clock, 0, true);
+    for (uint64_t waited = 0; waited <= 900 * MS; waited += 900 * MS) {
+        kerf_clock_set_rate(run->clock, 1, false);
+        run_for(run, 2500 * MS);
+        run->now = kerf_clock_next(run->clock);
+        assert_true(take_turn(run).draws);
+        run->now += waited;
+        kerf_clock_set_rate(run->clock, 100, false);
+        run_for(run, 95 * MS);
+        assert_in_range(run->frames, 9, 10);
+        assert_true(run->late == 0 && run->dropped == 0);
+    }
+}
+
 #define CLOCK_TEST(name) cmocka_unit_test_setup_teardown(name, begin, end)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CLOCK_TEST(an_idle_loop_does_nothing_and_input_draws_once),
-                                       CLOCK_TEST(steps_keep_their_rate_at_any_frame_rate),
-                                       CLOCK_TEST(a_slow_frame_rate_drops_no_step),
-                                       CLOCK_TEST(a_stall_drops_steps_and_is_late),
-                                       CLOCK_TEST(an_hour_asleep_is_not_caught_up),
-                                       CLOCK_TEST(handing_over_within_a_frame_loses_no_time),
-                                       CLOCK_TEST(new_work_between_ticks_drops_no_step),
-                                       CLOCK_TEST(ticks_step_and_do_not_draw),
-                                       CLOCK_TEST(the_meter_counts_no_sleep)};
+    const struct CMUnitTest tests[] = {
+        CLOCK_TEST(an_idle_loop_does_nothing_and_input_draws_once),
+        CLOCK_TEST(steps_keep_their_rate_at_any_frame_rate),
+        CLOCK_TEST(a_slow_frame_rate_drops_no_step),
+        CLOCK_TEST(a_stall_drops_steps_and_is_late),
+        CLOCK_TEST(an_hour_asleep_is_not_caught_up),
+        CLOCK_TEST(handing_over_within_a_frame_loses_no_time),
+        CLOCK_TEST(new_work_between_ticks_drops_no_step),
+        CLOCK_TEST(ticks_step_and_do_not_draw),
+        CLOCK_TEST(the_meter_counts_no_sleep),
+        CLOCK_TEST(a_higher_rate_holds_at_once_and_makes_nothing_late)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include <kerf/meter.h>
 #include <kerf/pace.h>
 
 enum { JOBS = 3000, OWNERS = 4, CAPACITY = 24 };
@@ -222,12 +223,36 @@ static void a_write_is_not_shared_across_another(void **state)
     kerf_jobs_destroy(of->jobs);
 }
 
+static kerf_status do_nothing(void *data)
+{
+    (void)data;
+    return KERF_OK;
+}
+
+static void the_gauge_counts_jobs_from_before_the_meter(void **state)
+{
+    (void)state;
+    kerf_jobs *jobs;
+    assert_ok(kerf_jobs_create(NULL, &jobs));
+    for (int i = 0; i < 3; i++) {
+        assert_ok(kerf_jobs_submit(jobs, &(kerf_job){.prepare = do_nothing}));
+    }
+    assert_ok(kerf_meter_start(NULL));
+    assert_int_equal(kerf_jobs_commit(jobs, 1, 0), 1);
+    KERF_FRAME();
+    assert_int_equal(kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_GAUGE, "jobs.waiting").value,
+                     2);
+    assert_ok(kerf_meter_stop());
+    kerf_jobs_destroy(jobs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_finish_once_and_in_order_whatever_happens),
         cmocka_unit_test(a_write_is_not_shared_across_another),
         cmocka_unit_test(budgets_and_admission_hold),
-        cmocka_unit_test(a_slow_job_holds_its_place_until_it_is_stale)};
+        cmocka_unit_test(a_slow_job_holds_its_place_until_it_is_stale),
+        cmocka_unit_test(the_gauge_counts_jobs_from_before_the_meter)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
