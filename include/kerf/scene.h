@@ -118,6 +118,7 @@ typedef struct kerf_object {
     uint32_t slot, serial;
 } kerf_object;
 
+/* One that is not finite is refused. */
 typedef struct kerf_pose {
     float position[3];
     float quaternion[4]; /* x, y, z, w. All zero: not turned */
@@ -149,7 +150,7 @@ void kerf_scene_limit_objects(kerf_scene *scene, uint32_t count);
 #define KERF_PAGE_BYTES 16384
 
 /* Passes a paged file of the scene's geometry to `write`, in order. `notes` go along for the
- * reader. */
+ * reader. KERF_NOT_FINITE: a vertex's position is not. */
 kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t note_bytes,
                             bool (*write)(void *user, const void *bytes, size_t size), void *user);
 
@@ -190,7 +191,7 @@ typedef enum kerf_scene_counter {
     KERF_UPLOADS,            /* a view of a batch that is not retained is one too */
     KERF_UPLOAD_BYTES,
     KERF_SHADOW_VIEWS_SKIPPED,
-    KERF_SYNC_CALLS,
+    KERF_SYNC_CALLS, /* of kerf_object_sync */
     KERF_MATRIX_REBUILDS,
     KERF_PAGE_READS,
     KERF_PAGE_FAILURES,

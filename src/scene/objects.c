@@ -2,6 +2,7 @@
  * wrong. */
 #include "scene/state.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct slot {
@@ -10,17 +11,16 @@ typedef struct slot {
     kerf_placement placement;
     uint32_t serial; /* odd while it is alive */
     uint32_t parent, children, depth;
-    uint32_t next_free;
-    uint64_t due_frame;
+    uint32_t previous, next;          /* among those that wait; `next` also among the free */
     uint64_t version, parent_version; /* of the world matrices, when this one's was made */
-    bool has_moved;
+    bool has_moved, is_waiting;
 } slot;
 
 struct kerf_objects {
     uint32_t limit, used, first_free;
-    uint64_t frame, version;
-    uint64_t spawn_frame; /* the first frame with room for another */
-    uint32_t spawns;      /* in that frame */
+    uint32_t first_waiting, last_waiting;
+    uint32_t admitted; /* in this frame */
+    uint64_t version;
     slot slots[];
 };
 
@@ -33,7 +33,9 @@ bool kerf_objects_create(kerf_scene *scene)
 {
     scene->objects = kerf_alloc(scene->allocator, pool_bytes(scene));
     if (scene->objects) {
-        *scene->objects = (kerf_objects){scene->options.max_objects, .first_free = KERF_NO_INDEX};
+        *scene->objects =
+            (kerf_objects){scene->options.max_objects, .first_free = KERF_NO_INDEX,
+                           .first_waiting = KERF_NO_INDEX, .last_waiting = KERF_NO_INDEX};
     }
     return scene->objects != NULL;
 }
@@ -41,11 +43,6 @@ bool kerf_objects_create(kerf_scene *scene)
 void kerf_objects_destroy(kerf_scene *scene)
 {
     kerf_free(scene->allocator, scene->objects, pool_bytes(scene));
-}
-
-void kerf_objects_admit(kerf_scene *scene)
-{
-    scene->objects->frame++;
 }
 
 void kerf_scene_limit_objects(kerf_scene *scene, uint32_t count)
@@ -63,20 +60,51 @@ static slot *find(const kerf_scene *scene, kerf_object object)
 
 /* ---- Coming and going ---- */
 
-static uint64_t schedule(kerf_scene *scene)
+static void start_waiting(kerf_objects *pool, uint32_t index)
+{
+    slot *object = &pool->slots[index];
+    object->is_waiting = true;
+    object->previous = pool->last_waiting;
+    object->next = KERF_NO_INDEX;
+    *(object->previous == KERF_NO_INDEX ? &pool->first_waiting
+                                        : &pool->slots[object->previous].next) = index;
+    pool->last_waiting = index;
+}
+
+static void stop_waiting(kerf_objects *pool, slot *object)
+{
+    uint32_t previous = object->previous, next = object->next;
+    object->is_waiting = false;
+    *(previous == KERF_NO_INDEX ? &pool->first_waiting : &pool->slots[previous].next) = next;
+    *(next == KERF_NO_INDEX ? &pool->last_waiting : &pool->slots[next].previous) = previous;
+}
+
+/* False: this frame has had its share. */
+static bool take_turn(kerf_scene *scene)
+{
+    uint32_t share = scene->options.spawns_per_frame;
+    bool has_room = share == 0 || scene->objects->admitted < share;
+    scene->objects->admitted += has_room;
+    return has_room;
+}
+
+void kerf_objects_admit(kerf_scene *scene)
 {
     kerf_objects *pool = scene->objects;
-    if (pool->spawn_frame < pool->frame) {
-        pool->spawn_frame = pool->frame;
-        pool->spawns = 0;
+    pool->admitted = 0;
+    while (pool->first_waiting != KERF_NO_INDEX && take_turn(scene)) {
+        stop_waiting(pool, &pool->slots[pool->first_waiting]);
     }
-    uint64_t frame = pool->spawn_frame;
-    if (++pool->spawns == scene->options.spawns_per_frame) {
-        pool->spawn_frame++;
-        pool->spawns = 0;
+}
+
+static bool is_finite(const kerf_pose *pose)
+{
+    bool is = isfinite(pose->quaternion[3]);
+    for (int k = 0; k < 3; k++) {
+        is &= isfinite(pose->position[k]) && isfinite(pose->quaternion[k]) &&
+              isfinite(pose->scale[k]);
     }
-    scene->counts[KERF_OBJECTS_DEFERRED] += frame > pool->frame;
-    return frame;
+    return is;
 }
 
 kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const kerf_bounds *bounds,
@@ -86,6 +114,9 @@ kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const ke
     slot *above = find(scene, parent);
     if (!pose || !bounds || !object) {
         return KERF_BAD_ARGUMENT;
+    }
+    if (!is_finite(pose)) {
+        return KERF_NOT_FINITE;
     }
     if (parent.serial != 0 && (!above || above->depth == KERF_MAX_DEPTH)) {
         return above ? KERF_TOO_DEEP : KERF_STALE_ID;
@@ -98,13 +129,13 @@ kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const ke
     uint32_t index = is_fresh ? pool->used++ : pool->first_free;
     slot *made = &pool->slots[index];
     *object = (kerf_object){index, is_fresh ? 1 : made->serial + 1};
-    pool->first_free = is_fresh ? KERF_NO_INDEX : made->next_free;
-    *made = (slot){*pose,
-                   *bounds,
-                   .serial = object->serial,
-                   .parent = above ? parent.slot : KERF_NO_INDEX,
-                   .due_frame = schedule(scene),
-                   .has_moved = true};
+    pool->first_free = is_fresh ? KERF_NO_INDEX : made->next;
+    *made = (slot){*pose, *bounds, .serial = object->serial,
+                   .parent = above ? parent.slot : KERF_NO_INDEX, .has_moved = true};
+    if (!take_turn(scene)) {
+        start_waiting(pool, index);
+        scene->counts[KERF_OBJECTS_DEFERRED]++;
+    }
     if (above) {
         above->children++;
         made->depth = above->depth + 1;
@@ -131,8 +162,11 @@ kerf_status kerf_object_remove(kerf_scene *scene, kerf_object object)
     if (leaving->parent != KERF_NO_INDEX) {
         pool->slots[leaving->parent].children--;
     }
+    if (leaving->is_waiting) {
+        stop_waiting(pool, leaving);
+    }
     leaving->serial++;
-    leaving->next_free = pool->first_free;
+    leaving->next = pool->first_free;
     pool->first_free = object.slot;
     scene->counts[KERF_OBJECTS_ALIVE]--;
     return KERF_OK;
@@ -153,6 +187,9 @@ kerf_status kerf_object_sync(kerf_scene *scene, kerf_object object, const kerf_p
     slot *moving = find(scene, object);
     if (!moving || !pose) {
         return moving ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
+    }
+    if (!is_finite(pose)) {
+        return KERF_NOT_FINITE;
     }
     scene->counts[KERF_SYNC_CALLS]++;
     moving->has_moved |= !are_equal(moving->pose.position, pose->position, 3) ||
@@ -238,7 +275,7 @@ static void refresh(kerf_scene *scene, slot *object)
 const kerf_placement *kerf_object_placement(kerf_scene *scene, kerf_object object)
 {
     slot *found = find(scene, object);
-    if (!found || found->due_frame > scene->objects->frame) {
+    if (!found || found->is_waiting) {
         return NULL;
     }
     refresh(scene, found);

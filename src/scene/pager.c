@@ -11,7 +11,7 @@
 #define DEFAULT_POOL_BYTES (UINT64_C(256) << 20)
 #define OUT_OF_VIEW (UINT64_C(1) << 32)
 
-enum { MOST_TRIES = 3, MOST_READS = 32, DEFAULT_TIMEOUT_S = 2 };
+enum { MOST_TRIES = 3, MOST_READS = 32, SPARE_SLOTS = 8, DEFAULT_TIMEOUT_S = 2 };
 
 typedef struct page {
     uint64_t offset;
@@ -131,8 +131,9 @@ static kerf_status add_pages(kerf_scene *scene, kerf_pager *pager)
 static kerf_status make_pool(kerf_pager *pager)
 {
     uint64_t bytes = pager->options.pool_bytes ? pager->options.pool_bytes : DEFAULT_POOL_BYTES;
+    /* A read that hangs keeps its slot, so asking again takes a spare one. */
     pager->slot_count = (uint32_t)KERF_MIN(KERF_MIN(bytes, SIZE_MAX) / KERF_PAGE_BYTES,
-                                           KERF_MAX(pager->page_count, 1));
+                                           pager->page_count + SPARE_SLOTS);
     pager->slots = kerf_alloc(&pager->allocator, pager->slot_count * sizeof *pager->slots);
     pager->pool = kerf_alloc(&pager->allocator, (size_t)pager->slot_count * KERF_PAGE_BYTES);
     if (!pager->slots || !pager->pool) {
@@ -172,8 +173,10 @@ kerf_status kerf_scene_open_pages(kerf_scene *scene, const kerf_stream_options *
     scene->view_triangles = options->view_triangles;
     scene->counts[KERF_POOL_BYTES] = (uint64_t)pager->slot_count * KERF_PAGE_BYTES;
     size_t table_bytes = (size_t)pager->page_count * KERF_PAGE_ENTRY_BYTES;
-    if (notes && note_bytes) {
+    if (notes) {
         *notes = pager->index + table_bytes;
+    }
+    if (note_bytes) {
         *note_bytes = (uint32_t)(pager->index_bytes - table_bytes);
     }
     return KERF_OK;

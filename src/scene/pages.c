@@ -78,7 +78,7 @@ kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset)
 typedef struct cook {
     const kerf_scene *scene;
     KERF_ARRAY(uint8_t) table, pages;
-    bool has_failed;
+    bool has_failed, has_bad_position;
     /* Of the open page. */
     uint32_t start, sections, triangles;
     kerf_bounds bounds;
@@ -139,6 +139,7 @@ static void put_section(cook *made, const kerf_held_batch *batch, kerf_range run
             put_words(section + KERF_SECTION_BYTES + vertex_count++ * sizeof *vertex, vertex,
                       sizeof *vertex);
             kerf_bounds_add(&made->bounds, vertex->position);
+            made->has_bad_position |= !has_finite_positions((const uint8_t *)vertex, 1);
         }
     }
     made->pages.count += (uint32_t)size;
@@ -193,6 +194,7 @@ kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t
     const void *const parts[] = {header, made.table.items, notes, made.pages.items};
     const size_t sizes[] = {sizeof header, made.table.count, note_bytes, made.pages.count};
     kerf_status status = made.has_failed             ? KERF_NO_MEMORY
+                         : made.has_bad_position     ? KERF_NOT_FINITE
                          : words[1] > KERF_MAX_PAGES ? KERF_TOO_LARGE
                                                      : KERF_OK;
     for (size_t i = 0; status == KERF_OK && i < KERF_COUNT_OF(parts); i++) {

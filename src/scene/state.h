@@ -43,6 +43,7 @@ typedef struct kerf_scene_chunk {
 
 typedef struct kerf_scene_source {
     KERF_ARRAY(uint32_t) runs; /* by triangle */
+    uint32_t material;
     bool is_whole;
 } kerf_scene_source;
 

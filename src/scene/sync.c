@@ -198,7 +198,9 @@ kerf_status kerf_scene_sync(kerf_scene *scene, uint32_t source, const kerf_mesh 
     }
     syncing job = {scene, &scene->sources.items[source], mesh ? mesh : &nothing, material};
     KERF_ZONE_BEGIN_AS(KERF_SCENE_OWNER, "scene.sync");
-    bool fits = sync(&job, mesh && job.source->is_whole ? report : NULL);
+    bool can_follow = mesh && job.source->is_whole && job.source->material == material;
+    bool fits = sync(&job, can_follow ? report : NULL);
+    job.source->material = material;
     job.source->is_whole = fits && mesh;
     KERF_ZONE_END();
     return fits ? KERF_OK : KERF_NO_MEMORY;

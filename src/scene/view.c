@@ -110,7 +110,8 @@ kerf_batches kerf_scene_view(kerf_scene *scene, const kerf_camera *camera)
 kerf_batches kerf_scene_batches_in(kerf_scene *scene, const kerf_bounds *bounds)
 {
     scene->sorted.count = 0;
-    for (uint32_t i = 0; i < scene->chunks.count; i++) {
+    bool is_empty = !kerf_bounds_meet(bounds, bounds);
+    for (uint32_t i = 0; !is_empty && i < scene->chunks.count; i++) {
         if (kerf_bounds_meet(bounds, &scene->chunks.items[i].bounds)) {
             EACH_BATCH(batch, scene, &scene->chunks.items[i])
             {

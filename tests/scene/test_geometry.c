@@ -156,12 +156,35 @@ static void a_shadow_is_skipped_only_when_no_camera_could_see_its_light(void **s
     renderer_end(made);
 }
 
+static void a_new_material_reaches_every_triangle(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    kerf_update_report report;
+    kerf_world *world = random_world(&seed, 20);
+    renderer *made = renderer_begin(0);
+    assert_ok(kerf_scene_sync(made->scene, 0, kerf_world_mesh(world), NULL, 0x100));
+    assert_ok(kerf_world_update(world, NULL, &report));
+    assert_ok(kerf_scene_sync(made->scene, 0, kerf_world_mesh(world), &report, 0x200));
+    kerf_bounds bounds = kerf_scene_bounds(made->scene);
+    kerf_batches batches = kerf_scene_batches_in(made->scene, &bounds);
+    assert_true(batches.count > 0);
+    for (uint32_t i = 0; i < batches.count; i++) {
+        assert_int_equal(batches.list[i]->material & 0x300, 0x200);
+    }
+    bounds.low[0] = (bounds.high[0] = batches.list[0]->bounds.low[0]) + 0.001f;
+    assert_int_equal(kerf_scene_batches_in(made->scene, &bounds).count, 0);
+    renderer_end(made);
+    kerf_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_view_follows_every_edit),
         cmocka_unit_test(an_edit_uploads_little_and_a_view_nothing),
         cmocka_unit_test(a_sync_that_ran_out_of_memory_is_made_good),
-        cmocka_unit_test(a_shadow_is_skipped_only_when_no_camera_could_see_its_light)};
+        cmocka_unit_test(a_shadow_is_skipped_only_when_no_camera_could_see_its_light),
+        cmocka_unit_test(a_new_material_reaches_every_triangle)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

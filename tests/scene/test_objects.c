@@ -80,10 +80,50 @@ static void empty_bounds_stay_empty(void **state)
     kerf_scene_destroy(scene);
 }
 
+static void one_that_is_removed_gives_up_its_turn(void **state)
+{
+    (void)state;
+    kerf_scene *scene;
+    kerf_object objects[5];
+    assert_ok(kerf_scene_create(&(kerf_scene_options){.spawns_per_frame = 1}, &scene));
+    for (int round = 0; round < 20; round++) {
+        int kept = 1 + round % 4;
+        kerf_scene_begin_frame(scene);
+        for (int i = 0; i < 5; i++) {
+            assert_ok(kerf_object_spawn(scene, &(kerf_pose){0}, &cube, none, &objects[i]));
+        }
+        for (int i = 1; i < 5; i++) {
+            assert_ok(kerf_object_remove(scene, objects[(kept + i * 2) % 5]));
+        }
+        assert_null(kerf_object_placement(scene, objects[kept]));
+        kerf_scene_begin_frame(scene);
+        assert_non_null(kerf_object_placement(scene, objects[kept]));
+    }
+    kerf_scene_destroy(scene);
+}
+
+static void a_pose_must_be_finite(void **state)
+{
+    (void)state;
+    kerf_scene *scene;
+    kerf_object object, refused;
+    const kerf_pose bad[] = {{.position[1] = NAN}, {.quaternion[3] = NAN}, {.scale[2] = INFINITY}};
+    assert_ok(kerf_scene_create(NULL, &scene));
+    assert_ok(kerf_object_spawn(scene, &(kerf_pose){0}, &cube, none, &object));
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(kerf_object_spawn(scene, &bad[i], &cube, none, &refused), KERF_NOT_FINITE);
+        assert_int_equal(kerf_object_sync(scene, object, &bad[i]), KERF_NOT_FINITE);
+    }
+    assert_memory_equal(&kerf_object_placement(scene, object)->bounds, &cube, sizeof cube);
+    kerf_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(matrices_are_rebuilt_only_on_change),
                                        cmocka_unit_test(empty_bounds_stay_empty),
-                                       cmocka_unit_test(a_full_pool_rejects_and_a_crowd_waits)};
+                                       cmocka_unit_test(a_full_pool_rejects_and_a_crowd_waits),
+                                       cmocka_unit_test(one_that_is_removed_gives_up_its_turn),
+                                       cmocka_unit_test(a_pose_must_be_finite)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,9 @@ static struct {
     void *data;
     uint32_t index, task_count;
     uint64_t now_ns;
+    void (*while_reading)(void);
+    renderer *shown;
+    kerf_jobs *jobs;
 } file;
 
 static bool write_file(void *user, const void *bytes, size_t size)
@@ -27,6 +30,11 @@ static bool write_file(void *user, const void *bytes, size_t size)
 static bool read_file(void *user, uint64_t offset, void *bytes, size_t size)
 {
     (void)user;
+    void (*meanwhile)(void) = file.while_reading;
+    if (meanwhile) {
+        file.while_reading = NULL;
+        meanwhile();
+    }
     return size > 0 && offset + size <= file.size && memcpy(bytes, file.bytes + offset, size);
 }
 
@@ -225,6 +233,48 @@ static void a_slow_page_times_out_and_holds_up_no_other(void **state)
     kerf_jobs_destroy(jobs);
 }
 
+static void run_frames_until_all_is_shown(void)
+{
+    for (int frame = 0; frame < 100; frame++) {
+        kerf_scene_stream(file.shown->scene, &(kerf_camera){0}, file.now_ns += FRAME_NS);
+        kerf_jobs_commit(file.jobs, 0, 0);
+    }
+    picture seen = picture_of_scene(file.shown, NULL),
+            wanted = picture_of_mesh(kerf_world_mesh(file.world), NULL);
+    assert_same_picture(seen, wanted);
+}
+
+static void a_read_that_hangs_is_made_again(void **state)
+{
+    (void)state;
+    file.task_count = 0;
+    assert_ok(kerf_jobs_create(&(kerf_jobs_options){.dispatch = dispatch}, &file.jobs));
+    file.shown = open_pages((kerf_stream_options){.jobs = file.jobs, .timeout_ns = 10 * FRAME_NS});
+    kerf_scene_stream(file.shown->scene, &(kerf_camera){0}, file.now_ns);
+    file.while_reading = run_frames_until_all_is_shown;
+    file.task(file.data, file.index);
+    assert_int_equal(kerf_scene_count(file.shown->scene, KERF_PAGE_TIMEOUTS), 1);
+    kerf_jobs_commit(file.jobs, 0, 0);
+    renderer_end(file.shown);
+    kerf_jobs_destroy(file.jobs);
+}
+
+static void what_could_not_be_opened_is_not_cooked(void **state)
+{
+    (void)state;
+    const kerf_vertex vertices[] = {
+        {.position = {0, 0, 0}}, {.position = {1, 0, 0}}, {.position = {0, INFINITY, 0}}};
+    const uint32_t indices[] = {0, 1, 2};
+    const kerf_mesh mesh = {
+        .vertices = vertices, .indices = indices, .vertex_count = 3, .triangle_count = 1};
+    renderer *made = renderer_begin(0);
+    file.size = 0;
+    assert_ok(kerf_scene_sync(made->scene, 0, &mesh, NULL, 0));
+    assert_int_equal(kerf_scene_cook(made->scene, NULL, 0, write_file, NULL), KERF_NOT_FINITE);
+    assert_int_equal(file.size, 0);
+    renderer_end(made);
+}
+
 #define PAGES_TEST(name) cmocka_unit_test_setup_teardown(name, cook, forget)
 
 int main(void)
@@ -235,6 +285,8 @@ int main(void)
         PAGES_TEST(damage_costs_only_its_pages),
         PAGES_TEST(a_refusal_names_its_cause),
         PAGES_TEST(a_header_past_a_limit_is_refused_before_any_allocation),
-        PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other)};
+        PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other),
+        PAGES_TEST(a_read_that_hangs_is_made_again),
+        PAGES_TEST(what_could_not_be_opened_is_not_cooked)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
