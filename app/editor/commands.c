@@ -151,10 +151,12 @@ bool editor_delete(editor *of)
 
 static kerf_contents contents_of(const kerf_item *item)
 {
-    while (item->parent->parent) {
-        item = item->parent;
-    }
-    return item->contents;
+    return kerf_item_outermost(item)->contents;
+}
+
+static bool check_mix(editor *of, bool is_mixed)
+{
+    return !is_mixed || EDITOR_REFUSE(of, "a group cannot mix solid, liquid and other contents");
 }
 
 /* `index` counts once it has moved. */
@@ -166,7 +168,14 @@ static bool move_in_place(editor *of, uint32_t serial, uint32_t parent, uint32_t
     if (item->parent->serial == parent) {
         return index == index_of(item) || editor_move(of, serial, parent, index);
     }
-    if (!carry(of, &look, AFFINE_IDENTITY, editor_item(of, parent))) {
+    kerf_item *target = editor_item(of, parent);
+    const kerf_entity *entity = kerf_entity_of(target);
+    if (entity != kerf_entity_of(editor_item(of, serial))) {
+        look.contents = editor_contents_in(of, &look, entity);
+    }
+    bool is_mixed =
+        target->parent && look.desc.op == KERF_ADD && look.contents != contents_of(target);
+    if (!check_mix(of, is_mixed) || !carry(of, &look, AFFINE_IDENTITY, target)) {
         return false;
     }
     /* One that stays as it is keeps its text in a .map. */
@@ -183,7 +192,9 @@ static bool set_op(editor *of, uint32_t serial, kerf_op op)
         return true;
     }
     look.desc.op = op;
-    look.contents = op == KERF_ADD ? look.contents : KERF_SOLID;
+    bool has_contents = op == KERF_ADD && !look.parent->parent;
+    look.contents =
+        has_contents ? editor_contents_in(of, &look, kerf_entity_of(look.parent)) : KERF_SOLID;
     return editor_replace(of, serial, &look);
 }
 
@@ -203,7 +214,7 @@ static bool describe_group(editor *of, kerf_item *look)
                         .contents = adding ? contents_of(adding) : KERF_SOLID};
     return (are_siblings ||
             EDITOR_REFUSE(of, "the selection is in more than one group or entity")) &&
-           (!is_mixed || EDITOR_REFUSE(of, "a group cannot mix solid, liquid and other contents"));
+           check_mix(of, is_mixed);
 }
 
 bool editor_group(editor *of)

@@ -77,7 +77,7 @@ typedef struct editor {
 
     journal *journal;
     scribe scribe;
-    char path[KERF_PATH_SIZE];
+    char path[KERF_PATH_SIZE], next_path[KERF_PATH_SIZE]; /* that of the last save that was sent */
     uint64_t saved_stamp, file_stamp, checked_stamp;
     uint32_t errands[ERRAND_CHECK + 1]; /* under way */
     sheet_array sheets;
@@ -185,10 +185,15 @@ bool editor_paint(editor *of, const char *material, int side);
 /* Within a step. */
 bool editor_paint_item(editor *of, uint32_t serial, const char *material, int side);
 const char *editor_material(const editor *of, const kerf_item *brush, uint32_t side);
+/* What an item would hold in that entity. In a .map, its materials and the class decide. */
+kerf_contents editor_contents_in(const editor *of, const kerf_item *item,
+                                 const kerf_entity *entity);
 
 /* ---- keeping.c ---- */
 
 bool editor_is_saved(const editor *of);
+/* The level's path, once the saves that are under way have made it so. */
+const char *editor_save_path(const editor *of);
 /* Whether writing to `path` would replace something that the editor has not seen. */
 bool editor_would_overwrite(const editor *of, const char *path);
 

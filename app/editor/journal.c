@@ -203,6 +203,18 @@ static int write_base(journal *of)
     return error;
 }
 
+static int write_steps(journal *of)
+{
+    const kerf_bytes *steps = &of->steps.bytes;
+    int error = of->steps_at > 0 ? 0 : write_base(of);
+    if (!error && of->written < steps->count) {
+        error = kerf_held_write(&of->file, of->steps_at + of->written, steps->items + of->written,
+                                steps->count - of->written);
+    }
+    of->written = error ? of->written : steps->count;
+    return error;
+}
+
 bool journal_flush(journal *of, kerf_context *context, const char *level)
 {
     const journal_path path = path_beside(level);
@@ -212,19 +224,16 @@ bool journal_flush(journal *of, kerf_context *context, const char *level)
                               kerf_file_stamp(path.text) != kerf_file_stamp(of->file.path))) {
         kerf_held_file fresh = {0};
         if (!hold(&fresh, context, path.text)) {
+            if (of->file.is_held) {
+                write_steps(of); /* under the level's old name is better than nowhere */
+            }
             return false;
         }
         old = of->file;
         of->file = fresh;
         of->steps_at = 0;
     }
-    const kerf_bytes *steps = &of->steps.bytes;
-    int error = of->steps_at > 0 ? 0 : write_base(of);
-    if (!error && of->written < steps->count) {
-        error = kerf_held_write(&of->file, of->steps_at + of->written, steps->items + of->written,
-                                steps->count - of->written);
-    }
-    of->written = error ? of->written : steps->count;
+    int error = write_steps(of);
     kerf_held_close(&old, error == 0);
     return error == 0 || KERF_FAIL(context, KERF_IO_ERROR, 0, "%s: %s", path.text, strerror(error));
 }

@@ -51,11 +51,23 @@ bool editor_is_saved(const editor *of)
     return editor_stamp(of) == of->saved_stamp;
 }
 
+const char *editor_save_path(const editor *of)
+{
+    return of->errands[ERRAND_SAVE] > 0 ? of->next_path : of->path;
+}
+
+static bool has_materials_beside(const char *path)
+{
+    char beside[KERF_PATH_SIZE];
+    snprintf(beside, sizeof beside, "%.*smtl", (int)strlen(path) - 3, path);
+    return kerf_text_matches(path, "%.obj") && kerf_file_stamp(beside) != 0;
+}
+
 bool editor_would_overwrite(const editor *of, const char *path)
 {
     uint64_t stamp = kerf_file_stamp(path);
-    bool is_being_saved = of->errands[ERRAND_SAVE] > 0 && strcmp(path, of->path) == 0;
-    return stamp != 0 && stamp != of->file_stamp && !is_being_saved;
+    bool is_being_saved = of->errands[ERRAND_SAVE] > 0 && strcmp(path, of->next_path) == 0;
+    return (stamp != 0 && stamp != of->file_stamp && !is_being_saved) || has_materials_beside(path);
 }
 
 static bool send(editor *of, errand_kind kind, const char *path)
@@ -74,7 +86,11 @@ static bool send_to_write(editor *of, errand_kind kind, const char *path, kerf_o
 
 bool editor_save(editor *of, const char *path)
 {
-    return send_to_write(of, ERRAND_SAVE, path, (kerf_output){.level = path});
+    bool is_sent = send_to_write(of, ERRAND_SAVE, path, (kerf_output){.level = path});
+    if (is_sent && path != of->next_path) {
+        snprintf(of->next_path, sizeof of->next_path, "%s", path);
+    }
+    return is_sent;
 }
 
 bool editor_export(editor *of, const char *path)

@@ -1,6 +1,7 @@
 /* Materials. In a .map a texture's name also decides what is drawn and what the brush is. */
 #include "editor/editor.h"
 
+#include "level/map.h"
 #include "level/traits.h"
 
 typedef KERF_ARRAY(kerf_side) side_array;
@@ -28,6 +29,15 @@ static kerf_contents contents_by_names(const editor *of, const kerf_brush_desc *
         traits |= kerf_traits_of_name(name_of(of, material_of(desc, i)));
     }
     return kerf_traits_contents(traits);
+}
+
+kerf_contents editor_contents_in(const editor *of, const kerf_item *item, const kerf_entity *entity)
+{
+    if (!of->draft.level->document.is_map || item->desc.op != KERF_ADD) {
+        return item->contents;
+    }
+    return kerf_map_contents_in(entity, is_group(item) ? item->contents
+                                                       : contents_by_names(of, &item->desc));
 }
 
 static uint32_t flags_in_map(const editor *of, const kerf_side *side, uint32_t material)
@@ -63,7 +73,7 @@ static bool paint_brush(editor *of, const kerf_item *brush, uint32_t material, i
     look.desc.sides = sides.items;
     look.desc.side_count = sides.count;
     if (is_map && desc->op == KERF_ADD && brush->contents == contents_by_names(of, desc)) {
-        look.contents = contents_by_names(of, &look.desc);
+        look.contents = editor_contents_in(of, &look, kerf_entity_of(look.parent));
     }
     ok = ok &&
          (look.contents == brush->contents || !brush->parent->parent ||

@@ -52,10 +52,16 @@ static bool load_level(session *played)
     kerf_context *context = played->context;
     const settings *asked = played->asked;
     bool may_be_new = asked->builds || (is_attended(asked) && played->edits_left > 0);
-    return (played->journal.base.items ||
-            journal_start(&played->journal, context, asked->level, may_be_new)) &&
-           kerf_succeeded(context, kerf_level_create(context->options, &played->level)) &&
-           journal_load(&played->journal, context, played->level);
+    bool is_loaded = (played->journal.base.items ||
+                      journal_start(&played->journal, context, asked->level, may_be_new)) &&
+                     kerf_succeeded(context, kerf_level_create(context->options, &played->level)) &&
+                     journal_load(&played->journal, context, played->level);
+    if (!is_loaded && played->edits_left > 0) {
+        kerf_context_warn(context, 0,
+                          "its journal has unsaved edits, and a copy of the level: move the level "
+                          "aside and start again to recover them");
+    }
+    return is_loaded;
 }
 
 static bool read_page(void *file, uint64_t offset, void *bytes, size_t size)

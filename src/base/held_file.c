@@ -50,7 +50,7 @@ int kerf_held_write(const kerf_held_file *file, uint64_t offset, const void *dat
 static int open_locked(kerf_held_file *file, bool creates)
 {
     file->descriptor =
-        open(file->path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (creates ? O_CREAT : 0), 0666);
+        open(file->path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | (creates ? O_CREAT : 0), 0600);
     if (file->descriptor < 0) {
         return errno;
     }

@@ -16,7 +16,7 @@ typedef struct kerf_held_file {
     bool is_held;
 } kerf_held_file;
 
-/* EBUSY: it is held already. */
+/* A new one is its owner's alone, where files have modes. EBUSY: it is held already. */
 int kerf_held_open(kerf_held_file *file, const char *path, bool creates);
 
 /* Makes `data` the file's end, from `offset` on. It then outlives the process, if not the power. */

@@ -157,6 +157,15 @@ static inline kerf_entity *kerf_document_world(const kerf_document *document)
     return (kerf_entity *)kerf_sequence_at(&document->entities, 0);
 }
 
+/* The item itself, or the group around it that its entity holds. That has the contents for all. */
+static inline const kerf_item *kerf_item_outermost(const kerf_item *item)
+{
+    while (item->parent->parent) {
+        item = item->parent;
+    }
+    return item;
+}
+
 /* How far from the origin its grid reaches. */
 static inline double kerf_document_range(const kerf_document *document)
 {

@@ -34,6 +34,20 @@ bool kerf_map_refuse(const kerf_map_writer *writer, const kerf_item *item, const
                      kerf_item_name(writer->document, item, name), reason);
 }
 
+const kerf_source_brush *kerf_map_source_at_home(const kerf_document *document,
+                                                 const kerf_item *brush)
+{
+    if (brush->source == 0) {
+        return NULL;
+    }
+    const kerf_source_brush *was = &document->source.brushes.items[brush->source - 1];
+    const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
+    bool is_at_home = entity == kerf_document_world(document)
+                          ? was->is_in_world
+                          : was->entity_end == entity->source_end;
+    return is_at_home ? was : NULL;
+}
+
 /* ---- Geometry ---- */
 
 /* Returns whether it has been mirrored. */
@@ -377,10 +391,7 @@ static bool write_face(const kerf_map_writer *writer, const kerf_item *brush,
 static bool check_contents(const kerf_map_writer *writer, const kerf_item *brush, const faces *all)
 {
     uint32_t traits = 0;
-    const kerf_item *top = brush;
-    while (top->parent->parent) {
-        top = top->parent;
-    }
+    const kerf_item *top = kerf_item_outermost(brush);
     for (uint32_t i = 0; i < all->count; i++) {
         traits |= all->items[i].area > 0
                       ? kerf_traits_of_name(
@@ -388,10 +399,8 @@ static bool check_contents(const kerf_map_writer *writer, const kerf_item *brush
                       : 0;
     }
     const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
-    bool is_as_it_was =
-        brush->source > 0 &&
-        writer->document->source.brushes.items[brush->source - 1].contents == top->contents;
-    return is_as_it_was || top->desc.op != KERF_ADD ||
+    const kerf_source_brush *was = kerf_map_source_at_home(writer->document, brush);
+    return (was && was->contents == top->contents) || top->desc.op != KERF_ADD ||
            kerf_map_contents_in(entity, kerf_traits_contents(traits)) ==
                kerf_map_contents_in(entity, top->contents) ||
            kerf_map_refuse(writer, brush,

@@ -12,6 +12,10 @@ typedef struct kerf_map_writer {
     kerf_buffer *out;
 } kerf_map_writer;
 
+/* What a brush was made from, if it is still in that one's entity. Otherwise NULL. */
+const kerf_source_brush *kerf_map_source_at_home(const kerf_document *document,
+                                                 const kerf_item *brush);
+
 /* `like` gives the dialect and the origin, and the faces' tails if it has as many. */
 bool kerf_map_write_brush(const kerf_map_writer *writer, const kerf_item *brush,
                           const kerf_source_brush *like);

@@ -20,6 +20,7 @@ typedef struct kerf_source_brush {
     kerf_op op;
     uint8_t contents; /* a kerf_contents */
     bool is_held;     /* by the level, once that was loaded. The others are never touched */
+    bool is_in_world; /* then: its entity was worldspawn, joined that, or cut it */
     double origin[3]; /* that its planes count from */
 } kerf_source_brush;
 

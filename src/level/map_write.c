@@ -62,6 +62,7 @@ void kerf_map_hold_sources(kerf_document *document)
                 if (brush->source > 0) {
                     kerf_source_brush *was = &document->source.brushes.items[brush->source - 1];
                     was->is_held = true;
+                    was->is_in_world = entity == kerf_document_world(document);
                     was->op = item->desc.op;
                     was->contents = (uint8_t)item->contents;
                 }
@@ -256,13 +257,10 @@ static bool write_afresh(const saving *job)
 /* What it was made from, if that did the same in the same entity. Otherwise NULL. The brushes of an
  * intersecting entity act as one, so they are always written together and anew. */
 static const kerf_source_brush *kin_of(const saving *job, const kerf_item *item,
-                                       const kerf_item *brush, uint32_t entity_end)
+                                       const kerf_item *brush)
 {
-    const kerf_source_brush *was =
-        brush->source > 0 ? &job->source->brushes.items[brush->source - 1] : NULL;
-    bool is_same_entity =
-        was && (entity_end == job->source->world_end || was->entity_end == entity_end);
-    return is_same_entity && was->op == item->desc.op && was->op != KERF_INTERSECT ? was : NULL;
+    const kerf_source_brush *was = kerf_map_source_at_home(job->writer.document, brush);
+    return was && was->op == item->desc.op && was->op != KERF_INTERSECT ? was : NULL;
 }
 
 static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_end)
@@ -272,7 +270,7 @@ static bool find_places(saving *job, const kerf_entity *entity, uint32_t entity_
     {
         EACH_BRUSH(brush, item)
         {
-            const kerf_source_brush *kin = kin_of(job, item, brush, entity_end);
+            const kerf_source_brush *kin = kin_of(job, item, brush);
             /* A copy joins its original, whose entity may be what makes it see-through. */
             kerf_keyed place = {kin ? kin->entity_end : entity_end, .pointer = (void *)brush};
             bool holds = job->holders.items && kin && !holder_for(job, brush);
@@ -333,7 +331,7 @@ static bool fill_place(saving *job)
         }
     }
     const kerf_source_brush *was = &job->source->brushes.items[brush->source - 1];
-    if (!is_untouched(brush)) {
+    if (!is_untouched(brush) || kerf_item_outermost(brush)->contents != was->contents) {
         return kerf_map_write_brush(&job->writer, brush, was);
     }
     kerf_buffer_add(job->writer.out, job->source->text.items + was->bytes.first, was->bytes.count);

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -271,6 +272,103 @@ static void a_map_keeps_bytes_and_flags_through_the_journal(void **state)
     assert_contains(read_file("a.map"), "caf\xe9 -128 0 0 1 1 32 0 7");
 }
 
+static void a_save_follows_one_that_is_under_way(void **state)
+{
+    desk d;
+    editor *of = desk_with(&d, *state, ROOM);
+    select_only(of, "door");
+    assert_true(editor_delete(of) && editor_save(of, "c.json"));
+    assert_false(editor_would_overwrite(of, editor_save_path(of)));
+    assert_true(editor_save(of, editor_save_path(of)));
+    wait_for_errands(of);
+    assert_string_equal(of->path, "c.json");
+    assert_contains(read_file("a.json"), "door");
+    write_file("c.mtl", "by hand");
+    assert_true(editor_would_overwrite(of, "c.obj") && !editor_would_overwrite(of, "c.glb"));
+    desk_close(&d);
+}
+
+static void the_journal_stays_put_if_its_new_name_is_taken(void **state)
+{
+    desk d;
+    struct stat facts;
+    editor *of = desk_with(&d, *state, ROOM);
+    write_file("d.json.journal", "{}\n");
+    select_only(of, "door");
+    assert_true(editor_delete(of) && editor_save(of, "d.json"));
+    wait_for_errands(of);
+    select_only(of, "wall");
+    assert_true(editor_duplicate(of, (const double[3]){0, 5, 0}));
+    assert_contains(of->peril, "unsaved edits of another");
+    desk_close(&d);
+    assert_int_equal(stat("a.json.journal", &facts), 0);
+    assert_int_equal(facts.st_mode & 077, 0);
+    assert_true(desk_open(&d, *state, (editor_options){.path = "a.json"}, true));
+    assert_near(measures_of(d.editor).volume, 36, 1e-6);
+    desk_close(&d);
+}
+
+enum { WORLD = 1, STONE, WATER, DOOR, DOORS_BRUSH, TRIGGER, TRIGGERS_BRUSH };
+
+static editor *desk_with_entities(desk *d, fixture *f)
+{
+    const char *const names[] = {"stone", "*water", "oak", "tile"};
+    const char *boxes[4];
+    for (int i = 0; i < 4; i++) {
+        const char *texture = text("%s 0 0 0 1 1", names[i]);
+        boxes[i] = map_box((const int[3]){100 * i}, (const int[3]){8, 8, 8 << i}, texture, texture);
+    }
+    write_file("e.map", text("%s%s%s", entity("worldspawn", text("%s%s", boxes[0], boxes[1])),
+                             entity("func_door", boxes[2]), entity("trigger_once", boxes[3])));
+    journal_discard_left("e.map");
+    assert_true(desk_open(d, f, (editor_options){.path = "e.map"}, false));
+    return d->editor;
+}
+
+static void assert_map_comes_back(desk *d, fixture *f)
+{
+    const char *shown = text_of(d->editor);
+    assert_true(editor_save(d->editor, "e.map"));
+    wait_for_errands(d->editor);
+    assert_string_equal(d->editor->notice, "Saved e.map");
+    desk_close(d);
+    assert_true(desk_open(d, f, (editor_options){.path = "e.map"}, false));
+    assert_string_equal(text_of(d->editor), shown);
+    desk_close(d);
+}
+
+static void a_map_comes_back_as_it_was_shown(void **state)
+{
+    static const uint32_t moves[][2] = {
+        {DOORS_BRUSH, WORLD}, {TRIGGERS_BRUSH, WORLD}, {STONE, TRIGGER}, {WATER, DOOR}};
+    desk d;
+    for (size_t i = 0; i < KERF_COUNT_OF(moves); i++) {
+        editor *of = desk_with_entities(&d, *state);
+        editor_select(of, moves[i][0], true);
+        assert_true(editor_reparent(of, moves[i][1], 0));
+        assert_map_comes_back(&d, *state);
+    }
+    editor *of = desk_with_entities(&d, *state);
+    editor_select(of, WATER, true);
+    assert_true(editor_set_op(of, KERF_SUBTRACT) && editor_set_op(of, KERF_ADD));
+    assert_int_equal(editor_item(of, WATER)->contents, KERF_LIQUID);
+    assert_map_comes_back(&d, *state);
+}
+
+static void a_group_takes_in_only_its_own_contents(void **state)
+{
+    desk d;
+    editor *of = desk_with_entities(&d, *state);
+    editor_select(of, STONE, true);
+    assert_true(editor_group(of));
+    uint32_t group = editor_chosen(of)->serial;
+    editor_select_none(of);
+    editor_select(of, WATER, true);
+    assert_false(editor_reparent(of, group, 0));
+    assert_contains(of->notice, "cannot mix");
+    desk_close(&d);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -283,6 +381,10 @@ int main(void)
         LEVEL_TEST(the_journal_follows_a_save_under_another_name),
         LEVEL_TEST(a_failed_save_says_why_and_keeps_the_work),
         LEVEL_TEST(a_warning_leads_to_its_brushes),
-        LEVEL_TEST(a_map_keeps_bytes_and_flags_through_the_journal)};
+        LEVEL_TEST(a_map_keeps_bytes_and_flags_through_the_journal),
+        LEVEL_TEST(a_save_follows_one_that_is_under_way),
+        LEVEL_TEST(the_journal_stays_put_if_its_new_name_is_taken),
+        LEVEL_TEST(a_map_comes_back_as_it_was_shown),
+        LEVEL_TEST(a_group_takes_in_only_its_own_contents)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,9 +9,17 @@ from playing import WindowTest
 
 # In a window of 900x560.
 ADD_BOX, CUT_BOX, SIZE = (60, 66), (174, 66), (710, 162)
-NAME, MATERIAL = (760, 90), (760, 138)
+NAME, MATERIAL, SIDES = (760, 90), (760, 138), (760, 210)
 MIDDLE = (450, 280)
 ROOM = 6 * 5 * 3 - 5.5 * 4.5 * 2.75
+
+
+def row(number):
+    return 120, 214 + 18 * number
+
+
+def fold(number):
+    return 26, row(number)[1]
 
 
 class BuilderWindow(WindowTest):
@@ -121,3 +129,26 @@ class BuilderWindow(WindowTest):
         self.finish("ctrl+q")
         self.assertEqual(json.loads(self.level.read_text())["brushes"], [{
             "id": "tower", "box": [3, 2, 2], "position": [0, 0, 2], "material": "brick"}])
+
+    def test_esc_takes_numbers_back_and_a_range_reaches_into_a_folded_group(self):
+        post = {"id": "post", "cylinder": {"radius": 1, "height": 2, "sides": 4},
+                "sides": [{"material": name} for name in ["oak"] * 4 + ["floor", "roof"]]}
+        box = {"box": [1, 1, 1]}
+        self.level.write_text(json.dumps({"kerf": 1, "brushes": [
+            post, {"group": [box, box, box]}, box, {"id": "last", **box}]}))
+        self.open("--mode", "builder")
+        self.click(row(1))
+        self.click(SIDES)
+        self.xdotool("type", "12")
+        self.xdotool("key", "Escape")
+        for at in fold(2), row(3), fold(2):
+            self.click(at)
+        self.xdotool("keydown", "shift", "mousemove", *map(str, row(3)), "click", "1",
+                     "keyup", "shift", "key", "Delete")
+        self.await_steps(1)
+        self.await_title("unsaved")
+        self.xdotool("key", "ctrl+s")
+        self.await_title(r"^room.json - ")
+        self.finish("ctrl+q")
+        self.assertEqual(json.loads(self.level.read_text())["brushes"],
+                         [post, {"group": []}, {"id": "last", **box}])

@@ -69,6 +69,13 @@ class Play(PlayTest):
                     pages / "yard.pages")
             self.assertEqual(set(self.folder.iterdir()), before)
 
+    def test_a_broken_level_s_journal_is_pointed_out(self):
+        base = self.yard.read_text()
+        header = json.dumps({"kerf_journal": 1, "format": "json", "level_bytes": len(base)})
+        (self.folder / "torn.json.journal").write_text(f'{header}\n{base}\n[{{"item":2}}]\n')
+        (self.folder / "torn.json").write_text("<<<<<<< HEAD\n" + base)
+        self.assert_refused([self.folder / "torn.json"], "journal has unsaved edits")
+
     def test_mistakes_are_named(self):
         self.assert_refused([self.folder / "none.map"], "none.map")
         self.assert_refused([self.yard, *self.route(leg(1, tool=9))], "number 7 of leg 1")

@@ -38,7 +38,7 @@ static void dialog_write(builder *of, bool exports)
 
 void dialog_save(builder *of)
 {
-    memcpy(of->dialog_path, of->editor->path, sizeof of->dialog_path);
+    memcpy(of->dialog_path, editor_save_path(of->editor), sizeof of->dialog_path);
     dialog_write(of, false);
 }
 
@@ -103,7 +103,9 @@ static int ask_to_overwrite(builder *of)
 {
     bool is_own = strcmp(of->dialog_path, of->editor->path) == 0;
     ui_text(UI_PLAIN, "%s %s.", of->dialog_path,
-            is_own ? "may have been changed by another program" : "exists already");
+            is_own ? "may have been changed by another program"
+            : kerf_text_matches(of->dialog_path, "%.obj") ? "or its .mtl exists already"
+                                                          : "exists already");
     int answer = ask(of, (const char *const[]){"Replace it", "Cancel"}, 2);
     if (answer == 0) {
         write_now(of);

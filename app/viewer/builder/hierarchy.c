@@ -40,9 +40,14 @@ static void make_row(void *user, uint32_t index)
 
 static void select_range(builder *of, uint32_t index)
 {
+    uint32_t clicked = of->rows.list.items[index].serial;
     uint32_t from = editor_item(of->editor, of->anchor)
                         ? rows_reveal(&of->rows, of->editor, of->anchor)
                         : UINT32_MAX;
+    index = rows_reveal(&of->rows, of->editor, clicked); /* unfolding may have moved it */
+    if (index == UINT32_MAX) {
+        return;
+    }
     from = from == UINT32_MAX ? index : from;
     editor_select_none(of->editor);
     /* From the end, so that a group takes the place of what it holds. */

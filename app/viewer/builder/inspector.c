@@ -30,7 +30,11 @@ void inspector_finish(builder *of)
     bool renames = is_current && strcmp(fields->typed.id, fields->filled.id) != 0;
     bool repaints = is_current && strcmp(fields->typed.material, fields->filled.material) != 0;
     if (of->editor->history.open.name == number_step) {
-        editor_end(of->editor, true);
+        if (of->now.key.sym == SDLK_ESCAPE) {
+            editor_cancel(of->editor);
+        } else {
+            editor_end(of->editor, true);
+        }
     }
     if (renames) {
         editor_rename(of->editor, fields->typed.id);
