@@ -21,7 +21,7 @@ foreach(name export record verdict preload)
     KERF_RECORDED=$<TARGET_FILE:kerf_recorded>
     KERF_MOCK_GRAPHICS=$<TARGET_FILE:kerf_mock_graphics>)
 endforeach()
-set_tests_properties(analysis_verdict PROPERTIES RUN_SERIAL ON)
+set_tests_properties(analysis_verdict PROPERTIES RUN_SERIAL ON LABELS quiet)
 set_tests_properties(analysis_preload PROPERTIES SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
 
 add_subdirectory(logs)

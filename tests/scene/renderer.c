@@ -52,36 +52,51 @@ void renderer_end(renderer *made)
     free(made);
 }
 
+static float clip_coordinate(const float m[16], int row, const float at[3])
+{
+    return m[row] * at[0] + m[4 + row] * at[1] + m[8 + row] * at[2] + m[12 + row];
+}
+
 static bool is_in_view(const float m[16], const float at[3])
 {
-    float clip[4];
-    for (int row = 0; row < 4; row++) {
-        clip[row] = m[row] * at[0] + m[4 + row] * at[1] + m[8 + row] * at[2] + m[12 + row];
+    float w = clip_coordinate(m, 3, at);
+    bool is_within = w >= 0;
+    for (int row = 0; is_within && row < 3; row++) {
+        is_within = fabsf(clip_coordinate(m, row, at)) <= w;
     }
-    return fabsf(clip[0]) <= clip[3] && fabsf(clip[1]) <= clip[3] && fabsf(clip[2]) <= clip[3];
+    return is_within;
+}
+
+static bool is_seen(const float *matrix, const kerf_vertex *vertices, const uint32_t corners[3])
+{
+    float centre[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        if (is_in_view(matrix, vertices[corners[i]].position)) {
+            return true;
+        }
+        for (int k = 0; k < 3; k++) {
+            centre[k] += vertices[corners[i]].position[k] / 3;
+        }
+    }
+    return is_in_view(matrix, centre);
 }
 
 static void add_triangle(picture *sum, const float *matrix, const kerf_vertex *vertices,
                          const uint32_t corners[3], uint32_t material)
 {
+    if (corners[0] == corners[1] || material & HIDDEN ||
+        (matrix && !is_seen(matrix, vertices, corners))) {
+        return;
+    }
     uint64_t hash = material;
-    float centre[3] = {0};
-    bool is_seen = !matrix;
     for (int i = 0; i < 3; i++) {
         const kerf_vertex *vertex = &vertices[corners[i]];
         hash = kerf_mix(hash + kerf_hash_position(vertex->position)) +
                kerf_hash_position(vertex->normal) + kerf_float_bits(vertex->uv[0]) +
                kerf_float_bits(vertex->uv[1]);
-        is_seen = is_seen || is_in_view(matrix, vertex->position);
-        for (int k = 0; k < 3; k++) {
-            centre[k] += vertex->position[k] / 3;
-        }
     }
-    if (corners[0] != corners[1] && !(material & HIDDEN) &&
-        (is_seen || is_in_view(matrix, centre))) {
-        sum->hash += kerf_mix(hash);
-        sum->count++;
-    }
+    sum->hash += kerf_mix(hash);
+    sum->count++;
 }
 
 picture picture_of_scene(renderer *made, const kerf_camera *camera)

@@ -41,20 +41,11 @@ static bool read_file(void *user, uint64_t offset, void *bytes, size_t size)
 static int cook(void **state)
 {
     (void)state;
-    uint64_t seed = 5;
     renderer *made = renderer_begin(0);
     file.size = 0;
-    file.world = random_world(&seed, 300);
     assert_ok(kerf_scene_sync(made->scene, 0, kerf_world_mesh(file.world), NULL, 0));
     assert_ok(kerf_scene_cook(made->scene, "notes", 6, write_file, NULL));
     renderer_end(made);
-    return 0;
-}
-
-static int forget(void **state)
-{
-    (void)state;
-    kerf_world_destroy(file.world);
     return 0;
 }
 
@@ -275,7 +266,7 @@ static void what_could_not_be_opened_is_not_cooked(void **state)
     renderer_end(made);
 }
 
-#define PAGES_TEST(name) cmocka_unit_test_setup_teardown(name, cook, forget)
+#define PAGES_TEST(name) cmocka_unit_test_setup_teardown(name, cook, NULL)
 
 int main(void)
 {
@@ -288,5 +279,9 @@ int main(void)
         PAGES_TEST(a_slow_page_times_out_and_holds_up_no_other),
         PAGES_TEST(a_read_that_hangs_is_made_again),
         PAGES_TEST(what_could_not_be_opened_is_not_cooked)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    uint64_t seed = 5;
+    file.world = random_world(&seed, 300);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    kerf_world_destroy(file.world);
+    return failures;
 }

@@ -52,7 +52,7 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
 bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *text,
                             const char *unit, uint32_t program, const char *label, uint32_t *index);
 
-/* Once for each program that has zones. */
+/* Once for each program that has zones or counters. */
 bool kerf_log_add_frameless(kerf_log *log, const char *name, uint32_t program);
 
 bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame);

@@ -8,4 +8,4 @@ foreach(name readers report compare gate page faults)
     KERF_DUMPED=$<TARGET_FILE:kerf_dumped>
     KERF_FAULTS=$<TARGET_FILE:example_faults>)
 endforeach()
-set_tests_properties(analysis_faults PROPERTIES RUN_SERIAL ON)
+set_tests_properties(analysis_faults PROPERTIES RUN_SERIAL ON LABELS quiet)

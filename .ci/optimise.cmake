@@ -1,0 +1,8 @@
+# For the builds that only check. Optimising triples the time to compile, which pays only in the
+# code where tests spend theirs.
+function(kerf_optimise_hot_targets)
+  foreach(target kerf kerf_csg_checks)
+    target_compile_options(${target} PRIVATE -O1)
+  endforeach()
+endfunction()
+cmake_language(DEFER CALL kerf_optimise_hot_targets)
