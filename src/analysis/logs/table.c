@@ -58,7 +58,7 @@ typedef struct table {
     uint32_t machine_line; /* that has MangoHud's description of the machine */
     bool is_mangohud;
     kerf_mangohud mangohud;
-    uint64_t timeless_rows, generated_rows;
+    uint64_t timeless_rows, generated_rows, unread_cells;
 } table;
 
 /* The commonest outside quotes. A comma must outnumber the others, since a title may hold one and
@@ -78,8 +78,9 @@ static char separator_of(const char *header)
 char kerf_table_separator(const char *text)
 {
     static const char *const headers[] = {
-        "%frame_ms%", "%MsBetweenPresents%", "%Application%Process%", "fps%cpu%",
-        "\"fps%cpu%", "fps%frametime%",      "os%cpu%gpu%",           "\"os%cpu%gpu%"};
+        "%frame_ms%",   "%MsBetweenPresents%", "%Application%Process%", "%ProcessID%Application%",
+        "fps%cpu%",     "\"fps%cpu%",          "fps%frametime%",        "os%cpu%gpu%",
+        "\"os%cpu%gpu%"};
     for (size_t length; *text; text += length + (text[length] != 0)) {
         char line[4096];
         length = strcspn(text, "\r\n");
@@ -190,10 +191,14 @@ static bool read_time(const table *in, kerf_rows *rows, column which, double *ti
                     cell_of(in, rows, which), isnan(*time) ? "not a number" : "out of range");
 }
 
-static float optional_ms(const table *in, kerf_rows *rows, column which)
+static float optional_ms(table *in, kerf_rows *rows, column which)
 {
     double ms = kerf_rows_number(rows, in->at[which]);
-    return ms >= 0 && ms <= LONGEST_TIME ? (float)ms : NAN;
+    if (ms >= 0 && ms <= LONGEST_TIME) {
+        return (float)ms;
+    }
+    in->unread_cells += !is_blank(cell_of(in, rows, which));
+    return NAN;
 }
 
 static uint32_t flag_of(const table *in, const kerf_rows *rows, column which, uint32_t flag)
@@ -334,6 +339,8 @@ static bool read_table(kerf_log *log)
     return (!in.is_mangohud || kerf_mangohud_finish(&in.mangohud, log)) &&
            kerf_log_note_count(log, "Rows that hold no frame, which are left out",
                                in.timeless_rows) &&
+           kerf_log_note_count(log, "CPU and GPU cells that hold no time, which are left out",
+                               in.unread_cells) &&
            kerf_log_note_count(log, "Frames that the driver generated, which are counted",
                                in.generated_rows);
 }

@@ -112,6 +112,17 @@ class Tables(LogTest):
         report = self.report(self.file("log.csv", "frame_ms,n\n16.5,1\n1"), "--all")
         self.assertEqual((report["complete"], report["streams"][0]["frames"]), (False, 1))
 
+    def test_unreadable_busy_times_are_counted(self):
+        text = "frame_ms,cpu_ms,gpu_ms\n10,3 ms,NA\n10,4,\n10,6,-1\n"
+        report = self.report(self.file("log.csv", text), "--all")
+        self.assertEqual(report["notes"],
+                         ["CPU and GPU cells that hold no time, which are left out: 2."])
+        self.assertEqual(report["streams"][0]["cpu"]["mean_ms"], 5)
+
+    def test_presentmon_s_columns_in_another_order(self):
+        text = "CPUWait,CPUBusy,ProcessID,Application\n2.5,9,1,a.exe\n"
+        self.assert_has(self.stream(text), name="a.exe/1", mean_ms=11.5)
+
     def test_refusals_name_the_cause(self):
         for contents, cause in (("", "empty"), ("frame_ms\n", "no frames"), ("a,b\n1,2\n",
                                                                              "frame_ms"),
