@@ -2,7 +2,6 @@
 
 #include "base/vector.h"
 #include "csg/shapes/frame.h"
-#include "scene/frustum.h"
 
 #include <string.h>
 

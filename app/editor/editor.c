@@ -146,7 +146,7 @@ static bool make_room(editor *of, uint32_t serials)
     const kerf_allocator *allocator = of->context.allocator;
     bool ok = KERF_RESERVE(allocator, &of->stale, of->stale.count + 2);
     while (ok && of->cutter_blocks.count * CUTTERS_IN_A_BLOCK < serials) {
-        ok = KERF_PUSH(allocator, &of->cutter_blocks, KERF_NO_BOUNDS);
+        ok = KERF_PUSH(allocator, &of->cutter_blocks, kerf_bounds_empty());
     }
     while (ok && of->nodes.count < serials) {
         ok = KERF_PUSH(allocator, &of->nodes, (node){0});
@@ -222,7 +222,7 @@ editor *editor_create(const editor_options *asked, kerf_level *level, journal *k
     made->asked.undo_bytes = asked->undo_bytes ? asked->undo_bytes : EDITOR_UNDO_BYTES;
     made->options.allocator = asked->allocator;
     made->context = kerf_context_begin(&made->options, NULL, context->error);
-    made->touched = KERF_NO_BOUNDS;
+    made->touched = kerf_bounds_empty();
     made->journal = kept;
     made->writer = (background_writer){
         made->options,      kept,        {asked->textures, asked->more_textures}, level->path,

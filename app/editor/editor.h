@@ -6,7 +6,6 @@
 #include "editor/affine.h"
 #include "editor/background_writer.h"
 #include "editor/form.h"
-#include "scene/frustum.h"
 
 #define EDITOR_UNDO_BYTES (64u << 20)
 

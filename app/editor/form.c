@@ -4,7 +4,6 @@
 #include "csg/shapes/shapes.h"
 #include "csg/shapes/solid.h"
 #include "editor/affine.h"
-#include "scene/frustum.h"
 
 #include <string.h>
 
@@ -18,7 +17,7 @@ static form *allocate(kerf_context *context, const kerf_solid *solid)
                    solid->corner_count * sizeof(double[3]) + loop_count * sizeof(uint32_t);
     form *made = kerf_alloc(context->allocator, bytes);
     if (kerf_allocated(context, made)) {
-        *made = (form){KERF_NO_BOUNDS, solid->side_count, solid->corner_count,
+        *made = (form){kerf_bounds_empty(), solid->side_count, solid->corner_count,
                        (form_side *)(made + 1), .bytes = bytes};
         made->corners = (double(*)[3])(made->sides + made->side_count);
         made->loops = (uint32_t *)(made->corners + made->corner_count);

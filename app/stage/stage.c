@@ -1,8 +1,8 @@
 #include "stage/stage.h"
 
 #include "csg/shapes/frame.h"
-#include "scene/frustum.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { CHUNK_METRES = 16, MOST_CHUNKS_ACROSS = 24 };
@@ -134,7 +134,7 @@ static bool add_light_or_spot(stage *made, const kerf_entity_info *entity)
 
 static kerf_bounds bounds_of(const kerf_mesh *mesh)
 {
-    kerf_bounds bounds = KERF_NO_BOUNDS;
+    kerf_bounds bounds = kerf_bounds_empty();
     for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
         if (!kerf_brush_is_none(mesh->triangles[i / 3].brush)) {
             kerf_bounds_add(&bounds, mesh->vertices[mesh->indices[i]].position);

@@ -20,6 +20,29 @@ typedef struct kerf_bounds {
     float low[3], high[3];
 } kerf_bounds;
 
+KERF_API kerf_bounds kerf_bounds_empty(void);
+
+static inline void kerf_bounds_add(kerf_bounds *bounds, const float point[3])
+{
+    for (int k = 0; k < 3; k++) {
+        bounds->low[k] = point[k] < bounds->low[k] ? point[k] : bounds->low[k];
+        bounds->high[k] = point[k] > bounds->high[k] ? point[k] : bounds->high[k];
+    }
+}
+
+/* Makes `bounds` hold `other` too. True if it grew. */
+KERF_API bool kerf_bounds_join(kerf_bounds *bounds, const kerf_bounds *other);
+
+/* Whether they overlap or touch. */
+static inline bool kerf_bounds_meet(const kerf_bounds *a, const kerf_bounds *b)
+{
+    bool meet = true;
+    for (int k = 0; k < 3; k++) {
+        meet &= a->low[k] <= b->high[k] && b->low[k] <= a->high[k];
+    }
+    return meet;
+}
+
 /* Triangles of one chunk and one material. Some may be vacant, as 0, 0, 0. */
 typedef struct kerf_batch {
     uint32_t id; /* small, and used again once this batch is gone */
@@ -85,6 +108,21 @@ typedef struct kerf_camera {
 
 /* From the world to clip space. */
 KERF_API void kerf_camera_matrix(const kerf_camera *camera, float matrix[16]);
+
+/* What a camera sees, with its defaults filled in. Use it to cull objects, or to aim a ray. */
+typedef struct kerf_frustum {
+    double eye[3], right[3], up[3], forward[3];
+    double half_width, half_height; /* of the picture: at a distance of 1, if it has perspective */
+    double nearest, farthest;
+    bool has_perspective;
+    double planes[6][4]; /* unit normals, positive inside */
+    kerf_bounds bounds;  /* a little larger than it, and far quicker to test */
+} kerf_frustum;
+
+KERF_API kerf_frustum kerf_frustum_of(const kerf_camera *camera);
+
+/* False only if no part of the box is in view. */
+KERF_API bool kerf_frustum_meets(const kerf_frustum *view, const kerf_bounds *bounds);
 
 /* By material, and always in one order. It lasts until the scene's next call that is not about
  * objects or lights; of pages, also only until the jobs' next commit. */

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#define KERF_DEGREE 0.017453292519943295 /* in radians */
+
 static inline double dot3(const double a[3], const double b[3])
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -53,8 +53,10 @@ kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t mate
         return NULL;
     }
     kerf_held_batch *batch = &scene->batches.items[id];
-    *batch = (kerf_held_batch){
-        {id, material, .bounds = KERF_NO_BOUNDS}, chunk, KERF_NO_INDEX, .is_queued = is_queued};
+    *batch = (kerf_held_batch){{id, material, .bounds = kerf_bounds_empty()},
+                               chunk,
+                               KERF_NO_INDEX,
+                               .is_queued = is_queued};
     uint32_t *link = &scene->chunks.items[chunk].first_batch;
     while (*link != KERF_NO_INDEX) {
         link = &scene->batches.items[*link].next;
@@ -163,7 +165,7 @@ static void empty(kerf_held_batch *batch)
 {
     batch->shown.vertex_count = batch->shown.index_count = batch->runs.count = 0;
     batch->sent_vertices = batch->sent_indices = batch->vacancy_count = 0;
-    batch->shown.bounds = KERF_NO_BOUNDS;
+    batch->shown.bounds = kerf_bounds_empty();
 }
 
 void kerf_run_remove(kerf_scene *scene, uint32_t run)

@@ -46,7 +46,7 @@ static void set_plane(const kerf_frustum *view, double plane[4], double along, d
 
 static void set_bounds(kerf_frustum *view)
 {
-    view->bounds = KERF_NO_BOUNDS;
+    view->bounds = kerf_bounds_empty();
     for (int end = 0; end < 2; end++) {
         double depth = end ? view->farthest : view->nearest,
                scale = view->has_perspective ? depth : 1;
@@ -139,6 +139,11 @@ bool kerf_frustum_is_lit(const kerf_frustum *view, const kerf_light *light)
         }
     }
     return true;
+}
+
+kerf_bounds kerf_bounds_empty(void)
+{
+    return (kerf_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
 bool kerf_bounds_join(kerf_bounds *bounds, const kerf_bounds *other)

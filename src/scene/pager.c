@@ -165,7 +165,7 @@ kerf_status kerf_scene_open_pages(kerf_scene *scene, const kerf_stream_options *
     status = status == KERF_OK ? make_pool(pager) : status;
     if (status != KERF_OK) {
         scene->chunks.count = 0;
-        scene->bounds = KERF_NO_BOUNDS;
+        scene->bounds = kerf_bounds_empty();
         destroy(pager);
         return status;
     }

@@ -108,7 +108,7 @@ static void end_page(cook *made)
     }
     made->start = made->pages.count;
     made->sections = made->triangles = 0;
-    made->bounds = KERF_NO_BOUNDS;
+    made->bounds = kerf_bounds_empty();
 }
 
 static const kerf_run *run_at(const cook *made, const kerf_held_batch *batch, uint32_t place)
@@ -178,7 +178,7 @@ kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t
     if (scene->pager || !write || note_bytes > KERF_MAX_NOTE_BYTES || (note_bytes > 0 && !notes)) {
         return note_bytes > KERF_MAX_NOTE_BYTES ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
-    cook made = {scene, .bounds = KERF_NO_BOUNDS};
+    cook made = {scene, .bounds = kerf_bounds_empty()};
     for (uint32_t i = 0; i < scene->chunks.count; i++) {
         for (uint32_t id = scene->chunks.items[i].first_batch; id != KERF_NO_INDEX;
              id = scene->batches.items[id].next) {

@@ -24,7 +24,7 @@ kerf_status kerf_scene_create(const kerf_scene_options *options, kerf_scene **sc
         return KERF_NO_MEMORY;
     }
     *made = (kerf_scene){chosen, &made->options.allocator, .free_run = KERF_NO_INDEX,
-                         .free_batch = KERF_NO_INDEX, .bounds = KERF_NO_BOUNDS};
+                         .free_batch = KERF_NO_INDEX, .bounds = kerf_bounds_empty()};
     if (!kerf_objects_create(made)) {
         kerf_scene_destroy(made);
         return KERF_NO_MEMORY;

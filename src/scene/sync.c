@@ -57,7 +57,8 @@ static bool find_chunk(kerf_scene *scene, uint64_t cell, uint32_t *chunk)
     }
     uint32_t *slot = slot_of(scene, cell);
     if (*slot == KERF_NO_INDEX) {
-        if (!kerf_chunk_add(scene, &KERF_NO_BOUNDS, cell)) {
+        const kerf_bounds none = kerf_bounds_empty();
+        if (!kerf_chunk_add(scene, &none, cell)) {
             return false;
         }
         *slot = scene->chunks.count - 1;

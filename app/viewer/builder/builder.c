@@ -151,7 +151,7 @@ static void show_edits(builder *of)
     }
     kerf_bounds_join(&played->game.changed, &edited->touched);
     of->counts[BUILDER_MESH_UPDATES] += edited->stale.count;
-    edited->touched = KERF_NO_BOUNDS;
+    edited->touched = kerf_bounds_empty();
     edited->stale.count = 0;
     played->has_picture = false;
     played->is_over |= !ok;

@@ -1,7 +1,6 @@
 #include "game/game.h"
 #include "game/ground.h"
 #include "heap.h"
-#include "scene/frustum.h"
 
 #include <kerf/meter.h>
 
@@ -196,7 +195,7 @@ void debris_add(debris *pile, const kerf_fragment *fragment, uint32_t material,
     }
     KERF_ZONE_AS(KERF_PHYSICS, "debris.add");
     kerf_pose pose = {.quaternion = {0, 0, 0, 1}};
-    kerf_bounds bounds = KERF_NO_BOUNDS;
+    kerf_bounds bounds = kerf_bounds_empty();
     for (int k = 0; k < 3; k++) {
         pose.position[k] = (float)fragment->center[k];
     }
@@ -302,7 +301,7 @@ static void follow(debris *pile, body *each)
 
 bool debris_step(debris *pile)
 {
-    kerf_bounds moving = KERF_NO_BOUNDS;
+    kerf_bounds moving = kerf_bounds_empty();
     pile->steps++;
     EACH_BODY(each, pile)
     {

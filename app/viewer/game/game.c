@@ -1,7 +1,6 @@
 #include "game/game.h"
 
 #include "base/bits.h"
-#include "scene/frustum.h"
 
 #include <kerf/meter.h>
 
@@ -60,7 +59,7 @@ bool game_begin(game *made, stage *on, kerf_scene *scene)
 {
     made->stage = on;
     made->scene = scene;
-    made->changed = KERF_NO_BOUNDS;
+    made->changed = kerf_bounds_empty();
     made->debris = debris_create(scene, on->metre);
     game_go_to(made, game_spot(made, 0));
     return made->debris != NULL;

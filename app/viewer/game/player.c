@@ -1,6 +1,5 @@
 /* Flying through anything, or walking on the solid. Lengths are in metres. */
 #include "game/game.h"
-#include "scene/frustum.h"
 
 #define WALK_SPEED 6.0f
 #define FLY_SPEED 10.0f

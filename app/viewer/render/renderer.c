@@ -1,7 +1,5 @@
 #include "render/renderer.h"
 
-#include "scene/frustum.h"
-
 #include <kerf/meter.h>
 
 #include <stb_image_write.h>

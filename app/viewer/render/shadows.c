@@ -1,8 +1,6 @@
 /* The sun's shadow map, which follows the camera, and an atlas of the nearest lamps' cubes. */
 #include "render/renderer.h"
 
-#include "scene/frustum.h"
-
 #include <kerf/meter.h>
 
 #include <string.h>
@@ -53,7 +51,7 @@ static void forget_what_changed(renderer *made)
             row->is_drawn[face] &= !kerf_frustum_meets(&view, changed);
         }
     }
-    *changed = KERF_NO_BOUNDS;
+    *changed = kerf_bounds_empty();
 }
 
 /* ---- The sun ---- */
