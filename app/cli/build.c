@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "console.h"
-#include "level/export/output.h"
+#include "level/output.h"
 #include "options.h"
 #include "stage/stage.h"
 #include "timing.h"

@@ -2,7 +2,7 @@
 #ifndef KERF_EDITOR_AFFINE_H
 #define KERF_EDITOR_AFFINE_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 /* x' = the sum of x[k] axes[k], plus origin. */
 typedef struct affine {

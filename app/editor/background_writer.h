@@ -5,7 +5,7 @@
 
 #include "editor/draft.h"
 #include "editor/journal.h"
-#include "level/textures.h"
+#include "level/images/find.h"
 
 #include <kerf/pace.h>
 

@@ -1,7 +1,7 @@
 /* Steps that change which items there are, their order, and their operations. */
 #include "editor/editor.h"
 
-#include "level/texel_density.h"
+#include "level/editing/texel_density.h"
 
 #include <stdio.h>
 #include <string.h>

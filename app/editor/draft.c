@@ -1,6 +1,6 @@
 #include "editor/draft.h"
 
-#include "level/edit.h"
+#include "level/worlds/edit.h"
 #include "level/scene/scene.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef KERF_EDITOR_FORM_H
 #define KERF_EDITOR_FORM_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 #include <kerf/scene.h>
 

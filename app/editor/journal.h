@@ -4,7 +4,7 @@
 #define KERF_EDITOR_JOURNAL_H
 
 #include "base/held_file.h"
-#include "level/map/reading.h"
+#include "level/document/map_reading.h"
 
 /* All zero but the allocator of `steps` is empty. */
 typedef struct journal {

@@ -2,12 +2,12 @@
 #include "editor/editor.h"
 
 #include "csg/shapes/mapping.h"
-#include "level/classes.h"
+#include "level/document/classes.h"
 #include "level/map/map.h"
 #include "level/map/plan.h"
-#include "level/texel_density.h"
-#include "level/traits.h"
-#include "level/worlds.h"
+#include "level/editing/texel_density.h"
+#include "level/document/traits.h"
+#include "level/worlds/build.h"
 
 enum { NO_SIDE = WHOLE_BRUSH - 1 };
 

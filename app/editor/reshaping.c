@@ -2,8 +2,8 @@
 #include "editor/grip.h"
 
 #include "base/vector.h"
-#include "level/item_solid.h"
-#include "level/texel_density.h"
+#include "level/document/item_solid.h"
+#include "level/editing/texel_density.h"
 
 #include <string.h>
 

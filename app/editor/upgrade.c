@@ -1,4 +1,4 @@
-/* Version 1 numbers the items of a literal reading of the .map (see level/map/reading.h). So the
+/* Version 1 numbers the items of a literal reading of the .map (see level/document/map_reading.h). So the
  * base is read a second time in that way, and the steps are made there. After each change, the
  * item's counterpart in today's level is put where the item now stands. Counterparts are paired by
  * their places in the text. */
@@ -7,8 +7,8 @@
 #include "base/vector.h"
 #include "csg/shapes/frame.h"
 #include "editor/affine.h"
-#include "level/classes.h"
-#include "level/traits.h"
+#include "level/document/classes.h"
+#include "level/document/traits.h"
 
 typedef struct upgrader {
     kerf_context *context;

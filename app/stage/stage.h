@@ -3,7 +3,7 @@
 #ifndef KERF_STAGE_H
 #define KERF_STAGE_H
 
-#include "level/look.h"
+#include "level/document/look.h"
 #include "text/text.h"
 
 #include <kerf/scene.h>

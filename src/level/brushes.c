@@ -4,11 +4,11 @@
  * pointer. An item gets its handle only when a caller first meets it, so that loading pays nothing
  * for them. The level never uses a handle twice. */
 #include "base/float_mode.h"
-#include "level/edit.h"
-#include "level/lent_world.h"
-#include "level/new_brush.h"
-#include "level/traits.h"
-#include "level/worlds.h"
+#include "level/worlds/edit.h"
+#include "level/worlds/direct_edits.h"
+#include "level/editing/new_brush.h"
+#include "level/document/traits.h"
+#include "level/worlds/build.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The kernel's warnings, in the words of the level's file. */
 #include "base/float_mode.h"
-#include "level/lent_world.h"
+#include "level/worlds/direct_edits.h"
 #include "level/state.h"
-#include "level/worlds.h"
+#include "level/worlds/build.h"
 
 #include <stdio.h>
 

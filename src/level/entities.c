@@ -1,8 +1,8 @@
 /* What a game can ask about a level's entities. */
 #include "base/float_mode.h"
-#include "level/classes.h"
-#include "level/facing.h"
-#include "level/look.h"
+#include "level/document/classes.h"
+#include "level/document/facing.h"
+#include "level/document/look.h"
 #include "level/state.h"
 
 #include <string.h>

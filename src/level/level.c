@@ -3,7 +3,7 @@
 #include "base/float_mode.h"
 #include "base/system.h"
 #include "base/vector.h"
-#include "level/worlds.h"
+#include "level/worlds/build.h"
 
 #include <stdio.h>
 

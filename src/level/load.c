@@ -3,12 +3,12 @@
 
 #include "base/float_mode.h"
 #include "base/system.h"
-#include "level/lent_world.h"
+#include "level/worlds/direct_edits.h"
 #include "level/map/ids.h"
 #include "level/map/late.h"
 #include "level/map/map.h"
-#include "level/reload.h"
-#include "level/units.h"
+#include "level/worlds/reload.h"
+#include "level/document/units.h"
 
 #include <stdio.h>
 

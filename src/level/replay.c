@@ -1,10 +1,10 @@
 /* Reads an edit stream, and times each edit. */
-#include "level/edit.h"
+#include "level/worlds/edit.h"
 
 #include "base/float_mode.h"
 #include "base/system.h"
-#include "level/lent_world.h"
-#include "level/new_brush.h"
+#include "level/worlds/direct_edits.h"
+#include "level/editing/new_brush.h"
 #include "level/scene/scene.h"
 #include "level/state.h"
 

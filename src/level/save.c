@@ -4,12 +4,12 @@
 #include "level/save.h"
 
 #include "base/float_mode.h"
-#include "level/lent_world.h"
+#include "level/worlds/direct_edits.h"
 #include "level/map/write.h"
-#include "level/relative_path.h"
-#include "level/same_level.h"
+#include "text/relative_path.h"
+#include "level/worlds/same_level.h"
 #include "level/scene/write.h"
-#include "level/units.h"
+#include "level/document/units.h"
 
 #include <string.h>
 

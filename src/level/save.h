@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_SAVE_H
 #define KERF_LEVEL_SAVE_H
 
-#include "level/image_sizes.h"
+#include "level/images/sizes.h"
 #include "level/state.h"
 #include "text/text.h"
 

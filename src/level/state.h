@@ -3,7 +3,7 @@
 #define KERF_LEVEL_STATE_H
 
 #include "base/thread_pool.h"
-#include "level/document.h"
+#include "level/document/document.h"
 
 struct kerf_level {
     kerf_level_options options;

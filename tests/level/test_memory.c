@@ -1,7 +1,7 @@
 /* Levels that come from memory, and files that the game finds in its own way. */
 #include "fixture.h"
 
-#include "level/relative_path.h"
+#include "text/relative_path.h"
 
 #include <string.h>
 

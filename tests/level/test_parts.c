@@ -1,7 +1,7 @@
 /* The layer's containers and numbers, against plain arrays and the C library. */
 #include "support/support.h"
 
-#include "level/sequence.h"
+#include "level/document/sequence.h"
 #include "text/lookup.h"
 #include "text/text.h"
 

@@ -2,7 +2,7 @@
 #include "fixture.h"
 
 #include "level/map/game.h"
-#include "level/traits.h"
+#include "level/document/traits.h"
 
 static const kerf_materials no_rules = {0};
 

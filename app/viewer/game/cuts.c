@@ -1,6 +1,6 @@
 /* Takes cuts to the kernel, their debris to the physics, and the new mesh to the scene. */
 #include "game/game.h"
-#include "level/texel_density.h"
+#include "level/editing/texel_density.h"
 
 #include <kerf/meter.h>
 

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_EXPORT_GLB_MATERIALS_H
 #define KERF_LEVEL_EXPORT_GLB_MATERIALS_H
 
-#include "level/export/model.h"
+#include "level/export/asset.h"
 #include "text/json.h"
 
 /* For a model that has finishes. Its images' buffer views run on from `first_view`. */

@@ -1,6 +1,6 @@
 /* Wavefront OBJ and MTL. */
-#include "level/export/model.h"
-#include "level/relative_path.h"
+#include "level/export/asset.h"
+#include "text/relative_path.h"
 
 #include <stdio.h>
 #include <string.h>

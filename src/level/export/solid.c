@@ -1,6 +1,6 @@
 #include "level/export/solid.h"
 
-#include "level/worlds.h"
+#include "level/worlds/build.h"
 
 static bool has_hidden_triangle(const kerf_mesh *mesh)
 {

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_EXPORT_SOLID_H
 #define KERF_LEVEL_EXPORT_SOLID_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 /* Whether all that it draws is one world's whole mesh, so that there is nothing to unite. */
 bool kerf_is_one_solid(const kerf_document *document);

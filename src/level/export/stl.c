@@ -1,4 +1,4 @@
-#include "level/export/model.h"
+#include "level/export/asset.h"
 
 #include "base/vector.h"
 

@@ -1,8 +1,8 @@
 #include "level/map/map.h"
 
-#include "level/classes.h"
+#include "level/document/classes.h"
 #include "level/map/layers.h"
-#include "level/worlds.h"
+#include "level/worlds/build.h"
 #include "text/text.h"
 
 #include <math.h>

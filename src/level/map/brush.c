@@ -2,12 +2,12 @@
 
 #include "base/vector.h"
 #include "csg/shapes/mapping.h"
-#include "level/facing.h"
-#include "level/item_solid.h"
+#include "level/document/facing.h"
+#include "level/document/item_solid.h"
 #include "level/map/ids.h"
 #include "level/map/map.h"
 #include "level/map/scan.h"
-#include "level/worlds.h"
+#include "level/worlds/build.h"
 
 #include <string.h>
 

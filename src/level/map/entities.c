@@ -1,6 +1,6 @@
 #include "level/map/entities.h"
 
-#include "level/classes.h"
+#include "level/document/classes.h"
 #include "level/map/brush.h"
 #include "level/map/late.h"
 #include "level/map/map.h"

@@ -3,7 +3,7 @@
 #include "csg/shapes/frame.h"
 #include "level/map/map.h"
 #include "level/map/place.h"
-#include "level/relative_path.h"
+#include "text/relative_path.h"
 
 #include <stdio.h>
 #include <string.h>

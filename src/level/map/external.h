@@ -3,7 +3,7 @@
 #ifndef KERF_LEVEL_MAP_EXTERNAL_H
 #define KERF_LEVEL_MAP_EXTERNAL_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 #include "text/text.h"
 
 #define KERF_MAX_EXTERNAL_DEPTH 16

@@ -3,10 +3,10 @@
  * fill in the numbers, asks the reader's own rules what it would mean, and keeps the best. */
 #include "level/map/brush.h"
 
-#include "level/classes.h"
+#include "level/document/classes.h"
 #include "level/map/scan.h"
 #include "level/scene/scene.h"
-#include "level/traits.h"
+#include "level/document/traits.h"
 
 #include <stdio.h>
 

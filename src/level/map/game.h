@@ -3,7 +3,7 @@
 #ifndef KERF_LEVEL_MAP_GAME_H
 #define KERF_LEVEL_MAP_GAME_H
 
-#include "level/map/source.h"
+#include "level/document/map_source.h"
 
 /* Weighs the evidence in a .map's text, which need not be well formed. */
 kerf_game kerf_map_find_game(const char *text);

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_MAP_IDS_H
 #define KERF_LEVEL_MAP_IDS_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 /* It follows the brush's opening brace, and the id is the rest of the line. */
 #define KERF_ID_COMMENT " // kerf id: "

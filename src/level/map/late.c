@@ -1,7 +1,7 @@
 #include "level/map/late.h"
 
 #include "base/sort.h"
-#include "level/classes.h"
+#include "level/document/classes.h"
 #include "level/map/map.h"
 
 bool kerf_entity_is_late(const kerf_entity *entity)

@@ -6,7 +6,7 @@
 #ifndef KERF_LEVEL_MAP_LATE_H
 #define KERF_LEVEL_MAP_LATE_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 #define KERF_LATE_KEY "_kerf_after_cutters"
 

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_MAP_LAYERS_H
 #define KERF_LEVEL_MAP_LAYERS_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 /* It starts as all zero, and borrows the entities that it is shown. */
 typedef struct kerf_layers {

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_MAP_H
 #define KERF_LEVEL_MAP_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 #include "text/text.h"
 
 /* A face's points only fix its plane, and may lie far outside the grid. This is further still. */

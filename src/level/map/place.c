@@ -2,7 +2,7 @@
 
 #include "base/vector.h"
 #include "csg/shapes/frame.h"
-#include "level/facing.h"
+#include "level/document/facing.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_MAP_PLACE_H
 #define KERF_LEVEL_MAP_PLACE_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 
 /* Doom 3's planes count from the entity's "origin", and its "rotation" turns all that it holds. */
 bool kerf_map_place_entity(kerf_context *context, kerf_entity *entity, kerf_game game);

@@ -8,11 +8,11 @@
 
 #include "csg/shapes/frame.h"
 #include "csg/shapes/mapping.h"
-#include "level/classes.h"
-#include "level/item_solid.h"
+#include "level/document/classes.h"
+#include "level/document/item_solid.h"
 #include "level/map/late.h"
 #include "level/map/map.h"
-#include "level/traits.h"
+#include "level/document/traits.h"
 
 /* An entity's turn is the place of its closing brace, and this much more in the second pass. */
 #define SECOND_PASS (UINT64_C(1) << 32)

@@ -1,6 +1,6 @@
 #include "level/map/map.h"
 
-#include "level/classes.h"
+#include "level/document/classes.h"
 #include "level/map/foreign.h"
 #include "level/map/game.h"
 #include "level/map/place.h"

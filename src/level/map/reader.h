@@ -6,7 +6,7 @@
 #include "level/map/external.h"
 #include "level/map/layers.h"
 #include "level/map/scan.h"
-#include "level/traits.h"
+#include "level/document/traits.h"
 
 /* The traits that a name last had, and the bits that it had them with. */
 typedef struct kerf_known_traits {

@@ -3,7 +3,7 @@
 #ifndef KERF_LEVEL_MAP_SCAN_H
 #define KERF_LEVEL_MAP_SCAN_H
 
-#include "level/materials.h"
+#include "level/document/materials.h"
 
 typedef struct kerf_scanner {
     kerf_context *context;

@@ -6,8 +6,8 @@
 #ifndef KERF_LEVEL_MAP_WRITE_H
 #define KERF_LEVEL_MAP_WRITE_H
 
-#include "level/document.h"
-#include "level/image_sizes.h"
+#include "level/document/document.h"
+#include "level/images/sizes.h"
 #include "text/text.h"
 
 /* TrenchBroom's name for no texture. A .map has it in place of the default material. */

@@ -2,7 +2,7 @@
 #include "level/scene/scene.h"
 
 #include "csg/shapes/shapes.h"
-#include "level/traits.h"
+#include "level/document/traits.h"
 
 #define SHAPE_NAMES "box", "wedge", "cylinder", "cone", "sphere", "hull", "planes", "faces", "group"
 

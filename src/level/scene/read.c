@@ -1,6 +1,6 @@
 #include "level/scene/scene.h"
 
-#include "level/traits.h"
+#include "level/document/traits.h"
 
 #include <string.h>
 

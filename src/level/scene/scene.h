@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_SCENE_H
 #define KERF_LEVEL_SCENE_H
 
-#include "level/document.h"
+#include "level/document/document.h"
 #include "text/json.h"
 
 /* In the order of kerf_op, kerf_contents and kerf_shape. Each ends with NULL. */

@@ -2,7 +2,7 @@
  * yajl writes each object's members; the lists that span lines are laid out here. */
 #include "level/scene/write.h"
 
-#include "level/units.h"
+#include "level/document/units.h"
 
 typedef struct scene_writer {
     const kerf_materials *materials;

@@ -1,0 +1,218 @@
+/* A level as its file gives it: entities, each with keys, a tree of brushes and curved surfaces.
+ * Every reader makes a document, and every writer reads one. */
+#ifndef KERF_LEVEL_DOCUMENT_DOCUMENT_H
+#define KERF_LEVEL_DOCUMENT_DOCUMENT_H
+
+#include "level/document/curve.h"
+#include "level/document/map_reading.h"
+#include "level/document/map_source.h"
+#include "level/document/materials.h"
+#include "level/document/sequence.h"
+
+#define KERF_MAX_KEYS 1024 /* of one entity */
+
+/* ---- Brushes ---- */
+
+/* The kinds of contents before this one have their meshes kept up to date. */
+#define KERF_MESHED_CONTENTS KERF_CLIP
+
+_Static_assert(KERF_CONTENTS_COUNT == KERF_MARKER + 1, "an entity has a world for each kind");
+
+/* A brush or a group. */
+typedef struct kerf_item {
+    kerf_link link;         /* first, so that it leads to its item; its place among its siblings */
+    kerf_brush_desc desc;   /* its values and sides lie in the item's own block */
+    const char *id;         /* likewise, or NULL */
+    kerf_contents contents; /* heeded at the top level alone: a group decides for all in it */
+    uint32_t line;          /* in the level's file; 0 once an edit has made it */
+    uint32_t source; /* its place among the brushes of a .map, from 1, even once it is edited */
+    uint32_t serial; /* an editor's name for it; 0 if there is none */
+    uint64_t handle; /* the serial of its kerf_level_brush; 0 until a caller has been given one */
+    struct kerf_item *parent;
+    kerf_sequence children;
+    kerf_brush brushes[KERF_CONTENTS_COUNT]; /* what it is in each of its entity's worlds */
+
+    /* During a load. */
+    kerf_status refusal;     /* why a .map's brush is to be skipped */
+    struct kerf_item *twin;  /* its like in the other document */
+    struct kerf_item *chain; /* for lists of the pairing's own */
+    uint64_t hashes[2];      /* with all that it holds, and without */
+} kerf_item;
+
+/* NULL past the end. */
+static inline kerf_item *kerf_item_at(const kerf_item *group, uint32_t index)
+{
+    return (kerf_item *)kerf_sequence_at(&group->children, index);
+}
+
+static inline kerf_item *kerf_item_next(const kerf_item *item)
+{
+    return (kerf_item *)kerf_link_next(&item->link);
+}
+
+static inline kerf_side *kerf_item_side(kerf_item *item, uint32_t side)
+{
+    return (kerf_side *)&item->desc.sides[side];
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+#define KERF_EACH_ITEM(item, sequence)                                                             \
+    for (kerf_item *item = (kerf_item *)kerf_sequence_at(sequence, 0); item;                       \
+         item = kerf_item_next(item))
+#define KERF_EACH_CHILD(child, group) KERF_EACH_ITEM(child, &(group)->children)
+#define KERF_EACH_ENTITY(entity, document)                                                         \
+    for (kerf_entity *entity = kerf_document_world(document); entity;                              \
+         entity = kerf_entity_next(entity))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The brushes within `top`, which may be one itself. A NULL `after` gives the first. */
+const kerf_item *kerf_next_brush(const kerf_item *top, const kerf_item *after);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare */
+#define KERF_EACH_BRUSH(brush, item)                                                               \
+    for (const kerf_item *brush = kerf_next_brush(item, NULL); brush;                              \
+         brush = kerf_next_brush(item, brush))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Copies `desc` and `id`. */
+kerf_item *kerf_item_create(kerf_context *context, const kerf_brush_desc *desc, const char *id,
+                            uint32_t line);
+/* Of its own block, without its children's. */
+size_t kerf_item_bytes(const kerf_item *item);
+/* Copies it without its children. */
+kerf_item *kerf_item_copy(kerf_context *context, const kerf_item *item);
+/* Copies it with all that it holds. The copy is in no group and no world. */
+kerf_item *kerf_item_clone(kerf_context *context, const kerf_item *item);
+/* Detaches it and frees it with all that it holds, but leaves the worlds alone. It may be NULL. */
+void kerf_item_destroy(const kerf_allocator *allocator, kerf_item *item);
+
+/* Appends clones of the children of `from`. On failure it may have appended some. */
+bool kerf_item_clone_children(kerf_context *context, kerf_item *group, const kerf_item *from);
+
+void kerf_item_attach(kerf_item *group, kerf_item *item, uint32_t index);
+void kerf_item_append(kerf_item *group, kerf_item *item);
+void kerf_item_detach(kerf_item *item);
+
+/* Appends all the children of `from` to `group`. */
+void kerf_item_take_children(kerf_item *group, kerf_item *from);
+/* The same, within a new group that does `op`. */
+bool kerf_item_take_as_group(kerf_context *context, kerf_item *parent, kerf_item *from, kerf_op op);
+
+uint32_t kerf_item_count_brushes(const kerf_item *item);
+
+/* Makes it solid, and every side in it drawn. */
+void kerf_item_make_solid(kerf_item *item);
+
+/* ---- Entities ---- */
+
+typedef struct kerf_entity {
+    kerf_item root; /* first, so that it leads to its entity; holds the top-level brushes */
+    KERF_ARRAY(kerf_key) keys;
+    KERF_ARRAY(kerf_curve) curves;
+    kerf_world *worlds[KERF_CONTENTS_COUNT]; /* NULL until a brush needs one */
+    /* Of each world, when it was last known to agree with the brushes. See lent_world.h. */
+    uint64_t known_generations[KERF_CONTENTS_COUNT];
+    uint32_t source_end; /* the place of its closing brace in a .map */
+    kerf_game game;      /* of its .map, which gives its keys their meaning */
+} kerf_entity;
+
+kerf_entity *kerf_entity_of(kerf_item *item);
+
+static inline kerf_entity *kerf_entity_next(const kerf_entity *entity)
+{
+    return (kerf_entity *)kerf_item_next(&entity->root);
+}
+
+/* Destroys its brushes and curves. */
+void kerf_entity_clear(const kerf_allocator *allocator, kerf_entity *entity);
+
+/* Appends the brushes and curves of `from`, which is left with none. */
+bool kerf_entity_take(kerf_context *context, kerf_entity *entity, kerf_entity *from);
+
+/* Checks the curve's size, and returns it with room for its points. */
+kerf_curve *kerf_entity_add_curve(kerf_context *context, kerf_entity *entity, kerf_curve curve);
+
+/* NULL if there is no such key. */
+kerf_key *kerf_entity_find_key(const kerf_entity *entity, const char *name);
+/* Frees both strings, which an entity owns. */
+void kerf_key_release(const kerf_allocator *allocator, kerf_key key);
+
+/* Empty if there is no such key. */
+const char *kerf_entity_get(const kerf_entity *entity, const char *name);
+bool kerf_entity_set(kerf_context *context, kerf_entity *entity, const char *name,
+                     const char *value, uint32_t line);
+
+/* Whether its class name fits a pattern of kerf_text_matches. */
+bool kerf_entity_is(const kerf_entity *entity, const char *pattern);
+
+/* False, and all zero, unless its "origin" is three numbers within a float's reach. */
+bool kerf_entity_origin(const kerf_entity *entity, double origin[3]);
+
+/* ---- Documents ---- */
+
+typedef struct kerf_document {
+    kerf_sequence entities; /* the first is the static world */
+    kerf_lookup ids;        /* to items */
+    kerf_lookup handles;    /* likewise */
+    kerf_map_source source;
+    kerf_map_reading reading;  /* set before it is read */
+    KERF_ARRAY(char *) inputs; /* the other files that were read to make it */
+    uint32_t grid;
+    bool is_map; /* its brushes go by their lines, and an empty or open one is only skipped */
+} kerf_document;
+
+/* Makes one with an empty static world. Release it whatever the result. */
+bool kerf_document_begin(kerf_context *context, kerf_document *document);
+void kerf_document_release(const kerf_allocator *allocator, kerf_document *document);
+
+static inline kerf_entity *kerf_document_world(const kerf_document *document)
+{
+    return (kerf_entity *)kerf_sequence_at(&document->entities, 0);
+}
+
+/* NULL past the last. */
+static inline kerf_entity *kerf_document_entity(const kerf_document *document, uint32_t index)
+{
+    return (kerf_entity *)kerf_sequence_at(&document->entities, index);
+}
+
+/* The item itself, or the group around it that its entity holds. That has the contents for all. */
+static inline const kerf_item *kerf_item_outermost(const kerf_item *item)
+{
+    while (item->parent->parent) {
+        item = item->parent;
+    }
+    return item;
+}
+
+/* How far from the origin its grid reaches. */
+static inline double kerf_document_range(const kerf_document *document)
+{
+    return (double)(1 << 30) / document->grid;
+}
+
+/* Notes another file that it is read from, unless that is noted already. */
+bool kerf_document_add_input(kerf_context *context, kerf_document *document, const char *path);
+
+kerf_entity *kerf_document_add_entity(kerf_context *context, kerf_document *document,
+                                      uint32_t line);
+void kerf_document_remove_entity(const kerf_allocator *allocator, kerf_document *document,
+                                 kerf_entity *entity);
+
+/* Removes it, and gives the static world its brushes, its curves and, of a worldspawn, its keys. */
+bool kerf_document_merge_entity(kerf_context *context, kerf_document *document,
+                                kerf_entity *entity);
+
+/* Enters the ids and handles of `item` and all that it holds, or refuses an id that is taken and
+ * enters none. */
+bool kerf_document_add_ids(kerf_context *context, kerf_document *document, kerf_item *item);
+void kerf_document_forget_ids(kerf_document *document, const kerf_item *item);
+
+/* Enters the handle of this item alone. It loses its handle on failure, and also if it is a copy of
+ * an item that is still there. */
+bool kerf_document_add_handle(kerf_context *context, kerf_document *document, kerf_item *item);
+
+/* Moves every entity's brushes to the end of the static world, solid and drawn. Drops curves. */
+bool kerf_document_unite(kerf_context *context, kerf_document *document);
+
+#endif

@@ -1,0 +1,278 @@
+/* Makes every file in memory, then on disk beside its target, and only then replaces any. */
+#include "level/output.h"
+
+#include "base/float_mode.h"
+#include "level/export/asset.h"
+#include "level/export/solid.h"
+#include "level/worlds/direct_edits.h"
+#include "level/save.h"
+#include "level/state.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define SMALLEST_SCALE 1e-6
+#define LARGEST_SCALE 1e6
+
+/* The mesh comes last, so that whoever watches it finds its materials in place. */
+enum { EXTRA, SCENE, MTL, MESH, FILE_COUNT };
+
+typedef struct output_files {
+    const char *paths[FILE_COUNT]; /* NULL: not wanted */
+    kerf_buffer contents[FILE_COUNT];
+    char mtl_path[KERF_PATH_SIZE];
+    kerf_write_report report;
+} output_files;
+
+static kerf_texture_folders folders_of(const kerf_output *output)
+{
+    return (kerf_texture_folders){output->textures, output->more_textures};
+}
+
+/* ---- Names ---- */
+
+static bool check_output(kerf_context *context, const kerf_output *output)
+{
+    const char *mesh = output->mesh;
+    if (mesh && !kerf_text_matches(mesh, "%.glb") && !kerf_text_matches(mesh, "%.obj") &&
+        !kerf_text_matches(mesh, "%.stl")) {
+        context->file = mesh;
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a mesh's name ends in .glb, .obj or .stl");
+    }
+    if (output->has_colliders && !(mesh && kerf_text_matches(mesh, "%.glb"))) {
+        context->file = mesh;
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "only a .glb mesh can hold colliders");
+    }
+    bool is_map;
+    const char *source = context->file;
+    context->file = output->level;
+    if (output->level && !kerf_level_is_map(context, output->level, &is_map)) {
+        return false;
+    }
+    context->file = source;
+    if (output->scale != 0 &&
+        !(output->scale >= SMALLEST_SCALE && output->scale <= LARGEST_SCALE)) {
+        context->file = NULL;
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "the scale must be from 1e-6 to 1e6");
+    }
+    return true;
+}
+
+static kerf_status check(const kerf_output *output, kerf_message *error)
+{
+    const kerf_level_options options = {0};
+    kerf_context context = kerf_context_begin(&options, NULL, error);
+    if (check_output(&context, output)) {
+        kerf_check_texture_folders(&context, folders_of(output));
+    }
+    return context.status;
+}
+
+kerf_status kerf_output_check(const kerf_output *output, kerf_message *error)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, check(output, error));
+}
+
+static void name_files(const kerf_output *output, const char *extra, output_files *files)
+{
+    const char *mesh = output->mesh;
+    *files = (output_files){.paths = {[EXTRA] = extra, [SCENE] = output->level, [MESH] = mesh}};
+    if (mesh && kerf_text_matches(mesh, "%.obj")) {
+        snprintf(files->mtl_path, sizeof files->mtl_path, "%.*smtl", (int)strlen(mesh) - 3, mesh);
+        files->paths[MTL] = files->mtl_path;
+    }
+}
+
+static bool check_differs(kerf_context *context, const char *path, const char *other,
+                          const char *role)
+{
+    if (!kerf_is_same_file(path, other)) {
+        return true;
+    }
+    context->file = path;
+    return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0,
+                     "writing it would replace %.256s, which is %s: choose another name", other,
+                     role);
+}
+
+/* `input` may be NULL. */
+static bool check_spares(kerf_context *context, const output_files *files, const char *input)
+{
+    bool ok = true;
+    for (int i = 0; ok && i < FILE_COUNT; i++) {
+        ok = check_differs(context, files->paths[i], input, "an input");
+    }
+    return ok;
+}
+
+static bool check_apart(kerf_context *context, const output_files *files)
+{
+    bool ok = true;
+    for (int i = 0; i < FILE_COUNT; i++) {
+        for (int j = i + 1; ok && j < FILE_COUNT; j++) {
+            ok = check_differs(context, files->paths[i], files->paths[j], "another output");
+        }
+    }
+    return ok;
+}
+
+bool kerf_output_spares(kerf_context *context, const kerf_output *output, const char *extra,
+                        const char *const *inputs, size_t input_count)
+{
+    output_files files;
+    name_files(output, extra, &files);
+    bool ok = check_apart(context, &files);
+    for (size_t i = 0; ok && i < input_count; i++) {
+        ok = check_spares(context, &files, inputs[i]);
+    }
+    return ok;
+}
+
+/* An editor saves a level over its own file. Nothing else may replace what it was read from. */
+static bool check_spares_level(kerf_context *context, const kerf_level *level,
+                               const output_files *files)
+{
+    bool ok = check_apart(context, files);
+    for (int i = 0; ok && i < FILE_COUNT; i++) {
+        ok = i == SCENE || check_differs(context, files->paths[i], level->path, "an input");
+    }
+    for (uint32_t i = 0; ok && i < level->document.inputs.count; i++) {
+        ok = check_spares(context, files, level->document.inputs.items[i]);
+    }
+    return ok;
+}
+
+/* ---- Contents ---- */
+
+static bool make_obj(kerf_context *context, const kerf_model *model, output_files *files)
+{
+    const char *path = files->paths[MESH];
+    int folder_length = (int)(kerf_file_name(path) - path);
+    char folder[KERF_PATH_SIZE], resolved[KERF_PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length, path);
+    if (!kerf_file_succeeded(context, kerf_file_resolve(folder, resolved), path, "write it")) {
+        return false;
+    }
+    kerf_write_obj(model, files->mtl_path + folder_length, &files->contents[MESH]);
+    kerf_write_mtl(model, resolved, &files->contents[MTL]);
+    return true;
+}
+
+static uint32_t count_curves(const kerf_document *document)
+{
+    uint32_t count = 0;
+    KERF_EACH_ENTITY(entity, document)
+    {
+        count += entity->curves.count;
+    }
+    return count;
+}
+
+static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf_output *output,
+                      output_files *files)
+{
+    bool is_glb = kerf_text_matches(output->mesh, "%.glb");
+    bool is_stl = kerf_text_matches(output->mesh, "%.stl");
+    const kerf_model_options options = {.scale = output->scale != 0 ? output->scale : 1,
+                                        .textures =
+                                            is_stl ? (kerf_texture_folders){0} : folders_of(output),
+                                        .is_gltf = is_glb,
+                                        .collision = output->has_colliders};
+    kerf_document solid = {0};
+    const kerf_document *document =
+        is_stl && !kerf_is_one_solid(&level->document) ? &solid : &level->document;
+    kerf_model model = {0};
+    bool ok = kerf_check_texture_folders(context, folders_of(output)) &&
+              (document != &solid ||
+               (kerf_check_worlds_unedited(context, &level->document, "united for an STL") &&
+                kerf_make_solid(context, &level->document, &solid))) &&
+              kerf_model_make(context, document, &level->materials, &options, &model);
+    for (uint32_t i = 0; ok && i < model.sources.count; i++) {
+        ok = check_spares(context, files, model.sources.items[i].image.path);
+    }
+    if (ok && (is_glb || is_stl)) {
+        (is_glb ? kerf_write_glb : kerf_write_stl)(&model, &files->contents[MESH]);
+    } else if (ok) {
+        ok = make_obj(context, &model, files);
+    }
+    const kerf_level_measures measures = kerf_document_measure(document);
+    files->report =
+        (kerf_write_report){model.triangles, model.convex_colliders, measures.area, measures.volume,
+                            is_stl ? count_curves(&level->document) : 0};
+    kerf_document_release(context->allocator, &solid);
+    kerf_model_release(context->allocator, &model);
+    return ok;
+}
+
+static bool make_level(kerf_context *context, const kerf_level *level, const kerf_output *output,
+                       output_files *files)
+{
+    kerf_image_sizes sizes = {&level->materials, .folders = folders_of(output)};
+    bool ok = kerf_save_text(context, level, output->level, &sizes, &files->contents[SCENE]);
+    for (uint32_t i = 0; ok && i < sizes.images.count; i++) {
+        ok = check_spares(context, files, sizes.images.items[i].path);
+    }
+    kerf_image_sizes_release(context->allocator, &sizes);
+    return ok;
+}
+
+/* ---- Writing ---- */
+
+static bool replace_files(kerf_context *context, const output_files *files)
+{
+    kerf_staged_file staged[FILE_COUNT];
+    bool is_staged[FILE_COUNT] = {false}, ok = true;
+    for (int i = 0; ok && i < FILE_COUNT; i++) {
+        const char *path = files->paths[i];
+        const kerf_bytes *bytes = &files->contents[i].bytes;
+        if (path) {
+            ok = is_staged[i] =
+                kerf_allocated(context, !files->contents[i].failed) &&
+                kerf_file_succeeded(context,
+                                    kerf_file_stage(&staged[i], path, bytes->items, bytes->count),
+                                    path, "write it");
+        }
+    }
+    for (int i = 0; i < FILE_COUNT; i++) {
+        if (is_staged[i] && ok) {
+            ok = kerf_file_succeeded(context, kerf_file_commit(&staged[i]), files->paths[i],
+                                     "replace it");
+        } else if (is_staged[i]) {
+            kerf_file_discard(&staged[i]);
+        }
+    }
+    return ok;
+}
+
+kerf_status kerf_level_write_with(kerf_level *level, const kerf_output *output,
+                                  const kerf_extra_file *extra, kerf_write_report *report,
+                                  kerf_message *error)
+{
+    kerf_context context;
+    output_files files;
+    name_files(output, extra->path, &files);
+    files.contents[EXTRA] = extra->contents; /* which stays the caller's */
+    for (int i = EXTRA + 1; i < FILE_COUNT; i++) {
+        files.contents[i].allocator = &level->options.allocator;
+    }
+    bool ok = kerf_level_begin(level, error, &context) && check_output(&context, output) &&
+              check_spares_level(&context, level, &files) &&
+              (!output->mesh || make_mesh(&context, level, output, &files)) &&
+              (!output->level || make_level(&context, level, output, &files)) &&
+              replace_files(&context, &files);
+    if (ok && report) {
+        *report = files.report;
+    }
+    for (int i = EXTRA + 1; i < FILE_COUNT; i++) {
+        kerf_buffer_release(&files.contents[i]);
+    }
+    return context.status;
+}
+
+kerf_status kerf_level_write(kerf_level *level, const kerf_output *output,
+                             kerf_write_report *report, kerf_message *error)
+{
+    static const kerf_extra_file none = {0};
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
+                                      kerf_level_write_with(level, output, &none, report, error));
+}

@@ -1,0 +1,260 @@
+#include "level/worlds/build.h"
+
+#include "base/system.h"
+#include "csg/shapes/shapes.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { BRUSHES_PER_REPORT = 256, NANOSECONDS_PER_REPORT = 100000000 };
+
+bool kerf_item_lives_in(const kerf_item *item, kerf_contents contents)
+{
+    while (item->parent->parent) {
+        item = item->parent;
+    }
+    return item->desc.op != KERF_ADD || item->contents == contents;
+}
+
+/* ---- Messages ---- */
+
+const char *kerf_item_name(const kerf_document *document, const kerf_item *item,
+                           char name[KERF_ITEM_NAME_SIZE])
+{
+    const char *kind = item->desc.shape == KERF_GROUP ? "group" : "brush";
+    if (item->id) {
+        snprintf(name, KERF_ITEM_NAME_SIZE, "%s \"%.64s\"", kind, item->id);
+    } else if (item->serial > 0) {
+        snprintf(name, KERF_ITEM_NAME_SIZE, "%s %u", kind, item->serial);
+    } else if (!item->parent || (document->is_map && item->line > 0)) {
+        snprintf(name, KERF_ITEM_NAME_SIZE, "the %s", kind);
+    } else {
+        char outer[KERF_ITEM_NAME_SIZE];
+        bool nested = item->parent->parent;
+        snprintf(name, KERF_ITEM_NAME_SIZE, "%s %u%s%.128s", kind, kerf_link_index(&item->link),
+                 nested ? " of " : "", nested ? kerf_item_name(document, item->parent, outer) : "");
+    }
+    return name;
+}
+
+static const char *fault_of(kerf_status status)
+{
+    switch (status) {
+    case KERF_EMPTY_BRUSH: return "is empty: it has no volume";
+    case KERF_OPEN_BRUSH: return "is open: its sides do not close it";
+    case KERF_NOT_FINITE: return "has a number that is not finite";
+    default: return "has a plane with no direction, or more entries in \"sides\" than sides";
+    }
+}
+
+bool kerf_builder_accepts(const kerf_builder *builder, const kerf_item *item, kerf_status status)
+{
+    kerf_context *context = builder->context;
+    if (status == KERF_OK || status == KERF_NO_MEMORY) {
+        return kerf_succeeded(context, status);
+    }
+    char name[KERF_ITEM_NAME_SIZE];
+    kerf_item_name(builder->document, item, name);
+    switch (status) {
+    case KERF_OUT_OF_RANGE:
+        return KERF_FAIL(context, status, item->line,
+                         "%s is out of range: the limit is %.0f units from the origin", name,
+                         floor(kerf_document_range(builder->document)));
+    case KERF_TOO_LARGE:
+        return KERF_FAIL(context, status, item->line,
+                         "%s is past the limit of %d sides, or of %d brushes in all", name,
+                         KERF_MAX_SIDES, KERF_MAX_BRUSHES);
+    case KERF_TOO_DEEP:
+        return KERF_FAIL(context, status, item->line, "nesting is past the limit of %d groups deep",
+                         KERF_MAX_DEPTH);
+    default: return KERF_FAIL(context, status, item->line, "%s %s", name, fault_of(status));
+    }
+}
+
+bool kerf_check_brush_desc(kerf_context *context, const kerf_brush_desc *desc)
+{
+    kerf_status status = kerf_desc_check(desc);
+    return status == KERF_OK ||
+           KERF_FAIL(context, status, 0, "the brush's description is refused: %s",
+                     kerf_status_text(status));
+}
+
+void kerf_builder_drop_refused(const kerf_builder *builder, kerf_item *group)
+{
+    for (kerf_item *item = kerf_item_at(group, 0), *next; item; item = next) {
+        next = kerf_item_next(item);
+        if (item->refusal == KERF_OK) {
+            kerf_builder_drop_refused(builder, item);
+        } else {
+            kerf_context_warn(builder->context, item->line, "skipped a brush that %s",
+                              fault_of(item->refusal));
+            kerf_item_destroy(builder->context->allocator, item);
+        }
+    }
+}
+
+static void report_progress(kerf_builder *builder, const char *activity, uint32_t done,
+                            uint32_t total)
+{
+    uint64_t start = kerf_now_ns();
+    kerf_context_progress(builder->context, activity, done, total);
+    builder->progress_ns += kerf_now_ns() - start;
+}
+
+/* ---- Brushes ---- */
+
+static bool are_equal(const double *a, const double *b, size_t count)
+{
+    bool equal = true;
+    for (size_t i = 0; i < count; i++) {
+        equal &= a[i] == b[i];
+    }
+    return equal;
+}
+
+bool kerf_is_same_desc(const kerf_brush_desc *a, const kerf_brush_desc *b)
+{
+    const kerf_transform *s = &a->transform, *t = &b->transform;
+    bool is_same =
+        a->op == b->op && a->shape == b->shape && a->count == b->count &&
+        a->material == b->material && a->side_count == b->side_count && a->radius == b->radius &&
+        a->height == b->height && are_equal(a->size, b->size, 3) &&
+        are_equal(a->values, b->values, kerf_value_count(a)) &&
+        are_equal(s->position, t->position, 3) && are_equal(s->rotation, t->rotation, 3) &&
+        are_equal(s->quaternion, t->quaternion, 4) && are_equal(s->scale, t->scale, 3);
+    for (uint32_t i = 0; is_same && i < a->side_count; i++) {
+        is_same = a->sides[i].material == b->sides[i].material &&
+                  are_equal(a->sides[i].u, b->sides[i].u, 4) &&
+                  are_equal(a->sides[i].v, b->sides[i].v, 4);
+    }
+    return is_same;
+}
+
+static void forget_brushes(kerf_item *item, kerf_contents contents)
+{
+    item->brushes[contents] = (kerf_brush){0};
+    KERF_EACH_CHILD(child, item)
+    {
+        forget_brushes(child, contents);
+    }
+}
+
+static bool insert_children(kerf_builder *builder, kerf_item *group, kerf_contents contents)
+{
+    KERF_EACH_CHILD(child, group)
+    {
+        if (kerf_item_lives_in(child, contents) &&
+            !kerf_builder_insert(builder, child, contents, (kerf_brush){0})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kerf_builder_insert(kerf_builder *builder, kerf_item *item, kerf_contents contents,
+                         kerf_brush before)
+{
+    const kerf_place place = {item->parent->brushes[contents], before};
+    kerf_brush brush;
+    kerf_status status =
+        kerf_brush_insert(kerf_entity_of(item)->worlds[contents], &item->desc, &place, &brush);
+    if (builder->is_loading && ++builder->done % BRUSHES_PER_REPORT == 0) {
+        report_progress(builder, "placing brushes", KERF_MIN(builder->done, builder->total),
+                        builder->total);
+    }
+    if (builder->document->is_map && builder->is_loading &&
+        (status == KERF_EMPTY_BRUSH || status == KERF_OPEN_BRUSH)) {
+        item->refusal = status;
+        return true;
+    }
+    if (!kerf_builder_accepts(builder, item, status)) {
+        return false;
+    }
+    item->brushes[contents] = brush;
+    return insert_children(builder, item, contents);
+}
+
+void kerf_item_unbuild(kerf_item *item, kerf_contents contents)
+{
+    if (kerf_item_is_built(item, contents)) {
+        kerf_brush_remove(kerf_entity_of(item)->worlds[contents], item->brushes[contents]);
+        forget_brushes(item, contents);
+    }
+}
+
+/* ---- Worlds ---- */
+
+bool kerf_builder_open(kerf_builder *builder, kerf_entity *entity, kerf_contents contents)
+{
+    kerf_context *context = builder->context;
+    const kerf_world_options options = {.grid = builder->document->grid,
+                                        .allocator = *context->allocator,
+                                        .threads = context->options->threads};
+    kerf_world *world;
+    if (!kerf_succeeded(context, kerf_world_create(&options, &world))) {
+        return false;
+    }
+    entity->worlds[contents] = world;
+    if (insert_children(builder, &entity->root, contents)) {
+        return true;
+    }
+    kerf_entity_close_world(entity, contents);
+    return false;
+}
+
+void kerf_entity_close_world(kerf_entity *entity, kerf_contents contents)
+{
+    kerf_world_destroy(entity->worlds[contents]);
+    entity->worlds[contents] = NULL;
+    entity->known_generations[contents] = 0;
+    forget_brushes(&entity->root, contents);
+}
+
+static bool update_world(kerf_builder *builder, kerf_world *world)
+{
+    const kerf_update_budget budget = {.max_ns = NANOSECONDS_PER_REPORT};
+    bool reports = builder->is_loading && builder->context->options->progress;
+    for (;;) {
+        kerf_update_report report;
+        kerf_status status = kerf_world_update(world, reports ? &budget : NULL, &report);
+        if (status != KERF_OK || !report.is_unfinished) {
+            return kerf_succeeded(builder->context, status);
+        }
+        report_progress(builder, "building", 0, 0);
+    }
+}
+
+bool kerf_builder_update_entity(kerf_builder *builder, const kerf_entity *entity)
+{
+    for (int contents = 0; contents < KERF_MESHED_CONTENTS; contents++) {
+        if (entity->worlds[contents] && !update_world(builder, entity->worlds[contents])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kerf_builder_update(kerf_builder *builder)
+{
+    KERF_EACH_ENTITY(entity, builder->document)
+    {
+        if (!kerf_builder_update_entity(builder, entity)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+kerf_status kerf_lone_world(const kerf_allocator *allocator, uint32_t grid,
+                            const kerf_brush_desc *brush, kerf_world **world)
+{
+    const kerf_world_options options = {.allocator = *allocator, .grid = grid};
+    *world = NULL;
+    kerf_status status = kerf_world_create(&options, world);
+    status = status == KERF_OK ? kerf_brush_insert(*world, brush, NULL, NULL) : status;
+    status = status == KERF_OK ? kerf_world_update(*world, NULL, NULL) : status;
+    if (status != KERF_OK) {
+        kerf_world_destroy(*world);
+    }
+    return status;
+}

@@ -1,0 +1,207 @@
+#include "level/worlds/edit.h"
+
+#include "level/worlds/build.h"
+
+static void set_lines(kerf_item *item, uint32_t line)
+{
+    item->line = line;
+    KERF_EACH_CHILD(child, item)
+    {
+        set_lines(child, line);
+    }
+}
+
+static void unbuild(kerf_item *item)
+{
+    for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+        kerf_item_unbuild(item, contents);
+    }
+}
+
+/* The brush in that world before which `item` belongs. */
+static kerf_brush successor(const kerf_item *item, kerf_contents contents)
+{
+    do {
+        item = kerf_item_next(item);
+    } while (item && !kerf_item_is_built(item, contents));
+    return item ? item->brushes[contents] : (kerf_brush){0};
+}
+
+/* The set of worlds that it is built in, a bit for each. */
+static uint32_t built_in(const kerf_item *item)
+{
+    uint32_t worlds = 0;
+    for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+        worlds |= (uint32_t)kerf_item_is_built(item, contents) << contents;
+    }
+    return worlds;
+}
+
+/* The set that it belongs in, where it now stands. Its own contents' world need not be open. */
+static uint32_t belongs_in(kerf_item *item)
+{
+    const kerf_entity *entity = kerf_entity_of(item);
+    uint32_t worlds = 0;
+    for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+        bool is_own = !item->parent->parent &&
+                      contents == (item->desc.op == KERF_ADD ? item->contents : KERF_SOLID);
+        if (is_own || (entity->worlds[contents] && kerf_item_lives_in(item, contents))) {
+            worlds |= 1u << contents;
+        }
+    }
+    return worlds;
+}
+
+/* Most edits keep to one world, where one call of the kernel does them. NULL for any other. */
+static kerf_world *only_world(kerf_item *item, uint32_t worlds, kerf_contents *contents)
+{
+    for (*contents = 0; *contents < KERF_CONTENTS_COUNT; ++*contents) {
+        if (worlds == 1u << *contents && belongs_in(item) == worlds) {
+            return kerf_entity_of(item)->worlds[*contents];
+        }
+    }
+    return NULL;
+}
+
+/* Builds an attached item everywhere that it belongs, or nowhere. */
+static bool build(kerf_builder *builder, kerf_item *item)
+{
+    kerf_entity *entity = kerf_entity_of(item);
+    uint32_t worlds = belongs_in(item), opened = 0;
+    bool ok = true;
+    for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
+        if (worlds >> contents & 1) {
+            opened |= (uint32_t)!entity->worlds[contents] << contents;
+            ok = entity->worlds[contents]
+                     ? kerf_builder_insert(builder, item, contents, successor(item, contents))
+                     : kerf_builder_open(builder, entity, contents);
+        }
+    }
+    if (!ok) {
+        unbuild(item);
+    }
+    for (kerf_contents contents = 0; !ok && contents < KERF_CONTENTS_COUNT; contents++) {
+        if (opened >> contents & 1) {
+            kerf_entity_close_world(entity, contents);
+        }
+    }
+    return ok;
+}
+
+/* Gives `fresh` the brush of `old`, its neighbour, where that is all it takes. */
+static bool build_in_place_of(kerf_builder *builder, kerf_item *fresh, kerf_item *old)
+{
+    kerf_contents contents;
+    kerf_world *world = only_world(fresh, built_in(old), &contents);
+    if (!world || old->children.top || fresh->children.top) {
+        return build(builder, fresh);
+    }
+    kerf_status status = kerf_brush_replace(world, old->brushes[contents], &fresh->desc);
+    if (status == KERF_OK) {
+        fresh->brushes[contents] = old->brushes[contents];
+        old->brushes[contents] = (kerf_brush){0};
+    }
+    return kerf_builder_accepts(builder, fresh, status);
+}
+
+static void discard(kerf_context *context, kerf_document *document, kerf_item *item)
+{
+    unbuild(item);
+    kerf_document_forget_ids(document, item);
+    kerf_item_destroy(context->allocator, item);
+}
+
+/* Puts `fresh` in, and only then takes `old` out, which cannot fail. */
+static bool exchange(kerf_builder *builder, kerf_document *document, const kerf_edit *edit,
+                     bool is_move)
+{
+    kerf_item *old = edit->old, *fresh = edit->fresh;
+    bool is_after_old =
+        old && old->parent == edit->parent && edit->index > kerf_link_index(&old->link);
+    kerf_item_attach(edit->parent, fresh, edit->index + is_after_old);
+    if (old) {
+        kerf_document_forget_ids(document, old);
+        fresh->handle = old->handle;
+    }
+    bool ok = kerf_document_add_ids(builder->context, document, fresh) &&
+              (old && !is_move ? build_in_place_of(builder, fresh, old) : build(builder, fresh));
+    if (ok && !is_move && !edit->is_verbatim) {
+        set_lines(fresh, 0);
+        fresh->source = old && fresh->desc.shape != KERF_GROUP ? old->source : 0;
+    }
+    if (!ok) {
+        discard(builder->context, document, fresh);
+    }
+    if (old && ok) {
+        discard(builder->context, document, old);
+    } else if (old) {
+        /* The table held these a moment ago, so it has room for them. */
+        kerf_document_add_ids(builder->context, document, old);
+    }
+    return ok;
+}
+
+static bool move(kerf_builder *builder, kerf_document *document, kerf_edit edit)
+{
+    kerf_item *item = edit.old, *home = item->parent;
+    uint32_t home_index = kerf_link_index(&item->link);
+    bool same_entity = kerf_entity_of(item) == kerf_entity_of(edit.parent);
+    kerf_item_detach(item);
+    kerf_item_attach(edit.parent, item, edit.index);
+    kerf_contents contents;
+    kerf_world *world = same_entity ? only_world(item, built_in(item), &contents) : NULL;
+    if (world) {
+        const kerf_place place = {edit.parent->brushes[contents], successor(item, contents)};
+        if (kerf_builder_accepts(builder, item,
+                                 kerf_brush_move(world, item->brushes[contents], &place))) {
+            return true;
+        }
+    }
+    kerf_item_detach(item);
+    kerf_item_attach(home, item, home_index);
+    edit.fresh = world ? NULL : kerf_item_clone(builder->context, item);
+    return edit.fresh && exchange(builder, document, &edit, true);
+}
+
+/* Where the kernel can change the group alone, its children step aside and are not built again. */
+static bool regroup(kerf_builder *builder, kerf_document *document, const kerf_edit *edit)
+{
+    kerf_item *old = edit->old, *fresh = edit->fresh, aside = {0};
+    kerf_contents contents;
+    bool stays = (old->desc.op == KERF_ADD) == (fresh->desc.op == KERF_ADD) &&
+                 old->contents == fresh->contents && only_world(old, built_in(old), &contents);
+    if (stays) {
+        kerf_item_take_children(&aside, old);
+    } else if (!kerf_item_clone_children(builder->context, fresh, old)) {
+        kerf_item_destroy(builder->context->allocator, fresh);
+        return false;
+    }
+    bool ok = exchange(builder, document, edit, false);
+    kerf_item_take_children(ok ? fresh : old, &aside);
+    return ok;
+}
+
+bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit edit)
+{
+    kerf_builder builder = {.context = context, .document = document};
+    if (!edit.parent) {
+        discard(context, document, edit.old);
+        return true;
+    }
+    if (!edit.fresh) {
+        return move(&builder, document, edit);
+    }
+    return edit.is_verbatim && edit.old && edit.old->children.top
+               ? regroup(&builder, document, &edit)
+               : exchange(&builder, document, &edit, false);
+}
+
+bool kerf_edit_apply(kerf_context *context, kerf_document *document, kerf_edit edit)
+{
+    kerf_builder builder = {.context = context, .document = document};
+    const kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
+    const kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
+    return kerf_edit_place(context, document, edit) &&
+           (!from || kerf_builder_update_entity(&builder, from)) &&
+           (!to || to == from || kerf_builder_update_entity(&builder, to));
+}

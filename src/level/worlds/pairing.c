@@ -1,0 +1,262 @@
+#include "level/worlds/reload.h"
+
+#include "csg/shapes/shapes.h"
+
+#include <string.h>
+
+/* Groups that are the same throughout pair first. Of the rest, those that are alike on the outside
+ * pair too, so that one changed brush does not cost its whole group. */
+enum { WHOLE, OUTSIDE, PASS_COUNT };
+
+/* ---- Likeness ---- */
+
+typedef struct span {
+    const void *data;
+    size_t size;
+} span;
+
+enum { SPAN_COUNT = 11 };
+
+/* All that the kernel is told of an item, without the struct's padding and pointers. */
+static void find_spans(const kerf_item *item, span spans[SPAN_COUNT])
+{
+    const kerf_brush_desc *desc = &item->desc;
+    const span all[SPAN_COUNT] = {{&item->contents, sizeof item->contents},
+                                  {&desc->op, sizeof desc->op},
+                                  {&desc->shape, sizeof desc->shape},
+                                  {desc->size, sizeof desc->size},
+                                  {&desc->radius, sizeof desc->radius},
+                                  {&desc->height, sizeof desc->height},
+                                  {&desc->count, sizeof desc->count},
+                                  {&desc->transform, sizeof desc->transform},
+                                  {&desc->material, sizeof desc->material},
+                                  {&desc->side_count, sizeof desc->side_count},
+                                  {desc->values, kerf_value_count(desc) * sizeof(double)}};
+    memcpy(spans, all, sizeof all);
+}
+
+static bool same_bytes(const void *a, const void *b, size_t size)
+{
+    return size == 0 || memcmp(a, b, size) == 0;
+}
+
+static bool are_alike(const kerf_item *a, const kerf_item *b)
+{
+    span first[SPAN_COUNT], second[SPAN_COUNT];
+    find_spans(a, first);
+    find_spans(b, second);
+    bool alike = true;
+    for (int i = 0; alike && i < SPAN_COUNT; i++) {
+        alike = first[i].size == second[i].size &&
+                same_bytes(first[i].data, second[i].data, first[i].size);
+    }
+    for (uint32_t i = 0; alike && i < a->desc.side_count; i++) {
+        const kerf_side *one = &a->desc.sides[i], *other = &b->desc.sides[i];
+        alike = one->material == other->material && same_bytes(one->u, other->u, sizeof one->u) &&
+                same_bytes(one->v, other->v, sizeof one->v);
+    }
+    return alike;
+}
+
+/* Hashes only propose pairs, so the sides are left out. */
+static void hash_item(kerf_item *item)
+{
+    span spans[SPAN_COUNT];
+    find_spans(item, spans);
+    uint64_t hash = item->id ? kerf_hash_bytes(0, item->id, strlen(item->id)) : 0;
+    for (int i = 0; i < SPAN_COUNT; i++) {
+        hash = kerf_hash_bytes(hash, spans[i].data, spans[i].size);
+    }
+    item->hashes[OUTSIDE] = hash;
+    KERF_EACH_CHILD(child, item)
+    {
+        hash_item(child);
+        hash = kerf_hash_bytes(hash, &child->hashes[WHOLE], sizeof hash);
+    }
+    item->hashes[WHOLE] = hash;
+}
+
+/* ---- Pairs ---- */
+
+static void make_twins(kerf_item *a, kerf_item *b)
+{
+    a->twin = b;
+    b->twin = a;
+}
+
+/* Chains the unpaired items of each hash, first to last. */
+static bool chain_by_hash(kerf_context *context, const kerf_sequence *items, int pass,
+                          kerf_lookup *chains)
+{
+    for (uint32_t i = kerf_sequence_count(items); i-- > 0;) {
+        kerf_item *item = (kerf_item *)kerf_sequence_at(items, i);
+        if (!item->twin) {
+            bool added;
+            kerf_lookup_entry *entry = kerf_lookup_add(
+                context->allocator, chains, &item->hashes[pass], sizeof *item->hashes, &added);
+            if (!kerf_allocated(context, entry)) {
+                return false;
+            }
+            item->chain = entry->pointer;
+            entry->pointer = item;
+        }
+    }
+    return true;
+}
+
+static bool pair_lists(kerf_context *context, const kerf_sequence *old, const kerf_sequence *fresh)
+{
+    bool ok = true;
+    for (int pass = 0; ok && pass < PASS_COUNT; pass++) {
+        kerf_lookup chains = {0};
+        ok = chain_by_hash(context, old, pass, &chains);
+        KERF_EACH_ITEM(item, fresh)
+        {
+            kerf_lookup_entry *entry =
+                item->twin ? NULL
+                           : kerf_lookup_find(&chains, &item->hashes[pass], sizeof *item->hashes);
+            kerf_item *match = entry ? entry->pointer : NULL;
+            if (match) {
+                entry->pointer = match->chain;
+            }
+            if (match && are_alike(item, match)) {
+                make_twins(item, match);
+            }
+        }
+        kerf_lookup_release(context->allocator, &chains);
+    }
+    return ok;
+}
+
+/* ---- Order ---- */
+
+typedef struct run_end {
+    kerf_item *item;
+    uint32_t old_index;
+} run_end;
+
+static uint32_t count_below(const run_end *ends, uint32_t count, uint32_t old_index)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = (low + count) / 2;
+        if (ends[middle].old_index < old_index) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+/* Keeps the most pairs that are in the same order in both groups: the longest increasing
+ * subsequence, by patience sorting. */
+static bool part_reordered_twins(kerf_context *context, kerf_item *group)
+{
+    size_t size = kerf_sequence_count(&group->children) * sizeof(run_end);
+    run_end *ends = kerf_alloc(context->allocator, size);
+    uint32_t longest = 0;
+    if (!ends) {
+        return kerf_allocated(context, false);
+    }
+    KERF_EACH_CHILD(child, group)
+    {
+        if (child->twin) {
+            uint32_t old_index = kerf_link_index(&child->twin->link);
+            uint32_t length = count_below(ends, longest, old_index);
+            child->chain = length > 0 ? ends[length - 1].item : NULL;
+            ends[length] = (run_end){child, old_index};
+            longest += length == longest;
+            child->twin->twin = NULL;
+        }
+    }
+    for (kerf_item *kept = longest ? ends[longest - 1].item : NULL; kept; kept = kept->chain) {
+        make_twins(kept, kept->twin);
+    }
+    KERF_EACH_CHILD(child, group)
+    {
+        child->twin = child->twin && child->twin->twin ? child->twin : NULL;
+    }
+    kerf_free(context->allocator, ends, size);
+    return true;
+}
+
+static bool pair_children(kerf_context *context, kerf_item *group)
+{
+    if (!group->twin || !group->children.top || !group->twin->children.top) {
+        return true;
+    }
+    bool ok = pair_lists(context, &group->twin->children, &group->children) &&
+              part_reordered_twins(context, group);
+    KERF_EACH_CHILD(child, group)
+    {
+        ok = ok && pair_children(context, child);
+    }
+    return ok;
+}
+
+/* ---- Documents ---- */
+
+static bool has_brushes(const kerf_document *document)
+{
+    KERF_EACH_ITEM(root, &document->entities)
+    {
+        if (root->children.top) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void hash_document(const kerf_document *document)
+{
+    KERF_EACH_ITEM(root, &document->entities)
+    {
+        hash_item(root);
+    }
+}
+
+bool kerf_pair_documents(kerf_context *context, kerf_document *old, kerf_document *fresh)
+{
+    if (old->grid != fresh->grid || !has_brushes(old)) {
+        return true;
+    }
+    hash_document(old);
+    hash_document(fresh);
+    make_twins(&kerf_document_world(old)->root, &kerf_document_world(fresh)->root);
+    bool ok = pair_lists(context, &old->entities, &fresh->entities);
+    KERF_EACH_ITEM(root, &fresh->entities)
+    {
+        ok = ok && pair_children(context, root);
+    }
+    return ok;
+}
+
+static uint32_t count_unpaired(const kerf_sequence *items)
+{
+    uint32_t count = 0;
+    KERF_EACH_ITEM(item, items)
+    {
+        count += item->twin ? count_unpaired(&item->children) : kerf_item_count_brushes(item);
+    }
+    return count;
+}
+
+uint32_t kerf_count_unpaired(const kerf_document *document)
+{
+    return count_unpaired(&document->entities);
+}
+
+static void forget_twins(const kerf_sequence *items)
+{
+    KERF_EACH_ITEM(item, items)
+    {
+        item->twin = NULL;
+        forget_twins(&item->children);
+    }
+}
+
+void kerf_forget_twins(kerf_document *document)
+{
+    forget_twins(&document->entities);
+}
