@@ -1,7 +1,7 @@
 #include "editor/draft.h"
 
-#include "level/worlds/edit.h"
 #include "level/scene/scene.h"
+#include "level/worlds/edit.h"
 
 #include <string.h>
 
@@ -91,7 +91,7 @@ void draft_put_change(const draft *of, kerf_json_writer *json, uint32_t serial, 
         }
     }
     if (to->look) {
-        kerf_scene_put_brush(json, change_keys[BRUSH], &of->level->materials, to->look);
+        kerf_scene_file_put_brush(json, change_keys[BRUSH], &of->level->materials, to->look);
     }
     kerf_json_close_object(json);
 }
@@ -131,8 +131,8 @@ static bool replay_change(draft *of, kerf_context *context, const kerf_json *cha
     }
     standing to = {numbers[PARENT], numbers[AT], NULL};
     if (ok && members[BRUSH]) {
-        to.look = kerf_scene_read_brush(context, &of->level->materials, members[BRUSH],
-                                        &kerf_document_world(document)->root, NULL);
+        to.look = kerf_scene_file_read_brush(context, &of->level->materials, members[BRUSH],
+                                             &kerf_document_world(document)->root, NULL);
         ok = to.look != NULL;
     }
     if (to.look) {

@@ -39,7 +39,7 @@ static bool copy_text(kerf_context *context, kerf_bytes *to, const char *text, s
 
 bool journal_start(journal *made, kerf_context *context, const char *level, bool may_be_new)
 {
-    if (!kerf_level_is_map(context, level, &made->is_map)) {
+    if (!kerf_path_is_map(context, level, &made->is_map)) {
         return false;
     }
     const char *empty = empty_levels[made->is_map];

@@ -3,10 +3,10 @@
 
 #include "csg/shapes/mapping.h"
 #include "level/document/classes.h"
+#include "level/document/traits.h"
+#include "level/editing/texel_density.h"
 #include "level/map/map.h"
 #include "level/map/plan.h"
-#include "level/editing/texel_density.h"
-#include "level/document/traits.h"
 #include "level/worlds/build.h"
 
 enum { NO_SIDE = WHOLE_BRUSH - 1 };
@@ -53,7 +53,7 @@ kerf_contents editor_contents_in(const editor *of, const kerf_item *item, const 
  */
 static kerf_source_brush class_of(const editor *of, const kerf_item *brush)
 {
-    const kerf_source_brush *kin = kerf_map_kin_of(&of->draft.level->document, brush);
+    const kerf_source_brush *kin = kerf_map_source_of(&of->draft.level->document, brush);
     const kerf_entity *entity = kerf_entity_of(brush->parent);
     return kin ? *kin
                : (kerf_source_brush){.class_contents = (uint8_t)kerf_class_contents(entity),

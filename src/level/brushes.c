@@ -4,11 +4,11 @@
  * pointer. An item gets its handle only when a caller first meets it, so that loading pays nothing
  * for them. The level never uses a handle twice. */
 #include "base/float_mode.h"
-#include "level/worlds/edit.h"
-#include "level/worlds/direct_edits.h"
-#include "level/editing/new_brush.h"
 #include "level/document/traits.h"
+#include "level/editing/new_brush.h"
 #include "level/worlds/build.h"
+#include "level/worlds/direct_edits.h"
+#include "level/worlds/edit.h"
 
 #include <string.h>
 
@@ -170,7 +170,7 @@ static bool read_brush(kerf_context *context, kerf_level *level, const kerf_leve
                                       desc->contents != KERF_SOLID || edit->parent->parent};
     given->contents = desc->contents;
     normalise(given);
-    kerf_item_heed_rules(&level->materials, given, site.keeps_contents);
+    kerf_item_apply_rules(&level->materials, given, site.keeps_contents);
     edit->fresh = kerf_fit_new_brush(context, level, given, &site);
     return edit->fresh;
 }

@@ -52,10 +52,10 @@ kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **le
     made->units_per_metre = 1;
     made->generation = 1;
     kerf_context context = kerf_context_begin(&made->options, NULL, NULL);
-    kerf_builder builder = {.context = &context, .document = &made->document};
+    kerf_build build = {.context = &context, .document = &made->document};
     if (keep_materials_path(&context, made) && start_thread_pool(&context, made) &&
         kerf_document_begin(&context, &made->document) &&
-        kerf_builder_open(&builder, kerf_document_world(&made->document), KERF_SOLID)) {
+        kerf_build_open_world(&build, kerf_document_world(&made->document), KERF_SOLID)) {
         *level = made;
         return KERF_OK;
     }
@@ -81,8 +81,8 @@ void kerf_level_destroy(kerf_level *level)
 bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *context)
 {
     *context = kerf_context_begin(&level->options, level->path, error);
-    kerf_builder builder = {.context = context, .document = &level->document};
-    return kerf_builder_update(&builder);
+    kerf_build build = {.context = context, .document = &level->document};
+    return kerf_build_update(&build);
 }
 
 static kerf_status update(kerf_level *level)

@@ -3,12 +3,12 @@
 
 #include "base/float_mode.h"
 #include "base/system.h"
-#include "level/worlds/direct_edits.h"
+#include "level/document/units.h"
 #include "level/map/ids.h"
 #include "level/map/late.h"
 #include "level/map/map.h"
+#include "level/worlds/direct_edits.h"
 #include "level/worlds/reload.h"
-#include "level/document/units.h"
 
 #include <stdio.h>
 
@@ -90,44 +90,44 @@ static bool tessellate_curves(kerf_context *context, kerf_document *document)
 }
 
 /* A world that the caller has edited is no longer what the old document says, so none is kept. */
-static bool place_brushes(kerf_builder *builder, kerf_level *level, kerf_document *fresh)
+static bool place_brushes(kerf_build *build, kerf_level *level, kerf_document *fresh)
 {
     kerf_document *old = &level->document;
-    if (!kerf_is_any_world_edited(old) && !kerf_pair_documents(builder->context, old, fresh)) {
+    if (!kerf_is_any_world_edited(old) && !kerf_match_documents(build->context, old, fresh)) {
         return false;
     }
-    builder->done = 0;
-    builder->total = builder->context->options->progress ? kerf_count_unpaired(fresh) : 0;
-    return kerf_take_over_worlds(builder, old, fresh);
+    build->done = 0;
+    build->total = build->context->options->progress ? kerf_count_unmatched(fresh) : 0;
+    return kerf_take_over_worlds(build, old, fresh);
 }
 
 /* Once it is accepted, `fresh` changes places with the level's document. */
 static bool build_document(kerf_context *context, kerf_level *level, kerf_document *fresh,
                            kerf_load_report *report)
 {
-    kerf_builder builder = {.context = context, .document = fresh, .is_loading = true};
+    kerf_build build = {.context = context, .document = fresh, .is_loading = true};
     double units_per_metre;
     if (!kerf_take_units_per_metre(context, fresh, &units_per_metre)) {
         return false;
     }
     uint64_t start = kerf_now_ns();
-    while (!place_brushes(&builder, level, fresh)) {
+    while (!place_brushes(&build, level, fresh)) {
         if (!try_coarser_grid(context, fresh)) {
             return false;
         }
-        kerf_forget_twins(&level->document);
+        kerf_forget_matches(&level->document);
         kerf_forget_worlds(fresh);
     }
-    bool ok = kerf_builder_update(&builder);
-    report->build_ns = kerf_now_ns() - start - builder.progress_ns;
+    bool ok = kerf_build_update(&build);
+    report->build_ns = kerf_now_ns() - start - build.progress_ns;
 
     KERF_EACH_ITEM(root, &fresh->entities)
     {
-        kerf_builder_drop_refused(&builder, root);
+        kerf_build_drop_refused(&build, root);
     }
     kerf_map_hold_sources(fresh);
-    report->brushes_added = kerf_count_unpaired(fresh);
-    report->brushes_removed = kerf_count_unpaired(&level->document);
+    report->brushes_added = kerf_count_unmatched(fresh);
+    report->brushes_removed = kerf_count_unmatched(&level->document);
     const kerf_document old = level->document;
     level->document = *fresh;
     *fresh = old;
@@ -164,7 +164,7 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
         level->materials.rules = old_rules;
     }
     kerf_material_rules_release(context->allocator, &unused);
-    kerf_forget_twins(&level->document);
+    kerf_forget_matches(&level->document);
     kerf_document_release(context->allocator, &fresh);
     return ok;
 }

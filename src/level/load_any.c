@@ -5,7 +5,7 @@
 #include "level/map/foreign.h"
 #include "level/scene/scene.h"
 
-bool kerf_level_is_map(kerf_context *context, const char *path, bool *is_map)
+bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map)
 {
     *is_map = kerf_text_matches(path, "%.map");
     const char *foreign = kerf_foreign_format(path);
@@ -20,7 +20,7 @@ bool kerf_level_is_map(kerf_context *context, const char *path, bool *is_map)
 bool kerf_level_load_text(kerf_context *context, kerf_level *level, kerf_bytes *text,
                           const kerf_map_reading *as_map, kerf_load_report *report)
 {
-    const kerf_level_readers readers = {as_map, kerf_scene_read, kerf_material_rules_read};
+    const kerf_level_readers readers = {as_map, kerf_scene_file_read, kerf_material_rules_read};
     return kerf_level_load_with(context, level, text, &readers, report);
 }
 
@@ -31,7 +31,7 @@ static kerf_status load(kerf_level *level, const kerf_file *file, kerf_load_repo
     kerf_bytes text = {0};
     bool is_map;
     kerf_context_progress(&context, "reading", 0, 0);
-    if (kerf_begin_file(&context, file) && kerf_level_is_map(&context, file->path, &is_map) &&
+    if (kerf_begin_file(&context, file) && kerf_path_is_map(&context, file->path, &is_map) &&
         kerf_read_file_text(&context, file, &text)) {
         kerf_level_load_text(&context, level, &text, is_map ? &(kerf_map_reading){0} : NULL,
                              report);

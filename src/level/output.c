@@ -4,9 +4,9 @@
 #include "base/float_mode.h"
 #include "level/export/asset.h"
 #include "level/export/solid.h"
-#include "level/worlds/direct_edits.h"
 #include "level/save.h"
 #include "level/state.h"
+#include "level/worlds/direct_edits.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static bool check_output(kerf_context *context, const kerf_output *output)
     bool is_map;
     const char *source = context->file;
     context->file = output->level;
-    if (output->level && !kerf_level_is_map(context, output->level, &is_map)) {
+    if (output->level && !kerf_path_is_map(context, output->level, &is_map)) {
         return false;
     }
     context->file = source;
@@ -144,7 +144,7 @@ static bool check_spares_level(kerf_context *context, const kerf_level *level,
 
 /* ---- Contents ---- */
 
-static bool make_obj(kerf_context *context, const kerf_model *model, output_files *files)
+static bool make_obj(kerf_context *context, const kerf_asset *asset, output_files *files)
 {
     const char *path = files->paths[MESH];
     int folder_length = (int)(kerf_file_name(path) - path);
@@ -153,8 +153,8 @@ static bool make_obj(kerf_context *context, const kerf_model *model, output_file
     if (!kerf_file_succeeded(context, kerf_file_resolve(folder, resolved), path, "write it")) {
         return false;
     }
-    kerf_write_obj(model, files->mtl_path + folder_length, &files->contents[MESH]);
-    kerf_write_mtl(model, resolved, &files->contents[MTL]);
+    kerf_write_obj(asset, files->mtl_path + folder_length, &files->contents[MESH]);
+    kerf_write_mtl(asset, resolved, &files->contents[MTL]);
     return true;
 }
 
@@ -173,7 +173,7 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
 {
     bool is_glb = kerf_text_matches(output->mesh, "%.glb");
     bool is_stl = kerf_text_matches(output->mesh, "%.stl");
-    const kerf_model_options options = {.scale = output->scale != 0 ? output->scale : 1,
+    const kerf_asset_options options = {.scale = output->scale != 0 ? output->scale : 1,
                                         .textures =
                                             is_stl ? (kerf_texture_folders){0} : folders_of(output),
                                         .is_gltf = is_glb,
@@ -181,26 +181,26 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
     kerf_document solid = {0};
     const kerf_document *document =
         is_stl && !kerf_is_one_solid(&level->document) ? &solid : &level->document;
-    kerf_model model = {0};
+    kerf_asset asset = {0};
     bool ok = kerf_check_texture_folders(context, folders_of(output)) &&
               (document != &solid ||
                (kerf_check_worlds_unedited(context, &level->document, "united for an STL") &&
                 kerf_make_solid(context, &level->document, &solid))) &&
-              kerf_model_make(context, document, &level->materials, &options, &model);
-    for (uint32_t i = 0; ok && i < model.sources.count; i++) {
-        ok = check_spares(context, files, model.sources.items[i].image.path);
+              kerf_asset_make(context, document, &level->materials, &options, &asset);
+    for (uint32_t i = 0; ok && i < asset.sources.count; i++) {
+        ok = check_spares(context, files, asset.sources.items[i].image.path);
     }
     if (ok && (is_glb || is_stl)) {
-        (is_glb ? kerf_write_glb : kerf_write_stl)(&model, &files->contents[MESH]);
+        (is_glb ? kerf_write_glb : kerf_write_stl)(&asset, &files->contents[MESH]);
     } else if (ok) {
-        ok = make_obj(context, &model, files);
+        ok = make_obj(context, &asset, files);
     }
     const kerf_level_measures measures = kerf_document_measure(document);
     files->report =
-        (kerf_write_report){model.triangles, model.convex_colliders, measures.area, measures.volume,
+        (kerf_write_report){asset.triangles, asset.convex_colliders, measures.area, measures.volume,
                             is_stl ? count_curves(&level->document) : 0};
     kerf_document_release(context->allocator, &solid);
-    kerf_model_release(context->allocator, &model);
+    kerf_asset_release(context->allocator, &asset);
     return ok;
 }
 

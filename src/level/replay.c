@@ -3,10 +3,10 @@
 
 #include "base/float_mode.h"
 #include "base/system.h"
-#include "level/worlds/direct_edits.h"
 #include "level/editing/new_brush.h"
 #include "level/scene/scene.h"
 #include "level/state.h"
+#include "level/worlds/direct_edits.h"
 
 #include <string.h>
 
@@ -152,8 +152,8 @@ static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json 
         return true;
     }
     const kerf_json *brush = members[verb == INSERT ? INSERT : WITH];
-    kerf_item *given = kerf_scene_read_brush(context, &level->materials, brush, edit->parent,
-                                             edit->old ? edit->old->id : NULL);
+    kerf_item *given = kerf_scene_file_read_brush(context, &level->materials, brush, edit->parent,
+                                                  edit->old ? edit->old->id : NULL);
     const kerf_new_brush_site site = {edit->parent, entity, kerf_json_member(brush, "contents")};
     edit->fresh = given ? kerf_fit_new_brush(context, level, given, &site) : NULL;
     return edit->fresh;

@@ -4,12 +4,12 @@
 #include "level/save.h"
 
 #include "base/float_mode.h"
-#include "level/worlds/direct_edits.h"
-#include "level/map/write.h"
-#include "text/relative_path.h"
-#include "level/worlds/same_level.h"
-#include "level/scene/write.h"
 #include "level/document/units.h"
+#include "level/map/write.h"
+#include "level/scene/write.h"
+#include "level/worlds/direct_edits.h"
+#include "level/worlds/same_level.h"
+#include "text/relative_path.h"
 
 #include <string.h>
 
@@ -140,8 +140,8 @@ bool kerf_save_text(kerf_context *context, const kerf_level *level, const char *
         return save_map(&job);
     }
     bool is_guessed = level->units_per_metre == kerf_guess_units_per_metre(&level->document);
-    kerf_scene_write_in_units(&level->document, &level->materials,
-                              is_guessed ? 0 : level->units_per_metre, out);
+    kerf_scene_file_write_in_units(&level->document, &level->materials,
+                                   is_guessed ? 0 : level->units_per_metre, out);
     return check_text(&job);
 }
 
@@ -150,7 +150,7 @@ static bool check_name(kerf_context *context, const char *path)
     kerf_context named = *context;
     bool is_map;
     bool ok = kerf_begin_file(&named, &(kerf_file){.path = path}) &&
-              kerf_level_is_map(&named, path, &is_map);
+              kerf_path_is_map(&named, path, &is_map);
     context->status = named.status;
     return ok;
 }

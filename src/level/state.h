@@ -30,7 +30,7 @@ bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *cont
 kerf_entity *kerf_level_find_entity(const kerf_level *level, kerf_entity_id id);
 
 /* Whether a level of this name is a .map. It refuses a name that is no level's. */
-bool kerf_level_is_map(kerf_context *context, const char *path, bool *is_map);
+bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map);
 
 /* kerf_level_load, for what kerf_read_text gave. It writes over `text`, and releases it.
  * `as_map` is NULL for a scene. */

@@ -76,7 +76,7 @@ uint64_t digest_of(kerf_level *level)
 const char *text_of(const editor *of)
 {
     kerf_buffer out = {.allocator = &(kerf_allocator){0}};
-    kerf_scene_write(&of->draft.level->document, &of->draft.level->materials, &out);
+    kerf_scene_file_write(&of->draft.level->document, &of->draft.level->materials, &out);
     const char *copy = text("%.*s", (int)out.bytes.count, out.bytes.items);
     kerf_buffer_release(&out);
     return copy;

@@ -74,10 +74,10 @@ static bool is_passable_in_half_life(const kerf_entity *entity)
 static bool is_passable(const kerf_entity *entity)
 {
     /* Half-Life's compilers have the "zhlt" keys, and Doom 3 has the others. */
-    bool heeds_solid = entity->game == KERF_DOOM_3 || kerf_entity_is(entity, "func_static");
+    bool reads_solid_key = entity->game == KERF_DOOM_3 || kerf_entity_is(entity, "func_static");
     return kerf_entity_has_set(entity, "zhlt_noclip") ||
            kerf_entity_has_set(entity, "noclipmodel") ||
-           (heeds_solid && number_of(entity, "solid", 1) == 0) ||
+           (reads_solid_key && number_of(entity, "solid", 1) == 0) ||
            (entity->game == KERF_HALF_LIFE && is_passable_in_half_life(entity));
 }
 

@@ -23,7 +23,7 @@ typedef struct kerf_item {
     kerf_link link;         /* first, so that it leads to its item; its place among its siblings */
     kerf_brush_desc desc;   /* its values and sides lie in the item's own block */
     const char *id;         /* likewise, or NULL */
-    kerf_contents contents; /* heeded at the top level alone: a group decides for all in it */
+    kerf_contents contents; /* it counts at the top level alone: a group decides for all in it */
     uint32_t line;          /* in the level's file; 0 once an edit has made it */
     uint32_t source; /* its place among the brushes of a .map, from 1, even once it is edited */
     uint32_t serial; /* an editor's name for it; 0 if there is none */
@@ -34,8 +34,8 @@ typedef struct kerf_item {
 
     /* During a load. */
     kerf_status refusal;     /* why a .map's brush is to be skipped */
-    struct kerf_item *twin;  /* its like in the other document */
-    struct kerf_item *chain; /* for lists of the pairing's own */
+    struct kerf_item *match; /* its like in the other document */
+    struct kerf_item *chain; /* for the lists of worlds/match.c */
     uint64_t hashes[2];      /* with all that it holds, and without */
 } kerf_item;
 
@@ -110,7 +110,7 @@ typedef struct kerf_entity {
     KERF_ARRAY(kerf_key) keys;
     KERF_ARRAY(kerf_curve) curves;
     kerf_world *worlds[KERF_CONTENTS_COUNT]; /* NULL until a brush needs one */
-    /* Of each world, when it was last known to agree with the brushes. See lent_world.h. */
+    /* Of each world, when it was last known to agree with the brushes. See direct_edits.h. */
     uint64_t known_generations[KERF_CONTENTS_COUNT];
     uint32_t source_end; /* the place of its closing brace in a .map */
     kerf_game game;      /* of its .map, which gives its keys their meaning */

@@ -134,14 +134,14 @@ static bool fits(const char *spelling, const char *pattern)
     return kerf_text_matches(last_slash ? spelling : leaf, pattern);
 }
 
-static uint32_t traits_of_name(const char *name, kerf_game game, bool heeds_custom)
+static uint32_t traits_of_name(const char *name, kerf_game game, bool allows_custom)
 {
     char spelling[KERF_SPELLING_SIZE];
     kerf_spell_name(name, strlen(name), spelling);
     for (size_t row = 0; row < KERF_COUNT_OF(conventions); row++) {
         int scope = conventions[row].scope;
         bool applies =
-            scope == HALF_LIFE_ONLY ? game == KERF_HALF_LIFE : scope == EVERY_GAME || heeds_custom;
+            scope == HALF_LIFE_ONLY ? game == KERF_HALF_LIFE : scope == EVERY_GAME || allows_custom;
         for (const char *const *pattern = conventions[row].patterns; applies && *pattern;
              pattern++) {
             if (fits(spelling, *pattern)) {
@@ -249,8 +249,8 @@ uint32_t kerf_face_traits(const kerf_materials *materials, kerf_game game, const
     /* Quake's and Half-Life's compilers drop the bits, and Quake 3's and Doom 3's keep at most the
      * one for detail. Editors carry the others along from older games. */
     bool has_bits = bits && (game == KERF_QUAKE_2 || game == KERF_UNKNOWN_GAME);
-    bool heeds_custom = !has_bits && game != KERF_QUAKE && game != KERF_HALF_LIFE;
-    uint32_t traits = traits_of_name(name, game, heeds_custom);
+    bool allows_custom = !has_bits && game != KERF_QUAKE && game != KERF_HALF_LIFE;
+    uint32_t traits = traits_of_name(name, game, allows_custom);
     if (has_bits && (bits->contents & CONTENTS_KNOWN || bits->flags & FLAG_KNOWN)) {
         traits = traits_of_bits(*bits) | (traits & KERF_TRAIT_MASKED);
     }
@@ -316,7 +316,7 @@ kerf_contents kerf_traits_contents(uint32_t brush_traits)
 
 /* ---- The user's materials file ---- */
 
-uint32_t kerf_material_heed_rules(const kerf_materials *materials, uint32_t *material)
+uint32_t kerf_material_apply_rules(const kerf_materials *materials, uint32_t *material)
 {
     const char *name = kerf_materials_get(materials, *material).name;
     if (materials->rules.count == 0 || !kerf_material_rules_find(&materials->rules, name)) {
@@ -329,7 +329,7 @@ uint32_t kerf_material_heed_rules(const kerf_materials *materials, uint32_t *mat
 }
 
 /* Returns the union of its sides' traits. Cutters are left as they are, as in a .map. */
-static uint32_t heed_rules(const kerf_materials *materials, kerf_item *item)
+static uint32_t apply_rules(const kerf_materials *materials, kerf_item *item)
 {
     kerf_brush_desc *desc = &item->desc;
     uint32_t traits = 0;
@@ -338,22 +338,22 @@ static uint32_t heed_rules(const kerf_materials *materials, kerf_item *item)
     }
     KERF_EACH_CHILD(child, item)
     {
-        traits |= heed_rules(materials, child);
+        traits |= apply_rules(materials, child);
     }
     for (uint32_t i = 0; i < desc->side_count; i++) {
-        uint32_t said = kerf_material_heed_rules(materials, &kerf_item_side(item, i)->material);
+        uint32_t said = kerf_material_apply_rules(materials, &kerf_item_side(item, i)->material);
         traits |= said ? said : KERF_TRAIT_DRAWN;
     }
     if (desc->shape != KERF_GROUP && (desc->material || desc->side_count == 0)) {
-        uint32_t said = kerf_material_heed_rules(materials, &desc->material);
+        uint32_t said = kerf_material_apply_rules(materials, &desc->material);
         traits |= said ? said : KERF_TRAIT_DRAWN;
     }
     return traits;
 }
 
-void kerf_item_heed_rules(const kerf_materials *materials, kerf_item *item, bool keeps_contents)
+void kerf_item_apply_rules(const kerf_materials *materials, kerf_item *item, bool keeps_contents)
 {
-    uint32_t traits = materials->rules.count > 0 ? heed_rules(materials, item) : 0;
+    uint32_t traits = materials->rules.count > 0 ? apply_rules(materials, item) : 0;
     if (traits && !keeps_contents) {
         item->contents = kerf_traits_contents(traits);
     }

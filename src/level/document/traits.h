@@ -63,9 +63,9 @@ void kerf_spell_name(const char *name, size_t length, char spelling[KERF_SPELLIN
 
 /* Gives a material the flags that the user's materials file asks for. Returns the traits that the
  * file gives it, or 0. */
-uint32_t kerf_material_heed_rules(const kerf_materials *materials, uint32_t *material);
+uint32_t kerf_material_apply_rules(const kerf_materials *materials, uint32_t *material);
 
 /* The same for every side of a brush or a group, which also gets the contents that follow. */
-void kerf_item_heed_rules(const kerf_materials *materials, kerf_item *item, bool keeps_contents);
+void kerf_item_apply_rules(const kerf_materials *materials, kerf_item *item, bool keeps_contents);
 
 #endif

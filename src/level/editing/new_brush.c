@@ -1,19 +1,19 @@
 #include "level/editing/new_brush.h"
 
-#include "level/editing/texel_density.h"
 #include "level/document/traits.h"
+#include "level/editing/texel_density.h"
 
 typedef struct fitter {
     kerf_context *context;
     kerf_level *level;
     kerf_world *neighbours;
-    bool heeds_names;
+    bool applies_names;
     uint32_t traits; /* of every face that adds */
     kerf_side_array sides;
 } fitter;
 
 /* Flags that the edit gave are kept. */
-static uint32_t heed_name(const fitter *f, uint32_t *material)
+static uint32_t apply_name(const fitter *f, uint32_t *material)
 {
     const kerf_materials *materials = &f->level->materials;
     uint32_t traits = kerf_face_traits(materials, f->level->document.source.game,
@@ -23,12 +23,12 @@ static uint32_t heed_name(const fitter *f, uint32_t *material)
 }
 
 /* A cutter of tool textures leaves the default material, as one in the file does. */
-static void heed_names(fitter *f, kerf_item *brush, bool cuts)
+static void apply_names(fitter *f, kerf_item *brush, bool cuts)
 {
     uint32_t traits = 0;
     for (uint32_t i = 0; i < brush->desc.side_count; i++) {
         traits = kerf_traits_join(f->level->document.source.game, traits,
-                                  heed_name(f, &kerf_item_side(brush, i)->material));
+                                  apply_name(f, &kerf_item_side(brush, i)->material));
     }
     bool is_tool = traits && kerf_traits_contents(traits) >= KERF_DRAWN_CONTENTS;
     for (uint32_t i = 0; cuts && is_tool && i < brush->desc.side_count; i++) {
@@ -53,8 +53,8 @@ static kerf_item *fit(fitter *f, const kerf_item *given, bool cuts)
         return NULL;
     }
     kerf_item *made = kerf_item_copy(context, &changed);
-    if (made && f->heeds_names) {
-        heed_names(f, made, cuts);
+    if (made && f->applies_names) {
+        apply_names(f, made, cuts);
     }
     KERF_EACH_CHILD(child, given)
     {
@@ -91,7 +91,7 @@ static kerf_item *fit_to_map_units(kerf_context *context, kerf_level *level, ker
 {
     kerf_item *parent = site->parent;
     fitter f = {context, level, world_to_match(&level->document, site->neighbours),
-                .heeds_names = level->document.is_map};
+                .applies_names = level->document.is_map};
     given->parent = parent;
     kerf_item *made = fit(&f, given, kerf_item_outermost(given)->desc.op != KERF_ADD);
     given->parent = NULL;

@@ -18,27 +18,27 @@ typedef struct surface {
     kerf_look look;
 } surface;
 
-typedef struct facet {
+typedef struct triangle {
     surface surface;
     kerf_vertex corners[3];
-} facet;
+} triangle;
 
-typedef struct maker {
+typedef struct asset_maker {
     kerf_context *context;
     const kerf_materials *materials;
-    const kerf_model_options *options;
-    kerf_model *model;
-    kerf_finisher finisher;
+    const kerf_asset_options *options;
+    kerf_asset *asset;
+    kerf_material_table table;
     kerf_lookup node_names;
-    kerf_lookup targets;      /* the first entity with each "targetname" */
-    KERF_ARRAY(facet) facets; /* gathered for the node being made */
-    double origin[3];         /* that their positions count from */
-    double opacity;           /* of their entity */
-} maker;
+    kerf_lookup targets;            /* the first entity with each "targetname" */
+    KERF_ARRAY(triangle) triangles; /* gathered for the node being made */
+    double origin[3];               /* that their positions count from */
+    double opacity;                 /* of their entity */
+} asset_maker;
 
 /* ---- Gathering triangles ---- */
 
-static void to_file_axes(const maker *m, double v[3])
+static void to_file_axes(const asset_maker *m, double v[3])
 {
     if (m->options->is_gltf) {
         double y = v[1];
@@ -47,7 +47,7 @@ static void to_file_axes(const maker *m, double v[3])
     }
 }
 
-static kerf_vertex place_vertex(const maker *m, const kerf_vertex *vertex)
+static kerf_vertex place_vertex(const asset_maker *m, const kerf_vertex *vertex)
 {
     kerf_vertex placed;
     double position[3], normal[3];
@@ -78,7 +78,7 @@ static int compare_floats(const float *a, const float *b, int count)
     return 0;
 }
 
-static bool gather_triangle(maker *m, const kerf_vertex *vertices, const uint32_t indices[3],
+static bool gather_triangle(asset_maker *m, const kerf_vertex *vertices, const uint32_t indices[3],
                             surface on)
 {
     kerf_vertex placed[3];
@@ -91,18 +91,19 @@ static bool gather_triangle(maker *m, const kerf_vertex *vertices, const uint32_
     if (triangle_is_collapsed(placed[0].position, placed[1].position, placed[2].position)) {
         return true;
     }
-    const facet added = {on, {placed[lowest], placed[(lowest + 1) % 3], placed[(lowest + 2) % 3]}};
-    return kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->facets, added));
+    const triangle added = {on,
+                            {placed[lowest], placed[(lowest + 1) % 3], placed[(lowest + 2) % 3]}};
+    return kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->triangles, added));
 }
 
 /* `material` has its hints. */
-static bool find_surface(maker *m, uint32_t material, surface *found)
+static bool find_surface(asset_maker *m, uint32_t material, surface *found)
 {
     *found = (surface){kerf_materials_get(m->materials, material).name, .material = material};
-    return kerf_finisher_look(&m->finisher, material, m->opacity, &found->look);
+    return kerf_material_table_look(&m->table, material, m->opacity, &found->look);
 }
 
-static bool gather_world(maker *m, const kerf_entity *entity, kerf_contents contents)
+static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_contents contents)
 {
     const kerf_mesh *mesh =
         entity->worlds[contents] ? kerf_world_mesh(entity->worlds[contents]) : NULL;
@@ -120,7 +121,7 @@ static bool gather_world(maker *m, const kerf_entity *entity, kerf_contents cont
     return ok;
 }
 
-static bool gather_curves(maker *m, const kerf_entity *entity)
+static bool gather_curves(asset_maker *m, const kerf_entity *entity)
 {
     bool ok = true;
     for (uint32_t i = 0; i < entity->curves.count; i++) {
@@ -135,7 +136,7 @@ static bool gather_curves(maker *m, const kerf_entity *entity)
     return ok;
 }
 
-/* Equal ones share a finish. */
+/* Equal ones share a material. */
 static int compare_surfaces(const surface *a, const surface *b)
 {
     if (a->name != b->name) {
@@ -145,9 +146,9 @@ static int compare_surfaces(const surface *a, const surface *b)
                                         : compare_floats(&a->look.opacity, &b->look.opacity, 1);
 }
 
-static int compare_facets(const void *left, const void *right)
+static int compare_triangles(const void *left, const void *right)
 {
-    const facet *a = left, *b = right;
+    const triangle *a = left, *b = right;
     int order = compare_surfaces(&a->surface, &b->surface);
     for (int i = 0; order == 0 && i < 3; i++) {
         order = compare_floats(a->corners[i].position, b->corners[i].position, 3);
@@ -155,93 +156,95 @@ static int compare_facets(const void *left, const void *right)
     return order;
 }
 
-static void sort_facets(maker *m)
+static void sort_triangles(asset_maker *m)
 {
-    if (m->facets.count > 0) {
-        qsort(m->facets.items, m->facets.count, sizeof(facet), compare_facets);
+    if (m->triangles.count > 0) {
+        qsort(m->triangles.items, m->triangles.count, sizeof(triangle), compare_triangles);
     }
 }
 
-/* ---- Parts ---- */
+/* ---- Primitives ---- */
 
-/* Adds the facets' corners to the model, each distinct one once. */
-static bool weld(maker *m, const facet *facets, uint32_t count, kerf_model_part *part)
+/* Adds the triangles' corners to the asset, each distinct one once. */
+static bool weld(asset_maker *m, const triangle *triangles, uint32_t count,
+                 kerf_primitive *primitive)
 {
     const kerf_allocator *allocator = m->context->allocator;
-    kerf_model *model = m->model;
+    kerf_asset *asset = m->asset;
     kerf_lookup seen = {0};
-    part->vertices = (kerf_range){model->vertices.count, 0};
-    part->indices = (kerf_range){model->indices.count, count * 3};
+    primitive->vertices = (kerf_range){asset->vertices.count, 0};
+    primitive->indices = (kerf_range){asset->indices.count, count * 3};
     bool ok = true;
     for (size_t i = 0; ok && i < (size_t)count * 3; i++) {
-        const kerf_vertex *corner = &facets[i / 3].corners[i % 3];
+        const kerf_vertex *corner = &triangles[i / 3].corners[i % 3];
         bool added;
         kerf_lookup_entry *entry =
             kerf_lookup_add(allocator, &seen, corner, sizeof *corner, &added);
         if (entry && added) {
-            entry->number = part->vertices.count++;
+            entry->number = primitive->vertices.count++;
         }
-        ok = entry && (!added || KERF_PUSH(allocator, &model->vertices, *corner)) &&
-             KERF_PUSH(allocator, &model->indices, entry->number);
+        ok = entry && (!added || KERF_PUSH(allocator, &asset->vertices, *corner)) &&
+             KERF_PUSH(allocator, &asset->indices, entry->number);
     }
     kerf_lookup_release(allocator, &seen);
     return kerf_allocated(m->context, ok);
 }
 
-static bool add_part(maker *m, facet *facets, uint32_t count)
+static bool add_primitive(asset_maker *m, triangle *triangles, uint32_t count)
 {
-    kerf_model *model = m->model;
-    kerf_model_part part = {0};
-    if (!kerf_finisher_add(&m->finisher, facets->surface.material, facets->surface.look,
-                           &part.finish)) {
+    kerf_asset *asset = m->asset;
+    kerf_primitive primitive = {0};
+    if (!kerf_material_table_add(&m->table, triangles->surface.material, triangles->surface.look,
+                                 &primitive.asset_material)) {
         return false;
     }
-    const int *size = model->finishes.items[part.finish].source->image.size;
+    const int *size = asset->materials.items[primitive.asset_material].source->image.size;
     for (uint32_t i = 0; i < count; i++) {
-        for (int k = 0; facets[i].surface.material & KERF_MATERIAL_TEXELS && k < 6; k++) {
-            facets[i].corners[k / 2].uv[k % 2] /= (float)size[k % 2];
+        for (int k = 0; triangles[i].surface.material & KERF_MATERIAL_TEXELS && k < 6; k++) {
+            triangles[i].corners[k / 2].uv[k % 2] /= (float)size[k % 2];
         }
     }
-    model->triangles += count;
-    return weld(m, facets, count, &part) &&
-           kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &model->parts, part));
+    asset->triangles += count;
+    return weld(m, triangles, count, &primitive) &&
+           kerf_allocated(m->context,
+                          KERF_PUSH(m->context->allocator, &asset->primitives, primitive));
 }
 
-/* Both use up the gathered facets. */
-static bool add_parts(maker *m, kerf_range *parts)
+/* Both use up the gathered triangles. */
+static bool add_primitives(asset_maker *m, kerf_range *primitives)
 {
-    sort_facets(m);
-    facet *facets = m->facets.items;
-    parts->first = m->model->parts.count;
+    sort_triangles(m);
+    triangle *triangles = m->triangles.items;
+    primitives->first = m->asset->primitives.count;
     bool ok = true;
-    for (uint32_t first = 0, end = 0; ok && first < m->facets.count; first = end) {
-        while (end < m->facets.count &&
-               compare_surfaces(&facets[end].surface, &facets[first].surface) == 0) {
+    for (uint32_t first = 0, end = 0; ok && first < m->triangles.count; first = end) {
+        while (end < m->triangles.count &&
+               compare_surfaces(&triangles[end].surface, &triangles[first].surface) == 0) {
             end++;
         }
-        ok = add_part(m, facets + first, end - first);
+        ok = add_primitive(m, triangles + first, end - first);
     }
-    parts->count = m->model->parts.count - parts->first;
-    m->facets.count = 0;
+    primitives->count = m->asset->primitives.count - primitives->first;
+    m->triangles.count = 0;
     return ok;
 }
 
-static bool add_volume(maker *m, kerf_model_part *volume)
+static bool add_volume(asset_maker *m, kerf_primitive *volume)
 {
-    sort_facets(m);
-    uint32_t count = m->facets.count;
+    sort_triangles(m);
+    uint32_t count = m->triangles.count;
     for (size_t i = 0; i < (size_t)count * 3; i++) {
-        kerf_vertex *corner = &m->facets.items[i / 3].corners[i % 3];
+        kerf_vertex *corner = &m->triangles.items[i / 3].corners[i % 3];
         memset(corner->normal, 0, sizeof corner->normal);
         memset(corner->uv, 0, sizeof corner->uv);
     }
-    m->facets.count = 0;
-    return weld(m, m->facets.items, count, volume);
+    m->triangles.count = 0;
+    return weld(m, m->triangles.items, count, volume);
 }
 
 /* ---- Colliders ---- */
 
-static bool gather_fragment(maker *m, const kerf_fragment *fragment)
+static bool gather_fragment(asset_maker *m, const kerf_fragment *fragment)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < fragment->triangle_count; i++) {
@@ -255,41 +258,41 @@ static bool gather_fragment(maker *m, const kerf_fragment *fragment)
     return ok;
 }
 
-static bool encloses_volume(const maker *m)
+static bool encloses_volume(const asset_maker *m)
 {
     double volume = 0;
-    for (uint32_t i = 0; i < m->facets.count; i++) {
-        const kerf_vertex *corners = m->facets.items[i].corners;
+    for (uint32_t i = 0; i < m->triangles.count; i++) {
+        const kerf_vertex *corners = m->triangles.items[i].corners;
         double normal[3];
         triangle_normal(normal, corners[0].position, corners[1].position, corners[2].position);
         for (int k = 0; k < 3; k++) {
             volume += normal[k] *
-                      ((double)corners[0].position[k] - m->facets.items->corners->position[k]);
+                      ((double)corners[0].position[k] - m->triangles.items->corners->position[k]);
         }
     }
-    return m->facets.count >= 4 && volume > 0;
+    return m->triangles.count >= 4 && volume > 0;
 }
 
-/* Uses up the gathered facets. */
-static bool push_collider(maker *m)
+/* Uses up the gathered triangles. */
+static bool push_collider(asset_maker *m)
 {
-    kerf_model_part collider = {0};
+    kerf_primitive collider = {0};
     return add_volume(m, &collider) &&
            kerf_allocated(m->context,
-                          KERF_PUSH(m->context->allocator, &m->model->colliders, collider));
+                          KERF_PUSH(m->context->allocator, &m->asset->colliders, collider));
 }
 
-static bool add_collider(maker *m, const kerf_fragment *fragment)
+static bool add_collider(asset_maker *m, const kerf_fragment *fragment)
 {
     if (!gather_fragment(m, fragment)) {
         return false;
     }
     /* A sliver that rounds flat has no hull, and physics engines refuse it. */
     if (!encloses_volume(m)) {
-        m->facets.count = 0;
+        m->triangles.count = 0;
         return true;
     }
-    m->model->convex_colliders++;
+    m->asset->convex_colliders++;
     return push_collider(m);
 }
 
@@ -306,7 +309,7 @@ static int compare_fragments(const void *left, const void *right)
     return 0;
 }
 
-static bool add_world_colliders(maker *m, kerf_world *world)
+static bool add_world_colliders(asset_maker *m, kerf_world *world)
 {
     kerf_context *context = m->context;
     kerf_fragments fragments;
@@ -332,7 +335,7 @@ static bool add_world_colliders(maker *m, kerf_world *world)
 }
 
 /* Curves enclose no volume to split, so their collider is their triangles, drawn or not. */
-static bool add_curve_collider(maker *m, const kerf_entity *entity, kerf_node *node)
+static bool add_curve_collider(asset_maker *m, const kerf_entity *entity, kerf_asset_node *node)
 {
     bool ok = true;
     for (uint32_t i = 0; i < entity->curves.count; i++) {
@@ -341,23 +344,23 @@ static bool add_curve_collider(maker *m, const kerf_entity *entity, kerf_node *n
             ok = gather_triangle(m, curve->vertices.items, &curve->indices.items[at], (surface){0});
         }
     }
-    node->has_curve_collider = m->facets.count > 0;
+    node->has_curve_collider = m->triangles.count > 0;
     return ok && (!node->has_curve_collider || push_collider(m));
 }
 
-static bool add_colliders(maker *m, const kerf_entity *entity, kerf_node *node)
+static bool add_colliders(asset_maker *m, const kerf_entity *entity, kerf_asset_node *node)
 {
     if (!m->options->collision || kerf_entity_is(entity, "func_illusionary")) {
         return true;
     }
-    node->colliders.first = m->model->colliders.count;
+    node->colliders.first = m->asset->colliders.count;
     bool ok = true;
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
         kerf_world *world = kerf_contents_stop_players(contents) ? entity->worlds[contents] : NULL;
         ok = !world || add_world_colliders(m, world);
     }
     ok = ok && add_curve_collider(m, entity, node);
-    node->colliders.count = m->model->colliders.count - node->colliders.first;
+    node->colliders.count = m->asset->colliders.count - node->colliders.first;
     return ok;
 }
 
@@ -375,41 +378,43 @@ static const char *name_of(const kerf_entity *entity, bool is_world)
 }
 
 /* It lasts until the next is added. */
-static kerf_node *add_node(maker *m, const char *stem, const char *suffix)
+static kerf_asset_node *add_node(asset_maker *m, const char *stem, const char *suffix)
 {
     kerf_context *context = m->context;
     char wanted[NODE_NAME_SIZE];
     snprintf(wanted, sizeof wanted, "%.128s%.16s", stem, suffix);
-    if (!kerf_allocated(context, KERF_PUSH(context->allocator, &m->model->nodes, (kerf_node){0}))) {
+    if (!kerf_allocated(context,
+                        KERF_PUSH(context->allocator, &m->asset->nodes, (kerf_asset_node){0}))) {
         return NULL;
     }
-    kerf_node *node = &m->model->nodes.items[m->model->nodes.count - 1];
+    kerf_asset_node *node = &m->asset->nodes.items[m->asset->nodes.count - 1];
     node->name =
         kerf_export_name(context, &m->node_names, wanted, m->options->is_gltf ? "_entity" : NULL);
     return node->name ? node : NULL;
 }
 
-/* Gives the gathered facets to the last node, and to more after it if one mesh cannot hold them. */
-static bool add_meshes(maker *m)
+/* Gives the gathered triangles to the last node, and to more after it if one mesh cannot hold them.
+ */
+static bool add_meshes(asset_maker *m)
 {
-    kerf_node *node = &m->model->nodes.items[m->model->nodes.count - 1];
+    kerf_asset_node *node = &m->asset->nodes.items[m->asset->nodes.count - 1];
     const char *name = node->name;
-    if (!add_parts(m, &node->parts)) {
+    if (!add_primitives(m, &node->primitives)) {
         return false;
     }
-    while (node && m->options->is_gltf && node->parts.count > KERF_MAX_NODE_PARTS) {
-        const kerf_range rest = {node->parts.first + KERF_MAX_NODE_PARTS,
-                                 node->parts.count - KERF_MAX_NODE_PARTS};
-        node->parts.count = KERF_MAX_NODE_PARTS;
+    while (node && m->options->is_gltf && node->primitives.count > KERF_MAX_NODE_PRIMITIVES) {
+        const kerf_range rest = {node->primitives.first + KERF_MAX_NODE_PRIMITIVES,
+                                 node->primitives.count - KERF_MAX_NODE_PRIMITIVES};
+        node->primitives.count = KERF_MAX_NODE_PRIMITIVES;
         node = add_node(m, name, "_more");
         if (node) {
-            node->parts = rest;
+            node->primitives = rest;
         }
     }
     return node != NULL;
 }
 
-static bool find_targets(maker *m, const kerf_document *document)
+static bool find_targets(asset_maker *m, const kerf_document *document)
 {
     KERF_EACH_ENTITY(entity, document)
     {
@@ -428,9 +433,9 @@ static bool find_targets(maker *m, const kerf_document *document)
     return true;
 }
 
-static bool add_entity(maker *m, const kerf_entity *entity, bool is_world)
+static bool add_entity(asset_maker *m, const kerf_entity *entity, bool is_world)
 {
-    kerf_node *node = add_node(m, name_of(entity, is_world), "");
+    kerf_asset_node *node = add_node(m, name_of(entity, is_world), "");
     if (!node) {
         return false;
     }
@@ -454,45 +459,45 @@ static bool add_entity(maker *m, const kerf_entity *entity, bool is_world)
         ok = gather_world(m, entity, contents);
     }
     ok = ok && add_meshes(m) && gather_curves(m, entity);
-    return ok && (m->facets.count == 0 || (add_node(m, name, "_curves") && add_meshes(m)));
+    return ok && (m->triangles.count == 0 || (add_node(m, name, "_curves") && add_meshes(m)));
 }
 
-bool kerf_model_make(kerf_context *context, const kerf_document *document,
-                     const kerf_materials *materials, const kerf_model_options *options,
-                     kerf_model *model)
+bool kerf_asset_make(kerf_context *context, const kerf_document *document,
+                     const kerf_materials *materials, const kerf_asset_options *options,
+                     kerf_asset *asset)
 {
-    *model = (kerf_model){0};
-    maker m = {context, materials, options, model,
-               .finisher = {context, materials, options, .model = model}};
-    bool ok = kerf_finisher_begin(&m.finisher) && find_targets(&m, document);
+    *asset = (kerf_asset){0};
+    asset_maker m = {context, materials, options, asset,
+                     .table = {context, materials, options, .asset = asset}};
+    bool ok = kerf_material_table_begin(&m.table) && find_targets(&m, document);
     KERF_EACH_ENTITY(entity, document)
     {
         kerf_context_progress(context, "writing", 0, 0);
         ok = ok && add_entity(&m, entity, entity == kerf_document_world(document));
     }
-    kerf_finisher_end(&m.finisher);
+    kerf_material_table_end(&m.table);
     kerf_lookup_release(context->allocator, &m.node_names);
     kerf_lookup_release(context->allocator, &m.targets);
-    KERF_RELEASE(context->allocator, &m.facets);
+    KERF_RELEASE(context->allocator, &m.triangles);
     return ok;
 }
 
-void kerf_model_release(const kerf_allocator *allocator, kerf_model *model)
+void kerf_asset_release(const kerf_allocator *allocator, kerf_asset *asset)
 {
-    for (uint32_t i = 0; i < model->sources.count; i++) {
-        kerf_image_release(allocator, &model->sources.items[i].image);
+    for (uint32_t i = 0; i < asset->sources.count; i++) {
+        kerf_image_release(allocator, &asset->sources.items[i].image);
     }
-    for (uint32_t i = 0; i < model->finishes.count; i++) {
-        kerf_text_free(allocator, model->finishes.items[i].name);
+    for (uint32_t i = 0; i < asset->materials.count; i++) {
+        kerf_text_free(allocator, asset->materials.items[i].name);
     }
-    for (uint32_t i = 0; i < model->nodes.count; i++) {
-        kerf_text_free(allocator, model->nodes.items[i].name);
+    for (uint32_t i = 0; i < asset->nodes.count; i++) {
+        kerf_text_free(allocator, asset->nodes.items[i].name);
     }
-    KERF_RELEASE(allocator, &model->sources);
-    KERF_RELEASE(allocator, &model->nodes);
-    KERF_RELEASE(allocator, &model->parts);
-    KERF_RELEASE(allocator, &model->colliders);
-    KERF_RELEASE(allocator, &model->finishes);
-    KERF_RELEASE(allocator, &model->vertices);
-    KERF_RELEASE(allocator, &model->indices);
+    KERF_RELEASE(allocator, &asset->sources);
+    KERF_RELEASE(allocator, &asset->nodes);
+    KERF_RELEASE(allocator, &asset->primitives);
+    KERF_RELEASE(allocator, &asset->colliders);
+    KERF_RELEASE(allocator, &asset->materials);
+    KERF_RELEASE(allocator, &asset->vertices);
+    KERF_RELEASE(allocator, &asset->indices);
 }

@@ -9,91 +9,94 @@
 #include "text/text.h"
 
 /* Godot drops a mesh's surfaces past this many. */
-#define KERF_MAX_NODE_PARTS 256
+#define KERF_MAX_NODE_PRIMITIVES 256
 
 /* One of the level's materials. All zero: no triangle has it. */
-typedef struct kerf_finish_source {
+typedef struct kerf_material_source {
     const char *name;
     uint32_t hints; /* that its name brings */
     kerf_image image;
-    uint32_t image_number; /* among the file's */
-    uint32_t last_finish;  /* from 1 */
-} kerf_finish_source;
+    uint32_t image_number;  /* among the file's */
+    uint32_t last_material; /* from 1 */
+} kerf_material_source;
 
 /* A material of the file. */
-typedef struct kerf_finish {
+typedef struct kerf_asset_material {
     char *name; /* never empty, and no other has it */
-    const kerf_finish_source *source;
+    const kerf_material_source *source;
     kerf_look look;
     float colour[3];   /* for want of an image */
     uint32_t previous; /* the one before it with the same source, from 1 */
-} kerf_finish;
+} kerf_asset_material;
 
-/* Its image, unless it has none or an earlier finish has the same. */
-static inline const kerf_image *kerf_finish_new_image(const kerf_finish *finish)
+/* Its image, unless it has none or an earlier material has the same. */
+static inline const kerf_image *
+kerf_asset_material_new_image(const kerf_asset_material *asset_material)
 {
-    return finish->source->image.path && finish->previous == 0 ? &finish->source->image : NULL;
+    return asset_material->source->image.path && asset_material->previous == 0
+               ? &asset_material->source->image
+               : NULL;
 }
 
-/* Triangles of one finish. Its indices count from its own first vertex. */
-typedef struct kerf_model_part {
-    uint32_t finish;
+/* Triangles of one material. Its indices count from its own first vertex. */
+typedef struct kerf_primitive {
+    uint32_t asset_material;
     kerf_range vertices, indices;
-} kerf_model_part;
+} kerf_primitive;
 
-typedef struct kerf_node {
+typedef struct kerf_asset_node {
     char *name;
     const kerf_entity
-        *entity; /* NULL: a child of the last that has one, with curves or more parts */
+        *entity; /* NULL: a child of the last that has one, with curves or more primitives */
     const kerf_entity *target; /* that its "target" key names, or NULL */
     double origin[3];          /* scaled, in the file's axes */
-    kerf_range parts;
+    kerf_range primitives;
     kerf_range colliders;
     bool has_curve_collider; /* its last, which is a triangle mesh where the others are convex */
-    kerf_model_part volume;  /* of its triggers, with positions alone */
-} kerf_node;
+    kerf_primitive volume;   /* of its triggers, with positions alone */
+} kerf_asset_node;
 
-typedef struct kerf_model_options {
+typedef struct kerf_asset_options {
     double scale;
     kerf_texture_folders textures;
     /* Y is up, positions count from their nodes' origins, and names and meshes are fit for Godot.
      */
     bool is_gltf;
     bool collision;
-} kerf_model_options;
+} kerf_asset_options;
 
-typedef struct kerf_model {
-    KERF_ARRAY(kerf_node) nodes;
-    KERF_ARRAY(kerf_model_part) parts;
-    KERF_ARRAY(kerf_model_part) colliders;  /* with positions alone */
-    KERF_ARRAY(kerf_finish_source) sources; /* by the index of the material's name */
-    KERF_ARRAY(kerf_finish) finishes;
+typedef struct kerf_asset {
+    KERF_ARRAY(kerf_asset_node) nodes;
+    KERF_ARRAY(kerf_primitive) primitives;
+    KERF_ARRAY(kerf_primitive) colliders;     /* with positions alone */
+    KERF_ARRAY(kerf_material_source) sources; /* by the index of the material's name */
+    KERF_ARRAY(kerf_asset_material) materials;
     uint32_t image_count;
     KERF_ARRAY(kerf_vertex) vertices;
     KERF_ARRAY(uint32_t) indices;
-    uint32_t triangles; /* in all parts */
+    uint32_t triangles; /* in all primitives */
     uint32_t convex_colliders;
-} kerf_model;
+} kerf_asset;
 
-/* Release the model whatever the result. */
-bool kerf_model_make(kerf_context *context, const kerf_document *document,
-                     const kerf_materials *materials, const kerf_model_options *options,
-                     kerf_model *model);
-void kerf_model_release(const kerf_allocator *allocator, kerf_model *model);
+/* Release the asset whatever the result. */
+bool kerf_asset_make(kerf_context *context, const kerf_document *document,
+                     const kerf_materials *materials, const kerf_asset_options *options,
+                     kerf_asset *asset);
+void kerf_asset_release(const kerf_allocator *allocator, kerf_asset *asset);
 
-static inline const kerf_vertex *kerf_part_corner(const kerf_model *model,
-                                                  const kerf_model_part *part, uint32_t corner)
+static inline const kerf_vertex *
+kerf_primitive_corner(const kerf_asset *asset, const kerf_primitive *primitive, uint32_t corner)
 {
-    uint32_t index = model->indices.items[part->indices.first + corner];
-    return &model->vertices.items[part->vertices.first + index];
+    uint32_t index = asset->indices.items[primitive->indices.first + corner];
+    return &asset->vertices.items[primitive->vertices.first + index];
 }
 
 /* ---- Writers: a lack of memory sticks to the buffer ---- */
 
-void kerf_write_glb(const kerf_model *model, kerf_buffer *out);
-void kerf_write_stl(const kerf_model *model, kerf_buffer *out);
-void kerf_write_obj(const kerf_model *model, const char *mtl_name, kerf_buffer *out);
+void kerf_write_glb(const kerf_asset *asset, kerf_buffer *out);
+void kerf_write_stl(const kerf_asset *asset, kerf_buffer *out);
+void kerf_write_obj(const kerf_asset *asset, const char *mtl_name, kerf_buffer *out);
 /* `folder` is the file's own, from the root. */
-void kerf_write_mtl(const kerf_model *model, const char *folder, kerf_buffer *out);
+void kerf_write_mtl(const kerf_asset *asset, const char *folder, kerf_buffer *out);
 
 #endif

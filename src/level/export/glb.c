@@ -3,8 +3,8 @@
  * nodes and meshes come after all the others. */
 #include "level/export/asset.h"
 
-#include "level/export/glb_materials.h"
 #include "level/document/facing.h"
+#include "level/export/glb_materials.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ enum {
 };
 
 typedef struct glb_writer {
-    const kerf_model *model;
+    const kerf_asset *asset;
     kerf_json_writer json;
     kerf_buffer binary;
 } glb_writer;
@@ -39,11 +39,11 @@ static void pad(kerf_buffer *buffer, const char filler[3])
     kerf_buffer_add(buffer, filler, (4 - buffer->bytes.count % 4) % 4);
 }
 
-static void put_bounds(glb_writer *w, const kerf_model_part *part)
+static void put_bounds(glb_writer *w, const kerf_primitive *primitive)
 {
     double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < part->vertices.count; i++) {
-        const float *position = w->model->vertices.items[part->vertices.first + i].position;
+    for (uint32_t i = 0; i < primitive->vertices.count; i++) {
+        const float *position = w->asset->vertices.items[primitive->vertices.first + i].position;
         for (int k = 0; k < 3; k++) {
             low[k] = KERF_MIN(low[k], position[k]);
             high[k] = KERF_MAX(high[k], position[k]);
@@ -55,37 +55,37 @@ static void put_bounds(glb_writer *w, const kerf_model_part *part)
 
 /* ---- Nodes ---- */
 
-/* Those with its curves, and with the parts that its own mesh has no room for. */
-static uint32_t count_mesh_children(const kerf_model *model, uint32_t node)
+/* Those with its curves, and with the primitives that its own mesh has no room for. */
+static uint32_t count_mesh_children(const kerf_asset *asset, uint32_t node)
 {
     uint32_t end = node + 1;
-    while (end < model->nodes.count && !model->nodes.items[end].entity) {
+    while (end < asset->nodes.count && !asset->nodes.items[end].entity) {
         end++;
     }
     return end - node - 1;
 }
 
 /* As data, since importers draw any mesh that a node has. */
-static void put_volume(glb_writer *w, const kerf_model_part *volume)
+static void put_volume(glb_writer *w, const kerf_primitive *volume)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_object(json, VOLUME_KEY);
     put_bounds(w, volume);
     kerf_json_open_array(json, "positions");
     for (uint32_t i = 0; i < volume->vertices.count * 3; i++) {
-        const kerf_vertex *vertex = &w->model->vertices.items[volume->vertices.first + i / 3];
+        const kerf_vertex *vertex = &w->asset->vertices.items[volume->vertices.first + i / 3];
         kerf_json_put_number(json, NULL, vertex->position[i % 3]);
     }
     kerf_json_close_array(json);
     kerf_json_open_array(json, "indices");
     for (uint32_t i = 0; i < volume->indices.count; i++) {
-        kerf_json_put_number(json, NULL, w->model->indices.items[volume->indices.first + i]);
+        kerf_json_put_number(json, NULL, w->asset->indices.items[volume->indices.first + i]);
     }
     kerf_json_close_array(json);
     kerf_json_close_object(json);
 }
 
-static void put_extras(glb_writer *w, const kerf_node *node)
+static void put_extras(glb_writer *w, const kerf_asset_node *node)
 {
     kerf_json_open_object(&w->json, "extras");
     for (uint32_t i = 0; i < node->entity->keys.count; i++) {
@@ -101,7 +101,7 @@ static void put_extras(glb_writer *w, const kerf_node *node)
 }
 
 /* An entity with brushes or curves has them in place already, and its angles say how it moves. */
-static void put_facing(glb_writer *w, const kerf_node *node)
+static void put_facing(glb_writer *w, const kerf_asset_node *node)
 {
     const kerf_entity *entity = node->entity;
     double turn[4];
@@ -116,8 +116,8 @@ static void put_facing(glb_writer *w, const kerf_node *node)
 
 static void put_children(glb_writer *w, uint32_t node)
 {
-    const kerf_range colliders = w->model->nodes.items[node].colliders;
-    uint32_t meshes = count_mesh_children(w->model, node);
+    const kerf_range colliders = w->asset->nodes.items[node].colliders;
+    uint32_t meshes = count_mesh_children(w->asset, node);
     if (meshes == 0 && colliders.count == 0) {
         return;
     }
@@ -126,12 +126,12 @@ static void put_children(glb_writer *w, uint32_t node)
         kerf_json_put_number(&w->json, NULL, node + 1 + i);
     }
     for (uint32_t i = 0; i < colliders.count; i++) {
-        kerf_json_put_number(&w->json, NULL, w->model->nodes.count + colliders.first + i);
+        kerf_json_put_number(&w->json, NULL, w->asset->nodes.count + colliders.first + i);
     }
     kerf_json_close_array(&w->json);
 }
 
-static void put_collider_nodes(glb_writer *w, const kerf_node *owner, uint32_t first_mesh)
+static void put_collider_nodes(glb_writer *w, const kerf_asset_node *owner, uint32_t first_mesh)
 {
     for (uint32_t i = 0; i < owner->colliders.count; i++) {
         char name[256];
@@ -152,11 +152,11 @@ static void put_nodes(glb_writer *w)
     kerf_json_writer *json = &w->json;
     kerf_json_open_array(json, "nodes");
     uint32_t mesh = 0;
-    for (uint32_t i = 0; i < w->model->nodes.count; i++) {
-        const kerf_node *node = &w->model->nodes.items[i];
+    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
+        const kerf_asset_node *node = &w->asset->nodes.items[i];
         kerf_json_open_object(json, NULL);
         kerf_json_put_string(json, "name", node->name);
-        if (node->parts.count > 0) {
+        if (node->primitives.count > 0) {
             kerf_json_put_number(json, "mesh", mesh++);
         }
         if (node->origin[0] != 0 || node->origin[1] != 0 || node->origin[2] != 0) {
@@ -169,8 +169,8 @@ static void put_nodes(glb_writer *w)
         }
         kerf_json_close_object(json);
     }
-    for (uint32_t i = 0; i < w->model->nodes.count; i++) {
-        put_collider_nodes(w, &w->model->nodes.items[i], mesh);
+    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
+        put_collider_nodes(w, &w->asset->nodes.items[i], mesh);
     }
     kerf_json_close_array(json);
 }
@@ -182,8 +182,8 @@ static void put_scene(glb_writer *w)
     kerf_json_open_array(json, "scenes");
     kerf_json_open_object(json, NULL);
     kerf_json_open_array(json, "nodes");
-    for (uint32_t i = 0; i < w->model->nodes.count; i++) {
-        if (w->model->nodes.items[i].entity) {
+    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
+        if (w->asset->nodes.items[i].entity) {
             kerf_json_put_number(json, NULL, i);
         }
     }
@@ -194,24 +194,24 @@ static void put_scene(glb_writer *w)
 
 /* ---- Meshes ---- */
 
-static void put_primitive(glb_writer *w, uint32_t part)
+static void put_primitive(glb_writer *w, uint32_t primitive)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_object(json, NULL);
     kerf_json_open_object(json, "attributes");
-    kerf_json_put_number(json, "POSITION", 4.0 * part);
-    kerf_json_put_number(json, "NORMAL", 4.0 * part + 1);
-    kerf_json_put_number(json, "TEXCOORD_0", 4.0 * part + 2);
+    kerf_json_put_number(json, "POSITION", 4.0 * primitive);
+    kerf_json_put_number(json, "NORMAL", 4.0 * primitive + 1);
+    kerf_json_put_number(json, "TEXCOORD_0", 4.0 * primitive + 2);
     kerf_json_close_object(json);
-    kerf_json_put_number(json, "indices", 4.0 * part + 3);
-    kerf_json_put_number(json, "material", w->model->parts.items[part].finish);
+    kerf_json_put_number(json, "indices", 4.0 * primitive + 3);
+    kerf_json_put_number(json, "material", w->asset->primitives.items[primitive].asset_material);
     kerf_json_close_object(json);
 }
 
 static void put_collider_mesh(glb_writer *w, uint32_t collider)
 {
     kerf_json_writer *json = &w->json;
-    double accessor = 4.0 * w->model->parts.count + 2.0 * collider;
+    double accessor = 4.0 * w->asset->primitives.count + 2.0 * collider;
     kerf_json_open_object(json, NULL);
     kerf_json_open_array(json, "primitives");
     kerf_json_open_object(json, NULL);
@@ -228,20 +228,20 @@ static void put_meshes(glb_writer *w)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_array(json, "meshes");
-    for (uint32_t i = 0; i < w->model->nodes.count; i++) {
-        const kerf_node *node = &w->model->nodes.items[i];
-        if (node->parts.count > 0) {
+    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
+        const kerf_asset_node *node = &w->asset->nodes.items[i];
+        if (node->primitives.count > 0) {
             kerf_json_open_object(json, NULL);
             kerf_json_put_string(json, "name", node->name);
             kerf_json_open_array(json, "primitives");
-            for (uint32_t part = 0; part < node->parts.count; part++) {
-                put_primitive(w, node->parts.first + part);
+            for (uint32_t primitive = 0; primitive < node->primitives.count; primitive++) {
+                put_primitive(w, node->primitives.first + primitive);
             }
             kerf_json_close_array(json);
             kerf_json_close_object(json);
         }
     }
-    for (uint32_t i = 0; i < w->model->colliders.count; i++) {
+    for (uint32_t i = 0; i < w->asset->colliders.count; i++) {
         put_collider_mesh(w, i);
     }
     kerf_json_close_array(json);
@@ -249,8 +249,8 @@ static void put_meshes(glb_writer *w)
 
 typedef enum accessor_kind { POSITIONS, NORMALS, TEXTURE_COORDINATES, INDICES } accessor_kind;
 
-/* `place` counts the parts and then the colliders. */
-static void put_accessor(glb_writer *w, const kerf_model_part *part, uint32_t place,
+/* `place` counts the primitives and then the colliders. */
+static void put_accessor(glb_writer *w, const kerf_primitive *primitive, uint32_t place,
                          accessor_kind kind)
 {
     static const char *const types[] = {"VEC3", "VEC3", "VEC2", "SCALAR"};
@@ -262,26 +262,27 @@ static void put_accessor(glb_writer *w, const kerf_model_part *part, uint32_t pl
     kerf_json_put_number(json, "bufferView", 2.0 * place + is_index);
     kerf_json_put_number(json, "byteOffset", offsets[kind]);
     kerf_json_put_number(json, "componentType", is_index ? GL_UNSIGNED_INT : GL_FLOAT);
-    kerf_json_put_number(json, "count", (is_index ? part->indices : part->vertices).count);
+    kerf_json_put_number(json, "count",
+                         (is_index ? primitive->indices : primitive->vertices).count);
     kerf_json_put_string(json, "type", types[kind]);
     if (kind == POSITIONS) {
-        put_bounds(w, part);
+        put_bounds(w, primitive);
     }
     kerf_json_close_object(json);
 }
 
 static void put_accessors(glb_writer *w)
 {
-    const kerf_model *model = w->model;
+    const kerf_asset *asset = w->asset;
     kerf_json_open_array(&w->json, "accessors");
-    for (uint32_t i = 0; i < model->parts.count; i++) {
+    for (uint32_t i = 0; i < asset->primitives.count; i++) {
         for (accessor_kind kind = POSITIONS; kind <= INDICES; kind++) {
-            put_accessor(w, &model->parts.items[i], i, kind);
+            put_accessor(w, &asset->primitives.items[i], i, kind);
         }
     }
-    for (uint32_t i = 0; i < model->colliders.count; i++) {
-        put_accessor(w, &model->colliders.items[i], model->parts.count + i, POSITIONS);
-        put_accessor(w, &model->colliders.items[i], model->parts.count + i, INDICES);
+    for (uint32_t i = 0; i < asset->colliders.count; i++) {
+        put_accessor(w, &asset->colliders.items[i], asset->primitives.count + i, POSITIONS);
+        put_accessor(w, &asset->colliders.items[i], asset->primitives.count + i, INDICES);
     }
     kerf_json_close_array(&w->json);
 }
@@ -304,33 +305,33 @@ static void put_view(glb_writer *w, uint32_t start, uint32_t target, uint32_t st
 }
 
 /* Keeps the first `stride` bytes of each vertex. */
-static void put_part_views(glb_writer *w, const kerf_model_part *part, uint32_t stride)
+static void put_part_views(glb_writer *w, const kerf_primitive *primitive, uint32_t stride)
 {
     uint32_t start = w->binary.bytes.count;
-    for (uint32_t i = 0; i < part->vertices.count; i++) {
-        kerf_buffer_add_words(&w->binary, &w->model->vertices.items[part->vertices.first + i],
+    for (uint32_t i = 0; i < primitive->vertices.count; i++) {
+        kerf_buffer_add_words(&w->binary, &w->asset->vertices.items[primitive->vertices.first + i],
                               stride / 4);
     }
     put_view(w, start, GL_ARRAY_BUFFER, stride);
     start = w->binary.bytes.count;
-    kerf_buffer_add_words(&w->binary, w->model->indices.items + part->indices.first,
-                          part->indices.count);
+    kerf_buffer_add_words(&w->binary, w->asset->indices.items + primitive->indices.first,
+                          primitive->indices.count);
     put_view(w, start, GL_ELEMENT_ARRAY_BUFFER, 0);
 }
 
 static void put_buffer(glb_writer *w)
 {
-    const kerf_model *model = w->model;
+    const kerf_asset *asset = w->asset;
     kerf_json_writer *json = &w->json;
     kerf_json_open_array(json, "bufferViews");
-    for (uint32_t i = 0; i < model->parts.count; i++) {
-        put_part_views(w, &model->parts.items[i], sizeof(kerf_vertex));
+    for (uint32_t i = 0; i < asset->primitives.count; i++) {
+        put_part_views(w, &asset->primitives.items[i], sizeof(kerf_vertex));
     }
-    for (uint32_t i = 0; i < model->colliders.count; i++) {
-        put_part_views(w, &model->colliders.items[i], offsetof(kerf_vertex, normal));
+    for (uint32_t i = 0; i < asset->colliders.count; i++) {
+        put_part_views(w, &asset->colliders.items[i], offsetof(kerf_vertex, normal));
     }
-    for (uint32_t i = 0; i < model->finishes.count; i++) {
-        const kerf_image *image = kerf_finish_new_image(&model->finishes.items[i]);
+    for (uint32_t i = 0; i < asset->materials.count; i++) {
+        const kerf_image *image = kerf_asset_material_new_image(&asset->materials.items[i]);
         if (image) {
             uint32_t start = w->binary.bytes.count;
             kerf_buffer_add(&w->binary, image->bytes.items, image->bytes.count);
@@ -359,14 +360,14 @@ static void put_gltf(glb_writer *w)
     put_scene(w);
     put_nodes(w);
     /* glTF allows no empty list. */
-    if (w->model->parts.count > 0 || w->model->colliders.count > 0) {
+    if (w->asset->primitives.count > 0 || w->asset->colliders.count > 0) {
         put_meshes(w);
         put_accessors(w);
         put_buffer(w);
     }
-    if (w->model->parts.count > 0) {
-        kerf_glb_put_materials(json, w->model,
-                               2 * (w->model->parts.count + w->model->colliders.count));
+    if (w->asset->primitives.count > 0) {
+        kerf_glb_put_materials(json, w->asset,
+                               2 * (w->asset->primitives.count + w->asset->colliders.count));
     }
     kerf_json_close_object(json);
 }
@@ -377,9 +378,9 @@ static void add_chunk(kerf_buffer *out, uint32_t type, const kerf_buffer *chunk)
     kerf_buffer_add(out, chunk->bytes.items, chunk->bytes.count);
 }
 
-void kerf_write_glb(const kerf_model *model, kerf_buffer *out)
+void kerf_write_glb(const kerf_asset *asset, kerf_buffer *out)
 {
-    glb_writer w = {.model = model, .binary = {.allocator = out->allocator}};
+    glb_writer w = {.asset = asset, .binary = {.allocator = out->allocator}};
     kerf_buffer text = {.allocator = out->allocator};
     kerf_json_writer_begin(&w.json, &text);
     put_gltf(&w);

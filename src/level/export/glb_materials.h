@@ -5,7 +5,7 @@
 #include "level/export/asset.h"
 #include "text/json.h"
 
-/* For a model that has finishes. Its images' buffer views run on from `first_view`. */
-void kerf_glb_put_materials(kerf_json_writer *json, const kerf_model *model, uint32_t first_view);
+/* For a asset that has materials. Its images' buffer views run on from `first_view`. */
+void kerf_glb_put_materials(kerf_json_writer *json, const kerf_asset *asset, uint32_t first_view);
 
 #endif

@@ -5,24 +5,24 @@
 
 #include "level/export/asset.h"
 
-typedef struct kerf_finisher {
+typedef struct kerf_material_table {
     kerf_context *context;
     const kerf_materials *materials;
-    const kerf_model_options *options;
-    kerf_model *model;
-    kerf_lookup names; /* of the finishes so far */
-} kerf_finisher;
+    const kerf_asset_options *options;
+    kerf_asset *asset;
+    kerf_lookup names; /* of the materials so far */
+} kerf_material_table;
 
-/* Makes the model's table of sources, with a place for each of the level's materials. */
-bool kerf_finisher_begin(kerf_finisher *finisher);
-void kerf_finisher_end(kerf_finisher *finisher);
+/* Makes the asset's table of sources, with a place for each of the level's materials. */
+bool kerf_material_table_begin(kerf_material_table *table);
+void kerf_material_table_end(kerf_material_table *table);
 
 /* `material` has its hints. It finds the material's image when it is first asked. */
-bool kerf_finisher_look(kerf_finisher *finisher, uint32_t material, double opacity,
-                        kerf_look *look);
+bool kerf_material_table_look(kerf_material_table *table, uint32_t material, double opacity,
+                              kerf_look *look);
 
-/* The place among the model's finishes of a material with a look that the above gave it. */
-bool kerf_finisher_add(kerf_finisher *finisher, uint32_t material, kerf_look look,
-                       uint32_t *finish);
+/* The place among the asset's materials of a material with a look that the above gave it. */
+bool kerf_material_table_add(kerf_material_table *table, uint32_t material, kerf_look look,
+                             uint32_t *asset_material);
 
 #endif

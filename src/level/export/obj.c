@@ -56,7 +56,7 @@ enum { POSITION, TEXTURE, NORMAL, LIST_COUNT };
 
 /* Each list holds a value once in each object, so that faces which meet share their corners. */
 typedef struct obj_writer {
-    const kerf_model *model;
+    const kerf_asset *asset;
     kerf_buffer *out;
     kerf_lookup numbers[LIST_COUNT];
     uint32_t counts[LIST_COUNT];
@@ -84,11 +84,11 @@ static uint32_t number_of(obj_writer *w, const kerf_vertex *vertex, int list)
     return entry->number;
 }
 
-static void add_faces(obj_writer *w, const kerf_model_part *part)
+static void add_faces(obj_writer *w, const kerf_primitive *primitive)
 {
-    add_name(w->out, "usemtl ", w->model->finishes.items[part->finish].name);
-    for (uint32_t i = 0; i < part->indices.count && !w->out->failed; i++) {
-        const kerf_vertex *corner = kerf_part_corner(w->model, part, i);
+    add_name(w->out, "usemtl ", w->asset->materials.items[primitive->asset_material].name);
+    for (uint32_t i = 0; i < primitive->indices.count && !w->out->failed; i++) {
+        const kerf_vertex *corner = kerf_primitive_corner(w->asset, primitive, i);
         char text[48];
         snprintf(text, sizeof text, "%s %u/%u/%u%s", i % 3 == 0 ? "f" : "",
                  number_of(w, corner, POSITION), number_of(w, corner, TEXTURE),
@@ -97,32 +97,32 @@ static void add_faces(obj_writer *w, const kerf_model_part *part)
     }
 }
 
-static void add_object(obj_writer *w, const kerf_node *node)
+static void add_object(obj_writer *w, const kerf_asset_node *node)
 {
-    const kerf_model_part *parts = w->model->parts.items + node->parts.first;
-    const kerf_range last = parts[node->parts.count - 1].vertices;
+    const kerf_primitive *primitives = w->asset->primitives.items + node->primitives.first;
+    const kerf_range last = primitives[node->primitives.count - 1].vertices;
     add_name(w->out, "o ", node->name);
     for (int list = 0; list < LIST_COUNT; list++) {
-        for (uint32_t i = parts[0].vertices.first; i < last.first + last.count; i++) {
-            number_of(w, &w->model->vertices.items[i], list);
+        for (uint32_t i = primitives[0].vertices.first; i < last.first + last.count; i++) {
+            number_of(w, &w->asset->vertices.items[i], list);
         }
     }
-    for (uint32_t i = 0; i < node->parts.count; i++) {
-        add_faces(w, &parts[i]);
+    for (uint32_t i = 0; i < node->primitives.count; i++) {
+        add_faces(w, &primitives[i]);
     }
     for (int list = 0; list < LIST_COUNT; list++) {
         kerf_lookup_release(w->out->allocator, &w->numbers[list]);
     }
 }
 
-void kerf_write_obj(const kerf_model *model, const char *mtl_name, kerf_buffer *out)
+void kerf_write_obj(const kerf_asset *asset, const char *mtl_name, kerf_buffer *out)
 {
-    obj_writer w = {.model = model, .out = out};
+    obj_writer w = {.asset = asset, .out = out};
     kerf_buffer_add_text(out, "# Kerf " KERF_VERSION ". Z is up.\n");
     add_statement(out, "mtllib ", mtl_name);
-    for (uint32_t i = 0; i < model->nodes.count; i++) {
-        if (model->nodes.items[i].parts.count > 0) {
-            add_object(&w, &model->nodes.items[i]);
+    for (uint32_t i = 0; i < asset->nodes.count; i++) {
+        if (asset->nodes.items[i].primitives.count > 0) {
+            add_object(&w, &asset->nodes.items[i]);
         }
     }
 }
@@ -142,22 +142,22 @@ static void add_image_path(kerf_buffer *out, const char *keyword, const char *fo
     kerf_buffer_release(&way);
 }
 
-void kerf_write_mtl(const kerf_model *model, const char *folder, kerf_buffer *out)
+void kerf_write_mtl(const kerf_asset *asset, const char *folder, kerf_buffer *out)
 {
     static const float white[3] = {1, 1, 1};
     kerf_buffer_add_text(out, "# Kerf " KERF_VERSION "\n");
-    for (uint32_t i = 0; i < model->finishes.count; i++) {
-        const kerf_finish *finish = &model->finishes.items[i];
-        add_name(out, "\nnewmtl ", finish->name);
-        const kerf_image *image = &finish->source->image;
-        add_numbers(out, "Kd", image->path ? white : finish->colour, 3);
+    for (uint32_t i = 0; i < asset->materials.count; i++) {
+        const kerf_asset_material *asset_material = &asset->materials.items[i];
+        add_name(out, "\nnewmtl ", asset_material->name);
+        const kerf_image *image = &asset_material->source->image;
+        add_numbers(out, "Kd", image->path ? white : asset_material->colour, 3);
         if (image->path) {
             add_image_path(out, "map_Kd ", folder, image->path);
         }
-        if (finish->look.opacity < 1) {
-            add_numbers(out, "d", &finish->look.opacity, 1);
+        if (asset_material->look.opacity < 1) {
+            add_numbers(out, "d", &asset_material->look.opacity, 1);
         }
-        if (image->path && finish->look.mode != KERF_OPAQUE && image->alpha >= KERF_HOLES &&
+        if (image->path && asset_material->look.mode != KERF_OPAQUE && image->alpha >= KERF_HOLES &&
             !image->has_key_colour) {
             add_image_path(out, "map_d ", folder, image->path);
         }

@@ -71,6 +71,6 @@ bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_
         }
     }
     kerf_item_make_solid(&world->root);
-    kerf_builder builder = {.context = context, .document = solid};
-    return ok && kerf_builder_open(&builder, world, KERF_SOLID) && kerf_builder_update(&builder);
+    kerf_build build = {.context = context, .document = solid};
+    return ok && kerf_build_open_world(&build, world, KERF_SOLID) && kerf_build_update(&build);
 }

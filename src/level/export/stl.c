@@ -4,12 +4,13 @@
 
 #include <string.h>
 
-static void add_facet(const kerf_model *model, const kerf_model_part *part, uint32_t first,
+static void add_facet(const kerf_asset *asset, const kerf_primitive *primitive, uint32_t first,
                       kerf_buffer *out)
 {
     float values[4][3];
     for (uint32_t i = 0; i < 3; i++) {
-        memcpy(values[i + 1], kerf_part_corner(model, part, first + i)->position, sizeof *values);
+        memcpy(values[i + 1], kerf_primitive_corner(asset, primitive, first + i)->position,
+               sizeof *values);
     }
     /* The corners' own normal would be a curve's smooth one. */
     double normal[3];
@@ -22,16 +23,16 @@ static void add_facet(const kerf_model *model, const kerf_model_part *part, uint
     kerf_buffer_add(out, "\0", 2);
 }
 
-void kerf_write_stl(const kerf_model *model, kerf_buffer *out)
+void kerf_write_stl(const kerf_asset *asset, kerf_buffer *out)
 {
     /* It must not start with "solid", which marks the text form. */
     static const char header[80] = "Kerf " KERF_VERSION;
     kerf_buffer_add(out, header, sizeof header);
-    kerf_buffer_add_words(out, &model->triangles, 1);
-    for (uint32_t i = 0; i < model->parts.count; i++) {
-        const kerf_model_part *part = &model->parts.items[i];
-        for (uint32_t first = 0; first < part->indices.count; first += 3) {
-            add_facet(model, part, first, out);
+    kerf_buffer_add_words(out, &asset->triangles, 1);
+    for (uint32_t i = 0; i < asset->primitives.count; i++) {
+        const kerf_primitive *primitive = &asset->primitives.items[i];
+        for (uint32_t first = 0; first < primitive->indices.count; first += 3) {
+            add_facet(asset, primitive, first, out);
         }
     }
 }

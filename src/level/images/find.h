@@ -1,4 +1,4 @@
-/* Materials' images: textures.c finds them in folders, and images.c reads them. */
+/* Materials' images: find.c looks for them in folders, and decode.c reads them. */
 #ifndef KERF_LEVEL_IMAGES_FIND_H
 #define KERF_LEVEL_IMAGES_FIND_H
 

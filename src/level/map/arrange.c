@@ -32,7 +32,7 @@ bool kerf_map_set_origin(kerf_context *context, kerf_entity *entity, const kerf_
     kerf_status status = KERF_OUT_OF_RANGE;
     for (uint32_t grid = KERF_DEFAULT_GRID;
          status == KERF_OUT_OF_RANGE && grid >= KERF_COARSEST_MAP_GRID; grid /= 2) {
-        status = kerf_lone_world(context->allocator, grid, &brush->desc, &world);
+        status = kerf_world_of_one_brush(context->allocator, grid, &brush->desc, &world);
     }
     if (status == KERF_OK) {
         centre_of_bounds(kerf_world_mesh(world), centre);

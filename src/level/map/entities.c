@@ -14,9 +14,9 @@
 /* In the dialect of the brush that it was made from, or else of the file's first. */
 static kerf_source_brush model_for(const kerf_document *document, const kerf_item *brush)
 {
-    const kerf_source_brush *kin = kerf_map_kin_of(document, brush);
-    if (kin) {
-        return *kin;
+    const kerf_source_brush *original = kerf_map_source_of(document, brush);
+    if (original) {
+        return *original;
     }
     const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
     kerf_source_brush like = {.dialect = KERF_VALVE};
@@ -186,8 +186,8 @@ static bool provide_layer(const kerf_map_writer *writer, const kerf_map_plan *pl
 static const kerf_entity *former_entity(const kerf_map_writer *writer, const kerf_map_plan *plan,
                                         const kerf_item *brush)
 {
-    const kerf_source_brush *kin = kerf_map_kin_of(writer->document, brush);
-    const kerf_entity *entity = kin ? kerf_map_plan_entity(plan, kin->entity_end) : NULL;
+    const kerf_source_brush *original = kerf_map_source_of(writer->document, brush);
+    const kerf_entity *entity = original ? kerf_map_plan_entity(plan, original->entity_end) : NULL;
     bool suits = entity && !kerf_entity_is(entity, "worldspawn") &&
                  !kerf_map_needs_illusionary_class(writer, brush);
     return suits ? entity : NULL;

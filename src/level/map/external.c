@@ -176,7 +176,7 @@ static bool read_external(kerf_context *context, kerf_map_file *file, const char
     return ok;
 }
 
-bool kerf_map_bring_in(kerf_context *context, const kerf_map_file *file, kerf_entity *entity)
+bool kerf_map_import_external(kerf_context *context, const kerf_map_file *file, kerf_entity *entity)
 {
     const char *name = kerf_entity_get(entity, "_external_map");
     const char *class_name = kerf_entity_get(entity, "_external_map_classname");

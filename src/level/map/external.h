@@ -25,7 +25,8 @@ bool kerf_map_read_file(kerf_context *context, char *text, const kerf_map_file *
                         kerf_document *document);
 
 /* Gives a misc_external_map of `file` the brushes and curves that it names, and its new class. */
-bool kerf_map_bring_in(kerf_context *context, const kerf_map_file *file, kerf_entity *entity);
+bool kerf_map_import_external(kerf_context *context, const kerf_map_file *file,
+                              kerf_entity *entity);
 
 /* For a map that is saved from the context's file to the path `to`. If `name` would no longer find
  * the external map that it did, adds a name that will, and returns true. The names of files that

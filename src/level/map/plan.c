@@ -10,9 +10,9 @@
 #include "csg/shapes/mapping.h"
 #include "level/document/classes.h"
 #include "level/document/item_solid.h"
+#include "level/document/traits.h"
 #include "level/map/late.h"
 #include "level/map/map.h"
-#include "level/document/traits.h"
 
 /* An entity's turn is the place of its closing brace, and this much more in the second pass. */
 #define SECOND_PASS (UINT64_C(1) << 32)
@@ -50,7 +50,7 @@ bool kerf_map_is_untouched(const kerf_document *document, const kerf_item *brush
 
 /* The brushes of an intersecting entity act as one, so they are always written together and anew.
  */
-const kerf_source_brush *kerf_map_kin_of(const kerf_document *document, const kerf_item *brush)
+const kerf_source_brush *kerf_map_source_of(const kerf_document *document, const kerf_item *brush)
 {
     if (brush->source == 0) {
         return NULL;
@@ -82,8 +82,8 @@ bool kerf_map_needs_illusionary_class(const kerf_map_writer *writer, const kerf_
         top->parent != &kerf_document_world(document)->root) {
         return false;
     }
-    const kerf_source_brush *kin = kerf_map_kin_of(document, brush);
-    if (kin && kerf_map_is_untouched(document, brush)) {
+    const kerf_source_brush *original = kerf_map_source_of(document, brush);
+    if (original && kerf_map_is_untouched(document, brush)) {
         return false;
     }
     uint32_t traits = 0;
@@ -93,7 +93,7 @@ bool kerf_map_needs_illusionary_class(const kerf_map_writer *writer, const kerf_
         traits = kerf_traits_join(game, traits,
                                   kerf_face_traits(writer->materials, game, own.name, NULL));
     }
-    return kerf_contents_under(kin ? (kerf_contents)kin->class_contents : KERF_SOLID,
+    return kerf_contents_under(original ? (kerf_contents)original->class_contents : KERF_SOLID,
                                kerf_traits_contents(traits)) != KERF_ILLUSIONARY;
 }
 
@@ -222,21 +222,21 @@ static bool place_brush(planner *p, const kerf_entity *entity, const kerf_item *
     kerf_context *context = p->writer->context;
     kerf_map_plan *plan = p->plan;
     const kerf_document *document = p->writer->document;
-    const kerf_source_brush *kin = kerf_map_kin_of(document, brush);
+    const kerf_source_brush *original = kerf_map_source_of(document, brush);
     bool is_in_world = entity == kerf_document_world(document);
     bool adds = kerf_item_outermost(brush)->desc.op == KERF_ADD;
-    uint32_t end = kin            ? kin->entity_end
+    uint32_t end = original       ? original->entity_end
                    : !is_in_world ? entity->source_end
                    : adds         ? p->world_end
                                   : 0;
     end = kerf_map_needs_illusionary_class(p->writer, brush) ? 0 : end;
-    if (is_in_world && !take_turn(p, brush, kin != NULL, &end)) {
+    if (is_in_world && !take_turn(p, brush, original != NULL, &end)) {
         return false;
     }
     if (end == 0) {
         return kerf_allocated(context, KERF_PUSH(context->allocator, &plan->appended, brush));
     }
-    if (kin && !plan->holders.items[brush->source - 1]) {
+    if (original && !plan->holders.items[brush->source - 1]) {
         plan->holders.items[brush->source - 1] = brush;
     }
     return kerf_allocated(context, KERF_PUSH(context->allocator, &plan->queue,

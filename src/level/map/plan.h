@@ -29,7 +29,7 @@ void kerf_map_plan_release(const kerf_allocator *allocator, kerf_map_plan *plan)
 const kerf_entity *kerf_map_plan_entity(const kerf_map_plan *plan, uint32_t end);
 
 /* The source's brush that this one was made from, if it could go back into that one's entity. */
-const kerf_source_brush *kerf_map_kin_of(const kerf_document *document, const kerf_item *brush);
+const kerf_source_brush *kerf_map_source_of(const kerf_document *document, const kerf_item *brush);
 
 /* Whether the source's text for it still says what it is. */
 bool kerf_map_is_untouched(const kerf_document *document, const kerf_item *brush);

@@ -227,7 +227,7 @@ static bool read_entity(kerf_map_reader *r, kerf_document *document)
           (kerf_map_place_entity(r->context, r->entity, r->file.game) &&
            (!r->origin_brush || kerf_map_set_origin(r->context, r->entity, r->origin_brush))));
     if (ok && wants_external_map(r)) {
-        ok = kerf_map_bring_in(r->context, &r->file, r->entity) &&
+        ok = kerf_map_import_external(r->context, &r->file, r->entity) &&
              (!r->source || note_external_brushes(r, start));
     }
     if (ok && r->source) {

@@ -186,9 +186,9 @@ const uint32_t kerf_material_key_flags[KERF_MATERIAL_KEY_COUNT] = {0,
                                                                    KERF_MATERIAL_TRANS33,
                                                                    KERF_MATERIAL_TRANS66};
 
-bool kerf_scene_read_material(kerf_context *context, kerf_materials *materials,
-                              const kerf_json *const members[KERF_MATERIAL_KEY_COUNT],
-                              uint32_t *material)
+bool kerf_scene_file_read_material(kerf_context *context, kerf_materials *materials,
+                                   const kerf_json *const members[KERF_MATERIAL_KEY_COUNT],
+                                   uint32_t *material)
 {
     const kerf_json *name = members[0];
     if (name && (!kerf_json_expect(context, name, KERF_JSON_STRING) ||
@@ -220,7 +220,7 @@ static bool read_side(brush_reader *r, const kerf_json *value, kerf_side *side)
     if (!members[U] != !members[V]) {
         return KERF_BAD(r->context, value->line, "a side needs both \"u\" and \"v\", or neither");
     }
-    return kerf_scene_read_material(r->context, r->materials, members, &side->material) &&
+    return kerf_scene_file_read_material(r->context, r->materials, members, &side->material) &&
            (!members[U] || (kerf_json_numbers(r->context, members[U], side->u, 4) &&
                             kerf_json_numbers(r->context, members[V], side->v, 4)));
 }
@@ -262,8 +262,8 @@ static bool read_desc(brush_reader *r, const kerf_json *object, const kerf_json 
     desc->op = (kerf_op)op;
     return read_shape(r, object, members, desc) &&
            read_transform(r->context, members, &desc->transform) &&
-           kerf_scene_read_material(r->context, r->materials, members + MATERIAL,
-                                    &desc->material) &&
+           kerf_scene_file_read_material(r->context, r->materials, members + MATERIAL,
+                                         &desc->material) &&
            (!members[SIDES] || read_sides(r, members[SIDES], desc));
 }
 
@@ -310,14 +310,15 @@ static kerf_item *read_item(brush_reader *r, const kerf_json *object, defaults g
     return item;
 }
 
-kerf_item *kerf_scene_read_brush(kerf_context *context, kerf_materials *materials,
-                                 const kerf_json *object, const kerf_item *parent, const char *id)
+kerf_item *kerf_scene_file_read_brush(kerf_context *context, kerf_materials *materials,
+                                      const kerf_json *object, const kerf_item *parent,
+                                      const char *id)
 {
     brush_reader r = {.context = context, .materials = materials};
     kerf_item *item = read_item(&r, object, (defaults){parent->parent != NULL, 0, id});
     if (item) {
-        kerf_item_heed_rules(materials, item,
-                             parent->parent || kerf_json_member(object, "contents"));
+        kerf_item_apply_rules(materials, item,
+                              parent->parent || kerf_json_member(object, "contents"));
     }
     KERF_RELEASE(context->allocator, &r.values);
     KERF_RELEASE(context->allocator, &r.sides);

@@ -17,7 +17,7 @@ static bool read_brushes(const scene_reader *r, const kerf_json *list, kerf_enti
     bool ok = kerf_json_expect(r->context, list, KERF_JSON_ARRAY);
     for (const kerf_json *entry = ok ? list->first : NULL; ok && entry; entry = entry->next) {
         kerf_item *item =
-            kerf_scene_read_brush(r->context, r->materials, entry, &entity->root, NULL);
+            kerf_scene_file_read_brush(r->context, r->materials, entry, &entity->root, NULL);
         if (item) {
             kerf_item_append(&entity->root, item);
         }
@@ -66,14 +66,14 @@ static bool read_curve(const scene_reader *r, const kerf_json *object, kerf_enti
     const kerf_json *members[KEY_COUNT];
     kerf_curve shape = {.line = object->line};
     if (!kerf_json_members(r->context, object, "a curve", keys, members) ||
-        !kerf_scene_read_material(r->context, r->materials, members, &shape.material) ||
+        !kerf_scene_file_read_material(r->context, r->materials, members, &shape.material) ||
         (members[STEPS] && !read_steps(r->context, members[STEPS], shape.steps)) ||
         (members[PASSABLE] &&
          !kerf_json_expect(r->context, members[PASSABLE], KERF_JSON_BOOLEAN))) {
         return false;
     }
     shape.is_passable = members[PASSABLE] && members[PASSABLE]->boolean;
-    kerf_material_heed_rules(r->materials, &shape.material);
+    kerf_material_apply_rules(r->materials, &shape.material);
     const kerf_json *rows = members[POINTS];
     if (length_of(rows) == 0) {
         return KERF_BAD(r->context, object->line, "a curve needs \"points\": an array of rows");
@@ -171,8 +171,8 @@ static bool read_scene(const scene_reader *r, const kerf_json *root)
     return ok;
 }
 
-bool kerf_scene_read(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
-                     kerf_document *document)
+bool kerf_scene_file_read(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
+                          kerf_document *document)
 {
     const scene_reader r = {context, materials, document};
     kerf_json_tree tree;

@@ -9,13 +9,14 @@
 extern const char *const kerf_op_names[], *const kerf_contents_names[], *const kerf_shape_names[];
 
 /* Fills a document that has only its empty static world. */
-bool kerf_scene_read(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
-                     kerf_document *document);
+bool kerf_scene_file_read(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
+                          kerf_document *document);
 
 /* Reads a brush or a group that is to go in `parent`, but leaves it out of there. If it gives no id
  * of its own it takes `id`, which may be NULL. */
-kerf_item *kerf_scene_read_brush(kerf_context *context, kerf_materials *materials,
-                                 const kerf_json *object, const kerf_item *parent, const char *id);
+kerf_item *kerf_scene_file_read_brush(kerf_context *context, kerf_materials *materials,
+                                      const kerf_json *object, const kerf_item *parent,
+                                      const char *id);
 
 /* The keys that give a brush, a side or a curve its material: a name, and then a boolean for each
  * of kerf_material_key_flags. */
@@ -25,15 +26,15 @@ enum { KERF_MATERIAL_KEY_COUNT = 8 };
 extern const uint32_t kerf_material_key_flags[KERF_MATERIAL_KEY_COUNT];
 
 /* Reads those members, any of which may be NULL, over `material`. A name starts with no flags. */
-bool kerf_scene_read_material(kerf_context *context, kerf_materials *materials,
-                              const kerf_json *const members[KERF_MATERIAL_KEY_COUNT],
-                              uint32_t *material);
+bool kerf_scene_file_read_material(kerf_context *context, kerf_materials *materials,
+                                   const kerf_json *const members[KERF_MATERIAL_KEY_COUNT],
+                                   uint32_t *material);
 
 /* Puts one brush, or a group as if it were empty. */
-void kerf_scene_put_brush(kerf_json_writer *json, const char *key, const kerf_materials *materials,
-                          const kerf_item *item);
+void kerf_scene_file_put_brush(kerf_json_writer *json, const char *key,
+                               const kerf_materials *materials, const kerf_item *item);
 
-void kerf_scene_write(const kerf_document *document, const kerf_materials *materials,
-                      kerf_buffer *out);
+void kerf_scene_file_write(const kerf_document *document, const kerf_materials *materials,
+                           kerf_buffer *out);
 
 #endif

@@ -177,8 +177,8 @@ static void put_item_members(kerf_json_writer *json, const kerf_materials *mater
     }
 }
 
-void kerf_scene_put_brush(kerf_json_writer *json, const char *key, const kerf_materials *materials,
-                          const kerf_item *item)
+void kerf_scene_file_put_brush(kerf_json_writer *json, const char *key,
+                               const kerf_materials *materials, const kerf_item *item)
 {
     kerf_json_open_object(json, key);
     put_item_members(json, materials, item);
@@ -255,8 +255,8 @@ static void put_entity(scene_writer *w, const kerf_entity *entity, bool is_world
     close_object(w);
 }
 
-void kerf_scene_write_in_units(const kerf_document *document, const kerf_materials *materials,
-                               double units_per_metre, kerf_buffer *out)
+void kerf_scene_file_write_in_units(const kerf_document *document, const kerf_materials *materials,
+                                    double units_per_metre, kerf_buffer *out)
 {
     scene_writer w = {.materials = materials, .out = out, .units_per_metre = units_per_metre};
     const kerf_entity *world = kerf_document_world(document);
@@ -282,8 +282,8 @@ void kerf_scene_write_in_units(const kerf_document *document, const kerf_materia
     kerf_buffer_add_text(out, "\n");
 }
 
-void kerf_scene_write(const kerf_document *document, const kerf_materials *materials,
-                      kerf_buffer *out)
+void kerf_scene_file_write(const kerf_document *document, const kerf_materials *materials,
+                           kerf_buffer *out)
 {
-    kerf_scene_write_in_units(document, materials, 0, out);
+    kerf_scene_file_write_in_units(document, materials, 0, out);
 }

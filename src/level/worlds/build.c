@@ -47,19 +47,19 @@ static const char *fault_of(kerf_status status)
     }
 }
 
-bool kerf_builder_accepts(const kerf_builder *builder, const kerf_item *item, kerf_status status)
+bool kerf_build_accepts(const kerf_build *build, const kerf_item *item, kerf_status status)
 {
-    kerf_context *context = builder->context;
+    kerf_context *context = build->context;
     if (status == KERF_OK || status == KERF_NO_MEMORY) {
         return kerf_succeeded(context, status);
     }
     char name[KERF_ITEM_NAME_SIZE];
-    kerf_item_name(builder->document, item, name);
+    kerf_item_name(build->document, item, name);
     switch (status) {
     case KERF_OUT_OF_RANGE:
         return KERF_FAIL(context, status, item->line,
                          "%s is out of range: the limit is %.0f units from the origin", name,
-                         floor(kerf_document_range(builder->document)));
+                         floor(kerf_document_range(build->document)));
     case KERF_TOO_LARGE:
         return KERF_FAIL(context, status, item->line,
                          "%s is past the limit of %d sides, or of %d brushes in all", name,
@@ -79,26 +79,25 @@ bool kerf_check_brush_desc(kerf_context *context, const kerf_brush_desc *desc)
                      kerf_status_text(status));
 }
 
-void kerf_builder_drop_refused(const kerf_builder *builder, kerf_item *group)
+void kerf_build_drop_refused(const kerf_build *build, kerf_item *group)
 {
     for (kerf_item *item = kerf_item_at(group, 0), *next; item; item = next) {
         next = kerf_item_next(item);
         if (item->refusal == KERF_OK) {
-            kerf_builder_drop_refused(builder, item);
+            kerf_build_drop_refused(build, item);
         } else {
-            kerf_context_warn(builder->context, item->line, "skipped a brush that %s",
+            kerf_context_warn(build->context, item->line, "skipped a brush that %s",
                               fault_of(item->refusal));
-            kerf_item_destroy(builder->context->allocator, item);
+            kerf_item_destroy(build->context->allocator, item);
         }
     }
 }
 
-static void report_progress(kerf_builder *builder, const char *activity, uint32_t done,
-                            uint32_t total)
+static void report_progress(kerf_build *build, const char *activity, uint32_t done, uint32_t total)
 {
     uint64_t start = kerf_now_ns();
-    kerf_context_progress(builder->context, activity, done, total);
-    builder->progress_ns += kerf_now_ns() - start;
+    kerf_context_progress(build->context, activity, done, total);
+    build->progress_ns += kerf_now_ns() - start;
 }
 
 /* ---- Brushes ---- */
@@ -139,39 +138,39 @@ static void forget_brushes(kerf_item *item, kerf_contents contents)
     }
 }
 
-static bool insert_children(kerf_builder *builder, kerf_item *group, kerf_contents contents)
+static bool insert_children(kerf_build *build, kerf_item *group, kerf_contents contents)
 {
     KERF_EACH_CHILD(child, group)
     {
         if (kerf_item_lives_in(child, contents) &&
-            !kerf_builder_insert(builder, child, contents, (kerf_brush){0})) {
+            !kerf_build_insert(build, child, contents, (kerf_brush){0})) {
             return false;
         }
     }
     return true;
 }
 
-bool kerf_builder_insert(kerf_builder *builder, kerf_item *item, kerf_contents contents,
-                         kerf_brush before)
+bool kerf_build_insert(kerf_build *build, kerf_item *item, kerf_contents contents,
+                       kerf_brush before)
 {
     const kerf_place place = {item->parent->brushes[contents], before};
     kerf_brush brush;
     kerf_status status =
         kerf_brush_insert(kerf_entity_of(item)->worlds[contents], &item->desc, &place, &brush);
-    if (builder->is_loading && ++builder->done % BRUSHES_PER_REPORT == 0) {
-        report_progress(builder, "placing brushes", KERF_MIN(builder->done, builder->total),
-                        builder->total);
+    if (build->is_loading && ++build->done % BRUSHES_PER_REPORT == 0) {
+        report_progress(build, "placing brushes", KERF_MIN(build->done, build->total),
+                        build->total);
     }
-    if (builder->document->is_map && builder->is_loading &&
+    if (build->document->is_map && build->is_loading &&
         (status == KERF_EMPTY_BRUSH || status == KERF_OPEN_BRUSH)) {
         item->refusal = status;
         return true;
     }
-    if (!kerf_builder_accepts(builder, item, status)) {
+    if (!kerf_build_accepts(build, item, status)) {
         return false;
     }
     item->brushes[contents] = brush;
-    return insert_children(builder, item, contents);
+    return insert_children(build, item, contents);
 }
 
 void kerf_item_unbuild(kerf_item *item, kerf_contents contents)
@@ -184,10 +183,10 @@ void kerf_item_unbuild(kerf_item *item, kerf_contents contents)
 
 /* ---- Worlds ---- */
 
-bool kerf_builder_open(kerf_builder *builder, kerf_entity *entity, kerf_contents contents)
+bool kerf_build_open_world(kerf_build *build, kerf_entity *entity, kerf_contents contents)
 {
-    kerf_context *context = builder->context;
-    const kerf_world_options options = {.grid = builder->document->grid,
+    kerf_context *context = build->context;
+    const kerf_world_options options = {.grid = build->document->grid,
                                         .allocator = *context->allocator,
                                         .threads = context->options->threads};
     kerf_world *world;
@@ -195,7 +194,7 @@ bool kerf_builder_open(kerf_builder *builder, kerf_entity *entity, kerf_contents
         return false;
     }
     entity->worlds[contents] = world;
-    if (insert_children(builder, &entity->root, contents)) {
+    if (insert_children(build, &entity->root, contents)) {
         return true;
     }
     kerf_entity_close_world(entity, contents);
@@ -210,43 +209,43 @@ void kerf_entity_close_world(kerf_entity *entity, kerf_contents contents)
     forget_brushes(&entity->root, contents);
 }
 
-static bool update_world(kerf_builder *builder, kerf_world *world)
+static bool update_world(kerf_build *build, kerf_world *world)
 {
     const kerf_update_budget budget = {.max_ns = NANOSECONDS_PER_REPORT};
-    bool reports = builder->is_loading && builder->context->options->progress;
+    bool reports = build->is_loading && build->context->options->progress;
     for (;;) {
         kerf_update_report report;
         kerf_status status = kerf_world_update(world, reports ? &budget : NULL, &report);
         if (status != KERF_OK || !report.is_unfinished) {
-            return kerf_succeeded(builder->context, status);
+            return kerf_succeeded(build->context, status);
         }
-        report_progress(builder, "building", 0, 0);
+        report_progress(build, "building", 0, 0);
     }
 }
 
-bool kerf_builder_update_entity(kerf_builder *builder, const kerf_entity *entity)
+bool kerf_build_update_entity(kerf_build *build, const kerf_entity *entity)
 {
     for (int contents = 0; contents < KERF_MESHED_CONTENTS; contents++) {
-        if (entity->worlds[contents] && !update_world(builder, entity->worlds[contents])) {
+        if (entity->worlds[contents] && !update_world(build, entity->worlds[contents])) {
             return false;
         }
     }
     return true;
 }
 
-bool kerf_builder_update(kerf_builder *builder)
+bool kerf_build_update(kerf_build *build)
 {
-    KERF_EACH_ENTITY(entity, builder->document)
+    KERF_EACH_ENTITY(entity, build->document)
     {
-        if (!kerf_builder_update_entity(builder, entity)) {
+        if (!kerf_build_update_entity(build, entity)) {
             return false;
         }
     }
     return true;
 }
 
-kerf_status kerf_lone_world(const kerf_allocator *allocator, uint32_t grid,
-                            const kerf_brush_desc *brush, kerf_world **world)
+kerf_status kerf_world_of_one_brush(const kerf_allocator *allocator, uint32_t grid,
+                                    const kerf_brush_desc *brush, kerf_world **world)
 {
     const kerf_world_options options = {.allocator = *allocator, .grid = grid};
     *world = NULL;

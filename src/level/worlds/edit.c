@@ -64,7 +64,7 @@ static kerf_world *only_world(kerf_item *item, uint32_t worlds, kerf_contents *c
 }
 
 /* Builds an attached item everywhere that it belongs, or nowhere. */
-static bool build(kerf_builder *builder, kerf_item *item)
+static bool build_everywhere(kerf_build *build, kerf_item *item)
 {
     kerf_entity *entity = kerf_entity_of(item);
     uint32_t worlds = belongs_in(item), opened = 0;
@@ -73,8 +73,8 @@ static bool build(kerf_builder *builder, kerf_item *item)
         if (worlds >> contents & 1) {
             opened |= (uint32_t)!entity->worlds[contents] << contents;
             ok = entity->worlds[contents]
-                     ? kerf_builder_insert(builder, item, contents, successor(item, contents))
-                     : kerf_builder_open(builder, entity, contents);
+                     ? kerf_build_insert(build, item, contents, successor(item, contents))
+                     : kerf_build_open_world(build, entity, contents);
         }
     }
     if (!ok) {
@@ -89,19 +89,19 @@ static bool build(kerf_builder *builder, kerf_item *item)
 }
 
 /* Gives `fresh` the brush of `old`, its neighbour, where that is all it takes. */
-static bool build_in_place_of(kerf_builder *builder, kerf_item *fresh, kerf_item *old)
+static bool build_in_place_of(kerf_build *build, kerf_item *fresh, kerf_item *old)
 {
     kerf_contents contents;
     kerf_world *world = only_world(fresh, built_in(old), &contents);
     if (!world || old->children.top || fresh->children.top) {
-        return build(builder, fresh);
+        return build_everywhere(build, fresh);
     }
     kerf_status status = kerf_brush_replace(world, old->brushes[contents], &fresh->desc);
     if (status == KERF_OK) {
         fresh->brushes[contents] = old->brushes[contents];
         old->brushes[contents] = (kerf_brush){0};
     }
-    return kerf_builder_accepts(builder, fresh, status);
+    return kerf_build_accepts(build, fresh, status);
 }
 
 static void discard(kerf_context *context, kerf_document *document, kerf_item *item)
@@ -112,7 +112,7 @@ static void discard(kerf_context *context, kerf_document *document, kerf_item *i
 }
 
 /* Puts `fresh` in, and only then takes `old` out, which cannot fail. */
-static bool exchange(kerf_builder *builder, kerf_document *document, const kerf_edit *edit,
+static bool exchange(kerf_build *build, kerf_document *document, const kerf_edit *edit,
                      bool is_move)
 {
     kerf_item *old = edit->old, *fresh = edit->fresh;
@@ -123,25 +123,26 @@ static bool exchange(kerf_builder *builder, kerf_document *document, const kerf_
         kerf_document_forget_ids(document, old);
         fresh->handle = old->handle;
     }
-    bool ok = kerf_document_add_ids(builder->context, document, fresh) &&
-              (old && !is_move ? build_in_place_of(builder, fresh, old) : build(builder, fresh));
+    bool ok =
+        kerf_document_add_ids(build->context, document, fresh) &&
+        (old && !is_move ? build_in_place_of(build, fresh, old) : build_everywhere(build, fresh));
     if (ok && !is_move && !edit->is_verbatim) {
         set_lines(fresh, 0);
         fresh->source = old && fresh->desc.shape != KERF_GROUP ? old->source : 0;
     }
     if (!ok) {
-        discard(builder->context, document, fresh);
+        discard(build->context, document, fresh);
     }
     if (old && ok) {
-        discard(builder->context, document, old);
+        discard(build->context, document, old);
     } else if (old) {
         /* The table held these a moment ago, so it has room for them. */
-        kerf_document_add_ids(builder->context, document, old);
+        kerf_document_add_ids(build->context, document, old);
     }
     return ok;
 }
 
-static bool move(kerf_builder *builder, kerf_document *document, kerf_edit edit)
+static bool move(kerf_build *build, kerf_document *document, kerf_edit edit)
 {
     kerf_item *item = edit.old, *home = item->parent;
     uint32_t home_index = kerf_link_index(&item->link);
@@ -152,19 +153,19 @@ static bool move(kerf_builder *builder, kerf_document *document, kerf_edit edit)
     kerf_world *world = same_entity ? only_world(item, built_in(item), &contents) : NULL;
     if (world) {
         const kerf_place place = {edit.parent->brushes[contents], successor(item, contents)};
-        if (kerf_builder_accepts(builder, item,
-                                 kerf_brush_move(world, item->brushes[contents], &place))) {
+        if (kerf_build_accepts(build, item,
+                               kerf_brush_move(world, item->brushes[contents], &place))) {
             return true;
         }
     }
     kerf_item_detach(item);
     kerf_item_attach(home, item, home_index);
-    edit.fresh = world ? NULL : kerf_item_clone(builder->context, item);
-    return edit.fresh && exchange(builder, document, &edit, true);
+    edit.fresh = world ? NULL : kerf_item_clone(build->context, item);
+    return edit.fresh && exchange(build, document, &edit, true);
 }
 
 /* Where the kernel can change the group alone, its children step aside and are not built again. */
-static bool regroup(kerf_builder *builder, kerf_document *document, const kerf_edit *edit)
+static bool regroup(kerf_build *build, kerf_document *document, const kerf_edit *edit)
 {
     kerf_item *old = edit->old, *fresh = edit->fresh, aside = {0};
     kerf_contents contents;
@@ -172,36 +173,36 @@ static bool regroup(kerf_builder *builder, kerf_document *document, const kerf_e
                  old->contents == fresh->contents && only_world(old, built_in(old), &contents);
     if (stays) {
         kerf_item_take_children(&aside, old);
-    } else if (!kerf_item_clone_children(builder->context, fresh, old)) {
-        kerf_item_destroy(builder->context->allocator, fresh);
+    } else if (!kerf_item_clone_children(build->context, fresh, old)) {
+        kerf_item_destroy(build->context->allocator, fresh);
         return false;
     }
-    bool ok = exchange(builder, document, edit, false);
+    bool ok = exchange(build, document, edit, false);
     kerf_item_take_children(ok ? fresh : old, &aside);
     return ok;
 }
 
 bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit edit)
 {
-    kerf_builder builder = {.context = context, .document = document};
+    kerf_build build = {.context = context, .document = document};
     if (!edit.parent) {
         discard(context, document, edit.old);
         return true;
     }
     if (!edit.fresh) {
-        return move(&builder, document, edit);
+        return move(&build, document, edit);
     }
     return edit.is_verbatim && edit.old && edit.old->children.top
-               ? regroup(&builder, document, &edit)
-               : exchange(&builder, document, &edit, false);
+               ? regroup(&build, document, &edit)
+               : exchange(&build, document, &edit, false);
 }
 
 bool kerf_edit_apply(kerf_context *context, kerf_document *document, kerf_edit edit)
 {
-    kerf_builder builder = {.context = context, .document = document};
+    kerf_build build = {.context = context, .document = document};
     const kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
     const kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
     return kerf_edit_place(context, document, edit) &&
-           (!from || kerf_builder_update_entity(&builder, from)) &&
-           (!to || to == from || kerf_builder_update_entity(&builder, to));
+           (!from || kerf_build_update_entity(&build, from)) &&
+           (!to || to == from || kerf_build_update_entity(&build, to));
 }

@@ -4,33 +4,33 @@
 
 #include <string.h>
 
-static bool has_built_twin(const kerf_item *item, kerf_contents contents)
+static bool has_built_match(const kerf_item *item, kerf_contents contents)
 {
-    return item->twin && kerf_item_is_built(item->twin, contents);
+    return item->match && kerf_item_is_built(item->match, contents);
 }
 
 static kerf_item *next_to_stay(kerf_item *item, kerf_contents contents)
 {
-    while (item && !has_built_twin(item, contents)) {
+    while (item && !has_built_match(item, contents)) {
         item = kerf_item_next(item);
     }
     return item;
 }
 
-static bool build_differences(kerf_builder *builder, kerf_item *group, kerf_contents contents)
+static bool build_differences(kerf_build *build, kerf_item *group, kerf_contents contents)
 {
     kerf_item *staying = next_to_stay(kerf_item_at(group, 0), contents);
     KERF_EACH_CHILD(child, group)
     {
-        kerf_brush brush = staying ? staying->twin->brushes[contents] : (kerf_brush){0};
+        kerf_brush brush = staying ? staying->match->brushes[contents] : (kerf_brush){0};
         if (child == staying) {
             child->brushes[contents] = brush;
             staying = next_to_stay(kerf_item_next(child), contents);
-            if (!build_differences(builder, child, contents)) {
+            if (!build_differences(build, child, contents)) {
                 return false;
             }
         } else if (kerf_item_lives_in(child, contents) &&
-                   !kerf_builder_insert(builder, child, contents, brush)) {
+                   !kerf_build_insert(build, child, contents, brush)) {
             return false;
         }
     }
@@ -41,7 +41,7 @@ static void unbuild_differences(kerf_item *group, kerf_contents contents)
 {
     KERF_EACH_CHILD(child, group)
     {
-        if (child->twin) {
+        if (child->match) {
             unbuild_differences(child, contents);
         } else {
             kerf_item_unbuild(child, contents);
@@ -49,15 +49,15 @@ static void unbuild_differences(kerf_item *group, kerf_contents contents)
     }
 }
 
-static kerf_world *world_of_twin(const kerf_entity *entity, kerf_contents contents)
+static kerf_world *world_of_match(const kerf_entity *entity, kerf_contents contents)
 {
-    return entity->root.twin ? ((const kerf_entity *)entity->root.twin)->worlds[contents] : NULL;
+    return entity->root.match ? ((const kerf_entity *)entity->root.match)->worlds[contents] : NULL;
 }
 
-static bool build_entity(kerf_builder *builder, kerf_entity *entity)
+static bool build_entity(kerf_build *build, kerf_entity *entity)
 {
     bool needed[KERF_CONTENTS_COUNT] = {false};
-    needed[KERF_SOLID] = entity == kerf_document_world(builder->document);
+    needed[KERF_SOLID] = entity == kerf_document_world(build->document);
     KERF_EACH_CHILD(child, &entity->root)
     {
         needed[child->desc.op == KERF_ADD ? child->contents : KERF_SOLID] = true;
@@ -65,9 +65,9 @@ static bool build_entity(kerf_builder *builder, kerf_entity *entity)
     bool ok = true;
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
         if (needed[contents]) {
-            entity->worlds[contents] = world_of_twin(entity, contents);
-            ok = entity->worlds[contents] ? build_differences(builder, &entity->root, contents)
-                                          : kerf_builder_open(builder, entity, contents);
+            entity->worlds[contents] = world_of_match(entity, contents);
+            ok = entity->worlds[contents] ? build_differences(build, &entity->root, contents)
+                                          : kerf_build_open_world(build, entity, contents);
         }
     }
     return ok;
@@ -80,7 +80,7 @@ static void withdraw(const kerf_document *document)
     {
         for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
             kerf_world *world = entity->worlds[contents];
-            if (world && world == world_of_twin(entity, contents)) {
+            if (world && world == world_of_match(entity, contents)) {
                 unbuild_differences(&entity->root, contents);
                 entity->worlds[contents] = NULL;
             }
@@ -88,12 +88,12 @@ static void withdraw(const kerf_document *document)
     }
 }
 
-bool kerf_take_over_worlds(kerf_builder *builder, kerf_document *old, kerf_document *fresh)
+bool kerf_take_over_worlds(kerf_build *build, kerf_document *old, kerf_document *fresh)
 {
     bool ok = true;
     KERF_EACH_ENTITY(entity, fresh)
     {
-        ok = ok && build_entity(builder, entity);
+        ok = ok && build_entity(build, entity);
     }
     withdraw(ok ? old : fresh);
     return ok;
@@ -103,7 +103,7 @@ static void forget_item(kerf_item *item)
 {
     memset(item->brushes, 0, sizeof item->brushes);
     item->refusal = KERF_OK;
-    item->twin = NULL;
+    item->match = NULL;
     KERF_EACH_CHILD(child, item)
     {
         forget_item(child);

@@ -265,16 +265,16 @@ static bool check_worlds(const comparison *c)
 
 static bool have_same_children(const kerf_item *group, const kerf_item *other)
 {
-    const kerf_item *twin = kerf_item_at(other, 0);
+    const kerf_item *match = kerf_item_at(other, 0);
     KERF_EACH_CHILD(child, group)
     {
-        if (!twin || (!group->parent && child->contents != twin->contents) ||
-            !kerf_is_same_desc(&child->desc, &twin->desc) || !have_same_children(child, twin)) {
+        if (!match || (!group->parent && child->contents != match->contents) ||
+            !kerf_is_same_desc(&child->desc, &match->desc) || !have_same_children(child, match)) {
             return false;
         }
-        twin = kerf_item_next(twin);
+        match = kerf_item_next(match);
     }
-    return !twin;
+    return !match;
 }
 
 static uint64_t hash_curves(const kerf_entity *entity)
@@ -292,20 +292,20 @@ static uint64_t hash_curves(const kerf_entity *entity)
 }
 
 static bool check_entity(kerf_context *context, const kerf_level_pair *pair,
-                         const kerf_entity *entity, const kerf_entity *twin)
+                         const kerf_entity *entity, const kerf_entity *match)
 {
-    if (hash_curves(entity) != hash_curves(twin)) {
+    if (hash_curves(entity) != hash_curves(match)) {
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, entity->root.line,
                          "once saved, this entity's curves would not be the same");
     }
     if (pair->scale == 1 && pair->original->grid == pair->copy->grid &&
-        have_same_children(&entity->root, &twin->root)) {
+        have_same_children(&entity->root, &match->root)) {
         return true;
     }
     bool ok = true;
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
         ok = check_worlds(&(comparison){
-            context, pair, entity, contents, {entity->worlds[contents], twin->worlds[contents]}});
+            context, pair, entity, contents, {entity->worlds[contents], match->worlds[contents]}});
     }
     return ok;
 }
@@ -321,14 +321,14 @@ bool kerf_check_same_level(kerf_context *context, const kerf_level_pair *pair)
             "key would mean something else in the file",
             saved_count, count);
     }
-    const kerf_entity *twin = kerf_document_world(pair->copy);
+    const kerf_entity *match = kerf_document_world(pair->copy);
     KERF_EACH_ENTITY(entity, pair->original)
     {
         kerf_context_progress(context, "checking the saved level", 0, 0);
-        if (!check_entity(context, pair, entity, twin)) {
+        if (!check_entity(context, pair, entity, match)) {
             return false;
         }
-        twin = kerf_entity_next(twin);
+        match = kerf_entity_next(match);
     }
     return true;
 }

@@ -78,10 +78,10 @@ static void hash_item(kerf_item *item)
 
 /* ---- Pairs ---- */
 
-static void make_twins(kerf_item *a, kerf_item *b)
+static void make_matches(kerf_item *a, kerf_item *b)
 {
-    a->twin = b;
-    b->twin = a;
+    a->match = b;
+    b->match = a;
 }
 
 /* Chains the unpaired items of each hash, first to last. */
@@ -90,7 +90,7 @@ static bool chain_by_hash(kerf_context *context, const kerf_sequence *items, int
 {
     for (uint32_t i = kerf_sequence_count(items); i-- > 0;) {
         kerf_item *item = (kerf_item *)kerf_sequence_at(items, i);
-        if (!item->twin) {
+        if (!item->match) {
             bool added;
             kerf_lookup_entry *entry = kerf_lookup_add(
                 context->allocator, chains, &item->hashes[pass], sizeof *item->hashes, &added);
@@ -104,7 +104,7 @@ static bool chain_by_hash(kerf_context *context, const kerf_sequence *items, int
     return true;
 }
 
-static bool pair_lists(kerf_context *context, const kerf_sequence *old, const kerf_sequence *fresh)
+static bool match_lists(kerf_context *context, const kerf_sequence *old, const kerf_sequence *fresh)
 {
     bool ok = true;
     for (int pass = 0; ok && pass < PASS_COUNT; pass++) {
@@ -113,14 +113,14 @@ static bool pair_lists(kerf_context *context, const kerf_sequence *old, const ke
         KERF_EACH_ITEM(item, fresh)
         {
             kerf_lookup_entry *entry =
-                item->twin ? NULL
-                           : kerf_lookup_find(&chains, &item->hashes[pass], sizeof *item->hashes);
-            kerf_item *match = entry ? entry->pointer : NULL;
-            if (match) {
-                entry->pointer = match->chain;
+                item->match ? NULL
+                            : kerf_lookup_find(&chains, &item->hashes[pass], sizeof *item->hashes);
+            kerf_item *candidate = entry ? entry->pointer : NULL;
+            if (candidate) {
+                entry->pointer = candidate->chain;
             }
-            if (match && are_alike(item, match)) {
-                make_twins(item, match);
+            if (candidate && are_alike(item, candidate)) {
+                make_matches(item, candidate);
             }
         }
         kerf_lookup_release(context->allocator, &chains);
@@ -151,7 +151,7 @@ static uint32_t count_below(const run_end *ends, uint32_t count, uint32_t old_in
 
 /* Keeps the most pairs that are in the same order in both groups: the longest increasing
  * subsequence, by patience sorting. */
-static bool part_reordered_twins(kerf_context *context, kerf_item *group)
+static bool drop_reordered_matches(kerf_context *context, kerf_item *group)
 {
     size_t size = kerf_sequence_count(&group->children) * sizeof(run_end);
     run_end *ends = kerf_alloc(context->allocator, size);
@@ -161,36 +161,36 @@ static bool part_reordered_twins(kerf_context *context, kerf_item *group)
     }
     KERF_EACH_CHILD(child, group)
     {
-        if (child->twin) {
-            uint32_t old_index = kerf_link_index(&child->twin->link);
+        if (child->match) {
+            uint32_t old_index = kerf_link_index(&child->match->link);
             uint32_t length = count_below(ends, longest, old_index);
             child->chain = length > 0 ? ends[length - 1].item : NULL;
             ends[length] = (run_end){child, old_index};
             longest += length == longest;
-            child->twin->twin = NULL;
+            child->match->match = NULL;
         }
     }
     for (kerf_item *kept = longest ? ends[longest - 1].item : NULL; kept; kept = kept->chain) {
-        make_twins(kept, kept->twin);
+        make_matches(kept, kept->match);
     }
     KERF_EACH_CHILD(child, group)
     {
-        child->twin = child->twin && child->twin->twin ? child->twin : NULL;
+        child->match = child->match && child->match->match ? child->match : NULL;
     }
     kerf_free(context->allocator, ends, size);
     return true;
 }
 
-static bool pair_children(kerf_context *context, kerf_item *group)
+static bool match_children(kerf_context *context, kerf_item *group)
 {
-    if (!group->twin || !group->children.top || !group->twin->children.top) {
+    if (!group->match || !group->children.top || !group->match->children.top) {
         return true;
     }
-    bool ok = pair_lists(context, &group->twin->children, &group->children) &&
-              part_reordered_twins(context, group);
+    bool ok = match_lists(context, &group->match->children, &group->children) &&
+              drop_reordered_matches(context, group);
     KERF_EACH_CHILD(child, group)
     {
-        ok = ok && pair_children(context, child);
+        ok = ok && match_children(context, child);
     }
     return ok;
 }
@@ -216,47 +216,47 @@ static void hash_document(const kerf_document *document)
     }
 }
 
-bool kerf_pair_documents(kerf_context *context, kerf_document *old, kerf_document *fresh)
+bool kerf_match_documents(kerf_context *context, kerf_document *old, kerf_document *fresh)
 {
     if (old->grid != fresh->grid || !has_brushes(old)) {
         return true;
     }
     hash_document(old);
     hash_document(fresh);
-    make_twins(&kerf_document_world(old)->root, &kerf_document_world(fresh)->root);
-    bool ok = pair_lists(context, &old->entities, &fresh->entities);
+    make_matches(&kerf_document_world(old)->root, &kerf_document_world(fresh)->root);
+    bool ok = match_lists(context, &old->entities, &fresh->entities);
     KERF_EACH_ITEM(root, &fresh->entities)
     {
-        ok = ok && pair_children(context, root);
+        ok = ok && match_children(context, root);
     }
     return ok;
 }
 
-static uint32_t count_unpaired(const kerf_sequence *items)
+static uint32_t count_unmatched(const kerf_sequence *items)
 {
     uint32_t count = 0;
     KERF_EACH_ITEM(item, items)
     {
-        count += item->twin ? count_unpaired(&item->children) : kerf_item_count_brushes(item);
+        count += item->match ? count_unmatched(&item->children) : kerf_item_count_brushes(item);
     }
     return count;
 }
 
-uint32_t kerf_count_unpaired(const kerf_document *document)
+uint32_t kerf_count_unmatched(const kerf_document *document)
 {
-    return count_unpaired(&document->entities);
+    return count_unmatched(&document->entities);
 }
 
-static void forget_twins(const kerf_sequence *items)
+static void forget_matches(const kerf_sequence *items)
 {
     KERF_EACH_ITEM(item, items)
     {
-        item->twin = NULL;
-        forget_twins(&item->children);
+        item->match = NULL;
+        forget_matches(&item->children);
     }
 }
 
-void kerf_forget_twins(kerf_document *document)
+void kerf_forget_matches(kerf_document *document)
 {
-    forget_twins(&document->entities);
+    forget_matches(&document->entities);
 }
