@@ -1,52 +1,40 @@
 #include "corners.h"
 
 #include "csg/shapes/frame.h"
-#include "csg/shapes/shapes.h"
-#include "csg/shapes/solid.h"
+
+#include <math.h>
+
+/* In steps of the grid. Corners that are in one place differ by less, once they are rounded. */
+#define SAME_PLACE 0x1p-16
 
 /* Where more than three sides meet, the kernel has several corners in one place. */
-static bool is_repeated(const kerf_solid *solid, uint32_t corner)
+static bool is_repeated(const kerf_polyhedron *solid, uint32_t corner, uint32_t grid)
 {
-    const double *at = solid->corners[corner].at;
+    const double *at = solid->corners[corner];
     for (uint32_t i = 0; i < corner; i++) {
-        const double *other = solid->corners[i].at;
+        const double *other = solid->corners[i];
         if (fabs(at[0] - other[0]) + fabs(at[1] - other[1]) + fabs(at[2] - other[2]) <
-            KERF_ERROR_BOUND) {
+            SAME_PLACE / grid) {
             return true;
         }
     }
     return false;
 }
 
-static bool copy_corners(kerf_context *context, const kerf_solid *solid, uint32_t grid,
-                         bench_points *corners)
-{
-    bool ok = true;
-    corners->count = 0;
-    for (uint32_t i = 0; ok && i < solid->corner_count; i++) {
-        const double *at = solid->corners[i].at;
-        const bench_point point = {{at[0] / grid, at[1] / grid, at[2] / grid}};
-        ok = is_repeated(solid, i) || KERF_PUSH(context->allocator, corners, point);
-    }
-    return kerf_allocated(context, ok);
-}
-
 static bool corners_in_parent(kerf_context *context, const kerf_brush_desc *desc, uint32_t grid,
                               bench_points *corners)
 {
-    const kerf_allocator *allocator = context->allocator;
-    kerf_plane_array planes = {0};
-    kerf_solid_builder builder = {.polytope = {.allocator = allocator}};
-    kerf_solid *solid;
-    bool ok = kerf_succeeded(context, kerf_shape_planes(allocator, desc, grid, &planes)) &&
-              kerf_succeeded(
-                  context, kerf_solid_create(&builder, planes.items, planes.count, false, &solid));
-    if (ok) {
-        ok = copy_corners(context, solid, grid, corners);
-        kerf_solid_destroy(allocator, solid);
+    const kerf_world_options options = {*context->allocator, .grid = grid};
+    kerf_polyhedron *solid = NULL;
+    bool ok = kerf_succeeded(context, kerf_polyhedron_create(&options, desc, &solid));
+    corners->count = 0;
+    for (uint32_t i = 0; ok && i < solid->corner_count; i++) {
+        const double *at = solid->corners[i];
+        ok = is_repeated(solid, i, grid) ||
+             kerf_allocated(context, KERF_PUSH(context->allocator, corners,
+                                               (bench_point){{at[0], at[1], at[2]}}));
     }
-    kerf_solid_builder_release(&builder);
-    KERF_RELEASE(allocator, &planes);
+    kerf_polyhedron_destroy(solid);
     return ok;
 }
 

@@ -1,7 +1,8 @@
 #include "plain_scene.h"
 
 #include "corners.h"
-#include "level/scene/scene.h"
+#include "level/document/document.h"
+#include "text/json.h"
 
 typedef struct scene_writer {
     kerf_context *context;

@@ -1,7 +1,5 @@
 #include "subject.h"
 
-#include "level/state.h"
-
 #include <string.h>
 
 #define RELATIVE_TOLERANCE 1e-5
@@ -47,7 +45,7 @@ bool bench_subject_of_level(kerf_context *context, const char *path, bench_subje
         return false;
     }
     subject->world = kerf_level_world(subject->level);
-    subject->grid = subject->level->document.grid;
+    subject->grid = kerf_world_grid(subject->world);
     const kerf_level_measures measures = kerf_level_measure(subject->level);
     if (measures.triangles == 0) {
         context->file = path;

@@ -1,31 +1,46 @@
-"""Each layer includes only those below it, and only some files talk to the operating system."""
+"""Each folder includes only those below it, no includes form a circle, and the apps keep to the
+public API. docs/architecture.md has the reasons."""
 
+import graphlib
 import re
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CORE = {"base", "meter", "pace", "csg", "scene"}
-LIBRARIES = CORE | {"text", "level", "tools"}
+PUBLIC = {f"{name}.h" for name in CORE | {"level", "editing"}}
+PLUMBING = {"base", "text"}
 
-# What each folder may use, beside itself. A name with .h is that public header and no more.
-MAY_USE = {
-    "src/base": set(),
-    "src/meter": {"base"},
-    "src/pace": {"base", "meter.h"},
-    "src/csg": {"base", "meter.h"},
-    "src/scene": {"base", "meter", "pace", "csg.h"},
+# What each layer may use, beside itself. A name with .h is that public header and no more.
+LAYERS = {
+    "src/base": {"base.h"},
+    "src/meter": {"base", "base.h", "meter.h"},
+    "src/pace": {"base", "base.h", "meter.h", "pace.h"},
+    "src/csg": {"base", "base.h", "meter.h", "csg.h"},
+    "src/scene": {"base", "meter", "meter.h", "pace", "pace.h", "csg.h", "scene.h"},
     "src/text": {"base", "level.h"},
-    "src/level": {"base", "text", "csg"},
-    "src/tools": {"base", "text", "meter"},
+    "src/level": PLUMBING | {"csg", "csg.h", "level.h", "editing.h"},
+    "src/tools": PLUMBING | {"base.h", "meter", "meter.h"},
     "app/preload": {"meter.h"},
-    "app/stage": LIBRARIES,
-    "app/editor": LIBRARIES,
-    "app/cli": LIBRARIES | {"stage"},
-    "app/viewer": LIBRARIES | {"stage", "editor", "cli"},
+    "app/stage": PLUMBING | PUBLIC,
+    "app/editor": PLUMBING | PUBLIC,
+    "app/cli": PLUMBING | PUBLIC | {"tools", "stage"},
+    "app/viewer": PLUMBING | PUBLIC | {"tools", "stage", "editor", "cli"},
 }
+
+# The folders within a layer, lowest first. Each may include only those before it. "." is the
+# layer's own folder, where the calls that drive several of the others lie.
+FOLDERS = {
+    "src/csg": ["exact", "shapes", "world", "boundary", "output", "volume", "query", "."],
+    "src/level": ["document", "images", "worlds", "map", "scene", "export", "editing", "journal",
+                  "."],
+    "src/tools": ["writing", "capture", "record", "export", "logs", "profile", "judge", "report"],
+    "app/cli": [".", "linux", "elsewhere"],
+    "app/viewer": ["game", "render", "builder", "."],
+}
+
 PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"base"},
-                  "scene": {"csg", "pace"}, "level": {"csg"}}
+                  "scene": {"csg", "pace"}, "level": {"csg"}, "editing": {"level"}}
 
 STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic "
                "stdbool stddef stdint stdio stdlib string time "
@@ -33,47 +48,107 @@ STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign st
 PACKAGES = ("yajl/", "zstd", "zlib", "csv", "stb_")
 MAY_CALL_THE_SYSTEM = ("src/base/", "src/tools/record/")
 
+SOURCES = {path.relative_to(ROOT): path.read_text() for top in ("include", "src", "app")
+           for path in sorted((ROOT / top).rglob("*")) if path.suffix in (".c", ".h", ".cpp")}
 
-def includes(folder):
-    """Of each file: its path, whether the name is in quotes, and the name."""
-    paths = sorted((ROOT / folder).rglob("*.[ch]"))
-    assert paths, f"{folder} has no source"
-    pattern = re.compile(r'^#\s*include ([<"])(.+?)\.h[>"]', re.M)
-    return [(path.relative_to(ROOT).as_posix(), mark == '"', name) for path in paths
-            for mark, name in pattern.findall(path.read_text())]
+
+def includes(path, mark):
+    """The names that a file includes in quotes, or in angle brackets."""
+    return re.findall(rf'^#\s*include {mark}(.+?)[>"]', SOURCES[path], re.M)
+
+
+def layer_of(path):
+    return "/".join(path.parts[:2])
+
+
+def folder_of(path):
+    return path.parts[2] if len(path.parts) > 3 else "."
+
+
+def find(name, beside):
+    """As the compiler would. Only the benchmark's headers lie elsewhere."""
+    for folder in (beside.parent, layer_of(beside), "src", "app", "app/cli", "bench"):
+        if (ROOT / folder / name).exists():
+            return Path(folder, name)
+    raise AssertionError(f"{beside} includes {name}, which is nowhere")
+
+
+INCLUDES = [(path, find(name, path)) for path in SOURCES for name in includes(path, '"')]
+
+
+def naming(pattern, layer, folders):
+    """The files in some folders of a layer whose code matches a pattern."""
+    return [str(path) for path, text in SOURCES.items()
+            if layer_of(path) == layer and folder_of(path) in folders
+            and re.search(pattern, re.sub(r"/\*.*?\*/", "", text, flags=re.S))]
 
 
 class Layers(unittest.TestCase):
+    maxDiff = None
 
     def test_every_folder_has_a_place(self):
-        found = {f"{path.parent.name}/{path.name}" for top in ("src", "app")
-                 for path in (ROOT / top).iterdir() if path.is_dir()}
-        self.assertEqual(found, set(MAY_USE))
+        found = {(layer_of(path), folder_of(path)) for path in SOURCES
+                 if path.parts[0] != "include"}
+        self.assertEqual(found, {(layer, folder) for layer in LAYERS
+                                 for folder in FOLDERS.get(layer, ["."])})
 
     def test_a_layer_includes_only_those_below_it(self):
-        layers = {folder.split("/")[1] for folder in MAY_USE}
-        wrong = []
-        for folder, allowed in MAY_USE.items():
-            allowed = allowed | {folder.split("/")[1]}
-            for path, _, name in includes(folder):
-                head, _, rest = name.partition("/")
-                is_foreign = rest and head in layers and head not in allowed
-                is_above = head == "kerf" and not {rest, rest + ".h"} & allowed
-                if is_foreign or is_above or ".." in name:
-                    wrong.append(f"{path}: {name}.h")
-        self.assertEqual(wrong, [])
+        def is_allowed(path, header):
+            if header.parts[0] == "bench":
+                return layer_of(path) == "app/cli"
+            return (layer_of(header) == layer_of(path) or header.parts[1] in LAYERS[layer_of(path)]
+                    ) and ".." not in header.parts
+        self.assertEqual([f"{path}: {header}" for path, header in INCLUDES
+                          if not is_allowed(path, header)], [])
+
+    def test_a_layer_includes_no_public_header_above_it(self):
+        self.assertEqual([f"{path}: {name}" for path in SOURCES if layer_of(path) in LAYERS
+                          for name in includes(path, "<kerf/")
+                          if name not in LAYERS[layer_of(path)]], [])
+
+    def test_no_app_may_use_a_private_header_of_a_library(self):
+        for layer, allowed in LAYERS.items():
+            if layer.startswith("app/"):
+                self.assertEqual(allowed & {"csg", "level", "scene", "meter", "pace"}, set(), layer)
+
+    def test_a_folder_includes_only_those_before_it(self):
+        def place(path):
+            return FOLDERS.get(layer_of(path), ["."]).index(folder_of(path))
+        self.assertEqual([f"{path}: {header}" for path, header in INCLUDES
+                          if layer_of(path) == layer_of(header) and place(header) > place(path)], [])
+
+    def test_the_files_form_no_circle(self):
+        """A source file and its header count as one, so two files cannot call each other."""
+        graph = {}
+        for path, header in INCLUDES:
+            if path.with_suffix("") != header.with_suffix(""):
+                graph.setdefault(path.with_suffix(""), set()).add(header.with_suffix(""))
+        try:
+            graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            self.fail("a circle: " + " -> ".join(map(str, error.args[1])))
+
+    def test_no_stage_is_handed_the_world_or_the_level(self):
+        for layer, whole in (("src/csg", "kerf_world"), ("src/level", "kerf_level")):
+            self.assertEqual(naming(rf"\b{whole}\b", layer, FOLDERS[layer][:-1]), [])
+
+    def test_exact_arithmetic_knows_nothing_of_brushes(self):
+        self.assertEqual(naming(r"kerf/csg\.h|brush", "src/csg", ["exact"]), [])
 
     def test_a_public_header_stands_on_public_headers_and_c_alone(self):
-        for path, _, name in includes("include/kerf"):
-            allowed = {f"kerf/{layer}" for layer in PUBLIC_MAY_USE[Path(path).stem]}
-            self.assertIn(name, allowed | STANDARD, path)
+        for path in SOURCES:
+            if path.parts[0] == "include":
+                allowed = {f"kerf/{name}" for name in PUBLIC_MAY_USE[path.stem]} | STANDARD
+                names = {name.removesuffix(".h") for name in includes(path, '[<"]')}
+                self.assertEqual(names - allowed, set(), path)
 
     def test_the_core_needs_no_package_and_the_system_stays_in_base(self):
-        wrong = [f"{path}: {name}.h" for path, is_own, name in includes("src")
-                 if not is_own and name not in STANDARD and not name.startswith("kerf/")
-                 and not path.startswith(MAY_CALL_THE_SYSTEM)
-                 and not (path.split("/")[1] not in CORE and name.startswith(PACKAGES))
-                 and (path, name) != ("src/meter/tracy.c", "tracy/TracyC")]
+        wrong = [f"{path}: {name}" for path in SOURCES if path.parts[0] == "src"
+                 for name in includes(path, "<")
+                 if name.removesuffix(".h") not in STANDARD and not name.startswith("kerf/")
+                 and not path.as_posix().startswith(MAY_CALL_THE_SYSTEM)
+                 and not (path.parts[1] not in CORE and name.startswith(PACKAGES))
+                 and (path.as_posix(), name) != ("src/meter/tracy.c", "tracy/TracyC.h")]
         self.assertEqual(wrong, [])
 
 

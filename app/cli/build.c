@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/system.h"
 #include "console.h"
-#include "level/output.h"
 #include "options.h"
 #include "stage/stage.h"
 #include "timing.h"
@@ -41,7 +40,8 @@ static kerf_output output_of(const request *job)
                          .level = job->paths[SCENE],
                          .scale = job->scale,
                          .has_colliders = job->collision,
-                         .more_textures = (const char *const *)job->textures};
+                         .more_textures = (const char *const *)job->textures,
+                         .extra.path = job->paths[PAGES]};
 }
 
 /* ---- Results ---- */
@@ -154,13 +154,15 @@ static bool replay_edits(const request *job, kerf_level *level, result *made, ke
 static bool write_files(const request *job, kerf_level *level, kerf_write_report *written,
                         kerf_message *error)
 {
-    const kerf_output output = output_of(job);
+    kerf_output output = output_of(job);
     const kerf_level_options options = {0};
-    kerf_extra_file pages = {job->paths[PAGES], .contents.allocator = &options.allocator};
-    kerf_context context = kerf_context_begin(&options, pages.path, error);
-    bool ok = (!pages.path || stage_cook(&context, level, &pages.contents)) &&
-              kerf_level_write_with(level, &output, &pages, written, error) == KERF_OK;
-    kerf_buffer_release(&pages.contents);
+    kerf_buffer pages = {.allocator = &options.allocator};
+    kerf_context context = kerf_context_begin(&options, output.extra.path, error);
+    bool ok = !output.extra.path || stage_cook(&context, level, &pages);
+    output.extra.bytes = pages.bytes.items;
+    output.extra.size = pages.bytes.count;
+    ok = ok && kerf_level_write(level, &output, written, error) == KERF_OK;
+    kerf_buffer_release(&pages);
     return ok;
 }
 
@@ -255,26 +257,24 @@ static bool build_at_each_save(const request *job, kerf_level *level, console *o
 }
 
 /* External maps and images are not known yet. They are checked when the files are written. */
-static bool spares_inputs(const request *job, kerf_message *error)
+static kerf_status check_outputs(const request *job, kerf_message *error)
 {
-    const kerf_output output = output_of(job), none = {0};
-    const kerf_level_options options = {0};
-    const char *const inputs[] = {job->level, job->paths[MATERIALS],
-                                  edits_are_piped(job) ? "/dev/stdin" : job->paths[EDITS]};
-    kerf_context context = kerf_context_begin(&options, NULL, error);
-    return kerf_output_spares(&context, &output, job->paths[PAGES], inputs,
-                              KERF_COUNT_OF(inputs)) &&
-           kerf_output_spares(&context, &none, getenv("KERF_CAPTURE"), inputs,
-                              KERF_COUNT_OF(inputs));
+    const char *edits = edits_are_piped(job) ? "/dev/stdin" : job->paths[EDITS];
+    const char *materials = job->paths[MATERIALS];
+    const char *const inputs[] = {job->level, materials ? materials : edits, edits, NULL};
+    const kerf_output capture = {.extra.path = getenv("KERF_CAPTURE"), .inputs = inputs};
+    kerf_output output = output_of(job);
+    output.inputs = inputs;
+    kerf_status status = kerf_output_check(&capture, error);
+    return status == KERF_OK ? kerf_output_check(&output, error) : status;
 }
 
 static int run(const request *job)
 {
     console out = {0};
     kerf_message error = {.cause = "out of memory"};
-    const kerf_output output = output_of(job);
-    kerf_status status = kerf_output_check(&output, &error);
-    if (status == KERF_BAD_ARGUMENT || !spares_inputs(job, &error)) {
+    kerf_status status = check_outputs(job, &error);
+    if (status == KERF_BAD_ARGUMENT) {
         return console_wrong_usage(COMMAND, error.file, error.cause);
     }
     kerf_level_options options = {.is_all_solid = job->all_solid,

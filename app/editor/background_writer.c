@@ -5,108 +5,116 @@
 #include <errno.h>
 #include <stdio.h>
 
-static void drop_twin(background_writer *of)
+static void drop_copy(background_writer *writer)
 {
-    draft_release(&of->twin, &of->options.allocator);
-    kerf_level_destroy(of->twin.level);
-    of->twin.level = NULL;
-    of->replayed = 0;
+    kerf_level_destroy(writer->copy);
+    writer->copy = NULL;
+    writer->replayed = 0;
 }
 
-static bool catch_up(background_writer *of, kerf_context *context, const kerf_bytes *steps)
+static bool load_copy(background_writer *writer, kerf_context *context)
 {
-    bool ok = of->twin.level ||
-              (kerf_succeeded(context, kerf_level_create(&of->options, &of->twin.level)) &&
-               journal_load(of->follows, context, of->twin.level) &&
-               draft_begin(&of->twin, context, of->twin.level));
-    ok = ok && (of->replayed == steps->count ||
-                draft_replay(&of->twin, context, steps->items + of->replayed,
-                             steps->count - of->replayed, 1));
-    of->replayed = steps->count;
+    const kerf_bytes *head = &writer->journal->head.bytes;
+    const kerf_file start = {writer->level_path, head->items, head->count};
+    return kerf_succeeded(context, kerf_level_create(&writer->options, &writer->copy)) &&
+           kerf_call_succeeded(context, kerf_journal_recover(writer->copy, writer->level_path,
+                                                             &start, NULL, context->error));
+}
+
+static bool catch_up(background_writer *writer, kerf_context *context, const kerf_bytes *steps)
+{
+    bool ok = (writer->copy || load_copy(writer, context)) &&
+              (writer->replayed == steps->count ||
+               kerf_journal_replay(writer->copy, steps->items + writer->replayed,
+                                   steps->count - writer->replayed, context->error) == KERF_OK);
+    writer->replayed = steps->count;
     if (!ok) {
-        drop_twin(of);
+        drop_copy(writer);
     }
     return ok;
 }
 
-static bool add_sheet(void *user, const kerf_item *const pair[2], const double at[3])
+static bool copy_warnings(kerf_context *context, kerf_level *level, warning_array *copies)
 {
-    writer_request *task = user;
-    return KERF_PUSH(task->steps.allocator, &task->sheets,
-                     (sheet){{pair[0]->serial, pair[1]->serial}, {at[0], at[1], at[2]}});
+    const kerf_level_warning *warnings = NULL;
+    uint32_t count = 0;
+    bool ok = kerf_level_warnings(level, &warnings, &count, context->error) == KERF_OK;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = kerf_allocated(context, KERF_PUSH(context->allocator, copies, warnings[i]));
+    }
+    return ok;
 }
 
 static kerf_status run_request(void *data)
 {
     KERF_ZONE("editor.writer_request");
-    writer_request *task = data;
-    background_writer *by = task->by;
-    kerf_context context = kerf_context_begin(&by->options, by->level_path, &task->error);
-    const kerf_output output = {.mesh = task->kind == REQUEST_SAVE ? NULL : task->path,
-                                .level = task->kind == REQUEST_SAVE ? task->path : NULL,
-                                .textures = by->textures.first,
-                                .more_textures = by->textures.more};
-    if (!catch_up(by, &context, &task->steps.bytes)) {
-        return KERF_OK;
-    }
-    kerf_level *level = by->twin.level;
-    task->is_done =
-        task->kind == REQUEST_CHECK
-            ? kerf_allocated(&context, kerf_level_find_sheets(&context, level, add_sheet, task))
-            : kerf_level_write(level, &output, NULL, &task->error) == KERF_OK;
+    writer_request *request = data;
+    background_writer *writer = request->writer;
+    kerf_context context =
+        kerf_context_begin(&writer->options, writer->level_path, &request->error);
+    kerf_output output = writer->textures;
+    *(request->kind == REQUEST_SAVE ? &output.level : &output.mesh) = request->path;
+    request->is_done =
+        catch_up(writer, &context, &request->steps.bytes) &&
+        (request->kind == REQUEST_CHECK
+             ? copy_warnings(&context, writer->copy, &request->warnings)
+             : kerf_level_write(writer->copy, &output, NULL, &request->error) == KERF_OK);
     return KERF_OK;
 }
 
 static void finish_request(void *user, kerf_job_result result)
 {
-    background_writer *by = user;
+    background_writer *writer = user;
     if (result.data) {
-        by->report(by->user, result.data);
+        writer->report(writer->user, result.data);
     }
 }
 
 static void release_request(void *data)
 {
-    writer_request *task = data;
-    const kerf_allocator *allocator = task->steps.allocator;
-    KERF_RELEASE(allocator, &task->sheets);
-    kerf_buffer_release(&task->steps);
-    kerf_free(allocator, task, sizeof *task);
+    writer_request *request = data;
+    const kerf_allocator *allocator = request->steps.allocator;
+    KERF_RELEASE(allocator, &request->warnings);
+    kerf_buffer_release(&request->steps);
+    kerf_free(allocator, request, sizeof *request);
 }
 
-bool background_writer_begin(background_writer *made, kerf_context *context,
+bool background_writer_begin(background_writer *writer, kerf_context *context,
                              void (*wake)(void *user))
 {
-    const kerf_jobs_options options = {made->options.allocator, .threads = wake != NULL,
+    const kerf_jobs_options options = {writer->options.allocator, .threads = wake != NULL,
                                        .wake = wake};
-    return kerf_succeeded(context, kerf_jobs_create(&options, &made->jobs));
+    return kerf_succeeded(context, kerf_jobs_create(&options, &writer->jobs));
 }
 
-void background_writer_end(background_writer *made)
+void background_writer_end(background_writer *writer)
 {
-    kerf_jobs_destroy(made->jobs);
-    made->jobs = NULL;
-    drop_twin(made);
+    kerf_jobs_destroy(writer->jobs);
+    writer->jobs = NULL;
+    drop_copy(writer);
 }
 
-bool background_writer_send(background_writer *by, kerf_context *context, request_kind kind,
+bool background_writer_send(background_writer *writer, kerf_context *context, request_kind kind,
                             const char *path, uint64_t stamp)
 {
-    const kerf_allocator *allocator = &by->options.allocator;
-    writer_request *task = kerf_alloc(allocator, sizeof *task);
-    if (!task) {
+    const kerf_allocator *allocator = &writer->options.allocator;
+    writer_request *request = kerf_alloc(allocator, sizeof *request);
+    if (!request) {
         return kerf_allocated(context, false);
     }
-    *task = (writer_request){kind, .stamp = stamp, .by = by, .steps.allocator = allocator};
-    kerf_buffer_add(&task->steps, by->follows->steps.bytes.items, by->follows->steps.bytes.count);
-    /* As writes they run one at a time and in order, which the twin needs. */
-    const kerf_job job = {run_request, release_request, task, finish_request, by, .is_write = true};
-    bool fits = snprintf(task->path, sizeof task->path, "%s", path) < KERF_PATH_SIZE;
+    *request =
+        (writer_request){kind, .stamp = stamp, .writer = writer, .steps.allocator = allocator};
+    kerf_buffer_add(&request->steps, writer->journal->steps.bytes.items,
+                    writer->journal->steps.bytes.count);
+    /* As writes they run one at a time and in order, which the copy needs. */
+    const kerf_job job = {run_request,    release_request, request,
+                          finish_request, writer,          .is_write = true};
+    bool fits = snprintf(request->path, sizeof request->path, "%s", path) < KERF_PATH_SIZE;
     bool ok = kerf_file_succeeded(context, fits ? 0 : ENAMETOOLONG, NULL, "write it") &&
-              kerf_allocated(context, !task->steps.failed) &&
-              kerf_succeeded(context, kerf_jobs_submit(by->jobs, &job));
+              kerf_allocated(context, !request->steps.failed) &&
+              kerf_succeeded(context, kerf_jobs_submit(writer->jobs, &job));
     if (!ok) {
-        release_request(task);
+        release_request(request);
     }
     return ok;
 }

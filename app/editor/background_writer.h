@@ -3,21 +3,14 @@
 #ifndef KERF_EDITOR_BACKGROUND_WRITER_H
 #define KERF_EDITOR_BACKGROUND_WRITER_H
 
-#include "editor/draft.h"
 #include "editor/journal.h"
-#include "level/images/find.h"
 
 #include <kerf/pace.h>
 
 typedef enum request_kind { REQUEST_SAVE, REQUEST_EXPORT, REQUEST_CHECK } request_kind;
 
-/* One of the kernel's warnings. */
-typedef struct sheet {
-    uint32_t serials[2];
-    double position[3];
-} sheet;
-
-typedef KERF_ARRAY(sheet) sheet_array;
+/* Only the serials of their brushes hold for the level that is being edited. */
+typedef KERF_ARRAY(kerf_level_warning) warning_array;
 
 typedef struct writer_request {
     request_kind kind;
@@ -26,33 +19,33 @@ typedef struct writer_request {
     /* What came of it. */
     bool is_done;
     kerf_message error;
-    sheet_array sheets;
+    warning_array warnings;
 
-    struct background_writer *by;
-    kerf_buffer steps;
+    struct background_writer *writer;
+    kerf_buffer steps; /* of the journal, when it was sent */
 } writer_request;
 
 typedef struct background_writer {
     kerf_level_options options;
-    journal *follows;
-    kerf_texture_folders textures;
-    const char *level_path; /* that the journal's base was read from; external maps count from it */
-    void (*report)(void *user,
-                   writer_request *ran); /* as the jobs are committed. It may take the sheets */
+    const journal *journal;
+    kerf_output textures;   /* with only the folders of images */
+    const char *level_path; /* that the level was read from; external maps count from it */
+    /* It is called as the jobs are committed, and may take the warnings. */
+    void (*report)(void *user, writer_request *request);
     void *user;
     kerf_jobs *jobs;
     /* The worker's alone. */
-    draft twin;
+    kerf_level *copy;
     uint32_t replayed; /* bytes of the steps */
 } background_writer;
 
 /* The first six fields are set. With no `wake` there is no thread. End it whatever the result. */
-bool background_writer_begin(background_writer *made, kerf_context *context,
+bool background_writer_begin(background_writer *writer, kerf_context *context,
                              void (*wake)(void *user));
 /* It first runs every request that it was sent. */
-void background_writer_end(background_writer *made);
+void background_writer_end(background_writer *writer);
 
-bool background_writer_send(background_writer *by, kerf_context *context, request_kind kind,
+bool background_writer_send(background_writer *writer, kerf_context *context, request_kind kind,
                             const char *path, uint64_t stamp);
 
 #endif

@@ -1,322 +1,308 @@
 /* Steps that change which items there are, their order, and their operations. */
 #include "editor/editor.h"
 
-#include "level/editing/texel_density.h"
-
 #include <stdio.h>
 #include <string.h>
 
-static uint32_t index_of(const kerf_item *item)
+static item selected(const editor *ed, uint32_t i)
 {
-    return kerf_link_index(&item->link);
+    return editor_item(ed, ed->selection.items[i]);
 }
 
-static uint32_t child_count(const kerf_item *group)
+static bool begin_on_selection(editor *ed, const char *name)
 {
-    return kerf_sequence_count(&group->children);
-}
-
-static kerf_item *selected(const editor *of, uint32_t i)
-{
-    return editor_item(of, of->selection.items[i]);
-}
-
-static bool begin_on_selection(editor *of, const char *name)
-{
-    editor_begin(of, name);
-    return editor_settle_selection(of) &&
-           (of->selection.count > 0 || EDITOR_REFUSE(of, "nothing is selected"));
+    editor_begin(ed, name);
+    return editor_settle_selection(ed) &&
+           (ed->selection.count > 0 || EDITOR_REFUSE(ed, "nothing is selected"));
 }
 
 /* Ends the step, and selects what it made. */
-static bool end_selecting(editor *of, bool ok, serial_array *made)
+static bool end_selecting(editor *ed, bool ok, serial_array *made)
 {
-    ok = editor_end(of, ok);
+    ok = editor_end(ed, ok);
     if (ok) {
-        editor_select_none(of);
+        editor_select_none(ed);
     }
     for (uint32_t i = 0; ok && i < made->count; i++) {
-        editor_select(of, made->items[i], true);
+        editor_select(ed, made->items[i], true);
     }
-    KERF_RELEASE(of->context.allocator, made);
+    KERF_RELEASE(ed->context.allocator, made);
     return ok;
 }
 
-static bool note(editor *of, serial_array *made, uint32_t serial)
+/* A `serial` of 0 is a failure that the context already has. */
+static bool note(editor *ed, serial_array *made, uint32_t serial)
 {
     return serial != 0 &&
-           kerf_allocated(&of->context, KERF_PUSH(of->context.allocator, made, serial));
+           kerf_allocated(&ed->context, KERF_PUSH(ed->context.allocator, made, serial));
 }
 
 /* ---- Making and deleting ---- */
 
 /* In a .map's units, its textures get the scale of those around it. */
-static bool texture_new_brush(editor *of, kerf_brush_desc *desc, const char *material,
-                              kerf_side_array *sides)
+static bool texture_new_brush(editor *ed, kerf_brush_desc *brush, const char *material)
 {
-    kerf_level *level = of->draft.level;
-    kerf_context *context = &of->context;
-    return level->units_per_metre == 1 ||
-           (kerf_materials_add(context, &level->materials, material, 0, &desc->material) &&
-            kerf_allocated(context, kerf_project_like_neighbours(
-                                        context->allocator, kerf_level_world(level),
-                                        kerf_usual_density(&level->document), NULL, desc, sides)));
+    const kerf_projection like_neighbours = {.neighbours = kerf_level_world(ed->level)};
+    return kerf_level_units_per_metre(ed->level) == 1 ||
+           (kerf_succeeded(&ed->context,
+                           kerf_level_add_material(ed->level, material, &brush->material)) &&
+            kerf_succeeded(&ed->context, kerf_level_project(ed->level, &like_neighbours, brush)));
 }
 
 /* It comes last, so that no cutter that is there already can take it away. */
-bool editor_spawn(editor *of, const kerf_brush_desc *desc, const char *material)
+bool editor_spawn(editor *ed, const kerf_brush_desc *brush, const char *material)
 {
-    const kerf_item *world = editor_world(of);
-    kerf_item look = {.desc = *desc};
-    kerf_side_array sides = {0};
+    kerf_level_brush_desc desc = {.brush = *brush};
     serial_array made = {0};
-    editor_begin(of, "Spawn");
-    uint32_t serial = texture_new_brush(of, &look.desc, material, &sides)
-                          ? editor_insert(of, &look, world->serial, child_count(world))
-                          : 0;
-    KERF_RELEASE(of->context.allocator, &sides);
-    return end_selecting(
-        of, note(of, &made, serial) && editor_paint_item(of, serial, material, WHOLE_BRUSH), &made);
+    editor_begin(ed, "Spawn");
+    uint32_t serial =
+        texture_new_brush(ed, &desc.brush, material)
+            ? editor_insert(ed, &desc, WORLD_ROOT, editor_item(ed, WORLD_ROOT).child_count)
+            : 0;
+    bool ok = note(ed, &made, serial) && editor_paint_item(ed, serial, material, KERF_ALL_SIDES);
+    return end_selecting(ed, ok, &made);
 }
 
 /* "door" gives "door 2", and that "door 3". */
-static const char *unused_id(const editor *of, const char *id, char text[KERF_MAX_NAME_BYTES])
+static const char *unused_id(const editor *ed, const char *id, char text[KERF_MAX_NAME_BYTES])
 {
     const char *space = strrchr(id, ' ');
     bool is_numbered = space && space[1] && strspn(space + 1, "0123456789") == strlen(space + 1);
     size_t length = KERF_MIN(is_numbered ? (size_t)(space - id) : strlen(id), 200);
     for (uint32_t number = 2;; number++) {
         snprintf(text, KERF_MAX_NAME_BYTES, "%.*s %u", (int)length, id, number);
-        if (!kerf_lookup_find(&of->draft.level->document.ids, text, strlen(text))) {
+        if (!kerf_level_find_brush(ed->level, text).serial) {
             return text;
         }
     }
 }
 
-/* Returns the copy's serial, or 0. */
-static uint32_t insert_copy(editor *of, kerf_item look, uint32_t parent, uint32_t index)
+/* With copies of all that it holds. Returns the copy's serial, or 0. */
+static uint32_t insert_copy(editor *ed, item original, uint32_t parent, uint32_t index)
 {
     char id[KERF_MAX_NAME_BYTES];
-    const kerf_item *original = editor_item(of, look.serial);
-    look.id = look.id ? unused_id(of, look.id, id) : NULL;
-    uint32_t serial = editor_insert(of, &look, parent, index), count = 0;
-    KERF_EACH_CHILD(child, original)
+    original.desc.id = original.desc.id ? unused_id(ed, original.desc.id, id) : NULL;
+    uint32_t serial = editor_insert(ed, &original.desc, parent, index), count = 0;
+    EACH_CHILD(child, ed->level, original.serial)
     {
-        serial = serial && insert_copy(of, *child, serial, count++) ? serial : 0;
+        serial = serial && insert_copy(ed, editor_item(ed, child), serial, count++) ? serial : 0;
     }
     return serial;
 }
 
-/* What the item's transform must be under `parent`, for it to stand where `moved` takes it. */
-static bool carry(editor *of, kerf_item *look, affine moved, const kerf_item *parent)
+/* Gives it the transform that it needs under `parent`, to stand where `motion` takes it. */
+static bool place_under(editor *ed, item *moved, kerf_matrix motion, uint32_t parent)
 {
-    affine local = affine_after(affine_inverse(affine_of_item(parent)),
-                                affine_after(moved, affine_of_item(editor_item(of, look->serial))));
-    return affine_to_transform(local, &look->desc.transform) ||
-           EDITOR_REFUSE(of, "a turned brush cannot enter or leave a group that is stretched");
+    const kerf_matrix in_world = matrix_product(motion, item_to_world(ed->level, moved->serial));
+    const kerf_matrix local =
+        matrix_product(matrix_inverse(item_to_world(ed->level, parent)), in_world);
+    return kerf_transform_from_matrix(&local, &moved->desc.brush.transform) == KERF_OK ||
+           EDITOR_REFUSE(ed, "a turned brush cannot enter or leave a group that is stretched");
 }
 
-bool editor_duplicate(editor *of, const double offset[3])
+bool editor_duplicate(editor *ed, const double offset[3])
 {
     serial_array made = {0};
-    bool ok = begin_on_selection(of, "Duplicate");
+    bool ok = begin_on_selection(ed, "Duplicate");
     /* Copies of siblings follow the last of them, so that they cut each other as those do. */
-    for (uint32_t i = 0, last = 0, index = 0; ok && i < of->selection.count; i++) {
-        kerf_item look = *selected(of, i);
+    for (uint32_t i = 0, last = 0, index = 0; ok && i < ed->selection.count; i++) {
+        item original = selected(ed, i);
         if (i == 0 || i > last) {
-            for (last = i;
-                 last + 1 < of->selection.count && selected(of, last + 1)->parent == look.parent;) {
+            last = i;
+            while (last + 1 < ed->selection.count &&
+                   selected(ed, last + 1).parent == original.parent) {
                 last++;
             }
-            index = index_of(selected(of, last));
+            index = selected(ed, last).index;
         }
-        ok = carry(of, &look, affine_shift(offset), look.parent) &&
-             note(of, &made, insert_copy(of, look, look.parent->serial, ++index));
+        ok = place_under(ed, &original, matrix_translation(offset), original.parent) &&
+             note(ed, &made, insert_copy(ed, original, original.parent, ++index));
     }
-    return end_selecting(of, ok, &made);
+    return end_selecting(ed, ok, &made);
 }
 
-bool editor_delete(editor *of)
+bool editor_delete(editor *ed)
 {
-    bool ok = begin_on_selection(of, "Delete");
-    for (uint32_t i = of->selection.count; ok && i-- > 0;) {
-        ok = editor_remove(of, of->selection.items[i]);
+    bool ok = begin_on_selection(ed, "Delete");
+    for (uint32_t i = ed->selection.count; ok && i-- > 0;) {
+        ok = editor_remove(ed, ed->selection.items[i]);
     }
-    return editor_end(of, ok);
+    return editor_end(ed, ok);
 }
 
 /* ---- Groups and order ---- */
 
-static kerf_contents contents_of(const kerf_item *item)
+/* The outermost group decides for all that it holds. */
+static kerf_contents contents_of(const editor *ed, uint32_t serial)
 {
-    return kerf_item_outermost(item)->contents;
-}
-
-static bool check_mix(editor *of, bool is_mixed)
-{
-    return !is_mixed || EDITOR_REFUSE(of, "a group cannot mix solid, liquid and other contents");
-}
-
-/* `index` counts once it has moved. */
-static bool move_in_place(editor *of, uint32_t serial, uint32_t parent, uint32_t index)
-{
-    const kerf_item *item = editor_item(of, serial);
-    kerf_item look = *item;
-    look.contents = contents_of(item);
-    if (item->parent->serial == parent) {
-        return index == index_of(item) || editor_move(of, serial, parent, index);
+    while (!is_top_level(ed->level, serial)) {
+        serial = parent_of(ed->level, serial);
     }
-    kerf_item *target = editor_item(of, parent);
-    const kerf_entity *entity = kerf_entity_of(target);
-    if (entity != kerf_entity_of(editor_item(of, serial))) {
-        look.contents = editor_contents_in(of, &look, entity);
+    return editor_item(ed, serial).desc.contents;
+}
+
+static bool check_mix(editor *ed, bool is_mixed)
+{
+    return !is_mixed || EDITOR_REFUSE(ed, "a group cannot mix solid, liquid and other contents");
+}
+
+/* It stays where it is in the world. `index` counts once it has moved. */
+static bool move_in_place(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
+{
+    const item old = editor_item(ed, serial), target = editor_item(ed, parent);
+    if (old.parent == parent) {
+        return index == old.index || editor_move(ed, serial, parent, index);
+    }
+    item moved = old;
+    kerf_level_brush_desc *desc = &moved.desc;
+    desc->contents = contents_of(ed, serial);
+    if (target.entity.index != old.entity.index) {
+        desc->contents = kerf_level_contents_in(ed->level, desc, target.entity);
     }
     bool is_mixed =
-        target->parent && look.desc.op == KERF_ADD && look.contents != contents_of(target);
-    if (!check_mix(of, is_mixed) || !carry(of, &look, AFFINE_IDENTITY, target)) {
+        target.parent && desc->brush.op == KERF_ADD && desc->contents != contents_of(ed, parent);
+    if (!check_mix(ed, is_mixed) || !place_under(ed, &moved, IDENTITY_MATRIX, parent)) {
         return false;
     }
     /* One that stays as it is keeps its text in a .map. */
-    bool is_same = look.contents == item->contents &&
-                   /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are meant */
-                   memcmp(&look.desc.transform, &item->desc.transform, sizeof(kerf_transform)) == 0;
-    return (is_same || editor_replace(of, serial, &look)) && editor_move(of, serial, parent, index);
+    bool is_same =
+        desc->contents == old.desc.contents &&
+        /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are meant */
+        memcmp(&desc->brush.transform, &old.desc.brush.transform, sizeof(kerf_transform)) == 0;
+    return (is_same || editor_replace(ed, serial, desc)) && editor_move(ed, serial, parent, index);
 }
 
-static bool set_op(editor *of, uint32_t serial, kerf_op op)
+static bool set_op(editor *ed, uint32_t serial, kerf_op op)
 {
-    kerf_item look = *editor_item(of, serial);
-    if (look.desc.op == op) {
+    item changed = editor_item(ed, serial);
+    kerf_level_brush_desc *desc = &changed.desc;
+    if (desc->brush.op == op) {
         return true;
     }
-    look.desc.op = op;
-    bool has_contents = op == KERF_ADD && !look.parent->parent;
-    look.contents =
-        has_contents ? editor_contents_in(of, &look, kerf_entity_of(look.parent)) : KERF_SOLID;
-    return editor_reshape(of, &look);
+    desc->brush.op = op;
+    bool has_contents = op == KERF_ADD && is_top_level(ed->level, serial);
+    desc->contents =
+        has_contents ? kerf_level_contents_in(ed->level, desc, changed.entity) : KERF_SOLID;
+    return editor_reshape(ed, serial, desc);
 }
 
 /* Cutters alone would cut nothing within a group, so a group of them does the cutting. */
-static bool describe_group(editor *of, kerf_item *look)
+static bool describe_group(editor *ed, kerf_level_brush_desc *group)
 {
-    const kerf_item *adding = NULL;
-    bool all_subtract = true, is_mixed = false, are_siblings = true;
-    for (uint32_t i = 0; i < of->selection.count; i++) {
-        const kerf_item *item = selected(of, i);
-        adding = !adding && item->desc.op == KERF_ADD ? item : adding;
-        all_subtract &= item->desc.op == KERF_SUBTRACT;
-        is_mixed |= item->desc.op == KERF_ADD && contents_of(item) != contents_of(adding);
-        are_siblings &= item->parent == selected(of, 0)->parent;
+    bool any_adds = false, all_subtract = true, is_mixed = false, are_siblings = true;
+    *group = (kerf_level_brush_desc){.brush.shape = KERF_GROUP};
+    for (uint32_t i = 0; i < ed->selection.count; i++) {
+        const item member = selected(ed, i);
+        if (member.desc.brush.op == KERF_ADD) {
+            kerf_contents contents = contents_of(ed, member.serial);
+            is_mixed |= any_adds && contents != group->contents;
+            group->contents = contents;
+            any_adds = true;
+        }
+        all_subtract &= member.desc.brush.op == KERF_SUBTRACT;
+        are_siblings &= member.parent == parent_of(ed->level, ed->selection.items[0]);
     }
-    *look = (kerf_item){.desc = {all_subtract ? KERF_SUBTRACT : KERF_ADD, .shape = KERF_GROUP},
-                        .contents = adding ? contents_of(adding) : KERF_SOLID};
+    group->brush.op = all_subtract ? KERF_SUBTRACT : KERF_ADD;
     return (are_siblings ||
-            EDITOR_REFUSE(of, "the selection is in more than one group or entity")) &&
-           check_mix(of, is_mixed);
+            EDITOR_REFUSE(ed, "the selection is in more than one group or entity")) &&
+           check_mix(ed, is_mixed);
 }
 
-bool editor_group(editor *of)
+bool editor_group(editor *ed)
 {
     serial_array made = {0};
-    kerf_item look;
+    kerf_level_brush_desc desc;
     uint32_t group = 0;
-    bool ok = begin_on_selection(of, "Group") && describe_group(of, &look);
+    bool ok = begin_on_selection(ed, "Group") && describe_group(ed, &desc);
     if (ok) {
-        const kerf_item *at = selected(of, look.desc.op == KERF_ADD ? 0 : of->selection.count - 1);
-        group = editor_insert(of, &look, at->parent->serial, index_of(at));
+        const item at = selected(ed, desc.brush.op == KERF_ADD ? 0 : ed->selection.count - 1);
+        group = editor_insert(ed, &desc, at.parent, at.index);
     }
-    ok = ok && note(of, &made, group);
-    for (uint32_t i = 0; ok && i < of->selection.count; i++) {
-        uint32_t serial = of->selection.items[i];
-        ok = editor_move(of, serial, group, i) &&
-             (look.desc.op == KERF_ADD || set_op(of, serial, KERF_ADD));
+    ok = ok && note(ed, &made, group);
+    for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
+        uint32_t serial = ed->selection.items[i];
+        ok = editor_move(ed, serial, group, i) &&
+             (desc.brush.op == KERF_ADD || set_op(ed, serial, KERF_ADD));
     }
-    return end_selecting(of, ok, &made);
+    return end_selecting(ed, ok, &made);
 }
 
-static bool dissolve(editor *of, uint32_t serial, serial_array *freed)
+static bool dissolve(editor *ed, uint32_t serial, serial_array *freed)
 {
-    const kerf_item *group = editor_item(of, serial);
     bool ok = true;
-    while (ok && group->children.top) {
-        const kerf_item *child = kerf_item_at(group, 0);
-        uint32_t member = child->serial;
-        kerf_op op = group->desc.op == KERF_ADD ? child->desc.op : group->desc.op;
-        bool is_plain =
-            group->desc.op == KERF_ADD ||
-            (child->desc.op == KERF_ADD && (op == KERF_SUBTRACT || child_count(group) == 1));
-        ok = (is_plain || EDITOR_REFUSE(of, "its brushes make that cut only as a group")) &&
-             move_in_place(of, member, group->parent->serial, index_of(group)) &&
-             set_op(of, member, op) && note(of, freed, member);
+    for (item group = editor_item(ed, serial); ok && group.child_count > 0;
+         group = editor_item(ed, serial)) {
+        uint32_t member = child_of(ed->level, serial, 0);
+        kerf_op own = editor_item(ed, member).desc.brush.op, outer = group.desc.brush.op;
+        bool stands_alone = outer == KERF_ADD ||
+                            (own == KERF_ADD && (outer == KERF_SUBTRACT || group.child_count == 1));
+        ok = (stands_alone || EDITOR_REFUSE(ed, "its brushes make that cut only as a group")) &&
+             move_in_place(ed, member, group.parent, group.index) &&
+             set_op(ed, member, outer == KERF_ADD ? own : outer) && note(ed, freed, member);
     }
-    return ok && editor_remove(of, serial);
+    return ok && editor_remove(ed, serial);
 }
 
-bool editor_ungroup(editor *of)
+bool editor_ungroup(editor *ed)
 {
     serial_array freed = {0};
-    bool ok = begin_on_selection(of, "Ungroup");
-    for (uint32_t i = 0; ok && i < of->selection.count; i++) {
-        uint32_t serial = of->selection.items[i];
-        ok = is_group(selected(of, i)) ? dissolve(of, serial, &freed) : note(of, &freed, serial);
+    bool ok = begin_on_selection(ed, "Ungroup");
+    for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
+        const item each = selected(ed, i);
+        ok = is_group(&each) ? dissolve(ed, each.serial, &freed) : note(ed, &freed, each.serial);
     }
-    return end_selecting(of, ok, &freed);
+    return end_selecting(ed, ok, &freed);
 }
 
-bool editor_reorder(editor *of, int direction)
+bool editor_reorder(editor *ed, int direction)
 {
-    bool ok = begin_on_selection(of, "Reorder");
-    for (uint32_t i = 0, count = of->selection.count; ok && i < count; i++) {
-        const kerf_item *item = selected(of, direction > 0 ? count - 1 - i : i);
-        uint32_t index = direction > 0 ? index_of(item) + 1 : index_of(item) - 1;
-        const kerf_item *passed = kerf_item_at(item->parent, index);
-        ok = !passed || of->nodes.items[passed->serial].is_selected ||
-             editor_move(of, item->serial, item->parent->serial, index);
+    bool ok = begin_on_selection(ed, "Reorder");
+    for (uint32_t i = 0, count = ed->selection.count; ok && i < count; i++) {
+        const item each = selected(ed, direction > 0 ? count - 1 - i : i);
+        uint32_t index = direction > 0 ? each.index + 1 : each.index - 1;
+        uint32_t passed = child_of(ed->level, each.parent, index);
+        ok = !passed || ed->states.items[passed].is_selected ||
+             editor_move(ed, each.serial, each.parent, index);
     }
-    return editor_end(of, ok);
+    return editor_end(ed, ok);
 }
 
-bool editor_reparent(editor *of, uint32_t parent, uint32_t index)
+bool editor_reparent(editor *ed, uint32_t parent, uint32_t index)
 {
-    bool ok = begin_on_selection(of, "Reorder");
-    for (const kerf_item *outer = editor_item(of, parent); ok && outer; outer = outer->parent) {
-        ok = !of->nodes.items[outer->serial].is_selected ||
-             EDITOR_REFUSE(of, "a group cannot move into itself");
+    bool ok = begin_on_selection(ed, "Reorder") &&
+              (!editor_covers(ed, parent) || EDITOR_REFUSE(ed, "a group cannot move into itself"));
+    for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
+        const item each = selected(ed, i);
+        index -= each.parent == parent && each.index < index;
+        ok = move_in_place(ed, each.serial, parent, index++) && editor_renew_paint(ed, each.serial);
     }
-    for (uint32_t i = 0; ok && i < of->selection.count; i++) {
-        const kerf_item *item = selected(of, i);
-        index -= item->parent->serial == parent && index_of(item) < index;
-        uint32_t serial = item->serial;
-        ok = move_in_place(of, serial, parent, index++) && editor_renew_paint(of, serial);
-    }
-    return editor_end(of, ok);
+    return editor_end(ed, ok);
 }
 
 /* ---- Operation and name ---- */
 
-bool editor_set_op(editor *of, kerf_op op)
+bool editor_set_op(editor *ed, kerf_op op)
 {
-    const kerf_item *world = editor_world(of);
-    bool ok = begin_on_selection(of, "Change operation");
-    for (uint32_t i = 0; ok && i < of->selection.count; i++) {
-        const kerf_item *item = selected(of, i);
-        uint32_t serial = item->serial;
+    uint32_t last = editor_item(ed, WORLD_ROOT).child_count - 1;
+    bool ok = begin_on_selection(ed, "Change operation");
+    for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
+        const item each = selected(ed, i);
         /* A .map's brushes are in no order that its designer chose, so a cutter cuts them all. */
-        bool goes_last = item->parent == world && kerf_text_matches(of->path, "%.map") &&
-                         item->desc.op == KERF_ADD && op != KERF_ADD;
-        ok = (!goes_last || move_in_place(of, serial, world->serial, child_count(world) - 1)) &&
-             set_op(of, serial, op) && editor_renew_paint(of, serial);
+        bool goes_last = each.parent == WORLD_ROOT && kerf_text_matches(ed->path, "%.map") &&
+                         each.desc.brush.op == KERF_ADD && op != KERF_ADD;
+        ok = (!goes_last || move_in_place(ed, each.serial, WORLD_ROOT, last)) &&
+             set_op(ed, each.serial, op) && editor_renew_paint(ed, each.serial);
     }
-    return editor_end(of, ok);
+    return editor_end(ed, ok);
 }
 
-bool editor_rename(editor *of, const char *id)
+bool editor_rename(editor *ed, const char *id)
 {
-    if (!begin_on_selection(of, "Rename")) {
-        return editor_end(of, false);
+    if (!begin_on_selection(ed, "Rename")) {
+        return editor_end(ed, false);
     }
-    kerf_item look = *selected(of, 0);
-    bool is_same = strcmp(look.id ? look.id : "", id) == 0;
-    look.id = *id ? id : NULL;
-    return editor_end(of, is_same || editor_replace(of, look.serial, &look));
+    item named = selected(ed, 0);
+    bool is_same = strcmp(named.desc.id ? named.desc.id : "", id) == 0;
+    named.desc.id = *id ? id : NULL;
+    return editor_end(ed, is_same || editor_replace(ed, named.serial, &named.desc));
 }

@@ -1,53 +1,54 @@
 /* The editor's life, and what it keeps up to date as items change. */
 #include "editor/editor.h"
 
-#include "editor/upgrade.h"
+#include "base/assert.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+const char *const op_names[] = {"add", "subtract", "intersect"};
+
 /* ---- Notices ---- */
 
-void editor_tell(editor *of, const char *format, ...)
+void editor_tell(editor *ed, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it was started just above */
-    vsnprintf(of->notice, sizeof of->notice, format, arguments);
+    vsnprintf(ed->notice, sizeof ed->notice, format, arguments);
     va_end(arguments);
-    of->has_refused = false;
+    ed->has_refused = false;
 }
 
-bool editor_report(editor *of, bool ok)
+bool editor_report(editor *ed, bool ok)
 {
     if (!ok) {
-        editor_tell(of, "Refused: %s", of->error.cause);
-        of->has_refused = true;
+        editor_tell(ed, "Refused: %s", ed->error.cause);
+        ed->has_refused = true;
     }
     return ok;
 }
 
-/* ---- Forms ---- */
+/* ---- Wireframes ---- */
 
-const form *editor_form(editor *of, const kerf_item *brush)
+const wireframe *editor_wireframe(editor *ed, uint32_t brush)
 {
-    node *kept = &of->nodes.items[brush->serial];
-    if (!kept->form) {
-        kept->form = form_create(&of->context, brush, of->draft.level->document.grid);
-    }
-    return kept->form;
+    wireframe *shape = &ed->states.items[brush].wireframe;
+    return shape->solid || wireframe_create(&ed->context, ed->level, brush, shape) ? shape : NULL;
 }
 
-void editor_visit_forms(editor *of, const kerf_item *item, form_visitor *visit, void *user)
+void editor_visit_wireframes(editor *ed, uint32_t serial, wireframe_visitor *visit, void *user)
 {
-    const form *shape = is_group(item) ? NULL : editor_form(of, item);
+    bool is_brush = ed->states.items[serial].wireframe.solid ||
+                    editor_item(ed, serial).desc.brush.shape != KERF_GROUP;
+    const wireframe *shape = is_brush ? editor_wireframe(ed, serial) : NULL;
     if (shape) {
-        visit(user, item->serial, shape);
+        visit(user, serial, shape);
     }
-    KERF_EACH_CHILD(child, item)
+    EACH_CHILD(child, ed->level, serial)
     {
-        editor_visit_forms(of, child, visit, user);
+        editor_visit_wireframes(ed, child, visit, user);
     }
 }
 
@@ -56,212 +57,186 @@ static bool is_in_view(const kerf_frustum *view, const kerf_bounds *bounds)
     return kerf_bounds_meet(&view->bounds, bounds) && kerf_frustum_meets(view, bounds);
 }
 
-void editor_visit_cutters(const editor *of, const kerf_frustum *view, form_visitor *visit,
+void editor_visit_cutters(const editor *ed, const kerf_frustum *view, wireframe_visitor *visit,
                           void *user)
 {
-    for (uint32_t block = 0; block < of->cutter_blocks.count; block++) {
+    for (uint32_t block = 0; block < ed->cutter_blocks.count; block++) {
         uint32_t first = block * CUTTERS_IN_A_BLOCK;
-        uint32_t end = is_in_view(view, &of->cutter_blocks.items[block])
-                           ? KERF_MIN(first + CUTTERS_IN_A_BLOCK, of->nodes.count)
+        uint32_t end = is_in_view(view, &ed->cutter_blocks.items[block])
+                           ? KERF_MIN(first + CUTTERS_IN_A_BLOCK, ed->states.count)
                            : first;
         for (uint32_t serial = first; serial < end; serial++) {
-            const node *each = &of->nodes.items[serial];
-            if (each->cuts != KERF_ADD && is_in_view(view, &each->form->bounds)) {
-                visit(user, serial, each->form);
+            const item_state *each = &ed->states.items[serial];
+            if (each->cuts != KERF_ADD && is_in_view(view, &each->wireframe.bounds)) {
+                visit(user, serial, &each->wireframe);
             }
         }
     }
 }
 
-static void enter_cutter(void *user, uint32_t serial, const form *shape)
+static void enter_cutter(void *user, uint32_t serial, const wireframe *shape)
 {
-    editor *of = user;
-    const kerf_item *cutter = editor_item(of, serial);
-    while (cutter->parent && cutter->desc.op == KERF_ADD) {
-        cutter = cutter->parent;
+    editor *ed = user;
+    item cutter = editor_item(ed, serial);
+    while (cutter.parent && cutter.desc.brush.op == KERF_ADD) {
+        cutter = editor_item(ed, cutter.parent);
     }
-    of->nodes.items[serial].cuts = cutter->desc.op;
-    if (cutter->desc.op != KERF_ADD) {
-        kerf_bounds_join(&of->cutter_blocks.items[serial / CUTTERS_IN_A_BLOCK], &shape->bounds);
+    ed->states.items[serial].cuts = cutter.desc.brush.op;
+    if (cutter.desc.brush.op != KERF_ADD) {
+        kerf_bounds_join(&ed->cutter_blocks.items[serial / CUTTERS_IN_A_BLOCK], &shape->bounds);
     }
 }
 
-static void enter_cutters(editor *of, const kerf_item *group)
+static void enter_cutters(editor *ed, uint32_t group)
 {
-    KERF_EACH_CHILD(child, group)
+    EACH_CHILD(child, ed->level, group)
     {
-        if (child->desc.op != KERF_ADD) {
-            editor_visit_forms(of, child, enter_cutter, of);
+        if (editor_item(ed, child).desc.brush.op != KERF_ADD) {
+            editor_visit_wireframes(ed, child, enter_cutter, ed);
         } else {
-            enter_cutters(of, child);
+            enter_cutters(ed, child);
         }
     }
 }
 
 /* ---- Changes ---- */
 
-static void touch_form(void *user, uint32_t serial, const form *shape)
+static void touch_brush(void *user, uint32_t serial, const wireframe *shape)
 {
-    editor *of = user;
-    enter_cutter(of, serial, shape);
-    kerf_bounds_join(&of->touched, &shape->bounds);
+    editor *ed = user;
+    enter_cutter(ed, serial, shape);
+    kerf_bounds_join(&ed->touched, &shape->bounds);
 }
 
-static void touch_everywhere(editor *of)
+/* Notes where the mesh may change, if the item is there. It needs room for one more in `stale`. */
+static void touch(editor *ed, uint32_t serial)
 {
-    of->touched = (kerf_bounds){{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}};
-}
-
-/* Needs room for one more in `stale`. */
-static void touch(editor *of, kerf_item *item)
-{
-    kerf_entity *entity = kerf_entity_of(item);
+    const item touched = editor_item(ed, serial);
+    if (!touched.serial) {
+        return;
+    }
     uint32_t i = 0;
-    while (i < of->stale.count && of->stale.items[i] != entity) {
+    while (i < ed->stale.count && ed->stale.items[i].index != touched.entity.index) {
         i++;
     }
-    of->stale.items[i] = entity;
-    of->stale.count += i == of->stale.count;
-    editor_visit_forms(of, item, touch_form, of);
-    if (item->desc.op == KERF_INTERSECT) {
-        touch_everywhere(of);
+    KERF_ASSERT(i < ed->stale.capacity);
+    ed->stale.items[i] = touched.entity;
+    ed->stale.count += i == ed->stale.count;
+    editor_visit_wireframes(ed, serial, touch_brush, ed);
+    if (touched.desc.brush.op == KERF_INTERSECT) {
+        ed->touched = (kerf_bounds){{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}};
     }
 }
 
-static void drop_forms(editor *of, uint32_t serial)
+static void drop_wireframes(editor *ed, uint32_t serial)
 {
-    node *kept = &of->nodes.items[serial];
-    const kerf_item *item = editor_item(of, serial);
-    form_destroy(of->context.allocator, kept->form);
-    kept->form = NULL;
-    kept->cuts = KERF_ADD;
-    for (const kerf_item *child = item ? kerf_item_at(item, 0) : NULL; child;
-         child = kerf_item_next(child)) {
-        drop_forms(of, child->serial);
+    item_state *state = &ed->states.items[serial];
+    kerf_polyhedron_destroy(state->wireframe.solid);
+    state->wireframe.solid = NULL;
+    state->cuts = KERF_ADD;
+    EACH_CHILD(child, ed->level, serial)
+    {
+        drop_wireframes(ed, child);
     }
 }
 
-static bool make_room(editor *of, uint32_t serials)
+static bool make_room(editor *ed, uint32_t serials)
 {
-    const kerf_allocator *allocator = of->context.allocator;
-    bool ok = KERF_RESERVE(allocator, &of->stale, of->stale.count + 2);
-    while (ok && of->cutter_blocks.count * CUTTERS_IN_A_BLOCK < serials) {
-        ok = KERF_PUSH(allocator, &of->cutter_blocks, kerf_bounds_empty());
+    const kerf_allocator *allocator = ed->context.allocator;
+    bool ok = KERF_RESERVE(allocator, &ed->stale, ed->stale.count + 2);
+    while (ok && ed->cutter_blocks.count * CUTTERS_IN_A_BLOCK < serials) {
+        ok = KERF_PUSH(allocator, &ed->cutter_blocks, kerf_bounds_empty());
     }
-    while (ok && of->nodes.count < serials) {
-        ok = KERF_PUSH(allocator, &of->nodes, (node){0});
+    while (ok && ed->states.count < serials) {
+        ok = KERF_PUSH(allocator, &ed->states, (item_state){0});
     }
-    return kerf_allocated(&of->context, ok);
+    return kerf_allocated(&ed->context, ok);
 }
 
 /* In all that the hierarchy's filter looks at. */
-static bool reads_alike(const kerf_item *a, const kerf_item *b)
+static bool reads_alike(const kerf_level_brush_desc *a, const kerf_level_brush_desc *b)
 {
-    bool alike = a->desc.op == b->desc.op && a->desc.shape == b->desc.shape &&
-                 a->desc.material == b->desc.material && a->desc.side_count == b->desc.side_count &&
-                 strcmp(a->id ? a->id : "", b->id ? b->id : "") == 0;
-    for (uint32_t i = 0; alike && i < a->desc.side_count; i++) {
-        alike = a->desc.sides[i].material == b->desc.sides[i].material;
-    }
-    return alike;
+    return a->brush.op == b->brush.op && a->brush.shape == b->brush.shape &&
+           have_same_materials(&a->brush, &b->brush) &&
+           strcmp(a->id ? a->id : "", b->id ? b->id : "") == 0;
 }
 
-bool editor_set(editor *of, uint32_t serial, const standing *to)
+bool editor_apply(editor *ed, const kerf_change *change)
 {
-    kerf_item *old = editor_item(of, serial);
-    bool keeps_row = old && to->look && reads_alike(old, to->look);
-    if (!make_room(of, serial + 1)) {
+    const item old = editor_item(ed, change->serial);
+    bool keeps_row = old.serial && change->desc && reads_alike(&old.desc, change->desc);
+    if (!make_room(ed, change->serial + 1)) {
         return false;
     }
-    if (old) {
-        touch(of, old);
-    }
-    if (!draft_set(&of->draft, &of->context, serial, to)) {
+    touch(ed, change->serial);
+    if (!kerf_call_succeeded(&ed->context, kerf_level_apply(ed->level, change, &ed->error))) {
         return false;
     }
-    drop_forms(of, serial);
-    if (editor_item(of, serial)) {
-        touch(of, editor_item(of, serial));
-    }
-    of->revision++;
-    of->structure += !keeps_row;
+    drop_wireframes(ed, change->serial);
+    touch(ed, change->serial);
+    ed->next_serial = KERF_MAX(ed->next_serial, change->serial + 1);
+    ed->revision++;
+    ed->structure += !keeps_row;
     return true;
 }
 
 /* ---- Life ---- */
 
-static bool replay_journal(editor *of)
-{
-    const kerf_bytes *steps = &of->journal->steps.bytes;
-    if (steps->count == 0) {
-        return true;
-    }
-    of->context.file = of->journal->file.path;
-    bool ok = of->journal->needs_upgrade ? upgrade_journal(of->journal, &of->context, &of->draft)
-                                         : draft_replay(&of->draft, &of->context, steps->items,
-                                                        steps->count, of->journal->first_line);
-    of->context.file = NULL;
-    KERF_EACH_ENTITY(entity, &of->draft.level->document)
-    {
-        ok = ok &&
-             kerf_allocated(&of->context, KERF_PUSH(of->context.allocator, &of->stale, entity));
-    }
-    touch_everywhere(of);
-    of->saved_stamp = 0;
-    return ok;
-}
-
-editor *editor_create(const editor_options *asked, kerf_level *level, journal *kept,
+editor *editor_create(const editor_options *asked, kerf_level *level, journal *log,
                       kerf_context *context)
 {
-    editor *made = kerf_alloc_zeroed(&asked->allocator, sizeof *made);
-    if (!kerf_allocated(context, made)) {
+    editor *ed = kerf_alloc_zeroed(&asked->allocator, sizeof *ed);
+    if (!kerf_allocated(context, ed)) {
         return NULL;
     }
-    made->asked = *asked;
-    made->asked.undo_bytes = asked->undo_bytes ? asked->undo_bytes : EDITOR_UNDO_BYTES;
-    made->options.allocator = asked->allocator;
-    made->context = kerf_context_begin(&made->options, NULL, context->error);
-    made->touched = kerf_bounds_empty();
-    made->journal = kept;
-    made->writer = (background_writer){
-        made->options,      kept,        {asked->textures, asked->more_textures}, level->path,
-        editor_take_result, .user = made};
-    made->writer.options.materials = level->options.materials;
-    made->history.first_stamp = made->history.last_stamp = made->saved_stamp = 1;
-    made->file_stamp = kept->level_stamp;
-    snprintf(made->path, sizeof made->path, "%s", asked->path);
-    if (!draft_begin(&made->draft, &made->context, level) || !replay_journal(made) ||
-        !make_room(made, made->draft.items.count) ||
-        !background_writer_begin(&made->writer, &made->context, asked->wake)) {
-        context->status = made->context.status;
-        editor_destroy(made);
+    ed->asked = *asked;
+    ed->asked.undo_bytes = asked->undo_bytes ? asked->undo_bytes : EDITOR_UNDO_BYTES;
+    ed->options = (kerf_level_options){asked->allocator, .materials = asked->materials};
+    ed->context = kerf_context_begin(&ed->options, NULL, context->error);
+    ed->level = level;
+    ed->next_serial = kerf_level_next_serial(level);
+    ed->touched = kerf_bounds_empty();
+    ed->journal = log;
+    ed->writer =
+        (background_writer){ed->options,
+                            log,
+                            {.textures = asked->textures, .more_textures = asked->more_textures},
+                            kerf_level_input(level, 0),
+                            editor_take_result,
+                            .user = ed};
+    ed->history.first_stamp = ed->history.last_stamp = 1;
+    ed->saved_stamp = log->is_recovered ? 0 : ed->history.first_stamp;
+    ed->file_stamp = log->level_stamp;
+    snprintf(ed->path, sizeof ed->path, "%s", asked->path);
+    if (!make_room(ed, ed->next_serial) ||
+        !background_writer_begin(&ed->writer, &ed->context, asked->wake)) {
+        context->status = ed->context.status;
+        editor_destroy(ed);
         return NULL;
     }
-    made->context.error = &made->error;
-    made->nodes.items[editor_world(made)->serial].is_unfolded = true;
-    KERF_EACH_ITEM(root, &level->document.entities)
+    ed->context.error = &ed->error;
+    ed->states.items[WORLD_ROOT].is_unfolded = true;
+    EACH_ROOT(root, level)
     {
-        enter_cutters(made, root);
+        enter_cutters(ed, root);
     }
-    return made;
+    return ed;
 }
 
-bool editor_destroy(editor *of)
+bool editor_destroy(editor *ed)
 {
-    const kerf_allocator allocator = of->asked.allocator;
-    background_writer_end(&of->writer);
-    bool is_saved = editor_is_saved(of);
-    editor_forget_history(of);
-    for (uint32_t i = 0; i < of->nodes.count; i++) {
-        form_destroy(&allocator, of->nodes.items[i].form);
+    const kerf_allocator allocator = ed->asked.allocator;
+    background_writer_end(&ed->writer);
+    bool is_saved = editor_is_saved(ed);
+    editor_forget_history(ed);
+    for (uint32_t i = 0; i < ed->states.count; i++) {
+        kerf_polyhedron_destroy(ed->states.items[i].wireframe.solid);
     }
-    KERF_RELEASE(&allocator, &of->nodes);
-    KERF_RELEASE(&allocator, &of->cutter_blocks);
-    KERF_RELEASE(&allocator, &of->selection);
-    KERF_RELEASE(&allocator, &of->stale);
-    KERF_RELEASE(&allocator, &of->sheets);
-    draft_release(&of->draft, &allocator);
-    kerf_free(&allocator, of, sizeof *of);
+    KERF_RELEASE(&allocator, &ed->states);
+    KERF_RELEASE(&allocator, &ed->cutter_blocks);
+    KERF_RELEASE(&allocator, &ed->selection);
+    KERF_RELEASE(&allocator, &ed->stale);
+    KERF_RELEASE(&allocator, &ed->warnings);
+    kerf_free(&allocator, ed, sizeof *ed);
     return is_saved;
 }

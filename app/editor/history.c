@@ -4,55 +4,55 @@
 
 #include <kerf/meter.h>
 
-static void release_change(editor *of, change *made)
+static void release_change(editor *ed, const reversible_change *change)
 {
-    kerf_item_destroy(of->context.allocator, made->before.look);
-    kerf_item_destroy(of->context.allocator, made->after.look);
+    desc_free(ed->context.allocator, change->undo.desc);
+    desc_free(ed->context.allocator, change->redo.desc);
 }
 
-static void release_step(editor *of, step *made)
+static void release_step(editor *ed, step *made)
 {
     for (uint32_t i = 0; i < made->changes.count; i++) {
-        release_change(of, &made->changes.items[i]);
+        release_change(ed, &made->changes.items[i]);
     }
-    KERF_RELEASE(of->context.allocator, &made->changes);
+    KERF_RELEASE(ed->context.allocator, &made->changes);
     *made = (step){0};
 }
 
-static void forget_steps_from(editor *of, uint32_t first)
+static void forget_steps_from(editor *ed, uint32_t first)
 {
-    history *past = &of->history;
+    history *past = &ed->history;
     while (past->steps.count > first) {
-        release_step(of, &past->steps.items[--past->steps.count]);
+        release_step(ed, &past->steps.items[--past->steps.count]);
     }
 }
 
-uint64_t editor_stamp(const editor *of)
+uint64_t editor_stamp(const editor *ed)
 {
-    const history *past = &of->history;
+    const history *past = &ed->history;
     return past->done > 0 ? past->steps.items[past->done - 1].stamp : past->first_stamp;
 }
 
-void editor_forget_history(editor *of)
+void editor_forget_history(editor *ed)
 {
-    history *past = &of->history;
-    past->first_stamp = editor_stamp(of);
+    history *past = &ed->history;
+    past->first_stamp = editor_stamp(ed);
     past->done = 0;
     past->done_bytes = 0;
-    forget_steps_from(of, 0);
-    release_step(of, &past->open);
-    KERF_RELEASE(of->context.allocator, &past->steps);
+    forget_steps_from(ed, 0);
+    release_step(ed, &past->open);
+    KERF_RELEASE(ed->context.allocator, &past->steps);
 }
 
 /* ---- Playing a step ---- */
 
 /* Takes the level from having `*applied` of the step's changes to having `wanted`. */
-static bool wind(editor *of, const step *made, uint32_t *applied, uint32_t wanted)
+static bool seek(editor *ed, const step *made, uint32_t *applied, uint32_t wanted)
 {
     while (*applied != wanted) {
         bool goes_on = *applied < wanted;
-        const change *next = &made->changes.items[goes_on ? *applied : *applied - 1];
-        if (!editor_set(of, next->serial, goes_on ? &next->after : &next->before)) {
+        const reversible_change *next = &made->changes.items[goes_on ? *applied : *applied - 1];
+        if (!editor_apply(ed, goes_on ? &next->redo : &next->undo)) {
             return false;
         }
         *applied = goes_on ? *applied + 1 : *applied - 1;
@@ -61,214 +61,215 @@ static bool wind(editor *of, const step *made, uint32_t *applied, uint32_t wante
 }
 
 /* What comes back is selected, so that the user sees it. */
-static void select_what_returns(editor *of, const step *made, bool is_undone)
+static void select_what_returns(editor *ed, const step *made, bool is_undone)
 {
     bool is_first = true;
-    editor_settle_selection(of);
+    editor_settle_selection(ed);
     for (uint32_t i = 0; i < made->changes.count; i++) {
-        const change *each = &made->changes.items[is_undone ? made->changes.count - 1 - i : i];
-        if (!editor_item(of, each->serial) ||
-            (is_undone ? each->after : each->before).parent != 0) {
+        const reversible_change *each =
+            &made->changes.items[is_undone ? made->changes.count - 1 - i : i];
+        const kerf_change *was = is_undone ? &each->redo : &each->undo;
+        if (!item_exists(ed->level, was->serial) || was->parent != 0) {
             continue;
         }
         if (is_first) {
-            editor_select_none(of);
+            editor_select_none(ed);
             is_first = false;
         }
-        if (!editor_covers(of, each->serial)) {
-            editor_select(of, each->serial, true);
+        if (!editor_covers(ed, was->serial)) {
+            editor_select(ed, was->serial, true);
         }
     }
 }
 
-static bool play(editor *of, bool is_undone)
+static bool play(editor *ed, bool is_undone)
 {
     KERF_ZONE_AS(KERF_GEOMETRY, "edit.apply");
-    history *past = &of->history;
+    history *past = &ed->history;
     if (past->open.name || past->done == (is_undone ? 0 : past->steps.count)) {
-        editor_tell(of, "Nothing to %s", is_undone ? "undo" : "redo");
+        editor_tell(ed, "Nothing to %s", is_undone ? "undo" : "redo");
         return false;
     }
     const step *made = &past->steps.items[past->done - is_undone];
     uint32_t start = is_undone ? made->changes.count : 0, applied = start;
-    if (!wind(of, made, &applied, made->changes.count - start) ||
-        !editor_log(of, made, is_undone)) {
-        editor_report(of, false);
-        of->is_broken |= !wind(of, made, &applied, start);
+    if (!seek(ed, made, &applied, made->changes.count - start) ||
+        !editor_log(ed, made, is_undone)) {
+        editor_report(ed, false);
+        ed->is_broken |= !seek(ed, made, &applied, start);
         return false;
     }
     past->done = is_undone ? past->done - 1 : past->done + 1;
     past->done_bytes = is_undone ? past->done_bytes - made->bytes : past->done_bytes + made->bytes;
-    editor_keep(of);
-    select_what_returns(of, made, is_undone);
-    editor_tell(of, "%s: %s", is_undone ? "Undone" : "Redone", made->name);
+    editor_flush_journal(ed);
+    select_what_returns(ed, made, is_undone);
+    editor_tell(ed, "%s: %s", is_undone ? "Undone" : "Redone", made->name);
     return true;
 }
 
-bool editor_undo(editor *of)
+bool editor_undo(editor *ed)
 {
-    return play(of, true);
+    return play(ed, true);
 }
 
-bool editor_redo(editor *of)
+bool editor_redo(editor *ed)
 {
-    return play(of, false);
+    return play(ed, false);
 }
 
 /* ---- Making a step ---- */
 
-void editor_begin(editor *of, const char *name)
+void editor_begin(editor *ed, const char *name)
 {
-    if (of->history.open.name) {
-        editor_end(of, true);
+    if (ed->history.open.name) {
+        editor_end(ed, true);
     }
-    of->history.open = (step){name, .bytes = sizeof(step)};
-    of->history.first_serial = of->draft.items.count;
+    ed->history.open = (step){name, .bytes = sizeof(step)};
+    ed->history.first_serial = ed->next_serial;
 }
 
-void editor_cancel(editor *of)
+void editor_cancel(editor *ed)
 {
-    history *past = &of->history;
+    history *past = &ed->history;
     uint32_t applied = past->open.changes.count;
     if (!past->open.name) {
         return;
     }
-    of->is_broken |= !wind(of, &past->open, &applied, 0);
-    release_step(of, &past->open);
-    editor_settle_selection(of);
+    ed->is_broken |= !seek(ed, &past->open, &applied, 0);
+    release_step(ed, &past->open);
+    editor_settle_selection(ed);
     /* The journal never hears of its serials, and must find no gap where they were. */
-    of->draft.items.count = of->is_broken ? of->draft.items.count : past->first_serial;
+    ed->next_serial = ed->is_broken ? ed->next_serial : past->first_serial;
 }
 
-bool editor_end(editor *of, bool ok)
+bool editor_end(editor *ed, bool ok)
 {
-    history *past = &of->history;
+    history *past = &ed->history;
     bool is_empty = past->open.changes.count == 0;
     ok = ok &&
-         (is_empty || (kerf_allocated(&of->context, KERF_RESERVE(of->context.allocator,
+         (is_empty || (kerf_allocated(&ed->context, KERF_RESERVE(ed->context.allocator,
                                                                  &past->steps, past->done + 1)) &&
-                       editor_log(of, &past->open, false)));
-    if (!editor_report(of, ok) || is_empty) {
-        editor_cancel(of);
+                       editor_log(ed, &past->open, false)));
+    if (!editor_report(ed, ok) || is_empty) {
+        editor_cancel(ed);
         return ok;
     }
-    forget_steps_from(of, past->done);
+    forget_steps_from(ed, past->done);
     past->open.stamp = ++past->last_stamp;
     past->done_bytes += past->open.bytes;
     past->steps.items[past->steps.count++] = past->open;
     past->done++;
-    editor_tell(of, "%s", past->open.name);
+    editor_tell(ed, "%s", past->open.name);
     past->open = (step){0};
-    editor_keep(of);
-    editor_settle_selection(of);
+    editor_flush_journal(ed);
+    editor_settle_selection(ed);
     return true;
 }
 
-static uint64_t bytes_of(const change *made)
+static uint64_t bytes_of(const reversible_change *change)
 {
     /* Twice, for the room that its array has to grow. */
-    return 2 * sizeof *made + (made->before.look ? kerf_item_bytes(made->before.look) : 0) +
-           (made->after.look ? kerf_item_bytes(made->after.look) : 0);
+    return 2 * sizeof *change + desc_bytes(change->undo.desc) + desc_bytes(change->redo.desc);
 }
 
-static bool fits(editor *of, uint64_t open_bytes)
+static bool fits(editor *ed, uint64_t open_bytes)
 {
-    const history *past = &of->history;
-    uint64_t budget = of->asked.undo_bytes;
+    const history *past = &ed->history;
+    uint64_t budget = ed->asked.undo_bytes;
     return past->done_bytes + open_bytes <= budget ||
-           KERF_FAIL(&of->context, KERF_FULL, 0,
+           KERF_FAIL(&ed->context, KERF_FULL, 0,
                      "the step would not fit the undo budget of %.0f KiB. %s",
                      (double)budget / 1024,
                      open_bytes <= budget ? "Edit > Forget history makes room"
                                           : "Take a smaller one, or raise --set undo_kib");
 }
 
-/* A drag replaces one item over and over, and only the first and last looks matter. */
-static change *change_to_amend(editor *of, const change *made)
+/* A drag replaces one item over and over, and only the first and last descriptions matter. */
+static reversible_change *change_to_amend(editor *ed, const reversible_change *change)
 {
-    const step *open = &of->history.open;
-    uint32_t index = made->before.look ? of->nodes.items[made->serial].change : UINT32_MAX;
-    change *earlier = index < open->changes.count ? &open->changes.items[index] : NULL;
-    return earlier && earlier->serial == made->serial && earlier->after.look && made->after.look
-               ? earlier
-               : NULL;
+    const step *open = &ed->history.open;
+    uint32_t serial = change->redo.serial;
+    if (!change->undo.desc || !change->redo.desc ||
+        ed->states.items[serial].change >= open->changes.count) {
+        return NULL;
+    }
+    reversible_change *earlier = &open->changes.items[ed->states.items[serial].change];
+    return earlier->redo.serial == serial && earlier->redo.desc ? earlier : NULL;
 }
 
-/* It takes over the looks. */
-static bool record(editor *of, change made)
+/* It takes over the descriptions. */
+static bool record(editor *ed, reversible_change change)
 {
-    step *open = &of->history.open;
-    change *earlier = change_to_amend(of, &made), kept = made;
+    step *open = &ed->history.open;
+    reversible_change *earlier = change_to_amend(ed, &change), kept = change;
     if (earlier) {
         kept = *earlier;
-        kept.after.look = made.after.look;
+        kept.redo.desc = change.redo.desc;
     }
     uint64_t bytes = open->bytes + bytes_of(&kept) - (earlier ? bytes_of(earlier) : 0);
-    bool ok = fits(of, bytes) &&
-              kerf_allocated(&of->context, KERF_RESERVE(of->context.allocator, &open->changes,
+    bool ok = fits(ed, bytes) &&
+              kerf_allocated(&ed->context, KERF_RESERVE(ed->context.allocator, &open->changes,
                                                         open->changes.count + 1)) &&
-              editor_set(of, made.serial, &made.after);
+              editor_apply(ed, &change.redo);
     if (ok && earlier) {
-        made.after.look = earlier->after.look;
+        change.redo.desc = earlier->redo.desc;
         *earlier = kept;
     } else if (ok) {
-        of->nodes.items[made.serial].change = open->changes.count;
+        ed->states.items[change.redo.serial].change = open->changes.count;
         open->changes.items[open->changes.count++] = kept;
-        made = (change){0};
+        change = (reversible_change){0};
     }
     open->bytes = ok ? bytes : open->bytes;
-    release_change(of, &made);
+    release_change(ed, &change);
     return ok;
 }
 
-static bool make_change(editor *of, uint32_t serial, standing after, const kerf_item *look)
+static bool make_change(editor *ed, kerf_change wanted)
 {
     KERF_ZONE_AS(KERF_GEOMETRY, "edit.apply");
-    if (!of->history.open.name) { /* it would be on the screen, and in no journal */
-        return EDITOR_REFUSE(of, "that edit was interrupted by another");
+    if (!ed->history.open.name) { /* it would be on the screen, and in no journal */
+        return EDITOR_REFUSE(ed, "that edit was interrupted by another");
     }
-    const kerf_item *old = editor_item(of, serial);
-    bool needs_old_look = old && (look || after.parent == 0);
-    change made = {serial, .after = after};
-    if (old) {
-        made.before = (standing){old->parent->serial, kerf_link_index(&old->link),
-                                 needs_old_look ? kerf_item_copy(&of->context, old) : NULL};
+    const item old = editor_item(ed, wanted.serial);
+    reversible_change change = {{wanted.serial, old.parent, old.index, NULL},
+                                {wanted.serial, wanted.parent, wanted.index, NULL}};
+    bool ok = true;
+    if (old.serial && (wanted.desc || wanted.parent == 0)) {
+        ok = (change.undo.desc = desc_copy(&ed->context, &old.desc)) != NULL;
     }
-    made.after.look = look ? kerf_item_copy(&of->context, look) : NULL;
-    if ((needs_old_look && !made.before.look) || (look && !made.after.look)) {
-        release_change(of, &made);
-        return false;
+    if (ok && wanted.desc) {
+        kerf_level_brush_desc edited = *wanted.desc;
+        edited.line = 0;
+        ok = (change.redo.desc = desc_copy(&ed->context, &edited)) != NULL;
     }
-    if (made.after.look) {
-        made.after.look->line = 0;
+    if (!ok) {
+        release_change(ed, &change);
     }
-    return record(of, made);
+    return ok && record(ed, change);
 }
 
-bool editor_replace(editor *of, uint32_t serial, const kerf_item *look)
+bool editor_replace(editor *ed, uint32_t serial, const kerf_level_brush_desc *desc)
 {
-    const kerf_item *old = editor_item(of, serial);
-    return make_change(of, serial,
-                       (standing){old->parent->serial, kerf_link_index(&old->link), NULL}, look);
+    const item old = editor_item(ed, serial);
+    return make_change(ed, (kerf_change){serial, old.parent, old.index, desc});
 }
 
-bool editor_move(editor *of, uint32_t serial, uint32_t parent, uint32_t index)
+bool editor_move(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
 {
-    return make_change(of, serial, (standing){parent, index, NULL}, NULL);
+    return make_change(ed, (kerf_change){serial, parent, index, NULL});
 }
 
-uint32_t editor_insert(editor *of, const kerf_item *look, uint32_t parent, uint32_t index)
+uint32_t editor_insert(editor *ed, const kerf_level_brush_desc *desc, uint32_t parent,
+                       uint32_t index)
 {
-    uint32_t serial = of->draft.items.count;
-    return make_change(of, serial, (standing){parent, index, NULL}, look) ? serial : 0;
+    uint32_t serial = ed->next_serial;
+    return make_change(ed, (kerf_change){serial, parent, index, desc}) ? serial : 0;
 }
 
-bool editor_remove(editor *of, uint32_t serial)
+bool editor_remove(editor *ed, uint32_t serial)
 {
     bool ok = true;
-    for (const kerf_item *item = editor_item(of, serial); ok && item && item->children.top;) {
-        ok =
-            editor_remove(of, kerf_item_at(item, kerf_sequence_count(&item->children) - 1)->serial);
+    for (uint32_t i = editor_item(ed, serial).child_count; ok && i-- > 0;) {
+        ok = editor_remove(ed, child_of(ed->level, serial, i));
     }
-    return ok && make_change(of, serial, (standing){0}, NULL);
+    return ok && make_change(ed, (kerf_change){.serial = serial});
 }

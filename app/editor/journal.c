@@ -1,18 +1,12 @@
 #include "editor/journal.h"
 
-#include "editor/draft.h"
-#include "text/json.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { JOURNAL_VERSION = 2, MOST_JOURNAL_BYTES = INT32_MAX };
-
-static const char *const formats[] = {"json", "map", NULL};
-static const char *const empty_levels[] = {"{\"kerf\": 1, \"brushes\": []}\n",
-                                           "// Game: Generic\n// Format: Valve\n{\n\"classname\" "
-                                           "\"worldspawn\"\n\"mapversion\" \"220\"\n}\n"};
+static const char empty_scene[] = "{\"kerf\": 1, \"brushes\": []}\n";
+static const char empty_map[] = "// Game: Generic\n// Format: Valve\n"
+                                "{\n\"classname\" \"worldspawn\"\n\"mapversion\" \"220\"\n}\n";
 
 /* Long enough that a path which is too long stays so. */
 typedef struct journal_path {
@@ -26,235 +20,108 @@ static journal_path path_beside(const char *level)
     return path;
 }
 
-/* With a NUL after it, as a file that was read has. */
-static bool copy_text(kerf_context *context, kerf_bytes *to, const char *text, size_t size)
+/* ---- Opening ---- */
+
+static bool keep_head(journal *log, kerf_context *context, const kerf_file *text)
 {
-    if (!KERF_RESERVE(context->allocator, to, size + 1)) {
-        return kerf_allocated(context, false);
+    log->head.allocator = log->steps.allocator = context->allocator;
+    kerf_buffer_add(&log->head, text->bytes, text->size);
+    return kerf_allocated(context, !log->head.failed);
+}
+
+bool journal_start(journal *log, kerf_context *context, kerf_level *level, const char *path,
+                   bool may_be_new)
+{
+    kerf_file file = {.path = path}, text;
+    log->level_stamp = kerf_file_stamp(path);
+    if (may_be_new && log->level_stamp == 0) {
+        file.bytes = kerf_text_matches(path, "%.map") ? empty_map : empty_scene;
+        file.size = strlen(file.bytes);
     }
-    memcpy(to->items, text, size);
-    to->items[to->count = (uint32_t)size] = '\0';
-    return true;
+    return kerf_call_succeeded(context, kerf_journal_start(level, &file, &text, context->error)) &&
+           keep_head(log, context, &text);
 }
 
-bool journal_start(journal *made, kerf_context *context, const char *level, bool may_be_new)
+static uint32_t common_prefix(const kerf_bytes *a, const kerf_bytes *b)
 {
-    if (!kerf_path_is_map(context, level, &made->is_map)) {
-        return false;
+    uint32_t length = 0;
+    while (length < a->count && length < b->count && a->items[length] == b->items[length]) {
+        length++;
     }
-    const char *empty = empty_levels[made->is_map];
-    made->external_maps.allocator = made->steps.allocator;
-    made->level_stamp = kerf_file_stamp(level);
-    return may_be_new && made->level_stamp == 0
-               ? copy_text(context, &made->base, empty, strlen(empty))
-               : kerf_read_text(context, level, &made->base);
+    return length;
 }
 
-void journal_release(journal *made, bool removes_file)
+bool journal_recover(journal *log, kerf_context *context, kerf_level *level, const char *path)
 {
-    kerf_held_close(&made->file, removes_file);
-    KERF_RELEASE(made->steps.allocator, &made->base);
-    kerf_kept_maps_release(&made->external_maps);
-    kerf_buffer_release(&made->steps);
-}
-
-static bool load_base(const journal *of, kerf_context *context, kerf_map_reading reading,
-                      kerf_level *level)
-{
-    kerf_bytes text = {0};
-    return copy_text(context, &text, of->base.items, of->base.count) &&
-           kerf_level_load_text(context, level, &text, of->is_map ? &reading : NULL, NULL);
-}
-
-bool journal_load(journal *of, kerf_context *context, kerf_level *level)
-{
-    return load_base(of, context, (kerf_map_reading){.kept = &of->external_maps}, level);
-}
-
-bool journal_load_literally(const journal *of, kerf_context *context, kerf_level *level)
-{
-    return load_base(of, context, (kerf_map_reading){.is_literal = true}, level);
-}
-
-void journal_exchange_steps(journal *of, kerf_buffer *steps)
-{
-    const kerf_buffer old = of->steps;
-    of->steps = *steps;
-    *steps = old;
-    of->needs_upgrade = false;
-}
-
-/* ---- Reading a file ---- */
-
-static const char *const header_keys[] = {"kerf_journal", "format", "level_bytes", "external_maps",
-                                          NULL};
-enum { VERSION, FORMAT, LEVEL_BYTES, EXTERNAL_MAPS, HEADER_KEY_COUNT };
-
-static const char *const map_keys[] = {"within", "name", "text", NULL};
-enum { WITHIN, NAME, TEXT, MAP_KEY_COUNT };
-
-static bool read_external_maps(journal *made, kerf_context *context, const kerf_json *list)
-{
-    bool ok = kerf_json_expect(context, list, KERF_JSON_ARRAY);
-    for (const kerf_json *map = ok ? list->first : NULL; ok && map; map = map->next) {
-        const kerf_json *members[MAP_KEY_COUNT];
-        uint32_t within;
-        ok =
-            kerf_json_members(context, map, "an external map", map_keys, members) &&
-            ((members[WITHIN] && members[NAME] && members[TEXT]) ||
-             KERF_BAD(context, 1, "an external map needs \"within\", \"name\" and \"text\"")) &&
-            kerf_json_whole(context, members[WITHIN], 0, made->external_maps.list.count, &within) &&
-            kerf_json_expect(context, members[NAME], KERF_JSON_STRING) &&
-            kerf_json_expect(context, members[TEXT], KERF_JSON_STRING) &&
-            kerf_kept_maps_add(context, &made->external_maps, within, members[NAME]->string,
-                               members[TEXT]->string);
-    }
+    int error = kerf_held_open(&log->file, path_beside(path).text, false);
+    kerf_context reading = *context;
+    kerf_file left = {.path = reading.file = log->file.path}, text;
+    kerf_bytes bytes = {0};
+    bool ok = kerf_file_succeeded(&reading, error, left.path, "open it") &&
+              kerf_read_file_bytes(&reading, &left, KERF_MAX_JOURNAL_BYTES, &bytes);
+    context->status = reading.status;
+    left = (kerf_file){left.path, bytes.items, bytes.count};
+    ok = ok &&
+         kerf_call_succeeded(context,
+                             kerf_journal_recover(level, path, &left, &text, context->error)) &&
+         keep_head(log, context, &text);
+    /* The file may have a step cut short, other line ends or an older version. */
+    log->written = common_prefix(&bytes, &log->head.bytes);
+    log->is_recovered = ok;
+    KERF_RELEASE(context->allocator, &bytes);
     return ok;
 }
 
-static bool read_header(journal *made, kerf_context *context, const char *text, size_t size,
-                        uint32_t *level_bytes)
+void journal_release(journal *log, bool removes_file)
 {
-    const kerf_json *members[HEADER_KEY_COUNT];
-    kerf_json_tree tree;
-    uint32_t format = 0;
-    bool ok =
-        kerf_json_parse_bytes(context, text, size, 1, &tree) &&
-        kerf_json_version(context, tree.root, "a journal", header_keys[VERSION], JOURNAL_VERSION) &&
-        kerf_json_members(context, tree.root, "a journal", header_keys, members) &&
-        ((members[FORMAT] && members[LEVEL_BYTES]) ||
-         KERF_BAD(context, 1, "this is no journal of Kerf's")) &&
-        kerf_json_choice(context, members[FORMAT], formats, &format) &&
-        kerf_json_whole(context, members[LEVEL_BYTES], 0, KERF_MAX_FILE_BYTES, level_bytes) &&
-        (!members[EXTERNAL_MAPS] || read_external_maps(made, context, members[EXTERNAL_MAPS]));
-    made->is_map = format == 1;
-    made->needs_upgrade = ok && made->is_map && members[VERSION]->number == 1;
-    kerf_json_release(context->allocator, &tree);
-    return ok;
+    kerf_held_close(&log->file, removes_file);
+    if (log->head.allocator) {
+        kerf_buffer_release(&log->head);
+        kerf_buffer_release(&log->steps);
+    }
 }
 
-/* Kerf writes no carriage return, so each is part of a line end that another program has changed.
- * Returns whether there was one. */
-static bool restore_line_ends(kerf_bytes *text)
-{
-    uint32_t kept = 0;
-    bool has_changed = false;
-    for (uint32_t i = 0; i < text->count; i++) {
-        char each = text->items[i];
-        has_changed |= each == '\r';
-        if (each != '\r' || text->items[i + 1] != '\n') {
-            text->items[kept++] = (char)(each == '\r' ? '\n' : each);
-        }
-    }
-    text->items[text->count = kept] = '\0';
-    return has_changed;
-}
-
-/* A last line that lacks only its end is a whole step. No shorter part of one is valid JSON. */
-static bool take_last_line(journal *made, kerf_context *context, const char *line, size_t size)
-{
-    kerf_context trial = kerf_context_begin(context->options, NULL, NULL);
-    kerf_json_tree tree = {0};
-    if (size > 0 && kerf_json_parse_bytes(&trial, line, size, 1, &tree) &&
-        tree.root->kind == KERF_JSON_ARRAY) {
-        kerf_buffer_add(&made->steps, line, size);
-        kerf_buffer_add_text(&made->steps, "\n");
-    }
-    kerf_json_release(context->allocator, &tree);
-    return kerf_allocated(context, trial.status != KERF_NO_MEMORY && !made->steps.failed);
-}
-
-/* A kill may cut the file anywhere. */
-static bool take_file(journal *made, kerf_context *context, const kerf_bytes *text)
-{
-    uint32_t end = text->count, header = (uint32_t)strcspn(text->items, "\n"), level_bytes;
-    while (end > 0 && text->items[end - 1] != '\n') {
-        end--;
-    }
-    if (end == 0 || !read_header(made, context, text->items, header, &level_bytes)) {
-        return end == 0;
-    }
-    if ((uint64_t)header + level_bytes + 2 > end) {
-        return true;
-    }
-    uint32_t steps_at = header + level_bytes + 2;
-    if (text->items[steps_at - 1] != '\n') {
-        return KERF_BAD(context, 1, "its copy of the level has been changed: that had %u bytes",
-                        level_bytes);
-    }
-    made->steps_at = steps_at;
-    made->is_to_be_rewritten |= made->needs_upgrade;
-    made->written = end - steps_at;
-    made->first_line = 1;
-    for (uint32_t i = 0; i < steps_at; i++) {
-        made->first_line += text->items[i] == '\n';
-    }
-    kerf_buffer_add(&made->steps, text->items + steps_at, made->written);
-    return take_last_line(made, context, text->items + end, text->count - end) &&
-           copy_text(context, &made->base, text->items + header + 1, level_bytes);
-}
-
-static bool read_file(journal *made, kerf_context *context, const char *path)
-{
-    kerf_bytes text = {0};
-    made->external_maps.allocator = made->steps.allocator;
-    int error = kerf_file_read(context->allocator, path, MOST_JOURNAL_BYTES, &text);
-    if (error == EFBIG) {
-        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "the journal is past the limit of 2 GiB");
-    }
-    made->is_to_be_rewritten = error == 0 && restore_line_ends(&text);
-    bool ok =
-        kerf_file_succeeded(context, error, path, "read it") && take_file(made, context, &text);
-    KERF_RELEASE(context->allocator, &text);
-    return ok;
-}
-
-bool journal_resume(journal *made, kerf_context *context, const char *level)
-{
-    int error = kerf_held_open(&made->file, path_beside(level).text, false);
-    context->file = made->file.path;
-    return kerf_file_succeeded(context, error, made->file.path, "open it") &&
-           read_file(made, context, made->file.path) &&
-           (made->steps_at > 0 || KERF_BAD(context, 0, "it ends before its first step"));
-}
+/* ---- Journals that were left ---- */
 
 static uint32_t count_unsaved(const kerf_allocator *allocator, const char *path)
 {
-    const kerf_level_options options = {.allocator = *allocator};
-    kerf_context context = kerf_context_begin(&options, NULL, NULL);
-    journal left = {.steps.allocator = allocator};
-    uint32_t count = !read_file(&left, &context, path);
-    const char *steps = left.steps.bytes.items;
-    for (uint32_t i = 0, start = 0; i < left.steps.bytes.count; i++) {
-        if (steps[i] == '\n') {
-            count = strncmp(steps + start, "[]\n", 3) == 0
-                        ? 0
-                        : count + !draft_line_is_blank(steps + start);
-            start = i + 1;
-        }
-    }
-    journal_release(&left, false);
-    return count;
+    uint32_t count;
+    return kerf_journal_count_unsaved(allocator, &(kerf_file){.path = path}, &count) == KERF_OK
+               ? count
+               : 1;
 }
 
-uint32_t journal_count_left(const kerf_allocator *allocator, const char *level)
+uint32_t journal_count_left(const kerf_allocator *allocator, const char *path)
 {
     kerf_held_file file = {0};
-    uint32_t count = kerf_held_open(&file, path_beside(level).text, false) == 0
+    uint32_t count = kerf_held_open(&file, path_beside(path).text, false) == 0
                          ? count_unsaved(allocator, file.path)
                          : 0;
     kerf_held_close(&file, false);
     return count;
 }
 
-void journal_discard_left(const char *level)
+void journal_discard_left(const char *path)
 {
     kerf_held_file file = {0};
-    kerf_held_open(&file, path_beside(level).text, false);
+    kerf_held_open(&file, path_beside(path).text, false);
     kerf_held_close(&file, true);
 }
 
 /* ---- Writing ---- */
+
+bool journal_add_step(journal *log, kerf_context *context, kerf_level *level,
+                      const kerf_change *changes, uint32_t count)
+{
+    kerf_file line;
+    if (!kerf_succeeded(context, kerf_journal_step(level, changes, count, &line))) {
+        return false;
+    }
+    kerf_buffer_add(&log->steps, line.bytes, line.size);
+    bool is_added = !log->steps.failed;
+    log->steps.failed = false; /* it has added nothing, so later steps may follow */
+    return kerf_allocated(context, is_added);
+}
 
 static bool hold(kerf_held_file *file, kerf_context *context, const char *path)
 {
@@ -269,83 +136,45 @@ static bool hold(kerf_held_file *file, kerf_context *context, const char *path)
     return error == 0 || KERF_FAIL(context, KERF_IO_ERROR, 0, "%s: %s", path, cause);
 }
 
-static void put_external_maps(kerf_json_writer *json, const kerf_kept_maps *maps)
+/* Writes what the file lacks of a part that starts at `offset` in it. Returns 0 or an errno value.
+ */
+static int write_part(journal *log, const kerf_bytes *part, uint64_t offset)
 {
-    kerf_json_open_array(json, header_keys[EXTERNAL_MAPS]);
-    for (uint32_t i = 0; i < maps->list.count; i++) {
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_count(json, map_keys[WITHIN], maps->list.items[i].within);
-        kerf_json_put_string(json, map_keys[NAME], maps->list.items[i].name);
-        kerf_json_put_string(json, map_keys[TEXT], maps->list.items[i].text);
-        kerf_json_close_object(json);
+    if (log->written >= offset + part->count) {
+        return 0;
     }
-    kerf_json_close_array(json);
-}
-
-static void put_header(const journal *of, kerf_buffer *out)
-{
-    kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    json.keeps_bytes = true;
-    kerf_json_open_object(&json, NULL);
-    kerf_json_put_count(&json, header_keys[VERSION], JOURNAL_VERSION);
-    kerf_json_put_string(&json, header_keys[FORMAT], formats[of->is_map]);
-    kerf_json_put_count(&json, header_keys[LEVEL_BYTES], of->base.count);
-    if (of->external_maps.list.count > 0) {
-        put_external_maps(&json, &of->external_maps);
-    }
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
-}
-
-static int write_base(journal *of)
-{
-    kerf_buffer header = {.allocator = of->steps.allocator};
-    put_header(of, &header);
-    uint64_t at = header.bytes.count;
-    int error =
-        header.failed ? ENOMEM : kerf_held_write(&of->file, 0, header.bytes.items, (size_t)at);
-    kerf_buffer_release(&header);
-    error = error ? error : kerf_held_write(&of->file, at, of->base.items, of->base.count);
-    error = error ? error : kerf_held_write(&of->file, at + of->base.count, "\n", 1);
-    of->steps_at = error ? 0 : at + of->base.count + 1;
-    of->written = 0;
+    size_t done = (size_t)(log->written - offset);
+    int error = kerf_held_write(&log->file, log->written, part->items + done, part->count - done);
+    log->written = error ? log->written : offset + part->count;
     return error;
 }
 
-static int write_steps(journal *of)
+static int write_rest(journal *log)
 {
-    const kerf_bytes *steps = &of->steps.bytes;
-    int error = of->steps_at > 0 && !of->is_to_be_rewritten ? 0 : write_base(of);
-    of->is_to_be_rewritten = false;
-    if (!error && of->written < steps->count) {
-        error = kerf_held_write(&of->file, of->steps_at + of->written, steps->items + of->written,
-                                steps->count - of->written);
-    }
-    of->written = error ? of->written : steps->count;
-    return error;
+    int error = write_part(log, &log->head.bytes, 0);
+    return error ? error : write_part(log, &log->steps.bytes, log->head.bytes.count);
 }
 
-bool journal_flush(journal *of, kerf_context *context, const char *level)
+bool journal_flush(journal *log, kerf_context *context, const char *path)
 {
-    const journal_path path = path_beside(level);
+    const journal_path wanted = path_beside(path);
     kerf_held_file old = {0};
     /* Two names may be of one file. */
-    if (!of->file.is_held || (strcmp(path.text, of->file.path) != 0 &&
-                              kerf_file_stamp(path.text) != kerf_file_stamp(of->file.path))) {
+    if (!log->file.is_held || (strcmp(wanted.text, log->file.path) != 0 &&
+                               kerf_file_stamp(wanted.text) != kerf_file_stamp(log->file.path))) {
         kerf_held_file fresh = {0};
-        if (!hold(&fresh, context, path.text)) {
-            if (of->file.is_held) {
-                write_steps(of); /* under the level's old name is better than nowhere */
+        if (!hold(&fresh, context, wanted.text)) {
+            if (log->file.is_held) {
+                write_rest(log); /* under the level's old name is better than nowhere */
             }
             return false;
         }
-        old = of->file;
-        of->file = fresh;
-        of->steps_at = 0;
+        old = log->file;
+        log->file = fresh;
+        log->written = 0;
     }
-    int error = write_steps(of);
+    int error = write_rest(log);
     kerf_held_close(&old, error == 0);
-    return error == 0 || KERF_FAIL(context, KERF_IO_ERROR, 0, "%s: %s", path.text, strerror(error));
+    return error == 0 ||
+           KERF_FAIL(context, KERF_IO_ERROR, 0, "%s: %s", wanted.text, strerror(error));
 }

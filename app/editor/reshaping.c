@@ -1,123 +1,131 @@
 /* Changes to a brush's shape, place or operation, and what must follow from them. */
-#include "editor/grip.h"
+#include "editor/selection_box.h"
 
 #include "base/vector.h"
-#include "level/document/item_solid.h"
-#include "level/editing/texel_density.h"
 
 #include <string.h>
 
-/* ---- Textures ---- */
-
-/* In a .map, a new primitive gets the default projection as mappings of its own. It goes on
+/* ---- Textures ----
+ * In a .map, a new primitive gets the default projection as mappings of its own. It goes on
  * behaving as the default does: the texture neither stretches with it, nor is mirrored when it
  * cuts. */
-static bool has_default_projection(const editor *of, const kerf_item *item,
-                                   kerf_texel_density *density)
+
+/* It is all zero for any other item. */
+static bool find_density(editor *ed, const item *brush, kerf_texel_density *density)
 {
-    return item->desc.shape <= KERF_SPHERE &&
-           kerf_is_projected(of->context.allocator, of->draft.level->document.grid, item, density);
+    *density = (kerf_texel_density){0};
+    return !kerf_shape_is_primitive(brush->desc.brush.shape) ||
+           kerf_succeeded(&ed->context,
+                          kerf_level_projected_density(
+                              ed->level, kerf_level_brush_at(ed->level, brush->serial), density));
 }
 
-static bool project_anew(editor *of, const kerf_item *old, kerf_item look,
-                         kerf_texel_density density)
+static bool project_again(editor *ed, const item *old, kerf_level_brush_desc desc,
+                          kerf_texel_density density)
 {
-    const kerf_allocator *allocator = of->context.allocator;
-    kerf_side_array bare = {0}, sides = {0};
+    const kerf_projection projection = {kerf_level_brush_at(ed->level, old->parent),
+                                        .density = density};
+    kerf_brush_desc *brush = &desc.brush;
+    KERF_ARRAY(kerf_side) unmapped = {0};
     bool ok = true;
-    for (uint32_t i = 0; ok && i < look.desc.side_count; i++) {
-        ok = KERF_PUSH(allocator, &bare, (kerf_side){.material = look.desc.sides[i].material});
+    for (uint32_t i = 0; ok && i < brush->side_count; i++) {
+        ok = KERF_PUSH(ed->context.allocator, &unmapped,
+                       (kerf_side){.material = brush->sides[i].material});
     }
-    look.desc.sides = bare.items;
+    brush->sides = unmapped.items;
     /* A round shape with a new number of sides has lost the old ones. */
-    uint32_t own_material = look.desc.material;
-    look.desc.material = bare.count == 0 ? old->desc.sides[0].material : own_material;
-    ok = ok && kerf_project_sides(allocator, of->draft.level->document.grid, density, old->parent,
-                                  &look.desc, &sides);
-    look.desc.material = own_material;
-    ok = kerf_allocated(&of->context, ok) && editor_replace(of, old->serial, &look);
-    KERF_RELEASE(allocator, &bare);
-    KERF_RELEASE(allocator, &sides);
+    uint32_t own_material = brush->material;
+    brush->material = unmapped.count == 0 ? old->desc.brush.sides[0].material : own_material;
+    ok = kerf_allocated(&ed->context, ok) &&
+         kerf_succeeded(&ed->context, kerf_level_project(ed->level, &projection, brush));
+    brush->material = own_material;
+    ok = ok && editor_replace(ed, old->serial, &desc);
+    KERF_RELEASE(ed->context.allocator, &unmapped);
     return ok;
 }
 
 /* For what is in a group that is about to be seen from its other side. */
-static bool turn_textures_over(editor *of, uint32_t serial)
+static bool mirror_textures(editor *ed, uint32_t serial)
 {
-    const kerf_item *item = editor_item(of, serial);
-    kerf_texel_density density;
     bool ok = true;
-    for (uint32_t i = 0; ok && i < kerf_sequence_count(&item->children); i++) {
-        ok = turn_textures_over(of, kerf_item_at(item, i)->serial);
+    EACH_CHILD(child, ed->level, serial)
+    {
+        ok = ok && mirror_textures(ed, child);
     }
-    if (!ok || !has_default_projection(of, item, &density)) {
+    item brush = editor_item(ed, serial);
+    kerf_texel_density density;
+    ok = ok && find_density(ed, &brush, &density);
+    if (!ok || density.per_unit == 0) {
         return ok;
     }
-    kerf_item *look = kerf_item_copy(&of->context, item);
-    for (uint32_t i = 0; look && i < 4 * look->desc.side_count; i++) {
-        kerf_item_side(look, i / 4)->u[i % 4] *= -1;
+    KERF_ARRAY(kerf_side) mirrored = {0};
+    for (uint32_t i = 0; ok && i < brush.desc.brush.side_count; i++) {
+        kerf_side side = brush.desc.brush.sides[i];
+        for (int k = 0; k < 4; k++) {
+            side.u[k] = -side.u[k];
+        }
+        ok = kerf_allocated(&ed->context, KERF_PUSH(ed->context.allocator, &mirrored, side));
     }
-    ok = look && editor_replace(of, serial, look);
-    kerf_item_destroy(of->context.allocator, look);
+    brush.desc.brush.sides = mirrored.items;
+    ok = ok && editor_replace(ed, serial, &brush.desc);
+    KERF_RELEASE(ed->context.allocator, &mirrored);
     return ok;
 }
 
-bool editor_reshape(editor *of, const kerf_item *look)
+bool editor_reshape(editor *ed, uint32_t serial, const kerf_level_brush_desc *desc)
 {
-    const kerf_item *old = editor_item(of, look->serial);
+    const item old = editor_item(ed, serial);
     kerf_texel_density density;
-    if (has_default_projection(of, old, &density)) {
-        return project_anew(of, old, *look, density);
+    if (!find_density(ed, &old, &density)) {
+        return false;
     }
-    bool turns_over =
-        is_group(old) && (old->desc.op == KERF_SUBTRACT) != (look->desc.op == KERF_SUBTRACT);
-    return (!turns_over || turn_textures_over(of, look->serial)) &&
-           editor_replace(of, look->serial, look);
+    if (density.per_unit != 0) {
+        return project_again(ed, &old, *desc, density);
+    }
+    bool turns_inside_out =
+        is_group(&old) && (old.desc.brush.op == KERF_SUBTRACT) != (desc->brush.op == KERF_SUBTRACT);
+    return (!turns_inside_out || mirror_textures(ed, serial)) && editor_replace(ed, serial, desc);
 }
 
 /* ---- Typed numbers ---- */
 
-/* In its own frame. A brush is measured without its transform, so that a turn does not shift the
- * answer by a step, and typing the old angle again puts the brush back exactly. */
-static bool find_centre(editor *of, const kerf_item *item, double centre[3])
+/* Of the one selected item, in its own frame. A brush is measured without its transform, so that a
+ * turn does not shift the answer by a step, and typing the old angle again puts it back exactly. */
+static bool find_centre(editor *ed, const item *only, double centre[3])
 {
-    uint32_t grid = of->draft.level->document.grid;
-    kerf_brush_desc unplaced = item->desc;
-    kerf_solid *solid = NULL;
-    cage box;
+    kerf_brush_desc unplaced = only->desc.brush;
     unplaced.transform = (kerf_transform){0};
-    if (!is_group(item) &&
-        kerf_solid_in_world(of->context.allocator, grid, &unplaced, NULL, &solid) == KERF_OK) {
-        for (int k = 0; k < 3; k++) {
-            centre[k] = kerf_box_middle(&solid->box, k) / (double)grid;
-        }
-        kerf_solid_destroy(of->context.allocator, solid);
-        return true;
+    kerf_polyhedron *solid =
+        is_group(only) ? NULL : polyhedron_in_level(&ed->context, ed->level, &unplaced);
+    oriented_box box = EMPTY_BOX;
+    if (solid) {
+        box_enclose(&box, solid, editor_grid(ed));
     }
-    bool has_brushes = cage_of_selection(of, &box);
-    for (int k = 0; has_brushes && k < 3; k++) {
+    bool is_found = solid || box_of_selection(ed, &box);
+    for (int k = 0; is_found && k < 3; k++) {
         centre[k] = (box.low[k] + box.high[k]) / 2;
     }
-    return has_brushes;
+    kerf_polyhedron_destroy(solid);
+    return is_found;
 }
 
-bool editor_take_numbers(editor *of, kerf_item look)
+bool editor_take_numbers(editor *ed, kerf_level_brush_desc desc)
 {
-    const kerf_item *old = editor_item(of, look.serial);
-    kerf_transform *typed = &look.desc.transform;
+    const item old = editor_only_selected(ed);
+    kerf_transform *typed = &desc.brush.transform;
     double centre[3];
-    /* A primitive is centred on its own origin. A .map's brush has the world's origin for its own.
-     */
-    if (look.desc.shape > KERF_SPHERE && find_centre(of, old, centre)) {
-        kerf_transform was = old->desc.transform;
+    /* A primitive is centred on its own origin, but a .map's brush has the world's for its own. */
+    if (!kerf_shape_is_primitive(desc.brush.shape) && find_centre(ed, &old, centre)) {
+        kerf_transform was = old.desc.brush.transform;
         memcpy(was.position, typed->position, sizeof was.position);
-        const affine before = affine_of(&was), after = affine_of(typed);
+        const kerf_matrix before = kerf_transform_to_matrix(&was),
+                          after = kerf_transform_to_matrix(typed);
         double from[3] = {centre[0], centre[1], centre[2]};
-        affine_point(&before, from);
-        affine_point(&after, centre);
+        transform_point(&before, from);
+        transform_point(&after, centre);
         for (int k = 0; k < 3; k++) {
-            typed->position[k] = tidy(typed->position[k] + (from[k] - centre[k]));
+            typed->position[k] = round_off(typed->position[k] + (from[k] - centre[k]));
         }
     }
-    return editor_reshape(of, &look);
+    return editor_reshape(ed, old.serial, &desc);
 }

@@ -1,28 +1,32 @@
 #include "editor/rows.h"
 
-#include "level/scene/scene.h"
-
 #include <kerf/meter.h>
 
 #include <stdio.h>
 #include <string.h>
 
-const char *item_label(const kerf_item *item, char label[LABEL_SIZE])
+/* Empty if there is no such key. */
+static const char *key_of(const editor *ed, const item *root, const char *name)
 {
-    kerf_shape shape = item->desc.shape;
-    if (!item->parent) {
-        const kerf_entity *entity = (const kerf_entity *)item;
-        const char *kind = kerf_entity_get(entity, "classname"),
-                   *name = kerf_entity_get(entity, "targetname");
-        kind = *kind ? kind : kerf_link_index(&item->link) == 0 ? "world" : "entity";
-        name = *name ? name : kerf_entity_get(entity, "name");
+    const char *value = kerf_level_key(ed->level, root->entity, name);
+    return value ? value : "";
+}
+
+const char *item_label(const editor *ed, const item *shown, char label[LABEL_SIZE])
+{
+    kerf_shape shape = shown->desc.brush.shape;
+    if (!shown->parent) {
+        const char *kind = key_of(ed, shown, "classname"), *name = key_of(ed, shown, "targetname");
+        kind = *kind ? kind : shown->serial == WORLD_ROOT ? "world" : "entity";
+        name = *name ? name : key_of(ed, shown, "name");
         snprintf(label, LABEL_SIZE, "%s%s%s", kind, *name ? " " : "", name);
-    } else if (item->id) {
-        snprintf(label, LABEL_SIZE, "%s", item->id);
+    } else if (shown->desc.id) {
+        snprintf(label, LABEL_SIZE, "%s", shown->desc.id);
     } else {
         snprintf(label, LABEL_SIZE, "%s %u",
-                 shape == KERF_FACES || shape == KERF_PLANES ? "brush" : kerf_shape_names[shape],
-                 item->serial);
+                 shape == KERF_FACES || shape == KERF_PLANES ? "brush"
+                                                             : kerf_shape_describe(shape).name,
+                 shown->serial);
     }
     return label;
 }
@@ -36,39 +40,41 @@ static bool holds_text(const char *text, const char *part)
     return *text != '\0';
 }
 
-static bool passes(const editor *of, const kerf_item *item, const char *filter)
+static bool passes(const editor *ed, uint32_t serial, const char *filter)
 {
+    const item each = editor_item(ed, serial);
+    const kerf_brush_desc *brush = &each.desc.brush;
     char label[LABEL_SIZE];
-    bool is_found = holds_text(item_label(item, label), filter) ||
-                    (item->desc.op != KERF_ADD && holds_text(kerf_op_names[item->desc.op], filter));
-    for (uint32_t side = 0; !is_found && !is_group(item) && side <= item->desc.side_count; side++) {
-        is_found = holds_text(editor_material(of, item, side), filter);
+    bool is_found = holds_text(item_label(ed, &each, label), filter) ||
+                    (brush->op != KERF_ADD && holds_text(op_names[brush->op], filter));
+    for (uint32_t side = 0; !is_found && !is_group(&each) && side <= brush->side_count; side++) {
+        is_found = holds_text(editor_material(ed, &each, side), filter);
     }
     return is_found;
 }
 
-static void add_rows(rows *index, editor *of, const kerf_item *item, uint32_t depth)
+static void add_rows(rows *index, editor *ed, uint32_t serial, uint32_t depth)
 {
-    node *kept = &of->nodes.items[item->serial];
-    uint32_t own = kept->row = index->list.count;
-    if (!KERF_PUSH(of->context.allocator, &index->list, (row){item->serial, depth})) {
+    item_state *state = &ed->states.items[serial];
+    uint32_t own = state->row = index->list.count;
+    if (!KERF_PUSH(ed->context.allocator, &index->list, (row){serial, depth})) {
         index->is_valid = false;
         return;
     }
-    if (kept->is_unfolded || *index->filter) {
-        KERF_EACH_CHILD(child, item)
+    if (state->is_unfolded || *index->filter) {
+        EACH_CHILD(child, ed->level, serial)
         {
-            add_rows(index, of, child, depth + 1);
+            add_rows(index, ed, child, depth + 1);
         }
     }
-    if (*index->filter && index->list.count == own + 1 && !passes(of, item, index->filter)) {
+    if (*index->filter && index->list.count == own + 1 && !passes(ed, serial, index->filter)) {
         index->list.count = own;
     }
 }
 
-void rows_refresh(rows *index, editor *of, const char *filter)
+void rows_refresh(rows *index, editor *ed, const char *filter)
 {
-    if (index->is_valid && index->structure == of->structure &&
+    if (index->is_valid && index->structure == ed->structure &&
         strcmp(filter, index->filter) == 0) {
         return;
     }
@@ -76,13 +82,13 @@ void rows_refresh(rows *index, editor *of, const char *filter)
     if (filter != index->filter) {
         snprintf(index->filter, sizeof index->filter, "%s", filter);
     }
-    index->structure = of->structure;
+    index->structure = ed->structure;
     index->is_valid = true;
     index->rebuilds++;
     index->list.count = 0;
-    KERF_EACH_ITEM(root, &of->draft.level->document.entities)
+    EACH_ROOT(root, ed->level)
     {
-        add_rows(index, of, root, 0);
+        add_rows(index, ed, root, 0);
     }
 }
 
@@ -91,18 +97,19 @@ void rows_release(rows *index, const kerf_allocator *allocator)
     KERF_RELEASE(allocator, &index->list);
 }
 
-void rows_unfold(rows *index, editor *of, uint32_t serial, bool is_unfolded)
+void rows_unfold(rows *index, editor *ed, uint32_t serial, bool is_unfolded)
 {
-    index->is_valid &= of->nodes.items[serial].is_unfolded == is_unfolded;
-    of->nodes.items[serial].is_unfolded = is_unfolded;
+    index->is_valid &= ed->states.items[serial].is_unfolded == is_unfolded;
+    ed->states.items[serial].is_unfolded = is_unfolded;
 }
 
-uint32_t rows_reveal(rows *index, editor *of, uint32_t serial)
+uint32_t rows_reveal(rows *index, editor *ed, uint32_t serial)
 {
-    for (const kerf_item *outer = editor_item(of, serial)->parent; outer; outer = outer->parent) {
-        rows_unfold(index, of, outer->serial, true);
+    for (uint32_t outer = parent_of(ed->level, serial); outer;
+         outer = parent_of(ed->level, outer)) {
+        rows_unfold(index, ed, outer, true);
     }
-    rows_refresh(index, of, index->filter);
-    uint32_t at = of->nodes.items[serial].row;
+    rows_refresh(index, ed, index->filter);
+    uint32_t at = ed->states.items[serial].row;
     return at < index->list.count && index->list.items[at].serial == serial ? at : UINT32_MAX;
 }

@@ -22,14 +22,14 @@ typedef struct rows {
 
 /* Rebuilds the list only if the structure, the filter or the folding has changed. With a filter it
  * has every item whose label, operation or material holds that text, with the groups around it. */
-void rows_refresh(rows *index, editor *of, const char *filter);
+void rows_refresh(rows *index, editor *ed, const char *filter);
 void rows_release(rows *index, const kerf_allocator *allocator);
 
-void rows_unfold(rows *index, editor *of, uint32_t serial, bool is_unfolded);
+void rows_unfold(rows *index, editor *ed, uint32_t serial, bool is_unfolded);
 /* Unfolds the groups around an item, and returns its row. UINT32_MAX: the filter hides it. */
-uint32_t rows_reveal(rows *index, editor *of, uint32_t serial);
+uint32_t rows_reveal(rows *index, editor *ed, uint32_t serial);
 
 /* Its id, or else its shape and serial; of an entity, its class and name. Returns `label`. */
-const char *item_label(const kerf_item *item, char label[LABEL_SIZE]);
+const char *item_label(const editor *ed, const item *shown, char label[LABEL_SIZE]);
 
 #endif

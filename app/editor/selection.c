@@ -7,135 +7,122 @@
 
 enum { MOST_SKIPPED_SURFACES = 64 };
 
-static bool is_selected(const editor *of, const kerf_item *item)
+static bool is_selected(const editor *ed, uint32_t serial)
 {
-    return of->nodes.items[item->serial].is_selected;
+    return ed->states.items[serial].is_selected;
 }
 
-static const kerf_item *selected_ancestor(const editor *of, const kerf_item *item)
+/* 0: there is none. */
+static uint32_t selected_ancestor(const editor *ed, uint32_t serial)
 {
     do {
-        item = item->parent;
-    } while (item && !is_selected(of, item));
-    return item;
+        serial = parent_of(ed->level, serial);
+    } while (serial && !is_selected(ed, serial));
+    return serial;
 }
 
-static void drop_unselected(editor *of)
+static void drop_unselected(editor *ed)
 {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < of->selection.count; i++) {
-        uint32_t serial = of->selection.items[i];
-        const kerf_item *item = editor_item(of, serial);
-        node *each = &of->nodes.items[serial];
-        each->is_selected = each->is_selected && item && !selected_ancestor(of, item);
-        of->selection.items[kept] = serial;
-        kept += each->is_selected;
+    for (uint32_t i = 0; i < ed->selection.count; i++) {
+        uint32_t serial = ed->selection.items[i];
+        item_state *state = &ed->states.items[serial];
+        state->is_selected =
+            state->is_selected && item_exists(ed->level, serial) && !selected_ancestor(ed, serial);
+        ed->selection.items[kept] = serial;
+        kept += state->is_selected;
     }
-    of->selections += kept != of->selection.count;
-    of->selection.count = kept;
+    ed->selections += kept != ed->selection.count;
+    ed->selection.count = kept;
 }
 
-void editor_select(editor *of, uint32_t serial, bool is_wanted)
+void editor_select(editor *ed, uint32_t serial, bool is_wanted)
 {
-    const kerf_item *item = editor_item(of, serial);
-    if (!item || !item->parent || is_selected(of, item) == is_wanted ||
-        (is_wanted && !KERF_PUSH(of->context.allocator, &of->selection, serial))) {
+    if (!parent_of(ed->level, serial) || is_selected(ed, serial) == is_wanted ||
+        (is_wanted && !KERF_PUSH(ed->context.allocator, &ed->selection, serial))) {
         return;
     }
-    const kerf_item *outer = selected_ancestor(of, item);
-    of->nodes.items[serial].is_selected = is_wanted;
-    of->selections++;
+    uint32_t outer = selected_ancestor(ed, serial);
+    ed->states.items[serial].is_selected = is_wanted;
+    ed->selections++;
     if (outer) {
-        of->nodes.items[outer->serial].is_selected = false;
+        ed->states.items[outer].is_selected = false;
     }
-    bool holds_selected = false;
-    for (uint32_t i = 0; item->children.top && !holds_selected && i < of->selection.count; i++) {
-        holds_selected = selected_ancestor(of, editor_item(of, of->selection.items[i])) != NULL;
+    bool has_children = child_of(ed->level, serial, 0), holds_selected = false;
+    for (uint32_t i = 0; has_children && !holds_selected && i < ed->selection.count; i++) {
+        holds_selected = selected_ancestor(ed, ed->selection.items[i]);
     }
     if (outer || holds_selected || !is_wanted) {
-        drop_unselected(of);
+        drop_unselected(ed);
     }
 }
 
-void editor_select_none(editor *of)
+void editor_select_none(editor *ed)
 {
-    for (uint32_t i = 0; i < of->selection.count; i++) {
-        of->nodes.items[of->selection.items[i]].is_selected = false;
+    for (uint32_t i = 0; i < ed->selection.count; i++) {
+        ed->states.items[ed->selection.items[i]].is_selected = false;
     }
-    of->selection.count = 0;
-    of->selections++;
+    ed->selection.count = 0;
+    ed->selections++;
 }
 
-void editor_select_children(editor *of, const kerf_item *group)
+void editor_select_children(editor *ed, uint32_t group)
 {
-    editor_select_none(of);
-    KERF_EACH_CHILD(child, group)
+    editor_select_none(ed);
+    EACH_CHILD(child, ed->level, group)
     {
-        of->nodes.items[child->serial].is_selected =
-            KERF_PUSH(of->context.allocator, &of->selection, child->serial);
+        ed->states.items[child].is_selected =
+            KERF_PUSH(ed->context.allocator, &ed->selection, child);
     }
 }
 
-bool editor_covers(const editor *of, uint32_t serial)
+bool editor_covers(const editor *ed, uint32_t serial)
 {
-    const kerf_item *item = editor_item(of, serial);
-    return item && (is_selected(of, item) || selected_ancestor(of, item));
+    return item_exists(ed->level, serial) &&
+           (is_selected(ed, serial) || selected_ancestor(ed, serial));
 }
 
-kerf_item *editor_chosen(const editor *of)
+item editor_only_selected(const editor *ed)
 {
-    return of->selection.count == 1 ? editor_item(of, of->selection.items[0]) : NULL;
+    return editor_item(ed, ed->selection.count == 1 ? ed->selection.items[0] : 0);
 }
 
-bool editor_settle_selection(editor *of)
+bool editor_settle_selection(editor *ed)
 {
-    const kerf_allocator *allocator = of->context.allocator;
+    const kerf_allocator *allocator = ed->context.allocator;
     kerf_keyed_array sorted = {0};
-    drop_unselected(of);
+    drop_unselected(ed);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < of->selection.count; i++) {
-        const kerf_item *item = editor_item(of, of->selection.items[i]);
-        uint64_t place = (uint64_t)item->parent->serial << 32 | kerf_link_index(&item->link);
-        ok = KERF_PUSH(allocator, &sorted, (kerf_keyed){place, .index = item->serial});
+    for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
+        const item each = editor_item(ed, ed->selection.items[i]);
+        uint64_t place = (uint64_t)each.parent << 32 | each.index;
+        ok = KERF_PUSH(allocator, &sorted, (kerf_keyed){place, .index = each.serial});
     }
     ok = ok && kerf_sort(allocator, &sorted);
     for (uint32_t i = 0; ok && i < sorted.count; i++) {
-        of->selection.items[i] = sorted.items[i].index;
+        ed->selection.items[i] = sorted.items[i].index;
     }
     KERF_RELEASE(allocator, &sorted);
-    return kerf_allocated(&of->context, ok);
+    return kerf_allocated(&ed->context, ok);
 }
 
 /* ---- Clicks ---- */
 
-static bool holds_selection(const editor *of, const kerf_item *group)
+static bool holds_selection(const editor *ed, uint32_t group)
 {
-    const kerf_item *item = of->selection.count ? editor_item(of, of->selection.items[0]) : NULL;
-    while (item && item != group) {
-        item = item->parent;
+    uint32_t serial = ed->selection.count ? ed->selection.items[0] : 0;
+    while (serial && serial != group) {
+        serial = parent_of(ed->level, serial);
     }
-    return item != NULL;
+    return serial != 0;
 }
 
-uint32_t editor_resolve_click(const editor *of, uint32_t serial)
+uint32_t editor_resolve_click(const editor *ed, uint32_t serial)
 {
-    const kerf_item *item = editor_item(of, serial);
-    while (item && item->parent->parent && !holds_selection(of, item->parent)) {
-        item = item->parent;
+    while (!is_top_level(ed->level, serial) && !holds_selection(ed, parent_of(ed->level, serial))) {
+        serial = parent_of(ed->level, serial);
     }
-    return item ? item->serial : 0;
-}
-
-static uint32_t serial_of(const kerf_item *group, kerf_contents contents, kerf_brush brush)
-{
-    uint32_t serial = 0;
-    for (const kerf_item *child = kerf_item_at(group, 0); child && !serial;
-         child = kerf_item_next(child)) {
-        serial = memcmp(&child->brushes[contents], &brush, sizeof brush) == 0
-                     ? child->serial
-                     : serial_of(child, contents, brush);
-    }
-    return serial;
+    return item_exists(ed->level, serial) ? serial : 0;
 }
 
 typedef struct ray {
@@ -173,27 +160,28 @@ static kerf_brush cast(kerf_world *world, const ray *along, pick *best)
     return (kerf_brush){0};
 }
 
-pick editor_pick(const editor *of, const double from[3], const double direction[3], double reach,
+pick editor_pick(const editor *ed, const double from[3], const double direction[3], double reach,
                  bool (*skips)(void *user, uint32_t material), void *user)
 {
-    const kerf_document *document = &of->draft.level->document;
-    const ray along = {from, direction, 4.0 / document->grid, skips, user};
+    const ray along = {from, direction, 4 / editor_grid(ed), skips, user};
     pick best = {.distance = reach};
-    const kerf_item *root = NULL;
+    kerf_entity_id owner = {0};
     kerf_contents kind = KERF_SOLID;
     kerf_brush brush = {0};
-    KERF_EACH_ENTITY(entity, document)
-    {
+    for (uint32_t i = 0; i < kerf_level_entity_count(ed->level); i++) {
+        const kerf_entity_id id = kerf_level_entity(ed->level, i);
+        kerf_entity_info entity;
+        kerf_level_describe_entity(ed->level, id, &entity);
         for (kerf_contents contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
-            kerf_world *world = entity->worlds[contents];
+            kerf_world *world = entity.worlds[contents];
             kerf_brush nearer = world ? cast(world, &along, &best) : (kerf_brush){0};
             if (!kerf_brush_is_none(nearer)) {
-                root = &entity->root;
+                owner = id;
                 kind = contents;
                 brush = nearer;
             }
         }
     }
-    best.serial = root ? serial_of(root, kind, brush) : 0;
+    best.serial = kerf_level_brush_of(ed->level, owner, kind, brush).serial;
     return best;
 }

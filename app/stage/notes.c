@@ -26,6 +26,12 @@ static void put_rows(kerf_json_writer *json, const char *key, const void *rows, 
     kerf_json_close_array(json);
 }
 
+static uint32_t bits_of(kerf_name_hints hints)
+{
+    return (hints.is_sky ? KERF_MATERIAL_SKY : 0) | (hints.is_masked ? KERF_MATERIAL_MASKED : 0) |
+           (hints.is_see_through ? STAGE_SEE_THROUGH : 0);
+}
+
 static void write_notes(const stage *made, kerf_buffer *out)
 {
     kerf_json_writer json;
@@ -33,13 +39,13 @@ static void write_notes(const stage *made, kerf_buffer *out)
     kerf_json_open_object(&json, NULL);
     kerf_json_put_number(&json, "metre", made->metre);
     kerf_json_open_array(&json, "materials");
-    for (uint32_t i = 0; i < made->materials.names.count; i++) {
-        kerf_json_put_string(&json, NULL, made->materials.names.items[i]);
+    for (uint32_t i = 0; i < made->materials.count; i++) {
+        kerf_json_put_string(&json, NULL, made->materials.items[i].name);
     }
     kerf_json_close_array(&json);
     kerf_json_open_array(&json, "hints");
-    for (uint32_t i = 0; i < made->name_hints.count; i++) {
-        kerf_json_put_count(&json, NULL, made->name_hints.items[i]);
+    for (uint32_t i = 0; i < made->materials.count; i++) {
+        kerf_json_put_count(&json, NULL, bits_of(made->materials.items[i].hints));
     }
     kerf_json_close_array(&json);
     put_rows(&json, "lights", made->lights.items, made->lights.count, LIGHT_NUMBERS);
@@ -100,9 +106,12 @@ static bool read_materials(stage *made, kerf_context *context, const kerf_json *
         if (!kerf_json_expect(context, name, KERF_JSON_STRING)) {
             return false;
         }
-        uint32_t hints = kerf_look_hints_of_name(&made->materials, name->string);
-        if ((given && !kerf_json_whole(context, given, 0, UINT32_MAX, &hints)) ||
-            !stage_add_material(made, context, name->string, hints)) {
+        uint32_t bits = bits_of(kerf_level_name_hints(NULL, name->string));
+        if ((given && !kerf_json_whole(context, given, 0, UINT32_MAX, &bits)) ||
+            !stage_add_material(made, context, name->string,
+                                (kerf_name_hints){bits & KERF_MATERIAL_SKY,
+                                                  bits & KERF_MATERIAL_MASKED,
+                                                  bits & STAGE_SEE_THROUGH})) {
             return false;
         }
         given = given ? given->next : NULL;

@@ -1,7 +1,5 @@
 #include "stage/stage.h"
 
-#include "csg/shapes/frame.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -14,31 +12,43 @@ enum { EYE_ABOVE_ORIGIN = 26, EYE_ABOVE_FEET = 64 };
 #define DEGREES_PER_RADIAN 57.29577951308232
 #define STEEPEST_PITCH 89.0 /* a camera that looks straight up has no left or right */
 
-const char *stage_material_name(const stage *made, uint32_t material)
+stage_material stage_material_at(const stage *made, uint32_t index)
 {
-    return kerf_materials_get(&made->materials, material).name;
-}
-
-uint32_t stage_hinted(const stage *made, uint32_t material)
-{
-    uint32_t index = kerf_material_index(material);
-    bool is_named = index > 0 && index <= made->name_hints.count;
-    return is_named ? kerf_look_with_name(material, made->name_hints.items[index - 1]) : material;
+    bool is_named = index > 0 && index <= made->materials.count;
+    return is_named ? made->materials.items[index - 1] : (stage_material){.name = ""};
 }
 
 bool stage_is_sky(const stage *made, uint32_t material)
 {
-    return stage_hinted(made, material) & KERF_MATERIAL_SKY;
+    return material & KERF_MATERIAL_SKY ||
+           stage_material_at(made, kerf_material_index(material)).hints.is_sky;
+}
+
+static const uint32_t contents_bits[KERF_DRAWN_CONTENTS] = {[KERF_SEE_THROUGH] = STAGE_SEE_THROUGH,
+                                                            [KERF_LIQUID] = STAGE_LIQUID,
+                                                            [KERF_ILLUSIONARY] = STAGE_ILLUSIONARY};
+
+kerf_look stage_look(const stage *made, uint32_t material, kerf_image_alpha alpha)
+{
+    uint32_t bits = material & (STAGE_LIQUID | STAGE_ILLUSIONARY);
+    kerf_look_query face = {material, stage_material_at(made, kerf_material_index(material)).hints,
+                            alpha, .is_curve = bits == STAGE_CURVE};
+    for (kerf_contents contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
+        face.contents = bits == contents_bits[contents] ? contents : face.contents;
+    }
+    return kerf_look_of(&face);
 }
 
 void stage_release(stage *made)
 {
-    kerf_materials_release(made->allocator, &made->materials);
+    for (uint32_t i = 0; i < made->materials.count; i++) {
+        kerf_text_free(made->allocator, made->materials.items[i].name);
+    }
+    KERF_RELEASE(made->allocator, &made->materials);
     KERF_RELEASE(made->allocator, &made->lights);
     KERF_RELEASE(made->allocator, &made->spots);
     KERF_RELEASE(made->allocator, &made->solids);
     KERF_RELEASE(made->allocator, &made->passables);
-    KERF_RELEASE(made->allocator, &made->name_hints);
 }
 
 /* ---- Entities ---- */
@@ -94,10 +104,9 @@ static stage_light light_of(const stage *made, const kerf_entity_info *entity)
 static stage_spot spot_of(const stage *made, const kerf_entity_info *entity)
 {
     kerf_transform facing = {0};
-    double ahead[3];
     memcpy(facing.quaternion, entity->facing, sizeof facing.quaternion);
-    const kerf_frame frame = kerf_frame_of(&facing);
-    kerf_frame_point(&frame, (const double[3]){1, 0, 0}, ahead);
+    const kerf_matrix turn = kerf_transform_to_matrix(&facing);
+    const double *ahead = turn.axes[0];
     double pitch = atan2(ahead[2], hypot(ahead[0], ahead[1])) * DEGREES_PER_RADIAN;
     /* Doom 3, which names every entity, has a player's origin at the feet. */
     float height = (float)(*value_of(entity, "name") ? EYE_ABOVE_FEET : EYE_ABOVE_ORIGIN) *
@@ -167,7 +176,7 @@ static bool add_world(stage *made, kerf_context *context, const kerf_entity_info
     const kerf_mesh *mesh = kerf_world_mesh(world);
     stage_solids *list = list_for(made, contents);
     stage_solid solid = {world, made->source_count++,
-                         kerf_look_hints(contents) | opacity_flags(entity),
+                         contents_bits[contents] | opacity_flags(entity),
                          .bounds = bounds_of(mesh)};
     return kerf_succeeded(context,
                           kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
@@ -179,7 +188,7 @@ static bool add_curve(stage *made, kerf_context *context, const kerf_entity_info
 {
     const kerf_mesh mesh = {curve->vertices, curve->indices, NULL, curve->vertex_count,
                             .triangle_count = curve->triangle_count};
-    uint32_t material = curve->material | KERF_LOOK_BY_IMAGE | opacity_flags(entity);
+    uint32_t material = curve->material | STAGE_CURVE | opacity_flags(entity);
     return kerf_succeeded(context,
                           kerf_scene_sync(scene, made->source_count++, &mesh, NULL, material));
 }
@@ -221,12 +230,11 @@ static bool refresh_world(stage *made, kerf_context *context, const kerf_entity_
     return add_world(made, context, entity, contents, scene);
 }
 
-bool stage_refresh(stage *made, kerf_context *context, const kerf_entity *edited,
+bool stage_refresh(stage *made, kerf_context *context, kerf_entity_id edited,
                    const kerf_bounds *reached, kerf_scene *scene)
 {
-    const kerf_entity_id id = kerf_level_entity(made->level, kerf_link_index(&edited->root.link));
     kerf_entity_info entity;
-    bool ok = kerf_succeeded(context, kerf_level_describe_entity(made->level, id, &entity));
+    bool ok = kerf_succeeded(context, kerf_level_describe_entity(made->level, edited, &entity));
     for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
         ok = !entity.worlds[contents] ||
              refresh_world(made, context, &entity, contents, reached, scene);
@@ -234,23 +242,22 @@ bool stage_refresh(stage *made, kerf_context *context, const kerf_entity *edited
     return ok;
 }
 
-bool stage_add_material(stage *made, kerf_context *context, const char *name, uint32_t hints)
+bool stage_add_material(stage *made, kerf_context *context, const char *name, kerf_name_hints hints)
 {
-    uint32_t number;
-    return kerf_allocated(context, KERF_RESERVE(made->allocator, &made->name_hints,
-                                                (size_t)made->name_hints.count + 1)) &&
-           kerf_materials_add(context, &made->materials, name, 0, &number) &&
-           (kerf_material_index(number) <= made->name_hints.count ||
-            KERF_PUSH(made->allocator, &made->name_hints, hints));
+    const stage_material material = {kerf_text_copy(made->allocator, name), hints};
+    bool is_added = material.name && KERF_PUSH(made->allocator, &made->materials, material);
+    if (!is_added) {
+        kerf_text_free(made->allocator, material.name);
+    }
+    return kerf_allocated(context, is_added);
 }
 
 bool stage_add_materials(stage *made, kerf_context *context, const kerf_level *level)
 {
     bool ok = true;
-    for (uint32_t i = made->materials.names.count + 1; ok && kerf_level_material_name(level, i);
-         i++) {
+    for (uint32_t i = made->materials.count + 1; ok && kerf_level_material_name(level, i); i++) {
         const char *name = kerf_level_material_name(level, i);
-        ok = stage_add_material(made, context, name, kerf_level_hints_of_name(level, name));
+        ok = stage_add_material(made, context, name, kerf_level_name_hints(level, name));
     }
     return ok;
 }

@@ -3,21 +3,28 @@
 #ifndef KERF_STAGE_H
 #define KERF_STAGE_H
 
-#include "level/document/look.h"
 #include "text/text.h"
 
 #include <kerf/scene.h>
 
-/* The scene's materials are the level's numbers with the hints of look.h, and with this on a face
- * that the game has cut. The hint for liquids is the highest bit, so they are drawn last. */
-#define STAGE_CUT (UINT32_C(1) << 29)
+/* The scene's materials are the level's numbers, with these in the bits that those leave free.
+ * Pages store them. The one for liquids is the highest, so that they are drawn last. */
+#define STAGE_CURVE (UINT32_C(1) << 23)
+#define STAGE_CUT (UINT32_C(1) << 29) /* the game has cut this face */
+#define STAGE_SEE_THROUGH (UINT32_C(1) << 30)
+#define STAGE_LIQUID (UINT32_C(1) << 31)
+#define STAGE_ILLUSIONARY (STAGE_SEE_THROUGH | STAGE_CURVE)
 
 /* Whether it is on a liquid or an illusionary brush, which stop nothing. */
 static inline bool stage_is_passable(uint32_t material)
 {
-    const uint32_t illusionary = kerf_look_hints(KERF_ILLUSIONARY);
-    return material & KERF_LOOK_LIQUID || (material & illusionary) == illusionary;
+    return material & STAGE_LIQUID || (material & STAGE_ILLUSIONARY) == STAGE_ILLUSIONARY;
 }
+
+typedef struct stage_material {
+    char *name;
+    kerf_name_hints hints;
+} stage_material;
 
 typedef struct stage_light {
     float position[3], range, colour[3];
@@ -41,10 +48,9 @@ typedef KERF_ARRAY(stage_solid) stage_solids;
 /* All zero but the allocator is empty. */
 typedef struct stage {
     const kerf_allocator *allocator;
-    kerf_level *level; /* that it shows; NULL if it was read from pages */
-    float metre;       /* in the level's units */
-    kerf_materials materials;
-    KERF_ARRAY(uint32_t) name_hints; /* of each of those names, from name 1 */
+    kerf_level *level;                    /* that it shows; NULL if it was read from pages */
+    float metre;                          /* in the level's units */
+    KERF_ARRAY(stage_material) materials; /* by the index of the name, from name 1 */
     KERF_ARRAY(stage_light) lights;
     KERF_ARRAY(stage_spot) spots;
     stage_solids solids, passables; /* none if it was read from pages */
@@ -57,18 +63,20 @@ bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
                       kerf_scene_options options, kerf_scene **scene);
 void stage_release(stage *made);
 
-bool stage_add_material(stage *made, kerf_context *context, const char *name, uint32_t hints);
+bool stage_add_material(stage *made, kerf_context *context, const char *name,
+                        kerf_name_hints hints);
 
 /* After edits: learns the level's new materials; updates and shows the meshes of an entity that has
  * changed only within `reached`. */
 bool stage_add_materials(stage *made, kerf_context *context, const kerf_level *level);
-bool stage_refresh(stage *made, kerf_context *context, const kerf_entity *edited,
+bool stage_refresh(stage *made, kerf_context *context, kerf_entity_id edited,
                    const kerf_bounds *reached, kerf_scene *scene);
 
-const char *stage_material_name(const stage *made, uint32_t material);
-/* The material with all that its name brings, as kerf_look_of takes it. */
-uint32_t stage_hinted(const stage *made, uint32_t material);
+/* By the index of its name. The default material stands in for one that is not known. */
+stage_material stage_material_at(const stage *made, uint32_t index);
 bool stage_is_sky(const stage *made, uint32_t material);
+/* Of a material of the scene, whose image has that alpha. */
+kerf_look stage_look(const stage *made, uint32_t material, kerf_image_alpha alpha);
 
 /* ---- Pages ---- */
 

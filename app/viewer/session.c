@@ -49,17 +49,18 @@ static bool is_attended(const settings *asked)
 }
 
 /* Its text is kept, since the file may have changed by the time of the first edit. */
-static bool load_level(session *played)
+static bool load_level(session *played, bool recovers)
 {
     kerf_context *context = played->context;
     const settings *asked = played->asked;
     kerf_level_options options = *context->options;
     options.materials = asked->texts[TEXT_MATERIALS];
     bool may_be_new = asked->builds || (is_attended(asked) && played->edits_left > 0);
-    bool is_loaded = (played->journal.base.items ||
-                      journal_start(&played->journal, context, asked->level, may_be_new)) &&
-                     kerf_succeeded(context, kerf_level_create(&options, &played->level)) &&
-                     journal_load(&played->journal, context, played->level);
+    bool is_loaded =
+        kerf_succeeded(context, kerf_level_create(&options, &played->level)) &&
+        (recovers
+             ? journal_recover(&played->journal, context, played->level, asked->level)
+             : journal_start(&played->journal, context, played->level, asked->level, may_be_new));
     for (uint32_t i = 0; is_loaded && kerf_level_input(played->level, i); i++) {
         const char *path = kerf_level_input(played->level, i);
         if (settings_would_replace(asked, path)) {
@@ -90,7 +91,7 @@ static bool open_page_file(session *played)
         return kerf_file_succeeded(context, played->pages ? 0 : errno, path, "read it");
     }
     kerf_buffer cooked = {.allocator = &heap};
-    bool is_open = load_level(played) && stage_cook(context, played->level, &cooked);
+    bool is_open = load_level(played, false) && stage_cook(context, played->level, &cooked);
     if (is_open) {
         played->pages = tmpfile();
         bool is_written = played->pages &&
@@ -127,7 +128,7 @@ static bool open_pages(session *played, const kerf_scene_options *options)
            stage_read_notes(&played->stage, context, notes, size);
 }
 
-static bool open_scene(session *played)
+static bool open_scene(session *played, bool recovers)
 {
     const int *values = played->asked->values;
     kerf_scene_options options = {heap,
@@ -138,9 +139,9 @@ static bool open_scene(session *played)
                                   .max_objects = MOST_BODIES,
                                   .spawns_per_frame = SPAWNS_PER_FRAME};
     played->context->file = played->asked->level;
-    return values[SET_STREAMING]
-               ? open_pages(played, &options)
-               : load_level(played) && stage_from_level(&played->stage, played->context,
+    return values[SET_STREAMING] ? open_pages(played, &options)
+                                 : load_level(played, recovers) &&
+                                       stage_from_level(&played->stage, played->context,
                                                         played->level, options, &played->scene);
 }
 
@@ -240,7 +241,7 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
     played->asked = asked;
     played->shown_in = shown_in;
     played->context = context;
-    played->stage.allocator = played->journal.steps.allocator = &heap;
+    played->stage.allocator = &heap;
     if (!recovers && !asked->values[SET_STREAMING]) {
         played->edits_left = journal_count_left(&heap, asked->level);
     }
@@ -249,8 +250,7 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
         !can_save(context, asked->texts[TEXT_SCREENSHOT]) ||
         !renderer_create(&played->renderer, context, asked->texts[TEXT_TEXTURES] != NULL) ||
         !hud_create(&played->hud, context, asked->values[SET_HUD]) || !begin_pacing(played) ||
-        (recovers && !journal_resume(&played->journal, context, asked->level)) ||
-        !open_scene(played) || !begin_game(played) || !begin_mode(played, recovers)) {
+        !open_scene(played, recovers) || !begin_game(played) || !begin_mode(played, recovers)) {
         session_destroy(played);
         return NULL;
     }

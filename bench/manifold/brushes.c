@@ -1,7 +1,8 @@
 #include "brushes.h"
 
 #include "base/vector.h"
-#include "level/scene/scene.h"
+#include "level/document/document.h"
+#include "text/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -13,6 +13,7 @@ extern "C" {
 #endif
 
 #define KERF_DEFAULT_GRID 16000   /* steps per unit, so that 2^30 steps reach 67,108 units */
+#define KERF_DEFAULT_SIDES 16     /* around a cylinder, a cone or a sphere */
 #define KERF_MAX_SIDES 65000      /* sides, or hull points, of one brush */
 #define KERF_MAX_DEPTH 64         /* groups within groups */
 #define KERF_MAX_BRUSHES 16000000 /* brushes and groups in one world */
@@ -30,6 +31,9 @@ typedef struct kerf_world_options {
 
 KERF_API kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world);
 KERF_API void kerf_world_destroy(kerf_world *world);
+
+/* Steps per unit. */
+KERF_API uint32_t kerf_world_grid(const kerf_world *world);
 
 /* How many edits the world has accepted. */
 KERF_API uint64_t kerf_world_generation(const kerf_world *world);
@@ -57,6 +61,8 @@ typedef enum kerf_shape {
     KERF_FACES,    /* values: three points on each of `count` sides, anticlockwise from outside */
     KERF_GROUP     /* nothing: its children make its solid */
 } kerf_shape;
+
+#define KERF_SHAPE_COUNT 9
 
 /* Scale, then rotation, then position, into the frame of the parent group. */
 typedef struct kerf_transform {
@@ -128,6 +134,79 @@ static inline bool kerf_brush_is_none(kerf_brush brush)
     return brush.serial == 0;
 }
 
+/* ---- One brush alone, for editors and file formats. These calls need no world ---- */
+
+/* Which fields of a description a shape reads. */
+typedef struct kerf_shape_info {
+    const char *name; /* as a scene spells it */
+    bool has_size;
+    bool has_radius; /* then `count` is its number of sides around */
+    bool has_height;
+    uint32_t values_each; /* how many of `values` there are for each of `count` */
+} kerf_shape_info;
+
+/* All zero for a number that is no shape. */
+KERF_API kerf_shape_info kerf_shape_describe(kerf_shape shape);
+
+/* Whether a few lengths give it. Such a shape is centred on its own origin. */
+static inline bool kerf_shape_is_primitive(kerf_shape shape)
+{
+    const kerf_shape_info info = kerf_shape_describe(shape);
+    return info.has_size || info.has_radius;
+}
+
+/* How many numbers `values` holds. */
+static inline size_t kerf_value_count(const kerf_brush_desc *desc)
+{
+    return (size_t)kerf_shape_describe(desc->shape).values_each * desc->count;
+}
+
+/* Of a shape that has a radius. */
+static inline uint32_t kerf_sides_around(const kerf_brush_desc *desc)
+{
+    return desc->count ? desc->count : KERF_DEFAULT_SIDES;
+}
+
+/* The material that a side's triangles get. */
+static inline uint32_t kerf_side_material(const kerf_brush_desc *desc, uint32_t side)
+{
+    bool has_own = side < desc->side_count && desc->sides[side].material != 0;
+    return has_own ? desc->sides[side].material : desc->material;
+}
+
+typedef struct kerf_range {
+    uint32_t first, count;
+} kerf_range;
+
+/* A brush as a world would snap it, in its parent's frame: to outline it, or to pick a side. */
+typedef struct kerf_polyhedron {
+    double (*corners)[3]; /* where more than three sides meet, several may be in one place */
+    double (*planes)[4];  /* of each side: solid where ax + by + cz <= d, with a unit normal */
+    kerf_range *faces;    /* of each side, within `loops`. Empty if the side only touches it */
+    uint32_t *loops;      /* indices of corners, anticlockwise seen from outside */
+    uint32_t corner_count, side_count;
+} kerf_polyhedron;
+
+/* It uses the options' allocator and grid, and refuses a group, and all that an insert would. The
+ * arrays are the caller's to change. */
+KERF_API kerf_status kerf_polyhedron_create(const kerf_world_options *options,
+                                            const kerf_brush_desc *desc,
+                                            kerf_polyhedron **polyhedron);
+KERF_API void kerf_polyhedron_destroy(kerf_polyhedron *polyhedron);
+
+/* Takes (x, y, z) to x axes[0] + y axes[1] + z axes[2] + origin. */
+typedef struct kerf_matrix {
+    double axes[3][3], origin[3];
+} kerf_matrix;
+
+KERF_API kerf_matrix kerf_transform_to_matrix(const kerf_transform *transform);
+
+/* Makes `transform` equal to the matrix. It keeps the rotation and the scales' signs if they fit,
+ * and rounds off noise, so that 30 degrees come back as 30. KERF_BAD_ARGUMENT: the matrix shears or
+ * flattens, which no transform can. */
+KERF_API kerf_status kerf_transform_from_matrix(const kerf_matrix *matrix,
+                                                kerf_transform *transform);
+
 /* ---- The mesh ---- */
 
 typedef struct kerf_vertex {
@@ -164,10 +243,6 @@ typedef struct kerf_mesh_measures {
 KERF_API kerf_mesh_measures kerf_mesh_measure(const kerf_mesh *mesh);
 
 /* ---- Updates ---- */
-
-typedef struct kerf_range {
-    uint32_t first, count;
-} kerf_range;
 
 /* What an update did. A patch is one side of a brush, or one tile of a crowded side. */
 typedef struct kerf_update_report {

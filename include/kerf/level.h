@@ -1,5 +1,6 @@
 /* Levels: a .map or a scene, as entities that a game can draw, collide with, edit and save, and
- * export as GLB, OBJ or STL. Link libkerf-io. docs/level.md is the guide.
+ * export as GLB, OBJ or STL. Link libkerf-io. docs/level.md is the guide, and editing.h has what a
+ * level editor needs besides.
  *
  * Every `error` may be NULL. A level serves one thread at a time. base.h has the rules that every
  * header follows. */
@@ -13,6 +14,7 @@ extern "C" {
 #endif
 
 #define KERF_MAX_FILE_BYTES (1u << 30) /* of a level, an edit stream or an image */
+#define KERF_MAX_NAME_BYTES 255        /* of a material's name, in UTF-8 */
 
 /* An error or a warning. Text that does not fit is cut short. */
 typedef struct kerf_message {
@@ -126,6 +128,13 @@ typedef struct kerf_entity_id {
     uint32_t index, generation;
 } kerf_entity_id;
 
+/* Names a brush or a group of a level until it is removed or the level is loaded again, and never
+ * another. All zero names none. It differs from the kernel's kerf_brush because one cutter can be
+ * in several of an entity's worlds. */
+typedef struct kerf_level_brush {
+    uint32_t serial, generation;
+} kerf_level_brush;
+
 /* Entity 0 is the static world, and the others are in the order of the file. An index past the last
  * gives a stale id. */
 uint32_t kerf_level_entity_count(const kerf_level *level);
@@ -171,7 +180,7 @@ typedef struct kerf_entity_info {
 
     /* NULL for contents that it has no brush of. An edit can bring another world into being. */
     kerf_world *worlds[KERF_CONTENTS_COUNT];
-    uint32_t child_count; /* brushes and groups at its top level */
+    kerf_level_brush root; /* the group that holds its brushes. No edit can change or move it */
     uint32_t curve_count;
 } kerf_entity_info;
 
@@ -205,6 +214,12 @@ enum {
     KERF_MATERIAL_TRANS33 = 1 << 27, /* a third opaque, as Quake 2 has it */
     KERF_MATERIAL_TRANS66 = 1 << 28  /* two thirds opaque */
 };
+
+/* The index of its name. It stands in the bits between those. */
+static inline uint32_t kerf_material_index(uint32_t material)
+{
+    return material >> 2 & 0x1FFFFF;
+}
 
 /* What the material number of a triangle, a hit or a curve stands for. One name can have several
  * numbers, which differ in those bits. Another level may give the name another number. */
@@ -252,31 +267,33 @@ typedef struct kerf_look {
     float opacity; /* multiplies the image's alpha */
 } kerf_look;
 
+/* What a material's name says of its look, since a scene need not give its sides any bits. */
+typedef struct kerf_name_hints {
+    bool is_sky, is_masked, is_see_through;
+} kerf_name_hints;
+
+/* By the level's materials file, and otherwise by the names that games use. `level` may be NULL. */
+kerf_name_hints kerf_level_name_hints(const kerf_level *level, const char *name);
+
 /* All that decides a face's look. */
 typedef struct kerf_look_query {
-    kerf_entity_id entity;
-    kerf_contents contents; /* of the world that the face is in */
-    bool is_curve;          /* then it is in none */
     uint32_t material;
-    kerf_image_alpha alpha; /* of that material's image */
+    kerf_name_hints name;           /* of that material */
+    kerf_image_alpha alpha;         /* of its image */
+    kerf_contents contents;         /* of the world that the face is in */
+    bool is_curve;                  /* then it is in none */
+    const kerf_entity_info *entity; /* for its opacity. NULL: it is opaque */
 } kerf_look_query;
 
-/* Gives the look that the face would have in an exported mesh. */
-kerf_status kerf_level_look(const kerf_level *level, const kerf_look_query *query, kerf_look *look);
+/* The look that the face would have in an exported mesh. */
+kerf_look kerf_look_of(const kerf_look_query *face);
 
 /* ---- Brushes and edits ---- */
-
-/* Names a brush or a group of a level until it is removed or the level is loaded again, and never
- * another. All zero names none. It differs from the kernel's kerf_brush because one cutter can be
- * in several of an entity's worlds. */
-typedef struct kerf_level_brush {
-    uint64_t serial;
-} kerf_level_brush;
 
 /* A place in the order. All zero: the end of the static world. */
 typedef struct kerf_level_place {
     kerf_entity_id entity;   /* it may be left zero if either of the others is given */
-    kerf_level_brush parent; /* a group, or none for the entity's top level */
+    kerf_level_brush parent; /* a group, or none for the entity's root */
     kerf_level_brush before; /* a child of `parent`, or none for the end */
 } kerf_level_place;
 
@@ -289,6 +306,9 @@ typedef struct kerf_level_brush_desc {
      * they would in the level's file. */
     kerf_contents contents;
     const char *id; /* a name that is saved with it and that streams can use, or NULL */
+    /* Its place among the brushes of the level's .map, from 1, and its line in the level's file.
+     * The line is 0 once an edit has changed it. Only kerf_level_apply reads these two. */
+    uint32_t source, line;
 } kerf_level_brush_desc;
 
 /* These four are the kernel's edits, and the level records them. Like the kernel's, they leave the
@@ -307,21 +327,28 @@ kerf_status kerf_level_remove(kerf_level *level, kerf_level_brush brush, kerf_me
  * do so too. For a budget or a report, call kerf_world_update on the entity's worlds instead. */
 kerf_status kerf_level_update(kerf_level *level);
 
-/* The child of a group at that index. If `group` is none, it is of the entity's top level. */
-kerf_status kerf_level_child(kerf_level *level, kerf_entity_id entity, kerf_level_brush group,
-                             uint32_t index, kerf_level_brush *brush);
+/* These walk the tree from an entity's root, and return none at its ends, or for a stale id. After
+ * one entity's root comes the next one's. */
+kerf_level_brush kerf_level_child(const kerf_level *level, kerf_level_brush group, uint32_t index);
+kerf_level_brush kerf_level_next(const kerf_level *level, kerf_level_brush brush);
+kerf_level_brush kerf_level_parent(const kerf_level *level, kerf_level_brush brush);
 
-/* The brush with that `id`, in any entity. KERF_STALE_ID: there is none. */
-kerf_status kerf_level_find_brush(kerf_level *level, const char *id, kerf_level_brush *brush);
+/* The brush with that `id`, in any entity, or none. */
+kerf_level_brush kerf_level_find_brush(const kerf_level *level, const char *id);
 
-/* Its pointers last until the next edit or load. */
+/* The brush that a hit or a triangle in one of the entity's worlds is of, or none. It searches all
+ * of that entity's brushes. */
+kerf_level_brush kerf_level_brush_of(const kerf_level *level, kerf_entity_id entity,
+                                     kerf_contents contents, kerf_brush in_world);
+
+/* Its pointers last until that brush, or a group around it, is next edited, or until a load. */
 typedef struct kerf_level_brush_info {
     kerf_level_brush_desc desc;
     kerf_entity_id entity;
-    uint32_t index; /* among its parent's children */
+    kerf_level_brush parent; /* none, of an entity's root */
+    uint32_t index;          /* among its parent's children */
     uint32_t child_count;
-    uint32_t line; /* in the level's file; 0 if an edit made it */
-    /* What it is in each of the entity's worlds, or none: for debris, and to recognise a hit. */
+    /* What it is in each of the entity's worlds, or none: to ask the kernel for its debris. */
     kerf_brush in_worlds[KERF_CONTENTS_COUNT];
 } kerf_level_brush_info;
 
@@ -345,6 +372,8 @@ typedef struct kerf_output {
     /* More folders of images, to search in order after `textures`. A NULL ends the list, which may
      * itself be NULL. */
     const char *const *more_textures;
+    kerf_file extra; /* a file of your own, to write only if the others are. No path: none */
+    const char *const *inputs; /* more files that no output may replace, in a list like the above */
 } kerf_output;
 
 /* Checks the names, the scale and the folders, so that a mistake shows before a long build. */

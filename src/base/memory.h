@@ -4,6 +4,8 @@
 
 #include <kerf/base.h>
 
+#include <string.h>
+
 #define KERF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define KERF_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define KERF_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -13,6 +15,17 @@ void *kerf_alloc(const kerf_allocator *allocator, size_t size);
 void *kerf_alloc_zeroed(const kerf_allocator *allocator, size_t size);
 /* `block` may be NULL. */
 void kerf_free(const kerf_allocator *allocator, void *block, size_t size);
+
+/* For several arrays in one block: copies `data` to `*end`, which moves past it. Returns the copy,
+ * or NULL if there is nothing to copy. */
+static inline const void *kerf_append_bytes(char **end, const void *data, size_t size)
+{
+    if (size == 0 || !data) {
+        return NULL;
+    }
+    *end += size;
+    return memcpy(*end - size, data, size);
+}
 
 /* All zero is an empty array. The macros below evaluate their arguments more than once. */
 #define KERF_ARRAY(type)                                                                           \

@@ -7,6 +7,18 @@
 
 #define KERF_DEGREE 0.017453292519943295 /* in radians */
 
+/* What a few steps of arithmetic in doubles add to a number of up to 100. */
+#define KERF_ROUNDING_NOISE 1e-11
+
+/* Takes that noise off a number that a person would type, with up to seven decimals. It leaves any
+ * other number alone. */
+static inline double round_off(double value)
+{
+    double rounded = round(value * 1e7) / 1e7 + 0.0;
+    return fabs(rounded - value) < KERF_ROUNDING_NOISE * fmax(1, fabs(value) / 100) ? rounded
+                                                                                    : value;
+}
+
 static inline double dot3(const double a[3], const double b[3])
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -1,5 +1,4 @@
-/* These share no file with a public call, since the shared libkerf-io takes its own copy of them.
- */
+/* This shares no file with a public call, since the shared libkerf-io takes its own copy of it. */
 #include "csg/inspect.h"
 
 #include "csg/state.h"
@@ -8,9 +7,4 @@ kerf_side kerf_world_side(const kerf_world *world, kerf_brush brush, uint32_t si
 {
     const kerf_tree_node *node = kerf_tree_find(&world->brushes.tree, brush);
     return kerf_shown_side(node, side, kerf_tree_is_negative(node, NULL));
-}
-
-uint32_t kerf_world_grid(const kerf_world *world)
-{
-    return world->brushes.grid.steps;
 }

@@ -8,7 +8,4 @@
  * must exist. */
 kerf_side kerf_world_side(const kerf_world *world, kerf_brush brush, uint32_t side);
 
-/* How many grid steps make a unit. */
-uint32_t kerf_world_grid(const kerf_world *world);
-
 #endif

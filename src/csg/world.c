@@ -82,6 +82,11 @@ kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **wo
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, create(options, world));
 }
 
+uint32_t kerf_world_grid(const kerf_world *world)
+{
+    return world->brushes.grid.steps;
+}
+
 void kerf_world_release_caches(kerf_world *world)
 {
     kerf_boundary_release(&world->boundary);

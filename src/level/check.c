@@ -1,10 +1,12 @@
 /* The kernel's warnings, in the words of the level's file. */
+#include "base/assert.h"
 #include "base/float_mode.h"
-#include "level/worlds/direct_edits.h"
 #include "level/state.h"
 #include "level/worlds/build.h"
+#include "level/worlds/direct_edits.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { PLACE_SIZE = KERF_ITEM_NAME_SIZE + 24 };
 
@@ -40,8 +42,8 @@ static const char *name_with_line(const kerf_document *document, const kerf_item
     return place;
 }
 
-static bool find_in_world(kerf_context *context, const kerf_entity *entity, kerf_contents contents,
-                          kerf_sheet_visitor *visit, void *user)
+static bool find_in_world(kerf_context *context, kerf_level *level, const kerf_entity *entity,
+                          kerf_contents contents)
 {
     const kerf_warning *warnings;
     uint32_t count;
@@ -52,59 +54,78 @@ static bool find_in_world(kerf_context *context, const kerf_entity *entity, kerf
     kerf_lookup items = {0};
     bool ok = count == 0 || index_brushes(context, &items, &entity->root, contents);
     for (uint32_t i = 0; ok && i < count; i++) {
-        const kerf_item *pair[2];
+        kerf_level_warning found = {.kind = warnings[i].kind};
+        memcpy(found.position, warnings[i].position, sizeof found.position);
         for (int k = 0; k < 2; k++) {
-            pair[k] =
-                kerf_lookup_find(&items, &warnings[i].brushes[k], sizeof(kerf_brush))->pointer;
+            const kerf_lookup_entry *entry =
+                kerf_lookup_find(&items, &warnings[i].brushes[k], sizeof(kerf_brush));
+            KERF_ASSERT(entry); /* the world has no brush that the document lacks */
+            found.brushes[k] = kerf_level_id_of(level, entry->pointer);
         }
-        ok = visit(user, pair, warnings[i].position);
+        ok = kerf_allocated(context, KERF_PUSH(context->allocator, &level->warnings, found));
     }
     kerf_lookup_release(context->allocator, &items);
     return ok;
 }
 
-bool kerf_level_find_sheets(kerf_context *context, const kerf_level *level,
-                            kerf_sheet_visitor *visit, void *user)
+/* Starts a call, and fills the level's list. */
+static bool find_warnings(kerf_level *level, kerf_message *error, kerf_context *context)
 {
-    bool ok = true;
+    bool ok = kerf_level_begin(level, error, context) &&
+              kerf_check_worlds_unedited(context, &level->document, "checked");
+    level->warnings.count = 0;
     KERF_EACH_ENTITY(entity, &level->document)
     {
         kerf_context_progress(context, "checking", 0, 0);
         for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
-            ok = !entity->worlds[contents] || find_in_world(context, entity, contents, visit, user);
+            ok = !entity->worlds[contents] || find_in_world(context, level, entity, contents);
         }
     }
     return ok;
 }
 
-typedef struct checking {
-    kerf_context context;
-    const kerf_document *document;
-} checking;
-
-static bool warn_of_sheet(void *user, const kerf_item *const pair[2], const double at[3])
+static kerf_status list_warnings(kerf_level *level, const kerf_level_warning **warnings,
+                                 uint32_t *count, kerf_message *error)
 {
-    const checking *job = user;
+    kerf_context context;
+    if (find_warnings(level, error, &context) && kerf_is_given(&context, warnings && count)) {
+        *warnings = level->warnings.items;
+        *count = level->warnings.count;
+    }
+    return context.status;
+}
+
+kerf_status kerf_level_warnings(kerf_level *level, const kerf_level_warning **warnings,
+                                uint32_t *count, kerf_message *error)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, list_warnings(level, warnings, count, error));
+}
+
+static void put_in_words(const kerf_context *context, const kerf_level *level,
+                         const kerf_level_warning *warning)
+{
+    const kerf_item *pair[2];
     char places[2][PLACE_SIZE];
     for (int i = 0; i < 2; i++) {
-        name_with_line(job->document, pair[i], places[i]);
+        pair[i] = kerf_level_find_item(level, warning->brushes[i]);
+        name_with_line(&level->document, pair[i], places[i]);
     }
+    const double *at = warning->position;
     bool two = pair[0] != pair[1];
-    kerf_context_warn(&job->context, KERF_MAX(pair[0]->line, pair[1]->line),
+    kerf_context_warn(context, KERF_MAX(pair[0]->line, pair[1]->line),
                       "a sheet thinner than two grid steps near (%g %g %g), %s %s%s%s", at[0],
                       at[1], at[2], two ? "between" : "of", places[0], two ? " and " : "",
                       two ? places[1] : "");
-    return true;
 }
 
 static kerf_status check(kerf_level *level, kerf_message *error)
 {
-    checking job = {.document = &level->document};
-    if (kerf_level_begin(level, error, &job.context) &&
-        kerf_check_worlds_unedited(&job.context, &level->document, "checked")) {
-        kerf_level_find_sheets(&job.context, level, warn_of_sheet, &job);
+    kerf_context context;
+    bool ok = find_warnings(level, error, &context);
+    for (uint32_t i = 0; ok && i < level->warnings.count; i++) {
+        put_in_words(&context, level, &level->warnings.items[i]);
     }
-    return job.context.status;
+    return context.status;
 }
 
 kerf_status kerf_level_check(kerf_level *level, kerf_message *error)

@@ -1,5 +1,6 @@
 /* What a game can ask about a level's entities. */
 #include "base/float_mode.h"
+#include "base/system.h"
 #include "level/document/classes.h"
 #include "level/document/facing.h"
 #include "level/document/look.h"
@@ -50,7 +51,7 @@ static kerf_status describe_entity(kerf_level *level, kerf_entity_id id, kerf_en
                                .key_count = entity->keys.count,
                                .line = entity->root.line,
                                .opacity = kerf_entity_opacity(entity),
-                               .child_count = kerf_sequence_count(&entity->root.children),
+                               .root = kerf_level_id_of(level, &entity->root),
                                .curve_count = entity->curves.count};
     info->has_origin = kerf_entity_origin(entity, info->origin);
     if (!kerf_light_aim(entity, target_of_light(&level->document, entity), info->facing)) {
@@ -93,25 +94,17 @@ kerf_status kerf_level_describe_curve(const kerf_level *level, kerf_entity_id en
     return KERF_OK;
 }
 
-static kerf_status find_look(const kerf_level *level, const kerf_look_query *query, kerf_look *look)
+kerf_name_hints kerf_level_name_hints(const kerf_level *level, const char *name)
 {
-    if (!query || !look || (unsigned)query->contents >= KERF_CONTENTS_COUNT ||
-        (unsigned)query->alpha > KERF_SMOOTH_ALPHA) {
-        return KERF_BAD_ARGUMENT;
-    }
-    const kerf_entity *entity = kerf_level_find_entity(level, query->entity);
-    if (!entity) {
-        return KERF_STALE_ID;
-    }
-    const char *name = kerf_materials_get(&level->materials, query->material).name;
-    uint32_t hints = query->is_curve ? KERF_LOOK_BY_IMAGE : kerf_look_hints(query->contents);
-    uint32_t material =
-        kerf_look_with_name(query->material | hints, kerf_level_hints_of_name(level, name));
-    *look = kerf_look_of(material, query->alpha, kerf_entity_opacity(entity));
-    return KERF_OK;
+    return kerf_hints_of_name(level ? &level->materials : &(kerf_materials){0}, name ? name : "");
 }
 
-kerf_status kerf_level_look(const kerf_level *level, const kerf_look_query *query, kerf_look *look)
+KERF_NOT_INLINED static kerf_look look_of(const kerf_look_query *face)
 {
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, find_look(level, query, look));
+    return kerf_face_look(face, face->entity ? face->entity->opacity : 1);
+}
+
+kerf_look kerf_look_of(const kerf_look_query *face)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_look, look_of(face));
 }

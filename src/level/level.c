@@ -3,6 +3,7 @@
 #include "base/float_mode.h"
 #include "base/system.h"
 #include "base/vector.h"
+#include "level/document/index.h"
 #include "level/worlds/build.h"
 
 #include <stdio.h>
@@ -55,7 +56,9 @@ kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **le
     kerf_build build = {.context = &context, .document = &made->document};
     if (keep_materials_path(&context, made) && start_thread_pool(&context, made) &&
         kerf_document_begin(&context, &made->document) &&
-        kerf_build_open_world(&build, kerf_document_world(&made->document), KERF_SOLID)) {
+        kerf_build_open_world(&build, kerf_document_world(&made->document), KERF_SOLID) &&
+        kerf_document_reserve_serials(&context, &made->document)) {
+        kerf_document_number(&made->document);
         *level = made;
         return KERF_OK;
     }
@@ -73,6 +76,8 @@ void kerf_level_destroy(kerf_level *level)
         KERF_RELEASE(&allocator, &level->edit_ns);
         KERF_RELEASE(&allocator, &level->saved);
         KERF_RELEASE(&allocator, &level->image);
+        KERF_RELEASE(&allocator, &level->sides);
+        KERF_RELEASE(&allocator, &level->warnings);
         kerf_thread_pool_destroy(&allocator, level->thread_pool);
         kerf_free(&allocator, level, sizeof *level);
     }
@@ -83,6 +88,20 @@ bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *cont
     *context = kerf_context_begin(&level->options, level->path, error);
     kerf_build build = {.context = context, .document = &level->document};
     return kerf_build_update(&build);
+}
+
+bool kerf_level_lend(kerf_context *context, kerf_level *level, kerf_buffer *buffer,
+                     const char *path, kerf_file *file)
+{
+    bool ok = kerf_allocated(context, !buffer->failed);
+    if (ok) {
+        const kerf_bytes previous = level->saved;
+        level->saved = buffer->bytes;
+        buffer->bytes = previous;
+        *file = (kerf_file){path, level->saved.items, level->saved.count};
+    }
+    kerf_buffer_release(buffer);
+    return ok;
 }
 
 static kerf_status update(kerf_level *level)

@@ -3,6 +3,7 @@
 
 #include "base/float_mode.h"
 #include "base/system.h"
+#include "level/document/index.h"
 #include "level/document/units.h"
 #include "level/map/ids.h"
 #include "level/map/late.h"
@@ -12,28 +13,29 @@
 
 #include <stdio.h>
 
-static bool read_rules(kerf_context *context, kerf_level *level, const kerf_level_readers *readers,
+static bool read_rules(kerf_context *context, kerf_level *level, const kerf_load_request *request,
                        kerf_document *document)
 {
     const char *path = level->options.materials;
-    if (path && !readers->read_rules) {
+    if (path && !request->read_rules) {
         return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0,
                          "kerf_level_load_map reads no JSON, and so no materials file: "
                          "use kerf_level_load_from");
     }
-    return !path || (readers->read_rules(context, path, &level->materials.rules) &&
+    return !path || (request->read_rules(context, path, &level->materials.rules) &&
                      kerf_document_add_input(context, document, path));
 }
 
 static bool read_document(kerf_context *context, kerf_level *level, kerf_bytes *text,
-                          const kerf_level_readers *readers, kerf_document *document)
+                          const kerf_load_request *request, kerf_document *document)
 {
-    if (readers->as_map) {
-        document->reading = *readers->as_map;
-        return kerf_map_read(context, text->items, &level->materials, document) &&
+    document->reading = request->reading;
+    if (request->is_map) {
+        return kerf_kept_maps_copy(context, &document->kept_maps, request->known_maps) &&
+               kerf_map_read(context, text->items, &level->materials, document) &&
                kerf_map_arrange_in_order(context, document) && kerf_map_read_ids(context, document);
     }
-    return readers->read_scene(context, text, &level->materials, document) &&
+    return request->read_scene(context, text, &level->materials, document) &&
            (!level->options.is_all_solid || kerf_document_unite(context, document));
 }
 
@@ -107,7 +109,8 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
 {
     kerf_build build = {.context = context, .document = fresh, .is_loading = true};
     double units_per_metre;
-    if (!kerf_take_units_per_metre(context, fresh, &units_per_metre)) {
+    if (!kerf_take_units_per_metre(context, fresh, &units_per_metre) ||
+        !kerf_document_reserve_serials(context, fresh)) {
         return false;
     }
     uint64_t start = kerf_now_ns();
@@ -126,6 +129,7 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
         kerf_build_drop_refused(&build, root);
     }
     kerf_map_hold_sources(fresh);
+    kerf_document_number(fresh);
     report->brushes_added = kerf_count_unmatched(fresh);
     report->brushes_removed = kerf_count_unmatched(&level->document);
     const kerf_document old = level->document;
@@ -143,14 +147,14 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
 }
 
 bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *text,
-                          const kerf_level_readers *readers, kerf_load_report *report)
+                          const kerf_load_request *request, kerf_load_report *report)
 {
     kerf_document fresh;
     kerf_load_report made;
     const kerf_material_rules old_rules = level->materials.rules;
     level->materials.rules = (kerf_material_rules){0};
-    bool ok = kerf_document_begin(context, &fresh) && read_rules(context, level, readers, &fresh) &&
-              read_document(context, level, text, readers, &fresh);
+    bool ok = kerf_document_begin(context, &fresh) && read_rules(context, level, request, &fresh) &&
+              read_document(context, level, text, request, &fresh);
     const kerf_entity *fresh_world = kerf_document_world(&fresh);
     KERF_RELEASE(context->allocator, text);
     ok = ok && tessellate_curves(context, &fresh) && build_document(context, level, &fresh, &made);
@@ -172,12 +176,12 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
 static kerf_status load_map(kerf_level *level, const kerf_file *file, kerf_load_report *report,
                             kerf_message *error)
 {
-    const kerf_level_readers readers = {.as_map = &(kerf_map_reading){0}};
+    const kerf_load_request request = {.is_map = true};
     kerf_context context = kerf_context_begin(&level->options, NULL, error);
     kerf_bytes text = {0};
     kerf_context_progress(&context, "reading", 0, 0);
     if (kerf_begin_file(&context, file) && kerf_read_file_text(&context, file, &text)) {
-        kerf_level_load_with(&context, level, &text, &readers, report);
+        kerf_level_load_with(&context, level, &text, &request, report);
     }
     return context.status;
 }

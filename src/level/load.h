@@ -7,16 +7,27 @@
 
 #include "level/state.h"
 
-typedef struct kerf_level_readers {
-    const kerf_map_reading *as_map; /* NULL: the text is a scene */
+typedef struct kerf_load_request {
+    bool is_map;
+    kerf_reading reading;
+    const kerf_kept_maps *known_maps; /* whose texts stand in for the files, or NULL */
     bool (*read_scene)(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
                        kerf_document *document);
     /* NULL: a level that has a materials file is refused. */
     bool (*read_rules)(kerf_context *context, const char *path, kerf_material_rules *rules);
-} kerf_level_readers;
+} kerf_load_request;
 
 /* Makes the level what `text` says. It writes over `text`, and releases it. */
 bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *text,
-                          const kerf_level_readers *readers, kerf_load_report *report);
+                          const kerf_load_request *request, kerf_load_report *report);
+
+/* ---- load_any.c ---- */
+
+/* The same, with the JSON readers filled in, for a text that it must leave as it is. */
+bool kerf_level_load_copy(kerf_context *context, kerf_level *level, const char *text, size_t size,
+                          kerf_load_request request);
+
+/* Whether a level of this name is a .map. It refuses a name that is no level's. */
+bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map);
 
 #endif

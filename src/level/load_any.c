@@ -2,8 +2,9 @@
 #include "level/load.h"
 
 #include "base/float_mode.h"
+#include "level/document/materials_file.h"
 #include "level/map/foreign.h"
-#include "level/scene/scene.h"
+#include "level/scene/read.h"
 
 bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map)
 {
@@ -17,11 +18,21 @@ bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map)
            KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .map or .json");
 }
 
-bool kerf_level_load_text(kerf_context *context, kerf_level *level, kerf_bytes *text,
-                          const kerf_map_reading *as_map, kerf_load_report *report)
+static bool load_text(kerf_context *context, kerf_level *level, kerf_bytes *text,
+                      kerf_load_request request, kerf_load_report *report)
 {
-    const kerf_level_readers readers = {as_map, kerf_scene_file_read, kerf_material_rules_read};
-    return kerf_level_load_with(context, level, text, &readers, report);
+    request.read_scene = kerf_scene_file_read;
+    request.read_rules = kerf_material_rules_read;
+    return kerf_level_load_with(context, level, text, &request, report);
+}
+
+bool kerf_level_load_copy(kerf_context *context, kerf_level *level, const char *text, size_t size,
+                          kerf_load_request request)
+{
+    kerf_bytes copy = {0};
+    const kerf_file file = {.bytes = size > 0 ? text : "", .size = size};
+    return kerf_read_file_bytes(context, &file, KERF_MAX_FILE_BYTES, &copy) &&
+           load_text(context, level, &copy, request, NULL);
 }
 
 static kerf_status load(kerf_level *level, const kerf_file *file, kerf_load_report *report,
@@ -33,8 +44,7 @@ static kerf_status load(kerf_level *level, const kerf_file *file, kerf_load_repo
     kerf_context_progress(&context, "reading", 0, 0);
     if (kerf_begin_file(&context, file) && kerf_path_is_map(&context, file->path, &is_map) &&
         kerf_read_file_text(&context, file, &text)) {
-        kerf_level_load_text(&context, level, &text, is_map ? &(kerf_map_reading){0} : NULL,
-                             report);
+        load_text(&context, level, &text, (kerf_load_request){.is_map = is_map}, report);
     }
     return context.status;
 }

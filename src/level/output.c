@@ -1,9 +1,9 @@
 /* Makes every file in memory, then on disk beside its target, and only then replaces any. */
-#include "level/output.h"
-
 #include "base/float_mode.h"
-#include "level/export/asset.h"
+#include "level/export/make_asset.h"
 #include "level/export/solid.h"
+#include "level/export/writers.h"
+#include "level/load.h"
 #include "level/save.h"
 #include "level/state.h"
 #include "level/worlds/direct_edits.h"
@@ -58,25 +58,11 @@ static bool check_output(kerf_context *context, const kerf_output *output)
     return true;
 }
 
-static kerf_status check(const kerf_output *output, kerf_message *error)
-{
-    const kerf_level_options options = {0};
-    kerf_context context = kerf_context_begin(&options, NULL, error);
-    if (check_output(&context, output)) {
-        kerf_check_texture_folders(&context, folders_of(output));
-    }
-    return context.status;
-}
-
-kerf_status kerf_output_check(const kerf_output *output, kerf_message *error)
-{
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, check(output, error));
-}
-
-static void name_files(const kerf_output *output, const char *extra, output_files *files)
+static void name_files(const kerf_output *output, output_files *files)
 {
     const char *mesh = output->mesh;
-    *files = (output_files){.paths = {[EXTRA] = extra, [SCENE] = output->level, [MESH] = mesh}};
+    *files = (output_files){
+        .paths = {[EXTRA] = output->extra.path, [SCENE] = output->level, [MESH] = mesh}};
     if (mesh && kerf_text_matches(mesh, "%.obj")) {
         snprintf(files->mtl_path, sizeof files->mtl_path, "%.*smtl", (int)strlen(mesh) - 3, mesh);
         files->paths[MTL] = files->mtl_path;
@@ -116,23 +102,38 @@ static bool check_apart(kerf_context *context, const output_files *files)
     return ok;
 }
 
-bool kerf_output_spares(kerf_context *context, const kerf_output *output, const char *extra,
-                        const char *const *inputs, size_t input_count)
+/* Names the files too. */
+static bool check_files(kerf_context *context, const kerf_output *output, output_files *files)
 {
-    output_files files;
-    name_files(output, extra, &files);
-    bool ok = check_apart(context, &files);
-    for (size_t i = 0; ok && i < input_count; i++) {
-        ok = check_spares(context, &files, inputs[i]);
+    name_files(output, files);
+    bool ok = check_output(context, output) && check_apart(context, files);
+    for (const char *const *input = output->inputs; ok && input && *input; input++) {
+        ok = check_spares(context, files, *input);
     }
     return ok;
+}
+
+static kerf_status check(const kerf_output *output, kerf_message *error)
+{
+    const kerf_level_options options = {0};
+    kerf_context context = kerf_context_begin(&options, NULL, error);
+    output_files files;
+    if (check_files(&context, output, &files)) {
+        kerf_check_texture_folders(&context, folders_of(output));
+    }
+    return context.status;
+}
+
+kerf_status kerf_output_check(const kerf_output *output, kerf_message *error)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, check(output, error));
 }
 
 /* An editor saves a level over its own file. Nothing else may replace what it was read from. */
 static bool check_spares_level(kerf_context *context, const kerf_level *level,
                                const output_files *files)
 {
-    bool ok = check_apart(context, files);
+    bool ok = true;
     for (int i = 0; ok && i < FILE_COUNT; i++) {
         ok = i == SCENE || check_differs(context, files->paths[i], level->path, "an input");
     }
@@ -244,26 +245,28 @@ static bool replace_files(kerf_context *context, const output_files *files)
     return ok;
 }
 
-kerf_status kerf_level_write_with(kerf_level *level, const kerf_output *output,
-                                  const kerf_extra_file *extra, kerf_write_report *report,
-                                  kerf_message *error)
+static kerf_status write_files(kerf_level *level, const kerf_output *output,
+                               kerf_write_report *report, kerf_message *error)
 {
     kerf_context context;
     output_files files;
-    name_files(output, extra->path, &files);
-    files.contents[EXTRA] = extra->contents; /* which stays the caller's */
-    for (int i = EXTRA + 1; i < FILE_COUNT; i++) {
-        files.contents[i].allocator = &level->options.allocator;
+    if (!kerf_level_begin(level, error, &context) || !check_files(&context, output, &files)) {
+        return context.status;
     }
-    bool ok = kerf_level_begin(level, error, &context) && check_output(&context, output) &&
-              check_spares_level(&context, level, &files) &&
+    for (int i = 0; i < FILE_COUNT; i++) {
+        files.contents[i].allocator = context.allocator;
+    }
+    if (output->extra.path && output->extra.bytes) {
+        kerf_buffer_add(&files.contents[EXTRA], output->extra.bytes, output->extra.size);
+    }
+    bool ok = check_spares_level(&context, level, &files) &&
               (!output->mesh || make_mesh(&context, level, output, &files)) &&
               (!output->level || make_level(&context, level, output, &files)) &&
               replace_files(&context, &files);
     if (ok && report) {
         *report = files.report;
     }
-    for (int i = EXTRA + 1; i < FILE_COUNT; i++) {
+    for (int i = 0; i < FILE_COUNT; i++) {
         kerf_buffer_release(&files.contents[i]);
     }
     return context.status;
@@ -272,7 +275,5 @@ kerf_status kerf_level_write_with(kerf_level *level, const kerf_output *output,
 kerf_status kerf_level_write(kerf_level *level, const kerf_output *output,
                              kerf_write_report *report, kerf_message *error)
 {
-    static const kerf_extra_file none = {0};
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
-                                      kerf_level_write_with(level, output, &none, report, error));
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, write_files(level, output, report, error));
 }

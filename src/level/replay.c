@@ -3,8 +3,9 @@
 
 #include "base/float_mode.h"
 #include "base/system.h"
+#include "level/document/index.h"
 #include "level/editing/new_brush.h"
-#include "level/scene/scene.h"
+#include "level/scene/brush.h"
 #include "level/state.h"
 #include "level/worlds/direct_edits.h"
 
@@ -83,13 +84,12 @@ static kerf_item *find_item(kerf_context *context, const kerf_document *document
                             const kerf_item *root, const kerf_json *name)
 {
     if (name->kind == KERF_JSON_STRING) {
-        const kerf_lookup_entry *entry =
-            kerf_lookup_find(&document->ids, name->string, strlen(name->string));
-        if (!entry) {
+        kerf_item *item = kerf_document_find_id(document, name->string);
+        if (!item) {
             kerf_context_fail(context, KERF_BAD_FILE, name->line, "no brush has the id \"%.64s\"",
                               name->string);
         }
-        return entry ? entry->pointer : NULL;
+        return item;
     }
     uint32_t index, count = kerf_sequence_count(&root->children);
     if (count == 0) {
@@ -130,7 +130,7 @@ static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json 
     if (!kerf_json_members(context, object, "an edit", edit_keys, members) ||
         !find_verb(context, members, object->line, &verb) ||
         !find_entity(context, &level->document, members[ENTITY], &entity) ||
-        !kerf_check_entity_is_editable(context, level, entity, object->line)) {
+        !kerf_check_entity_is_editable(context, &level->document, entity, object->line)) {
         return false;
     }
     edit->old =
@@ -154,8 +154,13 @@ static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json 
     const kerf_json *brush = members[verb == INSERT ? INSERT : WITH];
     kerf_item *given = kerf_scene_file_read_brush(context, &level->materials, brush, edit->parent,
                                                   edit->old ? edit->old->id : NULL);
-    const kerf_new_brush_site site = {edit->parent, entity, kerf_json_member(brush, "contents")};
-    edit->fresh = given ? kerf_fit_new_brush(context, level, given, &site) : NULL;
+    const kerf_new_brush_site site = {&level->document,
+                                      &level->materials,
+                                      level->units_per_metre,
+                                      edit->parent,
+                                      entity,
+                                      kerf_json_member(brush, "contents")};
+    edit->fresh = given ? kerf_fit_new_brush(context, given, &site) : NULL;
     return edit->fresh;
 }
 
@@ -170,7 +175,7 @@ static bool replay_line(kerf_context *context, kerf_level *level, const char *te
               read_edit(context, level, tree.root, &edit);
     kerf_json_release(context->allocator, &tree);
     uint64_t start = kerf_now_ns();
-    if (ok && kerf_edit_apply(context, &level->document, edit)) {
+    if (ok && kerf_edit_and_update(context, &level->document, edit)) {
         level->edit_ns.items[level->edit_ns.count++] = kerf_now_ns() - start;
         return true;
     }
@@ -190,6 +195,7 @@ static kerf_status replay(kerf_level *level, const kerf_file *file, kerf_replay_
     if (!kerf_check_worlds_unedited(&context, &level->document, "edited by a stream")) {
         return context.status;
     }
+    kerf_note_worlds(&level->document); /* so that no edit's time includes that check */
     context.file = file->path ? file->path : "standard input";
     bool ok = kerf_read_file_text(&context, file, &text);
     for (uint32_t at = 0, line = 1; ok && at < text.count; line++) {
@@ -200,7 +206,6 @@ static kerf_status replay(kerf_level *level, const kerf_file *file, kerf_replay_
         at += (uint32_t)size + 1;
     }
     KERF_RELEASE(context.allocator, &text);
-    kerf_note_worlds(&level->document);
     if (report) {
         *report = (kerf_replay_report){level->edit_ns.items, level->edit_ns.count};
     }

@@ -5,6 +5,7 @@
 
 #include "base/float_mode.h"
 #include "level/document/units.h"
+#include "level/load.h"
 #include "level/map/write.h"
 #include "level/scene/write.h"
 #include "level/worlds/direct_edits.h"
@@ -50,20 +51,14 @@ static bool share_a_folder(const char *a, const char *b)
 static bool load_text(const saving *job, kerf_context *context, kerf_level *copy)
 {
     /* That an external map has been edited meanwhile is no fault of this save. */
-    const kerf_map_reading reading = {
-        share_a_folder(job->path, job->level->path) ? job->level->document.reading.kept : NULL,
-        .needs_files = true};
-    kerf_buffer text = {.allocator = context->allocator};
-    kerf_buffer_add(&text, job->out->bytes.items, job->out->bytes.count);
-    kerf_buffer_add(&text, "", 1);
-    bool ok = kerf_allocated(context, !job->out->failed && !text.failed) &&
-              (job->out->bytes.count <= KERF_MAX_FILE_BYTES ||
-               KERF_FAIL(context, KERF_TOO_LARGE, 0, "the file is past the limit of 1 GiB"));
-    text.bytes.count -= ok;
-    ok =
-        ok && kerf_level_load_text(context, copy, &text.bytes, job->is_map ? &reading : NULL, NULL);
-    kerf_buffer_release(&text);
-    return ok;
+    const kerf_document *document = &job->level->document;
+    bool keeps_maps =
+        document->reading.is_for_journal && share_a_folder(job->path, job->level->path);
+    const kerf_load_request request = {
+        job->is_map, {.needs_files = true}, .known_maps = keeps_maps ? &document->kept_maps : NULL};
+    return kerf_allocated(context, !job->out->failed) &&
+           kerf_level_load_copy(context, copy, job->out->bytes.items, job->out->bytes.count,
+                                request);
 }
 
 /* Destroy the copy whatever the result. */
@@ -140,8 +135,8 @@ bool kerf_save_text(kerf_context *context, const kerf_level *level, const char *
         return save_map(&job);
     }
     bool is_guessed = level->units_per_metre == kerf_guess_units_per_metre(&level->document);
-    kerf_scene_file_write_in_units(&level->document, &level->materials,
-                                   is_guessed ? 0 : level->units_per_metre, out);
+    kerf_scene_file_write(&level->document, &level->materials,
+                          is_guessed ? 0 : level->units_per_metre, out);
     return check_text(&job);
 }
 
@@ -161,13 +156,10 @@ static kerf_status save(kerf_level *level, const char *path, kerf_file *saved, k
     kerf_image_sizes images = {.materials = &level->materials};
     kerf_buffer text = {.allocator = &level->options.allocator};
     bool ok = kerf_level_begin(level, error, &context) && check_name(&context, path) &&
-              (saved || KERF_FAIL(&context, KERF_BAD_ARGUMENT, 0, "`saved` may not be NULL")) &&
+              kerf_is_given(&context, saved) &&
               kerf_save_text(&context, level, path, &images, &text);
     if (ok) {
-        const kerf_bytes previous = level->saved;
-        level->saved = text.bytes;
-        text.bytes = previous;
-        *saved = (kerf_file){path, level->saved.items, level->saved.count};
+        kerf_level_lend(&context, level, &text, path, saved);
     }
     kerf_buffer_release(&text);
     kerf_image_sizes_release(context.allocator, &images);

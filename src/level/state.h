@@ -1,9 +1,12 @@
-/* What a kerf_level holds. */
+/* What a kerf_level holds. Only the public calls see it, and each stage gets the parts that it
+ * needs. */
 #ifndef KERF_LEVEL_STATE_H
 #define KERF_LEVEL_STATE_H
 
 #include "base/thread_pool.h"
 #include "level/document/document.h"
+
+#include <kerf/editing.h>
 
 struct kerf_level {
     kerf_level_options options;
@@ -12,36 +15,35 @@ struct kerf_level {
     kerf_document document;
     char path[KERF_PATH_SIZE];           /* that the document was read from */
     char materials_path[KERF_PATH_SIZE]; /* what `options.materials` points to, if anything */
-    double units_per_metre;              /* as it was loaded; see units.h */
-    uint32_t generation;  /* of its entities' ids. It is never 0, and each load changes it */
-    uint64_t last_handle; /* the latest serial of a kerf_level_brush, in any document */
+    double units_per_metre;              /* as it was loaded; see document/units.h */
+    uint32_t generation; /* of the ids that it gives. It is never 0, and each load changes it */
 
     /* What it has lent to the caller. */
     KERF_ARRAY(uint64_t) edit_ns;
-    kerf_bytes saved;
+    kerf_bytes saved; /* a level, or a piece of a journal */
     kerf_bytes image; /* its pixels, and then its path */
+    kerf_side_array sides;
+    KERF_ARRAY(kerf_level_warning) warnings;
 };
 
-/* Starts a call that reads the meshes, and first finishes any update that once ran out of memory.
- */
+/* Starts a call that reads the meshes, and brings them up to date. */
 bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *context);
 
-/* NULL if the id is stale. */
+/* Both are NULL if the id is stale. */
 kerf_entity *kerf_level_find_entity(const kerf_level *level, kerf_entity_id id);
+kerf_item *kerf_level_find_item(const kerf_level *level, kerf_level_brush brush);
 
-/* Whether a level of this name is a .map. It refuses a name that is no level's. */
-bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map);
+/* `item` may be NULL. */
+static inline kerf_level_brush kerf_level_id_of(const kerf_level *level, const kerf_item *item)
+{
+    return item ? (kerf_level_brush){item->serial, level->generation} : (kerf_level_brush){0};
+}
 
-/* kerf_level_load, for what kerf_read_text gave. It writes over `text`, and releases it.
- * `as_map` is NULL for a scene. */
-bool kerf_level_load_text(kerf_context *context, kerf_level *level, kerf_bytes *text,
-                          const kerf_map_reading *as_map, kerf_load_report *report);
+/* Lends the buffer's bytes to the caller as `file`, and releases the buffer. It fails if that ran
+ * out of memory. */
+bool kerf_level_lend(kerf_context *context, kerf_level *level, kerf_buffer *buffer,
+                     const char *path, kerf_file *file);
 
 kerf_level_measures kerf_document_measure(const kerf_document *document);
-
-/* One of the kernel's warnings. The two brushes may be one. False ends the search. */
-typedef bool kerf_sheet_visitor(void *user, const kerf_item *const pair[2], const double at[3]);
-bool kerf_level_find_sheets(kerf_context *context, const kerf_level *level,
-                            kerf_sheet_visitor *visit, void *user);
 
 #endif

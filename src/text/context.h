@@ -45,10 +45,23 @@ static inline bool kerf_succeeded(kerf_context *context, kerf_status status)
     return status == KERF_OK || KERF_FAIL(context, status, 0, "%s", kerf_status_text(status));
 }
 
+/* The same, of a public call that was given the context's `error` and has put the reason there. */
+static inline bool kerf_call_succeeded(kerf_context *context, kerf_status status)
+{
+    context->status = status == KERF_OK ? context->status : status;
+    return status == KERF_OK;
+}
+
 /* Returns `allocated`. */
 static inline bool kerf_allocated(kerf_context *context, bool allocated)
 {
     return allocated || kerf_succeeded(context, KERF_NO_MEMORY);
+}
+
+/* For a public call. Returns `is_given`, which is whether no pointer that it needs is NULL. */
+static inline bool kerf_is_given(kerf_context *context, bool is_given)
+{
+    return is_given || KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a pointer that it needs is NULL");
 }
 
 /* Whether a call of base/file.h succeeded. The message names `path`: "cannot `action`: ...". */

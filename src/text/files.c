@@ -6,19 +6,11 @@
 #include <errno.h>
 #include <string.h>
 
-static bool read_succeeded(kerf_context *context, int error)
-{
-    if (error == EFBIG) {
-        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "the file is past the limit of %u MiB",
-                         KERF_MAX_FILE_BYTES >> 20);
-    }
-    return kerf_file_succeeded(context, error, context->file, "read it");
-}
-
 /* As kerf_file_read, for bytes that the caller holds. */
-static int copy_file(const kerf_allocator *allocator, const kerf_file *file, kerf_bytes *bytes)
+static int copy_file(const kerf_allocator *allocator, const kerf_file *file, uint32_t limit,
+                     kerf_bytes *bytes)
 {
-    if (file->size > KERF_MAX_FILE_BYTES) {
+    if (file->size > limit) {
         return EFBIG;
     }
     if (!file->bytes && file->size > 0) {
@@ -35,16 +27,31 @@ static int copy_file(const kerf_allocator *allocator, const kerf_file *file, ker
     return 0;
 }
 
-bool kerf_read_bytes(kerf_context *context, const char *path, kerf_bytes *bytes)
+bool kerf_read_file_bytes(kerf_context *context, const kerf_file *file, uint32_t limit,
+                          kerf_bytes *bytes)
 {
     const kerf_level_options *options = context->options;
-    if (!path || !options->read_file) {
-        return read_succeeded(context,
-                              kerf_file_read(context->allocator, path, KERF_MAX_FILE_BYTES, bytes));
+    kerf_file found = *file;
+    int error;
+    if (file->bytes) {
+        error = copy_file(context->allocator, file, limit, bytes);
+    } else if (!file->path || !options->read_file) {
+        error = kerf_file_read(context->allocator, file->path, limit, bytes);
+    } else {
+        found.size = 0;
+        bool is_there = options->read_file(options->user, &found);
+        error = is_there ? copy_file(context->allocator, &found, limit, bytes) : ENOENT;
     }
-    kerf_file file = {.path = path};
-    bool is_there = options->read_file(options->user, &file);
-    return read_succeeded(context, is_there ? copy_file(context->allocator, &file, bytes) : ENOENT);
+    if (error == EFBIG) {
+        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "the file is past the limit of %u MiB",
+                         (limit + 1) >> 20);
+    }
+    return kerf_file_succeeded(context, error, context->file, "read it");
+}
+
+bool kerf_read_bytes(kerf_context *context, const char *path, kerf_bytes *bytes)
+{
+    return kerf_read_file_bytes(context, &(kerf_file){.path = path}, KERF_MAX_FILE_BYTES, bytes);
 }
 
 bool kerf_can_read(const kerf_context *context, const char *path)
@@ -126,9 +133,6 @@ bool kerf_begin_file(kerf_context *context, const kerf_file *file)
 
 bool kerf_read_file_text(kerf_context *context, const kerf_file *file, kerf_bytes *text)
 {
-    if (!file->bytes) {
-        return kerf_read_text(context, file->path, text);
-    }
-    return read_succeeded(context, copy_file(context->allocator, file, text)) &&
+    return kerf_read_file_bytes(context, file, KERF_MAX_FILE_BYTES, text) &&
            normalise_text(context, text);
 }

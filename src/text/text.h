@@ -15,7 +15,11 @@ void kerf_text_free(const kerf_allocator *allocator, char *text);
  * goes to the `read_file` of the context's options, if they have one. */
 bool kerf_read_bytes(kerf_context *context, const char *path, kerf_bytes *bytes);
 
-/* The same, with no byte-order mark, every line end a '\n', and no NUL but the one after it.
+/* The same, for a file that may be in memory, and with another limit. */
+bool kerf_read_file_bytes(kerf_context *context, const kerf_file *file, uint32_t limit,
+                          kerf_bytes *bytes);
+
+/* kerf_read_bytes, with no byte-order mark, every line end a '\n', and no NUL but the one after it.
  * UTF-16 becomes UTF-8. */
 bool kerf_read_text(kerf_context *context, const char *path, kerf_bytes *text);
 

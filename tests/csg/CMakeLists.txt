@@ -2,7 +2,7 @@ add_library(kerf_csg_checks STATIC calls.c checks.c choices.c host_modes.c model
 target_include_directories(kerf_csg_checks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(kerf_csg_checks PUBLIC kerf_scenarios kerf_test_support)
 
-foreach(name allocation costs fragments guardrails hashes properties queries shapes simd
+foreach(name allocation costs fragments guardrails hashes polyhedra properties queries shapes simd
         soak wide world)
   kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_checks)
 endforeach()
@@ -11,8 +11,3 @@ kerf_add_test(csg_float_mode SOURCES test_float_mode.c LIBRARIES kerf_csg_checks
 
 kerf_add_test(csg_wide_portable SOURCES test_wide.c ${PROJECT_SOURCE_DIR}/src/csg/exact/wide.c)
 target_compile_definitions(test_csg_wide_portable PRIVATE KERF_NO_INT128)
-
-if(KERF_TOOLS)
-  add_test(NAME tree_kernel_layers
-           COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tests/test_kernel_layers.py -v)
-endif()

@@ -106,7 +106,7 @@ void triangle_corners(const kerf_mesh *mesh, uint32_t triangle, double corners[3
     }
 }
 
-void triangle_normal(double c[3][3], double normal[3])
+void normal_of(double c[3][3], double normal[3])
 {
     for (int k = 0; k < 3; k++) {
         int i = (k + 1) % 3, j = (k + 2) % 3;

@@ -27,7 +27,7 @@ bool mesh_holds(const kerf_mesh *mesh, const double point[3]);
 void triangle_corners(const kerf_mesh *mesh, uint32_t triangle, double corners[3][3]);
 
 /* Twice its area, along its normal. */
-void triangle_normal(double corners[3][3], double normal[3]);
+void normal_of(double corners[3][3], double normal[3]);
 
 double volume_of(const kerf_fragment *const *fragments, uint32_t count);
 

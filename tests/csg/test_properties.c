@@ -19,7 +19,7 @@ static void assert_on_boundary(const model *m, const kerf_mesh *mesh, uint32_t t
 {
     double corners[3][3], normal[3], behind[3], before[3], along = 0;
     triangle_corners(mesh, triangle, corners);
-    triangle_normal(corners, normal);
+    normal_of(corners, normal);
     const float *stated = mesh->vertices[mesh->indices[3 * triangle]].normal;
     for (int k = 0; k < 3; k++) {
         double middle = corners[0][k] * 0.31 + corners[1][k] * 0.33 + corners[2][k] * 0.36;

@@ -27,7 +27,7 @@ static bool is_over(const double p[3], double c[3][3], const double normal[3])
             part[1][k] = c[(i + 1) % 3][k];
             part[2][k] = p[k];
         }
-        triangle_normal(part, part_normal);
+        normal_of(part, part_normal);
         is_over &= dot(part_normal, normal) > 0;
     }
     return is_over;
@@ -41,7 +41,7 @@ static double distance_to_mesh(const kerf_mesh *mesh, const double p[3])
             continue;
         }
         triangle_corners(mesh, t, c);
-        triangle_normal(c, normal);
+        normal_of(c, normal);
         if (is_over(p, c, normal)) {
             nearest =
                 fmin(nearest, fabs(dot(p, normal) - dot(c[0], normal)) / sqrt(dot(normal, normal)));
@@ -66,7 +66,7 @@ static kerf_hit first_crossing(const kerf_mesh *mesh, const double from[3], cons
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         double c[3][3], normal[3], at[3];
         triangle_corners(mesh, t, c);
-        triangle_normal(c, normal);
+        normal_of(c, normal);
         double above = dot(from, normal) - dot(c[0], normal),
                fall = dot(from, normal) - dot(to, normal);
         if (above > 0 && above < fall * hit.fraction) {

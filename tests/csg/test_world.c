@@ -29,7 +29,7 @@ static double area_of_material(kerf_world *world, uint32_t material)
     double area = 0, corners[3][3], n[3];
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         triangle_corners(mesh, i, corners);
-        triangle_normal(corners, n);
+        normal_of(corners, n);
         area += mesh->triangles[i].material == material ? hypot(hypot(n[0], n[1]), n[2]) / 2 : 0;
     }
     return area;

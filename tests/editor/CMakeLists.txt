@@ -5,7 +5,7 @@ target_link_libraries(kerf_desk PUBLIC kerf_editor kerf_level_fixture)
 foreach(name commands indexes levels)
   kerf_add_test(editor_${name} SOURCES test_${name}.c LIBRARIES kerf_desk)
 endforeach()
-kerf_add_test(editor_keeping SOURCES test_keeping.c LIBRARIES kerf_desk LABELS threads)
+kerf_add_test(editor_saving SOURCES test_saving.c LIBRARIES kerf_desk LABELS threads)
 
 target_compile_definitions(test_editor_levels PRIVATE
   LEVELS="${PROJECT_SOURCE_DIR}/../shared/levels")

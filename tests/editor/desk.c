@@ -2,20 +2,20 @@
 
 #include "base/bits.h"
 #include "base/system.h"
-#include "level/scene/scene.h"
+#include "level/scene/write.h"
+#include "level/state.h"
 
 #include <string.h>
 
 bool desk_open(desk *made, fixture *f, editor_options asked, bool recovers)
 {
     *made = (desk){.options.allocator = counting_allocator(&f->heap)};
-    made->journal.steps.allocator = &made->options.allocator;
     asked.allocator = made->options.allocator;
     kerf_context context = kerf_context_begin(&made->options, asked.path, &made->error);
-    bool is_loaded = (recovers ? journal_resume(&made->journal, &context, asked.path)
-                               : journal_start(&made->journal, &context, asked.path, true)) &&
-                     kerf_level_create(&made->options, &made->level) == KERF_OK &&
-                     journal_load(&made->journal, &context, made->level);
+    bool is_loaded =
+        kerf_level_create(&made->options, &made->level) == KERF_OK &&
+        (recovers ? journal_recover(&made->journal, &context, made->level, asked.path)
+                  : journal_start(&made->journal, &context, made->level, asked.path, true));
     made->editor = is_loaded ? editor_create(&asked, made->level, &made->journal, &context) : NULL;
     return made->editor != NULL;
 }
@@ -39,9 +39,8 @@ editor *desk_with(desk *made, fixture *f, const char *brushes)
 
 kerf_level_measures measures_of(editor *of)
 {
-    kerf_context context;
-    assert_true(kerf_level_begin(of->draft.level, NULL, &context));
-    return kerf_level_measure(of->draft.level);
+    assert_ok(kerf_level_update(of->level));
+    return kerf_level_measure(of->level);
 }
 
 static uint64_t digest_of_mesh(const kerf_mesh *mesh)
@@ -60,9 +59,8 @@ static uint64_t digest_of_mesh(const kerf_mesh *mesh)
 
 uint64_t digest_of(kerf_level *level)
 {
-    kerf_context context;
     uint64_t digest = 0;
-    assert_true(kerf_level_begin(level, NULL, &context));
+    assert_ok(kerf_level_update(level));
     KERF_EACH_ENTITY(each, &level->document)
     {
         for (int contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
@@ -76,7 +74,7 @@ uint64_t digest_of(kerf_level *level)
 const char *text_of(const editor *of)
 {
     kerf_buffer out = {.allocator = &(kerf_allocator){0}};
-    kerf_scene_file_write(&of->draft.level->document, &of->draft.level->materials, &out);
+    kerf_scene_file_write(&of->level->document, &of->level->materials, 0, &out);
     const char *copy = text("%.*s", (int)out.bytes.count, out.bytes.items);
     kerf_buffer_release(&out);
     return copy;
@@ -84,21 +82,20 @@ const char *text_of(const editor *of)
 
 void select_only(editor *of, const char *id)
 {
-    const kerf_lookup_entry *entry =
-        kerf_lookup_find(&of->draft.level->document.ids, id, strlen(id));
-    assert_non_null(entry);
+    uint32_t serial = kerf_level_find_brush(of->level, id).serial;
+    assert_int_not_equal(serial, 0);
     editor_select_none(of);
-    editor_select(of, ((const kerf_item *)entry->pointer)->serial, true);
+    editor_select(of, serial, true);
 }
 
-bool drag_by(editor *of, grip_kind kind, uint32_t part, double x, double y, double z)
+bool drag_by(editor *of, drag_kind kind, uint32_t part, double x, double y, double z)
 {
-    grip held;
-    if (!grip_begin(&held, of, kind, part)) {
+    drag held;
+    if (!drag_begin(&held, of, kind, part)) {
         return false;
     }
-    grip_drag(&held, (const double[3]){x / 2, y / 2, z / 2});
-    return grip_end(&held, grip_drag(&held, (const double[3]){x, y, z}));
+    drag_to(&held, (const double[3]){x / 2, y / 2, z / 2});
+    return drag_end(&held, drag_to(&held, (const double[3]){x, y, z}));
 }
 
 void wait_for_requests(editor *of)
@@ -124,30 +121,29 @@ static void spawn_at_random(editor *of, uint64_t *seed, double unit)
 void edit_at_random(editor *of, uint64_t *seed, double unit)
 {
     double by = ((double)random_below(seed, 4) - 1.5) * unit;
-    uint32_t part = random_below(seed, 6), other = random_below(seed, of->draft.items.count);
-    const kerf_item *target = editor_item(of, other);
+    uint32_t part = random_below(seed, 6), other = random_below(seed, of->next_serial);
+    const item target = editor_item(of, other);
     editor_select_none(of);
     for (uint32_t i = 0, count = 2 + random_below(seed, 2); i < count; i++) {
-        editor_select(of, random_below(seed, of->draft.items.count), true);
+        editor_select(of, random_below(seed, of->next_serial), true);
     }
     switch (random_below(seed, 16)) {
-    case 0: drag_by(of, GRIP_MOVE, 0, by, unit, 0); break;
-    case 1: drag_by(of, GRIP_TURN, part % 3, 15 * (1 + part), 0, 0); break;
-    case 2: drag_by(of, GRIP_RESIZE, part, by, 0, 0); break;
-    case 3: drag_by(of, GRIP_FACE, part, by, 0, 0); break;
+    case 0: drag_by(of, DRAG_MOVE, 0, by, unit, 0); break;
+    case 1: drag_by(of, DRAG_TURN, part % 3, 15 * (1 + part), 0, 0); break;
+    case 2: drag_by(of, DRAG_RESIZE, part, by, 0, 0); break;
+    case 3: drag_by(of, DRAG_FACE, part, by, 0, 0); break;
     case 4: editor_duplicate(of, (const double[3]){unit, by, 0}); break;
     case 5: editor_delete(of); break;
     case 6: editor_group(of); break;
     case 7: editor_ungroup(of); break;
     case 8: editor_reorder(of, by > 0 ? 1 : -1); break;
     case 9: editor_set_op(of, part < 5 ? (kerf_op)(part % 2) : KERF_INTERSECT); break;
-    case 10: editor_paint(of, part % 2 ? "wood" : "", part < 3 ? WHOLE_BRUSH : (int)part); break;
+    case 10: editor_paint(of, part % 2 ? "wood" : "", part < 3 ? KERF_ALL_SIDES : (int)part); break;
     case 11: editor_rename(of, text("n%u", part)); break;
     case 12: (part < 4 ? editor_undo : editor_redo)(of); break;
     case 13:
-        if (target && is_group(target)) {
-            editor_reparent(of, other,
-                            random_below(seed, kerf_sequence_count(&target->children) + 1));
+        if (is_group(&target)) {
+            editor_reparent(of, other, random_below(seed, target.child_count + 1));
         }
         break;
     default: spawn_at_random(of, seed, unit); break;

@@ -4,7 +4,7 @@
 
 #include "../level/fixture.h"
 
-#include "editor/grip.h"
+#include "editor/drag.h"
 
 typedef struct desk {
     kerf_level_options options;
@@ -29,7 +29,7 @@ uint64_t digest_of(kerf_level *level);
 const char *text_of(const editor *of);
 
 void select_only(editor *of, const char *id);
-bool drag_by(editor *of, grip_kind kind, uint32_t part, double x, double y, double z);
+bool drag_by(editor *of, drag_kind kind, uint32_t part, double x, double y, double z);
 void wait_for_requests(editor *of);
 
 /* Selects something and does something to it, in steps of `unit`. It may be refused. */

@@ -13,18 +13,18 @@ static void handles_change_sizes_and_leave_round_numbers(void **state)
     desk d;
     editor *of = desk_with(&d, *state, WALL DOOR);
     select_only(of, "door");
-    assert_true(drag_by(of, GRIP_MOVE, 0, 0.1, 0, 0));
-    assert_true(drag_by(of, GRIP_MOVE, 0, 0.2, 0, 0));
-    assert_true(drag_by(of, GRIP_RESIZE, 1, 0.5, 0, 0));
-    assert_true(drag_by(of, GRIP_FACE, 4, 0.25, 0, 0));
+    assert_true(drag_by(of, DRAG_MOVE, 0, 0.1, 0, 0));
+    assert_true(drag_by(of, DRAG_MOVE, 0, 0.2, 0, 0));
+    assert_true(drag_by(of, DRAG_RESIZE, 1, 0.5, 0, 0));
+    assert_true(drag_by(of, DRAG_FACE, 4, 0.25, 0, 0));
     assert_scene_has(of, "'box':[1.5,2,2.25],'position':[0.55,0,-0.125]");
     assert_volume(of, 18 - 1.5 * 2.25);
-    assert_true(drag_by(of, GRIP_TURN, 2, 30, 0, 0));
-    assert_true(drag_by(of, GRIP_RESIZE, 3, 1, 0, 0));
+    assert_true(drag_by(of, DRAG_TURN, 2, 30, 0, 0));
+    assert_true(drag_by(of, DRAG_RESIZE, 3, 1, 0, 0));
     assert_scene_has(of, "'box':[1.5,3,2.25],'rotation':[0,0,30],");
-    assert_true(drag_by(of, GRIP_TURN, 2, 60, 0, 0));
+    assert_true(drag_by(of, DRAG_TURN, 2, 60, 0, 0));
     assert_scene_has(of, "'rotation':[0,0,90],");
-    assert_false(drag_by(of, GRIP_RESIZE, 0, -1.5, 0, 0));
+    assert_false(drag_by(of, DRAG_RESIZE, 0, -1.5, 0, 0));
     assert_contains(of->notice, "nothing would be left");
     assert_int_equal(of->history.done, 7);
     desk_close(&d);
@@ -47,7 +47,7 @@ static void any_face_can_be_dragged(void **state)
         desk d;
         editor *of = desk_with(&d, *state, text("{'id':'a',%s}", cases[i].shape));
         select_only(of, "a");
-        assert_true(drag_by(of, GRIP_FACE, cases[i].side, 1, 0, 0));
+        assert_true(drag_by(of, DRAG_FACE, cases[i].side, 1, 0, 0));
         assert_volume(of, cases[i].volume);
         desk_close(&d);
     }
@@ -64,10 +64,10 @@ static void groups_keep_the_solid_where_it_is(void **state)
     assert_true(editor_rename(of, "cuts"));
     assert_scene_has(of, "{'id':'cuts','op':'subtract','group':[");
     assert_int_equal(digest_of(d.level), whole);
-    editor_select_children(of, editor_world(of));
+    editor_select_children(of, WORLD_ROOT);
     assert_true(editor_group(of));
-    assert_true(drag_by(of, GRIP_TURN, 0, 90, 0, 0));
-    assert_true(drag_by(of, GRIP_MOVE, 0, 5, 0, 0));
+    assert_true(drag_by(of, DRAG_TURN, 0, 90, 0, 0));
+    assert_true(drag_by(of, DRAG_MOVE, 0, 5, 0, 0));
     uint64_t moved = digest_of(d.level);
     assert_true(editor_ungroup(of));
     select_only(of, "cuts");
@@ -85,9 +85,9 @@ static void a_click_goes_one_group_deeper(void **state)
     editor *of = desk_with(&d, *state, "{'id':'g','group':[" WALL DOOR "]}");
     pick jamb =
         editor_pick(of, (const double[3]){0, 0, 0}, (const double[3]){1, 0, 0}, 99, NULL, NULL);
-    assert_string_equal(editor_item(of, jamb.serial)->id, "door");
+    assert_string_equal(editor_item(of, jamb.serial).desc.id, "door");
     assert_near(jamb.distance, 0.5, 1e-9);
-    assert_string_equal(editor_item(of, editor_resolve_click(of, jamb.serial))->id, "g");
+    assert_string_equal(editor_item(of, editor_resolve_click(of, jamb.serial)).desc.id, "g");
     select_only(of, "g");
     assert_int_equal(editor_resolve_click(of, jamb.serial), jamb.serial);
     editor_select(of, jamb.serial, true);
@@ -99,7 +99,7 @@ static void a_duplicate_has_names_of_its_own(void **state)
 {
     desk d;
     editor *of = desk_with(&d, *state, WALL DOOR);
-    editor_select_children(of, editor_world(of));
+    editor_select_children(of, WORLD_ROOT);
     assert_true(editor_duplicate(of, (const double[3]){0, 5, 0}));
     assert_true(editor_duplicate(of, (const double[3]){0, 5, 0}));
     assert_volume(of, 3 * 16);
@@ -107,8 +107,9 @@ static void a_duplicate_has_names_of_its_own(void **state)
     assert_false(editor_rename(of, "wall"));
     assert_contains(of->notice, "already in use");
     assert_true(editor_paint(of, "oak", 1));
-    assert_string_equal(editor_material(of, editor_chosen(of), 1), "oak");
-    assert_string_equal(editor_material(of, editor_chosen(of), 0), "");
+    const item door = editor_only_selected(of);
+    assert_string_equal(editor_material(of, &door, 1), "oak");
+    assert_string_equal(editor_material(of, &door, 0), "");
     desk_close(&d);
 }
 
@@ -120,16 +121,16 @@ static void a_step_over_the_budget_is_refused_and_nothing_is_lost(void **state)
         desk_open(&d, *state, (editor_options){.path = "a.json", .undo_bytes = 16384}, false));
     editor *of = d.editor;
     const char *first = text_of(of), *last = first;
-    editor_select_children(of, editor_world(of));
+    editor_select_children(of, WORLD_ROOT);
     assert_false(editor_delete(of));
     assert_contains(of->notice, "would not fit the undo budget of 16 KiB");
     assert_string_equal(text_of(of), first);
     select_only(of, "door");
     uint32_t steps = 0;
-    for (; drag_by(of, GRIP_MOVE, 0, 1, 0, 0); steps++) {
+    for (; drag_by(of, DRAG_MOVE, 0, 1, 0, 0); steps++) {
         last = text_of(of);
     }
-    assert_in_range(steps, 10, 20);
+    assert_in_range(steps, 20, 30);
     assert_contains(of->notice, "Forget history");
     assert_string_equal(text_of(of), last);
     for (uint32_t i = 0; i < 2 * steps; i++) {
@@ -138,7 +139,7 @@ static void a_step_over_the_budget_is_refused_and_nothing_is_lost(void **state)
     }
     assert_string_equal(text_of(of), last);
     editor_forget_history(of);
-    assert_true(drag_by(of, GRIP_MOVE, 0, 1, 0, 0));
+    assert_true(drag_by(of, DRAG_MOVE, 0, 1, 0, 0));
     desk_close(&d);
 }
 
@@ -177,7 +178,7 @@ static void a_step_that_runs_out_of_memory_changes_nothing(void **state)
         desk d;
         editor *of = desk_with(&d, f, WALL DOOR);
         const char *before = text_of(of);
-        editor_select_children(of, editor_world(of));
+        editor_select_children(of, WORLD_ROOT);
         f->heap.failing_request = f->heap.requests + request;
         bool is_done = editor_group(of), has_failed = f->heap.requests >= f->heap.failing_request;
         f->heap.failing_request = 0;

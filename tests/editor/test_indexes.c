@@ -14,7 +14,7 @@ static void rows_are_rebuilt_only_for_structure_filter_or_folding(void **state)
     rows_refresh(&index, of, "");
     assert_int_equal(index.list.count, 3);
     select_only(of, "b");
-    assert_true(drag_by(of, GRIP_MOVE, 0, 1, 0, 0));
+    assert_true(drag_by(of, DRAG_MOVE, 0, 1, 0, 0));
     assert_true(editor_undo(of));
     rows_refresh(&index, of, "");
     assert_int_equal(index.rebuilds, 1);
@@ -30,8 +30,8 @@ static void rows_are_rebuilt_only_for_structure_filter_or_folding(void **state)
     assert_true(editor_reorder(of, -1));
     rows_refresh(&index, of, "");
     assert_int_equal(index.list.count, 5);
-    assert_string_equal(editor_item(of, index.list.items[1].serial)->id, "g");
-    assert_string_equal(editor_chosen(of)->id, "g");
+    assert_string_equal(editor_item(of, index.list.items[1].serial).desc.id, "g");
+    assert_string_equal(editor_only_selected(of).desc.id, "g");
     rows_release(&index, &d.options.allocator);
     desk_close(&d);
 }

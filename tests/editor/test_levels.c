@@ -1,6 +1,8 @@
 /* Real levels, edited and saved as .map files. */
 #include "desk.h"
 
+#include "level/state.h"
+
 enum { SKIPPED = 77, EDITS = 27 };
 
 /* A checked build is ten times as slow, and so leaves out levels larger than this. */
@@ -10,16 +12,16 @@ static void select_a_brush(editor *of, uint64_t *seed)
 {
     editor_select_none(of);
     while (of->selection.count == 0) {
-        editor_select(of, random_below(seed, of->draft.items.count), true);
+        editor_select(of, random_below(seed, of->next_serial), true);
     }
 }
 
 static void spawn_on_selection(editor *of, kerf_op op, kerf_shape shape)
 {
     kerf_brush_desc desc = {op, shape, {48, 48, 96}, 40, .height = 96};
-    cage box;
-    assert_true(cage_of_selection(of, &box));
-    cage_centre(&box, desc.transform.position);
+    oriented_box box;
+    assert_true(box_of_selection(of, &box));
+    box_centre(&box, desc.transform.position);
     for (int k = 0; k < 3; k++) {
         desc.transform.position[k] = 8 * round(desc.transform.position[k] / 8);
     }
@@ -32,17 +34,17 @@ static void edit(editor *of, uint64_t *seed, bool keeps_to_grid)
     for (uint32_t i = 0; i < EDITS; i++) {
         select_a_brush(of, seed);
         switch (i % 9) {
-        case 0: assert_true(drag_by(of, GRIP_MOVE, 0, 16, -8, 24)); break;
-        case 1: assert_true(drag_by(of, GRIP_TURN, 2, keeps_to_grid ? 90 : 15, 0, 0)); break;
+        case 0: assert_true(drag_by(of, DRAG_MOVE, 0, 16, -8, 24)); break;
+        case 1: assert_true(drag_by(of, DRAG_TURN, 2, keeps_to_grid ? 90 : 15, 0, 0)); break;
         case 2: assert_true(editor_duplicate(of, (const double[3]){0, 32, 64})); break;
         case 3: assert_true(editor_delete(of)); break;
-        case 4: assert_true(editor_paint(of, i < 8 ? "*water" : "plank", WHOLE_BRUSH)); break;
+        case 4: assert_true(editor_paint(of, i < 8 ? "*water" : "plank", KERF_ALL_SIDES)); break;
         case 5:
             spawn_on_selection(of, KERF_SUBTRACT, keeps_to_grid ? KERF_BOX : KERF_CYLINDER);
             break;
         case 6: spawn_on_selection(of, KERF_ADD, KERF_WEDGE); break;
         case 7: assert_true(editor_reorder(of, 1)); break;
-        default: assert_true(drag_by(of, i < 16 ? GRIP_FACE : GRIP_RESIZE, 1, 8, 0, 0)); break;
+        default: assert_true(drag_by(of, i < 16 ? DRAG_FACE : DRAG_RESIZE, 1, 8, 0, 0)); break;
         }
     }
 }

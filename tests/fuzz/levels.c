@@ -121,11 +121,10 @@ bool fuzz_journal(trial *t)
     const editor_options asked = {t->options.allocator, .path = scratch_path("in.json")};
     write_scratch("in.json.journal", t->bytes, t->size);
     journal_count_left(&asked.allocator, asked.path);
-    journal kept = {.steps.allocator = &asked.allocator};
+    journal kept = {0};
     kerf_context *context = begin_call(t, asked.path);
     kerf_level *level = new_level(t);
-    bool is_loaded =
-        journal_resume(&kept, context, asked.path) && journal_load(&kept, context, level);
+    bool is_loaded = journal_recover(&kept, context, level, asked.path);
     editor *resumed = is_loaded ? editor_create(&asked, level, &kept, context) : NULL;
     if (is_explained(t, resumed != NULL)) {
         use_level(t, level);

@@ -82,7 +82,8 @@ static void draw(kerf_scene *scene, kerf_jobs *jobs, const stage *notes, uint32_
     kerf_batches batches = kerf_scene_view(scene, &camera);
     for (uint32_t i = 0; i < batches.count; i++) {
         check_batch(batches.list[i]);
-        assert_non_null(stage_material_name(notes, batches.list[i]->material));
+        assert_non_null(
+            stage_material_at(notes, kerf_material_index(batches.list[i]->material)).name);
     }
     const kerf_bounds all = kerf_scene_bounds(scene);
     kerf_scene_batches_in(scene, &all);

@@ -91,7 +91,7 @@ static void an_id_follows_its_brush_through_every_edit(void **state)
     kerf_level_place door = load_door(f);
     kerf_level_brush_desc group = {.brush = {.op = KERF_SUBTRACT, .shape = KERF_GROUP}};
     kerf_level_brush_desc inner = hole;
-    kerf_level_brush holes, cutter, found;
+    kerf_level_brush holes, cutter;
     inner.brush.op = KERF_ADD;
     assert_ok(kerf_level_insert(f->level, &group, NULL, &holes, NULL));
     assert_ok(
@@ -111,13 +111,13 @@ static void an_id_follows_its_brush_through_every_edit(void **state)
     assert_string_equal(describe(f, cutter).desc.id, "hole");
     assert_ok(replay(f, "{'replace': 'hole', 'with': {'box': [3, 3, 3]}}"));
     assert_near(describe(f, cutter).desc.brush.size[0], 3, 0);
-    assert_ok(kerf_level_find_brush(f->level, "hole", &found));
-    assert_int_equal(found.serial, cutter.serial);
-    assert_ok(kerf_level_child(f->level, door.entity, holes, 0, &found));
-    assert_int_equal(found.serial, cutter.serial);
+    assert_int_equal(kerf_level_find_brush(f->level, "hole").serial, cutter.serial);
+    assert_int_equal(kerf_level_child(f->level, holes, 0).serial, cutter.serial);
+    assert_int_equal(kerf_level_parent(f->level, cutter).serial, holes.serial);
 
-    assert_ok(kerf_level_child(f->level, door.entity, none, 0, &door.before));
-    assert_int_equal(describe(f, door.before).line, 14);
+    door.before = kerf_level_child(f->level, describe_entity(f, 1).root, 0);
+    assert_int_equal(kerf_level_next(f->level, door.before).serial, holes.serial);
+    assert_int_equal(describe(f, door.before).desc.line, 14);
     assert_ok(kerf_level_move(f->level, holes, &(kerf_level_place){.before = door.before}, NULL));
     assert_int_equal(describe(f, holes).index, 0);
     assert_ok(kerf_level_move(f->level, holes, &door, NULL));
@@ -142,7 +142,7 @@ static void an_id_goes_stale_with_its_brush_or_at_a_load(void **state)
     assert_stale(f, none);
     assert_ok(kerf_level_insert(f->level, &hole, &door, &first, NULL));
     assert_ok(replay(f, "{'remove': 'hole'}"));
-    assert_int_equal(kerf_level_find_brush(f->level, "hole", &second), KERF_STALE_ID);
+    assert_int_equal(kerf_level_find_brush(f->level, "hole").serial, 0);
     assert_ok(kerf_level_insert(f->level, &hole, &door, &second, NULL));
     assert_stale(f, first);
     assert_int_equal(kerf_level_move(f->level, second, &(kerf_level_place){.before = first}, NULL),
@@ -191,7 +191,11 @@ static void a_bad_edit_is_refused_and_changes_nothing(void **state)
     assert_int_equal(kerf_level_replace(f->level, cutter, &cases[2].desc, NULL), KERF_OUT_OF_RANGE);
     assert_int_equal(kerf_level_move(f->level, group, &(kerf_level_place){.parent = group}, NULL),
                      KERF_BAD_ARGUMENT);
-    assert_int_equal(kerf_level_child(f->level, door.entity, none, 2, &group), KERF_BAD_ARGUMENT);
+    const kerf_level_brush root = describe_entity(f, 1).root;
+    assert_int_equal(kerf_level_child(f->level, root, 2).serial, 0);
+    assert_int_equal(kerf_level_remove(f->level, root, NULL), KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_level_replace(f->level, root, &hole, NULL), KERF_BAD_ARGUMENT);
+    assert_int_equal(kerf_level_move(f->level, root, NULL, NULL), KERF_BAD_ARGUMENT);
     assert_int_equal(kerf_level_describe_brush(f->level, cutter, NULL), KERF_BAD_ARGUMENT);
     assert_int_equal(describe(f, cutter).index, 1);
     assert_string_equal(snapshot(f), before);
@@ -239,7 +243,7 @@ static void what_only_c_can_describe_is_saved_too(void **state)
         before.hash);
 }
 
-enum { INSERT, INSERT_IN_POOL, REPLACE, MOVE, CHILD, SAVE, CALL_COUNT };
+enum { INSERT, INSERT_IN_POOL, REPLACE, MOVE, SAVE, CALL_COUNT };
 
 static kerf_status call(fixture *f, int which, kerf_level_brush cutter)
 {
@@ -252,7 +256,6 @@ static kerf_status call(fixture *f, int which, kerf_level_brush cutter)
     case INSERT_IN_POOL: return kerf_level_insert(f->level, &other, &pool, &made, NULL);
     case REPLACE: return kerf_level_replace(f->level, cutter, &other, NULL);
     case MOVE: return kerf_level_move(f->level, cutter, &pool, NULL);
-    case CHILD: return kerf_level_child(f->level, pool.entity, none, 0, &made);
     default: return kerf_level_save(f->level, "b.json", &saved, NULL);
     }
 }

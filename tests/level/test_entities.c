@@ -26,7 +26,8 @@ static void entities_have_keys_a_placement_and_a_world_for_each_contents(void **
     assert_false(info.has_origin);
     assert_near(info.facing[2], sqrt(0.5), 1e-12);
     assert_near(info.opacity, 0.5, 0);
-    assert_int_equal(info.child_count, 2);
+    assert_int_not_equal(kerf_level_child(f->level, info.root, 1).serial, 0);
+    assert_int_equal(kerf_level_child(f->level, info.root, 2).serial, 0);
     assert_near(volume_of(f, 1, KERF_SOLID), 512, 1e-6);
     assert_near(volume_of(f, 1, KERF_LIQUID), 64, 1e-6);
     assert_null(info.worlds[KERF_CLIP]);
@@ -88,7 +89,6 @@ static void a_curve_comes_as_triangles(void **state)
 static void materials_have_names_and_looks(void **state)
 {
     fixture *f = *state;
-    kerf_look look;
     assert_ok(load(f, "a.map",
                    text("%s%s", entity("worldspawn", cube(0, 8, "{fence")),
                         entity("func_wall", text("\"alpha\" \"0.25\"\n%s", cube(0, 8, "oak"))))));
@@ -99,19 +99,15 @@ static void materials_have_names_and_looks(void **state)
     kerf_look_query query = {.alpha = KERF_NO_ALPHA};
     assert_ok(kerf_level_add_material(f->level, "oak", &query.material));
     assert_int_equal(kerf_level_material(f->level, query.material).index, 2);
-    assert_ok(kerf_level_look(f->level, &query, &look));
-    assert_int_equal(look.mode, KERF_OPAQUE);
-    query.entity = kerf_level_entity(f->level, 1);
-    assert_ok(kerf_level_look(f->level, &query, &look));
-    assert_int_equal(look.mode, KERF_BLEND);
-    assert_near(look.opacity, 0.25, 0);
-    query = (kerf_look_query){.contents = KERF_SEE_THROUGH, .alpha = KERF_HOLES};
-    assert_ok(kerf_level_add_material(f->level, "{fence", &query.material));
-    assert_ok(kerf_level_look(f->level, &query, &look));
-    assert_int_equal(look.mode, KERF_MASK);
+    assert_int_equal(kerf_look_of(&query).mode, KERF_OPAQUE);
+    const kerf_entity_info wall = describe_entity(f, 1);
+    query.entity = &wall;
+    assert_int_equal(kerf_look_of(&query).mode, KERF_BLEND);
+    assert_near(kerf_look_of(&query).opacity, 0.25, 0);
+    query = (kerf_look_query){.name = kerf_level_name_hints(f->level, "{fence")};
+    assert_int_equal(kerf_look_of(&query).mode, KERF_MASK);
+    assert_true(kerf_level_name_hints(NULL, "sky1").is_sky);
 
-    query.contents = (kerf_contents)KERF_CONTENTS_COUNT;
-    assert_int_equal(kerf_level_look(f->level, &query, &look), KERF_BAD_ARGUMENT);
     assert_int_equal(kerf_level_add_material(f->level, NULL, &query.material), KERF_BAD_ARGUMENT);
     assert_int_equal(kerf_level_add_material(f->level, repeated("a", 256), &query.material),
                      KERF_TOO_LARGE);

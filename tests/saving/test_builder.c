@@ -81,10 +81,10 @@ static void a_box_that_is_flush_with_a_layers_brush_keeps_its_face(void **state)
 
 static void assert_centred_on(editor *of, double x, double y, double z)
 {
-    cage box;
+    oriented_box box;
     double centre[3];
-    assert_true(cage_of_selection(of, &box));
-    cage_centre(&box, centre);
+    assert_true(box_of_selection(of, &box));
+    box_centre(&box, centre);
     assert_near(centre[0], x, 1e-3);
     assert_near(centre[1], y, 1e-3);
     assert_near(centre[2], z, 1e-3);
@@ -92,14 +92,14 @@ static void assert_centred_on(editor *of, double x, double y, double z)
 
 static void type_transform(editor *of, double pitch, double yaw, double scale)
 {
-    kerf_item look = *editor_chosen(of);
-    look.desc.transform.rotation[1] = pitch;
-    look.desc.transform.rotation[2] = yaw;
+    kerf_level_brush_desc typed = editor_only_selected(of).desc;
+    typed.brush.transform.rotation[1] = pitch;
+    typed.brush.transform.rotation[2] = yaw;
     for (int k = 0; k < 3; k++) {
-        look.desc.transform.scale[k] = scale;
+        typed.brush.transform.scale[k] = scale;
     }
     editor_begin(of, "Type");
-    assert_true(editor_end(of, editor_take_numbers(of, look)));
+    assert_true(editor_end(of, editor_take_numbers(of, typed)));
 }
 
 static void typed_numbers_turn_and_scale_about_the_centre(void **state)
@@ -128,10 +128,10 @@ static void typed_numbers_turn_and_scale_about_the_centre(void **state)
 static void assert_density(editor *of, const char *material, double texels)
 {
     measures_of(of);
-    const kerf_mesh *mesh = kerf_world_mesh(kerf_level_world(of->draft.level));
+    const kerf_mesh *mesh = kerf_world_mesh(kerf_level_world(of->level));
     uint32_t count = 0;
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        const kerf_material own = kerf_level_material(of->draft.level, mesh->triangles[i].material);
+        const kerf_material own = kerf_level_material(of->level, mesh->triangles[i].material);
         const kerf_vertex *a = &mesh->vertices[mesh->indices[3 * i]];
         const kerf_vertex *b = &mesh->vertices[mesh->indices[3 * i + 1]];
         const kerf_vertex *c = &mesh->vertices[mesh->indices[3 * i + 2]];
@@ -163,8 +163,8 @@ static void a_new_brush_keeps_the_texel_density_of_its_neighbours(void **state)
     assert_density(of, "new", 4);
     assert_true(editor_set_op(of, KERF_SUBTRACT));
     assert_density(of, "new", 4);
-    assert_true(drag_by(of, GRIP_TURN, 2, 60, 0, 0));
-    assert_true(drag_by(of, GRIP_RESIZE, 1, 9, 0, 0));
+    assert_true(drag_by(of, DRAG_TURN, 2, 60, 0, 0));
+    assert_true(drag_by(of, DRAG_RESIZE, 1, 9, 0, 0));
     assert_density(of, "new", 4);
     assert_true(editor_group(of));
     assert_density(of, "new", 4);
@@ -179,11 +179,11 @@ static void a_round_shape_keeps_its_density_with_more_sides(void **state)
     editor *of = open_map(&d, *state, entity("worldspawn", block(0, 64, "a 0 0 0 0.5 0.5")));
     assert_true(
         editor_spawn(of, &(kerf_brush_desc){KERF_SUBTRACT, KERF_SPHERE, .radius = 20}, "new"));
-    kerf_item look = *editor_chosen(of);
-    look.desc.count = 24;
-    look.desc.side_count = 0;
+    kerf_level_brush_desc typed = editor_only_selected(of).desc;
+    typed.brush.count = 24;
+    typed.brush.side_count = 0;
     editor_begin(of, "Type");
-    assert_true(editor_end(of, editor_take_numbers(of, look)));
+    assert_true(editor_end(of, editor_take_numbers(of, typed)));
     assert_density(of, "new", 2);
     assert_saved_as_shown(&d, *state, 0, 0, 0);
 }
@@ -208,10 +208,10 @@ static void paint_changes_contents_as_the_file_will(void **state)
         editor *of = open_map(&d, *state,
                               text("%s%s", entity("worldspawn", ""),
                                    entity(cases[i].class_name, block(0, 64, cases[i].texture))));
-        uint32_t brush = of->draft.items.count - 1;
+        uint32_t brush = of->next_serial - 1;
         editor_select(of, brush, true);
-        assert_true(editor_paint(of, cases[i].paint, WHOLE_BRUSH));
-        assert_int_equal(editor_item(of, brush)->contents, cases[i].contents);
+        assert_true(editor_paint(of, cases[i].paint, KERF_ALL_SIDES));
+        assert_int_equal(editor_item(of, brush).desc.contents, cases[i].contents);
         assert_saved_as_shown(&d, *state, 32, 32, 32);
     }
 }

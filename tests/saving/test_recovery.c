@@ -53,7 +53,7 @@ static void old_steps_pass_over_an_external_map(void **state)
         "[{'item':3}]\n"
         "[{'item':6,'parent':1,'at':1,'brush':{'box':[2,2,2],'position':[0,50,0]}}]\n"
         "[{'item':4,'parent':1,'brush':{'box':[4,4,4],'position':[0,90,0]},'source':3}]\n");
-    assert_near(kerf_item_at(editor_world(of), 2)->desc.size[0], 2, 0);
+    assert_near(editor_item(of, child_of(of->level, WORLD_ROOT, 2)).desc.brush.size[0], 2, 0);
     assert_shown_and_saved(&d, *state, 1 + 27 + 8 + 64);
 }
 
@@ -93,7 +93,7 @@ static void an_old_step_gives_a_brush_the_contents_that_it_has_today(void **stat
         text("[{'item':2,'parent':1,'source':1,'brush':{'box':[2,2,2],'contents':'liquid',"
              "'sides':[%s'lava_rock']}}]\n",
              repeated("'lava_rock',", 5)));
-    assert_int_equal(editor_item(of, 2)->contents, KERF_SOLID);
+    assert_int_equal(editor_item(of, 2).desc.contents, KERF_SOLID);
     assert_shown_and_saved(&d, *state, 8);
 }
 
@@ -112,10 +112,10 @@ static void an_old_step_turns_with_its_doom_3_entity(void **state)
         text("Version 2\n%s%s", entity("worldspawn", ""),
              entity("func_static", text("%s{\nbrushDef3\n{\n%s}\n}\n", keys, brush))),
         "[{'item':3,'parent':2,'source':1,'brush':{'box':[4,2,2],'position':[110,0,0]}}]\n");
-    const kerf_transform *placed = &editor_item(of, 3)->desc.transform;
-    assert_near(placed->position[0], 100, 1e-9);
-    assert_near(placed->position[1], 10, 1e-9);
-    assert_near(placed->rotation[2], 90, 1e-9);
+    const kerf_transform placed = editor_item(of, 3).desc.brush.transform;
+    assert_near(placed.position[0], 100, 1e-9);
+    assert_near(placed.position[1], 10, 1e-9);
+    assert_near(placed.rotation[2], 90, 1e-9);
     assert_shown_and_saved(&d, *state, 16);
 }
 

@@ -37,13 +37,13 @@ static const char *any_material(trial *t)
 }
 
 /* Notes the brush's centre as the place of an edit, and gives its bounds. */
-static kerf_bounds visit(trial *t, const kerf_item *brush)
+static kerf_bounds visit(trial *t, uint32_t brush)
 {
     kerf_context context = kerf_context_begin(&t->d.options, NULL, NULL);
-    form *shape = form_create(&context, brush, t->d.level->document.grid);
-    assert_non_null(shape);
-    const kerf_bounds bounds = shape->bounds;
-    form_destroy(context.allocator, shape);
+    wireframe shape;
+    assert_true(wireframe_create(&context, t->d.level, brush, &shape));
+    const kerf_bounds bounds = shape.bounds;
+    kerf_polyhedron_destroy(shape.solid);
     for (int k = 0; k < 3; k++) {
         t->places[t->place_count][k] = (bounds.low[k] + bounds.high[k]) / 2;
     }
@@ -56,24 +56,24 @@ static kerf_bounds visit(trial *t, const kerf_item *brush)
 static void edit_in_builder(trial *t)
 {
     editor *of = t->d.editor;
-    const kerf_item *brush = NULL;
-    while (!brush || is_group(brush)) {
-        brush = editor_item(of, below(t, of->draft.items.count));
+    item brush = {0};
+    while (!brush.serial || is_group(&brush)) {
+        brush = editor_item(of, below(t, of->next_serial));
     }
     editor_select_none(of);
-    editor_select(of, brush->serial, true);
-    bool is_in_world = brush->parent == editor_world(of);
-    visit(t, brush);
+    editor_select(of, brush.serial, true);
+    bool is_in_world = brush.parent == WORLD_ROOT;
+    visit(t, brush.serial);
     double by = random_between(&t->seed, 1, 40);
     by = below(t, 2) ? round(by) : by;
     switch (below(t, 8)) {
-    case 0: assert_true(drag_by(of, GRIP_MOVE, 0, by, -8, 24)); break;
-    case 1: assert_true(drag_by(of, GRIP_TURN, below(t, 3), by, 0, 0)); break;
-    case 2: assert_true(drag_by(of, GRIP_RESIZE, below(t, 6), by, 0, 0)); break;
+    case 0: assert_true(drag_by(of, DRAG_MOVE, 0, by, -8, 24)); break;
+    case 1: assert_true(drag_by(of, DRAG_TURN, below(t, 3), by, 0, 0)); break;
+    case 2: assert_true(drag_by(of, DRAG_RESIZE, below(t, 6), by, 0, 0)); break;
     case 3: assert_true(editor_duplicate(of, (const double[3]){by, 0, 0})); break;
-    case 4: assert_true(editor_paint(of, any_material(t), WHOLE_BRUSH)); break;
+    case 4: assert_true(editor_paint(of, any_material(t), KERF_ALL_SIDES)); break;
     case 5: assert_true(editor_paint(of, any_material(t), (int)below(t, 4))); break;
-    case 6: assert_true(editor_group(of) && drag_by(of, GRIP_TURN, 2, by, 0, 0)); break;
+    case 6: assert_true(editor_group(of) && drag_by(of, DRAG_TURN, 2, by, 0, 0)); break;
     default: assert_true(is_in_world ? editor_set_op(of, KERF_SUBTRACT) : editor_delete(of));
     }
 }
@@ -107,8 +107,8 @@ static const char *any_edit(trial *t)
     /* Often one of the last, so that edits pile up on each other. */
     do {
         index = count - 1 - below(t, below(t, 3) ? count : KERF_MIN(count, 3));
-    } while (is_group(kerf_item_at(world, index)));
-    const kerf_bounds bounds = visit(t, kerf_item_at(world, index));
+    } while (kerf_item_at(world, index)->desc.shape == KERF_GROUP);
+    const kerf_bounds bounds = visit(t, kerf_item_at(world, index)->serial);
     const char *shape = any_shape(t, &bounds);
     const char *brush = text("%s, 'material': '%s'", shape, any_material(t));
     uint32_t kind = below(t, KERF_COUNT_OF(contents)), other = below(t, count);
@@ -163,8 +163,7 @@ static void play_round(trial *t, const char *path)
 {
     t->place_count = 0;
     t->has_odd_contents = false;
-    assert_true(
-        desk_open(&t->d, t->f, (editor_options){.path = path, .is_rehearsal = true}, false));
+    assert_true(desk_open(&t->d, t->f, (editor_options){.path = path, .is_scripted = true}, false));
     for (int i = 0; i < BUILDER_EDITS; i++) {
         edit_in_builder(t);
     }

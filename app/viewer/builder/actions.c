@@ -124,7 +124,7 @@ static void act(builder *of, action which)
     case UNGROUP: editor_ungroup(edited); break;
     case EARLIER:
     case LATER: editor_reorder(edited, which == LATER ? 1 : -1); break;
-    case SELECT_ALL: editor_select_children(edited, editor_world(edited)); break;
+    case SELECT_ALL: editor_select_children(edited, WORLD_ROOT); break;
     case SELECT_NONE: editor_select_none(edited); break;
     case MAKE_ADD:
     case MAKE_SUBTRACT:
@@ -132,7 +132,7 @@ static void act(builder *of, action which)
     case MOVE_TOOL:
     case TURN_TOOL:
     case RESIZE_TOOL:
-    case FACE_TOOL: of->tool = (grip_kind)(which - MOVE_TOOL); break;
+    case FACE_TOOL: of->tool = (drag_kind)(which - MOVE_TOOL); break;
     case FINER: of->grid = fmax(of->grid / 2, metre / 128); break;
     case COARSER: of->grid = fmin(of->grid * 2, metre * 16); break;
     case FOCUS: camera_look_at_selection(of); break;
@@ -177,9 +177,9 @@ void actions_take_key(builder *of)
         return;
     }
     /* A drag's step is open, so only its grid may change. */
-    bool is_allowed = of->drag.grip.of ? which >= SNAP && which <= COARSER
-                      : ui_is_typing() ? which == SAVE || which == QUIT
-                                       : !ui_is_busy() && !ui_has_popup();
+    bool is_allowed = of->mouse_drag.drag.editor ? which >= SNAP && which <= COARSER
+                      : ui_is_typing()           ? which == SAVE || which == QUIT
+                                                 : !ui_is_busy() && !ui_has_popup();
     if (is_allowed && which == ACTIONS) {
         nudge(of, key->sym);
     } else if (is_allowed && is_enabled(of, which) &&

@@ -35,11 +35,12 @@ builder *builder_create(session *played)
     }
     const editor_options options = {heap,
                                     asked->level,
+                                    asked->texts[TEXT_MATERIALS],
                                     asked->texts[TEXT_TEXTURES],
+                                    asked->more_textures,
                                     (uint64_t)asked->values[SET_UNDO_KIB] << 10,
-                                    .is_rehearsal = asked->texts[TEXT_SCENARIO] != NULL,
-                                    .wake = asked->headless ? NULL : wake,
-                                    .more_textures = asked->more_textures};
+                                    .is_scripted = asked->texts[TEXT_SCENARIO] != NULL,
+                                    .wake = asked->headless ? NULL : wake};
     kerf_clean_up_on_interrupt(); /* SDL has taken SIGINT and SIGTERM, but not SIGHUP */
     made->played = played;
     made->editor = editor_create(&options, played->level, &played->journal, context);
@@ -49,19 +50,19 @@ builder *builder_create(session *played)
         return NULL;
     }
     made->grid = played->stage.metre / 4;
-    made->inspection.side = WHOLE_BRUSH;
+    made->inspection.side = KERF_ALL_SIDES;
     made->snaps = made->shows_panels = made->shows_hierarchy = true;
     made->shows_cutters = made->shows_grid = true;
     for (section each = 0; each < SECTIONS; each++) {
         made->is_open[each] = each == INSPECTOR || asked->values[SET_DIAGNOSTICS];
     }
-    editor_tell(made->editor, played->journal.file.is_held
+    editor_tell(made->editor, played->journal.is_recovered
                                   ? "The edits are back. They are not saved yet"
                                   : "Hold the right button to look around. F1 lists the keys");
     if (played->frames_drawn > 0) { /* another Builder may have come or gone since the start */
         played->edits_left = journal_count_left(&heap, asked->level);
     }
-    dialog_open(made, played->edits_left > 0 && !options.is_rehearsal ? RECOVER_DIALOG : NO_DIALOG);
+    dialog_open(made, played->edits_left > 0 && !options.is_scripted ? RECOVER_DIALOG : NO_DIALOG);
     return made;
 }
 
@@ -95,7 +96,7 @@ void builder_ask_to_close(builder *of)
 {
     viewport_let_go(of);
     inspector_finish(of);
-    if (editor_is_saved(of->editor) || of->editor->asked.is_rehearsal) {
+    if (editor_is_saved(of->editor) || of->editor->asked.is_scripted) {
         of->played->is_over = true;
         return;
     }
@@ -145,7 +146,7 @@ static void show_edits(builder *of)
         ok = stage_refresh(&played->stage, played->context, edited->stale.items[i],
                            &edited->touched, played->scene);
     }
-    if (played->renderer.paints.count <= played->stage.materials.names.count) {
+    if (played->renderer.paints.count <= played->stage.materials.count) {
         editor_report(edited, paints_load(&played->renderer.paints, &edited->context,
                                           &played->stage, played->asked->texts[TEXT_TEXTURES]));
     }

@@ -31,13 +31,13 @@ void camera_look_at(builder *of, const double centre[3], double radius)
 
 void camera_look_at_selection(builder *of)
 {
-    cage box;
+    oriented_box box;
     double centre[3], radius = 0;
-    if (cage_of_selection(of->editor, &box)) {
+    if (box_of_selection(of->editor, &box)) {
         for (uint32_t k = 0; k < 3; k++) {
-            radius = hypot(radius, cage_size(&box, k) / 2);
+            radius = hypot(radius, box_size(&box, k) / 2);
         }
-        cage_centre(&box, centre);
+        box_centre(&box, centre);
         camera_look_at(of, centre, radius);
     }
 }
@@ -46,8 +46,8 @@ void camera_look_at_selection(builder *of)
 static double depth_of_interest(const builder *of)
 {
     double centre[3], depth = 0;
-    if (of->gizmo.has_cage) {
-        cage_centre(&of->gizmo.cage, centre);
+    if (of->gizmo.has_box) {
+        box_centre(&of->gizmo.box, centre);
         subtract3(centre, centre, of->view.eye);
         depth = dot3(centre, of->view.forward);
     }

@@ -27,27 +27,27 @@ static void add_handle(builder *of, handle made, double distance)
     }
 }
 
-static const form *chosen_form(builder *of)
+static const wireframe *selected_wireframe(builder *of)
 {
-    const kerf_item *only = editor_chosen(of->editor);
-    return only && !is_group(only) ? editor_form(of->editor, only) : NULL;
+    const item only = editor_only_selected(of->editor);
+    return only.serial && !is_group(&only) ? editor_wireframe(of->editor, only.serial) : NULL;
 }
 
-static handle handle_of_side(const form *shape, uint32_t side)
+static handle handle_of_side(const wireframe *shape, uint32_t side)
 {
     handle made = {.part = side};
-    form_side_centre(shape, side, made.origin);
-    memcpy(made.direction, shape->sides[side].plane, sizeof made.direction);
+    wireframe_side_centre(shape, side, made.origin);
+    memcpy(made.direction, shape->solid->planes[side], sizeof made.direction);
     return made;
 }
 
-void gizmo_refresh_cage(builder *of)
+void gizmo_refresh_box(builder *of)
 {
     gizmo *set = &of->gizmo;
     if (set->revision != of->editor->revision || set->selections != of->editor->selections) {
         set->revision = of->editor->revision;
         set->selections = of->editor->selections;
-        set->has_cage = cage_of_selection(of->editor, &set->cage);
+        set->has_box = box_of_selection(of->editor, &set->box);
     }
 }
 
@@ -55,26 +55,27 @@ void gizmo_place(builder *of)
 {
     gizmo *set = &of->gizmo;
     handle made = {0};
-    gizmo_refresh_cage(of);
+    gizmo_refresh_box(of);
     set->count = 0;
-    if (!set->has_cage) {
+    if (!set->has_box) {
         return;
     }
-    cage_centre(&set->cage, made.origin);
+    box_centre(&set->box, made.origin);
     set->reach = REACH * camera_scale(of, made.origin);
     bool is_ahead = camera_project(of, made.origin, set->centre);
-    for (; is_ahead && of->tool <= GRIP_TURN && made.part < 3; made.part++) {
-        memcpy(made.direction, AFFINE_IDENTITY.axes[made.part], sizeof made.direction);
+    for (; is_ahead && of->tool <= DRAG_TURN && made.part < 3; made.part++) {
+        memcpy(made.direction, IDENTITY_MATRIX.axes[made.part], sizeof made.direction);
         add_handle(of, made, set->reach);
     }
-    for (; of->tool == GRIP_RESIZE && made.part < 6; made.part++) {
-        cage_wall(&set->cage, made.part, made.origin, made.direction);
+    for (; of->tool == DRAG_RESIZE && made.part < 6; made.part++) {
+        box_side(&set->box, made.part, made.origin, made.direction);
         add_handle(of, made, 0);
     }
-    const form *shape = of->tool == GRIP_FACE ? chosen_form(of) : NULL;
-    for (uint32_t side = 0; shape && shape->side_count <= MOST_HANDLES && side < shape->side_count;
+    const wireframe *shape = of->tool == DRAG_FACE ? selected_wireframe(of) : NULL;
+    for (uint32_t side = 0;
+         shape && shape->solid->side_count <= MOST_HANDLES && side < shape->solid->side_count;
          side++) {
-        if (shape->sides[side].loop.count > 0) {
+        if (shape->solid->faces[side].count > 0) {
             add_handle(of, handle_of_side(shape, side), 0);
         }
     }
@@ -103,8 +104,8 @@ float distance_to_stroke(const float at[2], const float from[2], const float to[
 static float distance_to_handle(const builder *of, const handle *each)
 {
     const float *mouse = of->now.mouse;
-    if (of->tool != GRIP_TURN) {
-        return distance_to_stroke(mouse, of->tool == GRIP_MOVE ? of->gizmo.centre : each->at,
+    if (of->tool != DRAG_TURN) {
+        return distance_to_stroke(mouse, of->tool == DRAG_MOVE ? of->gizmo.centre : each->at,
                                   each->at);
     }
     float ring[RING_POINTS][2], least = INFINITY;
@@ -124,11 +125,12 @@ bool gizmo_find(builder *of, handle *found)
         least = fminf(least, distance);
     }
     /* A face is its own handle, where it is turned to the camera. */
-    const form *shape = least == GRASP && of->tool == GRIP_FACE ? chosen_form(of) : NULL;
+    const wireframe *shape =
+        least == GRASP && of->tool == DRAG_FACE ? selected_wireframe(of) : NULL;
     double along[3];
     uint32_t side = 0;
     camera_ray(of, of->now.mouse, along);
-    double entry = shape ? form_entry(shape, of->view.eye, along, &side) : INFINITY;
+    double entry = shape ? wireframe_entry(shape, of->view.eye, along, &side) : INFINITY;
     if (shape && isfinite(entry)) {
         *found = handle_of_side(shape, side);
         for (int k = 0; k < 3; k++) {
@@ -155,15 +157,16 @@ static void draw_arrow(const float from[2], const float to[2], uint32_t colour)
 
 static void light_face(builder *of, uint32_t side)
 {
-    const form *shape = chosen_form(of);
+    const wireframe *shape = selected_wireframe(of);
     const kerf_range loop =
-        shape && side < shape->side_count ? shape->sides[side].loop : (kerf_range){0};
+        shape && side < shape->solid->side_count ? shape->solid->faces[side] : (kerf_range){0};
     float points[MOST_FACE_CORNERS][2];
     uint32_t count = KERF_MIN(loop.count, MOST_FACE_CORNERS);
     bool is_ahead = count > 0;
     for (uint32_t i = 0; i < count; i++) {
         is_ahead &= camera_project(
-            of, shape->corners[shape->loops[loop.first + i * loop.count / count]], points[i]);
+            of, shape->solid->corners[shape->solid->loops[loop.first + i * loop.count / count]],
+            points[i]);
     }
     if (is_ahead) {
         ui_fill((const float(*)[2])points, (int)count, SELECTION_COLOUR & 0x48FFFFFFu);
@@ -172,26 +175,26 @@ static void light_face(builder *of, uint32_t side)
 
 void gizmo_draw(builder *of, const handle *lit)
 {
-    if (lit && of->tool == GRIP_FACE) {
+    if (lit && of->tool == DRAG_FACE) {
         light_face(of, lit->part);
     }
     for (const handle *each = of->gizmo.handles; each < of->gizmo.handles + of->gizmo.count;
          each++) {
         uint32_t colour = lit && lit->part == each->part ? 0xFFFFFFFFu
-                          : of->tool == GRIP_FACE        ? SELECTION_COLOUR
-                          : of->tool == GRIP_RESIZE      ? axis_colours[each->part / 2]
+                          : of->tool == DRAG_FACE        ? SELECTION_COLOUR
+                          : of->tool == DRAG_RESIZE      ? axis_colours[each->part / 2]
                                                          : axis_colours[each->part];
         float ring[RING_POINTS][2];
-        if (of->tool == GRIP_MOVE) {
+        if (of->tool == DRAG_MOVE) {
             draw_arrow(of->gizmo.centre, each->at, colour);
-        } else if (of->tool == GRIP_TURN) {
+        } else if (of->tool == DRAG_TURN) {
             trace_ring(of, each, ring);
             ui_stroke((const float(*)[2])ring, RING_POINTS, colour, 2.5f);
         } else {
             double sight[3];
             subtract3(sight, each->origin, of->view.eye);
             bool is_turned_away = dot3(sight, each->direction) > 0;
-            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, of->tool == GRIP_RESIZE);
+            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, of->tool == DRAG_RESIZE);
         }
     }
 }

@@ -14,23 +14,25 @@ static void make_row(void *user, uint32_t index)
     listing *job = user;
     const editor *edited = job->of->editor;
     const row *each = &job->of->rows.list.items[index];
-    const kerf_item *item = editor_item(edited, each->serial);
-    const node *kept = &edited->nodes.items[each->serial];
+    const item shown = editor_item(edited, each->serial);
+    const item_state *state = &edited->states.items[each->serial];
+    kerf_op op = shown.desc.brush.op;
     char label[LABEL_SIZE], count[16];
-    snprintf(count, sizeof count, "%u", kerf_sequence_count(&item->children));
-    const ui_row_look look = {each->serial,
-                              each->depth,
-                              !item->children.top                     ? UI_LEAF
-                              : kept->is_unfolded || *job->of->filter ? UI_UNFOLDED
-                                                                      : UI_FOLDED,
-                              item->parent ? marks[item->desc.op] : NULL,
-                              item_label(item, label),
-                              item->children.top ? count : NULL,
-                              colours[item->desc.op],
-                              kept->is_selected || each->serial == job->of->inspection.entity,
-                              .may_drag = item->parent != NULL,
-                              .may_hold = is_group(item) && (item->parent || item->children.top ||
-                                                             item == editor_world(edited))};
+    snprintf(count, sizeof count, "%u", shown.child_count);
+    const ui_row_look look = {
+        each->serial,
+        each->depth,
+        shown.child_count == 0                   ? UI_LEAF
+        : state->is_unfolded || *job->of->filter ? UI_UNFOLDED
+                                                 : UI_FOLDED,
+        shown.parent ? marks[op] : NULL,
+        item_label(edited, &shown, label),
+        shown.child_count > 0 ? count : NULL,
+        colours[op],
+        state->is_selected || each->serial == job->of->inspection.entity,
+        .may_drag = shown.parent != 0,
+        .may_hold = is_group(&shown) &&
+                    (shown.parent || shown.child_count > 0 || shown.serial == WORLD_ROOT)};
     ui_row_event event = ui_row(&look);
     if (event != UI_NOTHING && job->event < UI_DROPPED_BEFORE) {
         job->event = event;
@@ -41,7 +43,7 @@ static void make_row(void *user, uint32_t index)
 static void select_range(builder *of, uint32_t index)
 {
     uint32_t clicked = of->rows.list.items[index].serial;
-    uint32_t from = editor_item(of->editor, of->anchor)
+    uint32_t from = item_exists(of->editor->level, of->anchor)
                         ? rows_reveal(&of->rows, of->editor, of->anchor)
                         : UINT32_MAX;
     index = rows_reveal(&of->rows, of->editor, clicked); /* unfolding may have moved it */
@@ -57,56 +59,57 @@ static void select_range(builder *of, uint32_t index)
     }
 }
 
-static void select_row(builder *of, const kerf_item *item, uint32_t index)
+static void select_row(builder *of, const item *clicked, uint32_t index)
 {
     editor *edited = of->editor;
     bool toggles = of->now.modifiers & KMOD_CTRL;
-    if (!item->parent) {
+    if (!clicked->parent) {
         editor_select_none(edited);
-        if (item != editor_world(edited)) {
-            editor_select_children(edited, item);
+        if (clicked->serial != WORLD_ROOT) {
+            editor_select_children(edited, clicked->serial);
         }
-        of->inspection.entity = item->serial;
+        of->inspection.entity = clicked->serial;
         of->inspection.selections = edited->selections;
     } else if (of->now.modifiers & KMOD_SHIFT) {
         select_range(of, index);
     } else {
-        bool is_wanted = !toggles || !edited->nodes.items[item->serial].is_selected;
+        bool is_wanted = !toggles || !edited->states.items[clicked->serial].is_selected;
         if (!toggles) {
             editor_select_none(edited);
         }
-        editor_select(edited, item->serial, is_wanted);
-        of->anchor = item->serial;
+        editor_select(edited, clicked->serial, is_wanted);
+        of->anchor = clicked->serial;
     }
     of->revealed_selections = edited->selections;
 }
 
-static void go_to(builder *of, const kerf_item *item)
+static void go_to(builder *of, const item *clicked)
 {
-    double origin[3];
+    kerf_entity_info entity;
     if (of->editor->selection.count > 0) {
         camera_look_at_selection(of);
-    } else if (!item->parent && kerf_entity_origin((const kerf_entity *)item, origin)) {
-        camera_look_at(of, origin, 0);
+    } else if (!clicked->parent &&
+               kerf_level_describe_entity(of->editor->level, clicked->entity, &entity) == KERF_OK &&
+               entity.has_origin) {
+        camera_look_at(of, entity.origin, 0);
     }
 }
 
 static void take_event(builder *of, ui_row_event event, uint32_t index)
 {
     editor *edited = of->editor;
-    const kerf_item *item = editor_item(edited, of->rows.list.items[index].serial);
-    const node *kept = &edited->nodes.items[item->serial];
-    if (event == UI_CLICKED || (event == UI_DRAGGED && !kept->is_selected)) {
-        select_row(of, item, index);
+    const item clicked = editor_item(edited, of->rows.list.items[index].serial);
+    const item_state *state = &edited->states.items[clicked.serial];
+    if (event == UI_CLICKED || (event == UI_DRAGGED && !state->is_selected)) {
+        select_row(of, &clicked, index);
     } else if (event == UI_DOUBLE_CLICKED) {
-        go_to(of, item);
+        go_to(of, &clicked);
     } else if (event == UI_FOLD_CLICKED) {
-        rows_unfold(&of->rows, edited, item->serial, !kept->is_unfolded);
+        rows_unfold(&of->rows, edited, clicked.serial, !state->is_unfolded);
     } else if (event == UI_DROPPED_INSIDE) {
-        editor_reparent(edited, item->serial, kerf_sequence_count(&item->children));
+        editor_reparent(edited, clicked.serial, clicked.child_count);
     } else if (event != UI_DRAGGED) {
-        editor_reparent(edited, item->parent->serial,
-                        kerf_link_index(&item->link) + (event == UI_DROPPED_AFTER));
+        editor_reparent(edited, clicked.parent, clicked.index + (event == UI_DROPPED_AFTER));
     }
 }
 

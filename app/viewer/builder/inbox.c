@@ -9,7 +9,7 @@ static SDL_Event *event_at(inbox *box, uint32_t index)
 void inbox_clear(builder *of)
 {
     of->inbox.count = of->now.held = of->now.modifiers = 0;
-    of->drag.is_pending = false;
+    of->mouse_drag.is_pending = false;
     ui_release_all();
 }
 

@@ -2,8 +2,6 @@
 #include "builder/state.h"
 
 #include "base/vector.h"
-#include "csg/shapes/shapes.h"
-#include "level/scene/scene.h"
 
 #include <string.h>
 
@@ -13,7 +11,7 @@ static const char number_step[] = "Change a number";
 
 static int chosen_side(const builder *of)
 {
-    return of->tool == GRIP_FACE ? of->inspection.side : WHOLE_BRUSH;
+    return of->tool == DRAG_FACE ? of->inspection.side : KERF_ALL_SIDES;
 }
 
 static void paint_with(builder *of, const char *material)
@@ -51,18 +49,19 @@ static void fill_fields(builder *of)
     inspection *fields = &of->inspection;
     const editor *edited = of->editor;
     if (fields->selections != edited->selections) {
-        fields->side = WHOLE_BRUSH;
+        fields->side = KERF_ALL_SIDES;
         fields->entity = 0;
     } else if (fields->revision == edited->revision) {
         return;
     }
     fields->revision = edited->revision;
     fields->selections = edited->selections;
-    const kerf_item *only = editor_chosen(edited);
-    bool is_brush = only && !is_group(only);
-    snprintf(fields->typed.id, sizeof fields->typed.id, "%s", only && only->id ? only->id : "");
+    const item only = editor_only_selected(edited);
+    bool is_brush = only.serial && !is_group(&only);
+    snprintf(fields->typed.id, sizeof fields->typed.id, "%s", only.desc.id ? only.desc.id : "");
     snprintf(fields->typed.material, sizeof fields->typed.material, "%s",
-             is_brush ? editor_material(edited, only, (uint32_t)KERF_MAX(chosen_side(of), 0)) : "");
+             is_brush ? editor_material(edited, &only, (uint32_t)KERF_MAX(chosen_side(of), 0))
+                      : "");
     fields->filled = fields->typed;
 }
 
@@ -78,12 +77,13 @@ static bool field(const char *name, double *values, int count, double speed)
 
 static bool shape_fields(kerf_brush_desc *desc, double speed)
 {
-    if (desc->shape <= KERF_WEDGE || desc->shape > KERF_SPHERE) {
-        return desc->shape <= KERF_WEDGE && field("Size", desc->size, 3, speed);
+    const kerf_shape_info shape = kerf_shape_describe(desc->shape);
+    if (!shape.has_radius) {
+        return shape.has_size && field("Size", desc->size, 3, speed);
     }
     double sides = kerf_sides_around(desc);
     bool has_changed = field("Radius", &desc->radius, 1, speed);
-    has_changed |= desc->shape != KERF_SPHERE && field("Height", &desc->height, 1, speed);
+    has_changed |= shape.has_height && field("Height", &desc->height, 1, speed);
     if (field("Sides", &sides, 1, 1)) {
         desc->count = (uint32_t)fmin(fmax(round(sides), 3), MOST_ROUND_SIDES);
         desc->side_count = 0; /* which were of other sides */
@@ -101,7 +101,8 @@ static bool transform_fields(kerf_transform *transform, double speed)
     if (length3(transform->quaternion) > 0) {
         kerf_transform turn = {.quaternion = {0}};
         memcpy(turn.quaternion, transform->quaternion, sizeof turn.quaternion);
-        affine_to_transform(affine_of(&turn), &shown);
+        const kerf_matrix rotation = kerf_transform_to_matrix(&turn);
+        kerf_transform_from_matrix(&rotation, &shown);
     }
     if (field("Rotation", shown.rotation, 3, 0.5)) {
         memcpy(transform->rotation, shown.rotation, sizeof shown.rotation);
@@ -117,20 +118,21 @@ static bool transform_fields(kerf_transform *transform, double speed)
     return has_changed;
 }
 
-static void number_fields(builder *of, const kerf_item *item)
+static void number_fields(builder *of, const item *only)
 {
-    kerf_item look = *item;
+    const kerf_brush_desc *old = &only->desc.brush;
+    kerf_level_brush_desc typed = only->desc;
     double speed = of->played->stage.metre / 32;
-    bool has_changed = shape_fields(&look.desc, speed);
-    if (look.desc.side_count < item->desc.side_count && !look.desc.material) {
-        look.desc.material =
-            item->desc.sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
+    bool has_changed = shape_fields(&typed.brush, speed);
+    if (typed.brush.side_count < old->side_count && !typed.brush.material) {
+        typed.brush.material =
+            old->sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
     }
-    has_changed |= transform_fields(&look.desc.transform, speed);
+    has_changed |= transform_fields(&typed.brush.transform, speed);
     if (has_changed && of->editor->history.open.name != number_step) {
         editor_begin(of->editor, number_step);
     }
-    if (has_changed && editor_report(of->editor, editor_take_numbers(of->editor, look))) {
+    if (has_changed && editor_report(of->editor, editor_take_numbers(of->editor, typed))) {
         editor_tell(of->editor, number_step);
     }
 }
@@ -140,14 +142,14 @@ static void number_fields(builder *of, const kerf_item *item)
 static void op_field(builder *of)
 {
     editor *edited = of->editor;
-    const kerf_item *only = editor_chosen(edited);
-    int lit = only ? (int)only->desc.op : -1;
+    const item only = editor_only_selected(edited);
+    int lit = only.serial ? (int)only.desc.brush.op : -1;
     ui_caption("Op");
     for (kerf_op op = KERF_ADD; op <= KERF_INTERSECT; op++) {
         if (op != KERF_ADD) {
             ui_same_line();
         }
-        if (ui_button(kerf_op_names[op],
+        if (ui_button(op_names[op],
                       op == KERF_ADD        ? 0.24f
                       : op == KERF_SUBTRACT ? 0.48f
                                             : 1,
@@ -158,14 +160,14 @@ static void op_field(builder *of)
 }
 
 typedef struct picking {
-    const kerf_materials *materials;
+    const kerf_level *level;
     const char *picked;
 } picking;
 
 static void material_row(void *user, uint32_t index)
 {
     picking *job = user;
-    const char *name = kerf_materials_get(job->materials, index << KERF_MATERIAL_NAME_SHIFT).name;
+    const char *name = kerf_level_material_name(job->level, index);
     if (ui_row(&(ui_row_look){index, .text = *name ? name : "(default)"}) == UI_CLICKED) {
         job->picked = name;
     }
@@ -173,16 +175,16 @@ static void material_row(void *user, uint32_t index)
 
 static void material_field(builder *of)
 {
-    picking job = {&of->played->level->materials, NULL};
+    picking job = {of->played->level, NULL};
     char *typed = of->inspection.typed.material;
-    ui_caption(chosen_side(of) == WHOLE_BRUSH ? "Material" : "This face");
+    ui_caption(chosen_side(of) == KERF_ALL_SIDES ? "Material" : "This face");
     if (ui_text_field("##material", "(default)", typed, sizeof of->inspection.typed.material,
                       PICKER_WIDTH)) {
         inspector_finish(of);
     }
     ui_same_line();
     if (ui_picker_begin("##materials")) {
-        of->counts[BUILDER_ROWS] += ui_list("names", job.materials->names.count + 1,
+        of->counts[BUILDER_ROWS] += ui_list("names", of->played->stage.materials.count + 1,
                                             MOST_PICKER_ROWS, UI_NO_ROW, material_row, &job);
         ui_picker_end(job.picked);
     }
@@ -195,7 +197,7 @@ static void material_field(builder *of)
 
 static void key_row(void *entity, uint32_t index)
 {
-    const kerf_key *key = &((const kerf_entity *)entity)->keys.items[index];
+    const kerf_key *key = &((const kerf_entity_info *)entity)->keys[index];
     char text[LABEL_SIZE];
     snprintf(text, sizeof text, "%s: %s", key->name, key->value);
     ui_row(&(ui_row_look){index, .text = text});
@@ -203,22 +205,22 @@ static void key_row(void *entity, uint32_t index)
 
 static void show_extent(const builder *of)
 {
-    const cage *box = &of->gizmo.cage;
+    const oriented_box *box = &of->gizmo.box;
     double centre[3];
-    cage_centre(box, centre);
+    box_centre(box, centre);
     ui_caption("Spans");
-    ui_text(UI_FAINT, "%g x %g x %g", cage_size(box, 0), cage_size(box, 1), cage_size(box, 2));
+    ui_text(UI_FAINT, "%g x %g x %g", box_size(box, 0), box_size(box, 1), box_size(box, 2));
     ui_caption("Around");
-    ui_text(UI_FAINT, "%g %g %g", tidy(centre[0]), tidy(centre[1]), tidy(centre[2]));
+    ui_text(UI_FAINT, "%g %g %g", round_off(centre[0]), round_off(centre[1]), round_off(centre[2]));
 }
 
-static void name_field(builder *of, const kerf_item *item)
+static void name_field(builder *of, const item *only)
 {
     char label[LABEL_SIZE];
     inspection *fields = &of->inspection;
     ui_caption("Name");
-    if (ui_text_field("##id", item_label(item, label), fields->typed.id, sizeof fields->typed.id,
-                      0)) {
+    if (ui_text_field("##id", item_label(of->editor, only, label), fields->typed.id,
+                      sizeof fields->typed.id, 0)) {
         inspector_finish(of);
     }
 }
@@ -228,31 +230,36 @@ void inspector_panel(builder *of)
     KERF_ZONE_AS(KERF_UI, "ui.inspector");
     editor *edited = of->editor;
     fill_fields(of);
-    kerf_entity *entity = (kerf_entity *)editor_item(edited, of->inspection.entity);
-    if (entity && entity->keys.count > 0) {
+    kerf_entity_info entity = {0};
+    if (of->inspection.entity) {
+        kerf_level_describe_entity(edited->level, editor_item(edited, of->inspection.entity).entity,
+                                   &entity);
+    }
+    if (entity.key_count > 0) {
         of->counts[BUILDER_ROWS] +=
-            ui_list("keys", entity->keys.count, MOST_KEY_ROWS, UI_NO_ROW, key_row, entity);
+            ui_list("keys", entity.key_count, MOST_KEY_ROWS, UI_NO_ROW, key_row, &entity);
     } else if (edited->selection.count == 0) {
         ui_text(UI_FAINT, "Click a brush, or add one.");
     }
     if (edited->selection.count == 0) {
         return;
     }
-    /* Each field may replace the item. */
-    if (editor_chosen(edited)) {
-        name_field(of, editor_chosen(edited));
+    /* Each field may replace the item, so it is looked up again. */
+    item only = editor_only_selected(edited);
+    if (only.serial) {
+        name_field(of, &only);
     } else {
         ui_text(UI_PLAIN, "%u selected", edited->selection.count);
     }
     op_field(of);
     material_field(of);
-    const kerf_item *only = editor_chosen(edited);
-    bool is_primitive = only && only->desc.shape <= KERF_SPHERE;
-    if (only) {
-        number_fields(of, only);
+    only = editor_only_selected(edited);
+    bool is_primitive = only.serial && kerf_shape_is_primitive(only.desc.brush.shape);
+    if (only.serial) {
+        number_fields(of, &only);
     }
-    gizmo_refresh_cage(of);
-    if (of->gizmo.has_cage && !is_primitive) {
+    gizmo_refresh_box(of);
+    if (of->gizmo.has_box && !is_primitive) {
         show_extent(of);
     }
 }

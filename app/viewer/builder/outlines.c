@@ -33,10 +33,10 @@ static void add_line(void *user, const double from[3], const double to[3])
     }
 }
 
-void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind)
+void outlines_add_wireframe(outlines *to, const wireframe *shape, uint32_t colour, line_kind kind)
 {
     if (to->count < MOST_LINES) {
-        form_visit_edges(shape, add_line, &(pen){to, colour, kind});
+        wireframe_visit_edges(shape, add_line, &(pen){to, colour, kind});
     }
 }
 

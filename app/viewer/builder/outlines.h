@@ -2,7 +2,7 @@
 #ifndef KERF_VIEWER_OUTLINES_H
 #define KERF_VIEWER_OUTLINES_H
 
-#include "editor/form.h"
+#include "editor/wireframe.h"
 #include "render/renderer.h"
 
 enum { MOST_LINES = 16384 };
@@ -27,7 +27,7 @@ typedef struct outlines {
 /* It begins as all zero. Release its strips whatever the result. */
 bool outlines_create(outlines *made, kerf_context *context);
 
-void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind);
+void outlines_add_wireframe(outlines *to, const wireframe *shape, uint32_t colour, line_kind kind);
 void outlines_add_ground(outlines *to, const double eye[3], double metre);
 
 /* By the camera and the depths of the renderer's last picture. It leaves `canvas` in use. */

@@ -1,6 +1,8 @@
 /* The palette of shapes, and where a new one goes. */
 #include "builder/state.h"
 
+#include "base/vector.h"
+
 #define SPAWN_METRES 2.0
 #define FARTHEST_SPAWN_METRES 60.0
 
@@ -25,35 +27,34 @@ static void spawn(builder *of, kerf_shape shape, kerf_op op)
 {
     double size = SPAWN_METRES * of->played->stage.metre / (op == KERF_ADD ? 1 : 2);
     const pick at = place_to_spawn(of);
+    const kerf_shape_info fields = kerf_shape_describe(shape);
     kerf_brush_desc desc = {op, .shape = shape};
     for (int k = 0; k < 3; k++) {
         /* It rests flush on a square face. A cutter sinks halfway in. */
         bool is_flush = fabs(at.normal[k]) > 0.999 && op == KERF_ADD;
-        double grid = of->played->level->document.grid;
+        double grid = editor_grid(of->editor);
         double position = at.point[k] + (op == KERF_ADD ? at.normal[k] * size / 2 : 0);
         desc.transform.position[k] =
-            is_flush ? tidy(round(position * grid) / grid) : snapped(of, position, of->grid);
-        desc.size[k] = shape <= KERF_WEDGE ? size : 0;
+            is_flush ? round_off(round(position * grid) / grid) : snapped(of, position, of->grid);
+        desc.size[k] = fields.has_size ? size : 0;
     }
-    desc.radius = shape > KERF_WEDGE ? size / 2 : 0;
-    desc.height = shape == KERF_CYLINDER || shape == KERF_CONE ? size : 0;
+    desc.radius = fields.has_radius ? size / 2 : 0;
+    desc.height = fields.has_height ? size : 0;
     editor_spawn(of->editor, &desc, of->material);
 }
 
 void palette_panel(builder *of)
 {
-    static const char *const labels[][2] = {{"Add box", "Cut box"},
-                                            {"Add wedge", "Cut wedge"},
-                                            {"Add cylinder", "Cut cylinder"},
-                                            {"Add cone", "Cut cone"},
-                                            {"Add sphere", "Cut sphere"}};
     KERF_ZONE_AS(KERF_UI, "ui.palette");
-    for (kerf_shape shape = 0; shape < KERF_COUNT_OF(labels); shape++) {
-        for (kerf_op op = KERF_ADD; op <= KERF_SUBTRACT; op++) {
+    for (kerf_shape shape = 0; shape < KERF_SHAPE_COUNT; shape++) {
+        for (kerf_op op = KERF_ADD; op <= KERF_SUBTRACT && kerf_shape_is_primitive(shape); op++) {
+            char label[32];
+            snprintf(label, sizeof label, "%s %s", op == KERF_ADD ? "Add" : "Cut",
+                     kerf_shape_describe(shape).name);
             if (op == KERF_SUBTRACT) {
                 ui_same_line();
             }
-            if (ui_button(labels[shape][op], op == KERF_ADD ? 0.5f : 1, false)) {
+            if (ui_button(label, op == KERF_ADD ? 0.5f : 1, false)) {
                 spawn(of, shape, op);
             }
         }

@@ -22,7 +22,7 @@ static void menu_bar(builder *of)
     if (!ui_panel_begin("tools", 0, UI_BAR_HEIGHT, (float)of->points[0], UI_BAR_HEIGHT)) {
         return;
     }
-    for (grip_kind each = 0; each < KERF_COUNT_OF(tools); each++) {
+    for (drag_kind each = 0; each < KERF_COUNT_OF(tools); each++) {
         of->tool = ui_button(tools[each][0], 0, of->tool == each) ? each : of->tool;
         ui_tip(tools[each][1]);
         ui_same_line();
@@ -45,10 +45,10 @@ static void status_bar(const builder *of)
     }
     ui_text(edited->has_refused ? UI_ALARM : UI_PLAIN, "%s", edited->notice);
     ui_tip(edited->notice);
-    if (*edited->peril) {
+    if (*edited->journal_trouble) {
         ui_gap();
-        ui_text(UI_ALARM, "%s", edited->peril);
-        ui_tip(edited->peril);
+        ui_text(UI_ALARM, "%s", edited->journal_trouble);
+        ui_tip(edited->journal_trouble);
     }
     ui_panel_end();
 }
@@ -57,20 +57,21 @@ static void warning_row(void *user, uint32_t index)
 {
     builder *of = user;
     editor *edited = of->editor;
-    const sheet *found = &edited->sheets.items[index];
+    const kerf_level_warning *found = &edited->warnings.items[index];
     char labels[2][LABEL_SIZE], text[2 * LABEL_SIZE + 8];
-    bool is_selected = true, is_one = found->serials[0] == found->serials[1];
+    bool is_selected = true, is_one = found->brushes[0].serial == found->brushes[1].serial;
     for (int i = 0; i < 2; i++) {
-        const kerf_item *item = editor_item(edited, found->serials[i]);
-        is_selected &= item && edited->nodes.items[item->serial].is_selected;
-        snprintf(labels[i], LABEL_SIZE, "%s", item ? item_label(item, text) : "(gone)");
+        const item brush = editor_item(edited, found->brushes[i].serial);
+        is_selected &= brush.serial && edited->states.items[brush.serial].is_selected;
+        snprintf(labels[i], LABEL_SIZE, "%s",
+                 brush.serial ? item_label(edited, &brush, text) : "(gone)");
     }
     snprintf(text, sizeof text, "%s%s%s", labels[0], is_one ? "" : " and ",
              is_one ? "" : labels[1]);
     if (ui_row(&(ui_row_look){index, .text = text, .is_selected = is_selected}) == UI_CLICKED) {
         editor_select_none(edited);
-        editor_select(edited, found->serials[0], true);
-        editor_select(edited, found->serials[1], true);
+        editor_select(edited, found->brushes[0].serial, true);
+        editor_select(edited, found->brushes[1].serial, true);
         camera_look_at(of, found->position, 0);
     }
 }
@@ -79,7 +80,7 @@ static void warnings_panel(builder *of)
 {
     KERF_ZONE_AS(KERF_UI, "ui.warnings");
     bool is_fresh = editor_check(of->editor);
-    uint32_t count = of->editor->sheets.count;
+    uint32_t count = of->editor->warnings.count;
     if (count == 0) {
         ui_text(is_fresh ? UI_GOOD : UI_FAINT, is_fresh ? "None" : "Checking...");
         return;

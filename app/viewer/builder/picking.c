@@ -54,18 +54,18 @@ static void try_edge(void *user, const double from[3], const double to[3])
     }
 }
 
-static void try_outline(void *user, uint32_t serial, const form *shape)
+static void try_outline(void *user, uint32_t serial, const wireframe *shape)
 {
     ((search *)user)->serial = serial;
-    form_visit_edges(shape, try_edge, user);
+    wireframe_visit_edges(shape, try_edge, user);
 }
 
 /* A click through a doorway means the door, and not what shows beyond. */
-static void try_opening(void *user, uint32_t serial, const form *shape)
+static void try_opening(void *user, uint32_t serial, const wireframe *shape)
 {
     search *job = user;
     uint32_t side;
-    double entry = form_entry(shape, job->of->view.eye, job->along, &side);
+    double entry = wireframe_entry(shape, job->of->view.eye, job->along, &side);
     float size = glm_vec3_distance((float *)shape->bounds.low, (float *)shape->bounds.high);
     job->serial = serial;
     if (entry < job->best.distance && entry + size < job->surface) {
@@ -93,10 +93,10 @@ void pick_select(builder *of, uint32_t brush)
     uint32_t serial = editor_resolve_click(edited, brush);
     bool adds = of->now.modifiers & (KMOD_CTRL | KMOD_SHIFT);
     /* With a key held, a second click takes out what the first put in. */
-    for (const kerf_item *item = editor_item(edited, brush); adds && item; item = item->parent) {
-        serial = edited->nodes.items[item->serial].is_selected ? item->serial : serial;
+    for (uint32_t at = brush; adds && at; at = parent_of(edited->level, at)) {
+        serial = edited->states.items[at].is_selected ? at : serial;
     }
-    bool is_wanted = !adds || !edited->nodes.items[serial].is_selected;
+    bool is_wanted = !adds || !edited->states.items[serial].is_selected;
     if (!adds) {
         editor_select_none(edited);
     }

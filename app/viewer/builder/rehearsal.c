@@ -20,24 +20,23 @@ static void work_button(builder *of, bool is_down)
 }
 
 /* The first cutter from the middle of the order, or else the brush in the middle. */
-static const kerf_item *item_to_drag(const editor *edited)
+static uint32_t item_to_drag(const editor *edited)
 {
-    const kerf_item *world = editor_world(edited);
-    const kerf_item *middle = kerf_item_at(world, kerf_sequence_count(&world->children) / 2);
-    const kerf_item *item = middle;
-    while (item && item->desc.op != KERF_SUBTRACT) {
-        item = kerf_item_next(item);
+    uint32_t middle =
+        child_of(edited->level, WORLD_ROOT, editor_item(edited, WORLD_ROOT).child_count / 2);
+    uint32_t serial = middle;
+    while (serial && editor_item(edited, serial).desc.brush.op != KERF_SUBTRACT) {
+        serial = next_sibling(edited->level, serial);
     }
-    return item ? item : middle;
+    return serial ? serial : middle;
 }
 
 static void take_a_stand(builder *of)
 {
     session *played = of->played;
-    const kerf_item *item = item_to_drag(of->editor);
     played->hands.wanted.yaw = played->script.view.yaw = played->game.controls.yaw = 80;
     played->hands.wanted.pitch = played->script.view.pitch = played->game.controls.pitch = -20;
-    editor_select(of->editor, item ? item->serial : 0, true);
+    editor_select(of->editor, item_to_drag(of->editor), true);
     camera_look_at_selection(of);
     of->snaps = false;
 }
@@ -54,7 +53,7 @@ static void drag_a_door(builder *of, uint64_t frame)
     } else if (phase > 0) {
         float turn = 4 * (float)phase / (FRAMES_IN_A_DRAG + 2);
         float sway = turn < 1 ? turn : turn < 3 ? 2 - turn : turn - 4;
-        move_mouse(of, of->drag.start[0] + SWAY_POINTS * sway, of->drag.start[1]);
+        move_mouse(of, of->mouse_drag.start[0] + SWAY_POINTS * sway, of->mouse_drag.start[1]);
     }
     if (phase == FRAMES_IN_A_DRAG - 1) {
         work_button(of, false);

@@ -5,7 +5,7 @@
 #include "builder/builder.h"
 #include "builder/outlines.h"
 #include "builder/ui.h"
-#include "editor/grip.h"
+#include "editor/drag.h"
 #include "editor/rows.h"
 
 enum { MOST_QUEUED_EVENTS = 1024, MOST_HANDLES = 160 };
@@ -36,24 +36,24 @@ typedef struct handle {
 } handle;
 
 typedef struct gizmo {
-    cage cage;
-    bool has_cage;
-    uint64_t revision, selections; /* that the cage is of */
+    oriented_box box;
+    bool has_box;
+    uint64_t revision, selections; /* that the box is of */
     handle handles[MOST_HANDLES];
     uint32_t count;
     float centre[2];
     double reach; /* of an arrow or a ring, in the world */
 } gizmo;
 
-typedef struct drag {
-    grip grip;
+typedef struct mouse_drag {
+    drag drag;
     handle by;
     bool is_free;    /* in the plane that `by` gives, and not along its line */
     bool is_pending; /* the button is down on no handle, and has not yet moved far */
     pick under;      /* the button */
     float start[2];
     double from[3], angle, last_angle;
-} drag;
+} mouse_drag;
 
 typedef enum section { INSPECTOR, WARNINGS, GOVERNOR, TELEMETRY, SECTIONS } section;
 
@@ -72,7 +72,7 @@ typedef struct inspection {
     struct {
         char id[KERF_MAX_NAME_BYTES + 1], material[KERF_MAX_NAME_BYTES + 1];
     } typed, filled;
-    int side;        /* that the face tool last took hold of, or WHOLE_BRUSH */
+    int side;        /* that the face tool last took hold of, or KERF_ALL_SIDES */
     uint32_t entity; /* that was clicked, while nothing else is selected */
 } inspection;
 
@@ -90,9 +90,9 @@ struct builder {
     target canvas;
     outlines outlines;
     gizmo gizmo;
-    drag drag;
+    mouse_drag mouse_drag;
     double grid;
-    grip_kind tool;
+    drag_kind tool;
     bool snaps;
     char material[KERF_MAX_NAME_BYTES + 1]; /* for new brushes */
 
@@ -142,8 +142,8 @@ void pick_select(builder *of, uint32_t brush);
 
 /* ---- gizmo.c ---- */
 
-/* Brings the cage up to date, and leaves the handles. */
-void gizmo_refresh_cage(builder *of);
+/* Brings the box up to date, and leaves the handles. */
+void gizmo_refresh_box(builder *of);
 /* Puts the tool's handles on the selection. */
 void gizmo_place(builder *of);
 /* False: the mouse is on none. */

@@ -12,18 +12,18 @@ double snapped(const builder *of, double value, double unit)
 {
     /* Even with no grid, a number that a person could have typed. */
     unit = of->snaps ? unit : 0.001;
-    return tidy(round(value / unit) * unit);
+    return round_off(round(value / unit) * unit);
 }
 
 /* Where the mouse is on the handle's line or plane. False: that runs too nearly to the camera. */
 static bool track(const builder *of, const float mouse[2], double at[3])
 {
-    const handle *by = &of->drag.by;
+    const handle *by = &of->mouse_drag.by;
     double along[3], sight[3];
     camera_ray(of, mouse, along);
     subtract3(sight, by->origin, of->view.eye);
     double lean = dot3(along, by->direction), height = dot3(sight, by->direction);
-    if (of->drag.is_free) {
+    if (of->mouse_drag.is_free) {
         for (int k = 0; k < 3; k++) {
             at[k] = of->view.eye[k] + along[k] * height / lean;
         }
@@ -37,23 +37,23 @@ static bool track(const builder *of, const float mouse[2], double at[3])
 static double angle_of_mouse(const builder *of)
 {
     float centre[2];
-    camera_project(of, of->drag.by.origin, centre);
+    camera_project(of, of->mouse_drag.by.origin, centre);
     return atan2f(centre[1] - of->now.mouse[1], of->now.mouse[0] - centre[0]) / KERF_DEGREE;
 }
 
 static void take_hold(builder *of, handle by, bool is_free)
 {
-    drag *made = &of->drag;
+    mouse_drag *made = &of->mouse_drag;
     made->by = by;
     made->is_free = is_free;
     made->is_pending = false;
     made->angle = 0;
     made->last_angle = angle_of_mouse(of);
-    if (track(of, made->start, made->from) || of->tool == GRIP_TURN) {
+    if (track(of, made->start, made->from) || of->tool == DRAG_TURN) {
         inspector_finish(of);
-        grip_begin(&made->grip, of->editor, of->tool, by.part);
+        drag_begin(&made->drag, of->editor, of->tool, by.part);
     }
-    if (of->tool == GRIP_FACE) {
+    if (of->tool == DRAG_FACE) {
         of->inspection.side = (int)by.part;
         of->inspection.revision--; /* so that its fields are filled again */
     }
@@ -64,7 +64,7 @@ static handle plane_to_drag_in(const builder *of)
 {
     handle plane = {0};
     double sight[3];
-    memcpy(plane.origin, of->drag.under.point, sizeof plane.origin);
+    memcpy(plane.origin, of->mouse_drag.under.point, sizeof plane.origin);
     subtract3(sight, plane.origin, of->view.eye);
     plane.part = fabs(sight[2]) > 0.15 * length3(sight) ? 2 : fabs(sight[1]) > fabs(sight[0]);
     plane.direction[plane.part] = 1;
@@ -73,9 +73,9 @@ static handle plane_to_drag_in(const builder *of)
 
 static void follow_mouse(builder *of)
 {
-    drag *held = &of->drag;
+    mouse_drag *held = &of->mouse_drag;
     double at[3], amount[3] = {0};
-    if (held->grip.kind == GRIP_TURN) {
+    if (held->drag.kind == DRAG_TURN) {
         double angle = angle_of_mouse(of);
         bool faces_camera = of->view.eye[held->by.part] > held->by.origin[held->by.part];
         held->angle += remainder(angle - held->last_angle, 360) * (faces_camera ? 1 : -1);
@@ -88,21 +88,21 @@ static void follow_mouse(builder *of)
             amount[k] = snapped(of, at[k] - held->from[k], of->grid);
         }
     } else {
-        amount[held->grip.kind == GRIP_MOVE ? held->by.part : 0] =
+        amount[held->drag.kind == DRAG_MOVE ? held->by.part : 0] =
             snapped(of, at[0] - held->from[0], of->grid);
     }
-    grip_drag(&held->grip, amount);
+    drag_to(&held->drag, amount);
 }
 
 static void press(builder *of)
 {
     handle found = {0};
-    memcpy(of->drag.start, of->now.mouse, sizeof of->drag.start);
+    memcpy(of->mouse_drag.start, of->now.mouse, sizeof of->mouse_drag.start);
     if (!(of->now.modifiers & (KMOD_CTRL | KMOD_SHIFT)) && gizmo_find(of, &found)) {
         take_hold(of, found, false);
     } else {
-        of->drag.under = pick_at_mouse(of);
-        of->drag.is_pending = true;
+        of->mouse_drag.under = pick_at_mouse(of);
+        of->mouse_drag.is_pending = true;
     }
 }
 
@@ -110,23 +110,23 @@ void viewport_work(builder *of)
 {
     KERF_ZONE_AS(KERF_UI, "ui.viewport");
     const gesture *now = &of->now;
-    drag *held = &of->drag;
+    mouse_drag *held = &of->mouse_drag;
     if (now->pressed & SDL_BUTTON_LMASK && !ui_has_mouse()) {
         gizmo_place(of);
         press(of);
     }
     if (held->is_pending && distance_to_stroke(now->mouse, held->start, held->start) > CLICK_SLOP) {
         held->is_pending = false; /* a missed handle must not lose the selection */
-        if (of->tool == GRIP_MOVE && editor_covers(of->editor, held->under.serial)) {
+        if (of->tool == DRAG_MOVE && editor_covers(of->editor, held->under.serial)) {
             take_hold(of, plane_to_drag_in(of), true);
         }
     }
-    if (held->grip.of) {
+    if (held->drag.editor) {
         follow_mouse(of);
     }
     if (!(now->held & SDL_BUTTON_LMASK)) {
-        if (held->grip.of) {
-            grip_end(&held->grip, true);
+        if (held->drag.editor) {
+            drag_end(&held->drag, true);
         } else if (held->is_pending) {
             pick_select(of, held->under.serial);
         }
@@ -136,11 +136,11 @@ void viewport_work(builder *of)
 
 bool viewport_let_go(builder *of)
 {
-    bool is_held = of->drag.grip.of;
+    bool is_held = of->mouse_drag.drag.editor;
     if (is_held) {
-        grip_end(&of->drag.grip, false);
+        drag_end(&of->mouse_drag.drag, false);
     }
-    of->drag.is_pending = false;
+    of->mouse_drag.is_pending = false;
     return is_held;
 }
 
@@ -149,11 +149,11 @@ void viewport_nudge(builder *of, int right, int ahead, int up)
     const double *across = of->view.right;
     int axis = fabs(across[1]) > fabs(across[0]);
     double amount[3] = {0, 0, up * of->grid}, sign = across[axis] > 0 ? of->grid : -of->grid;
-    grip held;
+    drag held;
     amount[axis] = right * sign;
     amount[1 - axis] = ahead * (axis == 0 ? sign : -sign);
-    if (grip_begin(&held, of->editor, GRIP_MOVE, 0)) {
-        grip_drag(&held, amount);
-        grip_end(&held, true);
+    if (drag_begin(&held, of->editor, DRAG_MOVE, 0)) {
+        drag_to(&held, amount);
+        drag_end(&held, true);
     }
 }

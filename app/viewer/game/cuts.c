@@ -1,7 +1,7 @@
 /* Takes cuts to the kernel, their debris to the physics, and the new mesh to the scene. */
 #include "game/game.h"
-#include "level/editing/texel_density.h"
 
+#include <kerf/editing.h>
 #include <kerf/meter.h>
 
 /* A count, and no time, so that a route plays alike on every machine. */
@@ -47,14 +47,11 @@ static kerf_bounds bounds_of(const cut *made, float reaches)
 /* The faces that it leaves have the texel density of those that it meets. */
 static bool insert_cutter(game *played, kerf_world *world, kerf_brush_desc desc, kerf_brush *cutter)
 {
-    const kerf_texel_density otherwise = {1, desc.material & KERF_MATERIAL_TEXELS};
-    const kerf_allocator *allocator = played->stage->allocator;
-    kerf_side_array sides = {0};
-    bool ok = (played->stage->metre == 1 ||
-               kerf_project_like_neighbours(allocator, world, otherwise, NULL, &desc, &sides)) &&
-              kerf_brush_insert(world, &desc, NULL, cutter) == KERF_OK;
-    KERF_RELEASE(allocator, &sides);
-    return ok;
+    const kerf_projection like_neighbours = {.neighbours = world,
+                                             .density = {1, desc.material & KERF_MATERIAL_TEXELS}};
+    return (played->stage->metre == 1 ||
+            kerf_level_project(played->stage->level, &like_neighbours, &desc) == KERF_OK) &&
+           kerf_brush_insert(world, &desc, NULL, cutter) == KERF_OK;
 }
 
 /* Cuts the next solid that it reaches. False: there is none left. */

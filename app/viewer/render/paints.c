@@ -1,6 +1,7 @@
 #include "render/paints.h"
 
 #include "heap.h"
+#include "text/lookup.h"
 
 #include <math.h>
 #include <string.h>
@@ -99,12 +100,12 @@ bool paints_load(paints *made, kerf_context *context, const stage *on, const cha
     bool is_loaded =
         kerf_allocated(context, list_folders(folder, made->asked->more_textures, &folders)) &&
         kerf_succeeded(context, kerf_level_create(&options, &reader));
-    for (uint32_t i = made->count; is_loaded && i <= on->materials.names.count; i++) {
-        const uint32_t material = i << KERF_MATERIAL_NAME_SHIFT;
-        const char *name = stage_material_name(on, material);
+    for (uint32_t i = made->count; is_loaded && i <= on->materials.count; i++) {
+        const stage_material material = stage_material_at(on, i);
+        const char *name = material.name;
         is_loaded =
             kerf_allocated(context, KERF_PUSH(&heap, made, paint_named(name))) &&
-            (stage_is_sky(on, material) || load_image(made, context, reader, name, folders.items));
+            (material.hints.is_sky || load_image(made, context, reader, name, folders.items));
     }
     kerf_level_destroy(reader);
     KERF_RELEASE(&heap, &folders);
@@ -128,14 +129,14 @@ const paint *paint_of(const paints *made, uint32_t material)
 kerf_look paint_look(const paints *made, const stage *on, uint32_t material)
 {
     kerf_image_alpha alpha = paint_of(made, material)->alpha;
-    kerf_look look = kerf_look_of(stage_hinted(on, material), alpha, 1);
+    kerf_look look = stage_look(on, material, alpha);
     /* With no image to tell, the colour that stands in for one shows what the brush is. */
     if (alpha != KERF_NO_IMAGE || look.mode == KERF_BLEND) {
         return look;
     }
-    if (material & KERF_LOOK_LIQUID) {
+    if (material & STAGE_LIQUID) {
         return (kerf_look){KERF_BLEND, 0.75f};
     }
-    bool is_see_through = material & KERF_LOOK_SEE_THROUGH && !stage_is_passable(material);
+    bool is_see_through = material & STAGE_SEE_THROUGH && !stage_is_passable(material);
     return is_see_through ? (kerf_look){KERF_BLEND, 0.5f} : look;
 }

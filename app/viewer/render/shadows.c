@@ -23,7 +23,7 @@ static void draw_casters(renderer *made, const kerf_camera *view, bool has_debri
     glUniformMatrix4fv(model, 1, GL_FALSE, GLM_MAT4_IDENTITY[0]);
     for (uint32_t i = 0; i < batches.count; i++) {
         uint32_t material = batches.list[i]->material;
-        if (!(material & KERF_LOOK_LIQUID) && !stage_is_sky(shown->stage, material) &&
+        if (!(material & STAGE_LIQUID) && !stage_is_sky(shown->stage, material) &&
             paint_look(&made->paints, shown->stage, material).mode == KERF_OPAQUE) {
             meshes_draw_batch(&made->meshes, batches.list[i]);
         }

@@ -5,8 +5,6 @@
 
 #include "base/vector.h"
 
-#define RADIANS_PER_DEGREE 0.017453292519943295
-
 /* What rounding leaves of a zero in a rotation by right angles. An entry is at most 1 and comes
  * from about ten operations, so that is near 10 * 2^-53, or 1e-15. */
 #define TURN_NOISE 1e-14
@@ -14,7 +12,7 @@
 /* Up to 45 degrees, the first term that is left out is x^18 / 18!, which is under 2^-58. */
 static void small_sin_cos(double degrees, double *sine, double *cosine)
 {
-    double x = degrees * RADIANS_PER_DEGREE, square = x * x, odd = 1, even = 1;
+    double x = degrees * KERF_DEGREE, square = x * x, odd = 1, even = 1;
     for (int n = 16; n > 0; n -= 2) {
         odd = 1 - odd * (square / (n * (n + 1)));
         even = 1 - even * (square / (n * (n - 1)));

@@ -6,12 +6,6 @@
 
 #include <kerf/csg.h>
 
-static inline uint32_t kerf_side_material(const kerf_brush_desc *desc, uint32_t side)
-{
-    bool has_own = side < desc->side_count && desc->sides[side].material != 0;
-    return has_own ? desc->sides[side].material : desc->material;
-}
-
 /* Whether the description gives that side a mapping of its own. */
 static inline bool kerf_has_mapping(const kerf_brush_desc *desc, uint32_t side)
 {

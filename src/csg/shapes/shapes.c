@@ -4,8 +4,6 @@
 
 #include "base/vector.h"
 
-enum { DEFAULT_SIDES = 16 };
-
 /* A point this near the grid, in steps, was meant to be on it: editors save such noise. */
 #define POINT_NOISE 1e-4
 
@@ -21,22 +19,6 @@ typedef struct shaper {
     kerf_status status; /* the first failure */
 } shaper;
 
-uint32_t kerf_sides_around(const kerf_brush_desc *desc)
-{
-    return desc->count ? desc->count : DEFAULT_SIDES;
-}
-
-static bool is_round(kerf_shape shape)
-{
-    return shape == KERF_CYLINDER || shape == KERF_CONE || shape == KERF_SPHERE;
-}
-
-size_t kerf_value_count(const kerf_brush_desc *desc)
-{
-    size_t each = desc->shape == KERF_HULL ? 3 : desc->shape == KERF_PLANES ? 4 : 0;
-    return (desc->shape == KERF_FACES ? 9 : each) * desc->count;
-}
-
 /* How many sides to make room for. Of a hull, only the number of points is known in advance. */
 static uint64_t planned_sides(const kerf_brush_desc *desc)
 {
@@ -48,25 +30,30 @@ static uint64_t planned_sides(const kerf_brush_desc *desc)
     case KERF_CONE: return around + 1;
     case KERF_SPHERE: return around * ((around + 1) / 2);
     case KERF_GROUP: return 0;
-    default: return desc->count;
+    case KERF_HULL:
+    case KERF_PLANES:
+    case KERF_FACES: break;
     }
+    return desc->count;
 }
 
-static kerf_status check_dimensions(const kerf_brush_desc *desc)
+/* Of a primitive. */
+static kerf_status check_lengths(const kerf_brush_desc *desc, kerf_shape_info shape)
 {
-    const double round[3] = {desc->radius, desc->shape == KERF_SPHERE ? 1 : desc->height, 1};
-    const double *sizes = is_round(desc->shape) ? round : desc->size;
-    if (!kerf_all_finite(sizes, 3)) {
+    const double round[3] = {desc->radius, shape.has_height ? desc->height : 1, 1};
+    const double *lengths = shape.has_radius ? round : desc->size;
+    if (!kerf_all_finite(lengths, 3)) {
         return KERF_NOT_FINITE;
     }
-    return sizes[0] > 0 && sizes[1] > 0 && sizes[2] > 0 ? KERF_OK : KERF_EMPTY_BRUSH;
+    return lengths[0] > 0 && lengths[1] > 0 && lengths[2] > 0 ? KERF_OK : KERF_EMPTY_BRUSH;
 }
 
 kerf_status kerf_desc_check(const kerf_brush_desc *desc)
 {
-    if ((unsigned)desc->op > KERF_INTERSECT || (unsigned)desc->shape > KERF_GROUP ||
+    const kerf_shape_info shape = kerf_shape_describe(desc->shape);
+    if ((unsigned)desc->op > KERF_INTERSECT || !shape.name ||
         (kerf_value_count(desc) > 0 && !desc->values) || (desc->side_count > 0 && !desc->sides) ||
-        (is_round(desc->shape) && kerf_sides_around(desc) < 3) ||
+        (shape.has_radius && kerf_sides_around(desc) < 3) ||
         (desc->shape == KERF_GROUP && desc->side_count > 0)) {
         return KERF_BAD_ARGUMENT;
     }
@@ -78,7 +65,8 @@ kerf_status kerf_desc_check(const kerf_brush_desc *desc)
         finite &= kerf_all_finite(desc->sides[i].u, 4) && kerf_all_finite(desc->sides[i].v, 4);
     }
     kerf_status status = finite ? kerf_transform_check(&desc->transform) : KERF_NOT_FINITE;
-    return status == KERF_OK && desc->shape <= KERF_SPHERE ? check_dimensions(desc) : status;
+    return status == KERF_OK && kerf_shape_is_primitive(desc->shape) ? check_lengths(desc, shape)
+                                                                     : status;
 }
 
 static kerf_plane *next_plane(shaper *s)
@@ -281,7 +269,9 @@ kerf_status kerf_shape_planes(const kerf_allocator *allocator, const kerf_brush_
     case KERF_CONE: add_cone(&s); break;
     case KERF_SPHERE: add_sphere(&s); break;
     case KERF_HULL: add_hull(&s); break;
-    default: add_listed_sides(&s); break;
+    case KERF_PLANES:
+    case KERF_FACES: add_listed_sides(&s); break;
+    case KERF_GROUP: break;
     }
     if (s.status == KERF_OK && planes->count > KERF_MAX_SIDES) {
         return KERF_TOO_LARGE;

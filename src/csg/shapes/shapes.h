@@ -5,12 +5,6 @@
 
 #include "csg/shapes/hull.h"
 
-/* How many doubles `desc->values` holds. */
-size_t kerf_value_count(const kerf_brush_desc *desc);
-
-/* Of a cylinder, a cone or a sphere. */
-uint32_t kerf_sides_around(const kerf_brush_desc *desc);
-
 /* All that can be told without snapping. */
 kerf_status kerf_desc_check(const kerf_brush_desc *desc);
 

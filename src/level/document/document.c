@@ -1,6 +1,6 @@
 #include "level/document/document.h"
 
-#include "csg/shapes/shapes.h"
+#include "base/assert.h"
 #include "text/text.h"
 
 #include <math.h>
@@ -8,20 +8,14 @@
 
 /* ---- Brushes ---- */
 
+const char *const kerf_op_names[] = {"add", "subtract", "intersect", NULL};
+const char *const kerf_contents_names[] = {"solid",   "see-through", "liquid", "illusionary",
+                                           "trigger", "clip",        "marker", NULL};
+
 static size_t item_size(const kerf_brush_desc *desc, const char *id)
 {
     return sizeof(kerf_item) + kerf_value_count(desc) * sizeof(double) +
            desc->side_count * sizeof(kerf_side) + (id ? strlen(id) + 1 : 0);
-}
-
-/* Copies `data` to `*end`, which moves past it. */
-static const void *append_bytes(char **end, const void *data, size_t size)
-{
-    if (size == 0 || !data) {
-        return NULL;
-    }
-    *end += size;
-    return memcpy(*end - size, data, size);
 }
 
 kerf_item *kerf_item_create(kerf_context *context, const kerf_brush_desc *desc, const char *id,
@@ -34,15 +28,24 @@ kerf_item *kerf_item_create(kerf_context *context, const kerf_brush_desc *desc, 
     *item = (kerf_item){.desc = *desc, .line = line};
     char *end = (char *)(item + 1);
     size_t value_bytes = kerf_value_count(desc) * sizeof(double);
-    item->desc.values = append_bytes(&end, desc->values, value_bytes);
-    item->desc.sides = append_bytes(&end, desc->sides, desc->side_count * sizeof(kerf_side));
-    item->id = id ? append_bytes(&end, id, strlen(id) + 1) : NULL;
+    item->desc.values = kerf_append_bytes(&end, desc->values, value_bytes);
+    item->desc.sides = kerf_append_bytes(&end, desc->sides, desc->side_count * sizeof(kerf_side));
+    item->id = id ? kerf_append_bytes(&end, id, strlen(id) + 1) : NULL;
     return item;
 }
 
-size_t kerf_item_bytes(const kerf_item *item)
+kerf_level_brush_desc kerf_item_describe(const kerf_item *item)
 {
-    return item_size(&item->desc, item->id);
+    return (kerf_level_brush_desc){item->desc, item->contents, item->id, item->source, item->line};
+}
+
+kerf_item kerf_item_described(const kerf_level_brush_desc *desc)
+{
+    return (kerf_item){.desc = desc->brush,
+                       .id = desc->id,
+                       .contents = desc->contents,
+                       .line = desc->line,
+                       .source = desc->source};
 }
 
 kerf_item *kerf_item_copy(kerf_context *context, const kerf_item *item)
@@ -52,9 +55,22 @@ kerf_item *kerf_item_copy(kerf_context *context, const kerf_item *item)
         copy->contents = item->contents;
         copy->source = item->source;
         copy->serial = item->serial;
-        copy->handle = item->handle;
     }
     return copy;
+}
+
+void kerf_item_normalise(kerf_item *item)
+{
+    kerf_brush_desc *desc = &item->desc;
+    const double *q = desc->transform.quaternion;
+    if (q[0] != 0 || q[1] != 0 || q[2] != 0 || q[3] != 0) {
+        memset(desc->transform.rotation, 0, sizeof desc->transform.rotation);
+    }
+    desc->material = desc->shape == KERF_GROUP ? 0 : desc->material;
+    for (uint32_t i = 0; i < desc->side_count; i++) {
+        kerf_side *side = kerf_item_side(item, i);
+        side->material = side->material ? side->material : desc->material;
+    }
 }
 
 bool kerf_item_clone_children(kerf_context *context, kerf_item *group, const kerf_item *from)
@@ -92,12 +108,14 @@ void kerf_item_destroy(const kerf_allocator *allocator, kerf_item *item)
     if (item) {
         kerf_item_detach(item);
         destroy_children(allocator, item);
-        kerf_free(allocator, item, kerf_item_bytes(item));
+        kerf_free(allocator, item, item_size(&item->desc, item->id));
     }
 }
 
 void kerf_item_attach(kerf_item *group, kerf_item *item, uint32_t index)
 {
+    KERF_ASSERT(!item->parent);
+    KERF_ASSERT(group->desc.shape == KERF_GROUP);
     kerf_sequence_insert(&group->children, &item->link, index);
     item->parent = group;
 }
@@ -117,6 +135,7 @@ void kerf_item_detach(kerf_item *item)
 
 void kerf_item_take_children(kerf_item *group, kerf_item *from)
 {
+    KERF_ASSERT(group != from);
     while (from->children.top) {
         kerf_item *child = kerf_item_at(from, 0);
         kerf_item_detach(child);
@@ -298,7 +317,9 @@ void kerf_document_release(const kerf_allocator *allocator, kerf_document *docum
         kerf_document_remove_entity(allocator, document, kerf_document_world(document));
     }
     kerf_lookup_release(allocator, &document->ids);
-    kerf_lookup_release(allocator, &document->handles);
+    KERF_RELEASE(allocator, &document->file_items);
+    kerf_lookup_release(allocator, &document->later_items);
+    kerf_kept_maps_release(allocator, &document->kept_maps);
     for (uint32_t i = 0; i < document->inputs.count; i++) {
         kerf_text_free(allocator, document->inputs.items[i]);
     }
@@ -350,6 +371,7 @@ void kerf_document_remove_entity(const kerf_allocator *allocator, kerf_document 
 
 bool kerf_document_merge_entity(kerf_context *context, kerf_document *document, kerf_entity *entity)
 {
+    KERF_ASSERT(entity != kerf_document_world(document));
     kerf_entity *world = kerf_document_world(document);
     bool ok = kerf_entity_take(context, world, entity);
     bool is_world = kerf_entity_is(entity, "worldspawn");
@@ -359,66 +381,6 @@ bool kerf_document_merge_entity(kerf_context *context, kerf_document *document, 
     }
     kerf_document_remove_entity(context->allocator, document, entity);
     return ok;
-}
-
-static bool add_id(kerf_context *context, kerf_document *document, kerf_item *item)
-{
-    bool added;
-    kerf_lookup_entry *entry =
-        kerf_lookup_add(context->allocator, &document->ids, item->id, strlen(item->id), &added);
-    if (!kerf_allocated(context, entry)) {
-        return false;
-    }
-    if (!added) {
-        return KERF_BAD(context, item->line, "the id \"%.64s\" is already in use", item->id);
-    }
-    entry->pointer = item;
-    return true;
-}
-
-bool kerf_document_add_handle(kerf_context *context, kerf_document *document, kerf_item *item)
-{
-    bool added;
-    kerf_lookup_entry *entry = kerf_lookup_add(context->allocator, &document->handles,
-                                               &item->handle, sizeof item->handle, &added);
-    if (entry && added) {
-        entry->pointer = item;
-    } else {
-        item->handle = 0;
-    }
-    return kerf_allocated(context, entry);
-}
-
-bool kerf_document_add_ids(kerf_context *context, kerf_document *document, kerf_item *item)
-{
-    bool ok = (!item->id || add_id(context, document, item)) &&
-              (!item->handle || kerf_document_add_handle(context, document, item));
-    KERF_EACH_CHILD(child, item)
-    {
-        ok = ok && kerf_document_add_ids(context, document, child);
-    }
-    if (!ok) {
-        kerf_document_forget_ids(document, item);
-    }
-    return ok;
-}
-
-void kerf_document_forget_ids(kerf_document *document, const kerf_item *item)
-{
-    kerf_lookup_entry *entry =
-        item->id ? kerf_lookup_find(&document->ids, item->id, strlen(item->id)) : NULL;
-    if (entry && entry->pointer == item) {
-        kerf_lookup_remove(&document->ids, entry);
-    }
-    entry = item->handle ? kerf_lookup_find(&document->handles, &item->handle, sizeof item->handle)
-                         : NULL;
-    if (entry && entry->pointer == item) {
-        kerf_lookup_remove(&document->handles, entry);
-    }
-    KERF_EACH_CHILD(child, item)
-    {
-        kerf_document_forget_ids(document, child);
-    }
 }
 
 static bool holds_a_cutter(const kerf_item *group)
@@ -434,6 +396,7 @@ static bool holds_a_cutter(const kerf_item *group)
 
 bool kerf_document_unite(kerf_context *context, kerf_document *document)
 {
+    KERF_ASSERT(!kerf_document_world(document)->worlds[KERF_SOLID]);
     kerf_item *world = &kerf_document_world(document)->root;
     KERF_EACH_ENTITY(entity, document)
     {

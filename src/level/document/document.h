@@ -4,9 +4,9 @@
 #define KERF_LEVEL_DOCUMENT_DOCUMENT_H
 
 #include "level/document/curve.h"
-#include "level/document/map_reading.h"
 #include "level/document/map_source.h"
 #include "level/document/materials.h"
+#include "level/document/reading.h"
 #include "level/document/sequence.h"
 
 #define KERF_MAX_KEYS 1024 /* of one entity */
@@ -18,6 +18,11 @@
 
 _Static_assert(KERF_CONTENTS_COUNT == KERF_MARKER + 1, "an entity has a world for each kind");
 
+/* As files spell a kerf_op and a kerf_contents. Each list ends with NULL. */
+extern const char *const kerf_op_names[], *const kerf_contents_names[];
+
+typedef KERF_ARRAY(kerf_side) kerf_side_array;
+
 /* A brush or a group. */
 typedef struct kerf_item {
     kerf_link link;         /* first, so that it leads to its item; its place among its siblings */
@@ -26,8 +31,7 @@ typedef struct kerf_item {
     kerf_contents contents; /* it counts at the top level alone: a group decides for all in it */
     uint32_t line;          /* in the level's file; 0 once an edit has made it */
     uint32_t source; /* its place among the brushes of a .map, from 1, even once it is edited */
-    uint32_t serial; /* an editor's name for it; 0 if there is none */
-    uint64_t handle; /* the serial of its kerf_level_brush; 0 until a caller has been given one */
+    uint32_t serial; /* of its kerf_level_brush. It is 0 until the item is in a built level */
     struct kerf_item *parent;
     kerf_sequence children;
     kerf_brush brushes[KERF_CONTENTS_COUNT]; /* what it is in each of its entity's worlds */
@@ -74,13 +78,17 @@ const kerf_item *kerf_next_brush(const kerf_item *top, const kerf_item *after);
          brush = kerf_next_brush(item, brush))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Between an item and the public description of it. Both borrow the arrays and the id. */
+kerf_level_brush_desc kerf_item_describe(const kerf_item *item);
+kerf_item kerf_item_described(const kerf_level_brush_desc *desc);
+
 /* Copies `desc` and `id`. */
 kerf_item *kerf_item_create(kerf_context *context, const kerf_brush_desc *desc, const char *id,
                             uint32_t line);
-/* Of its own block, without its children's. */
-size_t kerf_item_bytes(const kerf_item *item);
 /* Copies it without its children. */
 kerf_item *kerf_item_copy(kerf_context *context, const kerf_item *item);
+/* Puts a brush in the form that the scene reader would give it, so that it saves as it is. */
+void kerf_item_normalise(kerf_item *item);
 /* Copies it with all that it holds. The copy is in no group and no world. */
 kerf_item *kerf_item_clone(kerf_context *context, const kerf_item *item);
 /* Detaches it and frees it with all that it holds, but leaves the worlds alone. It may be NULL. */
@@ -153,9 +161,14 @@ bool kerf_entity_origin(const kerf_entity *entity, double origin[3]);
 typedef struct kerf_document {
     kerf_sequence entities; /* the first is the static world */
     kerf_lookup ids;        /* to items */
-    kerf_lookup handles;    /* likewise */
+    /* From serials to items. The file's are in an array, and later ones in a table, so that a game
+     * can insert and remove cutters for ever. */
+    KERF_ARRAY(kerf_item *) file_items;
+    kerf_lookup later_items;
+    uint32_t next_serial; /* 0 until the document is built */
     kerf_map_source source;
-    kerf_map_reading reading;  /* set before it is read */
+    kerf_reading reading;      /* set before it is read */
+    kerf_kept_maps kept_maps;  /* if the reading keeps them */
     KERF_ARRAY(char *) inputs; /* the other files that were read to make it */
     uint32_t grid;
     bool is_map; /* its brushes go by their lines, and an empty or open one is only skipped */
@@ -202,15 +215,6 @@ void kerf_document_remove_entity(const kerf_allocator *allocator, kerf_document 
 /* Removes it, and gives the static world its brushes, its curves and, of a worldspawn, its keys. */
 bool kerf_document_merge_entity(kerf_context *context, kerf_document *document,
                                 kerf_entity *entity);
-
-/* Enters the ids and handles of `item` and all that it holds, or refuses an id that is taken and
- * enters none. */
-bool kerf_document_add_ids(kerf_context *context, kerf_document *document, kerf_item *item);
-void kerf_document_forget_ids(kerf_document *document, const kerf_item *item);
-
-/* Enters the handle of this item alone. It loses its handle on failure, and also if it is a copy of
- * an item that is still there. */
-bool kerf_document_add_handle(kerf_context *context, kerf_document *document, kerf_item *item);
 
 /* Moves every entity's brushes to the end of the static world, solid and drawn. Drops curves. */
 bool kerf_document_unite(kerf_context *context, kerf_document *document);

@@ -1,6 +1,5 @@
 #include "level/document/material_rules.h"
 
-#include "level/document/materials.h"
 #include "text/text.h"
 
 #include <string.h>

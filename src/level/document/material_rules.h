@@ -19,8 +19,6 @@ typedef KERF_ARRAY(kerf_material_rule) kerf_material_rules;
  * writes and Quake 3 does not. `normal` has room for KERF_MAX_NAME_BYTES and a NUL. */
 void kerf_normalise_material_name(const char *name, char *normal);
 
-/* Fills empty rules. Release them whatever the result. */
-bool kerf_material_rules_read(kerf_context *context, const char *path, kerf_material_rules *rules);
 void kerf_material_rules_release(const kerf_allocator *allocator, kerf_material_rules *rules);
 
 /* The traits of the rule that spells out most of this name. 0: no rule fits it. */

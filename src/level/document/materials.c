@@ -44,6 +44,16 @@ bool kerf_materials_add(kerf_context *context, kerf_materials *materials, const 
     return kerf_allocated(context, entry);
 }
 
+bool kerf_materials_extend(kerf_context *context, kerf_materials *materials,
+                           const kerf_materials *from)
+{
+    bool ok = true;
+    for (uint32_t i = materials->names.count, number; ok && i < from->names.count; i++) {
+        ok = kerf_materials_add(context, materials, from->names.items[i], 0, &number);
+    }
+    return ok;
+}
+
 kerf_material kerf_materials_get(const kerf_materials *materials, uint32_t material)
 {
     uint32_t name = kerf_material_index(material);

@@ -1,5 +1,4 @@
-/* Reads the user's materials file into rules. */
-#include "level/document/material_rules.h"
+#include "level/document/materials_file.h"
 
 #include "level/document/traits.h"
 #include "text/json.h"

@@ -1,5 +1,9 @@
+/* Each link counts the links below it, which gives its index. A treap keeps itself balanced: every
+ * link has a random priority that is above its children's, so the expected depth is logarithmic. An
+ * insert splits the tree at the index, and joins the two halves again around the new link. */
 #include "level/document/sequence.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
 
 #include <stddef.h>
@@ -97,6 +101,7 @@ uint32_t kerf_link_index(const kerf_link *link)
 
 void kerf_sequence_insert(kerf_sequence *sequence, kerf_link *link, uint32_t index)
 {
+    KERF_ASSERT(index <= kerf_sequence_count(sequence));
     kerf_link *left, *right;
     split(sequence->top, index, &left, &right);
     sequence->top = join(join(left, attach(link, NULL, NULL)), right);
@@ -104,6 +109,7 @@ void kerf_sequence_insert(kerf_sequence *sequence, kerf_link *link, uint32_t ind
 
 void kerf_sequence_remove(kerf_sequence *sequence, kerf_link *link)
 {
+    KERF_ASSERT(kerf_sequence_at(sequence, kerf_link_index(link)) == link);
     kerf_link *up = link->up, *rest = join(link->left, link->right);
     *(!up ? &sequence->top : up->left == link ? &up->left : &up->right) = rest;
     if (rest) {

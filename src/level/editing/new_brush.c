@@ -5,7 +5,8 @@
 
 typedef struct fitter {
     kerf_context *context;
-    kerf_level *level;
+    const kerf_document *document;
+    const kerf_materials *materials;
     kerf_world *neighbours;
     bool applies_names;
     uint32_t traits; /* of every face that adds */
@@ -15,8 +16,8 @@ typedef struct fitter {
 /* Flags that the edit gave are kept. */
 static uint32_t apply_name(const fitter *f, uint32_t *material)
 {
-    const kerf_materials *materials = &f->level->materials;
-    uint32_t traits = kerf_face_traits(materials, f->level->document.source.game,
+    const kerf_materials *materials = f->materials;
+    uint32_t traits = kerf_face_traits(materials, f->document->source.game,
                                        kerf_materials_get(materials, *material).name, NULL);
     *material |= *material & KERF_MATERIAL_MEANING ? 0 : kerf_traits_flags(traits);
     return traits;
@@ -27,7 +28,7 @@ static void apply_names(fitter *f, kerf_item *brush, bool cuts)
 {
     uint32_t traits = 0;
     for (uint32_t i = 0; i < brush->desc.side_count; i++) {
-        traits = kerf_traits_join(f->level->document.source.game, traits,
+        traits = kerf_traits_join(f->document->source.game, traits,
                                   apply_name(f, &kerf_item_side(brush, i)->material));
     }
     bool is_tool = traits && kerf_traits_contents(traits) >= KERF_DRAWN_CONTENTS;
@@ -42,14 +43,12 @@ static void apply_names(fitter *f, kerf_item *brush, bool cuts)
 static kerf_item *fit(fitter *f, const kerf_item *given, bool cuts)
 {
     kerf_context *context = f->context;
-    const kerf_document *document = &f->level->document;
     kerf_item changed = *given;
     cuts |= given->desc.op != KERF_ADD;
     if (given->desc.shape != KERF_GROUP &&
-        !kerf_allocated(context,
-                        kerf_project_like_neighbours(context->allocator, f->neighbours,
-                                                     kerf_usual_density(document), given->parent,
-                                                     &changed.desc, &f->sides))) {
+        !kerf_project_sides(context, f->document,
+                            &(kerf_projection_site){given->parent, .neighbours = f->neighbours},
+                            &changed.desc, &f->sides)) {
         return NULL;
     }
     kerf_item *made = kerf_item_copy(context, &changed);
@@ -86,12 +85,13 @@ static kerf_world *world_to_match(const kerf_document *document, const kerf_enti
     return static_world->worlds[KERF_SOLID];
 }
 
-static kerf_item *fit_to_map_units(kerf_context *context, kerf_level *level, kerf_item *given,
+static kerf_item *fit_to_map_units(kerf_context *context, kerf_item *given,
                                    const kerf_new_brush_site *site)
 {
     kerf_item *parent = site->parent;
-    fitter f = {context, level, world_to_match(&level->document, site->neighbours),
-                .applies_names = level->document.is_map};
+    fitter f = {context, site->document, site->materials,
+                world_to_match(site->document, site->neighbours),
+                .applies_names = site->document->is_map};
     given->parent = parent;
     kerf_item *made = fit(&f, given, kerf_item_outermost(given)->desc.op != KERF_ADD);
     given->parent = NULL;
@@ -103,21 +103,20 @@ static kerf_item *fit_to_map_units(kerf_context *context, kerf_level *level, ker
     return made;
 }
 
-kerf_item *kerf_fit_new_brush(kerf_context *context, kerf_level *level, kerf_item *given,
+kerf_item *kerf_fit_new_brush(kerf_context *context, kerf_item *given,
                               const kerf_new_brush_site *site)
 {
-    kerf_item *made =
-        level->units_per_metre == 1 ? given : fit_to_map_units(context, level, given, site);
-    if (made && level->options.is_all_solid) {
+    kerf_item *made = site->units_per_metre == 1 ? given : fit_to_map_units(context, given, site);
+    if (made && context->options->is_all_solid) {
         kerf_item_make_solid(made);
     }
     return made;
 }
 
-bool kerf_check_entity_is_editable(kerf_context *context, const kerf_level *level,
+bool kerf_check_entity_is_editable(kerf_context *context, const kerf_document *document,
                                    const kerf_entity *entity, uint32_t line)
 {
-    return !level->options.is_all_solid || entity == kerf_document_world(&level->document) ||
+    return !context->options->is_all_solid || entity == kerf_document_world(document) ||
            KERF_FAIL(context, KERF_BAD_ARGUMENT, line,
                      "the level is all solid, so every entity's brushes are in the static world: "
                      "edit them there");

@@ -1,5 +1,6 @@
 #include "level/editing/texel_density.h"
 
+#include "base/assert.h"
 #include "base/vector.h"
 #include "csg/inspect.h"
 #include "csg/shapes/mapping.h"
@@ -41,6 +42,7 @@ static kerf_texel_density density_of(const kerf_side *side)
 
 static void take_sample(survey *s, kerf_brush brush, uint32_t side)
 {
+    KERF_ASSERT(s->count < KERF_COUNT_OF(s->samples));
     const kerf_side shown = kerf_world_side(s->world, brush, side);
     const kerf_texel_density density = density_of(&shown);
     if (!(shown.material & KERF_MATERIAL_HIDDEN) && isnormal(density.per_unit)) {
@@ -120,6 +122,7 @@ static int compare_samples(const void *left, const void *right)
 /* The median, so that one stretched sign or trim does not decide. */
 static kerf_texel_density median_of(survey *s)
 {
+    KERF_ASSERT(s->count > 0);
     qsort(s->samples, s->count, sizeof *s->samples, compare_samples);
     uint32_t count = 1;
     while (count < s->count &&
@@ -161,6 +164,7 @@ static bool project(const kerf_allocator *allocator, const kerf_solid *solid,
                     kerf_texel_density density, const kerf_item *parent, kerf_brush_desc *desc,
                     kerf_side_array *sides)
 {
+    KERF_ASSERT(!desc->sides || desc->sides != sides->items);
     if (density.per_unit == 1 && !density.is_in_texels &&
         !(desc->material & KERF_MATERIAL_TEXELS)) {
         return true; /* that is the default already */
@@ -184,33 +188,28 @@ static bool project(const kerf_allocator *allocator, const kerf_solid *solid,
     return true;
 }
 
-bool kerf_project_sides(const kerf_allocator *allocator, uint32_t grid, kerf_texel_density density,
-                        const kerf_item *parent, kerf_brush_desc *desc, kerf_side_array *sides)
-{
-    kerf_solid *solid;
-    kerf_status status = kerf_solid_in_world(allocator, grid, desc, parent, &solid);
-    bool ok = status == KERF_OK ? project(allocator, solid, density, parent, desc, sides)
-                                : status != KERF_NO_MEMORY;
-    kerf_solid_destroy(allocator, solid);
-    return ok;
-}
-
-bool kerf_project_like_neighbours(const kerf_allocator *allocator, kerf_world *world,
-                                  kerf_texel_density otherwise, const kerf_item *parent,
-                                  kerf_brush_desc *desc, kerf_side_array *sides)
+bool kerf_project_sides(kerf_context *context, const kerf_document *document,
+                        const kerf_projection_site *site, kerf_brush_desc *desc,
+                        kerf_side_array *sides)
 {
     kerf_solid *solid;
     kerf_status status =
-        kerf_solid_in_world(allocator, kerf_world_grid(world), desc, parent, &solid);
+        kerf_solid_in_world(context->allocator, document->grid, desc, site->parent, &solid);
     if (status != KERF_OK) {
-        return status != KERF_NO_MEMORY;
+        return kerf_allocated(context, status != KERF_NO_MEMORY);
     }
-    survey s = {world, .material = kerf_side_material(desc, 0)};
-    sample_neighbours(&s, &solid->box);
-    bool ok = !s.has_failed && project(allocator, solid, s.count > 0 ? median_of(&s) : otherwise,
-                                       parent, desc, sides);
-    kerf_solid_destroy(allocator, solid);
-    return ok;
+    survey s = {site->neighbours, .material = kerf_side_material(desc, 0)};
+    if (site->neighbours) {
+        sample_neighbours(&s, &solid->box);
+    }
+    const kerf_texel_density usual = {1, document->is_map};
+    const kerf_texel_density density = s.count > 0                   ? median_of(&s)
+                                       : site->density.per_unit != 0 ? site->density
+                                                                     : usual;
+    bool ok =
+        !s.has_failed && project(context->allocator, solid, density, site->parent, desc, sides);
+    kerf_solid_destroy(context->allocator, solid);
+    return kerf_allocated(context, ok);
 }
 
 static bool is_same_function(const double a[4], const double b[4])
@@ -222,24 +221,29 @@ static bool is_same_function(const double a[4], const double b[4])
     return is_same;
 }
 
-bool kerf_is_projected(const kerf_allocator *allocator, uint32_t grid, const kerf_item *brush,
-                       kerf_texel_density *density)
+bool kerf_find_projected_density(kerf_context *context, uint32_t grid, const kerf_item *brush,
+                                 kerf_texel_density *density)
 {
     const kerf_brush_desc *desc = &brush->desc;
     kerf_solid *solid;
-    if (!kerf_has_mapping(desc, 0) ||
-        kerf_solid_in_world(allocator, grid, desc, brush->parent, &solid) != KERF_OK) {
-        return false;
+    *density = (kerf_texel_density){0};
+    if (!kerf_has_mapping(desc, 0)) {
+        return true;
+    }
+    kerf_status status = kerf_solid_in_world(context->allocator, grid, desc, brush->parent, &solid);
+    if (status != KERF_OK) {
+        return kerf_allocated(context, status != KERF_NO_MEMORY);
     }
     const kerf_side first = kerf_side_in_world(desc, brush->parent, solid, 0);
-    *density = density_of(&first);
+    const kerf_texel_density found = density_of(&first);
     bool is_projected = desc->side_count == solid->side_count;
     for (uint32_t i = 0; is_projected && i < desc->side_count; i++) {
         const kerf_side wanted =
-            projection_of(desc, brush->parent, &solid->planes[i], density->per_unit);
+            projection_of(desc, brush->parent, &solid->planes[i], found.per_unit);
         is_projected = is_same_function(desc->sides[i].u, wanted.u) &&
                        is_same_function(desc->sides[i].v, wanted.v);
     }
-    kerf_solid_destroy(allocator, solid);
-    return is_projected;
+    kerf_solid_destroy(context->allocator, solid);
+    *density = is_projected ? found : *density;
+    return true;
 }

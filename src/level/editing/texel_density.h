@@ -8,32 +8,23 @@
 
 #include "level/document/document.h"
 
-typedef struct kerf_texel_density {
-    double per_unit;
-    bool is_in_texels; /* otherwise it counts whole images */
-} kerf_texel_density;
+#include <kerf/editing.h>
 
-typedef KERF_ARRAY(kerf_side) kerf_side_array;
+/* A kerf_projection, with its parent found. */
+typedef struct kerf_projection_site {
+    const kerf_item *parent; /* or NULL */
+    kerf_world *neighbours;
+    kerf_texel_density density;
+} kerf_projection_site;
 
-/* These two give a mapping to each side of `desc` that has none, and leave `desc` pointing into
- * `sides`, which must not be its own. `parent` is the group that it is to go in, or NULL. A brush
- * that the kernel would refuse is left as it is. False: out of memory. */
-bool kerf_project_sides(const kerf_allocator *allocator, uint32_t grid, kerf_texel_density density,
-                        const kerf_item *parent, kerf_brush_desc *desc, kerf_side_array *sides);
+/* Gives a mapping to each side of `desc` that has none, and may leave `desc` pointing into `sides`,
+ * which must not be its own. A brush that the kernel would refuse is left as it is. */
+bool kerf_project_sides(kerf_context *context, const kerf_document *document,
+                        const kerf_projection_site *site, kerf_brush_desc *desc,
+                        kerf_side_array *sides);
 
-/* At the density of its neighbours in `world`. An empty world has `otherwise`. */
-bool kerf_project_like_neighbours(const kerf_allocator *allocator, kerf_world *world,
-                                  kerf_texel_density otherwise, const kerf_item *parent,
-                                  kerf_brush_desc *desc, kerf_side_array *sides);
-
-/* Whether every side of the brush is just as those would make it, and at which density. */
-bool kerf_is_projected(const kerf_allocator *allocator, uint32_t grid, const kerf_item *brush,
-                       kerf_texel_density *density);
-
-/* What a level with no brush would have. */
-static inline kerf_texel_density kerf_usual_density(const kerf_document *document)
-{
-    return (kerf_texel_density){1, document->is_map};
-}
+/* The density at which every side of the brush is just as that would make it, or else all zero. */
+bool kerf_find_projected_density(kerf_context *context, uint32_t grid, const kerf_item *brush,
+                                 kerf_texel_density *density);
 
 #endif

@@ -1,4 +1,5 @@
-/* A level made ready for any mesh file: named nodes, and their triangles by material. Its order
+/* An asset, as glTF has the word: a level made ready for any mesh file. It has named nodes, whose
+ * triangles are in one primitive for each material. Its order
  * follows from the triangles alone, so that equal levels give equal files whatever their edits. */
 #ifndef KERF_LEVEL_EXPORT_ASSET_H
 #define KERF_LEVEL_EXPORT_ASSET_H
@@ -14,7 +15,7 @@
 /* One of the level's materials. All zero: no triangle has it. */
 typedef struct kerf_material_source {
     const char *name;
-    uint32_t hints; /* that its name brings */
+    kerf_name_hints hints;
     kerf_image image;
     uint32_t image_number;  /* among the file's */
     uint32_t last_material; /* from 1 */
@@ -78,25 +79,11 @@ typedef struct kerf_asset {
     uint32_t convex_colliders;
 } kerf_asset;
 
-/* Release the asset whatever the result. */
-bool kerf_asset_make(kerf_context *context, const kerf_document *document,
-                     const kerf_materials *materials, const kerf_asset_options *options,
-                     kerf_asset *asset);
-void kerf_asset_release(const kerf_allocator *allocator, kerf_asset *asset);
-
 static inline const kerf_vertex *
 kerf_primitive_corner(const kerf_asset *asset, const kerf_primitive *primitive, uint32_t corner)
 {
     uint32_t index = asset->indices.items[primitive->indices.first + corner];
     return &asset->vertices.items[primitive->vertices.first + index];
 }
-
-/* ---- Writers: a lack of memory sticks to the buffer ---- */
-
-void kerf_write_glb(const kerf_asset *asset, kerf_buffer *out);
-void kerf_write_stl(const kerf_asset *asset, kerf_buffer *out);
-void kerf_write_obj(const kerf_asset *asset, const char *mtl_name, kerf_buffer *out);
-/* `folder` is the file's own, from the root. */
-void kerf_write_mtl(const kerf_asset *asset, const char *folder, kerf_buffer *out);
 
 #endif

@@ -1,7 +1,7 @@
 /* glTF 2.0 in its binary container. Part i has views 2i and 2i + 1, and accessors 4i to 4i + 3.
  * Each collider's two views and two accessors follow, and then the images' views. The colliders'
  * nodes and meshes come after all the others. */
-#include "level/export/asset.h"
+#include "level/export/writers.h"
 
 #include "level/document/facing.h"
 #include "level/export/glb_materials.h"

@@ -1,5 +1,6 @@
 #include "level/export/materials.h"
 
+#include "base/assert.h"
 #include "level/export/names.h"
 
 #include <string.h>
@@ -21,28 +22,30 @@ void kerf_material_table_end(kerf_material_table *table)
 
 static kerf_material_source *source_of(const kerf_material_table *table, uint32_t material)
 {
+    KERF_ASSERT(kerf_material_index(material) < table->asset->sources.count);
     return &table->asset->sources.items[kerf_material_index(material)];
 }
 
-bool kerf_material_table_look(kerf_material_table *table, uint32_t material, double opacity,
+bool kerf_material_table_look(kerf_material_table *table, kerf_look_query face, double opacity,
                               kerf_look *look)
 {
-    kerf_material_source *source = source_of(table, material);
+    kerf_material_source *source = source_of(table, face.material);
     kerf_image *image = &source->image;
     if (!source->name) {
-        source->name = kerf_materials_get(table->materials, material).name;
-        source->hints = kerf_look_hints_of_name(table->materials, source->name);
+        source->name = kerf_materials_get(table->materials, face.material).name;
+        source->hints = kerf_hints_of_name(table->materials, source->name);
         if (!kerf_image_find(table->context, table->options->textures, source->name, image)) {
             return false;
         }
     }
-    material = kerf_look_with_name(material, source->hints);
+    face.name = source->hints;
     /* Decoding is slow, so an image that can go in as it is, on a plain wall, is spared it. */
-    bool needs_pixels = kerf_look_needs_alpha(material) || opacity < 1 || !image->media_type;
+    bool needs_pixels = kerf_face_needs_alpha(&face) || opacity < 1 || !image->media_type;
     if (needs_pixels && !kerf_image_prepare(table->context, image, source->name)) {
         return false;
     }
-    *look = kerf_look_of(material, image->alpha, opacity);
+    face.alpha = image->alpha;
+    *look = kerf_face_look(&face, opacity);
     return true;
 }
 

@@ -17,8 +17,9 @@ typedef struct kerf_material_table {
 bool kerf_material_table_begin(kerf_material_table *table);
 void kerf_material_table_end(kerf_material_table *table);
 
-/* `material` has its hints. It finds the material's image when it is first asked. */
-bool kerf_material_table_look(kerf_material_table *table, uint32_t material, double opacity,
+/* It finds the material's image when it is first asked, and fills in the face's `name` and `alpha`.
+ */
+bool kerf_material_table_look(kerf_material_table *table, kerf_look_query face, double opacity,
                               kerf_look *look);
 
 /* The place among the asset's materials of a material with a look that the above gave it. */

@@ -1,5 +1,5 @@
 /* Wavefront OBJ and MTL. */
-#include "level/export/asset.h"
+#include "level/export/writers.h"
 #include "text/relative_path.h"
 
 #include <stdio.h>

@@ -36,7 +36,7 @@ bool kerf_is_one_solid(const kerf_document *document)
 static bool add_world(kerf_context *context, const kerf_entity *entity, kerf_contents contents,
                       kerf_item *root)
 {
-    kerf_item brushes = {0};
+    kerf_item brushes = {.desc.shape = KERF_GROUP};
     bool ok = true, cuts = false;
     KERF_EACH_CHILD(child, &entity->root)
     {

@@ -1,4 +1,4 @@
-#include "level/export/asset.h"
+#include "level/export/writers.h"
 
 #include "base/vector.h"
 

@@ -192,7 +192,7 @@ bool kerf_map_arrange(kerf_context *context, kerf_document *document)
 {
     bool all_solid = context->options->is_all_solid;
     kerf_entity *world = kerf_document_world(document);
-    kerf_item cutters = {0};
+    kerf_item cutters = {.desc.shape = KERF_GROUP};
     bool ok = (all_solid || drop_omitted_layers(context, document)) &&
               kerf_entity_set(context, world, "classname", "worldspawn", 0);
     for (kerf_entity *entity = kerf_entity_next(world), *next; ok && entity; entity = next) {

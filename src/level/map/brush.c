@@ -6,6 +6,7 @@
 #include "level/document/item_solid.h"
 #include "level/map/ids.h"
 #include "level/map/map.h"
+#include "level/map/saved_brush.h"
 #include "level/map/scan.h"
 #include "level/worlds/build.h"
 

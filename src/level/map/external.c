@@ -146,17 +146,18 @@ static bool take_brushes(kerf_context *context, kerf_document *from, kerf_entity
 static bool fetch_text(kerf_context *context, kerf_map_file *file, const char *name,
                        kerf_bytes *text)
 {
-    kerf_kept_maps *maps = file->level->reading.kept;
+    kerf_kept_maps *maps = &file->level->kept_maps;
+    bool keeps = file->level->reading.is_for_journal;
     if (file->kept > 0) {
         kerf_buffer copy = {.allocator = context->allocator};
-        kerf_buffer_add_text(&copy, maps->list.items[file->kept - 1].text);
+        kerf_buffer_add_text(&copy, maps->items[file->kept - 1].text);
         kerf_buffer_add(&copy, "", 1);
         *text = copy.bytes;
         return kerf_allocated(context, !copy.failed);
     }
     bool ok = kerf_read_text(context, file->path, text) &&
-              (!maps || kerf_kept_maps_add(context, maps, file->outer->kept, name, text->items));
-    file->kept = maps ? maps->list.count : 0;
+              (!keeps || kerf_kept_maps_add(context, maps, file->outer->kept, name, text->items));
+    file->kept = keeps ? maps->count : 0;
     return ok;
 }
 
@@ -168,7 +169,7 @@ static bool read_external(kerf_context *context, kerf_map_file *file, const char
     kerf_bytes text = {0};
     inner.file = file->path;
     bool ok = kerf_document_begin(&inner, &document) && fetch_text(&inner, file, name, &text) &&
-              kerf_map_read_file(&inner, text.items, file, &document) &&
+              file->read(&inner, text.items, file, &document) &&
               kerf_map_arrange(&inner, &document) && take_brushes(&inner, &document, entity);
     KERF_RELEASE(context->allocator, &text);
     kerf_document_release(context->allocator, &document);
@@ -187,8 +188,8 @@ bool kerf_map_import_external(kerf_context *context, const kerf_map_file *file, 
         return KERF_BAD(context, line,
                         "a misc_external_map needs \"_external_map\", and no brushes of its own");
     }
-    const kerf_map_reading *reading = &file->level->reading;
-    uint32_t kept = reading->kept ? kerf_kept_maps_find(reading->kept, file->kept, name) : 0;
+    const kerf_reading *reading = &file->level->reading;
+    uint32_t kept = kerf_kept_maps_find(&file->level->kept_maps, file->kept, name);
     if (!find_file(context, file->path, name, path) && (kept == 0 || reading->needs_files)) {
         kerf_context missing = *context;
         missing.file = path;

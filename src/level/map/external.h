@@ -18,11 +18,11 @@ typedef struct kerf_map_file {
     kerf_materials *materials;
     kerf_document *level;    /* the outermost document, which notes every input */
     uint32_t *external_maps; /* how many the level has read so far */
+    /* The reader, which calls this module and is called back for each external map. The file's
+     * `game` holds where the text has no evidence of its own. */
+    bool (*read)(kerf_context *context, char *text, const struct kerf_map_file *file,
+                 kerf_document *document);
 } kerf_map_file;
-
-/* kerf_map_read, for any file. `file->game` holds where the text has no evidence of its own. */
-bool kerf_map_read_file(kerf_context *context, char *text, const kerf_map_file *file,
-                        kerf_document *document);
 
 /* Gives a misc_external_map of `file` the brushes and curves that it names, and its new class. */
 bool kerf_map_import_external(kerf_context *context, const kerf_map_file *file,

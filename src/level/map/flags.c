@@ -1,12 +1,11 @@
 /* A .map does not spell out what a brush holds or how a face is drawn. Its reader works that out
  * from names, from Quake 2's numbers and from the entity's class. So the writer tries each way to
  * fill in the numbers, asks the reader's own rules what it would mean, and keeps the best. */
-#include "level/map/brush.h"
+#include "level/map/saved_brush.h"
 
 #include "level/document/classes.h"
-#include "level/map/scan.h"
-#include "level/scene/scene.h"
 #include "level/document/traits.h"
+#include "level/map/scan.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 #include "level/map/ids.h"
 
+#include "level/document/index.h"
 #include "text/text.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static bool give_id(kerf_context *context, kerf_document *document, kerf_item *b
     }
     kerf_item_attach(brush->parent, copy, kerf_link_index(&brush->link));
     kerf_item_destroy(context->allocator, brush);
-    return kerf_document_add_ids(context, document, copy);
+    return kerf_document_enter(context, document, copy);
 }
 
 static bool read_id(kerf_context *context, kerf_document *document, kerf_item *brush)

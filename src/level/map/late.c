@@ -10,8 +10,8 @@ bool kerf_entity_is_late(const kerf_entity *entity)
            !kerf_entity_is(entity, "worldspawn");
 }
 
-/* Arranging dissolves the entities, so each brush first takes its entity's turn as its serial. No
- * editor has numbered them yet. */
+/* Arranging dissolves the entities, so each brush first takes its entity's turn as its serial. The
+ * document is not numbered yet. */
 static void note_turns(const kerf_document *document)
 {
     uint32_t turn = 0;

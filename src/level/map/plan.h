@@ -3,7 +3,7 @@
 #define KERF_LEVEL_MAP_PLAN_H
 
 #include "base/sort.h"
-#include "level/map/write.h"
+#include "level/map/writer.h"
 
 /* In a level that no .map was behind, this stands for the end of worldspawn. */
 enum { KERF_NEW_WORLD_END = 1 };

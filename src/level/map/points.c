@@ -6,7 +6,7 @@
  * itself, in full precision. That gives back every plane whose normal the kernel rounded. Any
  * other, such as one through a cone's tip, moves by half a step at most, and all its faces move
  * alike. */
-#include "level/map/brush.h"
+#include "level/map/saved_brush.h"
 
 #include "base/vector.h"
 #include "csg/shapes/shapes.h"

@@ -236,8 +236,8 @@ static bool read_entity(kerf_map_reader *r, kerf_document *document)
     return ok && kerf_layers_note(r->context, &r->layers, r->entity);
 }
 
-bool kerf_map_read_file(kerf_context *context, char *text, const kerf_map_file *file,
-                        kerf_document *document)
+static bool read_file(kerf_context *context, char *text, const kerf_map_file *file,
+                      kerf_document *document)
 {
     kerf_map_reader r = {
         .scan = {.context = context, .at = text, .end = text + strlen(text), .line = 1},
@@ -278,6 +278,7 @@ bool kerf_map_read(kerf_context *context, char *text, kerf_materials *materials,
     const kerf_map_file file = {.path = context->file ? context->file : "",
                                 .materials = materials,
                                 .level = document,
-                                .external_maps = &external_maps};
-    return kerf_map_read_file(context, text, &file, document);
+                                .external_maps = &external_maps,
+                                .read = read_file};
+    return read_file(context, text, &file, document);
 }

@@ -1,5 +1,5 @@
 /* A face's two linear texture functions in each dialect's numbers: the inverse of texture.c. */
-#include "level/map/brush.h"
+#include "level/map/saved_brush.h"
 
 #include "base/vector.h"
 #include "level/map/texture.h"

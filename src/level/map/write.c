@@ -1,6 +1,7 @@
 /* Splices a level's brushes into the text that it was read from. */
 #include "level/map/write.h"
 
+#include "base/assert.h"
 #include "level/map/brush.h"
 #include "level/map/entities.h"
 #include "level/map/external.h"
@@ -18,6 +19,7 @@ typedef struct splicer {
 
 static void copy_bytes(splicer *s, uint32_t end)
 {
+    KERF_ASSERT(s->copied <= end && end <= s->source->text.count);
     kerf_buffer_add(s->writer->out, s->source->text.items + s->copied, end - s->copied);
     s->copied = end;
 }
@@ -61,6 +63,7 @@ static bool holds_a_place(const splicer *s, const kerf_item *brush)
  * brush that holds any of them, and the new ones before that. */
 static bool fill_place(splicer *s)
 {
+    KERF_ASSERT(s->written < s->plan->queue.count);
     const kerf_item *brush = s->plan->queue.items[s->written++].pointer;
     while (!holds_a_place(s, brush)) {
         if (!kerf_map_write_new_brush(s->writer, brush)) {

@@ -1,5 +1,4 @@
-/* The pieces of text that every part of the .map writer needs. */
-#include "level/map/write.h"
+#include "level/map/writer.h"
 
 #include "level/worlds/build.h"
 

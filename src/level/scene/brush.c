@@ -1,20 +1,15 @@
-/* Reads one brush or group, of a scene or of an edit. */
-#include "level/scene/scene.h"
+#include "level/scene/brush.h"
 
-#include "csg/shapes/shapes.h"
 #include "level/document/traits.h"
 
-#define SHAPE_NAMES "box", "wedge", "cylinder", "cone", "sphere", "hull", "planes", "faces", "group"
+#include <stdio.h>
+#include <string.h>
 
-const char *const kerf_op_names[] = {"add", "subtract", "intersect", NULL};
-const char *const kerf_contents_names[] = {"solid",   "see-through", "liquid", "illusionary",
-                                           "trigger", "clip",        "marker", NULL};
-const char *const kerf_shape_names[] = {SHAPE_NAMES, NULL};
-
-static const char *const brush_keys[] = {SHAPE_NAMES, "op", "position", "rotation",         "scale",
-                                         "sides",     "id", "contents", KERF_MATERIAL_KEYS, NULL};
+/* A brush's keys are the names of the shapes, in their order, and then these. */
+static const char *const other_keys[] = {"op", "position", "rotation",         "scale", "sides",
+                                         "id", "contents", KERF_MATERIAL_KEYS, NULL};
 enum {
-    OP = KERF_GROUP + 1,
+    OP = KERF_SHAPE_COUNT,
     POSITION,
     ROTATION,
     SCALE,
@@ -28,6 +23,7 @@ enum {
 typedef struct brush_reader {
     kerf_context *context;
     kerf_materials *materials;
+    const char *keys[KEY_COUNT + 1];
     /* Of the brush being read. A group has neither, so its children may use them. */
     KERF_ARRAY(double) values;
     KERF_ARRAY(kerf_side) sides;
@@ -52,7 +48,7 @@ static bool read_round_shape(kerf_context *context, const kerf_json *shape, kerf
 {
     static const char *const keys[] = {"radius", "height", "sides", NULL};
     const kerf_json *members[3];
-    bool is_sphere = desc->shape == KERF_SPHERE;
+    bool is_sphere = !kerf_shape_describe(desc->shape).has_height;
     if (!kerf_json_members(context, shape, "a round shape", keys, members) ||
         !read_length(context, shape, members[0], keys[0], &desc->radius) ||
         ((members[1] || !is_sphere) &&
@@ -98,20 +94,31 @@ static bool read_listed_shape(brush_reader *r, const kerf_json *list, kerf_brush
                              KERF_RESERVE(context->allocator, &r->values, kerf_value_count(desc)));
     size_t used = 0;
     for (const kerf_json *entry = ok ? list->first : NULL; ok && entry; entry = entry->next) {
-        uint32_t each = desc->shape == KERF_HULL ? 3 : desc->shape == KERF_PLANES ? 4 : 9;
-        ok = each == 9 ? read_face_points(context, entry, &r->values.items[used])
-                       : kerf_json_numbers(context, entry, &r->values.items[used], each);
+        uint32_t each = kerf_shape_describe(desc->shape).values_each;
+        ok = desc->shape == KERF_FACES
+                 ? read_face_points(context, entry, &r->values.items[used])
+                 : kerf_json_numbers(context, entry, &r->values.items[used], each);
         used += each;
     }
     desc->values = r->values.items;
     return ok;
 }
 
+static bool refuse_no_shape(const brush_reader *r, uint32_t line)
+{
+    char names[256] = "";
+    for (size_t shape = 0, used = 0; shape + 1 < KERF_SHAPE_COUNT; shape++, used = strlen(names)) {
+        snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", r->keys[shape]);
+    }
+    return KERF_BAD(r->context, line, "a brush needs a shape: %s or %s", names,
+                    r->keys[KERF_SHAPE_COUNT - 1]);
+}
+
 static bool read_shape(brush_reader *r, const kerf_json *object, const kerf_json *const *members,
                        kerf_brush_desc *desc)
 {
     const kerf_json *shape = NULL;
-    for (kerf_shape kind = 0; kind <= KERF_GROUP; kind++) {
+    for (kerf_shape kind = 0; kind < KERF_SHAPE_COUNT; kind++) {
         if (members[kind] && shape) {
             return KERF_BAD(r->context, members[kind]->line,
                             "a brush has one shape, not both \"%s\" and \"%s\"", shape->key,
@@ -123,19 +130,17 @@ static bool read_shape(brush_reader *r, const kerf_json *object, const kerf_json
         }
     }
     if (!shape) {
-        return KERF_BAD(r->context, object->line,
-                        "a brush needs a shape: box, wedge, cylinder, cone, sphere, hull, planes, "
-                        "faces or group");
+        return refuse_no_shape(r, object->line);
     }
-    switch (desc->shape) {
-    case KERF_BOX:
-    case KERF_WEDGE: return kerf_json_numbers(r->context, shape, desc->size, 3);
-    case KERF_CYLINDER:
-    case KERF_CONE:
-    case KERF_SPHERE: return read_round_shape(r->context, shape, desc);
-    case KERF_GROUP: return kerf_json_expect(r->context, shape, KERF_JSON_ARRAY);
-    default: return read_listed_shape(r, shape, desc);
+    const kerf_shape_info fields = kerf_shape_describe(desc->shape);
+    if (fields.has_size) {
+        return kerf_json_numbers(r->context, shape, desc->size, 3);
     }
+    if (fields.has_radius) {
+        return read_round_shape(r->context, shape, desc);
+    }
+    return desc->shape == KERF_GROUP ? kerf_json_expect(r->context, shape, KERF_JSON_ARRAY)
+                                     : read_listed_shape(r, shape, desc);
 }
 
 /* ---- Transforms: the kernel reads all zero as the default, which a file must not ---- */
@@ -282,7 +287,7 @@ static kerf_item *read_item(brush_reader *r, const kerf_json *object, defaults g
     const kerf_json *members[KEY_COUNT];
     kerf_brush_desc desc = {.material = given.material};
     uint32_t contents = KERF_SOLID;
-    if (!kerf_json_members(context, object, "a brush", brush_keys, members) ||
+    if (!kerf_json_members(context, object, "a brush", r->keys, members) ||
         !read_desc(r, object, members, &desc) ||
         (members[ID] && !kerf_json_expect(context, members[ID], KERF_JSON_STRING)) ||
         (members[CONTENTS] &&
@@ -315,6 +320,10 @@ kerf_item *kerf_scene_file_read_brush(kerf_context *context, kerf_materials *mat
                                       const char *id)
 {
     brush_reader r = {.context = context, .materials = materials};
+    for (kerf_shape shape = 0; shape < KERF_SHAPE_COUNT; shape++) {
+        r.keys[shape] = kerf_shape_describe(shape).name;
+    }
+    memcpy((void *)&r.keys[OP], (const void *)other_keys, sizeof other_keys);
     kerf_item *item = read_item(&r, object, (defaults){parent->parent != NULL, 0, id});
     if (item) {
         kerf_item_apply_rules(materials, item,

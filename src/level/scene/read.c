@@ -1,6 +1,8 @@
-#include "level/scene/scene.h"
+#include "level/scene/read.h"
 
+#include "level/document/index.h"
 #include "level/document/traits.h"
+#include "level/scene/brush.h"
 
 #include <string.h>
 
@@ -21,7 +23,7 @@ static bool read_brushes(const scene_reader *r, const kerf_json *list, kerf_enti
         if (item) {
             kerf_item_append(&entity->root, item);
         }
-        ok = item && kerf_document_add_ids(r->context, r->document, item);
+        ok = item && kerf_document_enter(r->context, r->document, item);
     }
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "level/scene/write.h"
 
 #include "level/document/units.h"
+#include "level/scene/brush.h"
 
 typedef struct scene_writer {
     const kerf_materials *materials;
@@ -103,7 +104,7 @@ static void put_round_shape(kerf_json_writer *json, const char *key, const kerf_
 {
     kerf_json_open_object(json, key);
     kerf_json_put_number(json, "radius", desc->radius);
-    if (desc->shape != KERF_SPHERE) {
+    if (kerf_shape_describe(desc->shape).has_height) {
         kerf_json_put_number(json, "height", desc->height);
     }
     if (desc->count > 0) {
@@ -114,23 +115,19 @@ static void put_round_shape(kerf_json_writer *json, const char *key, const kerf_
 
 static void put_shape(kerf_json_writer *json, const kerf_brush_desc *desc)
 {
-    const char *key = kerf_shape_names[desc->shape];
-    switch (desc->shape) {
-    case KERF_BOX:
-    case KERF_WEDGE: kerf_json_put_numbers(json, key, desc->size, 3); break;
-    case KERF_CYLINDER:
-    case KERF_CONE:
-    case KERF_SPHERE: put_round_shape(json, key, desc); break;
-    case KERF_HULL: put_rows(json, key, desc->values, desc->count, 3); break;
-    case KERF_PLANES: put_rows(json, key, desc->values, desc->count, 4); break;
-    case KERF_FACES:
-        kerf_json_open_array(json, key);
+    const kerf_shape_info shape = kerf_shape_describe(desc->shape);
+    if (shape.has_size) {
+        kerf_json_put_numbers(json, shape.name, desc->size, 3);
+    } else if (shape.has_radius) {
+        put_round_shape(json, shape.name, desc);
+    } else if (desc->shape == KERF_FACES) {
+        kerf_json_open_array(json, shape.name);
         for (size_t i = 0; i < desc->count; i++) {
             put_rows(json, NULL, desc->values + i * 9, 3, 3);
         }
         kerf_json_close_array(json);
-        break;
-    case KERF_GROUP: break;
+    } else if (shape.values_each > 0) {
+        put_rows(json, shape.name, desc->values, desc->count, shape.values_each);
     }
 }
 
@@ -255,8 +252,8 @@ static void put_entity(scene_writer *w, const kerf_entity *entity, bool is_world
     close_object(w);
 }
 
-void kerf_scene_file_write_in_units(const kerf_document *document, const kerf_materials *materials,
-                                    double units_per_metre, kerf_buffer *out)
+void kerf_scene_file_write(const kerf_document *document, const kerf_materials *materials,
+                           double units_per_metre, kerf_buffer *out)
 {
     scene_writer w = {.materials = materials, .out = out, .units_per_metre = units_per_metre};
     const kerf_entity *world = kerf_document_world(document);
@@ -280,10 +277,4 @@ void kerf_scene_file_write_in_units(const kerf_document *document, const kerf_ma
     }
     close_object(&w);
     kerf_buffer_add_text(out, "\n");
-}
-
-void kerf_scene_file_write(const kerf_document *document, const kerf_materials *materials,
-                           kerf_buffer *out)
-{
-    kerf_scene_file_write_in_units(document, materials, 0, out);
 }

@@ -1,5 +1,6 @@
 #include "level/worlds/build.h"
 
+#include "base/assert.h"
 #include "base/system.h"
 #include "csg/shapes/shapes.h"
 
@@ -10,6 +11,7 @@ enum { BRUSHES_PER_REPORT = 256, NANOSECONDS_PER_REPORT = 100000000 };
 
 bool kerf_item_lives_in(const kerf_item *item, kerf_contents contents)
 {
+    KERF_ASSERT(item->parent);
     while (item->parent->parent) {
         item = item->parent;
     }
@@ -24,7 +26,7 @@ const char *kerf_item_name(const kerf_document *document, const kerf_item *item,
     const char *kind = item->desc.shape == KERF_GROUP ? "group" : "brush";
     if (item->id) {
         snprintf(name, KERF_ITEM_NAME_SIZE, "%s \"%.64s\"", kind, item->id);
-    } else if (item->serial > 0) {
+    } else if (item->serial > 0 && document->reading.is_for_journal) {
         snprintf(name, KERF_ITEM_NAME_SIZE, "%s %u", kind, item->serial);
     } else if (!item->parent || (document->is_map && item->line > 0)) {
         snprintf(name, KERF_ITEM_NAME_SIZE, "the %s", kind);
@@ -71,12 +73,35 @@ bool kerf_build_accepts(const kerf_build *build, const kerf_item *item, kerf_sta
     }
 }
 
-bool kerf_check_brush_desc(kerf_context *context, const kerf_brush_desc *desc)
+static bool is_known(const kerf_materials *materials, uint32_t material)
 {
-    kerf_status status = kerf_desc_check(desc);
-    return status == KERF_OK ||
-           KERF_FAIL(context, status, 0, "the brush's description is refused: %s",
-                     kerf_status_text(status));
+    const uint32_t known_bits = KERF_MATERIAL_NAME | KERF_MATERIAL_TEXELS | KERF_MATERIAL_MEANING;
+    return !(material & ~known_bits) && kerf_material_index(material) <= materials->names.count;
+}
+
+bool kerf_check_brush_desc(kerf_context *context, const kerf_materials *materials,
+                           const kerf_level_brush_desc *desc)
+{
+    if (!kerf_is_given(context, desc)) {
+        return false;
+    }
+    kerf_status status = kerf_desc_check(&desc->brush);
+    if (status != KERF_OK) {
+        return KERF_FAIL(context, status, 0, "the brush's description is refused: %s",
+                         kerf_status_text(status));
+    }
+    if ((unsigned)desc->contents >= KERF_CONTENTS_COUNT) {
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0,
+                         "the brush's contents are no kerf_contents");
+    }
+    bool are_known = is_known(materials, desc->brush.material);
+    for (uint32_t i = 0; i < desc->brush.side_count; i++) {
+        are_known &= is_known(materials, desc->brush.sides[i].material);
+    }
+    return are_known ||
+           KERF_FAIL(context, KERF_BAD_ARGUMENT, 0,
+                     "a material number is not this level's: take one from a triangle, a hit or "
+                     "kerf_level_add_material");
 }
 
 void kerf_build_drop_refused(const kerf_build *build, kerf_item *group)
@@ -153,6 +178,9 @@ static bool insert_children(kerf_build *build, kerf_item *group, kerf_contents c
 bool kerf_build_insert(kerf_build *build, kerf_item *item, kerf_contents contents,
                        kerf_brush before)
 {
+    KERF_ASSERT(kerf_entity_of(item)->worlds[contents]);
+    KERF_ASSERT(!kerf_item_is_built(item, contents));
+    KERF_ASSERT(!item->parent->parent || kerf_item_is_built(item->parent, contents));
     const kerf_place place = {item->parent->brushes[contents], before};
     kerf_brush brush;
     kerf_status status =
@@ -185,6 +213,7 @@ void kerf_item_unbuild(kerf_item *item, kerf_contents contents)
 
 bool kerf_build_open_world(kerf_build *build, kerf_entity *entity, kerf_contents contents)
 {
+    KERF_ASSERT(!entity->worlds[contents]);
     kerf_context *context = build->context;
     const kerf_world_options options = {.grid = build->document->grid,
                                         .allocator = *context->allocator,

@@ -1,6 +1,12 @@
+/* An item can be in several of its entity's worlds, and an edit must change all of them or none. So
+ * the new item is built beside the old one, and only then is the old one taken out, which cannot
+ * fail. An edit that keeps to one world is a single call of the kernel instead. */
 #include "level/worlds/edit.h"
 
+#include "base/assert.h"
+#include "level/document/index.h"
 #include "level/worlds/build.h"
+#include "level/worlds/direct_edits.h"
 
 static void set_lines(kerf_item *item, uint32_t line)
 {
@@ -107,7 +113,7 @@ static bool build_in_place_of(kerf_build *build, kerf_item *fresh, kerf_item *ol
 static void discard(kerf_context *context, kerf_document *document, kerf_item *item)
 {
     unbuild(item);
-    kerf_document_forget_ids(document, item);
+    kerf_document_forget(document, item);
     kerf_item_destroy(context->allocator, item);
 }
 
@@ -120,11 +126,12 @@ static bool exchange(kerf_build *build, kerf_document *document, const kerf_edit
         old && old->parent == edit->parent && edit->index > kerf_link_index(&old->link);
     kerf_item_attach(edit->parent, fresh, edit->index + is_after_old);
     if (old) {
-        kerf_document_forget_ids(document, old);
-        fresh->handle = old->handle;
+        kerf_document_forget(document, old);
+        fresh->serial = old->serial;
     }
+    uint32_t next_serial = document->next_serial;
     bool ok =
-        kerf_document_add_ids(build->context, document, fresh) &&
+        kerf_document_enter(build->context, document, fresh) &&
         (old && !is_move ? build_in_place_of(build, fresh, old) : build_everywhere(build, fresh));
     if (ok && !is_move && !edit->is_verbatim) {
         set_lines(fresh, 0);
@@ -132,12 +139,13 @@ static bool exchange(kerf_build *build, kerf_document *document, const kerf_edit
     }
     if (!ok) {
         discard(build->context, document, fresh);
+        document->next_serial = next_serial;
     }
     if (old && ok) {
         discard(build->context, document, old);
     } else if (old) {
         /* The table held these a moment ago, so it has room for them. */
-        kerf_document_add_ids(build->context, document, old);
+        kerf_document_enter(build->context, document, old);
     }
     return ok;
 }
@@ -152,9 +160,9 @@ static bool move(kerf_build *build, kerf_document *document, kerf_edit edit)
     kerf_contents contents;
     kerf_world *world = same_entity ? only_world(item, built_in(item), &contents) : NULL;
     if (world) {
-        const kerf_place place = {edit.parent->brushes[contents], successor(item, contents)};
+        const kerf_place target = {edit.parent->brushes[contents], successor(item, contents)};
         if (kerf_build_accepts(build, item,
-                               kerf_brush_move(world, item->brushes[contents], &place))) {
+                               kerf_brush_move(world, item->brushes[contents], &target))) {
             return true;
         }
     }
@@ -167,7 +175,7 @@ static bool move(kerf_build *build, kerf_document *document, kerf_edit edit)
 /* Where the kernel can change the group alone, its children step aside and are not built again. */
 static bool regroup(kerf_build *build, kerf_document *document, const kerf_edit *edit)
 {
-    kerf_item *old = edit->old, *fresh = edit->fresh, aside = {0};
+    kerf_item *old = edit->old, *fresh = edit->fresh, aside = {.desc.shape = KERF_GROUP};
     kerf_contents contents;
     bool stays = (old->desc.op == KERF_ADD) == (fresh->desc.op == KERF_ADD) &&
                  old->contents == fresh->contents && only_world(old, built_in(old), &contents);
@@ -182,7 +190,7 @@ static bool regroup(kerf_build *build, kerf_document *document, const kerf_edit 
     return ok;
 }
 
-bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit edit)
+static bool place(kerf_context *context, kerf_document *document, kerf_edit edit)
 {
     kerf_build build = {.context = context, .document = document};
     if (!edit.parent) {
@@ -197,12 +205,31 @@ bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit e
                : exchange(&build, document, &edit, false);
 }
 
-bool kerf_edit_apply(kerf_context *context, kerf_document *document, kerf_edit edit)
+/* Only the entities that it touches are looked at, so an edit costs no more in a large level. */
+bool kerf_edit_make(kerf_context *context, kerf_document *document, kerf_edit edit)
+{
+    KERF_ASSERT(edit.old || (edit.fresh && edit.parent));
+    KERF_ASSERT(!edit.old || edit.old->parent);
+    KERF_ASSERT(!edit.fresh || !edit.fresh->parent);
+    kerf_entity *from = kerf_entity_of(edit.old ? edit.old : edit.parent);
+    kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : from;
+    if (!kerf_check_entity_unedited(context, from, "edited") ||
+        !kerf_check_entity_unedited(context, to, "edited")) {
+        kerf_item_destroy(context->allocator, edit.fresh);
+        return false;
+    }
+    bool ok = place(context, document, edit);
+    kerf_note_entity_worlds(from);
+    kerf_note_entity_worlds(to);
+    return ok;
+}
+
+bool kerf_edit_and_update(kerf_context *context, kerf_document *document, kerf_edit edit)
 {
     kerf_build build = {.context = context, .document = document};
     const kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
     const kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
-    return kerf_edit_place(context, document, edit) &&
+    return kerf_edit_make(context, document, edit) &&
            (!from || kerf_build_update_entity(&build, from)) &&
            (!to || to == from || kerf_build_update_entity(&build, to));
 }

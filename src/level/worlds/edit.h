@@ -14,10 +14,11 @@ typedef struct kerf_edit {
     bool is_verbatim;
 } kerf_edit;
 
-/* Changes the document and its worlds, or neither. Either way `fresh` is no longer the caller's. */
-bool kerf_edit_place(kerf_context *context, kerf_document *document, kerf_edit edit);
+/* Changes the document and its worlds, or neither. Either way `fresh` is no longer the caller's.
+ * It refuses an entity whose worlds were edited directly. The meshes wait for an update. */
+bool kerf_edit_make(kerf_context *context, kerf_document *document, kerf_edit edit);
 
-/* The same, and then updates the meshes. */
-bool kerf_edit_apply(kerf_context *context, kerf_document *document, kerf_edit edit);
+/* The same, and then it updates the meshes of the entities that it touched. */
+bool kerf_edit_and_update(kerf_context *context, kerf_document *document, kerf_edit edit);
 
 #endif

@@ -1,6 +1,11 @@
+/* Finds what two documents have in common, as a diff of two trees does.
+ *
+ * Each item gets a hash of itself and all that it holds. Within two groups that match, children
+ * with equal hashes are compared and matched. The kernel's result depends on the order, so only the
+ * largest set of matches that are in the same order in both groups is kept. */
 #include "level/worlds/reload.h"
 
-#include "csg/shapes/shapes.h"
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -80,6 +85,8 @@ static void hash_item(kerf_item *item)
 
 static void make_matches(kerf_item *a, kerf_item *b)
 {
+    KERF_ASSERT(a != b);
+    KERF_ASSERT(a->desc.shape == b->desc.shape);
     a->match = b;
     b->match = a;
 }

@@ -2,6 +2,8 @@
  * out cannot fail. */
 #include "level/worlds/reload.h"
 
+#include "base/assert.h"
+
 #include <string.h>
 
 static bool has_built_match(const kerf_item *item, kerf_contents contents)
@@ -90,6 +92,7 @@ static void withdraw(const kerf_document *document)
 
 bool kerf_take_over_worlds(kerf_build *build, kerf_document *old, kerf_document *fresh)
 {
+    KERF_ASSERT(build->document == fresh);
     bool ok = true;
     KERF_EACH_ENTITY(entity, fresh)
     {

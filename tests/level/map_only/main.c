@@ -11,10 +11,14 @@ static kerf_status cut_last_entity(kerf_level *level)
     kerf_level_brush_desc hole = {
         .brush = {.op = KERF_SUBTRACT, .size = {8, 64, 8}, .transform.position = {0, 0, 32}}};
     kerf_entity_info entity;
-    kerf_look look;
     kerf_status status = kerf_level_describe_entity(level, place.entity, &entity);
-    status = status ? status : kerf_level_look(level, &(kerf_look_query){0}, &look);
-    status = status ? status : kerf_level_add_material(level, "splinters", &hole.brush.material);
+    const kerf_look_query face = {.name = kerf_level_name_hints(level, "splinters"),
+                                  .entity = &entity};
+    if (status != KERF_OK || kerf_look_of(&face).mode != KERF_OPAQUE ||
+        !kerf_level_child(level, entity.root, 0).serial) {
+        return KERF_BAD_FILE;
+    }
+    status = kerf_level_add_material(level, "splinters", &hole.brush.material);
     status = status ? status : kerf_level_insert(level, &hole, &place, NULL, NULL);
     status = status ? status : kerf_level_update(level);
     return status ? status : kerf_level_check(level, NULL);

@@ -1,5 +1,6 @@
-#include "level/export/asset.h"
+#include "level/export/make_asset.h"
 
+#include "base/assert.h"
 #include "base/vector.h"
 #include "level/document/classes.h"
 #include "level/export/materials.h"
@@ -96,11 +97,11 @@ static bool gather_triangle(asset_maker *m, const kerf_vertex *vertices, const u
     return kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->triangles, added));
 }
 
-/* `material` has its hints. */
-static bool find_surface(asset_maker *m, uint32_t material, surface *found)
+static bool find_surface(asset_maker *m, kerf_look_query face, surface *found)
 {
-    *found = (surface){kerf_materials_get(m->materials, material).name, .material = material};
-    return kerf_material_table_look(&m->table, material, m->opacity, &found->look);
+    *found =
+        (surface){kerf_materials_get(m->materials, face.material).name, .material = face.material};
+    return kerf_material_table_look(&m->table, face, m->opacity, &found->look);
 }
 
 static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_contents contents)
@@ -109,12 +110,13 @@ static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_content
         entity->worlds[contents] ? kerf_world_mesh(entity->worlds[contents]) : NULL;
     bool ok = true;
     for (uint32_t i = 0; ok && mesh && i < mesh->triangle_count; i++) {
-        uint32_t material = mesh->triangles[i].material | kerf_look_hints(contents);
+        uint32_t material = mesh->triangles[i].material;
         bool is_volume = contents == KERF_TRIGGER;
         surface on = {0};
         if (!kerf_brush_is_none(mesh->triangles[i].brush) &&
             (is_volume || !(material & KERF_MATERIAL_HIDDEN))) {
-            ok = (is_volume || find_surface(m, material, &on)) &&
+            ok = (is_volume ||
+                  find_surface(m, (kerf_look_query){material, .contents = contents}, &on)) &&
                  gather_triangle(m, mesh->vertices, &mesh->indices[3 * i], on);
         }
     }
@@ -128,7 +130,8 @@ static bool gather_curves(asset_maker *m, const kerf_entity *entity)
         const kerf_curve *curve = &entity->curves.items[i];
         bool is_drawn = !(curve->material & KERF_MATERIAL_HIDDEN);
         surface on = {0};
-        ok = ok && (!is_drawn || find_surface(m, curve->material | KERF_LOOK_BY_IMAGE, &on));
+        ok = ok && (!is_drawn ||
+                    find_surface(m, (kerf_look_query){curve->material, .is_curve = true}, &on));
         for (uint32_t at = 0; ok && is_drawn && at < curve->indices.count; at += 3) {
             ok = gather_triangle(m, curve->vertices.items, &curve->indices.items[at], on);
         }
@@ -435,6 +438,7 @@ static bool find_targets(asset_maker *m, const kerf_document *document)
 
 static bool add_entity(asset_maker *m, const kerf_entity *entity, bool is_world)
 {
+    KERF_ASSERT(m->triangles.count == 0);
     kerf_asset_node *node = add_node(m, name_of(entity, is_world), "");
     if (!node) {
         return false;

@@ -2,6 +2,7 @@
 #include "desk.h"
 
 #include "base/system.h"
+#include "text/lookup.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -102,7 +103,7 @@ static void a_journal_cut_at_any_byte_gives_the_whole_steps(void **state)
     const char *states[3];
     select_only(of, "door");
     for (int i = 1; i < 3; i++) {
-        assert_true(drag_by(of, GRIP_MOVE, 0, 1, 0, 0));
+        assert_true(drag_by(of, DRAG_MOVE, 0, 1, 0, 0));
         states[i] = text_of(of);
     }
     assert_int_equal(journal_count_left(&plain, "a.json"), 0); /* its editor is alive */
@@ -206,7 +207,7 @@ static void a_journal_past_its_limit_is_refused_unread(void **state)
     write_file("a.json.journal", "{");
     assert_int_equal(truncate("a.json.journal", (off_t)INT32_MAX + 1), 0);
     assert_false(desk_open(&d, *state, (editor_options){.path = "a.json"}, true));
-    assert_contains(d.error.cause, "past the limit of 2 GiB");
+    assert_contains(d.error.cause, "past the limit of 2048 MiB");
     desk_close(&d);
 }
 
@@ -215,9 +216,9 @@ static void the_journal_follows_a_save_under_another_name(void **state)
     desk d, rival;
     editor *of = desk_with(&d, *state, ROOM);
     select_only(of, "door");
-    assert_true(drag_by(of, GRIP_RESIZE, 1, 1, 0, 0));
+    assert_true(drag_by(of, DRAG_RESIZE, 1, 1, 0, 0));
     assert_true(editor_save(of, "b.map"));
-    assert_true(drag_by(of, GRIP_RESIZE, 1, 1, 0, 0));
+    assert_true(drag_by(of, DRAG_RESIZE, 1, 1, 0, 0));
     wait_for_requests(of);
     assert_false(editor_is_saved(of));
     assert_int_equal(kerf_file_stamp("a.json.journal"), 0);
@@ -228,7 +229,7 @@ static void the_journal_follows_a_save_under_another_name(void **state)
     assert_near(measures_of(rival.editor).volume, 14 * 32 * 32 * 32, 1e-6);
     editor_select(rival.editor, 2, true);
     assert_true(editor_delete(rival.editor));
-    assert_contains(rival.editor->peril, "another Builder has it");
+    assert_contains(rival.editor->journal_trouble, "another Builder has it");
     desk_close(&rival);
     desk_close(&d);
     assert_true(desk_open(&d, *state, (editor_options){.path = "b.map"}, true));
@@ -240,7 +241,7 @@ static void a_failed_save_says_why_and_keeps_the_work(void **state)
 {
     desk d;
     editor *of = desk_with(&d, *state, ROOM);
-    editor_select_children(of, editor_world(of));
+    editor_select_children(of, WORLD_ROOT);
     assert_true(editor_group(of));
     assert_true(editor_save(of, "b.map"));
     wait_for_requests(of);
@@ -264,12 +265,13 @@ static void a_warning_leads_to_its_brushes(void **state)
     desk d;
     editor *of = desk_with(&d, *state, ROOM);
     select_only(of, "door");
-    assert_true(drag_by(of, GRIP_FACE, 2, -0.5000625, 0, 0));
+    assert_true(drag_by(of, DRAG_FACE, 2, -0.5000625, 0, 0));
     assert_false(editor_check(of));
     wait_for_requests(of);
     assert_true(editor_check(of));
-    assert_int_equal(of->sheets.count, 1);
-    assert_int_equal(of->sheets.items[0].serials[0] + of->sheets.items[0].serials[1], 2 + 3);
+    assert_int_equal(of->warnings.count, 1);
+    assert_int_equal(
+        of->warnings.items[0].brushes[0].serial + of->warnings.items[0].brushes[1].serial, 2 + 3);
     desk_close(&d);
 }
 
@@ -317,7 +319,7 @@ static void the_journal_stays_put_if_its_new_name_is_taken(void **state)
     wait_for_requests(of);
     select_only(of, "wall");
     assert_true(editor_duplicate(of, (const double[3]){0, 5, 0}));
-    assert_contains(of->peril, "unsaved edits of another");
+    assert_contains(of->journal_trouble, "unsaved edits of another");
     desk_close(&d);
     assert_int_equal(stat("a.json.journal", &facts), 0);
     assert_int_equal(facts.st_mode & 077, 0);
@@ -370,7 +372,7 @@ static void a_map_comes_back_as_it_was_shown(void **state)
     editor_select(of, WATER, true);
     assert_true(editor_set_op(of, KERF_SUBTRACT));
     assert_true(editor_set_op(of, KERF_ADD));
-    assert_int_equal(editor_item(of, WATER)->contents, KERF_LIQUID);
+    assert_int_equal(editor_item(of, WATER).desc.contents, KERF_LIQUID);
     assert_map_comes_back(&d, *state);
 }
 
@@ -380,7 +382,7 @@ static void a_group_takes_in_only_its_own_contents(void **state)
     editor *of = desk_with_entities(&d, *state);
     editor_select(of, STONE, true);
     assert_true(editor_group(of));
-    uint32_t group = editor_chosen(of)->serial;
+    uint32_t group = editor_only_selected(of).serial;
     editor_select_none(of);
     editor_select(of, WATER, true);
     assert_false(editor_reparent(of, group, 0));

@@ -1,16 +1,10 @@
-/* Kerf's own format: see docs/formats.md. */
-#ifndef KERF_LEVEL_SCENE_H
-#define KERF_LEVEL_SCENE_H
+/* Reads one brush or group in the form that scenes, edit streams and journals share. See
+ * docs/formats.md. */
+#ifndef KERF_LEVEL_SCENE_BRUSH_H
+#define KERF_LEVEL_SCENE_BRUSH_H
 
 #include "level/document/document.h"
 #include "text/json.h"
-
-/* In the order of kerf_op, kerf_contents and kerf_shape. Each ends with NULL. */
-extern const char *const kerf_op_names[], *const kerf_contents_names[], *const kerf_shape_names[];
-
-/* Fills a document that has only its empty static world. */
-bool kerf_scene_file_read(kerf_context *context, const kerf_bytes *text, kerf_materials *materials,
-                          kerf_document *document);
 
 /* Reads a brush or a group that is to go in `parent`, but leaves it out of there. If it gives no id
  * of its own it takes `id`, which may be NULL. */
@@ -29,12 +23,5 @@ extern const uint32_t kerf_material_key_flags[KERF_MATERIAL_KEY_COUNT];
 bool kerf_scene_file_read_material(kerf_context *context, kerf_materials *materials,
                                    const kerf_json *const members[KERF_MATERIAL_KEY_COUNT],
                                    uint32_t *material);
-
-/* Puts one brush, or a group as if it were empty. */
-void kerf_scene_file_put_brush(kerf_json_writer *json, const char *key,
-                               const kerf_materials *materials, const kerf_item *item);
-
-void kerf_scene_file_write(const kerf_document *document, const kerf_materials *materials,
-                           kerf_buffer *out);
 
 #endif

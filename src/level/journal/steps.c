@@ -1,0 +1,130 @@
+#include "level/journal/steps.h"
+
+#include "level/scene/brush.h"
+#include "level/scene/write.h"
+
+#include <string.h>
+
+static const char *const change_keys[] = {"item", "parent", "at", "brush", "source", "line", NULL};
+enum { ITEM, PARENT, AT, BRUSH, SOURCE, LINE, KEY_COUNT };
+
+/* ---- Writing ---- */
+
+static void put_change(kerf_json_writer *json, const kerf_materials *materials,
+                       const kerf_change *change)
+{
+    const kerf_item item = change->desc ? kerf_item_described(change->desc) : (kerf_item){0};
+    const uint32_t numbers[KEY_COUNT] = {[ITEM] = change->serial,
+                                         [PARENT] = change->parent,
+                                         [AT] = change->index,
+                                         [SOURCE] = item.source,
+                                         [LINE] = item.line};
+    kerf_json_open_object(json, NULL);
+    for (int key = 0; key < KEY_COUNT; key++) {
+        if (numbers[key] > 0) {
+            kerf_json_put_count(json, change_keys[key], numbers[key]);
+        }
+    }
+    if (change->desc) {
+        kerf_scene_file_put_brush(json, change_keys[BRUSH], materials, &item);
+    }
+    kerf_json_close_object(json);
+}
+
+void kerf_steps_write(const kerf_materials *materials, const kerf_change *changes, uint32_t count,
+                      kerf_buffer *out)
+{
+    kerf_json_writer json;
+    kerf_json_writer_begin(&json, out);
+    json.keeps_bytes = true;
+    kerf_json_open_array(&json, NULL);
+    for (uint32_t i = 0; i < count; i++) {
+        put_change(&json, materials, &changes[i]);
+    }
+    kerf_json_close_array(&json);
+    kerf_json_writer_end(&json);
+    kerf_buffer_add_text(out, "\n");
+}
+
+/* ---- Reading ---- */
+
+static bool replay_change(kerf_context *context, const kerf_step_target *target,
+                          const kerf_json *object)
+{
+    const kerf_json *members[KEY_COUNT];
+    uint32_t numbers[KEY_COUNT] = {0};
+    bool ok = kerf_json_members(context, object, "a change", change_keys, members);
+    for (int key = 0; ok && key < KEY_COUNT; key++) {
+        ok = key == BRUSH || !members[key] ||
+             kerf_json_whole(context, members[key], 0, UINT32_MAX, &numbers[key]);
+    }
+    kerf_change change = {numbers[ITEM], numbers[PARENT], numbers[AT], NULL};
+    kerf_level_brush_desc desc;
+    kerf_item *brush = NULL;
+    if (ok && members[BRUSH]) {
+        brush = kerf_scene_file_read_brush(context, target->materials, members[BRUSH],
+                                           &kerf_document_world(target->document)->root, NULL);
+        ok = brush != NULL;
+    }
+    if (brush) {
+        desc = kerf_item_describe(brush);
+        desc.source = numbers[SOURCE];
+        desc.line = numbers[LINE];
+        change.desc = &desc;
+    }
+    ok = ok &&
+         ((!(brush && brush->children.top) && kerf_change_fits(target->document, &change)) ||
+          KERF_BAD(context, object->line, "the change does not fit the level")) &&
+         kerf_change_make(context, target->document, &change) &&
+         (!target->on_change || target->on_change(target->user, &change));
+    kerf_item_destroy(context->allocator, brush);
+    return ok;
+}
+
+static bool replay_line(kerf_context *context, const kerf_step_target *target, const char *text,
+                        size_t size, uint32_t line)
+{
+    kerf_json_tree tree;
+    bool ok = kerf_json_parse_bytes(context, text, size, line, &tree) &&
+              kerf_json_expect(context, tree.root, KERF_JSON_ARRAY);
+    for (const kerf_json *change = ok ? tree.root->first : NULL; ok && change;
+         change = change->next) {
+        ok = replay_change(context, target, change);
+    }
+    kerf_json_release(context->allocator, &tree);
+    return ok;
+}
+
+static bool is_blank(const char *line, const char *end)
+{
+    while (line < end && (*line == ' ' || *line == '\t')) {
+        line++;
+    }
+    return line == end;
+}
+
+bool kerf_steps_replay(kerf_context *context, const kerf_step_target *target, const char *text,
+                       size_t size, uint32_t line)
+{
+    bool ok = true;
+    for (const char *end; ok && size > 0 && (end = memchr(text, '\n', size)); line++) {
+        ok = is_blank(text, end) || replay_line(context, target, text, (size_t)(end - text), line);
+        if (!ok && context->error) {
+            context->error->line = line;
+        }
+        size -= (size_t)(end - text) + 1;
+        text = end + 1;
+    }
+    return ok;
+}
+
+uint32_t kerf_steps_count_unsaved(const char *text, size_t size)
+{
+    uint32_t count = 0;
+    for (const char *end; size > 0 && (end = memchr(text, '\n', size)); text = end + 1) {
+        bool marks_a_save = end == text + 2 && memcmp(text, "[]", 2) == 0;
+        count = marks_a_save ? 0 : count + !is_blank(text, end);
+        size -= (size_t)(end - text) + 1;
+    }
+    return count;
+}

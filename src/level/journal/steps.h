@@ -1,0 +1,28 @@
+/* A journal's steps: each is a line of JSON that lists changes. See docs/saving.md. */
+#ifndef KERF_LEVEL_JOURNAL_STEPS_H
+#define KERF_LEVEL_JOURNAL_STEPS_H
+
+#include "level/editing/change.h"
+#include "text/text.h"
+
+/* Adds the line and its end. A lack of memory sticks to the buffer. */
+void kerf_steps_write(const kerf_materials *materials, const kerf_change *changes, uint32_t count,
+                      kerf_buffer *out);
+
+/* What steps are made to. */
+typedef struct kerf_step_target {
+    kerf_document *document;
+    kerf_materials *materials;
+    /* If it is set, it is called after each change, and the steps stop when it fails. */
+    bool (*on_change)(void *user, const kerf_change *made);
+    void *user;
+} kerf_step_target;
+
+/* Makes the steps of whole lines, the first of which is `line`. */
+bool kerf_steps_replay(kerf_context *context, const kerf_step_target *target, const char *text,
+                       size_t size, uint32_t line);
+
+/* Of whole lines: how many steps follow the last one that has no changes. */
+uint32_t kerf_steps_count_unsaved(const char *text, size_t size);
+
+#endif

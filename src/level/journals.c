@@ -1,0 +1,161 @@
+/* The public calls for journals. Their format is in journal/. */
+#include "base/float_mode.h"
+#include "level/journal/upgrade.h"
+#include "level/load.h"
+#include "level/worlds/build.h"
+
+static kerf_step_target target_of(kerf_level *level)
+{
+    return (kerf_step_target){&level->document, .materials = &level->materials};
+}
+
+/* ---- Writing ---- */
+
+static kerf_status start(kerf_level *level, const kerf_file *file, kerf_file *text,
+                         kerf_message *error)
+{
+    kerf_context context = kerf_context_begin(&level->options, NULL, error);
+    kerf_load_request request = {.reading.is_for_journal = true};
+    kerf_bytes source = {0};
+    if (kerf_is_given(&context, text) && kerf_begin_file(&context, file) &&
+        kerf_path_is_map(&context, file->path, &request.is_map) &&
+        kerf_read_file_text(&context, file, &source) &&
+        kerf_level_load_copy(&context, level, source.items, source.count, request)) {
+        kerf_buffer head = {.allocator = context.allocator};
+        kerf_journal_write_head(&level->document, source.items, source.count, &head);
+        kerf_level_lend(&context, level, &head, NULL, text);
+    }
+    KERF_RELEASE(context.allocator, &source);
+    return context.status;
+}
+
+kerf_status kerf_journal_start(kerf_level *level, const kerf_file *file, kerf_file *text,
+                               kerf_message *error)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, start(level, file, text, error));
+}
+
+static kerf_status write_step(kerf_level *level, const kerf_change *changes, uint32_t count,
+                              kerf_file *text)
+{
+    kerf_context context = kerf_context_begin(&level->options, NULL, NULL);
+    bool ok = kerf_is_given(&context, text && (changes || count == 0));
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok =
+            !changes[i].desc || kerf_check_brush_desc(&context, &level->materials, changes[i].desc);
+    }
+    if (ok) {
+        kerf_buffer line = {.allocator = context.allocator};
+        kerf_steps_write(&level->materials, changes, count, &line);
+        kerf_level_lend(&context, level, &line, NULL, text);
+    }
+    return context.status;
+}
+
+kerf_status kerf_journal_step(kerf_level *level, const kerf_change *changes, uint32_t count,
+                              kerf_file *text)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, write_step(level, changes, count, text));
+}
+
+/* ---- Reading ---- */
+
+static bool load_level_of(kerf_context *context, kerf_level *level, const kerf_journal_parts *parts,
+                          bool is_literal)
+{
+    const kerf_load_request request = {parts->is_map,
+                                       {.is_for_journal = true, .is_literal = is_literal},
+                                       .known_maps = &parts->external_maps};
+    return kerf_level_load_copy(context, level, parts->text.bytes.items + parts->level.first,
+                                parts->level.count, request);
+}
+
+/* Makes the steps, and then the parts' text is a journal of today's version. */
+static bool upgrade(kerf_context *context, kerf_level *level, kerf_journal_parts *parts)
+{
+    kerf_level_options options = kerf_quiet_options(context);
+    options.materials = level->options.materials;
+    kerf_context quiet = kerf_context_begin(&options, level->path, context->error);
+    kerf_buffer text = {.allocator = context->allocator};
+    kerf_level *literal = NULL;
+    bool ok = kerf_succeeded(&quiet, kerf_level_create(&options, &literal)) &&
+              kerf_materials_extend(&quiet, &literal->materials, &level->materials) &&
+              load_level_of(&quiet, literal, parts, true);
+    context->status = quiet.status;
+    kerf_journal_write_head(&level->document, parts->text.bytes.items + parts->level.first,
+                            parts->level.count, &text);
+    ok = ok && kerf_journal_upgrade(context, parts, target_of(literal), target_of(level), &text);
+    kerf_level_destroy(literal);
+    kerf_buffer_release(&parts->text);
+    parts->text = text;
+    return ok;
+}
+
+static kerf_status recover(kerf_level *level, const char *level_path, const kerf_file *journal,
+                           kerf_file *text, kerf_message *error)
+{
+    kerf_context context = kerf_context_begin(&level->options, NULL, error);
+    const kerf_step_target target = target_of(level);
+    kerf_journal_parts parts;
+    bool ok = kerf_journal_parse(&context, journal, &parts) &&
+              (parts.steps.first > 0 || KERF_BAD(&context, 0, "it ends before its first step")) &&
+              kerf_begin_file(&context, &(kerf_file){.path = level_path}) &&
+              load_level_of(&context, level, &parts, false);
+    if (ok) {
+        context.file = journal->path;
+        ok = parts.needs_upgrade
+                 ? upgrade(&context, level, &parts)
+                 : kerf_steps_replay(&context, &target, parts.text.bytes.items + parts.steps.first,
+                                     parts.steps.count, parts.first_step_line);
+    }
+    if (ok && kerf_level_begin(level, error, &context) && text) {
+        kerf_level_lend(&context, level, &parts.text, NULL, text);
+    }
+    kerf_journal_parts_release(&parts);
+    return context.status;
+}
+
+kerf_status kerf_journal_recover(kerf_level *level, const char *level_path,
+                                 const kerf_file *journal, kerf_file *text, kerf_message *error)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
+                                      recover(level, level_path, journal, text, error));
+}
+
+static kerf_status replay(kerf_level *level, const char *steps, size_t size, kerf_message *error)
+{
+    kerf_context context = kerf_context_begin(&level->options, level->path, error);
+    const kerf_step_target target = target_of(level);
+    if (kerf_is_given(&context, steps || size == 0) &&
+        (size == 0 || steps[size - 1] == '\n' ||
+         KERF_BAD(&context, 0, "the last step has no line end"))) {
+        kerf_steps_replay(&context, &target, steps, size, 1);
+    }
+    return context.status;
+}
+
+kerf_status kerf_journal_replay(kerf_level *level, const char *steps, size_t size,
+                                kerf_message *error)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replay(level, steps, size, error));
+}
+
+static kerf_status count_unsaved(const kerf_allocator *allocator, const kerf_file *journal,
+                                 uint32_t *count)
+{
+    const kerf_level_options options = {.allocator = allocator ? *allocator : (kerf_allocator){0}};
+    kerf_context context = kerf_context_begin(&options, NULL, NULL);
+    kerf_journal_parts parts;
+    if (kerf_journal_parse(&context, journal, &parts) && kerf_is_given(&context, count)) {
+        *count =
+            kerf_steps_count_unsaved(parts.text.bytes.items + parts.steps.first, parts.steps.count);
+    }
+    kerf_journal_parts_release(&parts);
+    return context.status;
+}
+
+kerf_status kerf_journal_count_unsaved(const kerf_allocator *allocator, const kerf_file *journal,
+                                       uint32_t *count)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, count_unsaved(allocator, journal, count));
+}
