@@ -1,72 +1,70 @@
-"""The manual's examples: its C compiles, its files are read, and the tutorial runs as it says."""
+"""Every fenced block of the manual is compiled, run, read by Kerf, or compared with real output."""
 
 import os
 import re
-import subprocess
+import shutil
+import tempfile
 from pathlib import Path
 
-from harness import KERF, ROOT, KerfTest, run
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BUILD = Path(os.environ["KERF_BUILD"])
-COMPILE = ["cc", "-std=c11", "-fsyntax-only", "-Wall", "-Werror", "-Wno-unused",
-           f"-I{ROOT}/include", f"-I{Path(__file__).parent}"]
-
-
-def blocks(page):
-    """Each as its language, its text, and the prose before it."""
-    return [(language, text, prose) for prose, language, text
-            in re.findall(r"(.*?)^```(\w*)\n(.*?)^```$", page.read_text(), flags=re.M | re.S)]
+from harness import KerfTest
+from inputs import BUILD, HERE, make_inputs
+from pages import PAGES, blocks_of
+from reader import Reader
+from shortcuts import SHORTCUTS
 
 
-def all_in(language):
-    return [(page, text) for page in PAGES for kind, text, _ in blocks(page) if kind == language]
+def commands_of(page):
+    return "".join(block.text for block in blocks_of(page.read_text()) if block.language == "sh")
 
 
 class Examples(KerfTest):
 
-    def test_the_c_compiles(self):
-        for page, text in all_in("c"):
-            if "int main(" not in text:
-                text = f'#include "surroundings.h"\nvoid fragment(void)\n{{\n{text}}}\n'
-            source = self.folder / "example.c"
-            source.write_text(text)
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory(prefix="kerf-")
+        cls.addClassCleanup(folder.cleanup)
+        cls.inputs = Path(folder.name)
+        make_inputs(cls.inputs)
+
+    def reader_of(self, page):
+        reader = Reader(self.inputs, self.folder / page.stem)
+        if "kerf play" in commands_of(page) and not (BUILD / "kerf-play").exists():
+            self.skipTest("no viewer is built")
+        if "libkerf-io.a" in commands_of(page):
+            shutil.copy(HERE / "load_map.c", reader.folder / "main.c")
+        if "pkg-config" in commands_of(page):
+            if os.environ["KERF_INSTALL"] != "1":
+                self.skipTest("this build cannot be installed")
+            reader.install_kerf()
+        return reader
+
+    def test_every_page_can_be_followed(self):
+        for page in PAGES:
             with self.subTest(page.name):
-                run(*COMPILE, source)
+                self.reader_of(page).follow(page.read_text())
 
-    def test_the_scenes_build(self):
-        scenes = [(page, text) for page, text in all_in("json") if text.startswith('{"kerf": 1')]
-        self.assertGreater(len(scenes), 0)
-        for page, text in scenes:
-            scene = self.folder / "scene.json"
-            scene.write_text(text)
-            with self.subTest(page.name):
-                run(KERF, "build", scene, "-o", self.folder / "scene.obj")
+    def test_every_shortcut_is_needed(self):
+        commands = "".join(map(commands_of, PAGES))
+        for pattern, _ in SHORTCUTS:
+            self.assertRegex(commands, re.compile(pattern, re.M))
 
-    def test_the_tutorial_runs_as_it_says(self):
-        (self.folder / "include").symlink_to(ROOT / "include")
-        (self.folder / "build").symlink_to(BUILD)
-        printed, outputs = None, 0
-        for language, text, prose in blocks(ROOT / "docs/tutorial.md"):
-            if language == "c":
-                (self.folder / re.search(r"Save this as `(.*?)`", prose)[1]).write_text(text)
-            elif language == "text":
-                self.assertEqual(printed, text)
-                outputs += 1
-            elif not text.startswith("make"):
-                done = subprocess.run(["sh", "-ec", text], cwd=self.folder, capture_output=True,
-                                      text=True)
-                self.assertEqual(done.returncode, 0, text + done.stdout + done.stderr)
-                printed = done.stdout
-        self.assertEqual(outputs, 2)
-
-    def test_every_link_leads_somewhere(self):
-        for page in [*PAGES, ROOT / "CHANGELOG.md"]:
-            for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-                target = page.parent / path if path else page
-                with self.subTest(page.name, link=f"{path}#{anchor}"):
-                    self.assertTrue(target.exists())
-                    if anchor:
-                        headings = re.findall(r"^#+ (.*)", target.read_text(), flags=re.M)
-                        self.assertIn(anchor, [re.sub(r"[^\w -]", "", heading.lower())
-                                               .replace(" ", "-") for heading in headings])
+    def test_a_block_that_is_wrong_or_not_exercised_fails(self):
+        mistakes = [
+            ("```\nwords\n```", "nothing exercises"),
+            ("```python\npass\n```", "nothing exercises"),
+            ("- A list\n  ```sh\n  true\n  ```", "not fenced"),
+            ("```json\n{}\n```", "Save this as"),
+            ("Save this as `a.json`:\n\n```json\n{}\n```", "no later command"),
+            ("In this `a.journal`:\n\n```json\n{}\n```", "exit 1"),
+            ("```c\nkerf_nothing();\n```", "kerf_nothing"),
+            ("```sh\nkerf report --wrong\ntrue\n```", "exit 2"),
+            ("```sh\nfalse && true\ntrue\n```", "exit 1"),
+            ("```sh\nmake nothing\n```", "exit 2"),
+            ("```sh\nscripts/fuzz nothing\n```", "exit 1"),
+            ("```text\nwords\n```", "no command prints"),
+            ("```sh\necho one\n```\n```text\ntwo\n```", "it printed"),
+            ("```sh\necho one 2 ms\n```\n```text\ntwo 2 ms\n```", "which lacks"),
+        ]
+        for number, (markdown, message) in enumerate(mistakes):
+            with self.subTest(markdown), self.assertRaisesRegex(AssertionError, message):
+                Reader(self.inputs, self.folder / str(number)).follow(markdown)
