@@ -16,7 +16,8 @@ class Block(NamedTuple):
 
 def blocks_of(markdown):
     """Fails for a fence of any other form, such as an indented one, so that none is overlooked."""
-    found = re.findall(r"(.*?)^```(\w*)\n(.*?)^```$", markdown, flags=re.M | re.S)
+    parts = re.split(r"^```(\w*)\n(.*?)^```$", markdown, flags=re.M | re.S)
+    found = list(zip(parts[0::3], parts[1::3], parts[2::3]))
     fences = re.findall(r"^[ \t>]*(?:```|~~~)", markdown, flags=re.M)
     assert len(fences) == 2 * len(found), "a block is not fenced by ``` at the start of a line"
     return [Block(language, text, file_named_in(prose)) for prose, language, text in found]

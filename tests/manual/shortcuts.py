@@ -8,23 +8,24 @@ import shutil
 
 from inputs import BUILD
 
-# These do not do their real work here. Each comment says why, and what does.
+# These do not do their real work here. Each comment says why, and what else covers them.
 DRY = [
     # It would build all of Kerf again, or write outside the test's folder. CI runs `make test`,
-    # and package_installed and package_archives install and package.
+    # and package_installed and package_archives install and package. `make run` has no other test.
     (r"(?:^|(?<=&& ))(?:sudo )?make\b", r'make -n -C "$ROOT"'),
     # They make builds of their own, and fresh-debian needs root and a network. The tests fuzz_*
     # replay the fuzz targets' inputs, and CI runs `scripts/platforms mips`.
     (r"^scripts/(fuzz|platforms|fresh-debian)\b", r"check_arguments \g<0>"),
-    # They only measure times, for many seconds, and have no smaller form.
+    # They only measure times, at length, and have no smaller form. No other test runs them.
     (r"^(?:kerf record -o \S+ -- )?(build/kerf-(?:ratios|meter-cost))$", r"test -x \1"),
 ]
 
 # These do the same work, but less of it or with nobody at the keyboard.
 SHORTENED = [
-    (r"kerf play \S+", r"\g<0> --headless --frames 2 --size 96x54"),
+    (r"kerf play \S+(?= |$)(?!.*--route)", r"\g<0> --headless --frames 2 --size 96x54"),
+    (r"--route \S+", r"\g<0> --size 96x54"),
     (r"--frames 40\b", "--frames 3"),
-    (r"kerf compare(?=.* --run )", r"\g<0> --runs 2"),
+    (r"kerf compare --vary reuse", r"\g<0> --runs 2"),
     (r"kerf bench(?!.*--(?:scenario|level))", r"\g<0> --scenario single_center_cut"),
     (r"crater_field_2000", "common_box_chain_64"),
     (r"test_csg_soak 1000000", "test_csg_soak 200"),
