@@ -3,7 +3,7 @@
 #include "csg/shapes/frame.h"
 #include "level/map/map.h"
 #include "level/map/place.h"
-#include "level/relative_path.h"
+#include "text/relative_path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -176,7 +176,7 @@ static bool read_external(kerf_context *context, kerf_map_file *file, const char
     return ok;
 }
 
-bool kerf_map_bring_in(kerf_context *context, const kerf_map_file *file, kerf_entity *entity)
+bool kerf_map_import_external(kerf_context *context, const kerf_map_file *file, kerf_entity *entity)
 {
     const char *name = kerf_entity_get(entity, "_external_map");
     const char *class_name = kerf_entity_get(entity, "_external_map_classname");
