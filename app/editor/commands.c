@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static item selected(const editor *ed, uint32_t i)
+static level_item selected(const editor *ed, uint32_t i)
 {
     return editor_item(ed, ed->selection.items[i]);
 }
@@ -78,7 +78,7 @@ static const char *unused_id(const editor *ed, const char *id, char text[KERF_MA
 }
 
 /* With copies of all that it holds. Returns the copy's serial, or 0. */
-static uint32_t insert_copy(editor *ed, item original, uint32_t parent, uint32_t index)
+static uint32_t insert_copy(editor *ed, level_item original, uint32_t parent, uint32_t index)
 {
     char id[KERF_MAX_NAME_BYTES];
     original.desc.id = original.desc.id ? unused_id(ed, original.desc.id, id) : NULL;
@@ -91,7 +91,7 @@ static uint32_t insert_copy(editor *ed, item original, uint32_t parent, uint32_t
 }
 
 /* Gives it the transform that it needs under `parent`, to stand where `motion` takes it. */
-static bool place_under(editor *ed, item *moved, kerf_matrix motion, uint32_t parent)
+static bool place_under(editor *ed, level_item *moved, kerf_matrix motion, uint32_t parent)
 {
     const kerf_matrix in_world = matrix_product(motion, item_to_world(ed->level, moved->serial));
     const kerf_matrix local =
@@ -106,7 +106,7 @@ bool editor_duplicate(editor *ed, const double offset[3])
     bool ok = begin_on_selection(ed, "Duplicate");
     /* Copies of siblings follow the last of them, so that they cut each other as those do. */
     for (uint32_t i = 0, last = 0, index = 0; ok && i < ed->selection.count; i++) {
-        item original = selected(ed, i);
+        level_item original = selected(ed, i);
         if (i == 0 || i > last) {
             last = i;
             while (last + 1 < ed->selection.count &&
@@ -149,11 +149,11 @@ static bool check_mix(editor *ed, bool is_mixed)
 /* It stays where it is in the world. `index` counts once it has moved. */
 static bool move_in_place(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
 {
-    const item old = editor_item(ed, serial), target = editor_item(ed, parent);
+    const level_item old = editor_item(ed, serial), target = editor_item(ed, parent);
     if (old.parent == parent) {
         return index == old.index || editor_move(ed, serial, parent, index);
     }
-    item moved = old;
+    level_item moved = old;
     kerf_level_brush_desc *desc = &moved.desc;
     desc->contents = contents_of(ed, serial);
     if (target.entity.index != old.entity.index) {
@@ -174,7 +174,7 @@ static bool move_in_place(editor *ed, uint32_t serial, uint32_t parent, uint32_t
 
 static bool set_op(editor *ed, uint32_t serial, kerf_op op)
 {
-    item changed = editor_item(ed, serial);
+    level_item changed = editor_item(ed, serial);
     kerf_level_brush_desc *desc = &changed.desc;
     if (desc->brush.op == op) {
         return true;
@@ -192,7 +192,7 @@ static bool describe_group(editor *ed, kerf_level_brush_desc *group)
     bool any_adds = false, all_subtract = true, is_mixed = false, are_siblings = true;
     *group = (kerf_level_brush_desc){.brush.shape = KERF_GROUP};
     for (uint32_t i = 0; i < ed->selection.count; i++) {
-        const item member = selected(ed, i);
+        const level_item member = selected(ed, i);
         if (member.desc.brush.op == KERF_ADD) {
             kerf_contents contents = contents_of(ed, member.serial);
             is_mixed |= any_adds && contents != group->contents;
@@ -215,7 +215,7 @@ bool editor_group(editor *ed)
     uint32_t group = 0;
     bool ok = begin_on_selection(ed, "Group") && describe_group(ed, &desc);
     if (ok) {
-        const item at = selected(ed, desc.brush.op == KERF_ADD ? 0 : ed->selection.count - 1);
+        const level_item at = selected(ed, desc.brush.op == KERF_ADD ? 0 : ed->selection.count - 1);
         group = editor_insert(ed, &desc, at.parent, at.index);
     }
     ok = ok && note(ed, &made, group);
@@ -230,7 +230,7 @@ bool editor_group(editor *ed)
 static bool dissolve(editor *ed, uint32_t serial, serial_array *freed)
 {
     bool ok = true;
-    for (item group = editor_item(ed, serial); ok && group.child_count > 0;
+    for (level_item group = editor_item(ed, serial); ok && group.child_count > 0;
          group = editor_item(ed, serial)) {
         uint32_t member = child_of(ed->level, serial, 0);
         kerf_op own = editor_item(ed, member).desc.brush.op, outer = group.desc.brush.op;
@@ -248,7 +248,7 @@ bool editor_ungroup(editor *ed)
     serial_array freed = {0};
     bool ok = begin_on_selection(ed, "Ungroup");
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
-        const item each = selected(ed, i);
+        const level_item each = selected(ed, i);
         ok = is_group(&each) ? dissolve(ed, each.serial, &freed) : note(ed, &freed, each.serial);
     }
     return end_selecting(ed, ok, &freed);
@@ -258,7 +258,7 @@ bool editor_reorder(editor *ed, int direction)
 {
     bool ok = begin_on_selection(ed, "Reorder");
     for (uint32_t i = 0, count = ed->selection.count; ok && i < count; i++) {
-        const item each = selected(ed, direction > 0 ? count - 1 - i : i);
+        const level_item each = selected(ed, direction > 0 ? count - 1 - i : i);
         uint32_t index = direction > 0 ? each.index + 1 : each.index - 1;
         uint32_t passed = child_of(ed->level, each.parent, index);
         ok = !passed || ed->states.items[passed].is_selected ||
@@ -272,7 +272,7 @@ bool editor_reparent(editor *ed, uint32_t parent, uint32_t index)
     bool ok = begin_on_selection(ed, "Reorder") &&
               (!editor_covers(ed, parent) || EDITOR_REFUSE(ed, "a group cannot move into itself"));
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
-        const item each = selected(ed, i);
+        const level_item each = selected(ed, i);
         index -= each.parent == parent && each.index < index;
         ok = move_in_place(ed, each.serial, parent, index++) && editor_renew_paint(ed, each.serial);
     }
@@ -286,7 +286,7 @@ bool editor_set_op(editor *ed, kerf_op op)
     uint32_t last = editor_item(ed, WORLD_ROOT).child_count - 1;
     bool ok = begin_on_selection(ed, "Change operation");
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
-        const item each = selected(ed, i);
+        const level_item each = selected(ed, i);
         /* A .map's brushes are in no order that its designer chose, so a cutter cuts them all. */
         bool goes_last = each.parent == WORLD_ROOT && kerf_text_matches(ed->path, "%.map") &&
                          each.desc.brush.op == KERF_ADD && op != KERF_ADD;
@@ -301,7 +301,7 @@ bool editor_rename(editor *ed, const char *id)
     if (!begin_on_selection(ed, "Rename")) {
         return editor_end(ed, false);
     }
-    item named = selected(ed, 0);
+    level_item named = selected(ed, 0);
     bool is_same = strcmp(named.desc.id ? named.desc.id : "", id) == 0;
     named.desc.id = *id ? id : NULL;
     return editor_end(ed, is_same || editor_replace(ed, named.serial, &named.desc));

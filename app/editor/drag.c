@@ -203,14 +203,14 @@ bool drag_begin(drag *held, editor *ed, drag_kind kind, uint32_t part)
     static const char *const names[] = {"Move", "Turn", "Resize", "Drag a face"};
     *held = (drag){ed, kind, .part = part};
     editor_begin(ed, names[kind]);
-    const item only = editor_only_selected(ed);
+    const level_item only = editor_only_selected(ed);
     bool ok = (box_of_selection(ed, &held->box) || EDITOR_REFUSE(ed, "no brush is selected")) &&
               (kind != DRAG_FACE || (only.serial && !is_group(&only)) ||
                EDITOR_REFUSE(ed, "select one brush to drag its face")) &&
               kerf_allocated(&ed->context, KERF_RESERVE(ed->context.allocator, &held->originals,
                                                         ed->selection.count));
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
-        const item selected = editor_item(ed, ed->selection.items[i]);
+        const level_item selected = editor_item(ed, ed->selection.items[i]);
         const kerf_level_brush_desc *copy = desc_copy(&ed->context, &selected.desc);
         held->originals.items[held->originals.count++] = (dragged_item){selected.serial, copy};
         ok = copy != NULL;

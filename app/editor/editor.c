@@ -77,7 +77,7 @@ void editor_visit_cutters(const editor *ed, const kerf_frustum *view, wireframe_
 static void enter_cutter(void *user, uint32_t serial, const wireframe *shape)
 {
     editor *ed = user;
-    item cutter = editor_item(ed, serial);
+    level_item cutter = editor_item(ed, serial);
     while (cutter.parent && cutter.desc.brush.op == KERF_ADD) {
         cutter = editor_item(ed, cutter.parent);
     }
@@ -111,7 +111,7 @@ static void touch_brush(void *user, uint32_t serial, const wireframe *shape)
 /* Notes where the mesh may change, if the item is there. It needs room for one more in `stale`. */
 static void touch(editor *ed, uint32_t serial)
 {
-    const item touched = editor_item(ed, serial);
+    const level_item touched = editor_item(ed, serial);
     if (!touched.serial) {
         return;
     }
@@ -163,7 +163,7 @@ static bool reads_alike(const kerf_level_brush_desc *a, const kerf_level_brush_d
 
 bool editor_apply(editor *ed, const kerf_change *change)
 {
-    const item old = editor_item(ed, change->serial);
+    const level_item old = editor_item(ed, change->serial);
     bool keeps_row = old.serial && change->desc && reads_alike(&old.desc, change->desc);
     if (!make_room(ed, change->serial + 1)) {
         return false;

@@ -100,7 +100,7 @@ editor *editor_create(const editor_options *asked, kerf_level *level, journal *l
 /* Finishes any save. True: the level's file has all that was done. */
 bool editor_destroy(editor *ed);
 
-static inline item editor_item(const editor *ed, uint32_t serial)
+static inline level_item editor_item(const editor *ed, uint32_t serial)
 {
     return item_at(ed->level, serial);
 }
@@ -136,7 +136,7 @@ void editor_select_children(editor *ed, uint32_t group);
 /* Whether it is selected, or lies in a group that is. */
 bool editor_covers(const editor *ed, uint32_t serial);
 /* The one selected item. It is all zero if there are more, or none. */
-item editor_only_selected(const editor *ed);
+level_item editor_only_selected(const editor *ed);
 /* Drops what has gone, or now lies in a selected group, and puts siblings in their order. */
 bool editor_settle_selection(editor *ed);
 
@@ -204,7 +204,7 @@ bool editor_paint_item(editor *ed, uint32_t serial, const char *material, int si
 /* Within a step, after an item has changed its operation or its entity: in a .map, gives its faces
  * what their names mean there. */
 bool editor_renew_paint(editor *ed, uint32_t serial);
-const char *editor_material(const editor *ed, const item *brush, uint32_t side);
+const char *editor_material(const editor *ed, const level_item *brush, uint32_t side);
 
 /* ---- saving.c ---- */
 

@@ -229,7 +229,7 @@ static bool make_change(editor *ed, kerf_change wanted)
     if (!ed->history.open.name) { /* it would be on the screen, and in no journal */
         return EDITOR_REFUSE(ed, "that edit was interrupted by another");
     }
-    const item old = editor_item(ed, wanted.serial);
+    const level_item old = editor_item(ed, wanted.serial);
     reversible_change change = {{wanted.serial, old.parent, old.index, NULL},
                                 {wanted.serial, wanted.parent, wanted.index, NULL}};
     bool ok = true;
@@ -249,7 +249,7 @@ static bool make_change(editor *ed, kerf_change wanted)
 
 bool editor_replace(editor *ed, uint32_t serial, const kerf_level_brush_desc *desc)
 {
-    const item old = editor_item(ed, serial);
+    const level_item old = editor_item(ed, serial);
     return make_change(ed, (kerf_change){serial, old.parent, old.index, desc});
 }
 

@@ -4,18 +4,19 @@
 
 #include <string.h>
 
-item item_at(const kerf_level *level, uint32_t serial)
+level_item item_at(const kerf_level *level, uint32_t serial)
 {
     kerf_level_brush_info info;
     if (kerf_level_describe_brush(level, kerf_level_brush_at(level, serial), &info) != KERF_OK) {
-        return (item){0};
+        return (level_item){0};
     }
-    return (item){serial, info.parent.serial, info.index, info.child_count, info.entity, info.desc};
+    return (level_item){serial,           info.parent.serial, info.index,
+                        info.child_count, info.entity,        info.desc};
 }
 
 kerf_matrix item_to_world(const kerf_level *level, uint32_t serial)
 {
-    const item inner = item_at(level, serial);
+    const level_item inner = item_at(level, serial);
     return inner.parent ? matrix_product(item_to_world(level, inner.parent),
                                          kerf_transform_to_matrix(&inner.desc.brush.transform))
                         : IDENTITY_MATRIX;

@@ -8,19 +8,19 @@
 #include <kerf/editing.h>
 
 /* The pointers in `desc` last until the item, or a group around it, next changes. */
-typedef struct item {
+typedef struct level_item {
     uint32_t serial; /* 0: it is not in the level */
     uint32_t parent; /* 0: it is an entity's root */
     uint32_t index, child_count;
     kerf_entity_id entity;
     kerf_level_brush_desc desc;
-} item;
+} level_item;
 
 enum { WORLD_ROOT = 1 }; /* the serial of the static world's root */
 
-item item_at(const kerf_level *level, uint32_t serial);
+level_item item_at(const kerf_level *level, uint32_t serial);
 
-static inline bool is_group(const item *described)
+static inline bool is_group(const level_item *described)
 {
     return described->desc.brush.shape == KERF_GROUP;
 }

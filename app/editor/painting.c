@@ -1,14 +1,14 @@
 /* Changes of material. The level works out what a name means for each brush. */
 #include "editor/editor.h"
 
-const char *editor_material(const editor *ed, const item *brush, uint32_t side)
+const char *editor_material(const editor *ed, const level_item *brush, uint32_t side)
 {
     return kerf_level_material(ed->level, kerf_side_material(&brush->desc.brush, side)).name;
 }
 
 static bool paint(editor *ed, uint32_t serial, uint32_t material, int side)
 {
-    const item old = editor_item(ed, serial);
+    const level_item old = editor_item(ed, serial);
     if (is_group(&old)) {
         bool ok = true;
         EACH_CHILD(child, ed->level, serial)

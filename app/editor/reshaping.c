@@ -11,7 +11,7 @@
  * cuts. */
 
 /* It is all zero for any other item. */
-static bool find_density(editor *ed, const item *brush, kerf_texel_density *density)
+static bool find_density(editor *ed, const level_item *brush, kerf_texel_density *density)
 {
     *density = (kerf_texel_density){0};
     return !kerf_shape_is_primitive(brush->desc.brush.shape) ||
@@ -20,7 +20,7 @@ static bool find_density(editor *ed, const item *brush, kerf_texel_density *dens
                               ed->level, kerf_level_brush_at(ed->level, brush->serial), density));
 }
 
-static bool project_again(editor *ed, const item *old, kerf_level_brush_desc desc,
+static bool project_again(editor *ed, const level_item *old, kerf_level_brush_desc desc,
                           kerf_texel_density density)
 {
     const kerf_projection projection = {kerf_level_brush_at(ed->level, old->parent),
@@ -52,7 +52,7 @@ static bool mirror_textures(editor *ed, uint32_t serial)
     {
         ok = ok && mirror_textures(ed, child);
     }
-    item brush = editor_item(ed, serial);
+    level_item brush = editor_item(ed, serial);
     kerf_texel_density density;
     ok = ok && find_density(ed, &brush, &density);
     if (!ok || density.per_unit == 0) {
@@ -74,7 +74,7 @@ static bool mirror_textures(editor *ed, uint32_t serial)
 
 bool editor_reshape(editor *ed, uint32_t serial, const kerf_level_brush_desc *desc)
 {
-    const item old = editor_item(ed, serial);
+    const level_item old = editor_item(ed, serial);
     kerf_texel_density density;
     if (!find_density(ed, &old, &density)) {
         return false;
@@ -91,7 +91,7 @@ bool editor_reshape(editor *ed, uint32_t serial, const kerf_level_brush_desc *de
 
 /* Of the one selected item, in its own frame. A brush is measured without its transform, so that a
  * turn does not shift the answer by a step, and typing the old angle again puts it back exactly. */
-static bool find_centre(editor *ed, const item *only, double centre[3])
+static bool find_centre(editor *ed, const level_item *only, double centre[3])
 {
     kerf_brush_desc unplaced = only->desc.brush;
     unplaced.transform = (kerf_transform){0};
@@ -111,7 +111,7 @@ static bool find_centre(editor *ed, const item *only, double centre[3])
 
 bool editor_take_numbers(editor *ed, kerf_level_brush_desc desc)
 {
-    const item old = editor_only_selected(ed);
+    const level_item old = editor_only_selected(ed);
     kerf_transform *typed = &desc.brush.transform;
     double centre[3];
     /* A primitive is centred on its own origin, but a .map's brush has the world's for its own. */

@@ -6,13 +6,13 @@
 #include <string.h>
 
 /* Empty if there is no such key. */
-static const char *key_of(const editor *ed, const item *root, const char *name)
+static const char *key_of(const editor *ed, const level_item *root, const char *name)
 {
     const char *value = kerf_level_key(ed->level, root->entity, name);
     return value ? value : "";
 }
 
-const char *item_label(const editor *ed, const item *shown, char label[LABEL_SIZE])
+const char *item_label(const editor *ed, const level_item *shown, char label[LABEL_SIZE])
 {
     kerf_shape shape = shown->desc.brush.shape;
     if (!shown->parent) {
@@ -42,7 +42,7 @@ static bool holds_text(const char *text, const char *part)
 
 static bool passes(const editor *ed, uint32_t serial, const char *filter)
 {
-    const item each = editor_item(ed, serial);
+    const level_item each = editor_item(ed, serial);
     const kerf_brush_desc *brush = &each.desc.brush;
     char label[LABEL_SIZE];
     bool is_found = holds_text(item_label(ed, &each, label), filter) ||

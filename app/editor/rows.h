@@ -30,6 +30,6 @@ void rows_unfold(rows *index, editor *ed, uint32_t serial, bool is_unfolded);
 uint32_t rows_reveal(rows *index, editor *ed, uint32_t serial);
 
 /* Its id, or else its shape and serial; of an entity, its class and name. Returns `label`. */
-const char *item_label(const editor *ed, const item *shown, char label[LABEL_SIZE]);
+const char *item_label(const editor *ed, const level_item *shown, char label[LABEL_SIZE]);
 
 #endif

@@ -82,7 +82,7 @@ bool editor_covers(const editor *ed, uint32_t serial)
            (is_selected(ed, serial) || selected_ancestor(ed, serial));
 }
 
-item editor_only_selected(const editor *ed)
+level_item editor_only_selected(const editor *ed)
 {
     return editor_item(ed, ed->selection.count == 1 ? ed->selection.items[0] : 0);
 }
@@ -94,7 +94,7 @@ bool editor_settle_selection(editor *ed)
     drop_unselected(ed);
     bool ok = true;
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
-        const item each = editor_item(ed, ed->selection.items[i]);
+        const level_item each = editor_item(ed, ed->selection.items[i]);
         uint64_t place = (uint64_t)each.parent << 32 | each.index;
         ok = KERF_PUSH(allocator, &sorted, (kerf_keyed){place, .index = each.serial});
     }

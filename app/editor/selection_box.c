@@ -30,7 +30,7 @@ static void enclose_brush(void *user, uint32_t serial, const wireframe *shape)
 
 bool box_of_selection(editor *ed, oriented_box *box)
 {
-    const item only = editor_only_selected(ed);
+    const level_item only = editor_only_selected(ed);
     const kerf_brush_desc *desc = &only.desc.brush;
     const kerf_shape_info shape = kerf_shape_describe(desc->shape);
     *box = EMPTY_BOX;

@@ -15,7 +15,7 @@ kerf_polyhedron *polyhedron_in_level(kerf_context *context, kerf_level *level,
 
 bool wireframe_create(kerf_context *context, kerf_level *level, uint32_t brush, wireframe *made)
 {
-    const item own = item_at(level, brush);
+    const level_item own = item_at(level, brush);
     kerf_polyhedron *solid = polyhedron_in_level(context, level, &own.desc.brush);
     if (!solid) {
         return false;

@@ -122,7 +122,7 @@ void edit_at_random(editor *of, uint64_t *seed, double unit)
 {
     double by = ((double)random_below(seed, 4) - 1.5) * unit;
     uint32_t part = random_below(seed, 6), other = random_below(seed, of->next_serial);
-    const item target = editor_item(of, other);
+    const level_item target = editor_item(of, other);
     editor_select_none(of);
     for (uint32_t i = 0, count = 2 + random_below(seed, 2); i < count; i++) {
         editor_select(of, random_below(seed, of->next_serial), true);

@@ -107,7 +107,7 @@ static void a_duplicate_has_names_of_its_own(void **state)
     assert_false(editor_rename(of, "wall"));
     assert_contains(of->notice, "already in use");
     assert_true(editor_paint(of, "oak", 1));
-    const item door = editor_only_selected(of);
+    const level_item door = editor_only_selected(of);
     assert_string_equal(editor_material(of, &door, 1), "oak");
     assert_string_equal(editor_material(of, &door, 0), "");
     desk_close(&d);

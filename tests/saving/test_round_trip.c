@@ -56,7 +56,7 @@ static kerf_bounds visit(trial *t, uint32_t brush)
 static void edit_in_builder(trial *t)
 {
     editor *of = t->d.editor;
-    item brush = {0};
+    level_item brush = {0};
     while (!brush.serial || is_group(&brush)) {
         brush = editor_item(of, below(t, of->next_serial));
     }

@@ -29,7 +29,7 @@ static void add_handle(builder *of, handle made, double distance)
 
 static const wireframe *selected_wireframe(builder *of)
 {
-    const item only = editor_only_selected(of->editor);
+    const level_item only = editor_only_selected(of->editor);
     return only.serial && !is_group(&only) ? editor_wireframe(of->editor, only.serial) : NULL;
 }
 

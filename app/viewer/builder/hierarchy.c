@@ -14,7 +14,7 @@ static void make_row(void *user, uint32_t index)
     listing *job = user;
     const editor *edited = job->of->editor;
     const row *each = &job->of->rows.list.items[index];
-    const item shown = editor_item(edited, each->serial);
+    const level_item shown = editor_item(edited, each->serial);
     const item_state *state = &edited->states.items[each->serial];
     kerf_op op = shown.desc.brush.op;
     char label[LABEL_SIZE], count[16];
@@ -59,7 +59,7 @@ static void select_range(builder *of, uint32_t index)
     }
 }
 
-static void select_row(builder *of, const item *clicked, uint32_t index)
+static void select_row(builder *of, const level_item *clicked, uint32_t index)
 {
     editor *edited = of->editor;
     bool toggles = of->now.modifiers & KMOD_CTRL;
@@ -83,7 +83,7 @@ static void select_row(builder *of, const item *clicked, uint32_t index)
     of->revealed_selections = edited->selections;
 }
 
-static void go_to(builder *of, const item *clicked)
+static void go_to(builder *of, const level_item *clicked)
 {
     kerf_entity_info entity;
     if (of->editor->selection.count > 0) {
@@ -98,7 +98,7 @@ static void go_to(builder *of, const item *clicked)
 static void take_event(builder *of, ui_row_event event, uint32_t index)
 {
     editor *edited = of->editor;
-    const item clicked = editor_item(edited, of->rows.list.items[index].serial);
+    const level_item clicked = editor_item(edited, of->rows.list.items[index].serial);
     const item_state *state = &edited->states.items[clicked.serial];
     if (event == UI_CLICKED || (event == UI_DRAGGED && !state->is_selected)) {
         select_row(of, &clicked, index);

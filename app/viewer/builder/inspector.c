@@ -56,7 +56,7 @@ static void fill_fields(builder *of)
     }
     fields->revision = edited->revision;
     fields->selections = edited->selections;
-    const item only = editor_only_selected(edited);
+    const level_item only = editor_only_selected(edited);
     bool is_brush = only.serial && !is_group(&only);
     snprintf(fields->typed.id, sizeof fields->typed.id, "%s", only.desc.id ? only.desc.id : "");
     snprintf(fields->typed.material, sizeof fields->typed.material, "%s",
@@ -118,7 +118,7 @@ static bool transform_fields(kerf_transform *transform, double speed)
     return has_changed;
 }
 
-static void number_fields(builder *of, const item *only)
+static void number_fields(builder *of, const level_item *only)
 {
     const kerf_brush_desc *old = &only->desc.brush;
     kerf_level_brush_desc typed = only->desc;
@@ -142,7 +142,7 @@ static void number_fields(builder *of, const item *only)
 static void op_field(builder *of)
 {
     editor *edited = of->editor;
-    const item only = editor_only_selected(edited);
+    const level_item only = editor_only_selected(edited);
     int lit = only.serial ? (int)only.desc.brush.op : -1;
     ui_caption("Op");
     for (kerf_op op = KERF_ADD; op <= KERF_INTERSECT; op++) {
@@ -214,7 +214,7 @@ static void show_extent(const builder *of)
     ui_text(UI_FAINT, "%g %g %g", round_off(centre[0]), round_off(centre[1]), round_off(centre[2]));
 }
 
-static void name_field(builder *of, const item *only)
+static void name_field(builder *of, const level_item *only)
 {
     char label[LABEL_SIZE];
     inspection *fields = &of->inspection;
@@ -245,7 +245,7 @@ void inspector_panel(builder *of)
         return;
     }
     /* Each field may replace the item, so it is looked up again. */
-    item only = editor_only_selected(edited);
+    level_item only = editor_only_selected(edited);
     if (only.serial) {
         name_field(of, &only);
     } else {

@@ -61,7 +61,7 @@ static void warning_row(void *user, uint32_t index)
     char labels[2][LABEL_SIZE], text[2 * LABEL_SIZE + 8];
     bool is_selected = true, is_one = found->brushes[0].serial == found->brushes[1].serial;
     for (int i = 0; i < 2; i++) {
-        const item brush = editor_item(edited, found->brushes[i].serial);
+        const level_item brush = editor_item(edited, found->brushes[i].serial);
         is_selected &= brush.serial && edited->states.items[brush.serial].is_selected;
         snprintf(labels[i], LABEL_SIZE, "%s",
                  brush.serial ? item_label(edited, &brush, text) : "(gone)");
