@@ -29,7 +29,7 @@ static void put_rows(kerf_json_writer *json, const char *key, const void *rows, 
 static uint32_t bits_of(kerf_name_hints hints)
 {
     return (hints.is_sky ? KERF_MATERIAL_SKY : 0) | (hints.is_masked ? KERF_MATERIAL_MASKED : 0) |
-           (hints.is_see_through ? STAGE_SEE_THROUGH : 0);
+           (hints.is_see_through ? STAGE_ILLUSIONARY : 0);
 }
 
 static void write_notes(const stage *made, kerf_buffer *out)
