@@ -1,11 +1,11 @@
 /* kerf compare: see docs/compare.md. */
 #include "commands.h"
 
+#include "analysis.h"
 #include "tools/judge/compare.h"
 #include "tools/judge/pictures.h"
 #include "tools/writing/wording.h"
 #include "trials.h"
-#include "verdicts.h"
 
 #include <inttypes.h>
 #include <stdio.h>

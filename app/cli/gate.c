@@ -1,8 +1,8 @@
 /* kerf gate: see docs/gate.md. */
 #include "commands.h"
 
+#include "analysis.h"
 #include "tools/judge/gate.h"
-#include "verdicts.h"
 
 #include <string.h>
 

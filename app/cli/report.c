@@ -1,8 +1,8 @@
 /* kerf report: see docs/report.md. */
 #include "commands.h"
 
+#include "analysis.h"
 #include "tools/report/report.h"
-#include "verdicts.h"
 
 static void write_report(const void *profile, kerf_form form, kerf_buffer *out)
 {

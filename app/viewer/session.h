@@ -7,7 +7,7 @@
 #include "game/scenarios.h"
 #include "render/hud.h"
 #include "render/renderer.h"
-#include "tools/profile/tally.h"
+#include "tools/profile/histogram.h"
 #include "window.h"
 
 #include <stdio.h>

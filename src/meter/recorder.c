@@ -1,8 +1,8 @@
 #include "meter/recorder.h"
 
 #include "base/file_system.h"
-#include "base/outlet.h"
 #include "base/process.h"
+#include "base/raw_output.h"
 #include "base/system.h"
 #include "base/thread.h"
 #include "meter/flight.h"

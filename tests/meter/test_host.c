@@ -1,7 +1,7 @@
 /* Threads, fork, captures and the flight recorder. */
 #include "base/file.h"
-#include "base/outlet.h"
 #include "base/process.h"
+#include "base/raw_output.h"
 #include "base/thread.h"
 #include "decode.h"
 #include "meter/flight.h"

@@ -1,5 +1,5 @@
+#include "game/colliders.h"
 #include "game/game.h"
-#include "game/ground.h"
 #include "heap.h"
 
 #include <kerf/meter.h>

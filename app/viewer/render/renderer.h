@@ -3,8 +3,8 @@
 #define KERF_VIEWER_RENDERER_H
 
 #include "game/game.h"
+#include "render/materials.h"
 #include "render/meshes.h"
-#include "render/paints.h"
 
 enum { MOST_LAMPS = 16, MOST_GLOWS = 4, SHADOWED_LAMPS = 4, CUBE_FACES = 6 };
 

@@ -1,6 +1,6 @@
 /* A Chrome trace as a log. Its events may come in any order, so they are sorted on disk. */
 #include "text/text.h"
-#include "tools/logs/spool.h"
+#include "tools/logs/external_sort.h"
 #include "tools/logs/trace_scan.h"
 
 #include <math.h>

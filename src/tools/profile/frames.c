@@ -1,6 +1,6 @@
 #include "tools/profile/frames.h"
 
-#include "tools/profile/tally.h"
+#include "tools/profile/histogram.h"
 
 #include <math.h>
 #include <stdlib.h>

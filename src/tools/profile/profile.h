@@ -4,7 +4,7 @@
 #define KERF_TOOLS_PROFILE_PROFILE_H
 
 #include "tools/profile/frames.h"
-#include "tools/profile/tally.h"
+#include "tools/profile/histogram.h"
 
 enum {
     KERF_MAX_BINS = 1024,    /* stretches of the log, for plots */

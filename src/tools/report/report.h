@@ -4,7 +4,7 @@
 
 #include "text/json.h"
 #include "tools/judge/evidence.h"
-#include "tools/writing/sheet.h"
+#include "tools/writing/printer.h"
 
 /* In any form but JUnit's. Failures stick to the buffer. */
 void kerf_report_write(const kerf_profile *profile, kerf_form form, kerf_buffer *out);

@@ -3,7 +3,7 @@
 #define KERF_TOOLS_WRITING_SENTENCES_H
 
 #include "text/json.h"
-#include "tools/writing/sheet.h"
+#include "tools/writing/printer.h"
 
 typedef KERF_ARRAY(char *) kerf_sentences;
 

@@ -3,8 +3,8 @@
 
 #include "base/bits.h"
 #include "tools/judge/statistics.h"
-#include "tools/logs/spool.h"
-#include "tools/profile/tally.h"
+#include "tools/logs/external_sort.h"
+#include "tools/profile/histogram.h"
 
 #include <math.h>
 

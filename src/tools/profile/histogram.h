@@ -1,6 +1,6 @@
 /* Percentiles of any number of values in little memory, to within 0.4%. */
-#ifndef KERF_TOOLS_PROFILE_TALLY_H
-#define KERF_TOOLS_PROFILE_TALLY_H
+#ifndef KERF_TOOLS_PROFILE_HISTOGRAM_H
+#define KERF_TOOLS_PROFILE_HISTOGRAM_H
 
 #include "base/memory.h"
 

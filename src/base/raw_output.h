@@ -1,6 +1,6 @@
 /* A file, pipe or device that one process at a time writes from its start, with no buffer. */
-#ifndef KERF_BASE_OUTLET_H
-#define KERF_BASE_OUTLET_H
+#ifndef KERF_BASE_RAW_OUTPUT_H
+#define KERF_BASE_RAW_OUTPUT_H
 
 #include <kerf/base.h>
 

@@ -1,4 +1,4 @@
-#include "render/paints.h"
+#include "render/materials.h"
 
 #include "heap.h"
 

@@ -1,4 +1,4 @@
-#include "tools/profile/tally.h"
+#include "tools/profile/histogram.h"
 
 #include <math.h>
 #include <string.h>

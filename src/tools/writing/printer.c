@@ -1,4 +1,4 @@
-#include "tools/writing/sheet.h"
+#include "tools/writing/printer.h"
 
 #include <stdarg.h>
 #include <stdio.h>

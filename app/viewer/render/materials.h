@@ -1,6 +1,6 @@
 /* How each material looks: its image if there is one, or else a colour that its name suggests. */
-#ifndef KERF_VIEWER_PAINTS_H
-#define KERF_VIEWER_PAINTS_H
+#ifndef KERF_VIEWER_MATERIALS_H
+#define KERF_VIEWER_MATERIALS_H
 
 #include "render/gl.h"
 #include "settings.h"

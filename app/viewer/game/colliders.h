@@ -1,6 +1,6 @@
 /* The scene's batches as ODE's triangle meshes, made only where something falls. */
-#ifndef KERF_VIEWER_GROUND_H
-#define KERF_VIEWER_GROUND_H
+#ifndef KERF_VIEWER_COLLIDERS_H
+#define KERF_VIEWER_COLLIDERS_H
 
 #include "base/memory.h"
 

@@ -1,7 +1,7 @@
 #define _DEFAULT_SOURCE  /* NOLINT(bugprone-reserved-identifier): for flock */
 #define _DARWIN_C_SOURCE /* NOLINT(bugprone-reserved-identifier): likewise */
 
-#include "base/outlet.h"
+#include "base/raw_output.h"
 
 #ifndef _WIN32
 

@@ -1,11 +1,11 @@
 /* What report, compare and gate share: which frames count, and where the result goes. */
-#ifndef KERF_CLI_VERDICTS_H
-#define KERF_CLI_VERDICTS_H
+#ifndef KERF_CLI_ANALYSIS_H
+#define KERF_CLI_ANALYSIS_H
 
 #include "console.h"
 #include "options.h"
 #include "tools/profile/frames.h"
-#include "tools/writing/sheet.h"
+#include "tools/writing/printer.h"
 
 enum { TEXT_OUTPUT, TEXT_STREAM, SHARED_TEXTS, MAX_TEXTS = 4, SHARED_OPTIONS = 9 };
 

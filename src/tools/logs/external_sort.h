@@ -1,6 +1,6 @@
 /* Sorts any number of events in bounded memory, through a temporary file. */
-#ifndef KERF_TOOLS_LOGS_SPOOL_H
-#define KERF_TOOLS_LOGS_SPOOL_H
+#ifndef KERF_TOOLS_LOGS_EXTERNAL_SORT_H
+#define KERF_TOOLS_LOGS_EXTERNAL_SORT_H
 
 #include "text/context.h"
 

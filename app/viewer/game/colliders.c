@@ -1,4 +1,4 @@
-#include "game/ground.h"
+#include "game/colliders.h"
 
 #include "heap.h"
 

@@ -1,4 +1,4 @@
-#include "verdicts.h"
+#include "analysis.h"
 
 #include "commands.h"
 

@@ -1,7 +1,7 @@
 /* A document of headings, lists and tables, written as text, Markdown or HTML. Whatever it is
  * given stays text in all three. Failures stick to the buffer. */
-#ifndef KERF_TOOLS_WRITING_SHEET_H
-#define KERF_TOOLS_WRITING_SHEET_H
+#ifndef KERF_TOOLS_WRITING_PRINTER_H
+#define KERF_TOOLS_WRITING_PRINTER_H
 
 #include "text/text.h"
 

@@ -1,4 +1,4 @@
-#include "tools/logs/spool.h"
+#include "tools/logs/external_sort.h"
 
 #include "base/file.h"
 

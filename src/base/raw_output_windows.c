@@ -1,4 +1,4 @@
-#include "base/outlet.h"
+#include "base/raw_output.h"
 
 #ifdef _WIN32
 
