@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-void verdict_job_begin(verdict_job *job, const char *command, const char *output_help)
+void analysis_job_begin(analysis_job *job, const char *command, const char *output_help)
 {
-    *job = (verdict_job){
+    *job = (analysis_job){
         .command = command,
         .profile = {.from_s = NAN, .to_s = NAN, .budget_ms = KERF_DEFAULT_BUDGET_MS},
         .options = {
@@ -27,7 +27,7 @@ void verdict_job_begin(verdict_job *job, const char *command, const char *output
     console_task_begin(&job->task, NULL);
 }
 
-static bool is_an_input(const verdict_job *job, const char *path)
+static bool is_an_input(const analysis_job *job, const char *path)
 {
     bool is_one = false;
     for (int i = SHARED_TEXTS; i < MAX_TEXTS; i++) {
@@ -41,7 +41,7 @@ static bool is_an_input(const verdict_job *job, const char *path)
     return is_one;
 }
 
-static const char *find_mistake(const verdict_job *job)
+static const char *find_mistake(const analysis_job *job)
 {
     const kerf_profile_options *profile = &job->profile;
     if (profile->from_s < 0 || profile->to_s <= 0 || profile->to_s <= profile->from_s) {
@@ -56,8 +56,8 @@ static const char *find_mistake(const verdict_job *job)
     return job->json && job->markdown ? "choose --json or --markdown" : NULL;
 }
 
-bool verdict_job_parse(verdict_job *job, int count, const char **arguments,
-                       const struct poptOption *options, const char *usage, int *status)
+bool analysis_job_parse(analysis_job *job, int count, const char **arguments,
+                        const struct poptOption *options, const char *usage, int *status)
 {
     poptContext parser = poptGetContext(NULL, count, arguments, options, POPT_CONTEXT_ARG_OPTS);
     poptSetOtherOptionHelp(parser, usage);
@@ -71,27 +71,28 @@ bool verdict_job_parse(verdict_job *job, int count, const char **arguments,
     return *status == STATUS_DONE && !job->help;
 }
 
-bool verdict_job_choose_form(verdict_job *job, kerf_form extra)
+bool analysis_job_choose_format(analysis_job *job, kerf_print_format extra)
 {
     static const char *const endings[] = {"%.txt", "%.md", "%.html", "%.json", "%.xml"};
     const char *path = job->texts[TEXT_OUTPUT];
-    for (kerf_form form = 0; path && form < KERF_COUNT_OF(endings); form++) {
-        bool is_offered = form == extra || (form != KERF_FORM_HTML && form != KERF_FORM_JUNIT);
-        if (is_offered && kerf_text_matches(path, endings[form])) {
-            job->output_form = form;
+    for (kerf_print_format format = 0; path && format < KERF_COUNT_OF(endings); format++) {
+        bool is_offered =
+            format == extra || (format != KERF_PRINT_HTML && format != KERF_PRINT_JUNIT);
+        if (is_offered && kerf_text_matches(path, endings[format])) {
+            job->output_format = format;
             return true;
         }
     }
     if (path) {
         console_wrong_usage(job->command, path,
-                            extra == KERF_FORM_HTML    ? "it must end in .html, .md, .json or .txt"
-                            : extra == KERF_FORM_JUNIT ? "it must end in .xml, .md, .json or .txt"
-                                                       : "it must end in .md, .json or .txt");
+                            extra == KERF_PRINT_HTML    ? "it must end in .html, .md, .json or .txt"
+                            : extra == KERF_PRINT_JUNIT ? "it must end in .xml, .md, .json or .txt"
+                                                        : "it must end in .md, .json or .txt");
     }
     return !path;
 }
 
-bool verdict_job_save(verdict_job *job, const kerf_buffer *contents)
+bool analysis_job_save(analysis_job *job, const kerf_buffer *contents)
 {
     const char *path = job->texts[TEXT_OUTPUT];
     if (!kerf_allocated(&job->task.context, !contents->failed)) {
@@ -101,20 +102,20 @@ bool verdict_job_save(verdict_job *job, const kerf_buffer *contents)
     return kerf_file_succeeded(&job->task.context, error, path, "write it");
 }
 
-bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *result)
+bool analysis_job_deliver(analysis_job *job, result_writer *write, const void *result)
 {
     kerf_buffer text = {.allocator = job->task.context.allocator};
     bool is_done = true;
     if (job->texts[TEXT_OUTPUT]) {
-        write(result, job->output_form, &text);
-        is_done = verdict_job_save(job, &text);
+        write(result, job->output_format, &text);
+        is_done = analysis_job_save(job, &text);
         text.bytes.count = 0;
     }
     if (is_done) {
         write(result,
-              job->json       ? KERF_FORM_JSON
-              : job->markdown ? KERF_FORM_MARKDOWN
-                              : KERF_FORM_TEXT,
+              job->json       ? KERF_PRINT_JSON
+              : job->markdown ? KERF_PRINT_MARKDOWN
+                              : KERF_PRINT_TEXT,
               &text);
         is_done = kerf_allocated(&job->task.context, !text.failed);
     }
@@ -126,7 +127,7 @@ bool verdict_job_deliver(verdict_job *job, verdict_writer *write, const void *re
     return is_done;
 }
 
-int verdict_job_finish(verdict_job *job, int status)
+int analysis_job_finish(analysis_job *job, int status)
 {
     status = console_task_end(&job->task) ? status : STATUS_FAILED;
     for (int i = 0; i < MAX_TEXTS; i++) {

@@ -32,11 +32,11 @@ static void print_row(const bench_row *row, int name_width)
 {
     const bench_record *record = &row->kerf;
     fprintf(stderr, "%-*s  %-18s %9u %9s %9s", name_width, record->scenario, record->mode,
-            record->triangles, kerf_say_ns(record->times.p50_ns).text,
-            kerf_say_ns(record->times.p99_ns).text);
+            record->triangles, kerf_format_ns(record->times.p50_ns).text,
+            kerf_format_ns(record->times.p99_ns).text);
     if (row->reference_p50_ns > 0 && record->times.p50_ns > 0) {
         double ratio = row->reference_p50_ns / (double)record->times.p50_ns;
-        fprintf(stderr, " %10s %8.*fx", kerf_say_ns((uint64_t)row->reference_p50_ns).text,
+        fprintf(stderr, " %10s %8.*fx", kerf_format_ns((uint64_t)row->reference_p50_ns).text,
                 ratio < 100 ? 2 : 0, ratio);
     }
     fputc('\n', stderr);

@@ -105,11 +105,11 @@ static void print_text(const request *job, const result *made)
     if (load->brushes_removed > 0) {
         printf(" and removed %u", load->brushes_removed);
     }
-    printf(" in %s\n", kerf_say_ns(load->build_ns).text);
+    printf(" in %s\n", kerf_format_ns(load->build_ns).text);
     if (made->edits.iterations > 0) {
         printf("Made %u edit%s: median %s, p99 %s, longest %s\n", made->edits.iterations,
-               plural(made->edits.iterations, "s"), kerf_say_ns(made->edits.p50_ns).text,
-               kerf_say_ns(made->edits.p99_ns).text, kerf_say_ns(made->edits.max_ns).text);
+               plural(made->edits.iterations, "s"), kerf_format_ns(made->edits.p50_ns).text,
+               kerf_format_ns(made->edits.p99_ns).text, kerf_format_ns(made->edits.max_ns).text);
     }
     if (job->paths[SCENE]) {
         printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,

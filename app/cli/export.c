@@ -24,7 +24,7 @@ static int run(const request *job, const char *capture, kerf_exporter *exporter)
     }
     if (job->json) {
         printf("{\"frames\": %" PRIu64 ", \"complete\": %s, \"lost_events\": %" PRIu64 "}\n",
-               report.frames, kerf_losses_leave_it_whole(&report.losses) ? "true" : "false",
+               report.frames, kerf_capture_is_complete(&report.losses) ? "true" : "false",
                report.losses.lost_events);
     } else {
         printf("Wrote %s: %" PRIu64 " frame%s\n", job->output, report.frames,

@@ -42,7 +42,7 @@ static int run(const request *job, const char *file)
     kerf_buffer text = {.allocator = context->allocator};
     if (kerf_log_open(&log, context, job->texts[TEXT_STREAM]) &&
         kerf_govern_log(&log, &job->plan, &governed)) {
-        kerf_governed_write(&governed, &log, job->json ? KERF_FORM_JSON : KERF_FORM_TEXT, &text);
+        kerf_governed_write(&governed, &log, job->json ? KERF_PRINT_JSON : KERF_PRINT_TEXT, &text);
         kerf_allocated(context, !text.failed);
     }
     bool is_done = console_task_end(&task);

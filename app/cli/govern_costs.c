@@ -12,7 +12,7 @@
 /* Shares of the display's period. Its true rate may be this far from the stated one, as 59.94 Hz is
  * from 60. A frame that is longer by half is nearer to the next refresh, and has missed its own. */
 #define RATE_ERROR 0.0075
-#define MOST_JITTER 0.5
+#define MAX_JITTER 0.5
 
 /* Of the period: a frame that was on time is just within its budget, whatever the rounding. */
 #define JUST_WITHIN 0.999
@@ -96,7 +96,7 @@ static double longest_on_time(const blocks *all, uint32_t index, double period_m
     for (uint32_t i = 0; i < count; i++) {
         shortest = fmin(shortest, costs[i].ms);
     }
-    double jitter = fmin(1.5 * (1 - shortest / period_ms) + RATE_ERROR, MOST_JITTER);
+    double jitter = fmin(1.5 * (1 - shortest / period_ms) + RATE_ERROR, MAX_JITTER);
     double within = 0, within_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (fabs(costs[i].ms / period_ms - 1) < jitter) {
@@ -169,5 +169,5 @@ bool kerf_find_frame_costs(kerf_log *log, double refresh_hz, bool uses_busy_time
            kerf_sentences_add(log->context, &log->notes,
                               "%s frames kept the display's rate. The log has no CPU or GPU time "
                               "for them, so it does not show how much room they had.",
-                              kerf_say_count(unknown).text);
+                              kerf_format_count(unknown).text);
 }

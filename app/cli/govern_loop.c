@@ -23,8 +23,8 @@ static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_l
 {
     const kerf_stream *stream = &log->streams.items[log->chosen];
     double time_ns = 0;
-    bool fits = add_decision(log, governor, time_ns, replay);
-    while (fits && replay->frames < stream->frames.count) {
+    bool ok = add_decision(log, governor, time_ns, replay);
+    while (ok && replay->frames < stream->frames.count) {
         kerf_decision now = kerf_governor_decision(governor);
         kerf_logged_cost logged = costs[replay->frames++];
         double factor = fmax(plan->tier_costs[now.tier], logged.includes_waiting ? 1 : 0);
@@ -35,12 +35,12 @@ static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_l
         replay->mean_tier += now.tier;
         kerf_frame_cost cost = {(uint64_t)(is_missed ? cost_ns : fmin(cost_ns, frame_ns - 2)), 0,
                                 is_missed};
-        fits = !kerf_governor_observe(governor, (uint64_t)time_ns, cost) ||
-               add_decision(log, governor, time_ns, replay);
+        ok = !kerf_governor_observe(governor, (uint64_t)time_ns, cost) ||
+             add_decision(log, governor, time_ns, replay);
     }
     replay->missed_share /= replay->frames;
     replay->mean_tier /= replay->frames;
-    return fits;
+    return ok;
 }
 
 bool kerf_govern_log(kerf_log *log, const kerf_govern_plan *plan, kerf_governed *replay)
@@ -91,26 +91,26 @@ static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_bu
     kerf_buffer_add_text(out, "\n");
 }
 
-void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_form form,
+void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_print_format format,
                          kerf_buffer *out)
 {
-    if (form == KERF_FORM_JSON) {
+    if (format == KERF_PRINT_JSON) {
         write_json(replay, log, out);
         return;
     }
-    kerf_sheet sheet = {.form = form, .out = out};
-    kerf_sheet_title(&sheet, "%s of %s frames missed their budget, at a mean tier of %.2f",
-                     kerf_say_percent(replay->missed_share).text,
-                     kerf_say_count(replay->frames).text, replay->mean_tier);
-    kerf_sentences_list(&log->notes, &sheet);
-    kerf_sheet_table(&sheet, ">Frame|>At|>Tier|>FPS|Reason");
+    kerf_printer printer = {.format = format, .out = out};
+    kerf_printer_title(&printer, "%s of %s frames missed their budget, at a mean tier of %.2f",
+                       kerf_format_percent(replay->missed_share).text,
+                       kerf_format_count(replay->frames).text, replay->mean_tier);
+    kerf_sentences_list(&log->notes, &printer);
+    kerf_printer_table(&printer, ">Frame|>At|>Tier|>FPS|Reason");
     for (uint32_t i = 0; i < replay->decisions.count; i++) {
         const kerf_timed_decision *decision = &replay->decisions.items[i];
-        kerf_sheet_cell(&sheet, kerf_say_count(decision->frame).text);
-        kerf_sheet_cell(&sheet, kerf_say_ms(1000 * decision->time_s).text);
-        kerf_sheet_cell(&sheet, kerf_say_count(decision->tier).text);
-        kerf_sheet_cell(&sheet, kerf_say_count(decision->target_fps).text);
-        kerf_sheet_cell(&sheet, decision->reason);
+        kerf_printer_cell(&printer, kerf_format_count(decision->frame).text);
+        kerf_printer_cell(&printer, kerf_format_ms(1000 * decision->time_s).text);
+        kerf_printer_cell(&printer, kerf_format_count(decision->tier).text);
+        kerf_printer_cell(&printer, kerf_format_count(decision->target_fps).text);
+        kerf_printer_cell(&printer, decision->reason);
     }
-    kerf_sheet_end(&sheet);
+    kerf_printer_end(&printer);
 }

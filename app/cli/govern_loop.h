@@ -31,7 +31,7 @@ typedef struct kerf_governed {
 bool kerf_govern_log(kerf_log *log, const kerf_govern_plan *plan, kerf_governed *replay);
 
 /* As text or JSON. */
-void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_form form,
+void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_print_format format,
                          kerf_buffer *out);
 
 #endif

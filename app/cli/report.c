@@ -4,23 +4,23 @@
 #include "analysis.h"
 #include "tools/report/report.h"
 
-static void write_report(const void *profile, kerf_form form, kerf_buffer *out)
+static void write_report(const void *profile, kerf_print_format format, kerf_buffer *out)
 {
-    kerf_report_write(profile, form, out);
+    kerf_report_write(profile, format, out);
 }
 
-static int run(verdict_job *job)
+static int run(analysis_job *job)
 {
     if (job->lists[0].count != 1) {
         return console_wrong_usage(job->command, "", "name one FILE");
     }
-    if (!verdict_job_choose_form(job, KERF_FORM_HTML)) {
+    if (!analysis_job_choose_format(job, KERF_PRINT_HTML)) {
         return STATUS_WRONG_USAGE;
     }
     job->task.context.file = job->lists[0].items[0];
     kerf_profile profile;
     if (kerf_profile_read(&profile, &job->task.context, &job->profile)) {
-        verdict_job_deliver(job, write_report, &profile);
+        analysis_job_deliver(job, write_report, &profile);
     }
     kerf_profile_release(&profile);
     return STATUS_DONE;
@@ -28,15 +28,15 @@ static int run(verdict_job *job)
 
 int command_report(int count, const char **arguments)
 {
-    verdict_job job;
-    verdict_job_begin(&job, "kerf report", "also write a page (.html), .md, .json or .txt");
+    analysis_job job;
+    analysis_job_begin(&job, "kerf report", "also write a page (.html), .md, .json or .txt");
     const struct poptOption options[] = {
         {"budget", 0, POPT_ARG_DOUBLE, &job.profile.budget_ms, 0, "for a frame (16.67)", "MS"},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, job.options, 0, NULL, NULL},
         POPT_TABLEEND};
     int status;
-    if (verdict_job_parse(&job, count, arguments, options, "FILE [OPTION...]", &status)) {
+    if (analysis_job_parse(&job, count, arguments, options, "FILE [OPTION...]", &status)) {
         status = run(&job);
     }
-    return verdict_job_finish(&job, status);
+    return analysis_job_finish(&job, status);
 }

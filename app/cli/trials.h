@@ -12,11 +12,11 @@ typedef struct trials {
     const char *kept; /* a folder for the captures, or NULL if they are not to be kept */
     bool has_failed;  /* the last run did, and no more were made */
     char folder[KERF_PATH_SIZE];
-    kerf_sentences captures[KERF_PARTIES];
+    kerf_sentences captures[KERF_RUN_SIDES];
 } trials;
 
 /* Release them even after a failure. */
-bool trials_record(trials *made, kerf_context *context, char *const commands[KERF_PARTIES]);
-void trials_release(trials *made, const kerf_allocator *allocator);
+bool trials_record(trials *self, kerf_context *context, char *const commands[KERF_RUN_SIDES]);
+void trials_release(trials *self, const kerf_allocator *allocator);
 
 #endif

@@ -238,8 +238,8 @@ static int wrap_if_new(struct dl_phdr_info *info, size_t size, void *data)
  * the list has changed meanwhile, this starts again. */
 static void wrap_objects(void *const *global_functions)
 {
-    enum { MOST_TRIES = 16 };
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    enum { MAX_TRIES = 16 };
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
         object_list list = {.global_functions = tries == 0 ? global_functions : NULL};
         if (dl_iterate_phdr(count_object, &list)) {
             return;

@@ -18,149 +18,149 @@ static int axis_of(uint32_t bits, action positive)
     return (int)(bits >> positive & 1) - (int)(bits >> (positive + 1) & 1);
 }
 
-input hands_take(hands *of)
+input player_input_take(player_input *self)
 {
-    uint32_t bits = of->held | of->tapped;
-    input taken = of->wanted;
+    uint32_t bits = self->held | self->tapped;
+    input taken = self->wanted;
     taken.forward = axis_of(bits, AHEAD);
     taken.right = axis_of(bits, RIGHT);
     taken.up = axis_of(bits, RISE);
     taken.hurries = bits >> HURRY & 1;
     taken.fires = bits >> FIRE & 1;
-    of->tapped = 0;
-    of->has_changed = false;
+    self->tapped = 0;
+    self->has_changed = false;
     return taken;
 }
 
-bool hands_are_busy(const hands *of)
+bool player_input_is_busy(const player_input *self)
 {
-    return of->has_changed || ((of->held | of->tapped) & ~(1u << HURRY)) != 0;
+    return self->has_changed || ((self->held | self->tapped) & ~(1u << HURRY)) != 0;
 }
 
-static void press(hands *of, action done, bool is_down)
+static void press(player_input *self, action done, bool is_down)
 {
-    of->held = (of->held & ~(1u << done)) | (uint32_t)is_down << done;
-    of->tapped |= (uint32_t)is_down << done;
+    self->held = (self->held & ~(1u << done)) | (uint32_t)is_down << done;
+    self->tapped |= (uint32_t)is_down << done;
 }
 
-bool hands_press_key(hands *of, SDL_Scancode key, bool is_down)
+bool player_input_press_key(player_input *self, SDL_Scancode key, bool is_down)
 {
     for (action each = 0; each < ACTIONS; each++) {
         if (action_keys[each] == key) {
-            press(of, each, is_down);
+            press(self, each, is_down);
             return true;
         }
     }
     return false;
 }
 
-void hands_turn(hands *of, float right, float up)
+void player_input_turn(player_input *self, float right, float up)
 {
-    of->wanted.yaw = remainderf(of->wanted.yaw - right, 360);
-    of->wanted.pitch = glm_clamp(of->wanted.pitch + up, -STEEPEST, STEEPEST);
-    of->has_changed = true;
+    self->wanted.yaw = remainderf(self->wanted.yaw - right, 360);
+    self->wanted.pitch = glm_clamp(self->wanted.pitch + up, -STEEPEST, STEEPEST);
+    self->has_changed = true;
 }
 
-void hands_set_looking(hands *of, bool is_looking)
+void player_input_set_looking(player_input *self, bool is_looking)
 {
-    of->is_looking = is_looking;
-    of->held = 0;
+    self->is_looking = is_looking;
+    self->held = 0;
     SDL_SetRelativeMouseMode(is_looking ? SDL_TRUE : SDL_FALSE);
 }
 
 /* ---- Events ---- */
 
-static void quit(session *played)
+static void quit(session *self)
 {
-    if (played->builder) {
-        builder_ask_to_close(played->builder);
+    if (self->builder) {
+        builder_ask_to_close(self->builder);
     } else {
-        played->is_over = true;
+        self->is_over = true;
     }
 }
 
-static void on_command(session *played, SDL_Scancode key)
+static void on_command(session *self, SDL_Scancode key)
 {
-    input *wanted = &played->hands.wanted;
+    input *wanted = &self->input.wanted;
     if (key >= SDL_SCANCODE_1 && key < SDL_SCANCODE_1 + TOOLS) {
         wanted->held = (tool)(key - SDL_SCANCODE_1);
     } else if (key >= SDL_SCANCODE_F1 && key < SDL_SCANCODE_F1 + HUD_PARTS) {
-        played->hud.shows[key - SDL_SCANCODE_F1] ^= true;
+        self->hud.shows[key - SDL_SCANCODE_F1] ^= true;
     } else if (key == SDL_SCANCODE_F) {
         wanted->walks ^= true;
     } else if (key == SDL_SCANCODE_P) {
-        kerf_clock_set_paused(played->clock, played->is_paused ^= true);
+        kerf_clock_set_paused(self->clock, self->is_paused ^= true);
     } else if (key == SDL_SCANCODE_ESCAPE) {
-        if (!played->hands.is_looking) {
-            quit(played);
+        if (!self->input.is_looking) {
+            quit(self);
         }
-        hands_set_looking(&played->hands, false);
-    } else if (key == SDL_SCANCODE_TAB && played->level && !session_is_driven(played) &&
-               !played->asked->texts[TEXT_RECORD]) {
-        session_set_mode(played, true);
+        player_input_set_looking(&self->input, false);
+    } else if (key == SDL_SCANCODE_TAB && self->level && !session_is_driven(self) &&
+               !self->asked->texts[TEXT_RECORD]) {
+        session_set_mode(self, true);
     }
-    played->hands.has_changed = true;
-    kerf_clock_redraw(played->clock);
+    self->input.has_changed = true;
+    kerf_clock_redraw(self->clock);
 }
 
-static void on_key(session *played, const SDL_KeyboardEvent *key)
+static void on_key(session *self, const SDL_KeyboardEvent *key)
 {
     bool is_down = key->state == SDL_PRESSED;
-    if (!hands_press_key(&played->hands, key->keysym.scancode, is_down) && is_down &&
+    if (!player_input_press_key(&self->input, key->keysym.scancode, is_down) && is_down &&
         !key->repeat) {
-        on_command(played, key->keysym.scancode);
+        on_command(self, key->keysym.scancode);
     }
 }
 
-static void on_motion(session *played, const SDL_MouseMotionEvent *motion)
+static void on_motion(session *self, const SDL_MouseMotionEvent *motion)
 {
-    if (played->hands.is_looking && !played->is_paused) {
-        hands_turn(&played->hands, DEGREES_PER_PIXEL * (float)motion->xrel,
-                   -DEGREES_PER_PIXEL * (float)motion->yrel);
+    if (self->input.is_looking && !self->is_paused) {
+        player_input_turn(&self->input, DEGREES_PER_PIXEL * (float)motion->xrel,
+                          -DEGREES_PER_PIXEL * (float)motion->yrel);
     }
 }
 
-static void on_window(session *played, const SDL_WindowEvent *event)
+static void on_window(session *self, const SDL_WindowEvent *event)
 {
-    uint32_t flags = SDL_GetWindowFlags(played->shown_in->handle);
-    kerf_clock_set_hidden(played->clock, flags & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED));
+    uint32_t flags = SDL_GetWindowFlags(self->shown_in->handle);
+    kerf_clock_set_hidden(self->clock, flags & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED));
     if (event->event == SDL_WINDOWEVENT_EXPOSED || event->event == SDL_WINDOWEVENT_SIZE_CHANGED) {
-        kerf_clock_redraw(played->clock);
+        kerf_clock_redraw(self->clock);
     }
 }
 
-static void handle(session *played, const SDL_Event *event)
+static void handle(session *self, const SDL_Event *event)
 {
-    if (played->builder && builder_take_event(played->builder, event)) {
+    if (self->builder && builder_take_event(self->builder, event)) {
         return;
     }
     switch (event->type) {
-    case SDL_QUIT: quit(played); break;
+    case SDL_QUIT: quit(self); break;
     case SDL_KEYDOWN:
-    case SDL_KEYUP: on_key(played, &event->key); break;
-    case SDL_MOUSEMOTION: on_motion(played, &event->motion); break;
-    case SDL_WINDOWEVENT: on_window(played, &event->window); break;
+    case SDL_KEYUP: on_key(self, &event->key); break;
+    case SDL_MOUSEMOTION: on_motion(self, &event->motion); break;
+    case SDL_WINDOWEVENT: on_window(self, &event->window); break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        if (played->hands.is_looking) {
-            press(&played->hands, FIRE, event->button.state == SDL_PRESSED);
+        if (self->input.is_looking) {
+            press(&self->input, FIRE, event->button.state == SDL_PRESSED);
         } else if (event->button.state == SDL_PRESSED) {
-            hands_set_looking(&played->hands, true);
+            player_input_set_looking(&self->input, true);
         }
         break;
     default: break;
     }
 }
 
-void events_wait(session *played, uint64_t deadline_ns)
+void events_wait(session *self, uint64_t deadline_ns)
 {
     SDL_Event event;
-    if (played->shown_in->is_headless) {
+    if (self->shown_in->is_headless) {
         if (SDL_QuitRequested()) { /* a run that was cut short must not pass for a whole one */
-            played->is_over = true;
-            kerf_context_fail(played->context, KERF_IO_ERROR, 0, "it was interrupted");
+            self->is_over = true;
+            kerf_context_fail(self->context, KERF_IO_ERROR, 0, "it was interrupted");
         }
-        played->now_ns = KERF_MAX(played->now_ns, deadline_ns);
+        self->now_ns = KERF_MAX(self->now_ns, deadline_ns);
         return;
     }
     KERF_ZONE_BEGIN_AS(KERF_WAIT, "idle");
@@ -175,7 +175,7 @@ void events_wait(session *played, uint64_t deadline_ns)
     }
     KERF_ZONE_END();
     for (; has_event; has_event = SDL_PollEvent(&event)) {
-        handle(played, &event);
+        handle(self, &event);
     }
-    played->now_ns = kerf_now_ns();
+    self->now_ns = kerf_now_ns();
 }

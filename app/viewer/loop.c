@@ -10,73 +10,72 @@
 
 enum { SYSTEM_GAME, SYSTEM_FUSES };
 
-kerf_camera session_camera(const session *played, float lag)
+kerf_camera session_camera(const session *self, float lag)
 {
-    const game *in = &played->game;
-    kerf_bounds bounds = kerf_scene_bounds(played->scene);
+    const game *sim = &self->game;
+    kerf_bounds bounds = kerf_scene_bounds(self->scene);
     float diagonal =
         bounds.low[0] <= bounds.high[0] ? glm_vec3_distance(bounds.low, bounds.high) : 0;
-    const int *size = played->size;
+    const int *size = self->size;
     /* The mouse turns the view at once, and does not wait for a step. */
-    const input *look = script_acts(&played->script) || played->asked->texts[TEXT_ROUTE]
-                            ? &in->controls
-                            : &played->hands.wanted;
+    const input *look = script_acts(&self->script) || self->asked->texts[TEXT_ROUTE]
+                            ? &sim->controls
+                            : &self->input.wanted;
     kerf_camera camera = {.degrees = VIEW_DEGREES,
                           .aspect = (float)size[0] / (float)KERF_MAX(size[1], 1),
-                          .nearest = 0.12f * in->stage->metre,
-                          .farthest = fmaxf(2 * diagonal, 300 * in->stage->metre)};
-    glm_vec3_lerp((float *)in->player.eye, (float *)in->player.previous_eye, lag, camera.position);
+                          .nearest = 0.12f * sim->stage->metre,
+                          .farthest = fmaxf(2 * diagonal, 300 * sim->stage->metre)};
+    glm_vec3_lerp((float *)sim->player.eye, (float *)sim->player.previous_eye, lag,
+                  camera.position);
     direction_of(look->yaw, look->pitch, camera.forward);
     return camera;
 }
 
 /* ---- A turn ---- */
 
-static void step(session *played)
+static void step(session *self)
 {
-    input controls = hands_take(&played->hands);
-    if (session_is_driven(played)) {
-        controls = script_acts(&played->script) ? script_step(&played->script, &played->game)
-                                                : route_next(&played->replayed);
-    } else if (played->asked->texts[TEXT_ROUTE] && played->asked->frames == 0) {
+    input controls = player_input_take(&self->input);
+    if (session_is_driven(self)) {
+        controls = script_acts(&self->script) ? script_step(&self->script, &self->game)
+                                              : route_next(&self->replayed);
+    } else if (self->asked->texts[TEXT_ROUTE] && self->asked->frames == 0) {
         return;
-    } else if (played->asked->texts[TEXT_ROUTE]) {
-        const input *last = &played->game.controls;
+    } else if (self->asked->texts[TEXT_ROUTE]) {
+        const input *last = &self->game.controls;
         controls = (input){
             .yaw = last->yaw, .pitch = last->pitch, .held = last->held, .walks = last->walks};
     }
-    controls.fires &= !played->is_building;
-    game_step(&played->game, &controls);
-    played->game.has_failed |=
-        played->asked->texts[TEXT_RECORD] && !route_add(&played->recorded, &controls);
+    controls.fires &= !self->is_building;
+    game_step(&self->game, &controls);
+    self->game.has_failed |=
+        self->asked->texts[TEXT_RECORD] && !route_add(&self->recorded, &controls);
 }
 
 /* With no window nobody is kept waiting, so each frame gets all the pages that it can. */
-static void stream(session *played)
+static void stream(session *self)
 {
-    bool is_headless = played->shown_in->is_headless;
+    bool is_headless = self->shown_in->is_headless;
     uint32_t loaded;
     do {
-        played->is_streaming =
-            kerf_scene_stream(played->scene, &played->renderer.camera, played->now_ns);
-        loaded = kerf_jobs_commit(played->jobs, 0, is_headless ? 0 : COMMIT_NS);
-        played->game.changed = loaded > 0 ? kerf_scene_bounds(played->scene) : played->game.changed;
+        self->is_streaming = kerf_scene_stream(self->scene, &self->renderer.camera, self->now_ns);
+        loaded = kerf_jobs_commit(self->jobs, 0, is_headless ? 0 : COMMIT_NS);
+        self->game.changed = loaded > 0 ? kerf_scene_bounds(self->scene) : self->game.changed;
     } while (is_headless && loaded > 0);
 }
 
-static void draw_hud(session *played)
+static void draw_hud(session *self)
 {
-    const input *controls =
-        session_is_driven(played) ? &played->game.controls : &played->hands.wanted;
-    kerf_decision decision = kerf_governor_decision(played->governor);
+    const input *controls = session_is_driven(self) ? &self->game.controls : &self->input.wanted;
+    kerf_decision decision = kerf_governor_decision(self->governor);
     char status[160];
     snprintf(status, sizeof status, "%s | %s | %s quality (%s)",
-             played->level ? tool_names[controls->held] : "streaming",
-             played->is_paused ? "paused"
+             self->level ? tool_names[controls->held] : "streaming",
+             self->is_paused   ? "paused"
              : controls->walks ? "walking"
                                : "flying",
              decision.tier_name, decision.reason);
-    hud_draw(&played->hud, &played->renderer.picture, status, decision.target_fps);
+    hud_draw(&self->hud, &self->renderer.picture, status, decision.target_fps);
 }
 
 static bool is_same_view(const kerf_camera *a, const kerf_camera *b)
@@ -86,49 +85,49 @@ static bool is_same_view(const kerf_camera *a, const kerf_camera *b)
 }
 
 /* Most of Builder's frames change only a panel or a handle, and keep the last picture. */
-static void draw_scene(session *played, float lag)
+static void draw_scene(session *self, float lag)
 {
-    renderer *painter = &played->renderer;
-    const kerf_camera camera = session_camera(played, lag);
-    if (played->has_picture && is_same_view(&camera, &painter->camera)) {
+    renderer *drawer = &self->renderer;
+    const kerf_camera camera = session_camera(self, lag);
+    if (self->has_picture && is_same_view(&camera, &drawer->camera)) {
         return;
     }
-    painter->camera = camera;
-    stream(played);
-    renderer_draw(painter, played->size, lag);
-    played->scenes_drawn++;
-    played->has_picture = played->is_building && played->asked->values[SET_REUSE];
+    drawer->camera = camera;
+    stream(self);
+    renderer_draw(drawer, self->size, lag);
+    self->scenes_drawn++;
+    self->has_picture = self->is_building && self->asked->values[SET_REUSE];
 }
 
 /* Returns the time that it spent waiting for the display. */
-static uint64_t draw(session *played, float lag)
+static uint64_t draw(session *self, float lag)
 {
-    const int old_size[2] = {played->size[0], played->size[1]};
-    SDL_GL_GetDrawableSize(played->shown_in->handle, &played->size[0], &played->size[1]);
-    played->has_picture &= played->size[0] == old_size[0] && played->size[1] == old_size[1];
-    if (played->is_building) {
-        builder_think(played->builder, lag);
+    const int old_size[2] = {self->size[0], self->size[1]};
+    SDL_GL_GetDrawableSize(self->shown_in->handle, &self->size[0], &self->size[1]);
+    self->has_picture &= self->size[0] == old_size[0] && self->size[1] == old_size[1];
+    if (self->is_building) {
+        builder_think(self->builder, lag);
     }
-    draw_scene(played, lag);
-    if (played->is_building) {
-        return builder_show(played->builder);
+    draw_scene(self, lag);
+    if (self->is_building) {
+        return builder_show(self->builder);
     }
-    draw_hud(played);
-    played->shown = &played->renderer.picture;
-    return window_show(played->shown_in, played->shown);
+    draw_hud(self);
+    self->shown = &self->renderer.picture;
+    return window_show(self->shown_in, self->shown);
 }
 
-static void govern(session *played, uint64_t cost_ns, bool is_late)
+static void govern(session *self, uint64_t cost_ns, bool is_late)
 {
-    kerf_frame_cost cost = {cost_ns, played->renderer.timers.frame_ns, is_late};
+    kerf_frame_cost cost = {cost_ns, self->renderer.timers.frame_ns, is_late};
     /* A simulated clock is never late, so here a frame lasts as long as it would on a display. */
-    played->governed_ns = played->shown_in->is_headless
-                              ? played->governed_ns + KERF_MAX(cost_ns, FRAME_NS)
-                              : played->now_ns;
-    if (kerf_governor_observe(played->governor, played->governed_ns, cost)) {
-        played->tier_changes++;
-        tiers_apply(played);
-        kerf_clock_redraw(played->clock);
+    self->governed_ns = self->shown_in->is_headless
+                            ? self->governed_ns + KERF_MAX(cost_ns, FRAME_NS)
+                            : self->now_ns;
+    if (kerf_governor_observe(self->governor, self->governed_ns, cost)) {
+        self->tier_changes++;
+        tiers_apply(self);
+        kerf_clock_redraw(self->clock);
     }
 }
 
@@ -137,125 +136,123 @@ static double owner_ms(const char *owner)
     return (double)kerf_meter_figure(KERF_LAST_FRAME, KERF_FIGURE_OWNER, owner).value / 1e6;
 }
 
-static void end_frame(session *played, bool was_active)
+static void end_frame(session *self, bool was_active)
 {
-    const game *in = &played->game;
-    kerf_scene_end_frame(played->scene);
-    KERF_COUNT("allocations", "calls", (int64_t)(heap_allocations() - played->allocations));
+    const game *sim = &self->game;
+    kerf_scene_end_frame(self->scene);
+    KERF_COUNT("allocations", "calls", (int64_t)(heap_allocations() - self->allocations));
     KERF_GAUGE("heap", "bytes", heap_bytes());
-    KERF_GAUGE("particles", "", in->particles.count);
-    KERF_GAUGE("flames", "", in->flame_count);
-    KERF_GAUGE("bodies_awake", "", debris_awake(in->debris));
-    played->allocations = heap_allocations();
-    played->most_flames = KERF_MAX(played->most_flames, in->flame_count);
+    KERF_GAUGE("particles", "", sim->particles.count);
+    KERF_GAUGE("flames", "", sim->flame_count);
+    KERF_GAUGE("bodies_awake", "", debris_awake(sim->debris));
+    self->allocations = heap_allocations();
+    self->most_flames = KERF_MAX(self->most_flames, sim->flame_count);
     if (was_active) {
         KERF_FRAME_ACTIVE();
     }
-    if (played->frames_drawn == 0) {
+    if (self->frames_drawn == 0) {
         KERF_STARTED();
-        played->started_allocations = played->allocations;
+        self->started_allocations = self->allocations;
     }
     KERF_FRAME();
     kerf_summary frame;
-    if (played->frames_drawn++ > 0 &&
+    if (self->frames_drawn++ > 0 &&
         kerf_meter_read(KERF_LAST_FRAME, &frame, NULL, 0) == KERF_COLLECTED) {
         /* Zones measure elapsed time, so they are taken from the interval and not the CPU time. */
         double own_ms = (double)frame.interval_ns / 1e6 - owner_ms(KERF_WAIT) -
                         owner_ms(KERF_RENDER) - owner_ms(KERF_PHYSICS);
-        kerf_tally_add(&(kerf_allocator){0}, &played->own_ms, own_ms);
+        kerf_histogram_add(&(kerf_allocator){0}, &self->own_ms, own_ms);
     }
 }
 
-static bool film(session *played)
+static bool film(session *self)
 {
     char path[KERF_PATH_SIZE];
-    if (!played->asked->texts[TEXT_FILM] || played->frames_drawn % 2 == 1) {
+    if (!self->asked->texts[TEXT_FILM] || self->frames_drawn % 2 == 1) {
         return true;
     }
     KERF_ZONE_AS(KERF_WAIT, "film");
-    snprintf(path, sizeof path, "%s/%05u.png", played->asked->texts[TEXT_FILM],
-             (unsigned)(played->frames_drawn / 2));
-    return session_save_picture(played, path);
+    snprintf(path, sizeof path, "%s/%05u.png", self->asked->texts[TEXT_FILM],
+             (unsigned)(self->frames_drawn / 2));
+    return session_save_picture(self, path);
 }
 
-static bool is_busy(const session *played)
+static bool is_busy(const session *self)
 {
-    return session_is_driven(played) || hands_are_busy(&played->hands) || played->is_streaming ||
-           game_is_moving(&played->game);
+    return session_is_driven(self) || player_input_is_busy(&self->input) || self->is_streaming ||
+           game_is_moving(&self->game);
 }
 
-static void declare_work(session *played)
+static void declare_work(session *self)
 {
-    kerf_clock_set_pending(played->clock, SYSTEM_GAME, is_busy(played));
-    kerf_clock_set_ticks(played->clock, SYSTEM_FUSES,
-                         played->game.charge_count > 0 ? FUSE_TICK_NS : 0);
+    kerf_clock_set_pending(self->clock, SYSTEM_GAME, is_busy(self));
+    kerf_clock_set_ticks(self->clock, SYSTEM_FUSES, self->game.charge_count > 0 ? FUSE_TICK_NS : 0);
 }
 
-static bool take_turn(session *played)
+static bool take_turn(session *self)
 {
     uint64_t start_ns = kerf_now_ns();
-    bool was_active = is_busy(played);
-    declare_work(played);
-    kerf_turn turn = kerf_clock_turn(played->clock, played->now_ns);
-    played->dropped_steps += turn.dropped_steps;
+    bool was_active = is_busy(self);
+    declare_work(self);
+    kerf_turn turn = kerf_clock_turn(self->clock, self->now_ns);
+    self->dropped_steps += turn.dropped_steps;
     for (uint32_t i = 0; i < turn.steps; i++) {
-        step(played);
+        step(self);
     }
     bool is_filmed = true;
     if (turn.draws) {
-        bool interpolates = played->asked->values[SET_INTERPOLATION] && is_busy(played);
-        uint64_t scenes_drawn = played->scenes_drawn;
-        uint64_t waited_ns = draw(played, interpolates ? (float)(1 - turn.fraction) : 0);
-        if (played->frames_drawn == 0) {
-            tiers_probe_bloom(played);
+        bool interpolates = self->asked->values[SET_INTERPOLATION] && is_busy(self);
+        uint64_t scenes_drawn = self->scenes_drawn;
+        uint64_t waited_ns = draw(self, interpolates ? (float)(1 - turn.fraction) : 0);
+        if (self->frames_drawn == 0) {
+            tiers_probe_bloom(self);
         }
-        if (played->scenes_drawn > scenes_drawn) { /* or it says nothing of what a tier costs */
-            govern(played, played->frames_drawn > 0 ? kerf_now_ns() - start_ns - waited_ns : 0,
+        if (self->scenes_drawn > scenes_drawn) { /* or it says nothing of what a tier costs */
+            govern(self, self->frames_drawn > 0 ? kerf_now_ns() - start_ns - waited_ns : 0,
                    turn.is_late);
         }
-        is_filmed = film(played);
-        end_frame(played, was_active);
+        is_filmed = film(self);
+        end_frame(self, was_active);
     }
-    declare_work(played);
-    return is_filmed && kerf_allocated(played->context, !played->game.has_failed &&
-                                                            !played->renderer.meshes.has_failed);
+    declare_work(self);
+    return is_filmed && kerf_allocated(self->context,
+                                       !self->game.has_failed && !self->renderer.meshes.has_failed);
 }
 
 /* ---- The whole ---- */
 
 /* A busy game plays all its frames however slow they are, and one at rest sleeps out their time. */
-static uint64_t time_to_end(const session *played)
+static uint64_t time_to_end(const session *self)
 {
-    uint64_t frames = (uint64_t)played->asked->frames;
-    return frames > 0 ? played->start_ns + frames * FRAME_NS : KERF_NEVER;
+    uint64_t frames = (uint64_t)self->asked->frames;
+    return frames > 0 ? self->start_ns + frames * FRAME_NS : KERF_NEVER;
 }
 
-static bool is_done(const session *played)
+static bool is_done(const session *self)
 {
-    const settings *asked = played->asked;
-    bool is_out_of_time = played->now_ns >= time_to_end(played) && !is_busy(played);
-    bool is_out_of_frames = asked->frames > 0 && played->frames_drawn >= (uint64_t)asked->frames;
-    bool is_out_of_route =
-        asked->texts[TEXT_ROUTE] && asked->frames == 0 && !session_is_driven(played);
-    return played->frames_drawn > 0 &&
-           (played->is_over || is_out_of_time || is_out_of_frames || is_out_of_route);
+    const settings *args = self->asked;
+    bool is_out_of_time = self->now_ns >= time_to_end(self) && !is_busy(self);
+    bool is_out_of_frames = args->frames > 0 && self->frames_drawn >= (uint64_t)args->frames;
+    bool is_out_of_route = args->texts[TEXT_ROUTE] && args->frames == 0 && !session_is_driven(self);
+    return self->frames_drawn > 0 &&
+           (self->is_over || is_out_of_time || is_out_of_frames || is_out_of_route);
 }
 
-bool session_play(session *played)
+bool session_play(session *self)
 {
-    played->start_ns = played->now_ns = played->shown_in->is_headless ? FRAME_NS : kerf_now_ns();
-    played->allocations = heap_allocations();
-    kerf_clock_redraw(played->clock);
-    while (take_turn(played) && !is_done(played)) {
-        uint64_t next_ns = kerf_clock_next(played->clock);
-        events_wait(played, is_busy(played) ? next_ns : KERF_MIN(next_ns, time_to_end(played)));
+    self->start_ns = self->now_ns = self->shown_in->is_headless ? FRAME_NS : kerf_now_ns();
+    self->allocations = heap_allocations();
+    kerf_clock_redraw(self->clock);
+    while (take_turn(self) && !is_done(self)) {
+        uint64_t next_ns = kerf_clock_next(self->clock);
+        events_wait(self, is_busy(self) ? next_ns : KERF_MIN(next_ns, time_to_end(self)));
     }
-    char *const *texts = played->asked->texts;
+    char *const *texts = self->asked->texts;
     kerf_buffer text = {.allocator = &heap};
     if (texts[TEXT_RECORD]) {
-        route_write(&played->recorded, &text);
-        session_save(played->context, texts[TEXT_RECORD], &text);
+        route_write(&self->recorded, &text);
+        session_save(self->context, texts[TEXT_RECORD], &text);
     }
-    return played->context->status == KERF_OK &&
-           (!texts[TEXT_SCREENSHOT] || session_save_picture(played, texts[TEXT_SCREENSHOT]));
+    return self->context->status == KERF_OK &&
+           (!texts[TEXT_SCREENSHOT] || session_save_picture(self, texts[TEXT_SCREENSHOT]));
 }

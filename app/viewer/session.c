@@ -135,7 +135,7 @@ static bool open_scene(session *played)
                                   meshes_forget,
                                   &played->renderer.meshes,
                                   (uint64_t)values[SET_RETAINED_KIB] << 10,
-                                  .max_objects = MOST_BODIES,
+                                  .max_objects = MAX_BODIES,
                                   .spawns_per_frame = SPAWNS_PER_FRAME};
     played->context->file = played->asked->level;
     return values[SET_STREAMING]
@@ -172,14 +172,15 @@ static bool begin_game(session *played)
 {
     kerf_context *context = played->context;
     char *const *texts = played->asked->texts;
-    played->renderer.paints.asked = played->asked;
-    if (!paints_load(&played->renderer.paints, context, &played->stage, texts[TEXT_TEXTURES]) ||
+    played->renderer.materials.asked = played->asked;
+    if (!materials_load(&played->renderer.materials, context, &played->stage,
+                        texts[TEXT_TEXTURES]) ||
         !kerf_allocated(context, game_begin(&played->game, &played->stage, played->scene))) {
         return false;
     }
-    played->renderer.shown = &played->game;
+    played->renderer.sim = &played->game;
     script_begin(&played->script, scenario_named(texts[TEXT_SCENARIO]), &played->game);
-    played->hands.wanted = played->game.controls;
+    played->input.wanted = played->game.controls;
     tiers_apply(played);
     kerf_camera widest = session_camera(played, 0);
     widest.aspect *= 1.1f;
@@ -202,9 +203,9 @@ void session_set_mode(session *played, bool builds)
     }
     played->is_building = builds && played->builder;
     played->has_picture = false;
-    hands_set_looking(&played->hands, false);
+    player_input_set_looking(&played->input, false);
     if (played->is_building && kerf_allocated(played->context, game_restore(&played->game))) {
-        played->hands.wanted.walks = played->is_paused = false;
+        played->input.wanted.walks = played->is_paused = false;
         kerf_clock_set_paused(played->clock, false);
         builder_enter(played->builder);
     }
@@ -276,7 +277,7 @@ uint64_t session_destroy(session *played)
     kerf_clock_destroy(played->clock);
     route_release(&played->replayed);
     route_release(&played->recorded);
-    kerf_tally_release(&(kerf_allocator){0}, &played->own_ms);
+    kerf_histogram_release(&(kerf_allocator){0}, &played->own_ms);
     instances_release(&played->hud.boxes);
     renderer_release(&played->renderer);
     kerf_free(&heap, played, sizeof *played);

@@ -13,11 +13,11 @@
 #include <stdio.h>
 
 /* What the keys and the mouse ask for, between steps. */
-typedef struct hands {
+typedef struct player_input {
     input wanted;
     uint32_t held, tapped; /* a bit for each action. A tap counts for one step, however short */
     bool has_changed, is_looking;
-} hands;
+} player_input;
 
 typedef struct session {
     const settings *asked;
@@ -36,7 +36,7 @@ typedef struct session {
     game game;
     script script;
     route replayed, recorded;
-    hands hands;
+    player_input input;
     renderer renderer;
     hud hud;
     const target *shown; /* in the last frame */
@@ -49,7 +49,7 @@ typedef struct session {
     uint64_t start_ns, now_ns, governed_ns; /* with no window, the first two are simulated */
     uint64_t frames_drawn, scenes_drawn, dropped_steps, tier_changes, allocations,
         started_allocations;
-    kerf_tally own_ms; /* of each frame: all but the driver, the physics engine and waiting */
+    kerf_histogram own_ms; /* of each frame: all but the driver, the physics engine and waiting */
 } session;
 
 /* ---- session.c ---- */
@@ -71,25 +71,25 @@ bool session_save_picture(session *played, const char *path);
 
 /* ---- tiers.c ---- */
 
-bool tiers_begin(session *played);
+bool tiers_begin(session *self);
 /* After each of the governor's decisions. */
-void tiers_apply(session *played);
-void tiers_probe_bloom(session *played);
+void tiers_apply(session *self);
+void tiers_probe_bloom(session *self);
 
 /* ---- events.c ---- */
 
 /* Sleeps until `deadline_ns` or an event, and handles all that there are. */
-void events_wait(session *played, uint64_t deadline_ns);
+void events_wait(session *self, uint64_t deadline_ns);
 /* False: the key does not move the player. */
-bool hands_press_key(hands *of, SDL_Scancode key, bool is_down);
-void hands_turn(hands *of, float right, float up);
-void hands_set_looking(hands *of, bool is_looking);
-input hands_take(hands *of);
-bool hands_are_busy(const hands *of);
+bool player_input_press_key(player_input *self, SDL_Scancode key, bool is_down);
+void player_input_turn(player_input *self, float right, float up);
+void player_input_set_looking(player_input *self, bool is_looking);
+input player_input_take(player_input *self);
+bool player_input_is_busy(const player_input *self);
 
 /* ---- loop.c ---- */
 
-kerf_camera session_camera(const session *played, float lag);
-bool session_play(session *played);
+kerf_camera session_camera(const session *self, float lag);
+bool session_play(session *self);
 
 #endif

@@ -52,13 +52,13 @@ typedef struct settings {
 } settings;
 
 /* Returns the command's status. */
-typedef int settings_runner(const settings *asked);
+typedef int settings_runner(const settings *args);
 int settings_parse_and_run(int count, const char **arguments, settings_runner *run);
 
 /* Whether the screenshot or the recorded route is that file. `path` may be NULL. */
-bool settings_would_replace(const settings *asked, const char *path);
+bool settings_would_replace(const settings *args, const char *path);
 
 /* For `kerf compare`, which refuses runs whose settings differ. */
-void settings_tell_meter(const settings *asked);
+void settings_tell_meter(const settings *args);
 
 #endif

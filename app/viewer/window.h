@@ -15,10 +15,10 @@ typedef struct window {
 } window;
 
 /* Close it whatever the result. */
-bool window_open(window *made, kerf_context *context, const settings *asked);
-void window_close(window *made);
+bool window_open(window *self, kerf_context *context, const settings *args);
+void window_close(window *self);
 
 /* Returns the time that it spent waiting for the display. */
-uint64_t window_show(const window *made, const target *picture);
+uint64_t window_show(const window *self, const target *picture);
 
 #endif

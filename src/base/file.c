@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { READ_STEP = 1 << 16, NAME_ATTEMPTS = 100, MOST_LINKS = 40 };
+enum { READ_STEP = 1 << 16, NAME_ATTEMPTS = 100, MAX_LINKS = 40 };
 
 /* C does not promise that stdio sets errno. */
 static int stdio_error(void)
@@ -174,10 +174,11 @@ static int replace_end(char path[KERF_PATH_SIZE], size_t kept, const char *name)
 /* Follows symbolic links until `path` names something else, or nothing. */
 static int follow_links(char path[KERF_PATH_SIZE])
 {
-    char held[KERF_PATH_SIZE];
-    for (int count = 0; kerf_system_read_link(path, held) == 0; count++) {
-        size_t kept = kerf_system_is_absolute(held) ? 0 : (size_t)(kerf_file_name(path) - path);
-        int error = count < MOST_LINKS ? replace_end(path, kept, held) : ELOOP;
+    char link_target[KERF_PATH_SIZE];
+    for (int count = 0; kerf_system_read_link(path, link_target) == 0; count++) {
+        size_t kept =
+            kerf_system_is_absolute(link_target) ? 0 : (size_t)(kerf_file_name(path) - path);
+        int error = count < MAX_LINKS ? replace_end(path, kept, link_target) : ELOOP;
         if (error) {
             return error;
         }

@@ -102,13 +102,13 @@ int kerf_system_rename(const char *from, const char *to)
     return error_of(rename(from, to));
 }
 
-int kerf_system_read_link(const char *path, char held[KERF_PATH_SIZE])
+int kerf_system_read_link(const char *path, char link_target[KERF_PATH_SIZE])
 {
-    ssize_t length = readlink(path, held, KERF_PATH_SIZE - 1);
+    ssize_t length = readlink(path, link_target, KERF_PATH_SIZE - 1);
     if (length < 0) {
         return errno;
     }
-    held[length] = '\0';
+    link_target[length] = '\0';
     return 0;
 }
 

@@ -17,7 +17,7 @@ int kerf_system_rename(const char *from, const char *to);
 int kerf_system_remove_folder(const char *path);
 
 /* The path that a symbolic link holds, as it is written there. Fails for anything else. */
-int kerf_system_read_link(const char *path, char held[KERF_PATH_SIZE]);
+int kerf_system_read_link(const char *path, char link_target[KERF_PATH_SIZE]);
 
 bool kerf_system_is_absolute(const char *path);
 

@@ -208,7 +208,7 @@ typedef struct link_data {
     WCHAR names[MAXIMUM_REPARSE_DATA_BUFFER_SIZE / sizeof(WCHAR)];
 } link_data;
 
-int kerf_system_read_link(const char *path, char held[KERF_PATH_SIZE])
+int kerf_system_read_link(const char *path, char link_target[KERF_PATH_SIZE])
 {
     HANDLE handle;
     int error =
@@ -231,7 +231,7 @@ int kerf_system_read_link(const char *path, char held[KERF_PATH_SIZE])
     if (wcsncmp(name, L"\\??\\", 4) == 0) {
         name[1] = L'\\'; /* the kernel's prefix for a path from the root, as programs spell it */
     }
-    return error_unless(narrow(name, held));
+    return error_unless(narrow(name, link_target));
 }
 
 bool kerf_system_is_absolute(const char *path)

@@ -13,18 +13,18 @@
 #endif
 #if defined(POOL_IS_SANITIZED) || defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/asan_interface.h>
-#define FORBID(block, size) __asan_poison_memory_region(block, size)
-#define ALLOW(block, size) __asan_unpoison_memory_region(block, size)
+#define POISON(block, size) __asan_poison_memory_region(block, size)
+#define UNPOISON(block, size) __asan_unpoison_memory_region(block, size)
 #else
-#define FORBID(block, size) ((void)0)
-#define ALLOW(block, size) ((void)0)
+#define POISON(block, size) ((void)0)
+#define UNPOISON(block, size) ((void)0)
 #endif
 
 enum { GRAIN = 16, EXACT_CLASSES = 32, SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = KERF_HUGE_PAGE };
 #define LARGEST_BLOCK ((size_t)1 << 30)
 
-struct kerf_chunk {
-    kerf_chunk *next;
+struct kerf_pool_chunk {
+    kerf_pool_chunk *next;
     size_t size; /* this header, of one grain, included */
 };
 
@@ -52,10 +52,10 @@ static uint32_t class_of_bytes(size_t size)
     return kerf_class_above((uint32_t)((size + GRAIN - 1) / GRAIN));
 }
 
-static kerf_chunk *find_chunk(kerf_pool *pool, size_t size)
+static kerf_pool_chunk *find_chunk(kerf_pool *pool, size_t size)
 {
-    for (kerf_chunk **link = &pool->spare_chunks; *link; link = &(*link)->next) {
-        kerf_chunk *chunk = *link;
+    for (kerf_pool_chunk **link = &pool->spare_chunks; *link; link = &(*link)->next) {
+        kerf_pool_chunk *chunk = *link;
         if (chunk->size >= size) {
             *link = chunk->next;
             return chunk;
@@ -63,7 +63,7 @@ static kerf_chunk *find_chunk(kerf_pool *pool, size_t size)
     }
     size_t usual = KERF_MIN(KERF_MAX(pool->held_bytes / 2, SMALLEST_CHUNK), LARGEST_CHUNK);
     size = KERF_MAX(size, usual);
-    kerf_chunk *chunk = kerf_alloc(pool->allocator, size);
+    kerf_pool_chunk *chunk = kerf_alloc(pool->allocator, size);
     if (chunk) {
         chunk->size = size;
         pool->held_bytes += size;
@@ -73,7 +73,7 @@ static kerf_chunk *find_chunk(kerf_pool *pool, size_t size)
 
 static bool open_chunk(kerf_pool *pool, size_t block_size)
 {
-    kerf_chunk *chunk = find_chunk(pool, block_size + GRAIN);
+    kerf_pool_chunk *chunk = find_chunk(pool, block_size + GRAIN);
     if (!chunk) {
         return false;
     }
@@ -81,7 +81,7 @@ static bool open_chunk(kerf_pool *pool, size_t block_size)
     pool->chunks = chunk;
     pool->unused = (char *)chunk + GRAIN;
     pool->unused_bytes = chunk->size - GRAIN;
-    FORBID(pool->unused, pool->unused_bytes);
+    POISON(pool->unused, pool->unused_bytes);
     return true;
 }
 
@@ -94,11 +94,11 @@ void *kerf_pool_take(kerf_pool *pool, size_t size)
     size = (size_t)kerf_class_size(size_class) * GRAIN;
     void *block = pool->freed[size_class];
     if (block) {
-        ALLOW(block, size);
+        UNPOISON(block, size);
         memcpy(&pool->freed[size_class], block, sizeof block);
     } else if (size <= pool->unused_bytes || open_chunk(pool, size)) {
         block = pool->unused;
-        ALLOW(block, size);
+        UNPOISON(block, size);
         pool->unused += size;
         pool->unused_bytes -= size;
     } else {
@@ -115,17 +115,17 @@ void kerf_pool_give(kerf_pool *pool, void *block, size_t size)
     memcpy(block, &pool->freed[size_class], sizeof block);
     pool->freed[size_class] = block;
     pool->used_bytes -= size;
-    FORBID(block, size);
+    POISON(block, size);
 }
 
 void kerf_pool_reset(kerf_pool *pool)
 {
     while (pool->chunks) {
-        kerf_chunk *chunk = pool->chunks;
+        kerf_pool_chunk *chunk = pool->chunks;
         pool->chunks = chunk->next;
         chunk->next = pool->spare_chunks;
         pool->spare_chunks = chunk;
-        FORBID((char *)chunk + GRAIN, chunk->size - GRAIN);
+        POISON((char *)chunk + GRAIN, chunk->size - GRAIN);
     }
     memset(pool->freed, 0, sizeof pool->freed);
     pool->unused_bytes = 0;
@@ -135,10 +135,10 @@ void kerf_pool_reset(kerf_pool *pool)
 void kerf_pool_trim(kerf_pool *pool)
 {
     while (pool->spare_chunks) {
-        kerf_chunk *chunk = pool->spare_chunks;
+        kerf_pool_chunk *chunk = pool->spare_chunks;
         pool->spare_chunks = chunk->next;
         pool->held_bytes -= chunk->size;
-        ALLOW(chunk, chunk->size);
+        UNPOISON(chunk, chunk->size);
         kerf_free(pool->allocator, chunk, chunk->size);
     }
 }

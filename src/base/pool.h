@@ -10,12 +10,12 @@ enum { KERF_SIZE_CLASSES = 144 };
 uint32_t kerf_class_above(uint32_t size); /* the first class whose size is at least this */
 uint32_t kerf_class_size(uint32_t size_class);
 
-typedef struct kerf_chunk kerf_chunk;
+typedef struct kerf_pool_chunk kerf_pool_chunk;
 
 /* All zero but the allocator is an empty pool. */
 typedef struct kerf_pool {
     const kerf_allocator *allocator;
-    kerf_chunk *chunks, *spare_chunks;
+    kerf_pool_chunk *chunks, *spare_chunks;
     char *unused;
     size_t unused_bytes;
     size_t held_bytes;

@@ -46,7 +46,7 @@ bool kerf_resident_bytes(uint64_t *bytes)
     return was_read;
 }
 
-bool kerf_queued_ns(uint64_t *total)
+bool kerf_run_queue_ns(uint64_t *total)
 {
     return read_second_number("/proc/thread-self/schedstat", total);
 }

@@ -12,7 +12,7 @@ uint64_t kerf_thread_id(void);
 /* False: the system does not tell. */
 bool kerf_resident_bytes(uint64_t *bytes);
 /* How long the calling thread has waited for a processor, so far. */
-bool kerf_queued_ns(uint64_t *total);
+bool kerf_run_queue_ns(uint64_t *total);
 
 /* As pthread_atfork, where there is a fork. */
 void kerf_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

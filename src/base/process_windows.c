@@ -26,7 +26,7 @@ bool kerf_resident_bytes(uint64_t *bytes)
 }
 
 /* Only a kernel trace has it. */
-bool kerf_queued_ns(uint64_t *total)
+bool kerf_run_queue_ns(uint64_t *total)
 {
     *total = 0;
     return false;

@@ -10,22 +10,22 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-bool kerf_outlet_open(kerf_outlet *outlet, const char *path, bool *is_busy)
+bool kerf_raw_output_open(kerf_raw_output *output, const char *path, bool *is_busy)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    *outlet = (kerf_outlet){file, file >= 0};
+    *output = (kerf_raw_output){file, file >= 0};
     *is_busy = file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     /* A pipe or a device has no length to cut. */
     if (*is_busy || (file >= 0 && ftruncate(file, 0) != 0 && errno != EINVAL)) {
-        kerf_outlet_close(outlet);
+        kerf_raw_output_close(output);
     }
-    return outlet->is_open;
+    return output->is_open;
 }
 
-bool kerf_outlet_write(const kerf_outlet *outlet, const void *data, size_t size)
+bool kerf_raw_output_write(const kerf_raw_output *output, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
-        ssize_t written = write((int)outlet->handle, (const char *)data + done, size - done);
+        ssize_t written = write((int)output->handle, (const char *)data + done, size - done);
         if (written <= 0 && errno != EINTR) {
             return false;
         }
@@ -34,10 +34,10 @@ bool kerf_outlet_write(const kerf_outlet *outlet, const void *data, size_t size)
     return true;
 }
 
-bool kerf_outlet_close(kerf_outlet *outlet)
+bool kerf_raw_output_close(kerf_raw_output *output)
 {
-    bool is_whole = !outlet->is_open || close((int)outlet->handle) == 0;
-    outlet->is_open = false;
+    bool is_whole = !output->is_open || close((int)output->handle) == 0;
+    output->is_open = false;
     return is_whole;
 }
 

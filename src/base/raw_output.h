@@ -5,15 +5,15 @@
 #include <kerf/base.h>
 
 /* All zero is closed. */
-typedef struct kerf_outlet {
+typedef struct kerf_raw_output {
     intptr_t handle;
     bool is_open;
-} kerf_outlet;
+} kerf_raw_output;
 
 /* Creates or empties it. `is_busy` gets whether it failed because another has it open. */
-bool kerf_outlet_open(kerf_outlet *outlet, const char *path, bool *is_busy);
-bool kerf_outlet_write(const kerf_outlet *outlet, const void *data, size_t size);
+bool kerf_raw_output_open(kerf_raw_output *output, const char *path, bool *is_busy);
+bool kerf_raw_output_write(const kerf_raw_output *output, const void *data, size_t size);
 /* It may be closed already. False: something written was lost. */
-bool kerf_outlet_close(kerf_outlet *outlet);
+bool kerf_raw_output_close(kerf_raw_output *output);
 
 #endif

@@ -7,21 +7,21 @@
 #include <errno.h>
 #include <windows.h>
 
-bool kerf_outlet_open(kerf_outlet *outlet, const char *path, bool *is_busy)
+bool kerf_raw_output_open(kerf_raw_output *output, const char *path, bool *is_busy)
 {
     HANDLE file;
     int error = kerf_windows_open(path, GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_DELETE,
                                   CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, &file);
-    *outlet = (kerf_outlet){(intptr_t)file, error == 0};
+    *output = (kerf_raw_output){(intptr_t)file, error == 0};
     *is_busy = error == EBUSY;
-    return outlet->is_open;
+    return output->is_open;
 }
 
-bool kerf_outlet_write(const kerf_outlet *outlet, const void *data, size_t size)
+bool kerf_raw_output_write(const kerf_raw_output *output, const void *data, size_t size)
 {
     DWORD written;
     for (size_t done = 0; done < size; done += written) {
-        if (!WriteFile((HANDLE)outlet->handle, (const char *)data + done,
+        if (!WriteFile((HANDLE)output->handle, (const char *)data + done,
                        (DWORD)KERF_MIN(size - done, 1u << 30), &written, NULL) ||
             written == 0) {
             return false;
@@ -30,10 +30,10 @@ bool kerf_outlet_write(const kerf_outlet *outlet, const void *data, size_t size)
     return true;
 }
 
-bool kerf_outlet_close(kerf_outlet *outlet)
+bool kerf_raw_output_close(kerf_raw_output *output)
 {
-    bool is_whole = !outlet->is_open || CloseHandle((HANDLE)outlet->handle);
-    outlet->is_open = false;
+    bool is_whole = !output->is_open || CloseHandle((HANDLE)output->handle);
+    output->is_open = false;
     return is_whole;
 }
 

@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 
-void kerf_lock_begin(kerf_lock *lock)
+void kerf_lock_init(kerf_lock *lock)
 {
     pthread_mutex_init(&lock->mutex, NULL);
     for (int i = 0; i < KERF_CONDITIONS; i++) {
@@ -13,7 +13,7 @@ void kerf_lock_begin(kerf_lock *lock)
     }
 }
 
-void kerf_lock_end(kerf_lock *lock)
+void kerf_lock_destroy(kerf_lock *lock)
 {
     for (int i = 0; i < KERF_CONDITIONS; i++) {
         pthread_cond_destroy(&lock->conditions[i]);
@@ -21,23 +21,23 @@ void kerf_lock_end(kerf_lock *lock)
     pthread_mutex_destroy(&lock->mutex);
 }
 
-void kerf_lock_take(kerf_lock *lock)
+void kerf_lock_acquire(kerf_lock *lock)
 {
     pthread_mutex_lock(&lock->mutex);
 }
 
-void kerf_lock_leave(kerf_lock *lock)
+void kerf_lock_release(kerf_lock *lock)
 {
     pthread_mutex_unlock(&lock->mutex);
 }
 
-void kerf_lock_wait(kerf_lock *lock, kerf_condition condition)
+void kerf_lock_wait(kerf_lock *lock, kerf_lock_condition condition)
 {
     /* NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the caller loops */
     pthread_cond_wait(&lock->conditions[condition], &lock->mutex);
 }
 
-void kerf_lock_wake(kerf_lock *lock, kerf_condition condition)
+void kerf_lock_broadcast(kerf_lock *lock, kerf_lock_condition condition)
 {
     pthread_cond_broadcast(&lock->conditions[condition]);
 }
@@ -61,7 +61,7 @@ bool kerf_thread_start(kerf_thread *thread, void (*run)(void *data), void *data)
     return pthread_create(&thread->handle, NULL, enter, thread) == 0;
 }
 
-bool kerf_thread_start_deaf(kerf_thread *thread, void (*run)(void *data), void *data)
+bool kerf_thread_start_without_signals(kerf_thread *thread, void (*run)(void *data), void *data)
 {
     sigset_t all, old;
     sigfillset(&all);
@@ -81,20 +81,20 @@ void kerf_thread_yield(void)
     sched_yield();
 }
 
-static void tell_watch(void *watch)
+static void call_hook(void *hook)
 {
-    ((kerf_thread_watch *)watch)->ended();
+    ((kerf_thread_exit_hook *)hook)->ended();
 }
 
-void kerf_thread_watch_begin(kerf_thread_watch *watch, void (*ended)(void))
+void kerf_thread_exit_hook_create(kerf_thread_exit_hook *hook, void (*ended)(void))
 {
-    watch->ended = ended;
-    pthread_key_create(&watch->key, tell_watch);
+    hook->ended = ended;
+    pthread_key_create(&hook->key, call_hook);
 }
 
-void kerf_thread_watch_join(kerf_thread_watch *watch)
+void kerf_thread_exit_hook_attach(kerf_thread_exit_hook *hook)
 {
-    pthread_setspecific(watch->key, watch);
+    pthread_setspecific(hook->key, hook);
 }
 
 #endif

@@ -4,7 +4,11 @@
 
 #include <kerf/base.h>
 
-typedef enum kerf_condition { KERF_HAS_WORK, KERF_WORK_DONE, KERF_CONDITIONS } kerf_condition;
+typedef enum kerf_lock_condition {
+    KERF_HAS_WORK,
+    KERF_WORK_DONE,
+    KERF_CONDITIONS
+} kerf_lock_condition;
 
 /* None of these may move while it is in use. A static lock or flag takes the initializer below,
  * and such a lock has no conditions. */
@@ -16,8 +20,8 @@ typedef struct kerf_lock {
 } kerf_lock;
 typedef void *kerf_thread_handle, *kerf_once_flag;
 typedef unsigned long kerf_thread_key;
-#define KERF_MUTEX_AT_START NULL
-#define KERF_ONCE_AT_START NULL
+#define KERF_MUTEX_INITIALIZER NULL
+#define KERF_ONCE_INITIALIZER NULL
 
 #else
 
@@ -30,8 +34,8 @@ typedef struct kerf_lock {
 typedef pthread_t kerf_thread_handle;
 typedef pthread_once_t kerf_once_flag;
 typedef pthread_key_t kerf_thread_key;
-#define KERF_MUTEX_AT_START PTHREAD_MUTEX_INITIALIZER
-#define KERF_ONCE_AT_START PTHREAD_ONCE_INIT
+#define KERF_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+#define KERF_ONCE_INITIALIZER PTHREAD_ONCE_INIT
 
 #endif
 
@@ -41,19 +45,19 @@ typedef struct kerf_thread {
     void *data;
 } kerf_thread;
 
-typedef struct kerf_thread_watch {
+typedef struct kerf_thread_exit_hook {
     kerf_thread_key key;
     void (*ended)(void);
-} kerf_thread_watch;
+} kerf_thread_exit_hook;
 
-void kerf_lock_begin(kerf_lock *lock);
-void kerf_lock_end(kerf_lock *lock);
-void kerf_lock_take(kerf_lock *lock);
-void kerf_lock_leave(kerf_lock *lock);
+void kerf_lock_init(kerf_lock *lock);
+void kerf_lock_destroy(kerf_lock *lock);
+void kerf_lock_acquire(kerf_lock *lock);
+void kerf_lock_release(kerf_lock *lock);
 
 /* With the lock taken. The first may return for no reason. */
-void kerf_lock_wait(kerf_lock *lock, kerf_condition condition);
-void kerf_lock_wake(kerf_lock *lock, kerf_condition condition);
+void kerf_lock_wait(kerf_lock *lock, kerf_lock_condition condition);
+void kerf_lock_broadcast(kerf_lock *lock, kerf_lock_condition condition);
 
 /* Returns when `run` has, which is called once for each flag. */
 void kerf_once(kerf_once_flag *flag, void (*run)(void));
@@ -61,12 +65,12 @@ void kerf_once(kerf_once_flag *flag, void (*run)(void));
 /* False: the system has no thread to give. A deaf thread gets no signal: neither the program's,
  * nor those that a failed write raises. */
 bool kerf_thread_start(kerf_thread *thread, void (*run)(void *data), void *data);
-bool kerf_thread_start_deaf(kerf_thread *thread, void (*run)(void *data), void *data);
+bool kerf_thread_start_without_signals(kerf_thread *thread, void (*run)(void *data), void *data);
 void kerf_thread_join(kerf_thread *thread);
 void kerf_thread_yield(void);
 
 /* Each thread that joins the watch calls `ended` as it ends. A watch lasts as the process does. */
-void kerf_thread_watch_begin(kerf_thread_watch *watch, void (*ended)(void));
-void kerf_thread_watch_join(kerf_thread_watch *watch);
+void kerf_thread_exit_hook_create(kerf_thread_exit_hook *hook, void (*ended)(void));
+void kerf_thread_exit_hook_attach(kerf_thread_exit_hook *hook);
 
 #endif

@@ -6,8 +6,8 @@
 
 typedef struct kerf_thread_pool kerf_thread_pool;
 
-/* Starts as many of `helper_count` threads as the system grants. NULL: out of memory. */
-kerf_thread_pool *kerf_thread_pool_create(const kerf_allocator *allocator, uint32_t helper_count);
+/* Starts as many of `worker_count` threads as the system grants. NULL: out of memory. */
+kerf_thread_pool *kerf_thread_pool_create(const kerf_allocator *allocator, uint32_t worker_count);
 void kerf_thread_pool_destroy(const kerf_allocator *allocator, kerf_thread_pool *thread_pool);
 
 /* Does what kerf_threads.run promises. The caller takes tasks too. */

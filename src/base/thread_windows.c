@@ -9,7 +9,7 @@ _Static_assert(sizeof(SRWLOCK) == sizeof(void *) && sizeof(CONDITION_VARIABLE) =
                    sizeof(INIT_ONCE) == sizeof(void *),
                "thread.h holds each as a pointer");
 
-void kerf_lock_begin(kerf_lock *lock)
+void kerf_lock_init(kerf_lock *lock)
 {
     InitializeSRWLock((SRWLOCK *)&lock->mutex);
     for (int i = 0; i < KERF_CONDITIONS; i++) {
@@ -18,28 +18,28 @@ void kerf_lock_begin(kerf_lock *lock)
 }
 
 /* Windows holds nothing for either kind. */
-void kerf_lock_end(kerf_lock *lock)
+void kerf_lock_destroy(kerf_lock *lock)
 {
     (void)lock;
 }
 
-void kerf_lock_take(kerf_lock *lock)
+void kerf_lock_acquire(kerf_lock *lock)
 {
     AcquireSRWLockExclusive((SRWLOCK *)&lock->mutex);
 }
 
-void kerf_lock_leave(kerf_lock *lock)
+void kerf_lock_release(kerf_lock *lock)
 {
     ReleaseSRWLockExclusive((SRWLOCK *)&lock->mutex);
 }
 
-void kerf_lock_wait(kerf_lock *lock, kerf_condition condition)
+void kerf_lock_wait(kerf_lock *lock, kerf_lock_condition condition)
 {
     SleepConditionVariableSRW((CONDITION_VARIABLE *)&lock->conditions[condition],
                               (SRWLOCK *)&lock->mutex, INFINITE, 0);
 }
 
-void kerf_lock_wake(kerf_lock *lock, kerf_condition condition)
+void kerf_lock_broadcast(kerf_lock *lock, kerf_lock_condition condition)
 {
     WakeAllConditionVariable((CONDITION_VARIABLE *)&lock->conditions[condition]);
 }
@@ -69,7 +69,7 @@ bool kerf_thread_start(kerf_thread *thread, void (*run)(void *data), void *data)
 }
 
 /* Windows gives a signal a thread of its own. */
-bool kerf_thread_start_deaf(kerf_thread *thread, void (*run)(void *data), void *data)
+bool kerf_thread_start_without_signals(kerf_thread *thread, void (*run)(void *data), void *data)
 {
     return kerf_thread_start(thread, run, data);
 }
@@ -85,22 +85,22 @@ void kerf_thread_yield(void)
     SwitchToThread();
 }
 
-static void WINAPI tell_watch(void *watch)
+static void WINAPI call_hook(void *hook)
 {
-    if (watch) {
-        ((kerf_thread_watch *)watch)->ended();
+    if (hook) {
+        ((kerf_thread_exit_hook *)hook)->ended();
     }
 }
 
-void kerf_thread_watch_begin(kerf_thread_watch *watch, void (*ended)(void))
+void kerf_thread_exit_hook_create(kerf_thread_exit_hook *hook, void (*ended)(void))
 {
-    watch->ended = ended;
-    watch->key = FlsAlloc(tell_watch);
+    hook->ended = ended;
+    hook->key = FlsAlloc(call_hook);
 }
 
-void kerf_thread_watch_join(kerf_thread_watch *watch)
+void kerf_thread_exit_hook_attach(kerf_thread_exit_hook *hook)
 {
-    FlsSetValue(watch->key, watch);
+    FlsSetValue(hook->key, hook);
 }
 
 #endif

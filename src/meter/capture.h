@@ -83,7 +83,7 @@ void kerf_collector_flush(kerf_collector *collector);
 
 /* Passes on every name and all info again. The keys are `pid`, `level` (`release` or `detail`),
  * `instrumented` (`true` or `false`), `start_ns`, and `setting.KEY` for each setting. */
-void kerf_collector_restate(kerf_collector *collector);
+void kerf_collector_resend_metadata(kerf_collector *collector);
 
 /* For when the program has stopped or died: drains, adds the zones still open, and flushes. Then
  * the info gains `stopped` (`true` if by kerf_meter_stop), `lost_events`, `unbalanced_zones`,

@@ -27,9 +27,9 @@ struct kerf_collector {
     void *user;
     uint64_t start_tick, start_ns;
     double ns_per_tick;
-    uint32_t names_told;
-    uint64_t settings_told, lost;
-    const cursor *speaking; /* whose thread the block last named */
+    uint32_t names_sent;
+    uint64_t settings_sent, lost;
+    const cursor *current_thread; /* whose thread the block last named */
     uint64_t last_ns;
     payload events, other;
     uint64_t batch[BATCH];
@@ -69,12 +69,12 @@ static void send(kerf_collector *c, kerf_block_type type, payload *p)
 
 /* ---- Names and info ---- */
 
-static void tell_names(kerf_collector *c)
+static void send_names(kerf_collector *c)
 {
     uint32_t count = KERF_LOAD(&c->view.mapping->name_count);
-    for (; c->names_told < KERF_MIN(count, c->view.name_capacity); c->names_told++) {
-        const kerf_name *name = &c->view.names[c->names_told];
-        put_number(&c->other, c->names_told);
+    for (; c->names_sent < KERF_MIN(count, c->view.name_capacity); c->names_sent++) {
+        const kerf_name *name = &c->view.names[c->names_sent];
+        put_number(&c->other, c->names_sent);
         put_number(&c->other, name->kind);
         put_text(&c->other, name->text, sizeof name->text);
         put_text(&c->other, name->tag, sizeof name->tag);
@@ -99,11 +99,11 @@ static void put_count(kerf_collector *c, const char *key, uint64_t count)
 }
 
 /* If they are being changed, they wait for the next time. */
-static void tell_settings(kerf_collector *c)
+static void send_settings(kerf_collector *c)
 {
     const kerf_mapping *m = c->view.mapping;
     uint64_t sequence = KERF_LOAD(&m->settings_sequence);
-    if (sequence == c->settings_told || sequence % 2) {
+    if (sequence == c->settings_sent || sequence % 2) {
         return;
     }
     kerf_setting settings[KERF_MAX_SETTINGS];
@@ -118,10 +118,10 @@ static void tell_settings(kerf_collector *c)
         put_text(&c->other, (const char *)s->value, sizeof s->value);
     }
     send(c, KERF_BLOCK_INFO, &c->other);
-    c->settings_told = sequence;
+    c->settings_sent = sequence;
 }
 
-void kerf_collector_restate(kerf_collector *c)
+void kerf_collector_resend_metadata(kerf_collector *c)
 {
     const kerf_mapping *m = c->view.mapping;
     put_count(c, "pid", m->process_id);
@@ -130,20 +130,20 @@ void kerf_collector_restate(kerf_collector *c)
     put_count(c, "start_ns", c->start_ns);
     put_count(c, "meter_version", m->version);
     send(c, KERF_BLOCK_INFO, &c->other);
-    c->settings_told = c->names_told = 0;
-    tell_settings(c);
-    tell_names(c);
+    c->settings_sent = c->names_sent = 0;
+    send_settings(c);
+    send_names(c);
 }
 
 void kerf_collector_flush(kerf_collector *c)
 {
-    if (c->names_told == 0) {
-        kerf_collector_restate(c);
+    if (c->names_sent == 0) {
+        kerf_collector_resend_metadata(c);
     }
-    tell_settings(c);
-    tell_names(c);
+    send_settings(c);
+    send_names(c);
     send(c, KERF_BLOCK_EVENTS, &c->events);
-    c->speaking = NULL;
+    c->current_thread = NULL;
     c->last_ns = 0;
 }
 
@@ -155,11 +155,11 @@ static void begin_record(kerf_collector *c, const cursor *thread, uint32_t tag)
     if (p->size >= BLOCK_BYTES) {
         kerf_collector_flush(c);
     }
-    if (c->speaking != thread) {
+    if (c->current_thread != thread) {
         p->bytes[p->size++] = KERF_RECORD_THREAD;
         put_number(p, thread->thread_id);
         put_number(p, thread->thread_name);
-        c->speaking = thread;
+        c->current_thread = thread;
     }
     p->bytes[p->size++] = (uint8_t)tag;
 }
@@ -196,7 +196,7 @@ static void put_event(kerf_collector *c, cursor *thread, const uint64_t *event,
     if (kind == KERF_EVENT_THREAD) {
         thread->thread_id = sign_extended(event[1], KERF_KIND_SHIFT);
         thread->thread_name = name;
-        c->speaking = NULL;
+        c->current_thread = NULL;
         return;
     }
     uint32_t tag = kind == KERF_EVENT_FRAME && name > 0 ? KERF_RECORD_WINDOW_FRAME : tags[kind];
@@ -244,14 +244,14 @@ static uint32_t put_batch(kerf_collector *c, cursor *thread, uint32_t first, uin
 static uint64_t skip_lost(kerf_collector *c, const kerf_ring *ring, cursor *thread)
 {
     uint64_t waiting = KERF_LOAD(&ring->head) - thread->next,
-             safe = c->view.ring_events - KERF_MOST_VALUES - 1;
+             safe = c->view.ring_events - KERF_MAX_VALUES - 1;
     if (waiting <= safe) {
         return 0;
     }
     /* The event that named the thread may be among them. */
     thread->thread_id = KERF_LOAD(&ring->thread_id);
     thread->thread_name = KERF_LOAD(&ring->thread_name);
-    c->speaking = NULL;
+    c->current_thread = NULL;
     begin_record(c, thread, KERF_RECORD_LOST);
     put_number(&c->events, waiting - safe);
     c->lost += waiting - safe;

@@ -22,12 +22,13 @@ static inline int64_t kerf_cpu_time_read(kerf_cpu_time *time, uint64_t tick)
     if (!time->clock) {
         return (int64_t)tick;
     }
-    if (tick - time->asked_tick < time->reuse_ticks) {
-        return time->answer_ns + (int64_t)((double)(tick - time->asked_tick) * time->ns_per_tick);
+    if (tick - time->sampled_tick < time->reuse_ticks) {
+        return time->sampled_ns +
+               (int64_t)((double)(tick - time->sampled_tick) * time->ns_per_tick);
     }
-    time->asked_tick = tick;
-    time->answer_ns = (int64_t)time->clock(time->clock_user);
-    return time->answer_ns;
+    time->sampled_tick = tick;
+    time->sampled_ns = (int64_t)time->clock(time->clock_user);
+    return time->sampled_ns;
 }
 
 /* A caller's clock is asked every time. */

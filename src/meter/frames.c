@@ -1,17 +1,17 @@
 /* Ends a frame: turns the running totals into the frame's, and those into telemetry. */
 #include "meter/cpu_time.h"
 
-enum { RESTATED_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000, QUEUE_READ_NS = 2000000 };
+enum { COUNTER_REPEAT_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000, QUEUE_READ_NS = 2000000 };
 
-static int64_t larger(int64_t a, int64_t b)
+static int64_t maximum(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }
 
-static int64_t take(int64_t *place, int64_t replacement)
+static int64_t exchange(int64_t *place, int64_t replacement)
 {
     int64_t old = KERF_LOAD(place);
-    while (old != replacement && !KERF_SWAP_IF(place, &old, replacement)) {
+    while (old != replacement && !KERF_COMPARE_EXCHANGE(place, &old, replacement)) {
     }
     return old;
 }
@@ -20,7 +20,7 @@ static int64_t take(int64_t *place, int64_t replacement)
 static uint64_t take_flags(uint64_t *flags, uint64_t cleared)
 {
     uint64_t old = KERF_LOAD(flags);
-    while ((old & cleared) != 0 && !KERF_SWAP_IF(flags, &old, old & ~cleared)) {
+    while ((old & cleared) != 0 && !KERF_COMPARE_EXCHANGE(flags, &old, old & ~cleared)) {
     }
     return old;
 }
@@ -29,7 +29,7 @@ static uint64_t take_flags(uint64_t *flags, uint64_t cleared)
 
 /* A zone's totals on the calling thread, with the time that it has been open so far. So one that
  * spans frames is shared out among them, and is in none for longer than the frame lasts. */
-static kerf_zone_total total_so_far(const kerf_writer *w, uint32_t slot, uint64_t tick)
+static kerf_zone_total total_so_far(const kerf_ring_writer *w, uint32_t slot, uint64_t tick)
 {
     kerf_zone_total sum = kerf_ring_totals(w->ring)[slot];
     uint32_t depth = w->depth < KERF_MAX_ZONE_DEPTH ? w->depth : KERF_MAX_ZONE_DEPTH;
@@ -44,63 +44,66 @@ static kerf_zone_total total_so_far(const kerf_writer *w, uint32_t slot, uint64_
     return sum;
 }
 
-/* With `is_afresh` there is no earlier reading on this thread to count from. */
-static void read_zone(uint32_t slot, const kerf_writer *w, uint64_t tick, bool is_afresh)
+/* With `is_first_reading` there is no earlier reading on this thread to count from. */
+static void read_zone(uint32_t slot, const kerf_ring_writer *w, uint64_t tick,
+                      bool is_first_reading)
 {
     const kerf_view *view = &kerf_meter.view;
-    kerf_account *account = &kerf_meter.accounts[slot];
-    kerf_zone_total own = total_so_far(w, slot, tick), seen = is_afresh ? own : account->seen;
+    kerf_accumulator *accumulator = &kerf_meter.accumulators[slot];
+    kerf_zone_total own = total_so_far(w, slot, tick),
+                    seen = is_first_reading ? own : accumulator->seen;
     uint64_t anywhere = 0, own_ended = kerf_ring_totals(w->ring)[slot].self;
     for (uint32_t i = 1, count = KERF_LOAD(&view->mapping->ring_count); i < count; i++) {
         anywhere += KERF_LOAD(&kerf_ring_totals(kerf_view_ring(view, i))[slot].self);
     }
-    uint64_t on_workers =
-        anywhere - account->seen_anywhere - (is_afresh ? 0 : own_ended - account->seen_ended);
+    uint64_t on_workers = anywhere - accumulator->seen_anywhere -
+                          (is_first_reading ? 0 : own_ended - accumulator->seen_ended);
     /* A zone within another of its name is in the total twice. */
     const kerf_frames *f = &kerf_meter.frames;
     uint64_t total = own.total - seen.total, frame = tick - f->windows[f->followed].last_tick;
-    account->frame = (kerf_reading){.value = kerf_ticks_to_ns(total < frame ? total : frame),
-                                    .count = (int64_t)(own.count - seen.count),
-                                    .self_ns = kerf_ticks_to_ns(own.self - seen.self),
-                                    .workers_ns = kerf_ticks_to_ns(on_workers),
-                                    .availability = KERF_COLLECTED};
-    account->seen = own;
-    account->seen_ended = own_ended;
-    account->seen_anywhere = anywhere;
+    accumulator->frame = (kerf_reading){.value = kerf_ticks_to_ns(total < frame ? total : frame),
+                                        .count = (int64_t)(own.count - seen.count),
+                                        .self_ns = kerf_ticks_to_ns(own.self - seen.self),
+                                        .workers_ns = kerf_ticks_to_ns(on_workers),
+                                        .availability = KERF_COLLECTED};
+    accumulator->seen = own;
+    accumulator->seen_ended = own_ended;
+    accumulator->seen_anywhere = anywhere;
 }
 
-static void read_counter(kerf_account *account, uint32_t kind)
+static void read_counter(kerf_accumulator *accumulator, uint32_t kind)
 {
-    kerf_reading *r = &account->frame;
+    kerf_reading *r = &accumulator->frame;
     bool had_value = r->availability == KERF_COLLECTED;
     /* Only a cumulative count stays wrong once it has saturated. */
-    uint64_t flags =
-        take_flags(&account->flags, kind == KERF_FIGURE_CUMULATIVE ? 0 : KERF_COUNTER_SATURATED);
+    uint64_t flags = take_flags(&accumulator->flags,
+                                kind == KERF_FIGURE_CUMULATIVE ? 0 : KERF_COUNTER_SATURATED);
     r->availability = flags & KERF_COUNTER_IS_UNAVAILABLE ? KERF_UNAVAILABLE
                       : flags & KERF_HAS_VALUE            ? KERF_COLLECTED
                                                           : KERF_NOT_COLLECTED;
-    r->value =
-        kind == KERF_FIGURE_PER_FRAME ? take(&account->value, 0) : KERF_LOAD(&account->value);
+    r->value = kind == KERF_FIGURE_PER_FRAME ? exchange(&accumulator->value, 0)
+                                             : KERF_LOAD(&accumulator->value);
     bool is_at_limit = r->value == KERF_MAX_COUNT || r->value == -KERF_MAX_COUNT;
     r->saturated = flags & KERF_COUNTER_SATURATED || (r->saturated && is_at_limit);
     if (kind == KERF_FIGURE_GAUGE && r->availability == KERF_COLLECTED) {
-        r->peak = larger(take(&account->peak, r->value), r->value);
-        r->high_water = had_value || r->high_water > 0 ? larger(r->high_water, r->peak) : r->peak;
+        r->peak = maximum(exchange(&accumulator->peak, r->value), r->value);
+        r->high_water = had_value || r->high_water > 0 ? maximum(r->high_water, r->peak) : r->peak;
     }
 }
 
-static void tell_counter(kerf_account *account, uint32_t slot, uint64_t tick, bool even_if_same)
+static void record_counter(kerf_accumulator *accumulator, uint32_t slot, uint64_t tick,
+                           bool even_if_same)
 {
-    const kerf_reading *r = &account->frame, *told = &account->told;
-    bool is_same = r->value == told->value && r->peak == told->peak &&
-                   r->availability == told->availability && r->saturated == told->saturated;
+    const kerf_reading *r = &accumulator->frame, *recorded = &accumulator->recorded;
+    bool is_same = r->value == recorded->value && r->peak == recorded->peak &&
+                   r->availability == recorded->availability && r->saturated == recorded->saturated;
     if (r->availability != KERF_NOT_COLLECTED && (even_if_same || !is_same)) {
         uint32_t flags = (r->saturated ? KERF_COUNTER_SATURATED : 0) |
                          (r->availability == KERF_UNAVAILABLE ? KERF_COUNTER_IS_UNAVAILABLE : 0);
         const int64_t values[2] = {r->value, r->peak};
         kerf_write(&kerf_meter.frames.writer, kerf_event(KERF_EVENT_COUNTER, flags, slot, tick),
                    tick, values, 2);
-        account->told = *r;
+        accumulator->recorded = *r;
     }
 }
 
@@ -110,38 +113,40 @@ static bool is_counter(uint32_t kind)
            kind == KERF_FIGURE_PER_FRAME;
 }
 
-static void tell_counters(uint64_t tick, bool even_if_same)
+static void record_counters(uint64_t tick, bool even_if_same)
 {
     for (uint32_t slot = 1, count = KERF_LOAD(&kerf_meter.mapping->name_count); slot < count;
          slot++) {
         uint32_t kind = kerf_meter.view.names[slot].kind;
         if (is_counter(kind)) {
-            read_counter(&kerf_meter.accounts[slot], kind);
-            tell_counter(&kerf_meter.accounts[slot], slot, tick, even_if_same);
+            read_counter(&kerf_meter.accumulators[slot], kind);
+            record_counter(&kerf_meter.accumulators[slot], slot, tick, even_if_same);
         }
     }
 }
 
-void kerf_meter_tell_counters(void)
+void kerf_meter_record_counters(void)
 {
-    tell_counters(kerf_meter_now(), false);
+    record_counters(kerf_meter_now(), false);
 }
 
 /* All but the counters. An owner's slot comes before those of its zones. */
-static void read_times(uint32_t count, const kerf_writer *w, uint64_t tick, bool is_afresh)
+static void read_times(uint32_t count, const kerf_ring_writer *w, uint64_t tick,
+                       bool is_first_reading)
 {
     for (uint32_t slot = 0; slot < count; slot++) {
         const kerf_name *name = &kerf_meter.view.names[slot];
-        kerf_account *account = &kerf_meter.accounts[slot];
+        kerf_accumulator *accumulator = &kerf_meter.accumulators[slot];
         if (name->kind == KERF_FIGURE_ZONE) {
-            read_zone(slot, w, tick, is_afresh);
-            kerf_reading *owner = &kerf_meter.accounts[name->owner].frame;
-            owner->value = owner->self_ns += account->frame.self_ns;
-            owner->workers_ns += account->frame.workers_ns;
-            owner->count += account->frame.count;
+            read_zone(slot, w, tick, is_first_reading);
+            kerf_reading *owner = &kerf_meter.accumulators[name->owner].frame;
+            owner->value = owner->self_ns += accumulator->frame.self_ns;
+            owner->workers_ns += accumulator->frame.workers_ns;
+            owner->count += accumulator->frame.count;
         } else if (!is_counter(name->kind)) {
-            account->frame = (kerf_reading){take(&account->value, 0), take(&account->count, 0),
-                                            .availability = KERF_COLLECTED};
+            accumulator->frame =
+                (kerf_reading){exchange(&accumulator->value, 0), exchange(&accumulator->count, 0),
+                               .availability = KERF_COLLECTED};
         }
     }
 }
@@ -151,7 +156,7 @@ static uint64_t sum_of_passes(uint32_t count)
     uint64_t sum = 0;
     for (uint32_t slot = 0; slot < count; slot++) {
         if (kerf_meter.view.names[slot].kind == KERF_FIGURE_GPU_PASS) {
-            sum += (uint64_t)kerf_meter.accounts[slot].frame.value;
+            sum += (uint64_t)kerf_meter.accumulators[slot].frame.value;
         }
     }
     return sum;
@@ -174,9 +179,9 @@ static void publish(kerf_period period, const kerf_summary *summary)
     KERF_STORE(&totals->sequence, totals->sequence + 1);
     store_words(&totals->summary, summary, sizeof *summary);
     for (uint32_t slot = 0; slot < summary->figure_count; slot++) {
-        const kerf_account *account = &kerf_meter.accounts[slot];
+        const kerf_accumulator *accumulator = &kerf_meter.accumulators[slot];
         store_words(&totals->readings[slot],
-                    period == KERF_LAST_FRAME ? &account->frame : &account->interval,
+                    period == KERF_LAST_FRAME ? &accumulator->frame : &accumulator->interval,
                     sizeof(kerf_reading));
     }
     KERF_STORE(&totals->sequence, totals->sequence + 1);
@@ -194,7 +199,7 @@ static void add_reading(kerf_reading *sum, const kerf_reading *r, uint32_t kind)
                        sum->count + r->count,
                        sum->self_ns + r->self_ns,
                        sum->workers_ns + r->workers_ns,
-                       sum->availability == KERF_COLLECTED ? larger(sum->peak, r->peak) : r->peak,
+                       sum->availability == KERF_COLLECTED ? maximum(sum->peak, r->peak) : r->peak,
                        r->high_water,
                        r->availability,
                        sum->saturated | r->saturated | saturates};
@@ -243,7 +248,7 @@ static void end_interval(kerf_frames *f, const kerf_summary *last)
                                  .memory_availability = s.memory_availability};
     f->interval_gpu_frames = f->interval_gpu_ns = 0;
     for (uint32_t slot = 0; slot < s.figure_count; slot++) {
-        kerf_meter.accounts[slot].interval = (kerf_reading){0};
+        kerf_meter.accumulators[slot].interval = (kerf_reading){0};
     }
     for (int i = 0; i < KERF_MAX_SUBSCRIBERS; i++) {
         if (f->subscribers[i]) {
@@ -256,19 +261,19 @@ static void add_to_interval(kerf_frames *f, const kerf_summary *frame)
 {
     kerf_summary *sum = &f->interval;
     for (uint32_t slot = 0; slot < frame->figure_count; slot++) {
-        kerf_account *account = &kerf_meter.accounts[slot];
-        add_reading(&account->interval, &account->frame, kerf_meter.view.names[slot].kind);
+        kerf_accumulator *accumulator = &kerf_meter.accumulators[slot];
+        add_reading(&accumulator->interval, &accumulator->frame, kerf_meter.view.names[slot].kind);
     }
     f->cpu_ns[sum->frames++] = frame->cpu_ns;
     sum->quiet_frames += frame->quiet_frames;
     sum->duration_ns += frame->duration_ns;
     sum->cpu_ns += frame->cpu_ns;
     sum->interval_max_ns =
-        (uint64_t)larger((int64_t)sum->interval_max_ns, (int64_t)frame->duration_ns);
+        (uint64_t)maximum((int64_t)sum->interval_max_ns, (int64_t)frame->duration_ns);
     f->fps_ns += frame->duration_ns;
     if (++f->fps_frames >= FPS_FRAMES && f->fps_ns >= FPS_NS) {
         f->fps =
-            (uint32_t)larger((int64_t)(1e9 * (double)f->fps_frames / (double)f->fps_ns + 0.5), 1);
+            (uint32_t)maximum((int64_t)(1e9 * (double)f->fps_frames / (double)f->fps_ns + 0.5), 1);
         f->fps_frames = f->fps_ns = 0;
     }
     if (sum->duration_ns >= kerf_meter.options.telemetry_ns ||
@@ -332,14 +337,14 @@ static uint64_t read_queued(kerf_window_frames *window, bool is_same_thread, uin
 }
 
 /* The thread's CPU time is up to date. */
-static void begin_frame(kerf_window_frames *window, kerf_writer *w, uint64_t tick)
+static void begin_frame(kerf_window_frames *window, kerf_ring_writer *w, uint64_t tick)
 {
     window->last_tick = kerf_meter.frames.last_tick = tick;
     window->thread_id = w->ring->thread_id;
     window->work = w->cpu_time.work_at_frame = w->cpu_time.work;
 }
 
-static ended_frame measure(kerf_window_frames *window, kerf_writer *w)
+static ended_frame measure(kerf_window_frames *window, kerf_ring_writer *w)
 {
     ended_frame frame = {.number = window->count++, .tick = kerf_meter_now()};
     frame.flags =
@@ -349,7 +354,7 @@ static ended_frame measure(kerf_window_frames *window, kerf_writer *w)
     if (window->thread_id == 0) {
         window->last_tick = kerf_meter.frames.last_tick;
     }
-    frame.interval_ns = (uint64_t)larger(kerf_ticks_to_ns(frame.tick - window->last_tick), 0);
+    frame.interval_ns = (uint64_t)maximum(kerf_ticks_to_ns(frame.tick - window->last_tick), 0);
     /* If the frame began on another thread, this one's work counts from its own last frame. */
     bool is_same_thread = window->thread_id == w->ring->thread_id;
     int64_t earlier_work = is_same_thread ? window->work : w->cpu_time.work_at_frame;
@@ -366,14 +371,14 @@ static bool is_to_be_followed(const kerf_frames *f, uint32_t window, uint64_t ti
            undrawn_ns > (int64_t)kerf_meter.options.telemetry_ns;
 }
 
-static void update_telemetry(kerf_frames *f, uint32_t window, const kerf_writer *w,
+static void update_telemetry(kerf_frames *f, uint32_t window, const kerf_ring_writer *w,
                              const ended_frame *frame)
 {
     uint32_t count = KERF_LOAD(&w->mapping->name_count);
-    bool is_afresh = f->ring && (f->ring != w->ring || f->followed != window);
+    bool is_first_reading = f->ring && (f->ring != w->ring || f->followed != window);
     f->followed = window;
     f->ring = w->ring;
-    read_times(count, w, frame->tick, is_afresh);
+    read_times(count, w, frame->tick, is_first_reading);
     kerf_summary s = summarise(f, count, frame);
     publish(KERF_LAST_FRAME, &s);
     KERF_STORE(&kerf_meter.frame_number, frame->number + 1);
@@ -385,11 +390,11 @@ static void update_telemetry(kerf_frames *f, uint32_t window, const kerf_writer 
 }
 
 /* The caller has set `is_ending_frame`. */
-static void end_frame(uint32_t window, kerf_writer *w)
+static void end_frame(uint32_t window, kerf_ring_writer *w)
 {
     kerf_frames *f = &kerf_meter.frames;
     ended_frame frame = measure(&f->windows[window], w);
-    tell_counters(frame.tick, frame.number % RESTATED_FRAMES == 0);
+    record_counters(frame.tick, frame.number % COUNTER_REPEAT_FRAMES == 0);
     const int64_t values[5] = {(int64_t)frame.number, (int64_t)frame.interval_ns,
                                (int64_t)frame.cpu_ns, (int64_t)w->ring->thread_id,
                                (int64_t)frame.queued_ns};
@@ -404,10 +409,10 @@ static void end_frame(uint32_t window, kerf_writer *w)
 
 void kerf_frame_end(void)
 {
-    kerf_writer *w = kerf_meter_writer();
+    kerf_ring_writer *w = kerf_meter_writer();
     uint64_t idle = 0;
     /* Should two threads end a frame at once, one of them does not. */
-    if (w && KERF_SWAP_IF(&kerf_meter.is_ending_frame, &idle, 1)) {
+    if (w && KERF_COMPARE_EXCHANGE(&kerf_meter.is_ending_frame, &idle, 1)) {
         end_frame(0, w);
     }
 }
@@ -416,7 +421,7 @@ void kerf_frame_end(void)
  */
 void kerf_window_frame_end(uint32_t window)
 {
-    kerf_writer *w = kerf_meter_writer();
+    kerf_ring_writer *w = kerf_meter_writer();
     if (w && window <= KERF_LAST_WINDOW && kerf_meter_wait_for_frame()) {
         end_frame(window, w);
     }
@@ -432,9 +437,9 @@ void kerf_window_closed(uint32_t window)
 
 void kerf_frame_restart(void)
 {
-    kerf_writer *w = kerf_meter_writer();
+    kerf_ring_writer *w = kerf_meter_writer();
     uint64_t idle = 0;
-    if (!w || !KERF_SWAP_IF(&kerf_meter.is_ending_frame, &idle, 1)) {
+    if (!w || !KERF_COMPARE_EXCHANGE(&kerf_meter.is_ending_frame, &idle, 1)) {
         return;
     }
     kerf_frames *f = &kerf_meter.frames;

@@ -18,18 +18,18 @@ enum { CALIBRATION_NS = 2000000 };
 typedef struct memory {
     struct memory *next;
     kerf_region region;
-    uint64_t holders;
+    uint64_t reference_count;
 } memory;
 
 static struct {
     kerf_lock lock; /* for starting, stopping and saving */
     kerf_once_flag once;
-    kerf_thread_watch thread_ends;
+    kerf_thread_exit_hook thread_exit_hook;
     memory *memories; /* a list of all that there have been */
     memory *in_use;   /* NULL: it is stopped, or the memory is the caller's */
     kerf_recorder *recorder;
     bool is_recorded; /* by another process */
-} host = {.lock.mutex = KERF_MUTEX_AT_START, .once = KERF_ONCE_AT_START};
+} host = {.lock.mutex = KERF_MUTEX_INITIALIZER, .once = KERF_ONCE_INITIALIZER};
 
 static bool prepare(void *part, size_t bytes)
 {
@@ -38,13 +38,13 @@ static bool prepare(void *part, size_t bytes)
 
 static void watch_thread(void)
 {
-    kerf_thread_watch_join(&host.thread_ends);
+    kerf_thread_exit_hook_attach(&host.thread_exit_hook);
 }
 
 /* Only a capture has a use for it. */
 static bool queued_ns(uint64_t *total)
 {
-    return (host.recorder || host.is_recorded) && kerf_queued_ns(total);
+    return (host.recorder || host.is_recorded) && kerf_run_queue_ns(total);
 }
 
 static void frame_ended(uint64_t number, uint64_t interval_ns)
@@ -100,7 +100,7 @@ static memory *find_memory(size_t bytes)
 {
     for (memory *old = host.memories; old; old = old->next) {
         bool fits = old->region.size == 0 || old->region.size >= bytes;
-        if (fits && KERF_LOAD(&old->holders) == 0) {
+        if (fits && KERF_LOAD(&old->reference_count) == 0) {
             return old;
         }
     }
@@ -137,14 +137,14 @@ static void *map_memory(const kerf_mapping *plan)
 
 static void before_fork(void)
 {
-    kerf_lock_take(&host.lock);
+    kerf_lock_acquire(&host.lock);
     kerf_meter_lock();
 }
 
 static void after_fork(void)
 {
     kerf_meter_unlock();
-    kerf_lock_leave(&host.lock);
+    kerf_lock_release(&host.lock);
 }
 
 /* The memory is the parent's, and must not be written. */
@@ -168,7 +168,7 @@ static void stop_at_exit(void)
 
 static void install_handlers(void)
 {
-    kerf_thread_watch_begin(&host.thread_ends, kerf_meter_detach);
+    kerf_thread_exit_hook_create(&host.thread_exit_hook, kerf_meter_detach);
     kerf_at_fork(before_fork, after_fork, after_fork_in_child);
     (void)atexit(stop_at_exit);
 }
@@ -207,7 +207,7 @@ static kerf_status start(int level, kerf_meter_options *o)
     if (!bytes) {
         return KERF_NO_MEMORY;
     }
-    calls.holders = host.in_use ? &host.in_use->holders : NULL;
+    calls.reference_count = host.in_use ? &host.in_use->reference_count : NULL;
     host.is_recorded = getenv(KERF_RECORD_VARIABLE) != NULL;
     plan.level = (uint32_t)level;
     plan.process_id = kerf_process_id();
@@ -235,24 +235,24 @@ kerf_status kerf_meter_start_at(int level, const kerf_meter_options *options)
         given.capture_path = path;
     }
     kerf_once(&host.once, install_handlers);
-    kerf_lock_take(&host.lock);
+    kerf_lock_acquire(&host.lock);
     kerf_status status = start(level, &given);
-    kerf_lock_leave(&host.lock);
+    kerf_lock_release(&host.lock);
     return status;
 }
 
 kerf_status kerf_meter_stop(void)
 {
-    kerf_lock_take(&host.lock);
+    kerf_lock_acquire(&host.lock);
     kerf_status status = stop();
-    kerf_lock_leave(&host.lock);
+    kerf_lock_release(&host.lock);
     return status;
 }
 
 kerf_status kerf_meter_save(const char *path)
 {
-    kerf_lock_take(&host.lock);
+    kerf_lock_acquire(&host.lock);
     kerf_status status = kerf_recorder_save(host.recorder, path);
-    kerf_lock_leave(&host.lock);
+    kerf_lock_release(&host.lock);
     return status;
 }

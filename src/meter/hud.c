@@ -18,7 +18,7 @@ enum {
     IS_OVER = 1 << 16,
     IS_ABSENT = 1 << 17,
     KIND_SHIFT = 20,
-    MOST_FPS = 9999
+    MAX_FPS = 9999
 };
 
 static const uint8_t backdrop[4] = {0, 0, 0, 176}, white[4] = {255, 255, 255, 255};
@@ -114,10 +114,10 @@ static bool update(kerf_hud *hud)
     uint32_t *fps_state = &hud->shown[KERF_HUD_BARS];
     kerf_summary frame;
     kerf_meter_read(KERF_LAST_FRAME, &frame, NULL, 0);
-    bool changes = show(fps_state, !hud->shows_fps  ? 0
-                                   : fps == 0       ? IS_ABSENT
-                                   : fps < MOST_FPS ? fps
-                                                    : MOST_FPS);
+    bool changes = show(fps_state, !hud->shows_fps ? 0
+                                   : fps == 0      ? IS_ABSENT
+                                   : fps < MAX_FPS ? fps
+                                                   : MAX_FPS);
     for (int i = 0; i < KERF_HUD_BARS; i++) {
         changes |= show(&hud->shown[i], bar_state(hud, &hud->bars[i], &frame));
     }
@@ -134,7 +134,7 @@ static bool update(kerf_hud *hud)
 /* The HUD's own work is left out of the CPU time that it shows. */
 bool kerf_hud_update(kerf_hud *hud)
 {
-    kerf_writer *w = kerf_meter_writer();
+    kerf_ring_writer *w = kerf_meter_writer();
     if (!w || w->cpu_time.is_waiting) {
         return update(hud);
     }

@@ -22,12 +22,12 @@ enum { KERF_LAYOUT_VERSION = 2 };
 #ifdef KERF_FREESTANDING
 #define KERF_LOAD(place) (*(place))
 #define KERF_STORE(place, value) ((void)(*(place) = (value)))
-#define KERF_SWAP_IF(place, expected, value)                                                       \
+#define KERF_COMPARE_EXCHANGE(place, expected, value)                                              \
     (*(place) == *(expected) ? (*(place) = (value), true) : (*(expected) = *(place), false))
 #elif defined(__GNUC__)
 #define KERF_LOAD(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 #define KERF_STORE(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
-#define KERF_SWAP_IF(place, expected, value)                                                       \
+#define KERF_COMPARE_EXCHANGE(place, expected, value)                                              \
     __atomic_compare_exchange_n(place, expected, value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)
 #else
 #include <stdatomic.h>
@@ -39,7 +39,7 @@ enum { KERF_LAYOUT_VERSION = 2 };
 #define KERF_LOAD(place) atomic_load_explicit(KERF_ATOMIC(place), memory_order_acquire)
 #define KERF_STORE(place, value)                                                                   \
     atomic_store_explicit(KERF_ATOMIC(place), value, memory_order_release)
-#define KERF_SWAP_IF(place, expected, value)                                                       \
+#define KERF_COMPARE_EXCHANGE(place, expected, value)                                              \
     atomic_compare_exchange_strong(KERF_ATOMIC(place), expected, value)
 #endif
 
@@ -72,7 +72,7 @@ typedef enum kerf_event_kind {
 
 enum { KERF_COUNTER_SATURATED = 1, KERF_COUNTER_IS_UNAVAILABLE = 2 };
 enum { KERF_FRAME_WAS_ACTIVE = 1, KERF_FRAME_ENDS_START_UP = 2, KERF_FRAME_HAS_NO_GPU = 4 };
-enum { KERF_TICK_BITS = 43, KERF_NAME_BITS = 12, KERF_KIND_SHIFT = 61, KERF_MOST_VALUES = 5 };
+enum { KERF_TICK_BITS = 43, KERF_NAME_BITS = 12, KERF_KIND_SHIFT = 61, KERF_MAX_VALUES = 5 };
 
 #define KERF_TICK_MASK ((UINT64_C(1) << KERF_TICK_BITS) - 1)
 

@@ -13,16 +13,16 @@
 #include <string.h>
 
 enum {
-    SHORTEST_NAP_NS = 100000,
-    LONGEST_NAP_NS = 4000000,
+    MIN_SLEEP_NS = 100000,
+    MAX_SLEEP_NS = 4000000,
     FLUSH_NS = 50000000, /* the most that a kill loses */
-    USUAL_FLIGHT_BYTES = 16 << 20,
-    FEWEST_FLIGHT_BYTES = 256 << 10
+    DEFAULT_FLIGHT_BYTES = 16 << 20,
+    MIN_FLIGHT_BYTES = 256 << 10
 };
 
 /* A capture being written: to a file, or to memory. */
 typedef struct output {
-    kerf_outlet file;
+    kerf_raw_output file;
     kerf_bytes bytes;
     uint32_t sequence;
     bool failed;
@@ -33,9 +33,9 @@ struct kerf_recorder {
     kerf_lock lock; /* for all but the last two fields */
     kerf_collector *collector;
     output capture;
-    output *saving;         /* while it is set, names and info go there */
-    const char *asked_path; /* of a save that a caller waits for */
-    kerf_status asked_status;
+    output *saving;             /* while it is set, names and info go there */
+    const char *requested_path; /* of a save that a caller waits for */
+    kerf_status requested_status;
     kerf_flight flight;
     uint64_t flight_ns, hitch_ns, next_hitch_ns;
     char hitch_path[KERF_PATH_SIZE];
@@ -48,7 +48,7 @@ static const kerf_allocator heap = {0};
 static void put(output *out, const void *data, size_t size)
 {
     if (out->file.is_open) {
-        out->failed = out->failed || !kerf_outlet_write(&out->file, data, size);
+        out->failed = out->failed || !kerf_raw_output_write(&out->file, data, size);
     } else if (size > 0) {
         out->failed |= !KERF_RESERVE(&heap, &out->bytes, out->bytes.count + size);
         if (!out->failed) {
@@ -97,7 +97,7 @@ static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
     kerf_collector_flush(r->collector);
     put_start(&out);
     r->saving = &out;
-    kerf_collector_restate(r->collector);
+    kerf_collector_resend_metadata(r->collector);
     r->saving = NULL;
     kerf_flight_replay(&r->flight, end_ns - KERF_MIN(r->flight_ns, end_ns), put_block, &out);
     put_block(&out, KERF_BLOCK_END, NULL, 0);
@@ -115,13 +115,13 @@ kerf_status kerf_recorder_save(kerf_recorder *r, const char *path)
     if (!r || !r->flight.bytes || !path) {
         return KERF_BAD_ARGUMENT;
     }
-    kerf_lock_take(&r->lock);
-    for (r->asked_path = path; r->asked_path; kerf_lock_take(&r->lock)) {
-        kerf_lock_leave(&r->lock);
-        kerf_sleep_ns(SHORTEST_NAP_NS);
+    kerf_lock_acquire(&r->lock);
+    for (r->requested_path = path; r->requested_path; kerf_lock_acquire(&r->lock)) {
+        kerf_lock_release(&r->lock);
+        kerf_sleep_ns(MIN_SLEEP_NS);
     }
-    kerf_lock_leave(&r->lock);
-    return r->asked_status;
+    kerf_lock_release(&r->lock);
+    return r->requested_status;
 }
 
 /* "runs/hitch.kerf" becomes "runs/hitch-7.kerf". False: that is too long. */
@@ -137,7 +137,7 @@ void kerf_recorder_note_frame(kerf_recorder *r, uint64_t number, uint64_t interv
 {
     uint64_t none = 0;
     if (r->hitch_ns > 0 && interval_ns > r->hitch_ns) {
-        KERF_SWAP_IF(&r->hitch_frame, &none, number);
+        KERF_COMPARE_EXCHANGE(&r->hitch_frame, &none, number);
     }
 }
 
@@ -158,50 +158,51 @@ static void save_hitch(kerf_recorder *r, uint64_t now)
 static void record(void *argument)
 {
     kerf_recorder *r = argument;
-    uint64_t nap_ns = SHORTEST_NAP_NS, flushed_ns = 0;
+    uint64_t sleep_ns = MIN_SLEEP_NS, flushed_ns = 0;
     for (bool is_last = false; !is_last;) {
-        kerf_sleep_ns(nap_ns);
+        kerf_sleep_ns(sleep_ns);
         is_last = KERF_LOAD(&r->is_stopping);
-        kerf_lock_take(&r->lock);
+        kerf_lock_acquire(&r->lock);
         uint64_t now = kerf_now_ns();
         double fullness = kerf_collector_drain(r->collector);
-        nap_ns = fullness > 0.125 ? SHORTEST_NAP_NS : KERF_MIN(nap_ns + nap_ns / 4, LONGEST_NAP_NS);
+        sleep_ns =
+            fullness > 0.125 ? MIN_SLEEP_NS : KERF_MIN(sleep_ns + sleep_ns / 4, MAX_SLEEP_NS);
         if (now - flushed_ns >= FLUSH_NS) {
             kerf_collector_flush(r->collector);
             flushed_ns = now;
         }
         save_hitch(r, now);
-        if (r->asked_path) {
-            r->asked_status = save(r, r->asked_path, now);
-            r->asked_path = NULL;
+        if (r->requested_path) {
+            r->requested_status = save(r, r->requested_path, now);
+            r->requested_path = NULL;
         }
         if (is_last && r->capture.file.is_open) {
             kerf_collector_finish(r->collector);
             put_block(&r->capture, KERF_BLOCK_END, NULL, 0);
         }
-        kerf_lock_leave(&r->lock);
+        kerf_lock_release(&r->lock);
     }
 }
 
 /* A child that inherits KERF_CAPTURE finds the file in use, and adds its process id to the name. */
-static bool open_capture(kerf_outlet *file, const char *path)
+static bool open_capture(kerf_raw_output *file, const char *path)
 {
     char numbered[KERF_PATH_SIZE];
     bool is_busy;
-    return kerf_outlet_open(file, path, &is_busy) ||
+    return kerf_raw_output_open(file, path, &is_busy) ||
            (is_busy && number_path(numbered, path, kerf_process_id()) &&
-            kerf_outlet_open(file, numbered, &is_busy));
+            kerf_raw_output_open(file, numbered, &is_busy));
 }
 
 void kerf_recorder_abandon(kerf_recorder *r)
 {
-    kerf_outlet_close(&r->capture.file);
+    kerf_raw_output_close(&r->capture.file);
     kerf_collector_destroy(r->collector);
     free(r->flight.bytes);
     free(r);
 }
 
-static kerf_status equip(kerf_recorder *r, const kerf_view *view, const kerf_meter_options *o)
+static kerf_status configure(kerf_recorder *r, const kerf_view *view, const kerf_meter_options *o)
 {
     if (o->hitch_ns > 0 && (!o->flight_ns || !o->hitch_path ||
                             !number_path(r->hitch_path, o->hitch_path, UINT64_MAX))) {
@@ -211,7 +212,7 @@ static kerf_status equip(kerf_recorder *r, const kerf_view *view, const kerf_met
     r->hitch_ns = o->hitch_ns;
     r->flight_ns = o->flight_ns;
     r->flight.capacity =
-        o->flight_bytes ? KERF_MAX(o->flight_bytes, FEWEST_FLIGHT_BYTES) : USUAL_FLIGHT_BYTES;
+        o->flight_bytes ? KERF_MAX(o->flight_bytes, MIN_FLIGHT_BYTES) : DEFAULT_FLIGHT_BYTES;
     r->flight.bytes = o->flight_ns > 0 ? malloc(r->flight.capacity) : NULL;
     r->collector = kerf_collector_create(view, take_block, r);
     if (!r->collector || (o->flight_ns > 0 && !r->flight.bytes)) {
@@ -233,13 +234,13 @@ kerf_status kerf_recorder_start(const kerf_view *view, const kerf_meter_options 
     if (!r) {
         return KERF_NO_MEMORY;
     }
-    kerf_lock_begin(&r->lock);
-    kerf_status status = equip(r, view, options);
-    if (status == KERF_OK && !kerf_thread_start_deaf(&r->thread, record, r)) {
+    kerf_lock_init(&r->lock);
+    kerf_status status = configure(r, view, options);
+    if (status == KERF_OK && !kerf_thread_start_without_signals(&r->thread, record, r)) {
         status = KERF_NO_MEMORY;
     }
     if (status != KERF_OK) {
-        kerf_lock_end(&r->lock);
+        kerf_lock_destroy(&r->lock);
         kerf_recorder_abandon(r);
         return status;
     }
@@ -251,8 +252,8 @@ kerf_status kerf_recorder_stop(kerf_recorder *r)
 {
     KERF_STORE(&r->is_stopping, 1);
     kerf_thread_join(&r->thread);
-    kerf_lock_end(&r->lock);
-    bool failed = !kerf_outlet_close(&r->capture.file) || r->capture.failed || r->hitch_failed;
+    kerf_lock_destroy(&r->lock);
+    bool failed = !kerf_raw_output_close(&r->capture.file) || r->capture.failed || r->hitch_failed;
     kerf_recorder_abandon(r);
     return failed ? KERF_IO_ERROR : KERF_OK;
 }

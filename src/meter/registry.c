@@ -2,20 +2,20 @@
 #include "meter/cpu_time.h"
 
 #ifdef KERF_FREESTANDING
-enum { USUAL_NAMES = 64, USUAL_THREADS = 1, MOST_THREADS = 1 };
+enum { DEFAULT_NAMES = 64, DEFAULT_THREADS = 1, MAX_THREADS = 1 };
 #define KERF_YIELD() ((void)0)
 #else
 #include "base/thread.h"
 #define KERF_YIELD() kerf_thread_yield()
-enum { USUAL_NAMES = 512, USUAL_THREADS = 128, MOST_THREADS = 4096 };
+enum { DEFAULT_NAMES = 512, DEFAULT_THREADS = 128, MAX_THREADS = 4096 };
 #endif
 
 enum {
-    FEWEST_EVENTS = 64,
-    USUAL_EVENTS = 1 << 16,
-    MOST_EVENTS = 1 << 26,
+    MIN_EVENTS = 64,
+    DEFAULT_EVENTS = 1 << 16,
+    MAX_EVENTS = 1 << 26,
     CACHE_LINE = 64,
-    MOST_YIELDS = 100000
+    MAX_YIELDS = 100000
 };
 
 kerf_meter_state kerf_meter;
@@ -32,7 +32,7 @@ static void lay_out(kerf_mapping *plan)
 {
     uint64_t names = plan->name_capacity;
     plan->bytes = 0;
-    reserve(plan, sizeof(kerf_mapping) + names * sizeof(kerf_account));
+    reserve(plan, sizeof(kerf_mapping) + names * sizeof(kerf_accumulator));
     plan->names_at = reserve(plan, names * sizeof(kerf_name));
     for (int period = 0; period < 2; period++) {
         plan->totals_at[period] = reserve(plan, sizeof(kerf_totals) + names * sizeof(kerf_reading));
@@ -45,18 +45,18 @@ static void lay_out(kerf_mapping *plan)
 
 static kerf_status fill_defaults(kerf_meter_options *o)
 {
-    o->max_names = o->max_names ? o->max_names : USUAL_NAMES;
-    o->max_threads = o->max_threads ? o->max_threads : o->memory ? 1 : USUAL_THREADS;
-    o->ring_events = o->ring_events ? o->ring_events : o->memory ? MOST_EVENTS : USUAL_EVENTS;
+    o->max_names = o->max_names ? o->max_names : DEFAULT_NAMES;
+    o->max_threads = o->max_threads ? o->max_threads : o->memory ? 1 : DEFAULT_THREADS;
+    o->ring_events = o->ring_events ? o->ring_events : o->memory ? MAX_EVENTS : DEFAULT_EVENTS;
     o->telemetry_ns = o->telemetry_ns ? o->telemetry_ns : 500000000;
     o->clock_bits = o->clock_bits ? o->clock_bits : 64;
-    if (o->max_names > 1 << KERF_NAME_BITS || o->max_threads > MOST_THREADS ||
-        o->ring_events > MOST_EVENTS) {
+    if (o->max_names > 1 << KERF_NAME_BITS || o->max_threads > MAX_THREADS ||
+        o->ring_events > MAX_EVENTS) {
         return KERF_TOO_LARGE;
     }
-    bool is_sound = (uintptr_t)o->memory % 8 == 0 && o->clock_bits >= 16 && o->clock_bits <= 64 &&
+    bool is_valid = (uintptr_t)o->memory % 8 == 0 && o->clock_bits >= 16 && o->clock_bits <= 64 &&
                     (!o->clock || o->ticks_per_second > 0);
-    return is_sound ? KERF_OK : KERF_BAD_ARGUMENT;
+    return is_valid ? KERF_OK : KERF_BAD_ARGUMENT;
 }
 
 kerf_status kerf_meter_plan(kerf_meter_options *o, kerf_mapping *plan)
@@ -68,14 +68,14 @@ kerf_status kerf_meter_plan(kerf_meter_options *o, kerf_mapping *plan)
     *plan = (kerf_mapping){.version = KERF_LAYOUT_VERSION,
                            .name_capacity = o->max_names,
                            .ring_capacity = o->max_threads + 1,
-                           .ring_events = FEWEST_EVENTS,
+                           .ring_events = MIN_EVENTS,
                            .ticks_per_second = o->ticks_per_second};
     while (plan->ring_events < o->ring_events) {
         plan->ring_events *= 2;
     }
     for (lay_out(plan); o->memory && plan->bytes > o->memory_bytes; lay_out(plan)) {
         plan->ring_events /= 2;
-        if (plan->ring_events < FEWEST_EVENTS) {
+        if (plan->ring_events < MIN_EVENTS) {
             return KERF_NO_MEMORY;
         }
     }
@@ -84,7 +84,8 @@ kerf_status kerf_meter_plan(kerf_meter_options *o, kerf_mapping *plan)
 
 void kerf_meter_lock(void)
 {
-    for (uint32_t unlocked = 0; !KERF_SWAP_IF(&kerf_meter.lock, &unlocked, 1); unlocked = 0) {
+    for (uint32_t unlocked = 0; !KERF_COMPARE_EXCHANGE(&kerf_meter.lock, &unlocked, 1);
+         unlocked = 0) {
         KERF_YIELD();
     }
 }
@@ -107,7 +108,7 @@ uint64_t kerf_meter_now(void)
     uint64_t last = KERF_LOAD(&kerf_meter.long_tick), now;
     do {
         now = last + ((o->clock(o->clock_user) - last) & ((UINT64_C(1) << o->clock_bits) - 1));
-    } while (!KERF_SWAP_IF(&kerf_meter.long_tick, &last, now));
+    } while (!KERF_COMPARE_EXCHANGE(&kerf_meter.long_tick, &last, now));
     return now;
 }
 
@@ -236,19 +237,19 @@ void kerf_meter_unsubscribe(kerf_subscriber *subscriber, void *user)
 
 /* ---- Rings ---- */
 
-static void bind_ring(kerf_writer *w, uint32_t index)
+static void bind_ring(kerf_ring_writer *w, uint32_t index)
 {
     kerf_mapping *m = kerf_meter.mapping;
     kerf_ring *ring = kerf_view_ring(&kerf_meter.view, index);
-    *w = (kerf_writer){.epoch = w->epoch,
-                       .mask = m->ring_events - 1,
-                       .is_on_fast_path = !kerf_meter.options.clock,
-                       .uses_cycles = !kerf_meter.options.clock,
-                       .head = ring->head,
-                       .ring = ring,
-                       .events = (uint64_t *)(kerf_ring_totals(ring) + m->name_capacity),
-                       .mapping = m,
-                       .accounts = kerf_meter.accounts};
+    *w = (kerf_ring_writer){.epoch = w->epoch,
+                            .mask = m->ring_events - 1,
+                            .is_on_fast_path = !kerf_meter.options.clock,
+                            .uses_cycles = !kerf_meter.options.clock,
+                            .head = ring->head,
+                            .ring = ring,
+                            .events = (uint64_t *)(kerf_ring_totals(ring) + m->name_capacity),
+                            .mapping = m,
+                            .accumulators = kerf_meter.accumulators};
 }
 
 /* One that a thread has given back, or else a new one. 0: there is none. */
@@ -271,12 +272,12 @@ static uint32_t find_ring(kerf_mapping *m)
     return index;
 }
 
-void kerf_meter_attach(kerf_writer *w)
+void kerf_meter_attach(kerf_ring_writer *w)
 {
     const kerf_host *host = &kerf_meter.host;
     kerf_meter_release(w);
     /* First, so that anything measured within the host's calls finds a thread with no ring. */
-    *w = (kerf_writer){.epoch = KERF_LOAD(&kerf_meter.epoch)};
+    *w = (kerf_ring_writer){.epoch = KERF_LOAD(&kerf_meter.epoch)};
     if (!(w->epoch & 1)) {
         return;
     }
@@ -287,9 +288,9 @@ void kerf_meter_attach(kerf_writer *w)
             host->watch_thread();
         }
         bind_ring(w, index);
-        w->holders = host->holders;
-        if (w->holders) {
-            kerf_increment(w->holders, 1);
+        w->reference_count = host->reference_count;
+        if (w->reference_count) {
+            kerf_increment(w->reference_count, 1);
         }
         int64_t id = host->thread_id ? (int64_t)host->thread_id() : 1;
         KERF_STORE(&w->ring->is_taken, 1);
@@ -302,16 +303,16 @@ void kerf_meter_attach(kerf_writer *w)
     kerf_meter_unlock();
 }
 
-void kerf_meter_release(kerf_writer *w)
+void kerf_meter_release(kerf_ring_writer *w)
 {
     /* The memory of an earlier start may have been the caller's, and be gone. */
     if (w->ring && w->epoch == KERF_LOAD(&kerf_meter.epoch)) {
         KERF_STORE(&w->ring->is_taken, 0);
     }
-    if (w->holders) {
-        kerf_increment(w->holders, (uint64_t)-1);
+    if (w->reference_count) {
+        kerf_increment(w->reference_count, (uint64_t)-1);
     }
-    w->holders = NULL;
+    w->reference_count = NULL;
     w->ring = NULL;
     w->is_on_fast_path = false;
 }
@@ -341,7 +342,7 @@ void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan
     kerf_meter.options = *options;
     kerf_meter.host = *host;
     kerf_meter.mapping = m;
-    kerf_meter.accounts = (kerf_account *)(m + 1);
+    kerf_meter.accumulators = (kerf_accumulator *)(m + 1);
     kerf_meter.ns_per_tick = 1e9 / (double)m->ticks_per_second;
     kerf_meter.frame_number = kerf_meter.frame_flags = kerf_meter.long_tick = 0;
     KERF_STORE(&kerf_meter.is_ending_frame, 0);
@@ -357,9 +358,9 @@ void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan
 
 bool kerf_meter_wait_for_frame(void)
 {
-    for (int i = 0; i < MOST_YIELDS && kerf_meter_is_running(); i++) {
+    for (int i = 0; i < MAX_YIELDS && kerf_meter_is_running(); i++) {
         uint64_t idle = 0;
-        if (KERF_SWAP_IF(&kerf_meter.is_ending_frame, &idle, 1)) {
+        if (KERF_COMPARE_EXCHANGE(&kerf_meter.is_ending_frame, &idle, 1)) {
             return true;
         }
         KERF_YIELD();
@@ -373,7 +374,7 @@ bool kerf_meter_close(void)
     kerf_meter_lock();
     bool was_running = kerf_meter_is_running();
     if (was_running) {
-        kerf_meter_tell_counters();
+        kerf_meter_record_counters();
         KERF_STORE(&kerf_meter.epoch, kerf_meter.epoch + 1);
         KERF_STORE(&kerf_meter.mapping->has_stopped, 1);
     }

@@ -14,32 +14,32 @@ enum { KERF_LAST_WINDOW = KERF_MAX_WINDOWS };
 #endif
 
 /* The meter's own figures for one name. */
-typedef struct kerf_account {
+typedef struct kerf_accumulator {
     /* Any thread's to change. Spans and passes sum their nanoseconds and their count here. */
     int64_t value, peak, count;
     uint64_t flags;
     /* The frame's thread's. */
     kerf_zone_total seen;               /* with the zones that were open */
     uint64_t seen_ended, seen_anywhere; /* self ticks of ended zones: its own, and all threads' */
-    kerf_reading frame, interval, told;
-} kerf_account;
+    kerf_reading frame, interval, recorded;
+} kerf_accumulator;
 
 /* One thread's CPU time. See cpu_time.h. */
 typedef struct kerf_cpu_time {
     uint64_t (*clock)(void *user); /* the thread's, or NULL */
     void *clock_user;
     double ns_per_tick;
-    int64_t work;                     /* so far */
-    int64_t work_at_frame;            /* when this thread last ended a frame */
-    int64_t reading;                  /* of its clock, when `work` was last updated */
-    int64_t answer_ns;                /* the clock's last */
-    uint64_t asked_tick, reuse_ticks; /* when it gave that, and how long that serves */
+    int64_t work;                       /* so far */
+    int64_t work_at_frame;              /* when this thread last ended a frame */
+    int64_t reading;                    /* of its clock, when `work` was last updated */
+    int64_t sampled_ns;                 /* the clock's last */
+    uint64_t sampled_tick, reuse_ticks; /* when it gave that, and how long that serves */
     bool is_waiting;
 } kerf_cpu_time;
 
 /* A thread's hold on its ring. It has its own copy of all that a zone needs, so that a thread which
  * is still in one when the meter stops does no harm. */
-typedef struct kerf_writer {
+typedef struct kerf_ring_writer {
     uint32_t epoch;
     uint32_t depth, mask;
     /* It has a ring, the processor's counter is the clock, and no wait zone is open. */
@@ -49,11 +49,11 @@ typedef struct kerf_writer {
     kerf_ring *ring; /* NULL: this thread is not measured */
     uint64_t *events;
     kerf_mapping *mapping;
-    kerf_account *accounts;
-    uint64_t *holders;   /* as in kerf_host, while it counts there */
-    uint64_t open_waits; /* a bit for each depth at which a wait zone is open */
+    kerf_accumulator *accumulators;
+    uint64_t *reference_count; /* as in kerf_host, while it counts there */
+    uint64_t open_waits;       /* a bit for each depth at which a wait zone is open */
     kerf_cpu_time cpu_time;
-} kerf_writer;
+} kerf_ring_writer;
 
 /* What the meter asks of the operating system. Any may be NULL. */
 typedef struct kerf_host {
@@ -65,7 +65,7 @@ typedef struct kerf_host {
     void (*frame_ended)(uint64_t number, uint64_t interval_ns);
     uint64_t (*thread_clock)(void *unused); /* as in kerf_meter_options */
     /* Counts the threads that may write to this start's memory, even after it has stopped. */
-    uint64_t *holders;
+    uint64_t *reference_count;
 } kerf_host;
 
 /* The frames of one window. Window 0 has those of KERF_FRAME. */
@@ -79,8 +79,8 @@ typedef struct kerf_window_frames {
 } kerf_window_frames;
 
 typedef struct kerf_frames {
-    kerf_writer writer;    /* of ring 0 */
-    const kerf_ring *ring; /* the frame's thread's */
+    kerf_ring_writer writer; /* of ring 0 */
+    const kerf_ring *ring;   /* the frame's thread's */
     kerf_window_frames windows[KERF_LAST_WINDOW + 1];
     uint32_t followed;  /* the window that telemetry shows */
     uint64_t last_tick; /* at the end of the last frame of any window */
@@ -101,7 +101,7 @@ typedef struct kerf_meter_state {
     kerf_host host;
     kerf_mapping *mapping;
     kerf_view view;
-    kerf_account *accounts;
+    kerf_accumulator *accumulators;
     double ns_per_tick;
     uint64_t long_tick; /* the caller's clock, widened */
     uint64_t frame_number, frame_flags, is_ending_frame;
@@ -154,19 +154,19 @@ uint32_t kerf_meter_slot(uint32_t kind, const char *text, const char *tag);
 bool kerf_is_same_text(const char *stored, size_t size, const char *text);
 
 /* Gives the writer a ring of the present start, if there is one, in place of any that it had. */
-void kerf_meter_attach(kerf_writer *writer);
+void kerf_meter_attach(kerf_ring_writer *writer);
 /* Takes back its ring, if it has one. It does not touch that memory again. */
-void kerf_meter_release(kerf_writer *writer);
+void kerf_meter_release(kerf_ring_writer *writer);
 
 static inline void kerf_increment(uint64_t *counter, uint64_t amount)
 {
-    for (uint64_t old = KERF_LOAD(counter); !KERF_SWAP_IF(counter, &old, old + amount);) {
+    for (uint64_t old = KERF_LOAD(counter); !KERF_COMPARE_EXCHANGE(counter, &old, old + amount);) {
     }
 }
 
 /* The values come with the event or not at all. */
-static inline void kerf_write(kerf_writer *w, uint64_t event, uint64_t tick, const int64_t *values,
-                              uint32_t value_count)
+static inline void kerf_write(kerf_ring_writer *w, uint64_t event, uint64_t tick,
+                              const int64_t *values, uint32_t value_count)
 {
     kerf_ring *ring = w->ring;
     uint64_t head = w->head;
@@ -183,14 +183,14 @@ static inline void kerf_write(kerf_writer *w, uint64_t event, uint64_t tick, con
 /* ---- zones.c ---- */
 
 /* The calling thread's, or NULL if it is not measured. */
-kerf_writer *kerf_meter_writer(void);
+kerf_ring_writer *kerf_meter_writer(void);
 /* For a thread that is ending. */
 void kerf_meter_detach(void);
 
 /* ---- frames.c ---- */
 
 /* Records the counters as they stand, for a meter that is stopping. */
-void kerf_meter_tell_counters(void);
+void kerf_meter_record_counters(void);
 
 /* ---- tracy.c ---- */
 

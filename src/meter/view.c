@@ -2,7 +2,7 @@
 #include "meter/state.h"
 
 /* A writer that died in the middle never finishes. */
-enum { MOST_TRIES = 1 << 20 };
+enum { MAX_TRIES = 1 << 20 };
 
 static bool lies_within(uint64_t at, uint64_t size, uint64_t bytes)
 {
@@ -20,7 +20,7 @@ bool kerf_view_open(kerf_view *view, const void *memory, size_t bytes)
     const uint64_t at[4] = {m->names_at, m->totals_at[0], m->totals_at[1], m->rings_at},
                    ring_bytes = m->ring_bytes;
     uint64_t totals_bytes = sizeof(kerf_totals) + names * sizeof(kerf_reading);
-    if (names == 0 || names > 1 << KERF_NAME_BITS || rings == 0 || events < 2 * KERF_MOST_VALUES ||
+    if (names == 0 || names > 1 << KERF_NAME_BITS || rings == 0 || events < 2 * KERF_MAX_VALUES ||
         (events & (events - 1)) != 0 || m->ticks_per_second == 0 || ring_bytes % 8 != 0 ||
         ring_bytes > bytes / rings ||
         ring_bytes < sizeof(kerf_ring) + names * sizeof(kerf_zone_total) + events * 8 ||
@@ -82,7 +82,7 @@ static kerf_availability read_totals(const kerf_view *view, kerf_period period,
                                      kerf_figure *figures, uint32_t capacity)
 {
     const kerf_totals *totals = view->totals[period == KERF_LAST_INTERVAL];
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
         uint64_t sequence = KERF_LOAD(&totals->sequence);
         if (sequence == 0) {
             break;

@@ -4,14 +4,14 @@
 #include "base/system.h"
 
 #ifdef KERF_FREESTANDING
-static kerf_writer own_writer;
+static kerf_ring_writer own_writer;
 #else
-static _Thread_local kerf_writer own_writer;
+static _Thread_local kerf_ring_writer own_writer;
 #endif
 
-static inline kerf_writer *writer(void)
+static inline kerf_ring_writer *writer(void)
 {
-    kerf_writer *w = &own_writer;
+    kerf_ring_writer *w = &own_writer;
     if (w->epoch != KERF_LOAD(&kerf_meter.epoch)) {
         KERF_TO_TRACY(end(0)); /* the meter has forgotten them, and Tracy has not */
         kerf_meter_attach(w);
@@ -19,19 +19,19 @@ static inline kerf_writer *writer(void)
     return w->ring ? w : NULL;
 }
 
-kerf_writer *kerf_meter_writer(void)
+kerf_ring_writer *kerf_meter_writer(void)
 {
     return writer();
 }
 
-static inline uint64_t now(const kerf_writer *w)
+static inline uint64_t now(const kerf_ring_writer *w)
 {
     return KERF_HAS_CYCLES && w->uses_cycles ? KERF_CYCLES() : kerf_meter_now();
 }
 
 /* A recorder that has read the ring shares its cache lines, and each would stall the store that
  * takes it back. Compilers emit this instruction only when told of a newer processor. */
-static inline void reclaim_ahead(const kerf_writer *w)
+static inline void prefetch_for_write(const kerf_ring_writer *w)
 {
     enum { EVENTS_AHEAD = 64 };
     const uint64_t *later = &w->events[(w->head + EVENTS_AHEAD) & w->mask];
@@ -48,15 +48,15 @@ static inline void reclaim_ahead(const kerf_writer *w)
 #define IS_WAIT (UINT32_C(1) << 31)
 
 /* A site remembers its slot, and the start that it holds for. Too large: that is another start. */
-static inline uint32_t remembered_slot(const kerf_writer *w, const kerf_site *site)
+static inline uint32_t cached_slot(const kerf_ring_writer *w, const kerf_site *site)
 {
     return KERF_LOAD(&site->key) ^ w->epoch << KERF_NAME_BITS;
 }
 
 /* The site's slot, with IS_WAIT if that applies. */
-static inline uint32_t resolve(const kerf_writer *w, kerf_site *site)
+static inline uint32_t resolve(const kerf_ring_writer *w, kerf_site *site)
 {
-    uint32_t slot = remembered_slot(w, site);
+    uint32_t slot = cached_slot(w, site);
     if ((slot & ~IS_WAIT) >> KERF_NAME_BITS) {
         slot = kerf_meter_slot(site->kind, site->name, site->tag);
         /* A slot from a later start might lie beyond this writer's tables. */
@@ -70,7 +70,7 @@ static inline uint32_t resolve(const kerf_writer *w, kerf_site *site)
     return slot;
 }
 
-static inline uint32_t slot_of(const kerf_writer *w, kerf_site *site)
+static inline uint32_t slot_of(const kerf_ring_writer *w, kerf_site *site)
 {
     return resolve(w, site) & ~IS_WAIT;
 }
@@ -79,12 +79,12 @@ static inline uint32_t slot_of(const kerf_writer *w, kerf_site *site)
  * The usual case calls nothing, and so saves no register. A wait zone and the zones within it are
  * not usual, since they start or stop the thread's CPU time. */
 
-static inline bool is_usual(const kerf_writer *w)
+static inline bool can_take_fast_path(const kerf_ring_writer *w)
 {
     return KERF_HAS_CYCLES && w->epoch == KERF_LOAD(&kerf_meter.epoch) && w->is_on_fast_path;
 }
 
-static inline void open_zone(kerf_writer *w, uint32_t slot, uint64_t tick)
+static inline void open_zone(kerf_ring_writer *w, uint32_t slot, uint64_t tick)
 {
     kerf_ring *ring = w->ring;
     uint32_t depth = w->depth++;
@@ -96,13 +96,13 @@ static inline void open_zone(kerf_writer *w, uint32_t slot, uint64_t tick)
     KERF_STORE(&ring->depth, depth + 1);
 }
 
-static inline void close_zone(kerf_writer *w, uint64_t tick)
+static inline void close_zone(kerf_ring_writer *w, uint64_t tick)
 {
     kerf_ring *ring = w->ring;
     uint32_t depth = --w->depth;
     kerf_open_zone *zone = &ring->open[depth];
     uint64_t length = tick - zone->start, slot = zone->name;
-    reclaim_ahead(w);
+    prefetch_for_write(w);
     kerf_write(w, kerf_event(KERF_EVENT_END, depth, (uint32_t)slot, tick), tick, NULL, 0);
     kerf_zone_total *total = &kerf_ring_totals(ring)[slot];
     KERF_STORE(&total->count, total->count + 1);
@@ -116,16 +116,16 @@ static inline void close_zone(kerf_writer *w, uint64_t tick)
 }
 
 /* The thread is waiting while its innermost zone is a wait zone. */
-static void note_waits(kerf_writer *w, uint64_t open_waits, uint64_t tick)
+static void note_waits(kerf_ring_writer *w, uint64_t open_waits, uint64_t tick)
 {
     w->open_waits = open_waits;
     w->is_on_fast_path = w->uses_cycles && open_waits == 0;
     kerf_cpu_time_set_waiting(&w->cpu_time, tick, w->depth > 0 && open_waits >> (w->depth - 1));
 }
 
-KERF_NOT_INLINED static void begin_any_zone(kerf_site *site)
+KERF_NOT_INLINED static void begin_zone_slow_path(kerf_site *site)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w && w->depth >= KERF_MAX_ZONE_DEPTH) {
         KERF_STORE(&w->ring->depth, ++w->depth);
     } else if (w) {
@@ -138,9 +138,9 @@ KERF_NOT_INLINED static void begin_any_zone(kerf_site *site)
     }
 }
 
-KERF_NOT_INLINED static void end_any_zone(void)
+KERF_NOT_INLINED static void end_zone_slow_path(void)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w && w->depth == 0) {
         kerf_increment(&w->mapping->unbalanced_zones, 1);
     } else if (w && w->depth > KERF_MAX_ZONE_DEPTH) {
@@ -154,29 +154,29 @@ KERF_NOT_INLINED static void end_any_zone(void)
 
 void kerf_zone_begin(kerf_site *site)
 {
-    kerf_writer *w = &own_writer;
-    uint32_t slot = remembered_slot(w, site);
-    if (is_usual(w) && w->depth < KERF_MAX_ZONE_DEPTH && slot >> KERF_NAME_BITS == 0) {
+    kerf_ring_writer *w = &own_writer;
+    uint32_t slot = cached_slot(w, site);
+    if (can_take_fast_path(w) && w->depth < KERF_MAX_ZONE_DEPTH && slot >> KERF_NAME_BITS == 0) {
         KERF_TO_TRACY(begin(site, slot, w->depth));
         open_zone(w, slot, KERF_CYCLES());
     } else {
-        begin_any_zone(site);
+        begin_zone_slow_path(site);
     }
 }
 
 void kerf_zone_end(void)
 {
-    kerf_writer *w = &own_writer;
-    if (is_usual(w) && w->depth - 1 < KERF_MAX_ZONE_DEPTH) {
+    kerf_ring_writer *w = &own_writer;
+    if (can_take_fast_path(w) && w->depth - 1 < KERF_MAX_ZONE_DEPTH) {
         close_zone(w, KERF_CYCLES());
     } else {
-        end_any_zone();
+        end_zone_slow_path();
     }
 }
 
 void kerf_meter_detach(void)
 {
-    kerf_writer *w = &own_writer;
+    kerf_ring_writer *w = &own_writer;
     if (w->ring && w->epoch == KERF_LOAD(&kerf_meter.epoch)) {
         kerf_increment(&w->mapping->unbalanced_zones, w->depth);
         for (uint32_t open = w->depth; open > 0; open--) {
@@ -189,7 +189,7 @@ void kerf_meter_detach(void)
 
 void kerf_meter_name_thread(const char *name)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w && name) {
         uint32_t slot = kerf_meter_slot(KERF_THREAD_NAME, name, "");
         int64_t id = (int64_t)w->ring->thread_id;
@@ -209,7 +209,8 @@ static int64_t clamped(int64_t value, int64_t limit)
 static void change_flags(uint64_t *flags, uint64_t cleared, uint64_t set)
 {
     uint64_t old = KERF_LOAD(flags);
-    while (((old & ~cleared) | set) != old && !KERF_SWAP_IF(flags, &old, (old & ~cleared) | set)) {
+    while (((old & ~cleared) | set) != old &&
+           !KERF_COMPARE_EXCHANGE(flags, &old, (old & ~cleared) | set)) {
     }
 }
 
@@ -218,47 +219,47 @@ static int64_t add_saturating(int64_t *sum, int64_t amount)
 {
     amount = clamped(amount, 4 * KERF_MAX_COUNT);
     int64_t old = KERF_LOAD(sum);
-    while (!KERF_SWAP_IF(sum, &old, clamped(old + amount, KERF_MAX_COUNT))) {
+    while (!KERF_COMPARE_EXCHANGE(sum, &old, clamped(old + amount, KERF_MAX_COUNT))) {
     }
     return old + amount;
 }
 
-static void note_value(kerf_account *account, const kerf_site *site, int64_t wanted)
+static void note_value(kerf_accumulator *accumulator, const kerf_site *site, int64_t wanted)
 {
-    int64_t value = clamped(wanted, KERF_MAX_COUNT), peak = KERF_LOAD(&account->peak);
-    bool is_first = !(KERF_LOAD(&account->flags) & KERF_HAS_VALUE);
+    int64_t value = clamped(wanted, KERF_MAX_COUNT), peak = KERF_LOAD(&accumulator->peak);
+    bool is_first = !(KERF_LOAD(&accumulator->flags) & KERF_HAS_VALUE);
     while (site->kind == KERF_FIGURE_GAUGE && (value > peak || (is_first && peak == 0)) &&
-           !KERF_SWAP_IF(&account->peak, &peak, value)) {
+           !KERF_COMPARE_EXCHANGE(&accumulator->peak, &peak, value)) {
     }
-    change_flags(&account->flags, KERF_COUNTER_IS_UNAVAILABLE,
+    change_flags(&accumulator->flags, KERF_COUNTER_IS_UNAVAILABLE,
                  KERF_HAS_VALUE | (value != wanted ? KERF_COUNTER_SATURATED : 0));
     KERF_TO_TRACY(plot(site, value));
 }
 
 void kerf_counter_add(kerf_site *site, int64_t amount)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w) {
-        kerf_account *account = &w->accounts[slot_of(w, site)];
-        note_value(account, site, add_saturating(&account->value, amount));
+        kerf_accumulator *accumulator = &w->accumulators[slot_of(w, site)];
+        note_value(accumulator, site, add_saturating(&accumulator->value, amount));
     }
 }
 
 void kerf_counter_set(kerf_site *site, int64_t value)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w) {
-        kerf_account *account = &w->accounts[slot_of(w, site)];
-        KERF_STORE(&account->value, clamped(value, KERF_MAX_COUNT));
-        note_value(account, site, value);
+        kerf_accumulator *accumulator = &w->accumulators[slot_of(w, site)];
+        KERF_STORE(&accumulator->value, clamped(value, KERF_MAX_COUNT));
+        note_value(accumulator, site, value);
     }
 }
 
 void kerf_counter_unavailable(kerf_site *site)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w) {
-        change_flags(&w->accounts[slot_of(w, site)].flags, 0, KERF_COUNTER_IS_UNAVAILABLE);
+        change_flags(&w->accumulators[slot_of(w, site)].flags, 0, KERF_COUNTER_IS_UNAVAILABLE);
     }
 }
 
@@ -266,25 +267,25 @@ void kerf_counter_unavailable(kerf_site *site)
 
 uint64_t kerf_span_begin(void)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     return w ? now(w) + 1 : 0; /* 0 stands for one that began before the meter did */
 }
 
-static void add_duration(kerf_account *account, int64_t nanoseconds)
+static void add_duration(kerf_accumulator *accumulator, int64_t nanoseconds)
 {
-    add_saturating(&account->value, nanoseconds);
-    add_saturating(&account->count, 1);
+    add_saturating(&accumulator->value, nanoseconds);
+    add_saturating(&accumulator->count, 1);
 }
 
 void kerf_span_end(kerf_site *site, uint64_t start)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (w && start > w->mapping->start_tick) {
         uint32_t slot = slot_of(w, site);
         uint64_t tick = now(w);
         int64_t length = tick >= start ? clamped((int64_t)(tick - start + 1), KERF_MAX_COUNT) : 0;
         kerf_write(w, kerf_event(KERF_EVENT_SPAN, 0, slot, tick), tick, &length, 1);
-        add_duration(&w->accounts[slot], kerf_ticks_to_ns((uint64_t)length));
+        add_duration(&w->accumulators[slot], kerf_ticks_to_ns((uint64_t)length));
     }
 }
 
@@ -296,7 +297,7 @@ void kerf_note(const char *text)
 
 void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds)
 {
-    kerf_writer *w = writer();
+    kerf_ring_writer *w = writer();
     if (!w || frame > KERF_MAX_COUNT || nanoseconds > KERF_MAX_COUNT) {
         return;
     }
@@ -304,8 +305,8 @@ void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds)
     uint64_t tick = now(w), last = KERF_LOAD(&kerf_meter.last_gpu_frame);
     const int64_t values[2] = {(int64_t)frame, (int64_t)nanoseconds};
     kerf_write(w, kerf_event(KERF_EVENT_GPU, 0, slot, tick), tick, values, 2);
-    add_duration(&w->accounts[slot], values[1]);
-    if (last <= frame && KERF_SWAP_IF(&kerf_meter.last_gpu_frame, &last, frame + 1)) {
+    add_duration(&w->accumulators[slot], values[1]);
+    if (last <= frame && KERF_COMPARE_EXCHANGE(&kerf_meter.last_gpu_frame, &last, frame + 1)) {
         kerf_increment(&kerf_meter.gpu_frames, 1);
     }
     change_flags(&kerf_meter.frame_flags, KERF_FRAME_HAS_NO_GPU, 0);

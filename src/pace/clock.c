@@ -14,7 +14,7 @@ struct kerf_clock {
     uint64_t tick_intervals[KERF_MAX_SYSTEMS];
     uint64_t tick_times[KERF_MAX_SYSTEMS]; /* 0: counted from the next turn */
     bool wants_redraw, is_paused, is_hidden, swap_waits;
-    bool is_resting;  /* the time since the last turn is not to be simulated */
+    bool is_idle;     /* the time since the last turn is not to be simulated */
     bool has_stopped; /* there was nothing to simulate at some moment since then */
     bool is_drawing;  /* frame after frame, with no rest */
     bool has_drawn;
@@ -33,13 +33,13 @@ kerf_status kerf_clock_create(const kerf_clock_options *options, kerf_clock **cl
     }
     chosen.step_hz = chosen.step_hz ? chosen.step_hz : DEFAULT_HZ;
     chosen.max_steps = chosen.max_steps ? chosen.max_steps : DEFAULT_MAX_STEPS;
-    kerf_clock *made = kerf_alloc(&chosen.allocator, sizeof *made);
-    if (!made) {
+    kerf_clock *created = kerf_alloc(&chosen.allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    *made = (kerf_clock){chosen, .is_resting = true};
-    kerf_clock_set_rate(made, chosen.step_hz, false);
-    *clock = made;
+    *created = (kerf_clock){chosen, .is_idle = true};
+    kerf_clock_set_rate(created, chosen.step_hz, false);
+    *clock = created;
     return KERF_OK;
 }
 
@@ -91,16 +91,16 @@ void kerf_clock_redraw(kerf_clock *clock)
     clock->wants_redraw = true;
 }
 
-static void rest(kerf_clock *clock)
+static void become_idle(kerf_clock *clock)
 {
-    clock->is_resting = true;
+    clock->is_idle = true;
     clock->is_drawing = false;
 }
 
 void kerf_clock_set_paused(kerf_clock *clock, bool is_paused)
 {
     if (is_paused != clock->is_paused) {
-        rest(clock);
+        become_idle(clock);
     }
     clock->is_paused = is_paused;
 }
@@ -108,7 +108,7 @@ void kerf_clock_set_paused(kerf_clock *clock, bool is_paused)
 void kerf_clock_set_hidden(kerf_clock *clock, bool is_hidden)
 {
     if (is_hidden != clock->is_hidden) {
-        rest(clock);
+        become_idle(clock);
         clock->wants_redraw = true;
     }
     clock->is_hidden = is_hidden;
@@ -137,11 +137,11 @@ static uint64_t next_tick(const kerf_clock *clock)
 uint64_t kerf_clock_next(kerf_clock *clock)
 {
     clock->was_asked = true;
-    clock->is_resting |= !simulates(clock);
+    clock->is_idle |= !simulates(clock);
     clock->is_drawing &= wants_frame(clock);
     uint64_t frame = !wants_frame(clock) ? KERF_NEVER : clock->swap_waits ? 0 : clock->frame_due_ns;
     uint64_t tick = !simulates(clock) || !clock->ticking ? KERF_NEVER
-                    : clock->is_resting                  ? 0
+                    : clock->is_idle                     ? 0
                                                          : next_tick(clock);
     return KERF_MIN(frame, tick);
 }
@@ -155,7 +155,7 @@ static void rebase(kerf_clock *clock, uint64_t now_ns)
         *time = *time ? now_ns + kerf_elapsed(clock->last_turn_ns, *time) : 0;
     }
     clock->last_turn_ns = now_ns;
-    clock->is_resting = false;
+    clock->is_idle = false;
 }
 
 static uint64_t take_ticks(kerf_clock *clock, uint64_t now_ns)
@@ -203,9 +203,9 @@ static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
         KERF_FRAME_RESTART();
     }
     /* A frame that is a little late keeps the beat, and one that is very late sets a new one. */
-    bool keeps_beat = clock->has_drawn && !clock->swap_waits &&
-                      now_ns < clock->frame_due_ns + clock->frame_ns / 2;
-    clock->frame_due_ns = (keeps_beat ? clock->frame_due_ns : now_ns) + clock->frame_ns;
+    bool keeps_cadence = clock->has_drawn && !clock->swap_waits &&
+                         now_ns < clock->frame_due_ns + clock->frame_ns / 2;
+    clock->frame_due_ns = (keeps_cadence ? clock->frame_due_ns : now_ns) + clock->frame_ns;
     clock->last_draw_ns = now_ns;
     clock->drawn_frame_ns = clock->frame_ns;
     clock->is_drawing = clock->has_drawn = true;
@@ -213,28 +213,28 @@ static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
 }
 
 /* A loop that does not ask kerf_clock_next before it sleeps has slept all the same. */
-static void notice_rest(kerf_clock *clock, uint64_t now_ns)
+static void detect_idle(kerf_clock *clock, uint64_t now_ns)
 {
     uint64_t last_ns = KERF_MAX(clock->last_turn_ns, clock->last_draw_ns);
     bool was_away = kerf_elapsed(last_ns, now_ns) > 2 * clock->frame_ns;
     if (now_ns < last_ns) {
         clock->frame_due_ns = clock->last_draw_ns = now_ns;
         rebase(clock, now_ns);
-        rest(clock);
+        become_idle(clock);
     } else if (clock->has_stopped && was_away && !clock->was_asked) {
-        rest(clock);
+        become_idle(clock);
     }
 }
 
 kerf_turn kerf_clock_turn(kerf_clock *clock, uint64_t now_ns)
 {
     kerf_turn turn = {0};
-    notice_rest(clock, now_ns);
+    detect_idle(clock, now_ns);
     if (now_ns < kerf_clock_next(clock)) {
         return turn;
     }
     if (simulates(clock)) {
-        if (clock->is_resting) {
+        if (clock->is_idle) {
             rebase(clock, now_ns);
         }
         take_steps(clock, now_ns, &turn);

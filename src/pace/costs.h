@@ -1,16 +1,16 @@
-/* The last few seconds of frames, in stretches of a quarter of a second. */
+/* The last few seconds of frames, in buckets of a quarter of a second. */
 #ifndef KERF_PACE_COSTS_H
 #define KERF_PACE_COSTS_H
 
 #include "pace/timer.h"
 
-#define KERF_STRETCH_NS (KERF_SECOND / 4)
+#define KERF_BUCKET_NS (KERF_SECOND / 4)
 
-enum { KERF_STRETCHES = 20, KERF_STRETCH_FRAMES = 64 };
+enum { KERF_BUCKETS = 20, KERF_BUCKET_FRAMES = 64 };
 
 /* Of very many frames it keeps an even spread. */
-typedef struct kerf_stretch {
-    float ns[KERF_STRETCH_FRAMES];
+typedef struct kerf_cost_bucket {
+    float ns[KERF_BUCKET_FRAMES];
     uint64_t late; /* a bit for each */
     uint32_t count, seen, stride;
     uint64_t length_ns;
@@ -18,29 +18,29 @@ typedef struct kerf_stretch {
     double on_time_ns;
     uint32_t on_time_count;
     bool has_waited; /* its costs include waiting for the display, and so are only upper limits */
-} kerf_stretch;
+} kerf_cost_bucket;
 
 /* All zero is empty. */
 typedef struct kerf_costs {
-    kerf_stretch stretches[KERF_STRETCHES + 1]; /* a ring, in which one is open */
+    kerf_cost_bucket buckets[KERF_BUCKETS + 1]; /* a ring, in which one is open */
     uint32_t open, finished;
 } kerf_costs;
 
-/* True: it has finished a stretch. */
+/* True: it has finished a bucket. */
 bool kerf_costs_add(kerf_costs *costs, uint64_t interval_ns, double cost_ns, bool is_late);
 void kerf_costs_clear(kerf_costs *costs);
 
-/* For a stretch that has just finished: if its costs include waiting for the display, those of the
+/* For a bucket that has just finished: if its costs include waiting for the display, those of the
  * frames that were on time are brought within the budget. */
-void kerf_costs_leave_out_waiting(kerf_costs *costs, double budget_ns);
+void kerf_costs_discount_vsync(kerf_costs *costs, double budget_ns);
 
-/* These look at the latest `count` finished stretches, or at all if there are fewer. */
+/* These look at the latest `count` finished buckets, or at all if there are fewer. */
 double kerf_costs_median(const kerf_costs *costs, uint32_t count);
 uint32_t kerf_costs_count_waiting(const kerf_costs *costs, uint32_t count);
 double kerf_costs_share_over(const kerf_costs *costs, uint32_t count, double limit_ns);
 
-/* Of the frames that missed their budget, with the `forgiven` worst stretches left out. A late
+/* Of the frames that missed their budget, with the `ignored` worst buckets left out. A late
  * frame has missed it only if its own cost came close. */
-double kerf_costs_lasting_misses(const kerf_costs *costs, double budget_ns, uint32_t forgiven);
+double kerf_costs_trimmed_misses(const kerf_costs *costs, double budget_ns, uint32_t ignored);
 
 #endif

@@ -30,23 +30,23 @@ static uint32_t tier_named(const kerf_governor_options *options, const char *nam
     return name ? tier : otherwise;
 }
 
-static bool are_sound(const kerf_governor_options *options)
+static bool are_valid(const kerf_governor_options *options)
 {
-    bool is_sound = options->tiers && options->tier_count > 0 &&
+    bool is_valid = options->tiers && options->tier_count > 0 &&
                     options->tier_count <= KERF_MAX_TIERS &&
                     (options->budgets || options->budget_count == 0) && options->refresh_hz >= 1 &&
                     options->refresh_hz <= 10000;
-    for (uint32_t i = 0; is_sound && i < options->tier_count; i++) {
-        is_sound = options->tiers[i].name && isfinite(options->tiers[i].scale);
+    for (uint32_t i = 0; is_valid && i < options->tier_count; i++) {
+        is_valid = options->tiers[i].name && isfinite(options->tiers[i].scale);
     }
-    for (uint32_t i = 0; is_sound && i < options->budget_count; i++) {
-        is_sound = options->budgets[i].name != NULL;
+    for (uint32_t i = 0; is_valid && i < options->budget_count; i++) {
+        is_valid = options->budgets[i].name != NULL;
     }
     const char *const names[] = {options->first_tier, options->floor_tier, options->fixed_tier};
-    for (size_t i = 0; is_sound && i < KERF_COUNT_OF(names); i++) {
-        is_sound = tier_named(options, names[i], 0) < options->tier_count;
+    for (size_t i = 0; is_valid && i < KERF_COUNT_OF(names); i++) {
+        is_valid = tier_named(options, names[i], 0) < options->tier_count;
     }
-    return is_sound;
+    return is_valid;
 }
 
 /* A machine reports a little less memory than it was sold with. */
@@ -89,16 +89,16 @@ kerf_status kerf_governor_create(const kerf_governor_options *options, kerf_gove
         chosen.tiers = default_tiers;
         chosen.tier_count = KERF_COUNT_OF(default_tiers);
     }
-    if (!governor || !are_sound(&chosen)) {
+    if (!governor || !are_valid(&chosen)) {
         return chosen.tier_count > KERF_MAX_TIERS ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
-    kerf_governor *made = kerf_alloc_zeroed(&chosen.allocator, sizeof *made);
-    if (!made) {
+    kerf_governor *created = kerf_alloc_zeroed(&chosen.allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    made->options = chosen;
-    begin_policy(made);
-    *governor = made;
+    created->options = chosen;
+    begin_policy(created);
+    *governor = created;
     return KERF_OK;
 }
 
@@ -137,8 +137,8 @@ bool kerf_governor_observe(kerf_governor *governor, uint64_t now_ns, kerf_frame_
     double frame_ns = fmax(KERF_SECOND / kerf_policy_fps(&governor->policy), cost_ns);
     /* A rest between frames is evidence of nothing, so it counts as no time. */
     double since_ns = (double)kerf_elapsed(governor->last_ns, now_ns);
-    bool has_rested = !governor->has_observed || since_ns > 4 * frame_ns;
-    uint64_t interval_ns = (uint64_t)fmin(has_rested ? frame_ns : since_ns, KERF_SECOND);
+    bool was_idle = !governor->has_observed || since_ns > 4 * frame_ns;
+    uint64_t interval_ns = (uint64_t)fmin(was_idle ? frame_ns : since_ns, KERF_SECOND);
     if (!governor->has_observed) {
         report(governor);
     }

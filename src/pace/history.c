@@ -4,17 +4,17 @@
 
 #include <math.h>
 
-typedef struct drawing {
+typedef struct plot_job {
     kerf_allocator allocator;
     kerf_snapshot *snapshot;
     kerf_plot plot;
-} drawing;
+} plot_job;
 
 struct kerf_history {
     kerf_history_options options;
     kerf_snapshot live;
     kerf_plot shown;
-    bool is_drawing;
+    bool is_plotting;
 };
 
 kerf_status kerf_history_create(const kerf_history_options *options, kerf_history **history)
@@ -23,12 +23,13 @@ kerf_status kerf_history_create(const kerf_history_options *options, kerf_histor
     if (!history) {
         return KERF_BAD_ARGUMENT;
     }
-    kerf_history *made = kerf_alloc(&chosen.allocator, sizeof *made);
-    if (!made) {
+    kerf_history *created = kerf_alloc(&chosen.allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    *made = (kerf_history){chosen, .live.allocator = chosen.allocator, .shown.bounds = {NAN, NAN}};
-    *history = made;
+    *created =
+        (kerf_history){chosen, .live.allocator = chosen.allocator, .shown.bounds = {NAN, NAN}};
+    *history = created;
     return KERF_OK;
 }
 
@@ -43,7 +44,7 @@ void kerf_history_destroy(kerf_history *history)
         return;
     }
     kerf_allocator allocator = history->options.allocator;
-    if (history->is_drawing) {
+    if (history->is_plotting) {
         kerf_jobs_close(history->options.jobs, history);
     }
     free_columns(&allocator, &history->shown);
@@ -64,18 +65,18 @@ kerf_samples kerf_history_samples(const kerf_history *history)
 
 kerf_status kerf_history_snapshot(kerf_history *history, kerf_snapshot **snapshot)
 {
-    kerf_snapshot *made = kerf_samples_share(&history->live);
-    *snapshot = made ? made : *snapshot;
-    return made ? KERF_OK : KERF_NO_MEMORY;
+    kerf_snapshot *created = kerf_samples_share(&history->live);
+    *snapshot = created ? created : *snapshot;
+    return created ? KERF_OK : KERF_NO_MEMORY;
 }
 
 /* ---- The plot ---- */
 
-static kerf_status draw(void *data)
+static kerf_status compute_plot(void *data)
 {
-    kerf_plot *plot = &((drawing *)data)->plot;
-    kerf_snapshot_decimate(((drawing *)data)->snapshot, plot->samples, (kerf_extent *)plot->columns,
-                           plot->width);
+    kerf_plot *plot = &((plot_job *)data)->plot;
+    kerf_snapshot_decimate(((plot_job *)data)->snapshot, plot->samples,
+                           (kerf_extent *)plot->columns, plot->width);
     for (uint32_t i = 0; i < plot->width; i++) {
         plot->bounds = kerf_extent_join(plot->bounds, plot->columns[i]);
     }
@@ -86,41 +87,41 @@ static kerf_status draw(void *data)
 static void show(void *user, kerf_job_result result)
 {
     kerf_history *history = user;
-    drawing *made = result.data;
-    history->is_drawing = false;
+    plot_job *work = result.data;
+    history->is_plotting = false;
     if (result.outcome == KERF_JOB_DONE) {
         kerf_plot old = history->shown;
-        history->shown = made->plot;
-        made->plot = old;
+        history->shown = work->plot;
+        work->plot = old;
     }
 }
 
-static void release_drawing(void *data)
+static void release_plot_job(void *data)
 {
-    drawing *made = data;
-    kerf_allocator allocator = made->allocator;
-    free_columns(&allocator, &made->plot);
-    kerf_snapshot_release(made->snapshot);
-    kerf_free(&allocator, made, sizeof *made);
+    plot_job *work = data;
+    kerf_allocator allocator = work->allocator;
+    free_columns(&allocator, &work->plot);
+    kerf_snapshot_release(work->snapshot);
+    kerf_free(&allocator, work, sizeof *work);
 }
 
 /* Whatever fails, the last plot stays on show, and the next call tries again. */
-static void start_drawing(kerf_history *history, kerf_samples samples, uint32_t width)
+static void start_plot_job(kerf_history *history, kerf_samples samples, uint32_t width)
 {
     const kerf_allocator *allocator = &history->options.allocator;
-    drawing *made = kerf_alloc(allocator, sizeof *made);
-    if (!made) {
+    plot_job *work = kerf_alloc(allocator, sizeof *work);
+    if (!work) {
         return;
     }
-    *made =
-        (drawing){*allocator,
-                  kerf_samples_share(&history->live),
-                  {samples, width, kerf_alloc(allocator, width * sizeof(kerf_extent)), {NAN, NAN}}};
-    kerf_job job = {draw, release_drawing, made, show, history, .owner = history};
-    history->is_drawing = made->snapshot && made->plot.columns &&
-                          kerf_jobs_submit(history->options.jobs, &job) == KERF_OK;
-    if (!history->is_drawing) {
-        release_drawing(made);
+    *work = (plot_job){
+        *allocator,
+        kerf_samples_share(&history->live),
+        {samples, width, kerf_alloc(allocator, width * sizeof(kerf_extent)), {NAN, NAN}}};
+    kerf_job job = {compute_plot, release_plot_job, work, show, history, .owner = history};
+    history->is_plotting = work->snapshot && work->plot.columns &&
+                           kerf_jobs_submit(history->options.jobs, &job) == KERF_OK;
+    if (!history->is_plotting) {
+        release_plot_job(work);
     }
 }
 
@@ -134,8 +135,8 @@ kerf_plot kerf_history_plot(kerf_history *history, kerf_samples samples, uint32_
     width = (uint32_t)KERF_MIN(KERF_MIN(width, KERF_MAX_PLOT_WIDTH), samples.count);
     bool is_shown = shown->first == samples.first && shown->count == samples.count &&
                     history->shown.width == width;
-    if (width > 0 && !is_shown && !history->is_drawing) {
-        start_drawing(history, samples, width);
+    if (width > 0 && !is_shown && !history->is_plotting) {
+        start_plot_job(history, samples, width);
     }
     return history->shown;
 }

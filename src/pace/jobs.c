@@ -10,21 +10,21 @@
 enum { DEFAULT_CAPACITY = 256, MAX_CAPACITY = 65536 };
 
 /* A submitted job's place in the order. */
-typedef struct place {
+typedef struct ticket {
     kerf_work *work; /* NULL once its owner has closed */
     void (*finish)(void *user, kerf_job_result result);
     void *user;
     const void *owner;
     const uint64_t *revision;
     uint64_t submitted_revision;
-} place;
+} ticket;
 
 struct kerf_jobs {
     kerf_jobs_options options;
     kerf_workers workers;
     kerf_work *slots;
     const kerf_work *last_write;
-    place *places;       /* a ring */
+    ticket *tickets;     /* a ring */
     uint64_t first, end; /* counting every place there has been */
     uint32_t next_slot, taken, orphans;
     kerf_jobs_counts counts;
@@ -41,21 +41,21 @@ static void count_waiting(kerf_jobs *jobs, int32_t more)
     (void)waiting;
 }
 
-static place *place_at(const kerf_jobs *jobs, uint64_t number)
+static ticket *ticket_at(const kerf_jobs *jobs, uint64_t number)
 {
-    return &jobs->places[number % jobs->options.capacity];
+    return &jobs->tickets[number % jobs->options.capacity];
 }
 
-static bool is_stale(const place *at)
+static bool is_stale(const ticket *entry)
 {
-    return at->revision && *at->revision != at->submitted_revision;
+    return entry->revision && *entry->revision != entry->submitted_revision;
 }
 
 static void release_memory(kerf_jobs *jobs)
 {
     kerf_jobs_options options = jobs->options;
     kerf_free(&options.allocator, jobs->slots, options.capacity * sizeof *jobs->slots);
-    kerf_free(&options.allocator, jobs->places, options.capacity * sizeof *jobs->places);
+    kerf_free(&options.allocator, jobs->tickets, options.capacity * sizeof *jobs->tickets);
     kerf_free(&options.allocator, jobs, sizeof *jobs);
 }
 
@@ -66,19 +66,19 @@ kerf_status kerf_jobs_create(const kerf_jobs_options *options, kerf_jobs **jobs)
         return jobs ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     chosen.capacity = chosen.capacity ? chosen.capacity : DEFAULT_CAPACITY;
-    kerf_jobs *made = kerf_alloc_zeroed(&chosen.allocator, sizeof *made);
-    if (!made) {
+    kerf_jobs *created = kerf_alloc_zeroed(&chosen.allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    made->options = chosen;
-    made->slots = kerf_alloc_zeroed(&chosen.allocator, chosen.capacity * sizeof *made->slots);
-    made->places = kerf_alloc(&chosen.allocator, chosen.capacity * sizeof *made->places);
-    if (!made->slots || !made->places) {
-        release_memory(made);
+    created->options = chosen;
+    created->slots = kerf_alloc_zeroed(&chosen.allocator, chosen.capacity * sizeof *created->slots);
+    created->tickets = kerf_alloc(&chosen.allocator, chosen.capacity * sizeof *created->tickets);
+    if (!created->slots || !created->tickets) {
+        release_memory(created);
         return KERF_NO_MEMORY;
     }
-    kerf_workers_begin(&made->workers, &made->options, made->slots);
-    *jobs = made;
+    kerf_workers_begin(&created->workers, &created->options, created->slots);
+    *jobs = created;
     return KERF_OK;
 }
 
@@ -131,13 +131,13 @@ static void retire_orphans(kerf_jobs *jobs, bool completes)
     }
 }
 
-static void finish(kerf_jobs *jobs, place *at, kerf_job_outcome outcome)
+static void finish(kerf_jobs *jobs, ticket *entry, kerf_job_outcome outcome)
 {
-    place finished = *at;
-    kerf_work *work = at->work;
+    ticket finished = *entry;
+    kerf_work *work = entry->work;
     bool is_discarded = outcome == KERF_JOB_DISCARDED;
-    at->work = NULL;
-    while (jobs->first < jobs->end && !place_at(jobs, jobs->first)->work) {
+    entry->work = NULL;
+    while (jobs->first < jobs->end && !ticket_at(jobs, jobs->first)->work) {
         jobs->first++;
     }
     count_waiting(jobs, -1);
@@ -158,9 +158,9 @@ static void finish(kerf_jobs *jobs, place *at, kerf_job_outcome outcome)
 void kerf_jobs_close(kerf_jobs *jobs, const void *owner)
 {
     for (uint64_t i = jobs->first; owner && i < jobs->end; i = KERF_MAX(i + 1, jobs->first)) {
-        place *at = place_at(jobs, i);
-        if (at->work && at->owner == owner) {
-            finish(jobs, at, KERF_JOB_DISCARDED);
+        ticket *entry = ticket_at(jobs, i);
+        if (entry->work && entry->owner == owner) {
+            finish(jobs, entry, KERF_JOB_DISCARDED);
         }
     }
 }
@@ -172,10 +172,10 @@ void kerf_jobs_close(kerf_jobs *jobs, const void *owner)
 static kerf_work *find_equal(const kerf_jobs *jobs, const kerf_job *job)
 {
     for (uint64_t i = jobs->first; job->key != 0 && i < jobs->end; i++) {
-        const place *at = place_at(jobs, i);
-        if (at->work && at->work->key == job->key && at->work->is_write == job->is_write &&
-            (!job->is_write || at->work == jobs->last_write) && !is_stale(at)) {
-            return at->work;
+        const ticket *entry = ticket_at(jobs, i);
+        if (entry->work && entry->work->key == job->key && entry->work->is_write == job->is_write &&
+            (!job->is_write || entry->work == jobs->last_write) && !is_stale(entry)) {
+            return entry->work;
         }
     }
     return NULL;
@@ -214,9 +214,9 @@ kerf_status kerf_jobs_submit(kerf_jobs *jobs, const kerf_job *job)
     }
     kerf_work *work = equal ? equal : take_slot(jobs, job);
     work->waiters++;
-    *place_at(jobs, jobs->end++) =
-        (place){work,       job->finish,   job->user,
-                job->owner, job->revision, job->revision ? *job->revision : 0};
+    *ticket_at(jobs, jobs->end++) =
+        (ticket){work,       job->finish,   job->user,
+                 job->owner, job->revision, job->revision ? *job->revision : 0};
     count_waiting(jobs, 1);
     jobs->counts.shared += equal != NULL;
     if (!equal) {
@@ -230,26 +230,26 @@ kerf_status kerf_jobs_submit(kerf_jobs *jobs, const kerf_job *job)
 /* ---- Committing ---- */
 
 /* A stale job holds nobody up, unless it is a write, whose failure somebody must hear of. */
-static bool is_skipped(const kerf_jobs *jobs, const place *at)
+static bool is_skipped(const kerf_jobs *jobs, const ticket *entry)
 {
-    return (is_stale(at) || jobs->is_ending) && !at->work->is_write;
+    return (is_stale(entry) || jobs->is_ending) && !entry->work->is_write;
 }
 
 /* False: it is not ready. */
 static bool commit_first(kerf_jobs *jobs)
 {
-    place *at = place_at(jobs, jobs->first);
-    bool skips = is_skipped(jobs, at);
+    ticket *entry = ticket_at(jobs, jobs->first);
+    bool skips = is_skipped(jobs, entry);
     if (!skips && (jobs->is_ending || kerf_workers_are_absent(&jobs->workers))) {
-        kerf_workers_complete(&jobs->workers, at->work);
+        kerf_workers_complete(&jobs->workers, entry->work);
     }
-    bool is_over = kerf_workers_have_finished(&jobs->workers, at->work);
-    if (is_over && at->work->status != KERF_OK) {
-        finish(jobs, at, KERF_JOB_FAILED);
-    } else if (is_over || skips) {
-        finish(jobs, at, skips || is_stale(at) ? KERF_JOB_DISCARDED : KERF_JOB_DONE);
+    bool is_finished = kerf_workers_have_finished(&jobs->workers, entry->work);
+    if (is_finished && entry->work->status != KERF_OK) {
+        finish(jobs, entry, KERF_JOB_FAILED);
+    } else if (is_finished || skips) {
+        finish(jobs, entry, skips || is_stale(entry) ? KERF_JOB_DISCARDED : KERF_JOB_DONE);
     }
-    return is_over || skips;
+    return is_finished || skips;
 }
 
 uint32_t kerf_jobs_commit(kerf_jobs *jobs, uint32_t max_count, uint64_t max_ns)
@@ -278,9 +278,9 @@ kerf_jobs_counts kerf_jobs_count(kerf_jobs *jobs)
     kerf_jobs_counts counts = jobs->counts;
     counts.is_ready = jobs->taken > 0 && kerf_workers_are_absent(&jobs->workers);
     if (jobs->first < jobs->end) {
-        const place *at = place_at(jobs, jobs->first);
+        const ticket *entry = ticket_at(jobs, jobs->first);
         counts.is_ready |=
-            is_skipped(jobs, at) || kerf_workers_have_finished(&jobs->workers, at->work);
+            is_skipped(jobs, entry) || kerf_workers_have_finished(&jobs->workers, entry->work);
     }
     for (uint32_t i = 0; jobs->orphans > 0 && i < jobs->options.capacity; i++) {
         const kerf_work *work = &jobs->slots[i];

@@ -11,25 +11,25 @@
 #define NO_GAIN 0.93
 
 /* Shares of frames: more than the first is too many to miss, and a step up may risk the second. */
-#define TOO_MANY 0.02
-#define FEW 0.01
+#define MAX_MISS_SHARE 0.02
+#define MAX_RISKED_SHARE 0.01
 
-/* A trickle of misses shows only over this many stretches, none of which may weigh too much. */
-#define TRICKLE_STRETCHES 96
-#define MOST_OF_TRICKLE 0.15
-#define TOO_MUCH_TRICKLE 0.016
+/* A trickle of misses shows only over this many buckets, none of which may weigh too much. */
+#define AVERAGE_BUCKETS 96
+#define MAX_BUCKET_SHARE 0.15
+#define MAX_MISS_AVERAGE 0.016
 
 /* Shares of a budget that those frames must fit in. Each near failure tightens them. */
 #define ROOM_FOR_TIER 0.93
-#define ROOM_FOR_RELEASE 0.75
+#define ROOM_TO_UNCAP 0.75
 #define TIGHTENING 0.82
 
-/* In stretches. A burst of one second touches five. */
+/* In buckets. A burst of one second touches five. */
 enum { BURST = 5, MEASURED = 2, CALM = 16 };
 
 #define MEMORY_NS (600 * KERF_SECOND)
 #define QUICK_NS (30 * KERF_SECOND)
-#define BLIND_TRY_NS (15 * KERF_SECOND)
+#define PROBE_WAIT_NS (15 * KERF_SECOND)
 #define SUDDEN_NS (3 * KERF_SECOND)
 #define SUDDEN_RISE 1.3
 
@@ -86,7 +86,7 @@ static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
     policy->now = to;
     policy->reason = reason;
     policy->changed_ns = policy->time_ns;
-    policy->trickle = 0;
+    policy->miss_average = 0;
     kerf_costs_clear(&policy->costs);
     return true;
 }
@@ -95,7 +95,7 @@ static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
 
 /* From the frames just before and just after a change, so that the scene has had no time to differ.
  */
-static void learn(kerf_policy *policy)
+static void measure_ratios(kerf_policy *policy)
 {
     uint32_t from = policy->trial.from, to = policy->now.tier;
     uint32_t upper = KERF_MIN(from, to), lower = KERF_MAX(from, to);
@@ -127,7 +127,7 @@ static void reconsider_useless_tiers(kerf_policy *policy, double cost_ns)
     }
 }
 
-static void take_back(const kerf_policy *policy, kerf_wariness *step, bool is_near)
+static void note_failed_step(const kerf_policy *policy, kerf_backoff *step, bool is_near)
 {
     uint64_t since_try = policy->time_ns - step->tried_ns;
     if (step->tried_ns > 0 && since_try < MEMORY_NS) {
@@ -138,26 +138,26 @@ static void take_back(const kerf_policy *policy, kerf_wariness *step, bool is_ne
 }
 
 /* Whether the latest frames, at `factor` times their cost, would fit `room_ns` with ease. */
-static bool would_fit(const kerf_policy *policy, const kerf_wariness *step, double factor,
+static bool would_fit(const kerf_policy *policy, const kerf_backoff *step, double factor,
                       double room_ns)
 {
     bool remembers = step->failed_ns > 0 && policy->time_ns - step->failed_ns < MEMORY_NS;
-    uint64_t wait_ns = CALM * KERF_STRETCH_NS << (remembers ? step->quick_failures : 0);
+    uint64_t wait_ns = CALM * KERF_BUCKET_NS << (remembers ? step->quick_failures : 0);
     room_ns *= remembers ? pow(TIGHTENING, step->near_failures) : 1;
     return policy->costs.finished >= CALM && policy->time_ns - policy->changed_ns >= wait_ns &&
-           kerf_costs_share_over(&policy->costs, CALM, room_ns / factor) <= FEW;
+           kerf_costs_share_over(&policy->costs, CALM, room_ns / factor) <= MAX_RISKED_SHARE;
 }
 
 /* Where waiting for the display hides how much room there is, only a try can show it. Each that
  * fails makes the wait for the next four times as long, and one that works is followed at once. */
-static bool is_worth_a_try(const kerf_policy *policy, const kerf_wariness *step)
+static bool should_probe(const kerf_policy *policy, const kerf_backoff *step)
 {
     const kerf_costs *costs = &policy->costs;
     bool remembers = step->failed_ns > 0 && policy->time_ns - step->failed_ns < MEMORY_NS;
     bool is_climbing = policy->trial.from > policy->now.tier;
-    uint64_t wait_ns = remembers     ? BLIND_TRY_NS << 2 * step->quick_failures
+    uint64_t wait_ns = remembers     ? PROBE_WAIT_NS << 2 * step->quick_failures
                        : is_climbing ? 0
-                                     : BLIND_TRY_NS;
+                                     : PROBE_WAIT_NS;
     return kerf_costs_count_waiting(costs, CALM) == CALM &&
            policy->time_ns - policy->changed_ns >= wait_ns &&
            kerf_costs_share_over(costs, CALM, budget_of(policy, policy->now.is_capped)) == 0;
@@ -185,7 +185,7 @@ static bool step_down(kerf_policy *policy)
     bool is_near = cost_ns < 1.25 * budget_of(policy, to.is_capped);
     if (can_cap(policy) && !to.is_capped) {
         to.is_capped = true;
-        take_back(policy, &policy->of_release, is_near);
+        note_failed_step(policy, &policy->uncap_backoff, is_near);
         if (cost_ns <= budget_of(policy, true)) {
             return move(policy, to, "too slow for the display, but fits 60");
         }
@@ -193,13 +193,13 @@ static bool step_down(kerf_policy *policy)
     reconsider_useless_tiers(policy, cost_ns);
     to.tier = lower_tier(policy, cost_ns, budget_of(policy, to.is_capped));
     if (to.tier != policy->now.tier) {
-        take_back(policy, &policy->of_tier[policy->now.tier], is_near);
+        note_failed_step(policy, &policy->tier_backoff[policy->now.tier], is_near);
     }
     return (to.tier != policy->now.tier || to.is_capped != policy->now.is_capped) &&
            move(policy, to, "frames keep missing their budget");
 }
 
-static bool give_back(kerf_policy *policy)
+static bool restore_useless_tiers(kerf_policy *policy)
 {
     kerf_quality to = policy->now;
     while (to.tier > 0 && cost_factor(policy, to.tier - 1, policy->now.tier) > NO_GAIN) {
@@ -212,26 +212,26 @@ static bool give_back(kerf_policy *policy)
 static bool step_up(kerf_policy *policy)
 {
     kerf_quality to = policy->now;
-    double native_ns = ROOM_FOR_RELEASE * budget_of(policy, false);
+    double native_ns = ROOM_TO_UNCAP * budget_of(policy, false);
     if (to.tier > 0) {
         double ratio = policy->ratios[to.tier];
         double factor = 1 / (policy->is_doubtful[to.tier] ? fmax(ratio, ASSUMED_RATIO) : ratio);
-        kerf_wariness *step = &policy->of_tier[--to.tier];
+        kerf_backoff *step = &policy->tier_backoff[--to.tier];
         if (would_fit(policy, step, factor, ROOM_FOR_TIER * budget_of(policy, can_cap(policy)))) {
             step->tried_ns = policy->time_ns;
             to.is_capped =
-                can_cap(policy) && !would_fit(policy, &policy->of_release, factor, native_ns);
+                can_cap(policy) && !would_fit(policy, &policy->uncap_backoff, factor, native_ns);
             return move(policy, to, "there is room for more");
         }
-        if (is_worth_a_try(policy, step)) {
+        if (should_probe(policy, step)) {
             step->tried_ns = policy->time_ns;
             return move(policy, to, "every frame is on time");
         }
     }
-    if (!policy->now.is_capped || !would_fit(policy, &policy->of_release, 1, native_ns)) {
+    if (!policy->now.is_capped || !would_fit(policy, &policy->uncap_backoff, 1, native_ns)) {
         return false;
     }
-    policy->of_release.tried_ns = policy->time_ns;
+    policy->uncap_backoff.tried_ns = policy->time_ns;
     return move(policy, (kerf_quality){policy->now.tier, false},
                 "it fits the display's rate again");
 }
@@ -244,20 +244,21 @@ bool kerf_policy_observe(kerf_policy *policy, uint64_t interval_ns, double cost_
         return false;
     }
     double budget_ns = budget_of(policy, policy->now.is_capped);
-    kerf_costs_leave_out_waiting(&policy->costs, budget_ns);
+    kerf_costs_discount_vsync(&policy->costs, budget_ns);
     double missed = kerf_costs_share_over(costs, 1, budget_ns);
-    policy->trickle += (fmin(missed, MOST_OF_TRICKLE) - policy->trickle) / TRICKLE_STRETCHES;
+    policy->miss_average +=
+        (fmin(missed, MAX_BUCKET_SHARE) - policy->miss_average) / AVERAGE_BUCKETS;
     if (missed == 0) {
         policy->calm_ns = policy->time_ns;
         policy->calm_cost_ns = kerf_costs_median(costs, 1);
     }
     if (policy->trial.cost_ns > 0 && costs->finished == MEASURED) {
-        learn(policy);
+        measure_ratios(policy);
     }
     /* A tier that bought nothing stays until the next has been tried. */
-    if (kerf_costs_lasting_misses(costs, budget_ns, BURST) > TOO_MANY ||
-        (missed > 0 && policy->trickle > TOO_MUCH_TRICKLE)) {
-        return step_down(policy) || give_back(policy);
+    if (kerf_costs_trimmed_misses(costs, budget_ns, BURST) > MAX_MISS_SHARE ||
+        (missed > 0 && policy->miss_average > MAX_MISS_AVERAGE)) {
+        return step_down(policy) || restore_useless_tiers(policy);
     }
-    return costs->finished >= CALM && (give_back(policy) || step_up(policy));
+    return costs->finished >= CALM && (restore_useless_tiers(policy) || step_up(policy));
 }

@@ -10,10 +10,10 @@ typedef struct kerf_quality {
 } kerf_quality;
 
 /* How wary it is of one step up, from having had to take it back. */
-typedef struct kerf_wariness {
+typedef struct kerf_backoff {
     uint64_t tried_ns, failed_ns; /* 0: never */
     uint32_t near_failures, quick_failures;
-} kerf_wariness;
+} kerf_backoff;
 
 /* Its times count only the frames that were drawn. */
 typedef struct kerf_policy {
@@ -24,7 +24,7 @@ typedef struct kerf_policy {
     kerf_costs costs;
     uint64_t time_ns, changed_ns, calm_ns; /* the last is when all frames last fitted */
     double calm_cost_ns;                   /* a typical frame's then */
-    double trickle;                        /* the share of frames missed, over a longer time */
+    double miss_average;                   /* the share of frames missed, over a longer time */
     double ratios[KERF_MAX_TIERS];         /* of a tier's cost to that of the one above */
     double useless_at_ns;                  /* the cost at which a tier bought nothing, or 0 */
     bool is_doubtful[KERF_MAX_TIERS];      /* the ratio was measured as a burst may have ended */
@@ -33,7 +33,7 @@ typedef struct kerf_policy {
         double cost_ns; /* before the change; 0 if none is being measured */
         bool was_sudden;
     } trial;
-    kerf_wariness of_tier[KERF_MAX_TIERS], of_release;
+    kerf_backoff tier_backoff[KERF_MAX_TIERS], uncap_backoff;
 } kerf_policy;
 
 void kerf_policy_begin(kerf_policy *policy, double refresh_hz, uint32_t first, uint32_t floor);

@@ -8,7 +8,7 @@
 /* Each holds the next, so holding the oldest holds them all. */
 struct kerf_sample_chunk {
     kerf_sample_chunk *next;
-    uint32_t holders;
+    uint32_t reference_count;
     kerf_extent extent;
     float values[KERF_CHUNK_SAMPLES];
 };
@@ -30,9 +30,9 @@ static kerf_extent extent_of(const float *values, uint64_t count)
     return extent.least <= extent.most ? extent : no_extent;
 }
 
-static void let_go(const kerf_allocator *allocator, kerf_sample_chunk *chunk)
+static void release_chunk(const kerf_allocator *allocator, kerf_sample_chunk *chunk)
 {
-    while (chunk && --chunk->holders == 0) {
+    while (chunk && --chunk->reference_count == 0) {
         kerf_sample_chunk *next = chunk->next;
         kerf_free(allocator, chunk, sizeof *chunk);
         chunk = next;
@@ -46,7 +46,7 @@ static bool finish_tail(kerf_snapshot *live)
         return false;
     }
     chunk->next = NULL;
-    chunk->holders = 1;
+    chunk->reference_count = 1;
     chunk->extent = extent_of(live->tail, KERF_CHUNK_SAMPLES);
     memcpy(chunk->values, live->tail, sizeof chunk->values);
     *(live->newest ? &live->newest->next : &live->oldest) = chunk;
@@ -65,17 +65,17 @@ bool kerf_samples_add(kerf_snapshot *live, float sample, uint64_t kept)
     kerf_sample_chunk *oldest = live->oldest;
     if (kept > 0 && oldest != live->newest && live->samples.count - KERF_CHUNK_SAMPLES >= kept) {
         live->oldest = oldest->next;
-        live->oldest->holders++;
+        live->oldest->reference_count++;
         live->samples.first += KERF_CHUNK_SAMPLES;
         live->samples.count -= KERF_CHUNK_SAMPLES;
-        let_go(&live->allocator, oldest);
+        release_chunk(&live->allocator, oldest);
     }
     return true;
 }
 
 void kerf_samples_release(kerf_snapshot *live)
 {
-    let_go(&live->allocator, live->oldest);
+    release_chunk(&live->allocator, live->oldest);
 }
 
 kerf_snapshot *kerf_samples_share(const kerf_snapshot *live)
@@ -85,7 +85,7 @@ kerf_snapshot *kerf_samples_share(const kerf_snapshot *live)
         size_t open = (size_t)(live->samples.count % KERF_CHUNK_SAMPLES);
         memcpy(copy, live, offsetof(kerf_snapshot, tail) + open * sizeof *live->tail);
         if (copy->oldest) {
-            copy->oldest->holders++;
+            copy->oldest->reference_count++;
         }
     }
     return copy;

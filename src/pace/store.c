@@ -23,12 +23,12 @@ kerf_status kerf_store_create(const kerf_store_options *options, kerf_store **st
         return store && options && options->value_bytes > 0 ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
     kerf_store fresh = {options->allocator, .value_bytes = options->value_bytes};
-    kerf_store *made = kerf_alloc(&fresh.allocator, sizeof *made);
-    if (!made) {
+    kerf_store *created = kerf_alloc(&fresh.allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    *made = fresh;
-    *store = made;
+    *created = fresh;
+    *store = created;
     return KERF_OK;
 }
 

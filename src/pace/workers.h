@@ -7,7 +7,7 @@
 #include <kerf/pace.h>
 
 typedef enum kerf_work_state {
-    KERF_WORK_OVER,
+    KERF_WORK_FINISHED,
     KERF_WORK_QUEUED,
     KERF_WORK_RUNNING
 } kerf_work_state;
@@ -28,15 +28,15 @@ typedef struct kerf_work {
     bool is_taken, is_delivered;
 } kerf_work;
 
-typedef struct kerf_line {
+typedef struct kerf_work_queue {
     kerf_work *first, *last;
-} kerf_line;
+} kerf_work_queue;
 
 typedef struct kerf_workers {
     const kerf_jobs_options *options;
     kerf_work *slots;
     kerf_lock lock;
-    kerf_line reads, writes;
+    kerf_work_queue reads, writes;
     bool is_writing, is_stopping;
     uint32_t dispatched; /* tasks that the caller has yet to run to their end */
     uint32_t thread_count;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Far within 16 bits, so that closing one batch's gaps never takes long. */
-enum { MOST_INDICES = 3 * 4096, FIRST_CAPACITY = 24 };
+enum { MAX_INDICES = 3 * 4096, FIRST_CAPACITY = 24 };
 
 /* ---- Chunks ---- */
 
@@ -25,7 +25,7 @@ static void grow_chunk(kerf_scene *scene, uint32_t chunk, const kerf_bounds *bou
 {
     if (kerf_bounds_join(&scene->chunks.items[chunk].bounds, bounds)) {
         kerf_bounds_join(&scene->bounds, bounds);
-        kerf_visibility_loosen(scene->visibility, chunk);
+        kerf_visibility_invalidate(scene->visibility, chunk);
     }
 }
 
@@ -40,7 +40,7 @@ static bool reserve_batches(kerf_scene *scene, size_t count)
            KERF_RESERVE(allocator, &scene->sorted, 2 * count);
 }
 
-kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t material)
+kerf_batch_record *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t material)
 {
     uint32_t id = scene->free_batch;
     bool is_queued = false;
@@ -52,11 +52,11 @@ kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t mate
     } else {
         return NULL;
     }
-    kerf_held_batch *batch = &scene->batches.items[id];
-    *batch = (kerf_held_batch){{id, material, .bounds = kerf_bounds_empty()},
-                               chunk,
-                               KERF_NO_INDEX,
-                               .is_queued = is_queued};
+    kerf_batch_record *batch = &scene->batches.items[id];
+    *batch = (kerf_batch_record){{id, material, .bounds = kerf_bounds_empty()},
+                                 chunk,
+                                 KERF_NO_INDEX,
+                                 .is_queued = is_queued};
     uint32_t *link = &scene->chunks.items[chunk].first_batch;
     while (*link != KERF_NO_INDEX) {
         link = &scene->batches.items[*link].next;
@@ -66,43 +66,43 @@ kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t mate
     return batch;
 }
 
-void kerf_batch_remove(kerf_scene *scene, kerf_held_batch *batch)
+void kerf_batch_remove(kerf_scene *scene, kerf_batch_record *batch)
 {
-    const kerf_batch *shown = &batch->shown;
+    const kerf_batch *exposed = &batch->exposed;
     uint32_t *link = &scene->chunks.items[batch->chunk].first_batch;
-    while (*link != shown->id) {
+    while (*link != exposed->id) {
         link = &scene->batches.items[*link].next;
     }
     *link = batch->next;
-    kerf_batch_let_go(scene, batch);
+    kerf_batch_release_buffers(scene, batch);
     if (!batch->is_paged) {
-        kerf_free(scene->allocator, (void *)shown->vertices,
-                  shown->vertex_capacity * sizeof *shown->vertices);
-        kerf_free(scene->allocator, (void *)shown->indices,
-                  shown->index_capacity * sizeof *shown->indices);
+        kerf_free(scene->allocator, (void *)exposed->vertices,
+                  exposed->vertex_capacity * sizeof *exposed->vertices);
+        kerf_free(scene->allocator, (void *)exposed->indices,
+                  exposed->index_capacity * sizeof *exposed->indices);
     }
     KERF_RELEASE(scene->allocator, &batch->runs);
     batch->chunk = KERF_NO_INDEX;
     batch->next = scene->free_batch;
-    scene->free_batch = shown->id;
+    scene->free_batch = exposed->id;
 }
 
 /* `items` is the address of an array's pointer. */
-static bool make_room(kerf_scene *scene, kerf_held_batch *batch, void *items, uint32_t *capacity,
+static bool make_room(kerf_scene *scene, kerf_batch_record *batch, void *items, uint32_t *capacity,
                       uint32_t wanted, size_t item_size)
 {
-    batch->is_reshaped |= wanted > *capacity;
+    batch->is_resized |= wanted > *capacity;
     return wanted <= *capacity || kerf_array_grow(scene->allocator, items, capacity,
                                                   KERF_MAX(wanted, FIRST_CAPACITY), item_size);
 }
 
-static kerf_held_batch *batch_for(kerf_scene *scene, const kerf_run_contents *contents)
+static kerf_batch_record *batch_for(kerf_scene *scene, const kerf_run_contents *contents)
 {
     uint32_t id = scene->chunks.items[contents->chunk].first_batch;
-    for (kerf_held_batch *batch; id != KERF_NO_INDEX; id = batch->next) {
+    for (kerf_batch_record *batch; id != KERF_NO_INDEX; id = batch->next) {
         batch = &scene->batches.items[id];
-        if (batch->shown.material == contents->material &&
-            batch->shown.index_count + 3 * contents->triangle_count <= MOST_INDICES) {
+        if (batch->exposed.material == contents->material &&
+            batch->exposed.index_count + 3 * contents->triangle_count <= MAX_INDICES) {
             return batch;
         }
     }
@@ -111,36 +111,36 @@ static kerf_held_batch *batch_for(kerf_scene *scene, const kerf_run_contents *co
 
 /* ---- Runs ---- */
 
-static void append(kerf_scene *scene, kerf_held_batch *batch, const kerf_run_contents *contents)
+static void append(kerf_scene *scene, kerf_batch_record *batch, const kerf_run_contents *contents)
 {
-    kerf_batch *shown = &batch->shown;
+    kerf_batch *exposed = &batch->exposed;
     for (uint32_t i = 0; i < 3 * contents->triangle_count; i++) {
-        ((uint16_t *)shown->indices)[shown->index_count++] =
-            (uint16_t)(shown->vertex_count + contents->indices[i]);
+        ((uint16_t *)exposed->indices)[exposed->index_count++] =
+            (uint16_t)(exposed->vertex_count + contents->indices[i]);
     }
     for (uint32_t i = 0; i < contents->vertex_count; i++) {
-        ((kerf_vertex *)shown->vertices)[shown->vertex_count++] = contents->vertices[i];
-        kerf_bounds_add(&shown->bounds, contents->vertices[i].position);
+        ((kerf_vertex *)exposed->vertices)[exposed->vertex_count++] = contents->vertices[i];
+        kerf_bounds_add(&exposed->bounds, contents->vertices[i].position);
     }
     batch->triangle_count += contents->triangle_count;
     scene->counts[KERF_TRIANGLES_REBUILT] += contents->triangle_count;
-    grow_chunk(scene, batch->chunk, &shown->bounds);
+    grow_chunk(scene, batch->chunk, &exposed->bounds);
 }
 
 bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t *run)
 {
-    kerf_held_batch *batch = batch_for(scene, contents);
+    kerf_batch_record *batch = batch_for(scene, contents);
     if (!batch) {
         return false;
     }
-    kerf_batch *shown = &batch->shown;
+    kerf_batch *exposed = &batch->exposed;
     *run = scene->free_run == KERF_NO_INDEX ? scene->runs.count : scene->free_run;
     kerf_batch_changed(scene, batch);
     if (!KERF_RESERVE(scene->allocator, &scene->runs, (size_t)*run + 1) ||
-        !make_room(scene, batch, (void *)&shown->vertices, &shown->vertex_capacity,
-                   shown->vertex_count + contents->vertex_count, sizeof *shown->vertices) ||
-        !make_room(scene, batch, (void *)&shown->indices, &shown->index_capacity,
-                   shown->index_count + 3 * contents->triangle_count, sizeof *shown->indices) ||
+        !make_room(scene, batch, (void *)&exposed->vertices, &exposed->vertex_capacity,
+                   exposed->vertex_count + contents->vertex_count, sizeof *exposed->vertices) ||
+        !make_room(scene, batch, (void *)&exposed->indices, &exposed->index_capacity,
+                   exposed->index_count + 3 * contents->triangle_count, sizeof *exposed->indices) ||
         !KERF_PUSH(scene->allocator, &batch->runs, *run)) {
         return false;
     }
@@ -149,63 +149,63 @@ bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t
     } else {
         scene->free_run = scene->runs.items[*run].batch;
     }
-    scene->runs.items[*run] = (kerf_run){shown->id,
-                                         contents->first_triangle,
-                                         batch->runs.count - 1,
-                                         (uint16_t)contents->triangle_count,
-                                         (uint16_t)contents->vertex_count,
-                                         (uint16_t)shown->index_count,
-                                         (uint16_t)shown->vertex_count};
+    scene->runs.items[*run] = (kerf_triangle_run){exposed->id,
+                                                  contents->first_triangle,
+                                                  batch->runs.count - 1,
+                                                  (uint16_t)contents->triangle_count,
+                                                  (uint16_t)contents->vertex_count,
+                                                  (uint16_t)exposed->index_count,
+                                                  (uint16_t)exposed->vertex_count};
     append(scene, batch, contents);
     return true;
 }
 
 /* What is left of a batch with no triangles is all room. */
-static void empty(kerf_held_batch *batch)
+static void empty(kerf_batch_record *batch)
 {
-    batch->shown.vertex_count = batch->shown.index_count = batch->runs.count = 0;
+    batch->exposed.vertex_count = batch->exposed.index_count = batch->runs.count = 0;
     batch->sent_vertices = batch->sent_indices = batch->vacancy_count = 0;
-    batch->shown.bounds = kerf_bounds_empty();
+    batch->exposed.bounds = kerf_bounds_empty();
 }
 
 void kerf_run_remove(kerf_scene *scene, uint32_t run)
 {
-    kerf_run *leaving = &scene->runs.items[run];
-    kerf_held_batch *batch = &scene->batches.items[leaving->batch];
-    kerf_range indices = {leaving->first_index, 3u * leaving->triangle_count};
-    memset((uint16_t *)batch->shown.indices + indices.first, 0, indices.count * sizeof(uint16_t));
-    batch->runs.items[leaving->place] = KERF_NO_INDEX;
-    batch->triangle_count -= leaving->triangle_count;
+    kerf_triangle_run *removed = &scene->runs.items[run];
+    kerf_batch_record *batch = &scene->batches.items[removed->batch];
+    kerf_range indices = {removed->first_index, 3u * removed->triangle_count};
+    memset((uint16_t *)batch->exposed.indices + indices.first, 0, indices.count * sizeof(uint16_t));
+    batch->runs.items[removed->place] = KERF_NO_INDEX;
+    batch->triangle_count -= removed->triangle_count;
     kerf_batch_vacated(batch, indices);
     kerf_batch_changed(scene, batch);
     if (batch->triangle_count == 0) {
         empty(batch);
     }
-    leaving->batch = scene->free_run;
+    removed->batch = scene->free_run;
     scene->free_run = run;
 }
 
-static void move_down(kerf_batch *shown, kerf_run *run)
+static void move_down(kerf_batch *exposed, kerf_triangle_run *run)
 {
-    uint16_t *indices = (uint16_t *)shown->indices;
+    uint16_t *indices = (uint16_t *)exposed->indices;
     for (uint32_t i = 0; i < 3u * run->triangle_count; i++) {
-        indices[shown->index_count + i] =
-            (uint16_t)(indices[run->first_index + i] - run->first_vertex + shown->vertex_count);
+        indices[exposed->index_count + i] =
+            (uint16_t)(indices[run->first_index + i] - run->first_vertex + exposed->vertex_count);
     }
     for (uint32_t i = 0; i < run->vertex_count; i++) {
-        kerf_vertex *vertex = (kerf_vertex *)shown->vertices + shown->vertex_count + i;
-        *vertex = shown->vertices[run->first_vertex + i];
-        kerf_bounds_add(&shown->bounds, vertex->position);
+        kerf_vertex *vertex = (kerf_vertex *)exposed->vertices + exposed->vertex_count + i;
+        *vertex = exposed->vertices[run->first_vertex + i];
+        kerf_bounds_add(&exposed->bounds, vertex->position);
     }
-    run->first_index = (uint16_t)shown->index_count;
-    run->first_vertex = (uint16_t)shown->vertex_count;
-    shown->index_count += 3u * run->triangle_count;
-    shown->vertex_count += run->vertex_count;
+    run->first_index = (uint16_t)exposed->index_count;
+    run->first_vertex = (uint16_t)exposed->vertex_count;
+    exposed->index_count += 3u * run->triangle_count;
+    exposed->vertex_count += run->vertex_count;
 }
 
-void kerf_batch_tidy(kerf_scene *scene, kerf_held_batch *batch)
+void kerf_batch_compact(kerf_scene *scene, kerf_batch_record *batch)
 {
-    if (batch->shown.index_count <= 2 * 3 * batch->triangle_count) {
+    if (batch->exposed.index_count <= 2 * 3 * batch->triangle_count) {
         return;
     }
     uint32_t count = batch->runs.count;
@@ -213,11 +213,11 @@ void kerf_batch_tidy(kerf_scene *scene, kerf_held_batch *batch)
     for (uint32_t i = 0; i < count; i++) {
         uint32_t run = batch->runs.items[i];
         if (run != KERF_NO_INDEX) {
-            move_down(&batch->shown, &scene->runs.items[run]);
+            move_down(&batch->exposed, &scene->runs.items[run]);
             scene->runs.items[run].place = batch->runs.count;
             batch->runs.items[batch->runs.count++] = run;
         }
     }
-    batch->shown.revision = ++scene->revision;
+    batch->exposed.revision = ++scene->revision;
     scene->counts[KERF_TRIANGLES_REBUILT] += batch->triangle_count;
 }

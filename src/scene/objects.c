@@ -80,7 +80,7 @@ static void stop_waiting(kerf_objects *pool, slot *object)
 }
 
 /* False: this frame has had its share. */
-static bool take_turn(kerf_scene *scene)
+static bool admit_one(kerf_scene *scene)
 {
     uint32_t share = scene->options.spawns_per_frame;
     bool has_room = share == 0 || scene->objects->admitted < share;
@@ -92,7 +92,7 @@ void kerf_objects_admit(kerf_scene *scene)
 {
     kerf_objects *pool = scene->objects;
     pool->admitted = 0;
-    while (pool->first_waiting != KERF_NO_INDEX && take_turn(scene)) {
+    while (pool->first_waiting != KERF_NO_INDEX && admit_one(scene)) {
         stop_waiting(pool, &pool->slots[pool->first_waiting]);
     }
 }
@@ -111,15 +111,15 @@ kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const ke
                               kerf_object parent, kerf_object *object)
 {
     kerf_objects *pool = scene->objects;
-    slot *above = find(scene, parent);
+    slot *parent_slot = find(scene, parent);
     if (!pose || !bounds || !object) {
         return KERF_BAD_ARGUMENT;
     }
     if (!is_finite(pose)) {
         return KERF_NOT_FINITE;
     }
-    if (parent.serial != 0 && (!above || above->depth == KERF_MAX_DEPTH)) {
-        return above ? KERF_TOO_DEEP : KERF_STALE_ID;
+    if (parent.serial != 0 && (!parent_slot || parent_slot->depth == KERF_MAX_DEPTH)) {
+        return parent_slot ? KERF_TOO_DEEP : KERF_STALE_ID;
     }
     if (scene->counts[KERF_OBJECTS_ALIVE] >= pool->limit) {
         scene->counts[KERF_OBJECTS_REJECTED]++;
@@ -127,18 +127,18 @@ kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const ke
     }
     bool is_fresh = pool->first_free == KERF_NO_INDEX;
     uint32_t index = is_fresh ? pool->used++ : pool->first_free;
-    slot *made = &pool->slots[index];
-    *object = (kerf_object){index, is_fresh ? 1 : made->serial + 1};
-    pool->first_free = is_fresh ? KERF_NO_INDEX : made->next;
-    *made = (slot){*pose, *bounds, .serial = object->serial,
-                   .parent = above ? parent.slot : KERF_NO_INDEX, .has_moved = true};
-    if (!take_turn(scene)) {
+    slot *created = &pool->slots[index];
+    *object = (kerf_object){index, is_fresh ? 1 : created->serial + 1};
+    pool->first_free = is_fresh ? KERF_NO_INDEX : created->next;
+    *created = (slot){*pose, *bounds, .serial = object->serial,
+                      .parent = parent_slot ? parent.slot : KERF_NO_INDEX, .has_moved = true};
+    if (!admit_one(scene)) {
         start_waiting(pool, index);
         scene->counts[KERF_OBJECTS_DEFERRED]++;
     }
-    if (above) {
-        above->children++;
-        made->depth = above->depth + 1;
+    if (parent_slot) {
+        parent_slot->children++;
+        created->depth = parent_slot->depth + 1;
     }
     scene->counts[KERF_OBJECTS_SPAWNED]++;
     scene->counts[KERF_OBJECTS_ALIVE]++;
@@ -150,23 +150,23 @@ kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const ke
 kerf_status kerf_object_remove(kerf_scene *scene, kerf_object object)
 {
     kerf_objects *pool = scene->objects;
-    slot *leaving = find(scene, object);
-    if (!leaving) {
+    slot *removed = find(scene, object);
+    if (!removed) {
         return KERF_STALE_ID;
     }
-    for (uint32_t i = 0; leaving->children > 0; i++) {
+    for (uint32_t i = 0; removed->children > 0; i++) {
         if (pool->slots[i].parent == object.slot) {
             kerf_object_remove(scene, (kerf_object){i, pool->slots[i].serial});
         }
     }
-    if (leaving->parent != KERF_NO_INDEX) {
-        pool->slots[leaving->parent].children--;
+    if (removed->parent != KERF_NO_INDEX) {
+        pool->slots[removed->parent].children--;
     }
-    if (leaving->is_waiting) {
-        stop_waiting(pool, leaving);
+    if (removed->is_waiting) {
+        stop_waiting(pool, removed);
     }
-    leaving->serial++;
-    leaving->next = pool->first_free;
+    removed->serial++;
+    removed->next = pool->first_free;
     pool->first_free = object.slot;
     scene->counts[KERF_OBJECTS_ALIVE]--;
     return KERF_OK;
@@ -203,7 +203,7 @@ static void compose(const kerf_pose *pose, float matrix[16])
 {
     const float *q = pose->quaternion, x = q[0], y = q[1], z = q[2], w = q[3];
     float norm = x * x + y * y + z * z + w * w, s = norm > 0 ? 2 / norm : 0;
-    const float turn[9] = {
+    const float rotation[9] = {
         1 - s * (y * y + z * z), s * (x * y + z * w),     s * (x * z - y * w),
         s * (x * y - z * w),     1 - s * (x * x + z * z), s * (y * z + x * w),
         s * (x * z + y * w),     s * (y * z - x * w),     1 - s * (x * x + y * y)};
@@ -211,7 +211,7 @@ static void compose(const kerf_pose *pose, float matrix[16])
     for (int column = 0; column < 3; column++) {
         for (int row = 0; row < 3; row++) {
             matrix[4 * column + row] =
-                turn[3 * column + row] * (has_scale ? pose->scale[column] : 1);
+                rotation[3 * column + row] * (has_scale ? pose->scale[column] : 1);
         }
         matrix[4 * column + 3] = 0;
         matrix[12 + column] = pose->position[column];
@@ -229,7 +229,7 @@ static void multiply(const float a[16], const float b[16], float product[16])
     }
 }
 
-static kerf_bounds carry(const kerf_bounds *bounds, const float matrix[16])
+static kerf_bounds transform_bounds(const kerf_bounds *bounds, const float matrix[16])
 {
     kerf_bounds moved;
     for (int row = 0; row < 3; row++) {
@@ -266,7 +266,7 @@ static void refresh(kerf_scene *scene, slot *object)
     } else {
         memcpy(placement->world, placement->local, sizeof placement->world);
     }
-    placement->bounds = carry(&object->bounds, placement->world);
+    placement->bounds = transform_bounds(&object->bounds, placement->world);
     object->version = ++scene->objects->version;
     object->has_moved = false;
     scene->counts[KERF_MATRIX_REBUILDS]++;

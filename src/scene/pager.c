@@ -11,14 +11,14 @@
 #define DEFAULT_POOL_BYTES (UINT64_C(256) << 20)
 #define OUT_OF_VIEW (UINT64_C(1) << 32)
 
-enum { MOST_TRIES = 3, MOST_READS = 32, SPARE_SLOTS = 8, DEFAULT_TIMEOUT_S = 2 };
+enum { MAX_TRIES = 3, MAX_READS = 32, SPARE_SLOTS = 8, DEFAULT_TIMEOUT_S = 2 };
 
 typedef struct page {
     uint64_t offset;
     uint32_t bytes, crc, triangles;
     uint32_t slot; /* KERF_NO_INDEX: it is neither loaded nor on its way */
     uint32_t failures;
-    uint64_t wanted_turn, retry_ns;
+    uint64_t wanted_pass, retry_ns;
 } page;
 
 /* A job's data. While a worker may be writing to it, a slot is busy, even if its page gave up. */
@@ -28,8 +28,8 @@ typedef struct pool_slot {
     page copy; /* for the worker */
     uint32_t page;
     bool is_busy, is_late;
-    atomic_bool is_answered; /* so it is not slow, however long it waits to be committed */
-    uint64_t asked_ns, revision;
+    atomic_bool has_returned; /* so it is not slow, however long it waits to be committed */
+    uint64_t requested_ns, revision;
 } pool_slot;
 
 struct kerf_pager {
@@ -42,7 +42,7 @@ struct kerf_pager {
     pool_slot *slots;
     uint8_t *pool;
     uint32_t page_count, slot_count, busy_count, next_slot;
-    uint64_t turn, now_ns;
+    uint64_t pass, now_ns;
 };
 
 static void destroy(kerf_pager *pager)
@@ -88,10 +88,10 @@ static kerf_status read_index(kerf_pager *pager)
     if (!pager->index) {
         return KERF_NO_MEMORY;
     }
-    bool is_sound = (pager->index_bytes == 0 || options->read(options->user, sizeof header,
+    bool is_valid = (pager->index_bytes == 0 || options->read(options->user, sizeof header,
                                                               pager->index, pager->index_bytes)) &&
                     kerf_crc32(0, pager->index, pager->index_bytes) == kerf_word_at(header + 20);
-    return is_sound ? KERF_OK : KERF_BAD_FILE;
+    return is_valid ? KERF_OK : KERF_BAD_FILE;
 }
 
 static bool is_a_box(const kerf_bounds *bounds)
@@ -201,7 +201,7 @@ static kerf_status read_page(void *data)
     pool_slot *slot = data;
     const kerf_stream_options *options = &slot->pager->options;
     bool is_read = options->read(options->user, slot->copy.offset, slot->bytes, slot->copy.bytes);
-    atomic_store(&slot->is_answered, true);
+    atomic_store(&slot->has_returned, true);
     if (!is_read) {
         return KERF_IO_ERROR;
     }
@@ -209,21 +209,21 @@ static kerf_status read_page(void *data)
                                                                            : KERF_BAD_FILE;
 }
 
-static bool show_page(kerf_scene *scene, const pool_slot *slot)
+static bool add_batches(kerf_scene *scene, const pool_slot *slot)
 {
     for (uint32_t offset = 0; offset < slot->copy.bytes;) {
         kerf_batch section = kerf_page_section(slot->bytes, &offset);
-        kerf_held_batch *batch = kerf_batch_add(scene, slot->page, section.material);
+        kerf_batch_record *batch = kerf_batch_add(scene, slot->page, section.material);
         if (!batch) {
             return false;
         }
-        section.id = batch->shown.id;
-        section.revision = batch->shown.revision;
-        section.bounds = batch->shown.bounds;
+        section.id = batch->exposed.id;
+        section.revision = batch->exposed.revision;
+        section.bounds = batch->exposed.bounds;
         for (uint32_t i = 0; i < section.vertex_count; i++) {
             kerf_bounds_add(&section.bounds, section.vertices[i].position);
         }
-        batch->shown = section;
+        batch->exposed = section;
         batch->is_paged = true;
         batch->triangle_count = section.index_count / 3;
     }
@@ -236,7 +236,7 @@ static void finish_page(void *user, kerf_job_result result)
     pool_slot *slot = user;
     kerf_pager *pager = slot->pager;
     page *wanted = &pager->pages[slot->page];
-    if (result.outcome == KERF_JOB_DONE && show_page(pager->scene, slot)) {
+    if (result.outcome == KERF_JOB_DONE && add_batches(pager->scene, slot)) {
         wanted->failures = 0;
         return;
     }
@@ -267,16 +267,16 @@ static pool_slot *free_slot(kerf_pager *pager)
         bool may_evict = tries >= pager->slot_count;
         if (!slot->is_busy &&
             (slot->page == KERF_NO_INDEX ||
-             (may_evict && pager->pages[slot->page].wanted_turn != pager->turn))) {
+             (may_evict && pager->pages[slot->page].wanted_pass != pager->pass))) {
             return slot;
         }
     }
     return NULL;
 }
 
-static bool ask_for(kerf_pager *pager, uint32_t index)
+static bool request_page(kerf_pager *pager, uint32_t index)
 {
-    pool_slot *slot = pager->busy_count < MOST_READS ? free_slot(pager) : NULL;
+    pool_slot *slot = pager->busy_count < MAX_READS ? free_slot(pager) : NULL;
     if (!slot) {
         return false;
     }
@@ -284,7 +284,7 @@ static bool ask_for(kerf_pager *pager, uint32_t index)
         evict(pager, slot);
     }
     slot->copy = pager->pages[index];
-    atomic_store(&slot->is_answered, false);
+    atomic_store(&slot->has_returned, false);
     kerf_job job = {read_page,
                     release_slot,
                     slot,
@@ -298,7 +298,7 @@ static bool ask_for(kerf_pager *pager, uint32_t index)
     slot->page = index;
     slot->is_busy = true;
     slot->is_late = false;
-    slot->asked_ns = pager->now_ns;
+    slot->requested_ns = pager->now_ns;
     pager->pages[index].slot = (uint32_t)(slot - pager->slots);
     pager->busy_count++;
     pager->scene->counts[KERF_PAGE_READS]++;
@@ -309,8 +309,8 @@ static void time_out(kerf_pager *pager)
 {
     for (uint32_t i = 0; pager->busy_count > 0 && i < pager->slot_count; i++) {
         pool_slot *slot = &pager->slots[i];
-        if (slot->is_busy && !slot->is_late && !atomic_load(&slot->is_answered) &&
-            kerf_elapsed(slot->asked_ns, pager->now_ns) > pager->options.timeout_ns) {
+        if (slot->is_busy && !slot->is_late && !atomic_load(&slot->has_returned) &&
+            kerf_elapsed(slot->requested_ns, pager->now_ns) > pager->options.timeout_ns) {
             slot->is_late = true;
             slot->revision++;
             pager->scene->counts[KERF_PAGE_TIMEOUTS]++;
@@ -331,7 +331,7 @@ static void rank_pages(kerf_scene *scene, const kerf_frustum *view)
         const kerf_bounds *bounds = &scene->chunks.items[i].bounds;
         uint64_t key = kerf_bounds_distance_key(bounds, view->eye);
         bool is_in_view = kerf_frustum_meets(view, bounds);
-        if (pager->pages[i].failures < MOST_TRIES &&
+        if (pager->pages[i].failures < MAX_TRIES &&
             (is_in_view || key <= kerf_float_bits(preload))) {
             ranked->items[ranked->count++] =
                 (kerf_keyed){is_in_view ? key : key | OUT_OF_VIEW, .index = i};
@@ -339,9 +339,9 @@ static void rank_pages(kerf_scene *scene, const kerf_frustum *view)
     }
     kerf_sort(scene->allocator, ranked);
     ranked->count = KERF_MIN(ranked->count, pager->slot_count);
-    pager->turn++;
+    pager->pass++;
     for (uint32_t i = 0; i < ranked->count; i++) {
-        pager->pages[ranked->items[i].index].wanted_turn = pager->turn;
+        pager->pages[ranked->items[i].index].wanted_pass = pager->pass;
     }
 }
 
@@ -362,7 +362,7 @@ bool kerf_scene_stream(kerf_scene *scene, const kerf_camera *camera, uint64_t no
         const page *wanted = &pager->pages[index];
         is_waiting |= wanted->slot == KERF_NO_INDEX || pager->slots[wanted->slot].is_busy;
         if (has_room && wanted->slot == KERF_NO_INDEX && now_ns >= wanted->retry_ns) {
-            has_room = ask_for(pager, index);
+            has_room = request_page(pager, index);
         }
     }
     KERF_ZONE_END();

@@ -17,13 +17,13 @@ static void decode_words(uint8_t *bytes, size_t size)
 
 static bool decode_indices(uint8_t *bytes, uint32_t count, uint32_t vertex_count)
 {
-    bool are_sound = count > 0 && count % 3 == 0;
+    bool are_valid = count > 0 && count % 3 == 0;
     for (size_t i = 0; i < count; i++) {
         uint16_t index = (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
         memcpy(bytes + 2 * i, &index, 2);
-        are_sound &= index < vertex_count;
+        are_valid &= index < vertex_count;
     }
-    return are_sound;
+    return are_valid;
 }
 
 static bool has_finite_positions(const uint8_t *vertices, uint32_t count)
@@ -39,8 +39,8 @@ static bool has_finite_positions(const uint8_t *vertices, uint32_t count)
 
 bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
 {
-    bool is_sound = kerf_crc32(0, page, size) == crc;
-    for (uint32_t at = 0, sections = 0; is_sound && at < size; sections++) {
+    bool is_valid = kerf_crc32(0, page, size) == crc;
+    for (uint32_t at = 0, sections = 0; is_valid && at < size; sections++) {
         if (size - at < KERF_SECTION_BYTES || sections == KERF_MAX_SECTIONS) {
             return false;
         }
@@ -51,11 +51,11 @@ bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
         }
         size_t words = (size_t)kerf_section_bytes(vertex_count, 0);
         decode_words(page + at, words);
-        is_sound = decode_indices(page + at + words, index_count, vertex_count) &&
+        is_valid = decode_indices(page + at + words, index_count, vertex_count) &&
                    has_finite_positions(page + at + KERF_SECTION_BYTES, vertex_count);
         at += (uint32_t)kerf_section_bytes(vertex_count, index_count);
     }
-    return is_sound;
+    return is_valid;
 }
 
 kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset)
@@ -75,14 +75,14 @@ kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset)
 
 /* ---- Cooking ---- */
 
-typedef struct cook {
+typedef struct cooker {
     const kerf_scene *scene;
     KERF_ARRAY(uint8_t) table, pages;
     bool has_failed, has_bad_position;
     /* Of the open page. */
     uint32_t start, sections, triangles;
     kerf_bounds bounds;
-} cook;
+} cooker;
 
 static void put_words(uint8_t *to, const void *words, size_t size)
 {
@@ -93,67 +93,68 @@ static void put_words(uint8_t *to, const void *words, size_t size)
     }
 }
 
-static void end_page(cook *made)
+static void end_page(cooker *self)
 {
-    uint32_t size = made->pages.count - made->start;
-    made->has_failed |= !KERF_RESERVE(made->scene->allocator, &made->table,
-                                      (size_t)made->table.count + KERF_PAGE_ENTRY_BYTES);
-    if (size > 0 && !made->has_failed) {
-        const uint32_t head[3] = {size, kerf_crc32(0, made->pages.items + made->start, size),
-                                  made->triangles};
-        put_words(made->table.items + made->table.count, head, sizeof head);
-        put_words(made->table.items + made->table.count + sizeof head, &made->bounds,
-                  sizeof made->bounds);
-        made->table.count += KERF_PAGE_ENTRY_BYTES;
+    uint32_t size = self->pages.count - self->start;
+    self->has_failed |= !KERF_RESERVE(self->scene->allocator, &self->table,
+                                      (size_t)self->table.count + KERF_PAGE_ENTRY_BYTES);
+    if (size > 0 && !self->has_failed) {
+        const uint32_t head[3] = {size, kerf_crc32(0, self->pages.items + self->start, size),
+                                  self->triangles};
+        put_words(self->table.items + self->table.count, head, sizeof head);
+        put_words(self->table.items + self->table.count + sizeof head, &self->bounds,
+                  sizeof self->bounds);
+        self->table.count += KERF_PAGE_ENTRY_BYTES;
     }
-    made->start = made->pages.count;
-    made->sections = made->triangles = 0;
-    made->bounds = kerf_bounds_empty();
+    self->start = self->pages.count;
+    self->sections = self->triangles = 0;
+    self->bounds = kerf_bounds_empty();
 }
 
-static const kerf_run *run_at(const cook *made, const kerf_held_batch *batch, uint32_t place)
+static const kerf_triangle_run *run_at(const cooker *self, const kerf_batch_record *batch,
+                                       uint32_t place)
 {
-    static const kerf_run gap = {0};
+    static const kerf_triangle_run gap = {0};
     uint32_t run = batch->runs.items[place];
-    return run == KERF_NO_INDEX ? &gap : &made->scene->runs.items[run];
+    return run == KERF_NO_INDEX ? &gap : &self->scene->runs.items[run];
 }
 
-static void put_section(cook *made, const kerf_held_batch *batch, kerf_range runs,
+static void put_section(cooker *self, const kerf_batch_record *batch, kerf_range runs,
                         const uint32_t head[3])
 {
-    uint8_t *section = made->pages.items + made->pages.count,
+    uint8_t *section = self->pages.items + self->pages.count,
             *indices = section + kerf_section_bytes(head[1], 0);
     size_t size = (size_t)kerf_section_bytes(head[1], head[2]), vertex_count = 0;
     memset(section, 0, size);
     put_words(section, head, KERF_SECTION_BYTES);
     for (uint32_t place = runs.first; place < runs.first + runs.count; place++) {
-        const kerf_run *run = run_at(made, batch, place);
+        const kerf_triangle_run *run = run_at(self, batch, place);
         for (uint32_t i = 0; i < 3u * run->triangle_count; i++) {
             size_t index =
-                vertex_count + batch->shown.indices[run->first_index + i] - run->first_vertex;
+                vertex_count + batch->exposed.indices[run->first_index + i] - run->first_vertex;
             *indices++ = (uint8_t)index;
             *indices++ = (uint8_t)(index >> 8);
         }
         for (uint32_t i = 0; i < run->vertex_count; i++) {
-            const kerf_vertex *vertex = &batch->shown.vertices[run->first_vertex + i];
+            const kerf_vertex *vertex = &batch->exposed.vertices[run->first_vertex + i];
             put_words(section + KERF_SECTION_BYTES + vertex_count++ * sizeof *vertex, vertex,
                       sizeof *vertex);
-            kerf_bounds_add(&made->bounds, vertex->position);
-            made->has_bad_position |= !has_finite_positions((const uint8_t *)vertex, 1);
+            kerf_bounds_add(&self->bounds, vertex->position);
+            self->has_bad_position |= !has_finite_positions((const uint8_t *)vertex, 1);
         }
     }
-    made->pages.count += (uint32_t)size;
-    made->sections++;
-    made->triangles += head[2] / 3;
+    self->pages.count += (uint32_t)size;
+    self->sections++;
+    self->triangles += head[2] / 3;
 }
 
-static void cook_batch(cook *made, const kerf_held_batch *batch)
+static void cook_batch(cooker *self, const kerf_batch_record *batch)
 {
-    for (uint32_t first = 0, end = 0; first < batch->runs.count && !made->has_failed; first = end) {
-        uint32_t head[3] = {batch->shown.material, 0, 0},
-                 room = KERF_PAGE_BYTES - (made->pages.count - made->start);
+    for (uint32_t first = 0, end = 0; first < batch->runs.count && !self->has_failed; first = end) {
+        uint32_t head[3] = {batch->exposed.material, 0, 0},
+                 room = KERF_PAGE_BYTES - (self->pages.count - self->start);
         for (; end < batch->runs.count; end++) {
-            const kerf_run *run = run_at(made, batch, end);
+            const kerf_triangle_run *run = run_at(self, batch, end);
             if (kerf_section_bytes(head[1] + run->vertex_count,
                                    head[2] + 3u * run->triangle_count) > room) {
                 break;
@@ -161,13 +162,13 @@ static void cook_batch(cook *made, const kerf_held_batch *batch)
             head[1] += run->vertex_count;
             head[2] += 3u * run->triangle_count;
         }
-        made->has_failed =
-            !KERF_RESERVE(made->scene->allocator, &made->pages, (size_t)made->pages.count + room);
-        if (head[2] > 0 && !made->has_failed) {
-            put_section(made, batch, (kerf_range){first, end - first}, head);
+        self->has_failed =
+            !KERF_RESERVE(self->scene->allocator, &self->pages, (size_t)self->pages.count + room);
+        if (head[2] > 0 && !self->has_failed) {
+            put_section(self, batch, (kerf_range){first, end - first}, head);
         }
-        if (end < batch->runs.count || made->sections == KERF_MAX_SECTIONS) {
-            end_page(made);
+        if (end < batch->runs.count || self->sections == KERF_MAX_SECTIONS) {
+            end_page(self);
         }
     }
 }
@@ -178,29 +179,29 @@ kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t
     if (scene->pager || !write || note_bytes > KERF_MAX_NOTE_BYTES || (note_bytes > 0 && !notes)) {
         return note_bytes > KERF_MAX_NOTE_BYTES ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
-    cook made = {scene, .bounds = kerf_bounds_empty()};
+    cooker self = {scene, .bounds = kerf_bounds_empty()};
     for (uint32_t i = 0; i < scene->chunks.count; i++) {
         for (uint32_t id = scene->chunks.items[i].first_batch; id != KERF_NO_INDEX;
              id = scene->batches.items[id].next) {
-            cook_batch(&made, &scene->batches.items[id]);
+            cook_batch(&self, &scene->batches.items[id]);
         }
-        end_page(&made);
+        end_page(&self);
     }
     uint8_t header[KERF_PAGES_HEADER_BYTES] = KERF_PAGES_MAGIC;
     const uint32_t words[4] = {
-        KERF_PAGES_VERSION, made.table.count / KERF_PAGE_ENTRY_BYTES, note_bytes,
-        kerf_crc32(kerf_crc32(0, made.table.items, made.table.count), notes, note_bytes)};
+        KERF_PAGES_VERSION, self.table.count / KERF_PAGE_ENTRY_BYTES, note_bytes,
+        kerf_crc32(kerf_crc32(0, self.table.items, self.table.count), notes, note_bytes)};
     put_words(header + 8, words, sizeof words);
-    const void *const parts[] = {header, made.table.items, notes, made.pages.items};
-    const size_t sizes[] = {sizeof header, made.table.count, note_bytes, made.pages.count};
-    kerf_status status = made.has_failed             ? KERF_NO_MEMORY
-                         : made.has_bad_position     ? KERF_NOT_FINITE
+    const void *const parts[] = {header, self.table.items, notes, self.pages.items};
+    const size_t sizes[] = {sizeof header, self.table.count, note_bytes, self.pages.count};
+    kerf_status status = self.has_failed             ? KERF_NO_MEMORY
+                         : self.has_bad_position     ? KERF_NOT_FINITE
                          : words[1] > KERF_MAX_PAGES ? KERF_TOO_LARGE
                                                      : KERF_OK;
     for (size_t i = 0; status == KERF_OK && i < KERF_COUNT_OF(parts); i++) {
         status = sizes[i] == 0 || write(user, parts[i], sizes[i]) ? KERF_OK : KERF_IO_ERROR;
     }
-    KERF_RELEASE(scene->allocator, &made.table);
-    KERF_RELEASE(scene->allocator, &made.pages);
+    KERF_RELEASE(scene->allocator, &self.table);
+    KERF_RELEASE(scene->allocator, &self.pages);
     return status;
 }

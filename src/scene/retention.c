@@ -8,21 +8,21 @@ uint64_t kerf_batch_bytes(uint32_t vertex_count, uint32_t index_count)
     return (uint64_t)vertex_count * sizeof(kerf_vertex) + (uint64_t)index_count * sizeof(uint16_t);
 }
 
-static void queue(kerf_scene *scene, kerf_held_batch *batch)
+static void queue(kerf_scene *scene, kerf_batch_record *batch)
 {
     if (!batch->is_queued) {
         batch->is_queued = true;
-        scene->queued.items[scene->queued.count++] = batch->shown.id;
+        scene->queued.items[scene->queued.count++] = batch->exposed.id;
     }
 }
 
-void kerf_batch_changed(kerf_scene *scene, kerf_held_batch *batch)
+void kerf_batch_changed(kerf_scene *scene, kerf_batch_record *batch)
 {
-    batch->shown.revision = ++scene->revision;
+    batch->exposed.revision = ++scene->revision;
     queue(scene, batch);
 }
 
-void kerf_batch_vacated(kerf_held_batch *batch, kerf_range indices)
+void kerf_batch_vacated(kerf_batch_record *batch, kerf_range indices)
 {
     if (indices.first >= batch->sent_indices) {
         return;
@@ -38,16 +38,16 @@ void kerf_batch_vacated(kerf_held_batch *batch, kerf_range indices)
     last->count = end - last->first;
 }
 
-void kerf_batch_let_go(kerf_scene *scene, kerf_held_batch *batch)
+void kerf_batch_release_buffers(kerf_scene *scene, kerf_batch_record *batch)
 {
-    if (batch->shown.is_retained) {
+    if (batch->exposed.is_retained) {
         if (scene->options.release) {
-            scene->options.release(scene->options.user, batch->shown.id);
+            scene->options.release(scene->options.user, batch->exposed.id);
         }
         scene->counts[KERF_RETAINED_BYTES] -= batch->retained_bytes;
         scene->has_freed_room = true;
     }
-    batch->shown.is_retained = false;
+    batch->exposed.is_retained = false;
     batch->sent_vertices = batch->sent_indices = batch->vacancy_count = 0;
 }
 
@@ -61,45 +61,46 @@ static void send(kerf_scene *scene, kerf_upload upload)
     }
 }
 
-static bool retain(kerf_scene *scene, kerf_held_batch *batch)
+static bool retain(kerf_scene *scene, kerf_batch_record *batch)
 {
-    uint64_t bytes = kerf_batch_bytes(batch->shown.vertex_capacity, batch->shown.index_capacity);
+    uint64_t bytes =
+        kerf_batch_bytes(batch->exposed.vertex_capacity, batch->exposed.index_capacity);
     if (!scene->options.upload ||
         scene->counts[KERF_RETAINED_BYTES] + bytes > scene->options.retained_bytes) {
         scene->has_waiting_batches = scene->options.upload != NULL;
         return false;
     }
     batch->retained_bytes = bytes;
-    batch->shown.is_retained = true;
+    batch->exposed.is_retained = true;
     scene->counts[KERF_RETAINED_BYTES] += bytes;
     return true;
 }
 
-static void upload_batch(kerf_scene *scene, kerf_held_batch *batch)
+static void upload_batch(kerf_scene *scene, kerf_batch_record *batch)
 {
-    const kerf_batch *shown = &batch->shown;
+    const kerf_batch *exposed = &batch->exposed;
     if (batch->triangle_count == 0) {
         kerf_batch_remove(scene, batch);
         return;
     }
-    kerf_batch_tidy(scene, batch);
-    if (batch->is_reshaped) {
-        kerf_batch_let_go(scene, batch);
-        batch->is_reshaped = false;
+    kerf_batch_compact(scene, batch);
+    if (batch->is_resized) {
+        kerf_batch_release_buffers(scene, batch);
+        batch->is_resized = false;
     }
-    bool is_new = !shown->is_retained;
+    bool is_new = !exposed->is_retained;
     if (is_new && !retain(scene, batch)) {
         return;
     }
     for (uint32_t i = 0; i < batch->vacancy_count; i++) {
-        send(scene, (kerf_upload){shown, .indices = batch->vacancies[i]});
+        send(scene, (kerf_upload){exposed, .indices = batch->vacancies[i]});
     }
-    send(scene, (kerf_upload){shown,
+    send(scene, (kerf_upload){exposed,
                               is_new,
-                              {batch->sent_vertices, shown->vertex_count - batch->sent_vertices},
-                              {batch->sent_indices, shown->index_count - batch->sent_indices}});
-    batch->sent_vertices = shown->vertex_count;
-    batch->sent_indices = shown->index_count;
+                              {batch->sent_vertices, exposed->vertex_count - batch->sent_vertices},
+                              {batch->sent_indices, exposed->index_count - batch->sent_indices}});
+    batch->sent_vertices = exposed->vertex_count;
+    batch->sent_indices = exposed->index_count;
     batch->vacancy_count = 0;
 }
 
@@ -108,7 +109,7 @@ void kerf_scene_upload(kerf_scene *scene)
     if (scene->has_freed_room && scene->has_waiting_batches) {
         scene->has_waiting_batches = false;
         for (uint32_t i = 0; i < scene->batches.count; i++) {
-            if (!scene->batches.items[i].shown.is_retained) {
+            if (!scene->batches.items[i].exposed.is_retained) {
                 queue(scene, &scene->batches.items[i]);
             }
         }
@@ -119,7 +120,7 @@ void kerf_scene_upload(kerf_scene *scene)
     }
     KERF_ZONE_BEGIN_AS(KERF_SCENE_OWNER, "scene.upload");
     for (uint32_t i = 0; i < scene->queued.count; i++) {
-        kerf_held_batch *batch = &scene->batches.items[scene->queued.items[i]];
+        kerf_batch_record *batch = &scene->batches.items[scene->queued.items[i]];
         batch->is_queued = false;
         if (batch->chunk != KERF_NO_INDEX) {
             upload_batch(scene, batch);

@@ -19,17 +19,17 @@ kerf_status kerf_scene_create(const kerf_scene_options *options, kerf_scene **sc
     chosen.retained_bytes = chosen.retained_bytes ? chosen.retained_bytes : DEFAULT_RETAINED_BYTES;
     chosen.chunk_size = chosen.chunk_size > 0 ? chosen.chunk_size : DEFAULT_CHUNK_SIZE;
     chosen.max_objects = chosen.max_objects ? chosen.max_objects : DEFAULT_OBJECTS;
-    kerf_scene *made = kerf_alloc(&chosen.allocator, sizeof *made);
-    if (!made) {
+    kerf_scene *created = kerf_alloc(&chosen.allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    *made = (kerf_scene){chosen, &made->options.allocator, .free_run = KERF_NO_INDEX,
-                         .free_batch = KERF_NO_INDEX, .bounds = kerf_bounds_empty()};
-    if (!kerf_objects_create(made)) {
-        kerf_scene_destroy(made);
+    *created = (kerf_scene){chosen, &created->options.allocator, .free_run = KERF_NO_INDEX,
+                            .free_batch = KERF_NO_INDEX, .bounds = kerf_bounds_empty()};
+    if (!kerf_objects_create(created)) {
+        kerf_scene_destroy(created);
         return KERF_NO_MEMORY;
     }
-    *scene = made;
+    *scene = created;
     return KERF_OK;
 }
 

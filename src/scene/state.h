@@ -12,26 +12,26 @@ enum { KERF_SCENE_COUNTERS = KERF_POOL_BYTES + 1, KERF_RUN_TRIANGLES = 64, KERF_
 
 /* Neighbouring triangles of a source that share a side and a chunk, and so their vertices. They
  * enter and leave a batch together. */
-typedef struct kerf_run {
+typedef struct kerf_triangle_run {
     uint32_t batch;          /* or, of a free one, the next free */
     uint32_t first_triangle; /* in the source */
     uint32_t place;          /* in the batch's list of runs */
     uint16_t triangle_count, vertex_count, first_index, first_vertex;
-} kerf_run;
+} kerf_triangle_run;
 
-typedef struct kerf_held_batch {
-    kerf_batch shown;          /* first, so that it leads here */
+typedef struct kerf_batch_record {
+    kerf_batch exposed;        /* first, so that it leads here */
     uint32_t chunk;            /* KERF_NO_INDEX: it is free */
     uint32_t next;             /* in its chunk, or the next free */
     uint32_t triangle_count;   /* vacant ones left out */
     KERF_ARRAY(uint32_t) runs; /* in order; KERF_NO_INDEX where one has left */
     bool is_paged;             /* its arrays are the pool's */
     /* What the renderer has, and lacks. */
-    bool is_queued, is_reshaped;
+    bool is_queued, is_resized;
     uint64_t retained_bytes;
     uint32_t sent_vertices, sent_indices, vacancy_count;
     kerf_range vacancies[KERF_VACANCIES];
-} kerf_held_batch;
+} kerf_batch_record;
 
 /* A cell of the grid, or a page. Its triangles have their centres in it, and may reach outside. */
 typedef struct kerf_scene_chunk {
@@ -55,8 +55,8 @@ struct kerf_scene {
     kerf_scene_options options;
     const kerf_allocator *allocator;
     KERF_ARRAY(kerf_scene_source) sources;
-    KERF_ARRAY(kerf_run) runs;
-    KERF_ARRAY(kerf_held_batch) batches;
+    KERF_ARRAY(kerf_triangle_run) runs;
+    KERF_ARRAY(kerf_batch_record) batches;
     KERF_ARRAY(kerf_scene_chunk) chunks;
     KERF_ARRAY(uint32_t) cells; /* a hash table of chunks */
     uint32_t free_run, free_batch;
@@ -77,8 +77,8 @@ struct kerf_scene {
 /* ---- batches.c. False and NULL are a lack of memory. ---- */
 
 bool kerf_chunk_add(kerf_scene *scene, const kerf_bounds *bounds, uint64_t cell);
-kerf_held_batch *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t material);
-void kerf_batch_remove(kerf_scene *scene, kerf_held_batch *batch);
+kerf_batch_record *kerf_batch_add(kerf_scene *scene, uint32_t chunk, uint32_t material);
+void kerf_batch_remove(kerf_scene *scene, kerf_batch_record *batch);
 
 typedef struct kerf_run_contents {
     kerf_vertex vertices[3 * KERF_RUN_TRIANGLES];
@@ -90,13 +90,13 @@ bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t
 void kerf_run_remove(kerf_scene *scene, uint32_t run);
 
 /* Closes its gaps if they have come to outweigh it. */
-void kerf_batch_tidy(kerf_scene *scene, kerf_held_batch *batch);
+void kerf_batch_compact(kerf_scene *scene, kerf_batch_record *batch);
 
 /* ---- retention.c ---- */
 
-void kerf_batch_changed(kerf_scene *scene, kerf_held_batch *batch);
-void kerf_batch_vacated(kerf_held_batch *batch, kerf_range indices);
-void kerf_batch_let_go(kerf_scene *scene, kerf_held_batch *batch);
+void kerf_batch_changed(kerf_scene *scene, kerf_batch_record *batch);
+void kerf_batch_vacated(kerf_batch_record *batch, kerf_range indices);
+void kerf_batch_release_buffers(kerf_scene *scene, kerf_batch_record *batch);
 void kerf_scene_upload(kerf_scene *scene);
 uint64_t kerf_batch_bytes(uint32_t vertex_count, uint32_t index_count);
 
@@ -106,7 +106,7 @@ uint64_t kerf_batch_bytes(uint32_t vertex_count, uint32_t index_count);
 const uint64_t *kerf_visibility_row(kerf_visibility *table, const kerf_frustum *view,
                                     uint32_t *count);
 /* From now on the chunk is in every row. */
-void kerf_visibility_loosen(kerf_visibility *table, uint32_t chunk);
+void kerf_visibility_invalidate(kerf_visibility *table, uint32_t chunk);
 
 /* ---- objects.c and pager.c ---- */
 

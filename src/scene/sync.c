@@ -8,16 +8,16 @@
 
 enum { CELL_BITS = 21, SLOTS = 256 };
 
-typedef struct syncing {
+typedef struct sync_job {
     kerf_scene *scene;
     kerf_scene_source *source;
     const kerf_mesh *mesh;
     uint32_t material;
-} syncing;
+} sync_job;
 
 /* ---- Cells ---- */
 
-static uint64_t cell_of(const syncing *job, uint32_t triangle)
+static uint64_t cell_of(const sync_job *job, uint32_t triangle)
 {
     const float limit = 1 << (CELL_BITS - 1);
     const uint32_t *corners = &job->mesh->indices[3 * (size_t)triangle];
@@ -69,19 +69,19 @@ static bool find_chunk(kerf_scene *scene, uint64_t cell, uint32_t *chunk)
 
 /* ---- Runs ---- */
 
-static uint32_t material_of(const syncing *job, uint32_t triangle)
+static uint32_t material_of(const sync_job *job, uint32_t triangle)
 {
     return job->material | (job->mesh->triangles ? job->mesh->triangles[triangle].material : 0);
 }
 
-static bool is_drawn(const syncing *job, uint32_t triangle)
+static bool is_drawn(const sync_job *job, uint32_t triangle)
 {
     const uint32_t *corners = &job->mesh->indices[3 * (size_t)triangle];
     return corners[0] != corners[1] &&
            !(material_of(job, triangle) & job->scene->options.hidden_materials);
 }
 
-static bool is_same_side(const syncing *job, uint32_t a, uint32_t b)
+static bool is_same_side(const sync_job *job, uint32_t a, uint32_t b)
 {
     const kerf_triangle *triangles = job->mesh->triangles;
     return !triangles || memcmp(&triangles[a], &triangles[b], sizeof *triangles) == 0;
@@ -105,7 +105,7 @@ static void add_corner(kerf_run_contents *run, const kerf_mesh *mesh, uint32_t c
 }
 
 /* Adds the run that begins at `*triangle`, and moves past it. */
-static bool add_run(const syncing *job, uint32_t *triangle, uint32_t end)
+static bool add_run(const sync_job *job, uint32_t *triangle, uint32_t end)
 {
     uint32_t first = *triangle, seen[SLOTS], run;
     uint16_t places[SLOTS];
@@ -135,27 +135,27 @@ static bool add_run(const syncing *job, uint32_t *triangle, uint32_t end)
 }
 
 /* Takes out every run with a triangle in the range, and returns what that left bare. */
-static kerf_range clear(const syncing *job, kerf_range range)
+static kerf_range clear(const sync_job *job, kerf_range range)
 {
     uint32_t *runs = job->source->runs.items, first = range.first;
     uint32_t end = KERF_MIN(range.first + range.count, job->source->runs.count);
     for (uint32_t i = range.first; i < end; i++) {
         if (runs[i] != KERF_NO_INDEX) {
-            const kerf_run leaving = job->scene->runs.items[runs[i]];
+            const kerf_triangle_run removed = job->scene->runs.items[runs[i]];
             kerf_run_remove(job->scene, runs[i]);
-            memset(&runs[leaving.first_triangle], 0xFF, leaving.triangle_count * sizeof *runs);
-            first = KERF_MIN(first, leaving.first_triangle);
-            end = KERF_MAX(end, leaving.first_triangle + leaving.triangle_count);
+            memset(&runs[removed.first_triangle], 0xFF, removed.triangle_count * sizeof *runs);
+            first = KERF_MIN(first, removed.first_triangle);
+            end = KERF_MAX(end, removed.first_triangle + removed.triangle_count);
         }
     }
     return (kerf_range){first, KERF_MAX(end, first) - first};
 }
 
-static bool renew(const syncing *job, kerf_range range)
+static bool rebuild_range(const sync_job *job, kerf_range range)
 {
-    kerf_range bare = clear(job, range);
-    uint32_t end = KERF_MIN(bare.first + bare.count, job->mesh->triangle_count);
-    for (uint32_t triangle = bare.first; triangle < end;) {
+    kerf_range cleared = clear(job, range);
+    uint32_t end = KERF_MIN(cleared.first + cleared.count, job->mesh->triangle_count);
+    for (uint32_t triangle = cleared.first; triangle < end;) {
         if (!is_drawn(job, triangle)) {
             triangle++;
         } else if (!add_run(job, &triangle, end)) {
@@ -165,7 +165,7 @@ static bool renew(const syncing *job, kerf_range range)
     return true;
 }
 
-static bool sync(const syncing *job, const kerf_update_report *report)
+static bool sync(const sync_job *job, const kerf_update_report *report)
 {
     kerf_scene_source *source = job->source;
     uint32_t count = job->mesh->triangle_count;
@@ -175,14 +175,14 @@ static bool sync(const syncing *job, const kerf_update_report *report)
     while (source->runs.count < count) {
         source->runs.items[source->runs.count++] = KERF_NO_INDEX;
     }
-    bool fits = renew(job, report ? (kerf_range){count, source->runs.count - count}
-                                  : (kerf_range){0, source->runs.count});
+    bool ok = rebuild_range(job, report ? (kerf_range){count, source->runs.count - count}
+                                        : (kerf_range){0, source->runs.count});
     source->runs.count = count;
-    for (uint32_t i = 0; fits && report && i < report->index_range_count; i++) {
+    for (uint32_t i = 0; ok && report && i < report->index_range_count; i++) {
         const kerf_range *indices = &report->index_ranges[i];
-        fits = renew(job, (kerf_range){indices->first / 3, (indices->count + 2) / 3});
+        ok = rebuild_range(job, (kerf_range){indices->first / 3, (indices->count + 2) / 3});
     }
-    return fits;
+    return ok;
 }
 
 kerf_status kerf_scene_sync(kerf_scene *scene, uint32_t source, const kerf_mesh *mesh,
@@ -197,12 +197,12 @@ kerf_status kerf_scene_sync(kerf_scene *scene, uint32_t source, const kerf_mesh 
             return KERF_NO_MEMORY;
         }
     }
-    syncing job = {scene, &scene->sources.items[source], mesh ? mesh : &nothing, material};
+    sync_job job = {scene, &scene->sources.items[source], mesh ? mesh : &nothing, material};
     KERF_ZONE_BEGIN_AS(KERF_SCENE_OWNER, "scene.sync");
     bool can_follow = mesh && job.source->is_whole && job.source->material == material;
-    bool fits = sync(&job, can_follow ? report : NULL);
+    bool ok = sync(&job, can_follow ? report : NULL);
     job.source->material = material;
-    job.source->is_whole = fits && mesh;
+    job.source->is_whole = ok && mesh;
     KERF_ZONE_END();
-    return fits ? KERF_OK : KERF_NO_MEMORY;
+    return ok ? KERF_OK : KERF_NO_MEMORY;
 }

@@ -5,26 +5,26 @@
 #include <kerf/meter.h>
 
 #define EACH_BATCH(batch, scene, chunk)                                                            \
-    for (const kerf_held_batch *(batch) = batch_at(scene, (chunk)->first_batch); (batch);          \
+    for (const kerf_batch_record *(batch) = batch_at(scene, (chunk)->first_batch); (batch);        \
          (batch) = batch_at(scene, (batch)->next))
 
-static const kerf_held_batch *batch_at(const kerf_scene *scene, uint32_t id)
+static const kerf_batch_record *batch_at(const kerf_scene *scene, uint32_t id)
 {
     return id == KERF_NO_INDEX ? NULL : &scene->batches.items[id];
 }
 
-static void add_to_list(kerf_scene *scene, const kerf_held_batch *batch)
+static void add_to_list(kerf_scene *scene, const kerf_batch_record *batch)
 {
     uint64_t key =
-        (uint64_t)batch->shown.material << 32 | (scene->view_triangles > 0 ? batch->chunk : 0);
-    scene->sorted.items[scene->sorted.count++] = (kerf_keyed){key, .index = batch->shown.id};
+        (uint64_t)batch->exposed.material << 32 | (scene->view_triangles > 0 ? batch->chunk : 0);
+    scene->sorted.items[scene->sorted.count++] = (kerf_keyed){key, .index = batch->exposed.id};
 }
 
 static kerf_batches finish_list(kerf_scene *scene)
 {
     kerf_sort(scene->allocator, &scene->sorted); /* it has its room */
     for (uint32_t i = 0; i < scene->sorted.count; i++) {
-        scene->listed.items[i] = &scene->batches.items[scene->sorted.items[i].index].shown;
+        scene->listed.items[i] = &scene->batches.items[scene->sorted.items[i].index].exposed;
     }
     return (kerf_batches){scene->listed.items, scene->sorted.count};
 }
@@ -64,16 +64,16 @@ static void find_chunks(kerf_scene *scene, const kerf_frustum *view)
     }
 }
 
-static void submit(kerf_scene *scene, const kerf_held_batch *batch)
+static void submit(kerf_scene *scene, const kerf_batch_record *batch)
 {
-    const kerf_batch *shown = &batch->shown;
+    const kerf_batch *exposed = &batch->exposed;
     scene->counts[KERF_TRIANGLES_SUBMITTED] += batch->triangle_count;
-    if (shown->is_retained) {
+    if (exposed->is_retained) {
         scene->counts[KERF_TRIANGLES_RETAINED] += batch->triangle_count;
     } else {
         scene->counts[KERF_UPLOADS]++;
         scene->counts[KERF_UPLOAD_BYTES] +=
-            kerf_batch_bytes(shown->vertex_count, shown->index_count);
+            kerf_batch_bytes(exposed->vertex_count, exposed->index_count);
     }
     add_to_list(scene, batch);
 }
@@ -91,7 +91,7 @@ kerf_batches kerf_scene_view(kerf_scene *scene, const kerf_camera *camera)
         scene->counts[KERF_TRIANGLES_DROPPED] += chunk->missing_triangles;
         EACH_BATCH(batch, scene, chunk)
         {
-            if (!kerf_frustum_meets(&view, &batch->shown.bounds)) {
+            if (!kerf_frustum_meets(&view, &batch->exposed.bounds)) {
                 continue;
             }
             if (batch->triangle_count <= room) {
@@ -115,7 +115,7 @@ kerf_batches kerf_scene_batches_in(kerf_scene *scene, const kerf_bounds *bounds)
         if (kerf_bounds_meet(bounds, &scene->chunks.items[i].bounds)) {
             EACH_BATCH(batch, scene, &scene->chunks.items[i])
             {
-                if (kerf_bounds_meet(bounds, &batch->shown.bounds)) {
+                if (kerf_bounds_meet(bounds, &batch->exposed.bounds)) {
                     add_to_list(scene, batch);
                 }
             }

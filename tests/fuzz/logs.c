@@ -13,10 +13,10 @@ static const kerf_profile_options whole_run = {
     .from_s = NAN, .to_s = NAN, .budget_ms = KERF_DEFAULT_BUDGET_MS};
 
 /* JSON must parse, whatever the names and numbers in it. It releases `out`. */
-static void check_output(trial *t, kerf_form form, kerf_buffer *out)
+static void check_output(trial *t, kerf_print_format form, kerf_buffer *out)
 {
     assert_true(out->failed || out->bytes.count > 0);
-    if (form == KERF_FORM_JSON && !out->failed) {
+    if (form == KERF_PRINT_JSON && !out->failed) {
         kerf_json_tree tree = {0};
         if (!kerf_json_parse(begin_call(t, NULL), out->bytes.items, out->bytes.count, 1, &tree) &&
             !hit_the_cap(t)) {
@@ -27,7 +27,7 @@ static void check_output(trial *t, kerf_form form, kerf_buffer *out)
     kerf_buffer_release(out);
 }
 
-static bool report(trial *t, const char *path, kerf_form form)
+static bool report(trial *t, const char *path, kerf_print_format form)
 {
     kerf_profile profile;
     bool is_read = is_explained(t, kerf_profile_read(&profile, begin_call(t, path), &whole_run));
@@ -49,8 +49,8 @@ static void compare_with_itself(trial *t, const char *path)
         assert_true(made.result != KERF_FASTER);
         assert_true(made.result != KERF_SLOWER);
         kerf_buffer out = {.allocator = &t->options.allocator};
-        kerf_comparison_write(&made, KERF_FORM_JSON, &out);
-        check_output(t, KERF_FORM_JSON, &out);
+        kerf_comparison_write(&made, KERF_PRINT_JSON, &out);
+        check_output(t, KERF_PRINT_JSON, &out);
     }
     kerf_comparison_release(&made);
 }
@@ -59,7 +59,7 @@ static void compare_with_itself(trial *t, const char *path)
 bool fuzz_log(trial *t)
 {
     const char *path = write_scratch("in.log", t->bytes, t->size);
-    bool is_read = report(t, path, (kerf_form)(t->size % (KERF_FORM_JSON + 1)));
+    bool is_read = report(t, path, (kerf_print_format)(t->size % (KERF_PRINT_JSON + 1)));
     if (is_read && t->size % 5 == 0) {
         compare_with_itself(t, path);
     }
@@ -131,8 +131,8 @@ static bool names_a_file(const kerf_gate *gate)
 
 bool fuzz_budgets(trial *t)
 {
-    static const kerf_form forms[] = {KERF_FORM_TEXT, KERF_FORM_MARKDOWN, KERF_FORM_JSON,
-                                      KERF_FORM_JUNIT};
+    static const kerf_print_format forms[] = {KERF_PRINT_TEXT, KERF_PRINT_MARKDOWN, KERF_PRINT_JSON,
+                                              KERF_PRINT_JUNIT};
     const char *path = write_scratch("in.json", t->bytes, t->size),
                *run = INPUTS "/capture/every-record.kerf";
     kerf_gate gate = {.runs = {begin_call(t, path), .options = &whole_run}};
@@ -140,7 +140,7 @@ bool fuzz_budgets(trial *t)
     if (is_read && !names_a_file(&gate) &&
         is_explained(t, kerf_gate_add(&gate, run, KERF_BASE) &&
                             kerf_gate_add(&gate, run, KERF_NEW) && kerf_gate_judge(&gate))) {
-        kerf_form form = forms[t->size % KERF_COUNT_OF(forms)];
+        kerf_print_format form = forms[t->size % KERF_COUNT_OF(forms)];
         kerf_buffer out = {.allocator = &t->options.allocator};
         kerf_gate_write(&gate, form, &out);
         check_output(t, form, &out);

@@ -23,14 +23,14 @@ static int running;
 
 static void wait_until_all_run(void)
 {
-    kerf_lock_take(&gate);
+    kerf_lock_acquire(&gate);
     if (++running == THREADS) {
-        kerf_lock_wake(&gate, KERF_HAS_WORK);
+        kerf_lock_broadcast(&gate, KERF_HAS_WORK);
     }
     while (running < THREADS) {
         kerf_lock_wait(&gate, KERF_HAS_WORK);
     }
-    kerf_lock_leave(&gate);
+    kerf_lock_release(&gate);
 }
 
 static void work(void *waits)
@@ -51,7 +51,7 @@ static void many_threads_lose_nothing(void **state)
 {
     (void)state;
     kerf_thread threads[THREADS];
-    kerf_lock_begin(&gate);
+    kerf_lock_init(&gate);
     assert_ok(kerf_meter_start(
         &(kerf_meter_options){.ring_events = 1024, .capture_path = "threads.kerf"}));
     for (int i = 0; i < THREADS; i++) {
@@ -245,13 +245,13 @@ static void a_save_survives_a_capture_that_nobody_reads(void **state)
 static void a_capture_in_use_is_left_alone(void **state)
 {
     (void)state;
-    kerf_outlet parents;
+    kerf_raw_output parents;
     bool is_busy;
-    assert_true(kerf_outlet_open(&parents, "taken.kerf", &is_busy));
+    assert_true(kerf_raw_output_open(&parents, "taken.kerf", &is_busy));
     assert_ok(kerf_meter_start(&(kerf_meter_options){.capture_path = "taken.kerf"}));
     KERF_FRAME();
     assert_ok(kerf_meter_stop());
-    assert_true(kerf_outlet_close(&parents));
+    assert_true(kerf_raw_output_close(&parents));
     char path[32];
     (void)snprintf(path, sizeof path, "taken-%u.kerf", (unsigned)kerf_process_id());
     decoded *d = decode_file(path);

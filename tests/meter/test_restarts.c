@@ -57,19 +57,19 @@ static int stage;
 
 static void reach_stage(int next)
 {
-    kerf_lock_take(&gate);
+    kerf_lock_acquire(&gate);
     stage = next;
-    kerf_lock_wake(&gate, KERF_HAS_WORK);
-    kerf_lock_leave(&gate);
+    kerf_lock_broadcast(&gate, KERF_HAS_WORK);
+    kerf_lock_release(&gate);
 }
 
 static void wait_for_stage(int wanted)
 {
-    kerf_lock_take(&gate);
+    kerf_lock_acquire(&gate);
     while (stage < wanted) {
         kerf_lock_wait(&gate, KERF_HAS_WORK);
     }
-    kerf_lock_leave(&gate);
+    kerf_lock_release(&gate);
 }
 
 static void idle_in_a_zone(void *unused)
@@ -84,7 +84,7 @@ static void an_idle_thread_holds_one_start_and_no_more(void **state)
 {
     (void)state;
     kerf_thread thread;
-    kerf_lock_begin(&gate);
+    kerf_lock_init(&gate);
     const void *held = start(&small);
     assert_true(kerf_thread_start(&thread, idle_in_a_zone, NULL));
     wait_for_stage(1);

@@ -9,7 +9,7 @@ static kerf_verdict judge(uint64_t run_ms, uint64_t wait_ms, uint64_t others_ms)
     kerf_contention contention = {0};
     kerf_contention_add(&contention,
                         &(kerf_load){600 * MS, run_ms * MS, wait_ms * MS, others_ms * MS});
-    return kerf_judge(&contention, false);
+    return kerf_contention_verdict(&contention, false);
 }
 
 static void waiting_counts_only_while_others_run(void **state)
@@ -33,8 +33,9 @@ static void recorded_runs_are_judged_both_ways(void **state)
 static void unmeasured_is_not_clean(void **state)
 {
     (void)state;
-    assert_int_equal(kerf_judge(&(kerf_contention){0}, false), KERF_VERDICT_UNKNOWN);
-    assert_int_equal(kerf_judge(&(kerf_contention){0}, true), KERF_VERDICT_INSTRUMENTED);
+    assert_int_equal(kerf_contention_verdict(&(kerf_contention){0}, false), KERF_VERDICT_UNKNOWN);
+    assert_int_equal(kerf_contention_verdict(&(kerf_contention){0}, true),
+                     KERF_VERDICT_INSTRUMENTED);
 }
 
 static void competitors_are_summed_by_name_and_ranked(void **state)
@@ -60,7 +61,7 @@ static void gpu_time_is_counted_once_for_each_client(void **state)
     kerf_gpu_compare(&before, &after, &competitors);
     char text[KERF_COMPETITORS_TEXT_SIZE];
     assert_string_equal(kerf_competitors_text(&competitors, text), "browser (25 ms)");
-    process.is_family = true;
+    process.is_descendant = true;
     kerf_gpu_list(MOCK_PROC, &scan, &after);
     assert_int_equal(after.count, 0);
 }

@@ -28,15 +28,15 @@ int command_play(int count, const char **arguments)
     return refuse(count, arguments, "kerf build makes a GLB, which other viewers open.");
 }
 
-bool trials_record(trials *made, kerf_context *context, char *const commands[KERF_PARTIES])
+bool trials_record(trials *self, kerf_context *context, char *const commands[KERF_RUN_SIDES])
 {
-    (void)made;
+    (void)self;
     (void)commands;
     return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "--run works only on Linux. " CAPTURE_ADVICE);
 }
 
-void trials_release(trials *made, const kerf_allocator *allocator)
+void trials_release(trials *self, const kerf_allocator *allocator)
 {
-    (void)made;
+    (void)self;
     (void)allocator;
 }

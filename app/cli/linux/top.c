@@ -117,13 +117,13 @@ static void print_summary(const kerf_summary *summary)
     char memory[32];
     printf("Frame %" PRIu64 ": %.1f FPS, %" PRIu64 " of %" PRIu64 " quiet, longest %s\n",
            summary->last_frame, mean((int64_t)summary->frames, (double)summary->duration_ns / 1e9),
-           summary->quiet_frames, summary->frames, kerf_say_ns(summary->interval_max_ns).text);
-    printf("CPU p50 %s, p95 %s, p99 %s, max %s\n", kerf_say_ns(summary->cpu_p50_ns).text,
-           kerf_say_ns(summary->cpu_p95_ns).text, kerf_say_ns(summary->cpu_p99_ns).text,
-           kerf_say_ns(summary->cpu_max_ns).text);
+           summary->quiet_frames, summary->frames, kerf_format_ns(summary->interval_max_ns).text);
+    printf("CPU p50 %s, p95 %s, p99 %s, max %s\n", kerf_format_ns(summary->cpu_p50_ns).text,
+           kerf_format_ns(summary->cpu_p95_ns).text, kerf_format_ns(summary->cpu_p99_ns).text,
+           kerf_format_ns(summary->cpu_max_ns).text);
     snprintf(memory, sizeof memory, "%.1f MiB", (double)summary->memory_bytes / (1 << 20));
     printf("GPU %s, memory %s\n",
-           or_absent(summary->gpu_availability, kerf_say_ns(summary->gpu_ns).text),
+           or_absent(summary->gpu_availability, kerf_format_ns(summary->gpu_ns).text),
            or_absent(summary->memory_availability, memory));
 }
 

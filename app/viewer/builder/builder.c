@@ -145,9 +145,9 @@ static void show_edits(builder *of)
         ok = stage_refresh(&played->stage, played->context, edited->stale.items[i],
                            &edited->touched, played->scene);
     }
-    if (played->renderer.paints.count <= played->stage.materials.names.count) {
-        editor_report(edited, paints_load(&played->renderer.paints, &edited->context,
-                                          &played->stage, played->asked->texts[TEXT_TEXTURES]));
+    if (played->renderer.materials.count <= played->stage.materials.names.count) {
+        editor_report(edited, materials_load(&played->renderer.materials, &edited->context,
+                                             &played->stage, played->asked->texts[TEXT_TEXTURES]));
     }
     kerf_bounds_join(&played->game.changed, &edited->touched);
     of->counts[BUILDER_MESH_UPDATES] += edited->stale.count;

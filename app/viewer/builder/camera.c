@@ -16,7 +16,7 @@ static void stand_at(builder *of, const double eye[3])
 
 static void stand_before(builder *of, const double point[3], double distance)
 {
-    const input *look = &of->played->hands.wanted;
+    const input *look = &of->played->input.wanted;
     vec3 forward;
     direction_of(look->yaw, look->pitch, forward);
     stand_at(of,
@@ -75,8 +75,8 @@ void camera_steer(builder *of)
         for (int k = 0; k < 3; k++) {
             pivot[k] = view->eye[k] + view->forward[k] * depth;
         }
-        hands_turn(&of->played->hands, DEGREES_PER_POINT * now->moved[0],
-                   -DEGREES_PER_POINT * now->moved[1]);
+        player_input_turn(&of->played->input, DEGREES_PER_POINT * now->moved[0],
+                          -DEGREES_PER_POINT * now->moved[1]);
         if (now->modifiers & KMOD_ALT) {
             stand_before(of, pivot, depth);
         }

@@ -13,7 +13,7 @@ void dialog_open(builder *of, dialog which)
     const char *path = of->editor->path, *dot = strrchr(path, '.');
     of->dialog = which;
     of->dialog_frames = 0;
-    of->played->hands.held = 0;
+    of->played->input.held = 0;
     if (which == SAVE_DIALOG || which == EXPORT_DIALOG) {
         snprintf(of->dialog_path, sizeof of->dialog_path, "%.*s%s", (int)(dot - path), path,
                  which == SAVE_DIALOG ? dot : ".glb");

@@ -34,7 +34,7 @@ static void take_key(builder *of, const SDL_KeyboardEvent *key)
         of->now.is_repeat = key->repeat;
     }
     if (!is_down || is_free) {
-        hands_press_key(&of->played->hands, key->keysym.scancode, is_down);
+        player_input_press_key(&of->played->input, key->keysym.scancode, is_down);
     }
 }
 

@@ -6,7 +6,7 @@ uniform vec4 range; // nearest, farthest, and where cutters and the ground have 
 uniform mat4 view_projection;
 layout(location = 0) in vec3 from;
 layout(location = 1) in vec3 to;
-layout(location = 2) in vec4 paint;
+layout(location = 2) in vec4 base_colour;
 flat out vec3 tint;
 flat out int kind;
 noperspective out float inside; // in pixels, from the strip's middle
@@ -18,8 +18,8 @@ void main() {
     bool is_behind = max(a.w, b.w) < near;
     a = a.w < near ? cut : a;
     b = b.w < near ? cut : b;
-    tint = paint.rgb;
-    kind = int(paint.a * 255.0 + 0.5);
+    tint = base_colour.rgb;
+    kind = int(base_colour.a * 255.0 + 0.5);
     inside = (float(gl_VertexID & 1) * 2.0 - 1.0) * (kind == 2 ? 1.5 : 1.1);
     vec2 along = normalize((b.xy / b.w - a.xy / a.w) * screen + 1e-6);
     gl_Position = gl_VertexID < 2 ? a : b;

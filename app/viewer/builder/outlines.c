@@ -4,12 +4,12 @@ extern const unsigned char outline_glsl[];
 
 enum { GROUND_METRES = 40 };
 
-bool outlines_create(outlines *made, kerf_context *context)
+bool outlines_create(outlines *self, kerf_context *context)
 {
     static const gl_attribute attributes[] = {{3, GL_FLOAT, offsetof(outline, from)},
                                               {3, GL_FLOAT, offsetof(outline, to)},
                                               {4, GL_UNSIGNED_BYTE, offsetof(outline, colour)}};
-    return instances_create(&made->strips, context, outline_glsl, attributes,
+    return instances_create(&self->strips, context, outline_glsl, attributes,
                             KERF_COUNT_OF(attributes), sizeof(outline));
 }
 
@@ -22,20 +22,20 @@ typedef struct pen {
 static void add_line(void *user, const double from[3], const double to[3])
 {
     const pen *with = user;
-    if (with->to->count < MOST_LINES) {
-        outline *made = &with->to->lines[with->to->count++];
+    if (with->to->count < MAX_LINES) {
+        outline *self = &with->to->lines[with->to->count++];
         for (int k = 0; k < 3; k++) {
-            made->from[k] = (float)from[k];
-            made->to[k] = (float)to[k];
-            made->colour[k] = (uint8_t)(with->colour >> 8 * k);
+            self->from[k] = (float)from[k];
+            self->to[k] = (float)to[k];
+            self->colour[k] = (uint8_t)(with->colour >> 8 * k);
         }
-        made->kind = (uint8_t)with->kind;
+        self->kind = (uint8_t)with->kind;
     }
 }
 
 void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind)
 {
-    if (to->count < MOST_LINES) {
+    if (to->count < MAX_LINES) {
         form_visit_edges(shape, add_line, &(pen){to, colour, kind});
     }
 }
@@ -55,17 +55,17 @@ void outlines_add_ground(outlines *to, const double eye[3], double metre)
     }
 }
 
-void outlines_draw(const outlines *made, const renderer *painter, const target *canvas)
+void outlines_draw(const outlines *self, const renderer *painter, const target *canvas)
 {
     const kerf_camera *camera = &painter->camera;
-    float metre = painter->shown->stage->metre;
+    float metre = painter->sim->stage->metre;
     target_use(canvas);
-    glUseProgram(made->strips.program);
+    glUseProgram(self->strips.program);
     renderer_set_view(camera);
     glUniform2f(gl_uniform("screen"), (float)canvas->width, (float)canvas->height);
     glUniform4f(gl_uniform("range"), camera->nearest, camera->farthest, OUTLINE_METRES * metre,
                 GROUND_METRES * 0.75f * metre);
     gl_bind_texture("depths", 0, painter->scene.depth);
-    instances_draw(&made->strips, made->lines, made->count, GL_SRC_ALPHA);
+    instances_draw(&self->strips, self->lines, self->count, GL_SRC_ALPHA);
     glBindTexture(GL_TEXTURE_2D, 0);
 }

@@ -5,7 +5,7 @@
 #include "editor/form.h"
 #include "render/renderer.h"
 
-enum { MOST_LINES = 16384 };
+enum { MAX_LINES = 16384 };
 
 /* How far away cutters and the ground's grid have faded out. */
 #define OUTLINE_METRES 60.0f
@@ -21,16 +21,16 @@ typedef struct outline {
 typedef struct outlines {
     instances strips;
     uint32_t count; /* any past the most are left out */
-    outline lines[MOST_LINES];
+    outline lines[MAX_LINES];
 } outlines;
 
 /* It begins as all zero. Release its strips whatever the result. */
-bool outlines_create(outlines *made, kerf_context *context);
+bool outlines_create(outlines *self, kerf_context *context);
 
 void outlines_add_form(outlines *to, const form *shape, uint32_t colour, line_kind kind);
 void outlines_add_ground(outlines *to, const double eye[3], double metre);
 
 /* By the camera and the depths of the renderer's last picture. It leaves `canvas` in use. */
-void outlines_draw(const outlines *made, const renderer *painter, const target *canvas);
+void outlines_draw(const outlines *self, const renderer *painter, const target *canvas);
 
 #endif

@@ -25,7 +25,7 @@ static void gather_outlines(builder *of)
     if (of->shows_grid) {
         outlines_add_ground(&of->outlines, of->view.eye, of->played->stage.metre);
     }
-    for (uint32_t i = 0; i < edited->selection.count && of->outlines.count < MOST_LINES; i++) {
+    for (uint32_t i = 0; i < edited->selection.count && of->outlines.count < MAX_LINES; i++) {
         editor_visit_forms(edited, editor_item(edited, edited->selection.items[i]),
                            outline_selected, &of->outlines);
     }

@@ -35,8 +35,8 @@ static void take_a_stand(builder *of)
 {
     session *played = of->played;
     const kerf_item *item = item_to_drag(of->editor);
-    played->hands.wanted.yaw = played->script.view.yaw = played->game.controls.yaw = 80;
-    played->hands.wanted.pitch = played->script.view.pitch = played->game.controls.pitch = -20;
+    played->input.wanted.yaw = played->script.view.yaw = played->game.controls.yaw = 80;
+    played->input.wanted.pitch = played->script.view.pitch = played->game.controls.pitch = -20;
     editor_select(of->editor, item ? item->serial : 0, true);
     camera_look_at_selection(of);
     of->snaps = false;

@@ -101,9 +101,9 @@ static double value_of(const kerf_figure *figure)
                : (double)figure->value / (is_a_time(figure) ? 1e6 : 1);
 }
 
-static kerf_words say(double value, bool is_time)
+static kerf_formatted say(double value, bool is_time)
 {
-    return is_time ? kerf_say_ms(value) : kerf_say_count(value);
+    return is_time ? kerf_format_ms(value) : kerf_format_count(value);
 }
 
 static void show_plot(kerf_history *past, const char *name, double latest, bool is_time)
@@ -136,7 +136,8 @@ static void make_row(void *user, uint32_t index)
     const tree_row each = of->rows[index];
     const catalogue_entry *entry = &of->tree.entries[each.entry];
     const kerf_figure *figure = entry->figure == NO_FIGURE ? NULL : &of->figures[entry->figure];
-    const kerf_words value = figure ? say(value_of(figure), is_a_time(figure)) : (kerf_words){0};
+    const kerf_formatted value =
+        figure ? say(value_of(figure), is_a_time(figure)) : (kerf_formatted){0};
     char name[KERF_NAME_BYTES];
     snprintf(name, sizeof name, "%.*s", entry->length, entry->name);
     ui_row_event event = ui_row(&(ui_row_look){

@@ -2,7 +2,7 @@
 
 #include "heap.h"
 
-static void forget_shape(ground_mesh *mesh)
+static void forget_shape(batch_collider *mesh)
 {
     if (mesh->shape) {
         dGeomDestroy(mesh->shape);
@@ -12,7 +12,7 @@ static void forget_shape(ground_mesh *mesh)
     mesh->points.count = mesh->indices.count = 0;
 }
 
-static void make_shape(ground_mesh *mesh, const kerf_batch *batch, float metre)
+static void make_shape(batch_collider *mesh, const kerf_batch *batch, float metre)
 {
     forget_shape(mesh);
     if (!KERF_RESERVE(&heap, &mesh->points, 3 * (size_t)batch->vertex_count) ||
@@ -35,21 +35,21 @@ static void make_shape(ground_mesh *mesh, const kerf_batch *batch, float metre)
     mesh->revision = batch->revision;
 }
 
-dGeomID ground_shape(ground *meshes, const kerf_batch *batch, float metre)
+dGeomID colliders_find(batch_colliders *meshes, const kerf_batch *batch, float metre)
 {
     while (meshes->count <= batch->id) {
-        if (!KERF_PUSH(&heap, meshes, (ground_mesh){0})) {
+        if (!KERF_PUSH(&heap, meshes, (batch_collider){0})) {
             return NULL;
         }
     }
-    ground_mesh *mesh = &meshes->items[batch->id];
+    batch_collider *mesh = &meshes->items[batch->id];
     if (!mesh->shape || mesh->revision != batch->revision) {
         make_shape(mesh, batch, metre);
     }
     return mesh->shape;
 }
 
-void ground_release(ground *meshes)
+void colliders_release(batch_colliders *meshes)
 {
     for (uint32_t i = 0; i < meshes->count; i++) {
         forget_shape(&meshes->items[i]);

@@ -8,19 +8,19 @@
 
 #include <ode/ode.h>
 
-typedef struct ground_mesh {
+typedef struct batch_collider {
     uint64_t revision; /* of its batch */
     dGeomID shape;
     dTriMeshDataID data;
     KERF_ARRAY(float) points;
     KERF_ARRAY(dTriIndex) indices;
-} ground_mesh;
+} batch_collider;
 
 /* By the batch's id. All zero is empty. */
-typedef KERF_ARRAY(ground_mesh) ground;
+typedef KERF_ARRAY(batch_collider) batch_colliders;
 
 /* In metres. NULL: out of memory. */
-dGeomID ground_shape(ground *meshes, const kerf_batch *batch, float metre);
-void ground_release(ground *meshes);
+dGeomID colliders_find(batch_colliders *meshes, const kerf_batch *batch, float metre);
+void colliders_release(batch_colliders *meshes);
 
 #endif

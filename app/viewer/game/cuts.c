@@ -9,8 +9,8 @@ enum { PATCHES_PER_STEP = 32 };
 
 void cuts_add(game *played, const cut *added)
 {
-    if (played->waiting_cuts < MOST_CUTS) {
-        played->cuts[(played->first_cut + played->waiting_cuts++) % MOST_CUTS] = *added;
+    if (played->waiting_cuts < MAX_CUTS) {
+        played->cuts[(played->first_cut + played->waiting_cuts++) % MAX_CUTS] = *added;
     } else {
         played->rejected_cuts++;
     }
@@ -112,7 +112,7 @@ void cuts_step(game *played)
            !cut_a_solid(played, &played->cuts[played->first_cut])) {
         kerf_bounds around = bounds_of(&played->cuts[played->first_cut], 2);
         debris_wake(played->debris, &around, 0);
-        played->first_cut = (played->first_cut + 1) % MOST_CUTS;
+        played->first_cut = (played->first_cut + 1) % MAX_CUTS;
         played->waiting_cuts--;
         played->cut_count++;
     }

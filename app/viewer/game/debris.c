@@ -4,7 +4,7 @@
 
 #include <kerf/meter.h>
 
-enum { MOST_CONTACTS = 4, RESTLESS_STEPS = 360, SOLVER_ITERATIONS = 10 };
+enum { MAX_CONTACTS = 4, RESTLESS_STEPS = 360, SOLVER_ITERATIONS = 10 };
 
 /* A new piece meets nothing for so many steps, while its hole reaches the mesh and it leaves that.
  */
@@ -17,7 +17,7 @@ enum { CLEAR_OF_GROUND = 8, CLEAR_OF_OTHERS = 24 };
 #define BOX_SHARE 0.7
 
 typedef struct body {
-    piece shown;
+    piece drawn;
     dBodyID id;
     dGeomID box;
     kerf_pose now, before;
@@ -30,24 +30,24 @@ struct debris {
     float metre;
     dWorldID world;
     dJointGroupID contacts;
-    ground meshes;
+    batch_colliders meshes;
     uint32_t count, limit;
     uint64_t steps;
-    body bodies[MOST_BODIES];
+    body bodies[MAX_BODIES];
 };
 
 /* The first from `from` on that is alive, or NULL. */
-static body *live_body(const debris *pile, const body *from)
+static body *live_body(const debris *self, const body *from)
 {
-    while (from < pile->bodies + MOST_BODIES && !from->id) {
+    while (from < self->bodies + MAX_BODIES && !from->id) {
         from++;
     }
-    return from < pile->bodies + MOST_BODIES ? (body *)from : NULL;
+    return from < self->bodies + MAX_BODIES ? (body *)from : NULL;
 }
 
-#define EACH_BODY(each, pile)                                                                      \
-    for (body * (each) = live_body(pile, (pile)->bodies); (each);                                  \
-         (each) = live_body(pile, (each) + 1))
+#define EACH_BODY(each, self)                                                                      \
+    for (body * (each) = live_body(self, (self)->bodies); (each);                                  \
+         (each) = live_body(self, (each) + 1))
 
 /* ---- Life ---- */
 
@@ -66,67 +66,67 @@ debris *debris_create(kerf_scene *scene, float metre)
     dSetAllocHandler(take);
     dSetReallocHandler(heap_resize_for_library);
     dSetFreeHandler(give);
-    debris *pile = kerf_alloc_zeroed(&heap, sizeof *pile);
-    if (!pile || !dInitODE2(0) || !dAllocateODEDataForThread((unsigned)dAllocateMaskAll)) {
-        kerf_free(&heap, pile, sizeof *pile);
+    debris *self = kerf_alloc_zeroed(&heap, sizeof *self);
+    if (!self || !dInitODE2(0) || !dAllocateODEDataForThread((unsigned)dAllocateMaskAll)) {
+        kerf_free(&heap, self, sizeof *self);
         return NULL;
     }
-    pile->scene = scene;
-    pile->metre = metre;
-    pile->world = dWorldCreate();
-    pile->contacts = dJointGroupCreate(0);
+    self->scene = scene;
+    self->metre = metre;
+    self->world = dWorldCreate();
+    self->contacts = dJointGroupCreate(0);
     dRandSetSeed(1);
-    dWorldSetGravity(pile->world, 0, 0, -12);
-    dWorldSetQuickStepNumIterations(pile->world, SOLVER_ITERATIONS);
-    dWorldSetContactMaxCorrectingVel(pile->world, 2);
-    dWorldSetContactSurfaceLayer(pile->world, 0.005);
-    dWorldSetDamping(pile->world, 0.002, 0.02);
-    dWorldSetMaxAngularSpeed(pile->world, 20);
-    dWorldSetAutoDisableFlag(pile->world, 1);
-    dWorldSetAutoDisableLinearThreshold(pile->world, 0.15);
-    dWorldSetAutoDisableAngularThreshold(pile->world, 0.4);
-    dWorldSetAutoDisableSteps(pile->world, 15);
-    return pile;
+    dWorldSetGravity(self->world, 0, 0, -12);
+    dWorldSetQuickStepNumIterations(self->world, SOLVER_ITERATIONS);
+    dWorldSetContactMaxCorrectingVel(self->world, 2);
+    dWorldSetContactSurfaceLayer(self->world, 0.005);
+    dWorldSetDamping(self->world, 0.002, 0.02);
+    dWorldSetMaxAngularSpeed(self->world, 20);
+    dWorldSetAutoDisableFlag(self->world, 1);
+    dWorldSetAutoDisableLinearThreshold(self->world, 0.15);
+    dWorldSetAutoDisableAngularThreshold(self->world, 0.4);
+    dWorldSetAutoDisableSteps(self->world, 15);
+    return self;
 }
 
-static void remove_body(debris *pile, body *leaving)
+static void remove_body(debris *self, body *removed)
 {
-    dGeomDestroy(leaving->box);
-    dBodyDestroy(leaving->id);
-    kerf_object_remove(pile->scene, leaving->shown.object);
-    leaving->id = NULL;
-    leaving->shown.object = (kerf_object){0};
-    pile->count--;
+    dGeomDestroy(removed->box);
+    dBodyDestroy(removed->id);
+    kerf_object_remove(self->scene, removed->drawn.object);
+    removed->id = NULL;
+    removed->drawn.object = (kerf_object){0};
+    self->count--;
 }
 
-void debris_clear(debris *pile)
+void debris_clear(debris *self)
 {
-    EACH_BODY(each, pile)
+    EACH_BODY(each, self)
     {
-        remove_body(pile, each);
+        remove_body(self, each);
     }
 }
 
-void debris_destroy(debris *pile)
+void debris_destroy(debris *self)
 {
-    if (!pile) {
+    if (!self) {
         return;
     }
-    debris_clear(pile);
-    ground_release(&pile->meshes);
-    dJointGroupDestroy(pile->contacts);
-    dWorldDestroy(pile->world);
+    debris_clear(self);
+    colliders_release(&self->meshes);
+    dJointGroupDestroy(self->contacts);
+    dWorldDestroy(self->world);
     dCloseODE();
-    kerf_free(&heap, pile, sizeof *pile);
+    kerf_free(&heap, self, sizeof *self);
 }
 
 /* ---- Coming and going ---- */
 
-static void clear_away(debris *pile, uint32_t kept, bool spares_the_awake)
+static void evict_oldest(debris *self, uint32_t kept, bool spares_the_awake)
 {
-    while (pile->count > kept) {
+    while (self->count > kept) {
         body *oldest = NULL;
-        EACH_BODY(each, pile)
+        EACH_BODY(each, self)
         {
             bool may_go = !spares_the_awake || !dBodyIsEnabled(each->id);
             oldest = may_go && (!oldest || each->born < oldest->born) ? each : oldest;
@@ -134,22 +134,22 @@ static void clear_away(debris *pile, uint32_t kept, bool spares_the_awake)
         if (!oldest) {
             return;
         }
-        remove_body(pile, oldest);
+        remove_body(self, oldest);
     }
 }
 
-void debris_limit(debris *pile, uint32_t count)
+void debris_limit(debris *self, uint32_t count)
 {
-    pile->limit = KERF_MIN(count, MOST_BODIES);
-    kerf_scene_limit_objects(pile->scene, pile->limit);
-    clear_away(pile, pile->limit, false);
+    self->limit = KERF_MIN(count, MAX_BODIES);
+    kerf_scene_limit_objects(self->scene, self->limit);
+    evict_oldest(self, self->limit, false);
 }
 
-static void shape_piece(piece *shown, const kerf_fragment *fragment, float *centre)
+static void shape_piece(piece *drawn, const kerf_fragment *fragment, float *centre)
 {
-    shown->vertex_count = 3 * fragment->triangle_count;
-    for (uint32_t i = 0; i < shown->vertex_count; i += 3) {
-        kerf_vertex *corners = &shown->vertices[i];
+    drawn->vertex_count = 3 * fragment->triangle_count;
+    for (uint32_t i = 0; i < drawn->vertex_count; i += 3) {
+        kerf_vertex *corners = &drawn->vertices[i];
         vec3 along, across;
         for (uint32_t c = 0; c < 3; c++) {
             glm_vec3_sub((float *)&fragment->points[3 * (size_t)fragment->indices[i + c]], centre,
@@ -166,31 +166,31 @@ static void shape_piece(piece *shown, const kerf_fragment *fragment, float *cent
     }
 }
 
-static void make_body(debris *pile, body *made, const kerf_bounds *bounds)
+static void make_body(debris *self, body *new_body, const kerf_bounds *bounds)
 {
     dReal sides[3];
     dMass mass;
     for (int k = 0; k < 3; k++) {
-        sides[k] = fmax(BOX_SHARE * (bounds->high[k] - bounds->low[k]) / pile->metre, THINNEST);
+        sides[k] = fmax(BOX_SHARE * (bounds->high[k] - bounds->low[k]) / self->metre, THINNEST);
     }
-    made->id = dBodyCreate(pile->world);
-    made->box = dCreateBox(NULL, sides[0], sides[1], sides[2]);
-    made->radius = (float)dCalcVectorLength3(sides) / 2 * pile->metre;
-    made->born = made->woken = pile->steps;
-    made->before = made->now;
+    new_body->id = dBodyCreate(self->world);
+    new_body->box = dCreateBox(NULL, sides[0], sides[1], sides[2]);
+    new_body->radius = (float)dCalcVectorLength3(sides) / 2 * self->metre;
+    new_body->born = new_body->woken = self->steps;
+    new_body->before = new_body->now;
     dMassSetBoxTotal(&mass, 1, sides[0], sides[1], sides[2]);
-    dBodySetMass(made->id, &mass);
-    dGeomSetBody(made->box, made->id);
-    const float *at = made->now.position;
-    dBodySetPosition(made->id, at[0] / pile->metre, at[1] / pile->metre, at[2] / pile->metre);
-    pile->count++;
+    dBodySetMass(new_body->id, &mass);
+    dGeomSetBody(new_body->box, new_body->id);
+    const float *at = new_body->now.position;
+    dBodySetPosition(new_body->id, at[0] / self->metre, at[1] / self->metre, at[2] / self->metre);
+    self->count++;
 }
 
-void debris_add(debris *pile, const kerf_fragment *fragment, uint32_t material,
+void debris_add(debris *self, const kerf_fragment *fragment, uint32_t material,
                 const float velocity[3], const float spin[3])
 {
-    if (fragment->volume < SMALLEST_VOLUME * pow(pile->metre, 3) ||
-        3 * fragment->triangle_count > MOST_PIECE_VERTICES) {
+    if (fragment->volume < SMALLEST_VOLUME * pow(self->metre, 3) ||
+        3 * fragment->triangle_count > MAX_PIECE_VERTICES) {
         return;
     }
     KERF_ZONE_AS(KERF_PHYSICS, "debris.add");
@@ -204,19 +204,19 @@ void debris_add(debris *pile, const kerf_fragment *fragment, uint32_t material,
         glm_vec3_sub((float *)&fragment->points[3 * i], pose.position, local);
         kerf_bounds_add(&bounds, local);
     }
-    clear_away(pile, pile->limit - pile->limit / 10, true);
+    evict_oldest(self, self->limit - self->limit / 10, true);
     kerf_object object;
-    if (kerf_object_spawn(pile->scene, &pose, &bounds, (kerf_object){0}, &object) != KERF_OK) {
+    if (kerf_object_spawn(self->scene, &pose, &bounds, (kerf_object){0}, &object) != KERF_OK) {
         return;
     }
-    body *made = &pile->bodies[object.slot];
-    made->shown.object = object;
-    made->shown.material = material;
-    made->now = pose;
-    shape_piece(&made->shown, fragment, pose.position);
-    make_body(pile, made, &bounds);
-    dBodySetLinearVel(made->id, velocity[0], velocity[1], velocity[2]);
-    dBodySetAngularVel(made->id, spin[0], spin[1], spin[2]);
+    body *new_body = &self->bodies[object.slot];
+    new_body->drawn.object = object;
+    new_body->drawn.material = material;
+    new_body->now = pose;
+    shape_piece(&new_body->drawn, fragment, pose.position);
+    make_body(self, new_body, &bounds);
+    dBodySetLinearVel(new_body->id, velocity[0], velocity[1], velocity[2]);
+    dBodySetAngularVel(new_body->id, spin[0], spin[1], spin[2]);
 }
 
 /* ---- Moving ---- */
@@ -229,81 +229,81 @@ static kerf_bounds bounds_of(const body *each)
     return bounds;
 }
 
-void debris_wake(debris *pile, const kerf_bounds *bounds, float upward_speed)
+void debris_wake(debris *self, const kerf_bounds *bounds, float upward_speed)
 {
-    EACH_BODY(each, pile)
+    EACH_BODY(each, self)
     {
         kerf_bounds own = bounds_of(each);
         if (kerf_bounds_meet(&own, bounds)) {
             const dReal *speed = dBodyGetLinearVel(each->id);
             dBodyEnable(each->id);
             dBodySetLinearVel(each->id, speed[0], speed[1], speed[2] + upward_speed);
-            each->woken = pile->steps;
+            each->woken = self->steps;
         }
     }
 }
 
 /* A sleeper is as firm as the ground, so that one falling piece does not wake a whole heap. */
-static void collide(debris *pile, const body *moving, dGeomID other)
+static void collide(debris *self, const body *moving, dGeomID other)
 {
-    dContact contacts[MOST_CONTACTS];
+    dContact contacts[MAX_CONTACTS];
     dBodyID struck = dGeomGetBody(other);
-    int count = dCollide(moving->box, other, MOST_CONTACTS, &contacts[0].geom, sizeof *contacts);
+    int count = dCollide(moving->box, other, MAX_CONTACTS, &contacts[0].geom, sizeof *contacts);
     for (int i = 0; i < count; i++) {
         contacts[i].surface =
             (dSurfaceParameters){dContactApprox1 | dContactBounce | dContactSoftCFM, 0.9,
                                  .bounce = 0.2, .bounce_vel = 1.5, .soft_cfm = 1e-4};
-        dJointAttach(dJointCreateContact(pile->world, pile->contacts, &contacts[i]), moving->id,
+        dJointAttach(dJointCreateContact(self->world, self->contacts, &contacts[i]), moving->id,
                      struck && dBodyIsEnabled(struck) ? struck : NULL);
     }
 }
 
-static bool find_contacts(debris *pile, const body *moving, kerf_batches near)
+static bool find_contacts(debris *self, const body *moving, kerf_batches near)
 {
     kerf_bounds own = bounds_of(moving);
-    for (uint32_t i = 0; i < near.count && pile->steps - moving->born > CLEAR_OF_GROUND; i++) {
+    for (uint32_t i = 0; i < near.count && self->steps - moving->born > CLEAR_OF_GROUND; i++) {
         if (!stage_is_passable(near.list[i]->material) &&
             kerf_bounds_meet(&own, &near.list[i]->bounds)) {
-            dGeomID shape = ground_shape(&pile->meshes, near.list[i], pile->metre);
+            dGeomID shape = colliders_find(&self->meshes, near.list[i], self->metre);
             if (!shape) {
                 return false;
             }
-            collide(pile, moving, shape);
+            collide(self, moving, shape);
         }
     }
-    EACH_BODY(other, pile)
+    EACH_BODY(other, self)
     {
         float reach = moving->radius + other->radius;
         if (glm_vec3_distance2((float *)moving->now.position, other->now.position) <
                 reach * reach &&
             (other > moving || !dBodyIsEnabled(other->id)) &&
-            pile->steps - KERF_MAX(moving->born, other->born) > CLEAR_OF_OTHERS) {
-            collide(pile, moving, other->box);
+            self->steps - KERF_MAX(moving->born, other->born) > CLEAR_OF_OTHERS) {
+            collide(self, moving, other->box);
         }
     }
     return true;
 }
 
-static void follow(debris *pile, body *each)
+static void follow(debris *self, body *each)
 {
     const dReal *at = dBodyGetPosition(each->id), *turn = dBodyGetQuaternion(each->id);
     for (int k = 0; k < 4; k++) {
-        each->now.position[k % 3] = (float)at[k % 3] * pile->metre;
+        each->now.position[k % 3] = (float)at[k % 3] * self->metre;
         each->now.quaternion[k] = (float)turn[(k + 1) % 4];
     }
-    if (!(each->now.position[2] > kerf_scene_bounds(pile->scene).low[2] - 10 * pile->metre)) {
-        remove_body(pile, each);
-    } else if (pile->steps - each->woken > RESTLESS_STEPS &&
+    if (!(each->now.position[2] > kerf_scene_bounds(self->scene).low[2] - 10 * self->metre)) {
+        remove_body(self, each);
+    } else if (self->steps - each->woken > RESTLESS_STEPS &&
                dCalcVectorLength3(dBodyGetLinearVel(each->id)) < 1.5) {
         dBodyDisable(each->id); /* it is wedged, and would tremble for ever */
     }
 }
 
-bool debris_step(debris *pile)
+bool debris_step(debris *self)
 {
     kerf_bounds moving = kerf_bounds_empty();
-    pile->steps++;
-    EACH_BODY(each, pile)
+    self->steps++;
+    EACH_BODY(each, self)
     {
         kerf_bounds own = bounds_of(each);
         each->before = each->now;
@@ -314,35 +314,35 @@ bool debris_step(debris *pile)
     if (moving.low[0] > moving.high[0]) {
         return true;
     }
-    kerf_batches near = kerf_scene_batches_in(pile->scene, &moving);
+    kerf_batches near = kerf_scene_batches_in(self->scene, &moving);
     KERF_ZONE_AS(KERF_PHYSICS, "debris.step");
-    bool fits = true;
-    EACH_BODY(each, pile)
+    bool ok = true;
+    EACH_BODY(each, self)
     {
-        fits = fits && (!dBodyIsEnabled(each->id) || find_contacts(pile, each, near));
+        ok = ok && (!dBodyIsEnabled(each->id) || find_contacts(self, each, near));
     }
-    fits = fits && dWorldQuickStep(pile->world, STEP_S);
-    dJointGroupEmpty(pile->contacts);
-    EACH_BODY(each, pile)
+    ok = ok && dWorldQuickStep(self->world, STEP_S);
+    dJointGroupEmpty(self->contacts);
+    EACH_BODY(each, self)
     {
-        follow(pile, each);
+        follow(self, each);
     }
-    return fits;
+    return ok;
 }
 
-uint32_t debris_awake(const debris *pile)
+uint32_t debris_awake(const debris *self)
 {
     uint32_t count = 0;
-    EACH_BODY(each, pile)
+    EACH_BODY(each, self)
     {
         count += dBodyIsEnabled(each->id) != 0;
     }
     return count;
 }
 
-void debris_pose(debris *pile, float lag)
+void debris_pose(debris *self, float lag)
 {
-    EACH_BODY(each, pile)
+    EACH_BODY(each, self)
     {
         kerf_pose pose = each->now;
         for (int k = 0; k < 4 && dBodyIsEnabled(each->id); k++) {
@@ -350,11 +350,11 @@ void debris_pose(debris *pile, float lag)
                 glm_lerp(each->now.position[k % 3], each->before.position[k % 3], lag);
             pose.quaternion[k] = glm_lerp(each->now.quaternion[k], each->before.quaternion[k], lag);
         }
-        kerf_object_sync(pile->scene, each->shown.object, &pose);
+        kerf_object_sync(self->scene, each->drawn.object, &pose);
     }
 }
 
-const piece *debris_piece(const debris *pile, uint32_t slot)
+const piece *debris_piece(const debris *self, uint32_t slot)
 {
-    return &pile->bodies[slot].shown;
+    return &self->bodies[slot].drawn;
 }

@@ -4,37 +4,37 @@
 
 #include <kerf/scene.h>
 
-enum { MOST_BODIES = 190, MOST_PIECE_VERTICES = 3 * 64 };
+enum { MAX_BODIES = 190, MAX_PIECE_VERTICES = 3 * 64 };
 
 typedef struct debris debris;
 
 typedef struct piece {
     kerf_object object; /* none: the slot is free */
     uint32_t material, vertex_count;
-    kerf_vertex vertices[MOST_PIECE_VERTICES]; /* three for each triangle */
+    kerf_vertex vertices[MAX_PIECE_VERTICES]; /* three for each triangle */
 } piece;
 
 /* Only one at a time. NULL: out of memory. */
 debris *debris_create(kerf_scene *scene, float metre);
-void debris_destroy(debris *pile);
-void debris_clear(debris *pile);
+void debris_destroy(debris *self);
+void debris_clear(debris *self);
 
 /* The oldest sleepers go as it fills, so that later cuts have room. */
-void debris_limit(debris *pile, uint32_t count);
+void debris_limit(debris *self, uint32_t count);
 
 /* A sliver is left out. `velocity` is in metres a second, and `spin` in radians. */
-void debris_add(debris *pile, const kerf_fragment *fragment, uint32_t material,
+void debris_add(debris *self, const kerf_fragment *fragment, uint32_t material,
                 const float velocity[3], const float spin[3]);
 
 /* Wakes what lay in or on this box. */
-void debris_wake(debris *pile, const kerf_bounds *bounds, float upward_speed);
+void debris_wake(debris *self, const kerf_bounds *bounds, float upward_speed);
 
 /* False: out of memory. */
-bool debris_step(debris *pile);
-uint32_t debris_awake(const debris *pile);
+bool debris_step(debris *self);
+uint32_t debris_awake(const debris *self);
 
 /* Moves the scene's objects to where the bodies were `lag` of a step ago. */
-void debris_pose(debris *pile, float lag);
-const piece *debris_piece(const debris *pile, uint32_t slot);
+void debris_pose(debris *self, float lag);
+const piece *debris_piece(const debris *self, uint32_t slot);
 
 #endif

@@ -6,9 +6,9 @@
 
 #define EMPTY_VIEW_METRES 12.0f
 
-float game_random(game *played)
+float game_random(game *sim)
 {
-    return (float)(kerf_mix(++played->seed) >> 40) / (1 << 23) - 1;
+    return (float)(kerf_mix(++sim->seed) >> 40) / (1 << 23) - 1;
 }
 
 void direction_of(float yaw, float pitch, vec3 direction)
@@ -19,9 +19,9 @@ void direction_of(float yaw, float pitch, vec3 direction)
 }
 
 /* From outside, and then from the middle of its top. */
-static stage_spot overview(const game *played, uint32_t number)
+static stage_spot overview(const game *sim, uint32_t number)
 {
-    kerf_bounds bounds = kerf_scene_bounds(played->scene);
+    kerf_bounds bounds = kerf_scene_bounds(sim->scene);
     stage_spot spot = {.yaw = 60, .pitch = -30};
     vec3 direction;
     direction_of(spot.yaw, spot.pitch, direction);
@@ -34,69 +34,70 @@ static stage_spot overview(const game *played, uint32_t number)
             spot.eye[2] = bounds.high[2] + glm_vec3_distance(bounds.low, bounds.high) / 20;
         }
     } else {
-        glm_vec3_scale(direction, -EMPTY_VIEW_METRES * played->stage->metre, spot.eye);
+        glm_vec3_scale(direction, -EMPTY_VIEW_METRES * sim->stage->metre, spot.eye);
     }
     return spot;
 }
 
-stage_spot game_spot(const game *played, uint32_t number)
+stage_spot game_spot(const game *sim, uint32_t number)
 {
-    const stage *on = played->stage;
-    return on->spots.count > 0 ? on->spots.items[number % on->spots.count]
-                               : overview(played, number);
+    const stage *level_stage = sim->stage;
+    return level_stage->spots.count > 0
+               ? level_stage->spots.items[number % level_stage->spots.count]
+               : overview(sim, number);
 }
 
-void game_go_to(game *played, stage_spot spot)
+void game_go_to(game *sim, stage_spot spot)
 {
-    played->player = (player){0};
-    glm_vec3_copy(spot.eye, played->player.eye);
-    glm_vec3_copy(spot.eye, played->player.previous_eye);
-    played->controls.yaw = spot.yaw;
-    played->controls.pitch = spot.pitch;
+    sim->player = (player){0};
+    glm_vec3_copy(spot.eye, sim->player.eye);
+    glm_vec3_copy(spot.eye, sim->player.previous_eye);
+    sim->controls.yaw = spot.yaw;
+    sim->controls.pitch = spot.pitch;
 }
 
-bool game_begin(game *made, stage *on, kerf_scene *scene)
+bool game_begin(game *sim, stage *level_stage, kerf_scene *scene)
 {
-    made->stage = on;
-    made->scene = scene;
-    made->changed = kerf_bounds_empty();
-    made->debris = debris_create(scene, on->metre);
-    game_go_to(made, game_spot(made, 0));
-    return made->debris != NULL;
+    sim->stage = level_stage;
+    sim->scene = scene;
+    sim->changed = kerf_bounds_empty();
+    sim->debris = debris_create(scene, level_stage->metre);
+    game_go_to(sim, game_spot(sim, 0));
+    return sim->debris != NULL;
 }
 
-void game_end(game *played)
+void game_end(game *sim)
 {
-    debris_destroy(played->debris);
+    debris_destroy(sim->debris);
 }
 
-bool game_restore(game *played)
+bool game_restore(game *sim)
 {
-    cuts_take_back(played);
-    played->particles.count = played->flame_count = played->charge_count = 0;
-    played->flash.steps_left = played->cooldown = 0;
-    debris_clear(played->debris);
-    played->changed = kerf_scene_bounds(played->scene);
-    return !played->has_failed;
+    cuts_take_back(sim);
+    sim->particles.count = sim->flame_count = sim->charge_count = 0;
+    sim->flash.steps_left = sim->cooldown = 0;
+    debris_clear(sim->debris);
+    sim->changed = kerf_scene_bounds(sim->scene);
+    return !sim->has_failed;
 }
 
-void game_step(game *played, const input *controls)
+void game_step(game *sim, const input *controls)
 {
     KERF_ZONE_AS(KERF_SIMULATION, "step");
-    played->controls = *controls;
-    player_step(played);
-    tools_step(played);
-    cuts_step(played);
-    particles_step(&played->particles, played->stage->metre);
-    played->has_failed |= !debris_step(played->debris);
-    played->steps++;
+    sim->controls = *controls;
+    player_step(sim);
+    tools_step(sim);
+    cuts_step(sim);
+    particles_step(&sim->particles, sim->stage->metre);
+    sim->has_failed |= !debris_step(sim->debris);
+    sim->steps++;
 }
 
-bool game_is_moving(const game *played)
+bool game_is_moving(const game *sim)
 {
-    const player *body = &played->player;
-    return played->particles.count > 0 || played->flame_count > 0 || played->flash.steps_left > 0 ||
-           played->waiting_cuts > 0 || played->is_meshing || body->is_falling ||
-           played->cooldown > 0 || !glm_vec3_eqv((float *)body->eye, (float *)body->previous_eye) ||
-           debris_awake(played->debris) > 0;
+    const player *body = &sim->player;
+    return sim->particles.count > 0 || sim->flame_count > 0 || sim->flash.steps_left > 0 ||
+           sim->waiting_cuts > 0 || sim->is_meshing || body->is_falling || sim->cooldown > 0 ||
+           !glm_vec3_eqv((float *)body->eye, (float *)body->previous_eye) ||
+           debris_awake(sim->debris) > 0;
 }

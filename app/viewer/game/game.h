@@ -8,7 +8,7 @@
 
 #include <cglm/cglm.h>
 
-enum { MOST_FLAMES = 32, MOST_CHARGES = 8, MOST_CUTS = 64 };
+enum { MAX_FLAMES = 32, MAX_CHARGES = 8, MAX_CUTS = 64 };
 
 #define STEP_S (1.0f / 60)
 
@@ -55,9 +55,9 @@ typedef struct game {
     player player;
     int cooldown;
     vec3 last_aim;
-    fuse flames[MOST_FLAMES], charges[MOST_CHARGES], flash;
+    fuse flames[MAX_FLAMES], charges[MAX_CHARGES], flash;
     uint32_t flame_count, charge_count, most_flames;
-    cut cuts[MOST_CUTS]; /* waiting, since each step makes only one */
+    cut cuts[MAX_CUTS]; /* waiting, since each step makes only one */
     uint32_t first_cut, waiting_cuts;
     bool is_meshing, has_failed;
     bool has_lost_footing; /* it fell off the level, and flies until it is next told to walk */
@@ -66,40 +66,40 @@ typedef struct game {
 } game;
 
 /* False: out of memory. End it either way. */
-bool game_begin(game *made, stage *on, kerf_scene *scene);
-void game_end(game *played);
+bool game_begin(game *sim, stage *level_stage, kerf_scene *scene);
+void game_end(game *sim);
 
 /* Puts the level back as it was before any tool was used. False: out of memory. */
-bool game_restore(game *played);
+bool game_restore(game *sim);
 
-void game_step(game *played, const input *controls);
+void game_step(game *sim, const input *controls);
 
 /* Whether another step would change the picture, even with no input. */
-bool game_is_moving(const game *played);
+bool game_is_moving(const game *sim);
 
 /* Where to look from. There is one even in a level that names none. */
-stage_spot game_spot(const game *played, uint32_t number);
-void game_go_to(game *played, stage_spot spot);
+stage_spot game_spot(const game *sim, uint32_t number);
+void game_go_to(game *sim, stage_spot spot);
 
 /* From -1 to 1. */
-float game_random(game *played);
+float game_random(game *sim);
 
 void direction_of(float yaw, float pitch, vec3 direction);
 
 /* ---- player.c ---- */
 
-void player_step(game *played);
+void player_step(game *sim);
 
 /* The first solid surface within `distance`. A `radius` of 0 is a ray. */
-bool game_cast(game *played, vec3 from, vec3 direction, float distance, float radius, surface *hit,
+bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radius, surface *hit,
                float *reached);
 
 /* ---- tools.c ---- */
 
 extern const char *const tool_names[TOOLS];
 
-void tools_step(game *played);
-void tools_light_flame(game *played, const surface *at);
+void tools_step(game *sim);
+void tools_light_flame(game *sim, const surface *at);
 
 /* ---- cuts.c ---- */
 

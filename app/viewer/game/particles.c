@@ -42,17 +42,17 @@ void particles_step(particles *pool, float metre)
     pool->count = kept;
 }
 
-sprite particle_sprite(const particle *shown, float metre, float lag)
+sprite particle_sprite(const particle *self, float metre, float lag)
 {
-    float age = (float)shown->age / (float)shown->life, fade = fminf(4 * (1 - age), 1);
-    sprite made = {.radius = metre * glm_lerp(kinds[shown->kind].radius[0],
-                                              kinds[shown->kind].radius[1], age)};
+    float age = (float)self->age / (float)self->life, fade = fminf(4 * (1 - age), 1);
+    sprite result = {
+        .radius = metre * glm_lerp(kinds[self->kind].radius[0], kinds[self->kind].radius[1], age)};
     for (int k = 0; k < 3; k++) {
-        made.position[k] = shown->position[k] - lag * STEP_S * shown->velocity[k];
+        result.position[k] = self->position[k] - lag * STEP_S * self->velocity[k];
     }
     for (int k = 0; k < 4; k++) {
-        made.colour[k] =
-            fade * glm_lerp(kinds[shown->kind].colour[0][k], kinds[shown->kind].colour[1][k], age);
+        result.colour[k] =
+            fade * glm_lerp(kinds[self->kind].colour[0][k], kinds[self->kind].colour[1][k], age);
     }
-    return made;
+    return result;
 }

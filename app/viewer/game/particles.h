@@ -4,7 +4,7 @@
 
 #include <kerf/base.h>
 
-enum { MOST_PARTICLES = 1400 };
+enum { MAX_PARTICLES = 1400 };
 
 typedef enum particle_kind {
     PARTICLE_SPARK,
@@ -20,7 +20,7 @@ typedef struct particle {
 } particle;
 
 typedef struct particles {
-    particle list[MOST_PARTICLES];
+    particle list[MAX_PARTICLES];
     uint32_t count, limit, peak;
     uint64_t rejected;
 } particles;
@@ -36,6 +36,6 @@ void particles_add(particles *pool, particle_kind kind, const float position[3],
 void particles_step(particles *pool, float metre);
 
 /* `lag` is the part of a step to look back by. */
-sprite particle_sprite(const particle *shown, float metre, float lag);
+sprite particle_sprite(const particle *self, float metre, float lag);
 
 #endif

@@ -18,12 +18,12 @@ static bool cast_in(kerf_world *world, const double from[3], const double to[3],
     return status == KERF_OK && !kerf_brush_is_none(hit->brush);
 }
 
-bool game_cast(game *played, vec3 from, vec3 direction, float distance, float radius, surface *hit,
+bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radius, surface *hit,
                float *reached)
 {
     bool has_hit = false;
-    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
-        const stage_solid *solid = &played->stage->solids.items[i];
+    for (uint32_t i = 0; i < sim->stage->solids.count; i++) {
+        const stage_solid *solid = &sim->stage->solids.items[i];
         double start[3], end[3];
         kerf_bounds swept;
         for (int k = 0; k < 3; k++) {
@@ -49,9 +49,9 @@ bool game_cast(game *played, vec3 from, vec3 direction, float distance, float ra
 }
 
 /* The body is a ball above the height of a step, which slides along what it meets. */
-static void slide(game *played, vec3 move)
+static void slide(game *sim, vec3 move)
 {
-    float metre = played->stage->metre, *eye = played->player.eye;
+    float metre = sim->stage->metre, *eye = sim->player.eye;
     for (int tries = 0; tries < 3 && glm_vec3_norm(move) > SKIN * metre; tries++) {
         vec3 centre = {eye[0], eye[1], eye[2] - (EYE_HEIGHT - STEP_HEIGHT - BODY_RADIUS) * metre},
              direction;
@@ -59,7 +59,7 @@ static void slide(game *played, vec3 move)
         surface wall;
         glm_vec3_normalize_to(move, direction);
         bool is_blocked =
-            game_cast(played, centre, direction, length, BODY_RADIUS * metre, &wall, &reached);
+            game_cast(sim, centre, direction, length, BODY_RADIUS * metre, &wall, &reached);
         glm_vec3_muladds(direction, is_blocked ? fmaxf(reached - SKIN * metre, 0) : length, eye);
         if (!is_blocked) {
             return;
@@ -71,41 +71,41 @@ static void slide(game *played, vec3 move)
     }
 }
 
-static void fall(game *played)
+static void fall(game *sim)
 {
-    player *body = &played->player;
-    float metre = played->stage->metre, reached;
+    player *body = &sim->player;
+    float metre = sim->stage->metre, reached;
     surface hit;
-    if (!body->is_falling && played->controls.up > 0) {
+    if (!body->is_falling && sim->controls.up > 0) {
         body->fall_speed = -JUMP_SPEED;
     }
     body->fall_speed += GRAVITY * STEP_S;
     float drop = body->fall_speed * STEP_S * metre;
     if (drop < 0 &&
-        game_cast(played, body->eye, GLM_ZUP, BODY_RADIUS * metre - drop, 0, &hit, &reached)) {
+        game_cast(sim, body->eye, GLM_ZUP, BODY_RADIUS * metre - drop, 0, &hit, &reached)) {
         body->fall_speed = drop = 0;
     }
     float reach = EYE_HEIGHT * metre + (body->is_falling ? drop : STEP_HEIGHT * metre);
     body->is_falling =
-        drop < 0 || !game_cast(played, body->eye, (vec3){0, 0, -1}, reach, 0, &hit, &reached);
+        drop < 0 || !game_cast(sim, body->eye, (vec3){0, 0, -1}, reach, 0, &hit, &reached);
     if (body->is_falling) {
         body->eye[2] -= drop;
     } else {
         body->eye[2] = hit.point[2] + EYE_HEIGHT * metre;
         body->fall_speed = 0;
     }
-    if (body->eye[2] < kerf_scene_bounds(played->scene).low[2] - 20 * metre) {
-        game_go_to(played, game_spot(played, 0));
-        played->has_lost_footing = true;
+    if (body->eye[2] < kerf_scene_bounds(sim->scene).low[2] - 20 * metre) {
+        game_go_to(sim, game_spot(sim, 0));
+        sim->has_lost_footing = true;
     }
 }
 
-void player_step(game *played)
+void player_step(game *sim)
 {
-    const input *controls = &played->controls;
-    player *body = &played->player;
-    played->has_lost_footing &= controls->walks;
-    bool walks = controls->walks && !played->has_lost_footing && played->stage->solids.count > 0;
+    const input *controls = &sim->controls;
+    player *body = &sim->player;
+    sim->has_lost_footing &= controls->walks;
+    bool walks = controls->walks && !sim->has_lost_footing && sim->stage->solids.count > 0;
     vec3 ahead, right, move = {0, 0, walks ? 0 : (float)controls->up};
     direction_of(controls->yaw, walks ? 0 : controls->pitch, ahead);
     direction_of(controls->yaw - 90, 0, right);
@@ -113,12 +113,12 @@ void player_step(game *played)
     glm_vec3_muladds(right, (float)controls->right, move);
     glm_vec3_scale_as(move,
                       (walks ? WALK_SPEED : FLY_SPEED) * (controls->hurries ? 3.0f : 1.0f) *
-                          STEP_S * played->stage->metre,
+                          STEP_S * sim->stage->metre,
                       move);
     glm_vec3_copy(body->eye, body->previous_eye);
     if (walks) {
-        slide(played, move);
-        fall(played);
+        slide(sim, move);
+        fall(sim);
     } else {
         glm_vec3_add(body->eye, move, body->eye);
         body->is_falling = false;

@@ -16,14 +16,14 @@ typedef struct route {
 } route;
 
 /* Reads the context's file. */
-bool route_read(route *read, kerf_context *context);
-void route_write(const route *made, kerf_buffer *out);
-void route_release(route *made);
+bool route_read(route *self, kerf_context *context);
+void route_write(const route *self, kerf_buffer *out);
+void route_release(route *self);
 
 /* False: out of memory. */
-bool route_add(route *made, const input *controls);
+bool route_add(route *self, const input *controls);
 
-bool route_goes_on(const route *played);
-input route_next(route *played);
+bool route_goes_on(const route *self);
+input route_next(route *self);
 
 #endif

@@ -21,10 +21,10 @@ const scenario *scenario_named(const char *name);
 /* Builder has no tools, and View no panels. */
 bool scenario_suits(const scenario *kind, bool is_builder);
 
-void script_begin(script *played, const scenario *kind, game *in);
-bool script_acts(const script *played);
+void script_begin(script *self, const scenario *kind, game *sim);
+bool script_acts(const script *self);
 
 /* Before each step. */
-input script_step(const script *played, game *in);
+input script_step(const script *self, game *sim);
 
 #endif

@@ -6,7 +6,7 @@ in vec2 at;
 out vec4 colour;
 
 // Blurs along an edge, and not across it.
-vec3 softened() {
+vec3 antialiased() {
     vec2 pixel = 1.0 / vec2(textureSize(scene, 0));
     float a = texture(scene, at + vec2(-0.5, -0.5) * pixel).g, b = texture(scene, at + vec2(0.5, -0.5) * pixel).g;
     float c = texture(scene, at + vec2(-0.5, 0.5) * pixel).g, d = texture(scene, at + vec2(0.5, 0.5) * pixel).g;
@@ -18,7 +18,7 @@ vec3 softened() {
 void main() {
     vec4 layer = uses.x * texture(effects, at);
 #ifdef POLISH
-    colour = vec4(softened() * (1.0 - layer.a) + layer.rgb, 1);
+    colour = vec4(antialiased() * (1.0 - layer.a) + layer.rgb, 1);
     colour.rgb += 0.8 * uses.y * texture(bloom, at).rgb * (1.0 - colour.rgb);
 #else
     colour = vec4(texelFetch(scene, ivec2(gl_FragCoord.xy), 0).rgb * (1.0 - layer.a) + layer.rgb, 1);

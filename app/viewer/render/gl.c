@@ -68,14 +68,14 @@ void gl_bind_texture(const char *sampler, int unit, GLuint texture)
 
 /* ---- Instances ---- */
 
-bool instances_create(instances *made, kerf_context *context, const unsigned char *source,
+bool instances_create(instances *self, kerf_context *context, const unsigned char *source,
                       const gl_attribute *attributes, GLuint count, size_t stride)
 {
-    *made = (instances){gl_program(context, source, ""), .stride = stride};
-    glGenVertexArrays(1, &made->array);
-    glGenBuffers(1, &made->buffer);
-    glBindVertexArray(made->array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
+    *self = (instances){gl_program(context, source, ""), .stride = stride};
+    glGenVertexArrays(1, &self->array);
+    glGenBuffers(1, &self->buffer);
+    glBindVertexArray(self->array);
+    glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
     for (GLuint i = 0; i < count; i++) {
         glEnableVertexAttribArray(i);
         glVertexAttribPointer(i, attributes[i].width, attributes[i].type,
@@ -83,22 +83,22 @@ bool instances_create(instances *made, kerf_context *context, const unsigned cha
                               gl_offset(attributes[i].offset));
         glVertexAttribDivisor(i, 1);
     }
-    return made->program != 0;
+    return self->program != 0;
 }
 
-void instances_release(instances *made)
+void instances_release(instances *self)
 {
     glUseProgram(0);
-    glDeleteProgram(made->program);
-    glDeleteVertexArrays(1, &made->array);
-    glDeleteBuffers(1, &made->buffer);
+    glDeleteProgram(self->program);
+    glDeleteVertexArrays(1, &self->array);
+    glDeleteBuffers(1, &self->buffer);
 }
 
-void instances_draw(const instances *made, const void *items, uint32_t count, GLenum factor)
+void instances_draw(const instances *self, const void *items, uint32_t count, GLenum factor)
 {
-    glBindVertexArray(made->array);
-    glBindBuffer(GL_ARRAY_BUFFER, made->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * made->stride), items, GL_STREAM_DRAW);
+    glBindVertexArray(self->array);
+    glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(count * self->stride), items, GL_STREAM_DRAW);
     glEnable(GL_BLEND);
     glBlendFunc(factor, GL_ONE_MINUS_SRC_ALPHA);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
@@ -107,14 +107,14 @@ void instances_draw(const instances *made, const void *items, uint32_t count, GL
 
 /* ---- Targets ---- */
 
-static GLuint attach_texture(const target *made, bool is_depth, bool compares)
+static GLuint attach_texture(const target *self, bool is_depth, bool compares)
 {
     GLuint texture;
     GLint filter = is_depth && !compares ? GL_NEAREST : GL_LINEAR;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, is_depth ? GL_DEPTH_COMPONENT24 : GL_RGBA8, made->width,
-                 made->height, 0, is_depth ? GL_DEPTH_COMPONENT : GL_RGBA,
+    glTexImage2D(GL_TEXTURE_2D, 0, is_depth ? GL_DEPTH_COMPONENT24 : GL_RGBA8, self->width,
+                 self->height, 0, is_depth ? GL_DEPTH_COMPONENT : GL_RGBA,
                  is_depth ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
@@ -127,30 +127,30 @@ static GLuint attach_texture(const target *made, bool is_depth, bool compares)
     return texture;
 }
 
-bool target_resize(target *made, int width, int height, int parts)
+bool target_resize(target *self, int width, int height, int parts)
 {
     width = KERF_MAX(width, 1);
     height = KERF_MAX(height, 1);
-    if (made->width == width && made->height == height) {
+    if (self->width == width && self->height == height) {
         return false;
     }
-    target_release(made);
-    *made = (target){.width = width, .height = height};
-    glGenFramebuffers(1, &made->frame);
-    glBindFramebuffer(GL_FRAMEBUFFER, made->frame);
-    made->colour = parts & TARGET_COLOUR ? attach_texture(made, false, false) : 0;
-    made->depth = parts & TARGET_DEPTH ? attach_texture(made, true, parts & TARGET_COMPARES) : 0;
-    glDrawBuffer(made->colour ? GL_COLOR_ATTACHMENT0 : GL_NONE);
-    glReadBuffer(made->colour ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    target_release(self);
+    *self = (target){.width = width, .height = height};
+    glGenFramebuffers(1, &self->frame);
+    glBindFramebuffer(GL_FRAMEBUFFER, self->frame);
+    self->colour = parts & TARGET_COLOUR ? attach_texture(self, false, false) : 0;
+    self->depth = parts & TARGET_DEPTH ? attach_texture(self, true, parts & TARGET_COMPARES) : 0;
+    glDrawBuffer(self->colour ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    glReadBuffer(self->colour ? GL_COLOR_ATTACHMENT0 : GL_NONE);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     return true;
 }
 
-void target_release(target *made)
+void target_release(target *self)
 {
-    glDeleteFramebuffers(1, &made->frame);
-    glDeleteTextures(1, &made->colour);
-    glDeleteTextures(1, &made->depth);
+    glDeleteFramebuffers(1, &self->frame);
+    glDeleteTextures(1, &self->colour);
+    glDeleteTextures(1, &self->depth);
 }
 
 void target_copy(const target *from, GLuint to, int width, int height)
@@ -161,10 +161,10 @@ void target_copy(const target *from, GLuint to, int width, int height)
                       width == from->width ? GL_NEAREST : GL_LINEAR);
 }
 
-void target_use(const target *made)
+void target_use(const target *self)
 {
-    glBindFramebuffer(GL_FRAMEBUFFER, made->frame);
-    glViewport(0, 0, made->width, made->height);
+    glBindFramebuffer(GL_FRAMEBUFFER, self->frame);
+    glViewport(0, 0, self->width, self->height);
 }
 
 /* ---- The driver ---- */

@@ -32,11 +32,11 @@ typedef struct instances {
 } instances;
 
 /* Release it whatever the result. All zero may be released too. */
-bool instances_create(instances *made, kerf_context *context, const unsigned char *source,
+bool instances_create(instances *self, kerf_context *context, const unsigned char *source,
                       const gl_attribute *attributes, GLuint count, size_t stride);
-void instances_release(instances *made);
+void instances_release(instances *self);
 /* Its program is in use. `factor` is GL_SRC_ALPHA, or GL_ONE if the colours have that already. */
-void instances_draw(const instances *made, const void *items, uint32_t count, GLenum factor);
+void instances_draw(const instances *self, const void *items, uint32_t count, GLenum factor);
 
 enum { TARGET_COLOUR = 1, TARGET_DEPTH = 2, TARGET_COMPARES = 4 };
 
@@ -47,9 +47,9 @@ typedef struct target {
 } target;
 
 /* True if it had to be made anew. */
-bool target_resize(target *made, int width, int height, int parts);
-void target_release(target *made);
-void target_use(const target *made);
+bool target_resize(target *self, int width, int height, int parts);
+void target_release(target *self);
+void target_use(const target *self);
 /* Stretches its colour over the framebuffer `to`, which is then in use. */
 void target_copy(const target *from, GLuint to, int width, int height);
 

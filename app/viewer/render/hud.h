@@ -17,20 +17,20 @@ typedef enum hud_part {
     HUD_PARTS
 } hud_part;
 
-enum { MOST_HUD_QUADS = 8192 };
+enum { MAX_HUD_QUADS = 8192 };
 
 typedef struct hud {
     bool shows[HUD_PARTS];
     kerf_hud meter;
     instances boxes;
-    kerf_quad quads[MOST_HUD_QUADS];
+    kerf_quad quads[MAX_HUD_QUADS];
     uint32_t quad_count;
 } hud;
 
 /* It begins as all zero. Release its boxes whatever the result. */
-bool hud_create(hud *made, kerf_context *context, bool is_on);
+bool hud_create(hud *self, kerf_context *context, bool is_on);
 
 /* Over the target that is in use. */
-void hud_draw(hud *made, const target *over, const char *status, double target_fps);
+void hud_draw(hud *self, const target *over, const char *status, double target_fps);
 
 #endif

@@ -3,8 +3,8 @@
 enum { FLASH_RANGE = 12, FLAME_RANGE = 4 }; /* metres */
 
 typedef struct ranking {
-    uint32_t count, numbers[MOST_LAMPS + 1];
-    float distances[MOST_LAMPS + 1];
+    uint32_t count, numbers[MAX_LIGHTS + 1];
+    float distances[MAX_LIGHTS + 1];
 } ranking;
 
 static void rank(ranking *nearest, uint32_t room, uint32_t number, float distance)
@@ -23,51 +23,50 @@ static void rank(ranking *nearest, uint32_t room, uint32_t number, float distanc
     }
 }
 
-/* It is 0 as the lamp in `place` changes with the first that is left out. */
-static float presence(const ranking *nearest, uint32_t place, uint32_t kept)
+/* It is 0 as the light in `place` changes with the first that is left out. */
+static float fade_of(const ranking *nearest, uint32_t place, uint32_t kept)
 {
     return kept >= nearest->count ? 1
                                   : glm_clamp_zo(5 * (1 - nearest->distances[place] /
                                                               (nearest->distances[kept] + 1e-6f)));
 }
 
-static void add_glow(renderer *made, const surface *at, float metres, float strength)
+static void add_glow(renderer *self, const surface *at, float metres, float strength)
 {
-    float metre = made->shown->stage->metre;
-    lamp *added = &made->lamps[made->lamp_count++];
-    *added = (lamp){.light = {.range = metres * metre,
-                              .colour = {strength, 0.5f * strength, 0.15f * strength}}};
-    glm_vec3_copy((float *)at->point, added->light.position);
-    glm_vec3_muladds((float *)at->normal, 0.6f * metre, added->light.position);
+    float metre = self->sim->stage->metre;
+    point_light *added = &self->lights[self->light_count++];
+    *added = (point_light){.source = {.range = metres * metre,
+                                      .colour = {strength, 0.5f * strength, 0.15f * strength}}};
+    glm_vec3_copy((float *)at->point, added->source.position);
+    glm_vec3_muladds((float *)at->normal, 0.6f * metre, added->source.position);
 }
 
-void lamps_choose(renderer *made)
+void lights_choose(renderer *self)
 {
-    const game *shown = made->shown;
-    uint32_t wanted = KERF_MIN(made->allowed.lamps, MOST_LAMPS - MOST_GLOWS);
+    const game *sim = self->sim;
+    uint32_t wanted = KERF_MIN(self->quality.lights, MAX_LIGHTS - MAX_GLOWS);
     ranking nearest = {0};
-    for (uint32_t i = 0; i < shown->stage->lights.count; i++) {
-        const stage_light *light = &shown->stage->lights.items[i];
+    for (uint32_t i = 0; i < sim->stage->lights.count; i++) {
+        const stage_light *light = &sim->stage->lights.items[i];
         rank(&nearest, wanted + 1, i,
-             glm_vec3_distance((float *)light->position, made->camera.position) / light->range);
+             glm_vec3_distance((float *)light->position, self->camera.position) / light->range);
     }
-    made->lamp_count = KERF_MIN(nearest.count, wanted);
-    for (uint32_t i = 0; i < made->lamp_count; i++) {
-        lamp *chosen = &made->lamps[i];
-        *chosen =
-            (lamp){shown->stage->lights.items[nearest.numbers[i]], .number = nearest.numbers[i]};
-        glm_vec3_scale(chosen->light.colour, 3 * presence(&nearest, i, wanted),
-                       chosen->light.colour);
-        chosen->shadow = i < made->allowed.shadowed_lamps
-                             ? presence(&nearest, i, made->allowed.shadowed_lamps)
+    self->light_count = KERF_MIN(nearest.count, wanted);
+    for (uint32_t i = 0; i < self->light_count; i++) {
+        point_light *chosen = &self->lights[i];
+        *chosen = (point_light){sim->stage->lights.items[nearest.numbers[i]],
+                                .number = nearest.numbers[i]};
+        glm_vec3_scale(chosen->source.colour, 3 * fade_of(&nearest, i, wanted),
+                       chosen->source.colour);
+        chosen->shadow = i < self->quality.shadowed_lights
+                             ? fade_of(&nearest, i, self->quality.shadowed_lights)
                              : 0;
     }
-    if (shown->flash.steps_left > 0) {
-        add_glow(made, &shown->flash.at, FLASH_RANGE, 0.6f * (float)shown->flash.steps_left);
+    if (sim->flash.steps_left > 0) {
+        add_glow(self, &sim->flash.at, FLASH_RANGE, 0.6f * (float)sim->flash.steps_left);
     }
-    for (uint32_t i = 0; i < KERF_MIN(shown->flame_count, KERF_MIN(wanted / 4, MOST_GLOWS - 1));
-         i++) {
-        add_glow(made, &shown->flames[i].at, FLAME_RANGE,
-                 1.8f + 0.4f * sinf(0.7f * (float)shown->flames[i].steps_left));
+    for (uint32_t i = 0; i < KERF_MIN(sim->flame_count, KERF_MIN(wanted / 4, MAX_GLOWS - 1)); i++) {
+        add_glow(self, &sim->flames[i].at, FLAME_RANGE,
+                 1.8f + 0.4f * sinf(0.7f * (float)sim->flames[i].steps_left));
     }
 }

@@ -20,7 +20,7 @@ static const struct {
     {"%plaster%", 0xE2D8C2}, {"%trim%", 0xC4BAA6},   {"%rock%", 0x80786E},  {"%footing%", 0x7C776E},
     {"%stone%", 0xA8A092},   {"%pav%", 0x948D80},    {"%light%", 0xF4E8C0}};
 
-static paint paint_named(const char *name)
+static gl_material placeholder_for(const char *name)
 {
     const char *slash = strrchr(name, '/'), *leaf = slash ? slash + 1 : name;
     uint64_t hash = kerf_hash_bytes(0, name, strlen(name));
@@ -28,10 +28,10 @@ static paint paint_named(const char *name)
     while (hint < KERF_COUNT_OF(hints) && !kerf_text_matches(leaf, hints[hint].pattern)) {
         hint++;
     }
-    paint made = {.glow = hint == 0                          ? 1.5f
-                          : hint + 1 == KERF_COUNT_OF(hints) ? 0.6f
-                                                             : 0,
-                  .size = {1, 1}};
+    gl_material self = {.glow = hint == 0                          ? 1.5f
+                                : hint + 1 == KERF_COUNT_OF(hints) ? 0.6f
+                                                                   : 0,
+                        .size = {1, 1}};
     float hue = (float)(hash & 255) / 256, shade = (float)(hash >> 8 & 255) / 255;
     for (int k = 0; k < 3; k++) {
         /* Names of one kind differ a little too, so that they can be told apart. */
@@ -40,27 +40,27 @@ static paint paint_named(const char *name)
                           ? (float)(hints[hint].rgb >> (16 - 8 * k) & 255) / 255 *
                                 (0.93f + 0.12f * shade + 0.025f * own)
                           : 0.56f + 0.14f * shade + 0.075f * own + 0.025f * (float)(1 - k);
-        made.colour[k] = powf(shown, 2.2f);
+        self.colour[k] = powf(shown, 2.2f);
     }
-    return made;
+    return self;
 }
 
-static bool upload_image(kerf_context *context, const kerf_image_info *image, paint *made)
+static bool upload_image(kerf_context *context, const kerf_image_info *image, gl_material *self)
 {
     if (image->width > LARGEST_IMAGE || image->height > LARGEST_IMAGE) {
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "%s is over %d pixels across", image->path,
                          LARGEST_IMAGE);
     }
-    made->alpha = image->alpha;
-    made->size[0] = (int)image->width;
-    made->size[1] = (int)image->height;
-    glGenTextures(1, &made->image);
-    glBindTexture(GL_TEXTURE_2D, made->image);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, made->size[0], made->size[1], 0, GL_RGBA,
+    self->alpha = image->alpha;
+    self->size[0] = (int)image->width;
+    self->size[1] = (int)image->height;
+    glGenTextures(1, &self->image);
+    glBindTexture(GL_TEXTURE_2D, self->image);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, self->size[0], self->size[1], 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, image->pixels);
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    made->colour[0] = made->colour[1] = made->colour[2] = 1;
+    self->colour[0] = self->colour[1] = self->colour[2] = 1;
     return true;
 }
 
@@ -77,18 +77,19 @@ static bool list_folders(const char *first, const char *const *more, folder_list
 }
 
 /* `reader` is a level to read images through. */
-static bool load_image(paints *made, kerf_context *context, kerf_level *reader, const char *name,
-                       const char *const *folders)
+static bool load_image(gl_materials *self, kerf_context *context, kerf_level *reader,
+                       const char *name, const char *const *folders)
 {
     kerf_image_info image;
     context->status = kerf_level_read_image(reader, name, folders, &image, context->error);
     return context->status == KERF_OK &&
-           (!settings_would_replace(made->asked, image.path) ||
+           (!settings_would_replace(self->asked, image.path) ||
             KERF_BAD(context, 0, "an output would replace the texture %s", image.path)) &&
-           (!image.path || upload_image(context, &image, &made->items[made->count - 1]));
+           (!image.path || upload_image(context, &image, &self->items[self->count - 1]));
 }
 
-bool paints_load(paints *made, kerf_context *context, const stage *on, const char *folder)
+bool materials_load(gl_materials *self, kerf_context *context, const stage *level_stage,
+                    const char *folder)
 {
     /* A stage that was read from pages has no level, so an empty one reads the images. */
     const kerf_level_options options = {.allocator = *context->allocator,
@@ -97,38 +98,38 @@ bool paints_load(paints *made, kerf_context *context, const stage *on, const cha
     kerf_level *reader = NULL;
     folder_list folders = {0};
     bool is_loaded =
-        kerf_allocated(context, list_folders(folder, made->asked->more_textures, &folders)) &&
+        kerf_allocated(context, list_folders(folder, self->asked->more_textures, &folders)) &&
         kerf_succeeded(context, kerf_level_create(&options, &reader));
-    for (uint32_t i = made->count; is_loaded && i <= on->materials.names.count; i++) {
+    for (uint32_t i = self->count; is_loaded && i <= level_stage->materials.names.count; i++) {
         const uint32_t material = i << KERF_MATERIAL_NAME_SHIFT;
-        const char *name = stage_material_name(on, material);
-        is_loaded =
-            kerf_allocated(context, KERF_PUSH(&heap, made, paint_named(name))) &&
-            (stage_is_sky(on, material) || load_image(made, context, reader, name, folders.items));
+        const char *name = stage_material_name(level_stage, material);
+        is_loaded = kerf_allocated(context, KERF_PUSH(&heap, self, placeholder_for(name))) &&
+                    (stage_is_sky(level_stage, material) ||
+                     load_image(self, context, reader, name, folders.items));
     }
     kerf_level_destroy(reader);
     KERF_RELEASE(&heap, &folders);
     return is_loaded;
 }
 
-void paints_release(paints *made)
+void materials_release(gl_materials *self)
 {
-    for (uint32_t i = 0; i < made->count; i++) {
-        glDeleteTextures(1, &made->items[i].image);
+    for (uint32_t i = 0; i < self->count; i++) {
+        glDeleteTextures(1, &self->items[i].image);
     }
-    KERF_RELEASE(&heap, made);
+    KERF_RELEASE(&heap, self);
 }
 
-const paint *paint_of(const paints *made, uint32_t material)
+const gl_material *materials_find(const gl_materials *self, uint32_t material)
 {
     uint32_t index = kerf_material_index(material);
-    return &made->items[index < made->count ? index : 0];
+    return &self->items[index < self->count ? index : 0];
 }
 
-kerf_look paint_look(const paints *made, const stage *on, uint32_t material)
+kerf_look materials_look(const gl_materials *self, const stage *level_stage, uint32_t material)
 {
-    kerf_image_alpha alpha = paint_of(made, material)->alpha;
-    kerf_look look = kerf_look_of(stage_hinted(on, material), alpha, 1);
+    kerf_image_alpha alpha = materials_find(self, material)->alpha;
+    kerf_look look = kerf_look_of(stage_hinted(level_stage, material), alpha, 1);
     /* With no image to tell, the colour that stands in for one shows what the brush is. */
     if (alpha != KERF_NO_IMAGE || look.mode == KERF_BLEND) {
         return look;

@@ -6,26 +6,27 @@
 #include "settings.h"
 #include "stage/stage.h"
 
-typedef struct paint {
+typedef struct gl_material {
     float colour[3], glow;
     kerf_image_alpha alpha;
     GLuint image;
     int size[2];
-} paint;
+} gl_material;
 
 /* An array, as KERF_ARRAY has them. All zero is empty. */
-typedef struct paints {
-    paint *items; /* by the index of the name */
+typedef struct gl_materials {
+    gl_material *items; /* by the index of the name */
     uint32_t count, capacity;
     const settings *asked;
-} paints;
+} gl_materials;
 
 /* Loads those that it lacks. `folder` may be NULL. Release them whatever the result. */
-bool paints_load(paints *made, kerf_context *context, const stage *on, const char *folder);
-void paints_release(paints *made);
+bool materials_load(gl_materials *self, kerf_context *context, const stage *level_stage,
+                    const char *folder);
+void materials_release(gl_materials *self);
 
-const paint *paint_of(const paints *made, uint32_t material);
+const gl_material *materials_find(const gl_materials *self, uint32_t material);
 
-kerf_look paint_look(const paints *made, const stage *on, uint32_t material);
+kerf_look materials_look(const gl_materials *self, const stage *level_stage, uint32_t material);
 
 #endif

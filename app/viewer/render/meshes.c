@@ -41,23 +41,23 @@ static void write_range(GLenum buffer, size_t first, size_t count, size_t size, 
     glBufferSubData(buffer, (GLintptr)(first * size), (GLsizeiptr)(count * size), items);
 }
 
-void meshes_create(meshes *made)
+void meshes_create(meshes *self)
 {
-    made->passing = make_mesh(0, 0);
-    made->pieces = make_mesh((size_t)MOST_BODIES * MOST_PIECE_VERTICES, 0);
+    self->streamed = make_mesh(0, 0);
+    self->pieces = make_mesh((size_t)MAX_BODIES * MAX_PIECE_VERTICES, 0);
 }
 
-void meshes_release(meshes *made)
+void meshes_release(meshes *self)
 {
-    release_mesh(&made->passing);
-    release_mesh(&made->pieces);
-    KERF_RELEASE(&heap, &made->retained);
+    release_mesh(&self->streamed);
+    release_mesh(&self->pieces);
+    KERF_RELEASE(&heap, &self->retained);
 }
 
-void meshes_upload(void *made, const kerf_upload *upload)
+void meshes_upload(void *self, const kerf_upload *upload)
 {
     KERF_ZONE_AS(KERF_RENDER, "render.upload");
-    meshes *all = made;
+    meshes *all = self;
     const kerf_batch *batch = upload->batch;
     while (!all->has_failed && all->retained.count <= batch->id) {
         all->has_failed = !KERF_PUSH(&heap, &all->retained, (gl_mesh){0});
@@ -76,21 +76,21 @@ void meshes_upload(void *made, const kerf_upload *upload)
                 sizeof(uint16_t), batch->indices + upload->indices.first);
 }
 
-void meshes_forget(void *made, uint32_t batch_id)
+void meshes_forget(void *self, uint32_t batch_id)
 {
     KERF_ZONE_AS(KERF_RENDER, "render.upload");
-    meshes *all = made;
+    meshes *all = self;
     if (batch_id < all->retained.count) {
         release_mesh(&all->retained.items[batch_id]);
     }
 }
 
-void meshes_draw_batch(meshes *made, const kerf_batch *batch)
+void meshes_draw_batch(meshes *self, const kerf_batch *batch)
 {
-    if (batch->is_retained && !made->has_failed) {
-        glBindVertexArray(made->retained.items[batch->id].array);
+    if (batch->is_retained && !self->has_failed) {
+        glBindVertexArray(self->retained.items[batch->id].array);
     } else {
-        bind(&made->passing);
+        bind(&self->streamed);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->vertex_count * sizeof(kerf_vertex)),
                      batch->vertices, GL_STREAM_DRAW);
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(batch->index_count * sizeof(uint16_t)),
@@ -99,14 +99,14 @@ void meshes_draw_batch(meshes *made, const kerf_batch *batch)
     glDrawElements(GL_TRIANGLES, (GLsizei)batch->index_count, GL_UNSIGNED_SHORT, NULL);
 }
 
-void meshes_draw_piece(meshes *made, const piece *shown)
+void meshes_draw_piece(meshes *self, const piece *part)
 {
-    size_t first = (size_t)shown->object.slot * MOST_PIECE_VERTICES;
-    bind(&made->pieces);
-    if (made->piece_serials[shown->object.slot] != shown->object.serial) {
-        made->piece_serials[shown->object.slot] = shown->object.serial;
-        write_range(GL_ARRAY_BUFFER, first, shown->vertex_count, sizeof(kerf_vertex),
-                    shown->vertices);
+    size_t first = (size_t)part->object.slot * MAX_PIECE_VERTICES;
+    bind(&self->pieces);
+    if (self->piece_serials[part->object.slot] != part->object.serial) {
+        self->piece_serials[part->object.slot] = part->object.serial;
+        write_range(GL_ARRAY_BUFFER, first, part->vertex_count, sizeof(kerf_vertex),
+                    part->vertices);
     }
-    glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)shown->vertex_count);
+    glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)part->vertex_count);
 }

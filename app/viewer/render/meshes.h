@@ -11,19 +11,19 @@ typedef struct gl_mesh {
 
 typedef struct meshes {
     KERF_ARRAY(gl_mesh) retained; /* by the batch's id */
-    gl_mesh passing, pieces;
-    uint32_t piece_serials[MOST_BODIES];
+    gl_mesh streamed, pieces;
+    uint32_t piece_serials[MAX_BODIES];
     bool has_failed;
 } meshes;
 
-void meshes_create(meshes *made);
-void meshes_release(meshes *made);
+void meshes_create(meshes *self);
+void meshes_release(meshes *self);
 
 /* For kerf_scene_options. */
-void meshes_upload(void *made, const kerf_upload *upload);
-void meshes_forget(void *made, uint32_t batch_id);
+void meshes_upload(void *self, const kerf_upload *upload);
+void meshes_forget(void *self, uint32_t batch_id);
 
-void meshes_draw_batch(meshes *made, const kerf_batch *batch);
-void meshes_draw_piece(meshes *made, const piece *shown);
+void meshes_draw_batch(meshes *self, const kerf_batch *batch);
+void meshes_draw_piece(meshes *self, const piece *part);
 
 #endif

@@ -2,13 +2,13 @@
 #ifdef VERTEX
 uniform vec2 screen;
 layout(location = 0) in vec4 box;
-layout(location = 1) in vec4 paint;
+layout(location = 1) in vec4 base_colour;
 out vec4 tint;
 
 void main() {
     vec2 at = (box.xy + box.zw * vec2(gl_VertexID & 1, gl_VertexID >> 1)) / screen;
     gl_Position = vec4(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0, 1);
-    tint = paint;
+    tint = base_colour;
 }
 #else
 in vec4 tint;

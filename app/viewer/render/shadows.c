@@ -1,4 +1,4 @@
-/* The sun's shadow map, which follows the camera, and an atlas of the nearest lamps' cubes. */
+/* The sun's shadow map, which follows the camera, and an atlas of the nearest lights' cubes. */
 #include "render/renderer.h"
 
 #include <kerf/meter.h>
@@ -11,41 +11,41 @@
 #define RANGE_OVER_NEAREST 200
 #define TO_SUN ((vec3){-0.33f, -0.72f, 0.61f})
 
-enum { SUN_METRES = 110, SUN_STOPS = 8, MANY_LAMPS = 16 };
+enum { SUN_METRES = 110, SUN_SNAP_STEPS = 8, MANY_LIGHTS = 16 };
 
-static void draw_casters(renderer *made, const kerf_camera *view, bool has_debris)
+static void draw_casters(renderer *self, const kerf_camera *view, bool has_debris)
 {
-    game *shown = made->shown;
-    kerf_batches batches = kerf_scene_view(shown->scene, view);
+    game *sim = self->sim;
+    kerf_batches batches = kerf_scene_view(sim->scene, view);
     GLint model = gl_uniform("model");
     renderer_set_view(view);
     glClear(GL_DEPTH_BUFFER_BIT);
     glUniformMatrix4fv(model, 1, GL_FALSE, GLM_MAT4_IDENTITY[0]);
     for (uint32_t i = 0; i < batches.count; i++) {
         uint32_t material = batches.list[i]->material;
-        if (!(material & KERF_LOOK_LIQUID) && !stage_is_sky(shown->stage, material) &&
-            paint_look(&made->paints, shown->stage, material).mode == KERF_OPAQUE) {
-            meshes_draw_batch(&made->meshes, batches.list[i]);
+        if (!(material & KERF_LOOK_LIQUID) && !stage_is_sky(sim->stage, material) &&
+            materials_look(&self->materials, sim->stage, material).mode == KERF_OPAQUE) {
+            meshes_draw_batch(&self->meshes, batches.list[i]);
         }
     }
-    for (uint32_t slot = 0; has_debris && slot < MOST_BODIES; slot++) {
-        const piece *each = debris_piece(shown->debris, slot);
-        const kerf_placement *placed = kerf_object_placement(shown->scene, each->object);
+    for (uint32_t slot = 0; has_debris && slot < MAX_BODIES; slot++) {
+        const piece *each = debris_piece(sim->debris, slot);
+        const kerf_placement *placed = kerf_object_placement(sim->scene, each->object);
         if (placed) {
             glUniformMatrix4fv(model, 1, GL_FALSE, placed->world);
-            meshes_draw_piece(&made->meshes, each);
+            meshes_draw_piece(&self->meshes, each);
         }
     }
 }
 
-static void forget_what_changed(renderer *made)
+static void forget_what_changed(renderer *self)
 {
-    kerf_bounds *changed = &made->shown->changed;
+    kerf_bounds *changed = &self->sim->changed;
     if (changed->low[0] > changed->high[0]) {
         return;
     }
-    made->shadows.is_sun_drawn = false;
-    for (shadow_row *row = made->shadows.rows; row < made->shadows.rows + SHADOWED_LAMPS; row++) {
+    self->shadows.is_sun_drawn = false;
+    for (shadow_row *row = self->shadows.rows; row < self->shadows.rows + SHADOWED_LIGHTS; row++) {
         for (int face = 0; face < CUBE_FACES; face++) {
             const kerf_frustum view = kerf_frustum_of(&row->views[face]);
             row->is_drawn[face] &= !kerf_frustum_meets(&view, changed);
@@ -56,10 +56,10 @@ static void forget_what_changed(renderer *made)
 
 /* ---- The sun ---- */
 
-static kerf_camera sun_view_for(const renderer *made)
+static kerf_camera sun_view_for(const renderer *self)
 {
-    kerf_bounds bounds = kerf_scene_bounds(made->shown->scene);
-    float metre = made->shown->stage->metre;
+    kerf_bounds bounds = kerf_scene_bounds(self->sim->scene);
+    float metre = self->sim->stage->metre;
     float diagonal = bounds.low[0] <= bounds.high[0]
                          ? glm_vec3_distance(bounds.low, bounds.high) + metre
                          : metre;
@@ -69,8 +69,8 @@ static kerf_camera sun_view_for(const renderer *made)
     glm_vec3_negate_to(TO_SUN, view.forward);
     for (int k = 0; k < 3 && bounds.low[0] <= bounds.high[0]; k++) {
         /* In stops, so that most moves of the camera leave it alone. */
-        float stop = view.height / SUN_STOPS,
-              wanted = made->camera.position[k] + made->camera.forward[k] * view.height / 5;
+        float stop = view.height / SUN_SNAP_STEPS,
+              wanted = self->camera.position[k] + self->camera.forward[k] * view.height / 5;
         view.position[k] = view.height > diagonal ? (bounds.low[k] + bounds.high[k]) / 2
                                                   : glm_clamp(roundf(wanted / stop) * stop,
                                                               bounds.low[k], bounds.high[k]);
@@ -78,12 +78,12 @@ static kerf_camera sun_view_for(const renderer *made)
     return view;
 }
 
-static void draw_sun(renderer *made)
+static void draw_sun(renderer *self)
 {
-    shadows *maps = &made->shadows;
-    const kerf_scene *scene = made->shown->scene;
-    kerf_camera view = sun_view_for(made);
-    bool has_debris = made->allowed.shadows_debris;
+    shadows *maps = &self->shadows;
+    const kerf_scene *scene = self->sim->scene;
+    kerf_camera view = sun_view_for(self);
+    bool has_debris = self->quality.shadows_debris;
     uint64_t moves = kerf_scene_count(scene, KERF_MATRIX_REBUILDS) +
                      2 * kerf_scene_count(scene, KERF_OBJECTS_SPAWNED) -
                      kerf_scene_count(scene, KERF_OBJECTS_ALIVE);
@@ -93,107 +93,107 @@ static void draw_sun(renderer *made)
         maps->debris_moves = moves;
         maps->sun_view = view;
         target_use(&maps->sun);
-        draw_casters(made, &view, has_debris);
+        draw_casters(self, &view, has_debris);
     }
 }
 
-/* ---- Lamps ---- */
+/* ---- Lights ---- */
 
-/* The lamp's own row, or else one whose lamp no longer needs it. */
-static uint32_t row_for(renderer *made, const lamp *wanted)
+/* The light's own row, or else one whose light no longer needs it. */
+static uint32_t row_for(renderer *self, const point_light *wanted)
 {
     uint32_t spare = 0;
-    for (uint32_t row = 0; row < SHADOWED_LAMPS; row++) {
-        uint32_t holder = made->shadows.rows[row].lamp;
+    for (uint32_t row = 0; row < SHADOWED_LIGHTS; row++) {
+        uint32_t holder = self->shadows.rows[row].owner;
         bool is_needed = false;
-        for (uint32_t i = 0; i < made->lamp_count; i++) {
-            is_needed |= made->lamps[i].shadow > 0 && made->lamps[i].number + 1 == holder;
+        for (uint32_t i = 0; i < self->light_count; i++) {
+            is_needed |= self->lights[i].shadow > 0 && self->lights[i].number + 1 == holder;
         }
         if (holder == wanted->number + 1) {
             return row;
         }
         spare = is_needed ? spare : row;
     }
-    made->shadows.rows[spare] = (shadow_row){.lamp = wanted->number + 1};
+    self->shadows.rows[spare] = (shadow_row){.owner = wanted->number + 1};
     return spare;
 }
 
-static void draw_face(renderer *made, const lamp *shining, int face)
+static void draw_face(renderer *self, const point_light *caster, int face)
 {
-    kerf_light cone = {.range = 1.05f * shining->light.range, .degrees = TILE_CONE_DEGREES};
+    kerf_light cone = {.range = 1.05f * caster->source.range, .degrees = TILE_CONE_DEGREES};
     kerf_camera view = {.degrees = TILE_DEGREES,
-                        .nearest = shining->light.range / RANGE_OVER_NEAREST,
-                        .farthest = shining->light.range};
-    shadow_row *row = &made->shadows.rows[shining->row];
-    glm_vec3_copy((float *)shining->light.position, cone.position);
+                        .nearest = caster->source.range / RANGE_OVER_NEAREST,
+                        .farthest = caster->source.range};
+    shadow_row *row = &self->shadows.rows[caster->row];
+    glm_vec3_copy((float *)caster->source.position, cone.position);
     glm_vec3_copy(cone.position, view.position);
     cone.direction[face / 2] = view.forward[face / 2] = face % 2 ? -1 : 1;
     view.up[face < 4 ? 2 : 1] = 1;
     if (row->is_drawn[face] ||
-        (made->allowed.culls_shadows &&
-         !kerf_scene_needs_shadow(made->shown->scene, &cone, &made->camera, 1))) {
+        (self->quality.culls_shadows &&
+         !kerf_scene_needs_shadow(self->sim->scene, &cone, &self->camera, 1))) {
         return;
     }
-    int size = made->allowed.lamp_texels;
+    int size = self->quality.light_texels;
     row->is_drawn[face] = true;
     row->views[face] = view;
-    glViewport(face * size, (int)shining->row * size, size, size);
-    glScissor(face * size, (int)shining->row * size, size, size);
-    draw_casters(made, &view, false);
+    glViewport(face * size, (int)caster->row * size, size, size);
+    glScissor(face * size, (int)caster->row * size, size, size);
+    draw_casters(self, &view, false);
 }
 
-static void draw_lamps(renderer *made)
+static void draw_lights(renderer *self)
 {
-    target_use(&made->shadows.atlas);
+    target_use(&self->shadows.atlas);
     glEnable(GL_SCISSOR_TEST);
-    for (lamp *each = made->lamps; each < made->lamps + made->lamp_count; each++) {
+    for (point_light *each = self->lights; each < self->lights + self->light_count; each++) {
         if (each->shadow > 0) {
-            each->row = row_for(made, each);
+            each->row = row_for(self, each);
             for (int face = 0; face < CUBE_FACES; face++) {
-                draw_face(made, each, face);
+                draw_face(self, each, face);
             }
         }
     }
     glDisable(GL_SCISSOR_TEST);
 }
 
-void shadows_draw(renderer *made)
+void shadows_draw(renderer *self)
 {
     KERF_ZONE_AS(KERF_RENDER, "render.shadows");
-    shadows *maps = &made->shadows;
-    const quality *allowed = &made->allowed;
-    if (target_resize(&maps->sun, allowed->sun_texels, allowed->sun_texels,
+    shadows *maps = &self->shadows;
+    const render_quality *quality = &self->quality;
+    if (target_resize(&maps->sun, quality->sun_texels, quality->sun_texels,
                       TARGET_DEPTH | TARGET_COMPARES)) {
         maps->is_sun_drawn = false;
     }
-    if (target_resize(&maps->atlas, CUBE_FACES * allowed->lamp_texels,
-                      SHADOWED_LAMPS * allowed->lamp_texels, TARGET_DEPTH | TARGET_COMPARES)) {
+    if (target_resize(&maps->atlas, CUBE_FACES * quality->light_texels,
+                      SHADOWED_LIGHTS * quality->light_texels, TARGET_DEPTH | TARGET_COMPARES)) {
         memset(maps->rows, 0, sizeof maps->rows);
     }
-    forget_what_changed(made);
-    if (allowed->sun_texels == 0) {
+    forget_what_changed(self);
+    if (quality->sun_texels == 0) {
         return;
     }
-    glUseProgram(made->programs[DEPTH]);
+    glUseProgram(self->programs[DEPTH]);
     glDisable(GL_CULL_FACE); /* a wall's far side is often not drawn */
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1.5f, 2);
-    draw_sun(made);
-    draw_lamps(made);
+    draw_sun(self);
+    draw_lights(self);
     glDisable(GL_POLYGON_OFFSET_FILL);
 }
 
-void shadows_bind(const renderer *made)
+void shadows_bind(const renderer *self)
 {
-    const shadows *maps = &made->shadows;
+    const shadows *maps = &self->shadows;
     float matrix[16];
     kerf_camera_matrix(&maps->sun_view, matrix);
     glUniformMatrix4fv(gl_uniform("sun_projection"), 1, GL_FALSE, matrix);
     /* A level that brings its own light is taken to be indoors, where the sun's map does not tell.
      */
-    bool is_outdoors = made->shown->stage->lights.count < MANY_LAMPS;
+    bool is_outdoors = self->sim->stage->lights.count < MANY_LIGHTS;
     glUniform3f(gl_uniform("sun"), maps->sun_view.height / (float)maps->sun.width, is_outdoors,
-                (float)(made->allowed.sun_texels > 0));
+                (float)(self->quality.sun_texels > 0));
     gl_bind_texture("sun_depths", 1, maps->sun.depth);
-    gl_bind_texture("lamp_depths", 2, maps->atlas.depth);
+    gl_bind_texture("light_depths", 2, maps->atlas.depth);
 }

@@ -3,7 +3,7 @@
 uniform mat4 view_projection;
 uniform vec3 axes[3];
 layout(location = 0) in vec4 place; // and radius
-layout(location = 1) in vec4 paint;
+layout(location = 1) in vec4 base_colour;
 out vec2 corner;
 out vec4 clip, tint;
 out float radius;
@@ -11,7 +11,7 @@ out float radius;
 void main() {
     corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
     radius = place.w;
-    tint = paint;
+    tint = base_colour;
     vec3 offset = corner.x * normalize(axes[0]) + corner.y * normalize(axes[1]);
     gl_Position = clip = view_projection * vec4(place.xyz + radius * offset, 1);
 }

@@ -1,4 +1,4 @@
-// The level and its debris: a colour, a grid or a texture, under the sky, the sun and lamps.
+// The level and its debris: a colour, a grid or a texture, under the sky, the sun and lights.
 uniform mat4 view_projection, model;
 
 #ifdef VERTEX
@@ -27,13 +27,13 @@ uniform vec4 finish; // how much grid, how much glow, whether it has an image, a
 uniform vec2 texture_scale;
 uniform sampler2D image;
 
-uniform sampler2DShadow sun_depths, lamp_depths;
+uniform sampler2DShadow sun_depths, light_depths;
 uniform mat4 sun_projection;
 uniform vec3 sun; // the size of a texel in the world, the light beyond the map, whether there is one
-uniform ivec2 lamp_counts; // with a shadow, which come first, and in all
-uniform vec4 lamp_places[16];  // and ranges
-uniform vec4 lamp_colours[16]; // and how dark their shadows are
-uniform float lamp_rows[16];
+uniform ivec2 light_counts; // with a shadow, which come first, and in all
+uniform vec4 light_places[16];  // and ranges
+uniform vec4 light_colours[16]; // and how dark their shadows are
+uniform float light_rows[16];
 
 float sunlight(vec3 normal) {
     vec3 mapped = (sun_projection * vec4(at + 1.5 * sun.x * normal, 1)).xyz;
@@ -41,8 +41,8 @@ float sunlight(vec3 normal) {
     return sun.z == 0.0 ? sun.y : mix(texture(sun_depths, mapped * 0.5 + 0.5), sun.y, edge);
 }
 
-// A lamp's row of the atlas has a tile for +x, -x, +y, -y, +z and -z, as shadows.c aims them.
-float lamplight(vec3 away, float range, float row) {
+// A light's row of the atlas has a tile for +x, -x, +y, -y, +z and -z, as shadows.c aims them.
+float cube_shadow(vec3 away, float range, float row) {
     vec3 size = abs(away);
     float depth = max(size.x, max(size.y, size.z)), nearest = range / 200.0;
     vec3 tile = depth == size.x ? vec3(-away.y * sign(away.x), away.z, away.x < 0.0)
@@ -50,25 +50,25 @@ float lamplight(vec3 away, float range, float row) {
                                 : vec3(-away.x * sign(away.z), away.y, 4.0 + float(away.z < 0.0));
     vec2 within = tile.xy / (depth * 1.035530) * 0.5 + 0.5; // each tile spans 92 degrees
     float stored = range / (range - nearest) * (1.0 - nearest / depth);
-    return texture(lamp_depths, vec3((within + vec2(tile.z, row)) / vec2(6, 4), stored));
+    return texture(light_depths, vec3((within + vec2(tile.z, row)) / vec2(6, 4), stored));
 }
 
-float lamp_strength(int lamp, vec3 away, vec3 normal) {
+float light_strength(int light, vec3 away, vec3 normal) {
     float inverse = inversesqrt(dot(away, away) + 1e-9);
-    float near = max(1.0 - 1.0 / (inverse * lamp_places[lamp].w), 0.0);
+    float near = max(1.0 - 1.0 / (inverse * light_places[light].w), 0.0);
     return near * near * max(0.2 - 0.8 * dot(normal, away) * inverse, 0.0);
 }
 
 // Two loops, since a software renderer pays for both sides of a branch.
-vec3 lamps(vec3 normal) {
+vec3 point_lights(vec3 normal) {
     vec3 sum = vec3(0);
-    for (int i = 0; i < lamp_counts.x; i++) {
-        vec3 away = at - lamp_places[i].xyz;
-        float lit = lamplight(away + 0.02 * length(away) * normal, lamp_places[i].w, lamp_rows[i]);
-        sum += lamp_strength(i, away, normal) * mix(1.0, lit, lamp_colours[i].a) * lamp_colours[i].rgb;
+    for (int i = 0; i < light_counts.x; i++) {
+        vec3 away = at - light_places[i].xyz;
+        float lit = cube_shadow(away + 0.02 * length(away) * normal, light_places[i].w, light_rows[i]);
+        sum += light_strength(i, away, normal) * mix(1.0, lit, light_colours[i].a) * light_colours[i].rgb;
     }
-    for (int i = lamp_counts.x; i < lamp_counts.y; i++) {
-        sum += lamp_strength(i, at - lamp_places[i].xyz, normal) * lamp_colours[i].rgb;
+    for (int i = light_counts.x; i < light_counts.y; i++) {
+        sum += light_strength(i, at - light_places[i].xyz, normal) * light_colours[i].rgb;
     }
     return sum;
 }
@@ -84,22 +84,22 @@ float grid(vec3 normal) {
 
 void main() {
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing), sight = at - eye;
-    vec4 paint = tint;
+    vec4 base_colour = tint;
 #ifdef IMAGES
-    paint *= mix(vec4(1), texture(image, texture_at * texture_scale), finish.z);
-    if (paint.a < finish.w) {
+    base_colour *= mix(vec4(1), texture(image, texture_at * texture_scale), finish.z);
+    if (base_colour.a < finish.w) {
         discard;
     }
 #endif
-    paint.rgb *= 1.0 - finish.x * grid(normal);
+    base_colour.rgb *= 1.0 - finish.x * grid(normal);
     float distance = length(sight);
     sight /= distance;
     vec3 light = mix(vec3(0.11, 0.09, 0.075), vec3(0.25, 0.3, 0.4), 0.5 + 0.42 * normal.z + 0.2 * normal.x - 0.12 * normal.y);
     // A light at the eye gives depth to rooms that have no other.
     float carried = 0.1 + headlight * 14.0 * metre / (14.0 * metre + distance);
-    light += carried * max(-dot(normal, sight), 0.0) + 0.1 * headlight + finish.y + lamps(normal);
+    light += carried * max(-dot(normal, sight), 0.0) + 0.1 * headlight + finish.y + point_lights(normal);
     light += vec3(1.5, 1.3, 1.02) * max(dot(normal, SUN), 0.0) * sunlight(normal);
-    vec3 lit = mix(paint.rgb * light, HORIZON * mix(0.25, 1.0, sun.y), distance / (distance + fog_distance));
-    colour = vec4(expose(lit), paint.a);
+    vec3 lit = mix(base_colour.rgb * light, HORIZON * mix(0.25, 1.0, sun.y), distance / (distance + fog_distance));
+    colour = vec4(expose(lit), base_colour.a);
 }
 #endif

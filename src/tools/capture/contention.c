@@ -6,7 +6,7 @@
  * of the 10 ms ticks that their time is kept in. */
 enum { BACKGROUND_PERCENT = 15, TICK_ERROR_NS = 30000000 };
 
-enum { CONTENDED_PERCENT = 5, LEAST_LOST_NS = 5000000 };
+enum { CONTENDED_PERCENT = 5, MIN_LOST_NS = 5000000 };
 
 void kerf_contention_add(kerf_contention *contention, const kerf_load *stretch)
 {
@@ -27,7 +27,7 @@ double kerf_contention_lost_share(const kerf_contention *contention)
     return lost > 0 ? lost / (lost + (double)contention->total.run_ns) : 0;
 }
 
-kerf_verdict kerf_judge(const kerf_contention *contention, bool is_instrumented)
+kerf_verdict kerf_contention_verdict(const kerf_contention *contention, bool is_instrumented)
 {
     if (is_instrumented) {
         return KERF_VERDICT_INSTRUMENTED;
@@ -35,7 +35,7 @@ kerf_verdict kerf_judge(const kerf_contention *contention, bool is_instrumented)
     if (contention->total.elapsed_ns == 0) {
         return KERF_VERDICT_UNKNOWN;
     }
-    bool is_contended = contention->lost_ns >= LEAST_LOST_NS &&
+    bool is_contended = contention->lost_ns >= MIN_LOST_NS &&
                         kerf_contention_lost_share(contention) * 100 > CONTENDED_PERCENT;
     return is_contended ? KERF_VERDICT_CONTENDED : KERF_VERDICT_CLEAN;
 }

@@ -29,7 +29,7 @@ void kerf_contention_add(kerf_contention *contention, const kerf_load *stretch);
 /* Of the CPU time that the program asked for, from 0 to 1. */
 double kerf_contention_lost_share(const kerf_contention *contention);
 
-kerf_verdict kerf_judge(const kerf_contention *contention, bool is_instrumented);
+kerf_verdict kerf_contention_verdict(const kerf_contention *contention, bool is_instrumented);
 const char *kerf_verdict_text(kerf_verdict verdict);
 
 #endif

@@ -54,7 +54,7 @@ static kerf_payload unpack(kerf_block_reader *blocks)
                  : (kerf_payload){.is_malformed = true};
 }
 
-static bool survey_block(kerf_reader *reader)
+static bool index_block(kerf_reader *reader)
 {
     kerf_context *context = reader->blocks.context;
     const kerf_block *block = &reader->blocks.block;
@@ -67,10 +67,10 @@ static bool survey_block(kerf_reader *reader)
         return true;
     }
     kerf_payload payload = unpack(&reader->blocks);
-    bool fits = (block->type == KERF_BLOCK_NAMES ? kerf_source_read_names : kerf_source_read_info)(
+    bool ok = (block->type == KERF_BLOCK_NAMES ? kerf_source_read_names : kerf_source_read_facts)(
         context->allocator, &reader->sources.items[index], &payload);
     reader->losses.unreadable_blocks += payload.is_malformed;
-    return kerf_allocated(context, fits);
+    return kerf_allocated(context, ok);
 }
 
 void kerf_reader_rewind(kerf_reader *reader, const char *activity)
@@ -86,7 +86,7 @@ bool kerf_reader_open(kerf_reader *reader, kerf_context *context, FILE *file)
     if (!kerf_blocks_open(&reader->blocks, context, file) || !add_source(reader, 0)) {
         return false;
     }
-    while (kerf_blocks_next(&reader->blocks) && survey_block(reader)) {
+    while (kerf_blocks_next(&reader->blocks) && index_block(reader)) {
     }
     reader->losses.skipped_bytes = reader->blocks.skipped_bytes;
     reader->losses.missing_blocks = reader->blocks.missing_blocks;
@@ -151,14 +151,14 @@ uint64_t kerf_reader_start_ns(const kerf_reader *reader)
 {
     uint64_t earliest = UINT64_MAX;
     for (uint32_t i = 0; i < reader->sources.count; i++) {
-        const char *text = kerf_source_info(&reader->sources.items[i], "start_ns");
+        const char *text = kerf_source_fact(&reader->sources.items[i], "start_ns");
         uint64_t start = text ? strtoull(text, NULL, 10) : UINT64_MAX;
         earliest = KERF_MIN(earliest, start);
     }
     return earliest == UINT64_MAX ? 0 : earliest;
 }
 
-bool kerf_losses_leave_it_whole(const kerf_losses *losses)
+bool kerf_capture_is_complete(const kerf_losses *losses)
 {
     return !losses->is_cut_short && losses->skipped_bytes == 0 && losses->missing_blocks == 0 &&
            losses->unreadable_blocks == 0;

@@ -42,7 +42,7 @@ uint32_t kerf_reader_meter_number(const kerf_reader *reader, uint32_t source);
 uint64_t kerf_reader_start_ns(const kerf_reader *reader);
 
 /* Whether the file is all there. Events that never reached it do not count. */
-bool kerf_losses_leave_it_whole(const kerf_losses *losses);
+bool kerf_capture_is_complete(const kerf_losses *losses);
 
 /* A warning for each kind of loss. */
 void kerf_losses_warn(const kerf_losses *losses, const kerf_context *context);

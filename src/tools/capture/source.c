@@ -34,9 +34,9 @@ bool kerf_source_read_names(const kerf_allocator *allocator, kerf_source *source
 
 static kerf_fact *find_fact(const kerf_source *source, const char *key)
 {
-    for (uint32_t i = 0; i < source->info.count; i++) {
-        if (strcmp(source->info.items[i].key, key) == 0) {
-            return &source->info.items[i];
+    for (uint32_t i = 0; i < source->facts.count; i++) {
+        if (strcmp(source->facts.items[i].key, key) == 0) {
+            return &source->facts.items[i];
         }
     }
     return NULL;
@@ -48,12 +48,12 @@ static void release_fact(const kerf_allocator *allocator, const kerf_fact *fact)
     kerf_text_free(allocator, fact->value);
 }
 
-bool kerf_source_set_info(const kerf_allocator *allocator, kerf_source *source, const char *key,
+bool kerf_source_set_fact(const kerf_allocator *allocator, kerf_source *source, const char *key,
                           const char *value)
 {
     kerf_fact fact = {kerf_text_copy(allocator, key), kerf_text_copy(allocator, value)};
     kerf_fact *old = find_fact(source, key);
-    if (!fact.key || !fact.value || (!old && !KERF_PUSH(allocator, &source->info, fact))) {
+    if (!fact.key || !fact.value || (!old && !KERF_PUSH(allocator, &source->facts, fact))) {
         release_fact(allocator, &fact);
         return false;
     }
@@ -64,14 +64,14 @@ bool kerf_source_set_info(const kerf_allocator *allocator, kerf_source *source, 
     return true;
 }
 
-bool kerf_source_read_info(const kerf_allocator *allocator, kerf_source *source,
-                           kerf_payload *payload)
+bool kerf_source_read_facts(const kerf_allocator *allocator, kerf_source *source,
+                            kerf_payload *payload)
 {
     while (payload->at < payload->end && !payload->is_malformed) {
         const char *key = kerf_payload_text(payload);
         const char *value = kerf_payload_text(payload);
-        payload->is_malformed |= source->info.count == MAX_FACTS;
-        if (!payload->is_malformed && !kerf_source_set_info(allocator, source, key, value)) {
+        payload->is_malformed |= source->facts.count == MAX_FACTS;
+        if (!payload->is_malformed && !kerf_source_set_fact(allocator, source, key, value)) {
             return false;
         }
     }
@@ -80,10 +80,10 @@ bool kerf_source_read_info(const kerf_allocator *allocator, kerf_source *source,
 
 void kerf_source_release(const kerf_allocator *allocator, kerf_source *source)
 {
-    for (uint32_t i = 0; i < source->info.count; i++) {
-        release_fact(allocator, &source->info.items[i]);
+    for (uint32_t i = 0; i < source->facts.count; i++) {
+        release_fact(allocator, &source->facts.items[i]);
     }
-    KERF_RELEASE(allocator, &source->info);
+    KERF_RELEASE(allocator, &source->facts);
     KERF_RELEASE(allocator, &source->names);
 }
 
@@ -102,7 +102,7 @@ const kerf_name *kerf_source_name(const kerf_source *source, uint32_t slot)
     return slot < source->names.count ? &source->names.items[slot] : &unknown_name;
 }
 
-const char *kerf_source_info(const kerf_source *source, const char *key)
+const char *kerf_source_fact(const kerf_source *source, const char *key)
 {
     const kerf_fact *fact = find_fact(source, key);
     return fact ? fact->value : NULL;
@@ -110,6 +110,6 @@ const char *kerf_source_info(const kerf_source *source, const char *key)
 
 uint64_t kerf_source_process(const kerf_source *source)
 {
-    const char *pid = kerf_source_info(source, "pid");
+    const char *pid = kerf_source_fact(source, "pid");
     return pid ? (uint32_t)strtoul(pid, NULL, 10) : source->number;
 }

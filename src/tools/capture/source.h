@@ -12,15 +12,15 @@ typedef struct kerf_fact {
 typedef struct kerf_source {
     uint32_t number; /* 0: the run */
     KERF_ARRAY(kerf_name) names;
-    KERF_ARRAY(kerf_fact) info;
+    KERF_ARRAY(kerf_fact) facts;
 } kerf_source;
 
 /* False: out of memory. */
 bool kerf_source_read_names(const kerf_allocator *allocator, kerf_source *source,
                             kerf_payload *payload);
-bool kerf_source_read_info(const kerf_allocator *allocator, kerf_source *source,
-                           kerf_payload *payload);
-bool kerf_source_set_info(const kerf_allocator *allocator, kerf_source *source, const char *key,
+bool kerf_source_read_facts(const kerf_allocator *allocator, kerf_source *source,
+                            kerf_payload *payload);
+bool kerf_source_set_fact(const kerf_allocator *allocator, kerf_source *source, const char *key,
                           const char *value);
 void kerf_source_release(const kerf_allocator *allocator, kerf_source *source);
 
@@ -31,7 +31,7 @@ const char *kerf_counter_kind_text(uint32_t kind);
 const kerf_name *kerf_source_name(const kerf_source *source, uint32_t slot);
 
 /* NULL: there is no such key. */
-const char *kerf_source_info(const kerf_source *source, const char *key);
+const char *kerf_source_fact(const kerf_source *source, const char *key);
 
 /* The process's id or, if that was lost, the source's number. */
 uint64_t kerf_source_process(const kerf_source *source);

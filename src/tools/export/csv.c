@@ -29,50 +29,50 @@ typedef struct table {
 #define NO_COLUMN UINT32_MAX
 
 /* False: out of memory. */
-static bool find_column(table *made, const kerf_name *name, uint32_t *column)
+static bool find_column(table *self, const kerf_name *name, uint32_t *column)
 {
-    for (*column = 0; *column < made->columns.count; ++*column) {
-        const kerf_name *other = made->columns.items[*column];
+    for (*column = 0; *column < self->columns.count; ++*column) {
+        const kerf_name *other = self->columns.items[*column];
         if (other->kind == name->kind && strcmp(other->text, name->text) == 0) {
             return true;
         }
     }
-    return KERF_PUSH(made->allocator, &made->columns, name);
+    return KERF_PUSH(self->allocator, &self->columns, name);
 }
 
-static bool add_meter(table *made, const kerf_source *source)
+static bool add_meter(table *self, const kerf_source *source)
 {
-    if (!KERF_PUSH(made->allocator, &made->meters, (meter){0})) {
+    if (!KERF_PUSH(self->allocator, &self->meters, (meter){0})) {
         return false;
     }
-    meter *added = &made->meters.items[made->meters.count - 1];
+    meter *added = &self->meters.items[self->meters.count - 1];
     for (uint32_t slot = 0; slot < source->names.count; slot++) {
         const kerf_name *name = &source->names.items[slot];
         cell fresh = {.column = NO_COLUMN};
-        if ((kerf_counter_kind_text(name->kind) && !find_column(made, name, &fresh.column)) ||
-            !KERF_PUSH(made->allocator, &added->cells, fresh)) {
+        if ((kerf_counter_kind_text(name->kind) && !find_column(self, name, &fresh.column)) ||
+            !KERF_PUSH(self->allocator, &added->cells, fresh)) {
             return false;
         }
     }
     return true;
 }
 
-static bool lay_out(table *made, const kerf_reader *reader)
+static bool lay_out(table *self, const kerf_reader *reader)
 {
     for (uint32_t i = 0; i < reader->sources.count; i++) {
-        if (!add_meter(made, &reader->sources.items[i])) {
+        if (!add_meter(self, &reader->sources.items[i])) {
             return false;
         }
     }
-    return KERF_RESERVE(made->allocator, &made->row, made->columns.count + 1);
+    return KERF_RESERVE(self->allocator, &self->row, self->columns.count + 1);
 }
 
 /* The prefix also keeps a spreadsheet from taking a name for a formula. */
-static void put_header(const table *made, FILE *out)
+static void put_header(const table *self, FILE *out)
 {
     fputs("pid,frame,time_s,frame_ms,cpu_ms,active,ends_start_up", out);
-    for (uint32_t i = 0; i < made->columns.count; i++) {
-        const kerf_name *name = made->columns.items[i];
+    for (uint32_t i = 0; i < self->columns.count; i++) {
+        const kerf_name *name = self->columns.items[i];
         char title[KERF_NAME_BYTES + 16];
         snprintf(title, sizeof title, "%s.%s", kerf_counter_kind_text(name->kind), name->text);
         fputc(',', out);
@@ -94,17 +94,17 @@ static void put_frame(const kerf_record *frame, uint64_t process, uint64_t start
             (frame->flags & KERF_FRAME_ENDS_START_UP) != 0);
 }
 
-static void put_counters(table *made, const meter *counters, FILE *out)
+static void put_counters(table *self, const meter *counters, FILE *out)
 {
-    cell *row = made->row.items;
-    memset(row, 0, made->columns.count * sizeof *row);
+    cell *row = self->row.items;
+    memset(row, 0, self->columns.count * sizeof *row);
     for (uint32_t slot = 0; slot < counters->cells.count; slot++) {
         const cell *known = &counters->cells.items[slot];
         if (known->column != NO_COLUMN) {
             row[known->column] = *known;
         }
     }
-    for (uint32_t i = 0; i < made->columns.count; i++) {
+    for (uint32_t i = 0; i < self->columns.count; i++) {
         if (row[i].availability == KERF_COLLECTED) {
             fprintf(out, ",%" PRId64, row[i].value);
         } else {
@@ -134,8 +134,8 @@ static void put_meter(const kerf_reader *reader, const kerf_meter_summary *summa
                       const kerf_record *frame, FILE *out)
 {
     const kerf_source *source = &reader->sources.items[frame->source];
-    const char *stopped = kerf_source_info(source, "stopped"),
-               *silent = kerf_source_info(source, "silent_ns");
+    const char *stopped = kerf_source_fact(source, "stopped"),
+               *silent = kerf_source_fact(source, "silent_ns");
     uint64_t stalled_ns =
         kerf_stall_ns(&summary->stall) + (silent ? strtoull(silent, NULL, 10) : 0);
     char digits[KERF_TIME_SIZE];
@@ -148,11 +148,11 @@ static void put_meter(const kerf_reader *reader, const kerf_meter_summary *summa
 
 static void put_run(const kerf_source *run, const kerf_export_summary *summary, FILE *out)
 {
-    put_word(kerf_source_info(run, "root_pid"), out);
-    put_word(kerf_source_info(run, "exit_status"), out);
-    put_word(kerf_source_info(run, "signal"), out);
+    put_word(kerf_source_fact(run, "root_pid"), out);
+    put_word(kerf_source_fact(run, "exit_status"), out);
+    put_word(kerf_source_fact(run, "signal"), out);
     put_word(summary->verdict, out);
-    fprintf(out, ",%d,%" PRIu64 "\n", kerf_losses_leave_it_whole(&summary->losses),
+    fprintf(out, ",%d,%" PRIu64 "\n", kerf_capture_is_complete(&summary->losses),
             summary->losses.lost_events);
 }
 
@@ -164,11 +164,11 @@ static void forget(meter *counters)
 }
 
 /* After a loss, any counter may have changed unseen. */
-static void follow_counters(table *made, const kerf_record *record)
+static void follow_counters(table *self, const kerf_record *record)
 {
-    meter *counters = &made->meters.items[record->source];
-    for (uint32_t i = 0; record->follows_gap && i < made->meters.count; i++) {
-        forget(&made->meters.items[i]);
+    meter *counters = &self->meters.items[record->source];
+    for (uint32_t i = 0; record->follows_gap && i < self->meters.count; i++) {
+        forget(&self->meters.items[i]);
     }
     if (record->tag == KERF_RECORD_LOST && record->thread == 0) {
         forget(counters);
@@ -183,28 +183,28 @@ static void follow_counters(table *made, const kerf_record *record)
 void kerf_export_csv(kerf_reader *reader, FILE *out, kerf_export_report *report)
 {
     kerf_context *context = reader->blocks.context;
-    table made = {.allocator = context->allocator};
+    table self = {.allocator = context->allocator};
     kerf_export_summary run;
-    if (kerf_export_summarise(reader, &run) && kerf_allocated(context, lay_out(&made, reader))) {
-        put_header(&made, out);
+    if (kerf_export_summarise(reader, &run) && kerf_allocated(context, lay_out(&self, reader))) {
+        put_header(&self, out);
         uint64_t start_ns = kerf_reader_start_ns(reader);
         for (kerf_record record; kerf_reader_next(reader, &record) && !ferror(out);) {
-            follow_counters(&made, &record);
+            follow_counters(&self, &record);
             if (record.tag == KERF_RECORD_FRAME) {
                 const kerf_source *source = &reader->sources.items[record.source];
                 put_frame(&record, kerf_source_process(source), start_ns, out);
-                put_counters(&made, &made.meters.items[record.source], out);
+                put_counters(&self, &self.meters.items[record.source], out);
                 put_meter(reader, &run.meters.items[record.source], &record, out);
                 put_run(&reader->sources.items[0], &run, out);
                 report->frames++;
             }
         }
     }
-    for (uint32_t i = 0; i < made.meters.count; i++) {
-        KERF_RELEASE(made.allocator, &made.meters.items[i].cells);
+    for (uint32_t i = 0; i < self.meters.count; i++) {
+        KERF_RELEASE(self.allocator, &self.meters.items[i].cells);
     }
-    KERF_RELEASE(made.allocator, &made.meters);
-    KERF_RELEASE(made.allocator, &made.columns);
-    KERF_RELEASE(made.allocator, &made.row);
-    KERF_RELEASE(made.allocator, &run.meters);
+    KERF_RELEASE(self.allocator, &self.meters);
+    KERF_RELEASE(self.allocator, &self.columns);
+    KERF_RELEASE(self.allocator, &self.row);
+    KERF_RELEASE(self.allocator, &run.meters);
 }

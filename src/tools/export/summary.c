@@ -6,7 +6,7 @@
 
 static bool states(const kerf_source *source, const char *key, const char *value)
 {
-    const char *stated = kerf_source_info(source, key);
+    const char *stated = kerf_source_fact(source, key);
     return stated && strcmp(stated, value) == 0;
 }
 
@@ -19,7 +19,7 @@ static const char *verdict_of(const kerf_reader *reader)
             return kerf_verdict_text(KERF_VERDICT_INSTRUMENTED);
         }
     }
-    return kerf_source_info(&reader->sources.items[0], "verdict");
+    return kerf_source_fact(&reader->sources.items[0], "verdict");
 }
 
 bool kerf_export_summarise(kerf_reader *reader, kerf_export_summary *summary)

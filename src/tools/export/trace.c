@@ -203,8 +203,8 @@ static void put_record(trace *out, const kerf_record *record)
 
 static void put_facts(kerf_json_writer *json, const kerf_source *source)
 {
-    for (uint32_t i = 0; i < source->info.count; i++) {
-        kerf_json_put_string(json, source->info.items[i].key, source->info.items[i].value);
+    for (uint32_t i = 0; i < source->facts.count; i++) {
+        kerf_json_put_string(json, source->facts.items[i].key, source->facts.items[i].value);
     }
 }
 
@@ -220,7 +220,7 @@ static void put_other_data(kerf_json_writer *json, const kerf_reader *reader,
                            const kerf_export_summary *summary)
 {
     kerf_json_open_object(json, "otherData");
-    kerf_json_put_boolean(json, "complete", kerf_losses_leave_it_whole(&reader->losses));
+    kerf_json_put_boolean(json, "complete", kerf_capture_is_complete(&reader->losses));
     kerf_json_put_count(json, "lost_events", reader->losses.lost_events & INT64_MAX);
     kerf_json_open_object(json, "run");
     put_facts(json, &reader->sources.items[0]);
@@ -248,28 +248,28 @@ void kerf_export_trace(kerf_reader *reader, FILE *out, kerf_export_report *repor
 {
     kerf_context *context = reader->blocks.context;
     kerf_buffer text = {.allocator = context->allocator};
-    trace made = {
+    trace self = {
         .reader = reader, .zones.context = context, .start_ns = kerf_reader_start_ns(reader)};
     kerf_export_summary summary;
     bool is_readable = kerf_export_summarise(reader, &summary);
-    kerf_json_writer_begin(&made.json, &text);
-    kerf_json_open_object(&made.json, NULL);
-    kerf_json_open_array(&made.json, "traceEvents");
+    kerf_json_writer_begin(&self.json, &text);
+    kerf_json_open_object(&self.json, NULL);
+    kerf_json_open_array(&self.json, "traceEvents");
     for (kerf_record record; is_readable && kerf_reader_next(reader, &record);) {
-        put_record(&made, &record);
+        put_record(&self, &record);
         report->frames += record.tag == KERF_RECORD_FRAME;
         if (text.bytes.count >= WRITE_BYTES && !pass_on(&text.bytes, out)) {
             break;
         }
     }
-    kerf_json_close_array(&made.json);
-    put_other_data(&made.json, reader, &summary);
-    kerf_json_close_object(&made.json);
-    kerf_json_writer_end(&made.json);
+    kerf_json_close_array(&self.json);
+    put_other_data(&self.json, reader, &summary);
+    kerf_json_close_object(&self.json);
+    kerf_json_writer_end(&self.json);
     kerf_buffer_add_text(&text, "\n");
     pass_on(&text.bytes, out);
     kerf_allocated(context, !text.failed);
     kerf_buffer_release(&text);
-    kerf_zones_release(&made.zones);
+    kerf_zones_release(&self.zones);
     KERF_RELEASE(context->allocator, &summary.meters);
 }

@@ -8,31 +8,32 @@ enum { BUDGETS_VERSION = 1, MAX_LIMITS = 10000 };
 
 const char *const kerf_bound_keys[KERF_BOUNDS] = {"max", "min", "max_increase_percent"};
 
-const char *kerf_limit_mistake(const char *figure, const char *of, kerf_bound bound)
+const char *kerf_limit_mistake(const char *figure, const char *subject, kerf_bound bound)
 {
-    const char *mistake = kerf_figure_mistake(figure, of);
-    bool is_relative_size = bound == KERF_MOST_INCREASE && kerf_figure_is_size(figure);
+    const char *mistake = kerf_figure_mistake(figure, subject);
+    bool is_relative_size = bound == KERF_MAX_INCREASE && kerf_figure_is_size(figure);
     return !mistake && is_relative_size ? "a file has no baseline, so give it a max" : mistake;
 }
 
-static kerf_check *find_check(const kerf_gate *gate, const char *figure, const char *of,
+static kerf_check *find_check(const kerf_gate *gate, const char *figure, const char *subject,
                               kerf_bound bound)
 {
     for (uint32_t i = 0; i < gate->checks.count; i++) {
         kerf_check *check = &gate->checks.items[i];
         if (check->bound == bound && strcmp(check->figure, figure) == 0 &&
-            (of && check->of ? strcmp(check->of, of) == 0 : of == check->of)) {
+            (subject && check->subject ? strcmp(check->subject, subject) == 0
+                                       : subject == check->subject)) {
             return check;
         }
     }
     return NULL;
 }
 
-bool kerf_gate_limit(kerf_gate *gate, const char *figure, const char *of, kerf_bound bound,
+bool kerf_gate_limit(kerf_gate *gate, const char *figure, const char *subject, kerf_bound bound,
                      double limit)
 {
     kerf_context *context = gate->runs.context;
-    kerf_check *check = find_check(gate, figure, of, bound);
+    kerf_check *check = find_check(gate, figure, subject, bound);
     if (check) {
         check->limit = limit;
         return true;
@@ -43,23 +44,23 @@ bool kerf_gate_limit(kerf_gate *gate, const char *figure, const char *of, kerf_b
     }
     check = &gate->checks.items[gate->checks.count - 1];
     check->figure = kerf_text_copy(context->allocator, figure);
-    check->of = of ? kerf_text_copy(context->allocator, of) : NULL;
-    return kerf_allocated(context, check->figure && (check->of || !of));
+    check->subject = subject ? kerf_text_copy(context->allocator, subject) : NULL;
+    return kerf_allocated(context, check->figure && (check->subject || !subject));
 }
 
-static bool read_bound(kerf_gate *gate, const char *figure, const char *of, kerf_bound bound,
+static bool read_bound(kerf_gate *gate, const char *figure, const char *subject, kerf_bound bound,
                        const kerf_json *limit)
 {
     kerf_context *context = gate->runs.context;
-    const char *mistake = kerf_limit_mistake(figure, of, bound);
-    if (!mistake && find_check(gate, figure, of, bound)) {
+    const char *mistake = kerf_limit_mistake(figure, subject, bound);
+    if (!mistake && find_check(gate, figure, subject, bound)) {
         mistake = "this limit is given twice";
     }
     if (mistake) {
         return KERF_BAD(context, limit->line, "%.100s: %s", figure, mistake);
     }
     return kerf_json_expect(context, limit, KERF_JSON_NUMBER) &&
-           kerf_gate_limit(gate, figure, of, bound, limit->number);
+           kerf_gate_limit(gate, figure, subject, bound, limit->number);
 }
 
 static bool read_limit(kerf_gate *gate, const kerf_json *limit)
@@ -72,7 +73,7 @@ static bool read_limit(kerf_gate *gate, const kerf_json *limit)
     if (!kerf_json_members(context, limit, "a limit", keys, at)) {
         return false;
     }
-    if (!at[FIGURE] || !(at[KERF_AT_MOST] || at[KERF_AT_LEAST] || at[KERF_MOST_INCREASE])) {
+    if (!at[FIGURE] || !(at[KERF_AT_MOST] || at[KERF_AT_LEAST] || at[KERF_MAX_INCREASE])) {
         return KERF_BAD(
             context, limit->line,
             "a limit needs a \"figure\", and \"max\", \"min\" or \"max_increase_percent\"");

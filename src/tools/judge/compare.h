@@ -26,45 +26,45 @@ typedef enum kerf_role {
 } kerf_role;
 
 typedef struct kerf_change {
-    char *figure, *of; /* in one block. `of` is "" for the whole run */
+    char *figure, *subject; /* in one block. `subject` is "" for the whole run */
     kerf_role role;
     uint32_t order;
     bool is_wait;
-    kerf_sample parties[KERF_PARTIES];
-    kerf_sample logarithms[KERF_PARTIES]; /* of the values, for KERF_ROLE_HITCH */
-    double calls[KERF_PARTIES];           /* of a zone in all runs, if they have no frames */
-    double in_run;                        /* its sum in the run being read, or NAN */
-    double difference, margin;            /* of the means */
-    double weight;                        /* ranks zones and counters */
+    kerf_sample sides[KERF_RUN_SIDES];
+    kerf_sample logarithms[KERF_RUN_SIDES]; /* of the values, for KERF_ROLE_HITCH */
+    double calls[KERF_RUN_SIDES];           /* of a zone in all runs, if they have no frames */
+    double in_run;                          /* its sum in the run being read, or NAN */
+    double difference, margin;              /* of the means */
+    double weight;                          /* ranks zones and counters */
 } kerf_change;
 
 /* The two sides in one reading, and what their figures alone say. */
-typedef struct kerf_contrast {
+typedef struct kerf_change_set {
     KERF_ARRAY(kerf_change) changes;
     kerf_lookup keys;
-    uint32_t counts[KERF_PARTIES];      /* of runs */
+    uint32_t counts[KERF_RUN_SIDES];    /* of runs */
     kerf_sample frame_counts, frame_ms; /* of the base's runs; the second is each one's mean */
     bool has_hitches;
     kerf_result result;
-    const kerf_change *telling; /* that which gave the result, or NULL */
-    const kerf_change *noisy;   /* that which made it inconclusive, or NULL */
-} kerf_contrast;
+    const kerf_change *deciding; /* that which gave the result, or NULL */
+    const kerf_change *noisy;    /* that which made it inconclusive, or NULL */
+} kerf_change_set;
 
 /* All zero but the first two is ready. */
 typedef struct kerf_comparison {
     kerf_runs runs;
-    double min_change;                     /* as a share */
-    kerf_contrast readings[KERF_READINGS]; /* the first is the one that is shown */
+    double min_change;                          /* as a share */
+    kerf_change_set cases[KERF_START_UP_CASES]; /* the first is the one that is shown */
     kerf_result result;
     kerf_sentences reasons; /* for there being no verdict */
 } kerf_comparison;
 
-bool kerf_comparison_add(kerf_comparison *comparison, const char *file, kerf_party party);
+bool kerf_comparison_add(kerf_comparison *comparison, const char *file, kerf_run_side side);
 bool kerf_comparison_judge(kerf_comparison *comparison);
 void kerf_comparison_release(kerf_comparison *comparison);
 
 /* Fills in the differences and the result, and sorts the changes as they are shown. */
-void kerf_contrast_test(kerf_contrast *contrast, double min_change);
+void kerf_change_set_test(kerf_change_set *set, double min_change);
 
 bool kerf_change_counts_lost_work(const kerf_change *change);
 
@@ -72,6 +72,7 @@ bool kerf_change_counts_lost_work(const kerf_change *change);
 bool kerf_change_is_clear(const kerf_change *change);
 
 /* As text, Markdown or JSON. */
-void kerf_comparison_write(const kerf_comparison *comparison, kerf_form form, kerf_buffer *out);
+void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format format,
+                           kerf_buffer *out);
 
 #endif

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_RUNS = 3 };
+enum { MIN_RUNS = 3 };
 
 #define ADD_REASON(comparison, ...)                                                                \
     kerf_sentences_add((comparison)->runs.context, &(comparison)->reasons, __VA_ARGS__)
@@ -15,34 +15,34 @@ enum { LEAST_RUNS = 3 };
 static bool check_runs(kerf_comparison *comparison)
 {
     const kerf_runs *runs = &comparison->runs;
-    bool fits =
-        KERF_MIN(runs->counts[KERF_BASE], runs->counts[KERF_NEW]) >= LEAST_RUNS ||
+    bool ok =
+        KERF_MIN(runs->counts[KERF_BASE], runs->counts[KERF_NEW]) >= MIN_RUNS ||
         ADD_REASON(comparison, "There are too few runs: it takes %d a side, and has %u and %u.",
-                   LEAST_RUNS, runs->counts[KERF_BASE], runs->counts[KERF_NEW]);
-    for (uint32_t i = 0; fits && i < runs->all.count; i++) {
+                   MIN_RUNS, runs->counts[KERF_BASE], runs->counts[KERF_NEW]);
+    for (uint32_t i = 0; ok && i < runs->all.count; i++) {
         const kerf_run *run = &runs->all.items[i];
-        fits = !kerf_verdict_spoils_times(run->verdict) ||
-               ADD_REASON(comparison, "%s is %s.", run->file, kerf_verdict_text(run->verdict));
+        ok = !kerf_verdict_spoils_times(run->verdict) ||
+             ADD_REASON(comparison, "%s is %s.", run->file, kerf_verdict_text(run->verdict));
         /* A base that lacks its worst part would make anything look slower. */
-        if (fits && run->party == KERF_BASE && run->evidence.flaw == KERF_PARTIAL) {
-            fits = ADD_REASON(comparison, "%s: %s.", run->file, run->evidence.reason);
+        if (ok && run->side == KERF_BASE && run->evidence.flaw == KERF_PARTIAL) {
+            ok = ADD_REASON(comparison, "%s: %s.", run->file, run->evidence.reason);
         }
     }
-    return fits && kerf_runs_find_mismatches(runs, &comparison->reasons);
+    return ok && kerf_runs_find_mismatches(runs, &comparison->reasons);
 }
 
 /* ---- Runs that are quicker because they did less ---- */
 
 /* 1 if more of it means less work done, -1 if less of it does, and otherwise 0. */
-static int shirking_sign(const kerf_change *change)
+static int lost_work_sign(const kerf_change *change)
 {
     if (change->role != KERF_ROLE_COUNTER) {
         return 0;
     }
-    if (kerf_change_counts_lost_work(change) || kerf_text_matches(change->of, "%tier")) {
+    if (kerf_change_counts_lost_work(change) || kerf_text_matches(change->subject, "%tier")) {
         return 1;
     }
-    return -(kerf_text_matches(change->of, "%quality") ||
+    return -(kerf_text_matches(change->subject, "%quality") ||
              strcmp(change->figure, "bench.brushes") == 0);
 }
 
@@ -62,42 +62,41 @@ static bool check_work_done(kerf_comparison *comparison)
 {
     static const char *const settings[] = {"setting.tier", "setting.quality"};
     const kerf_runs *runs = &comparison->runs;
-    const kerf_contrast *shown = &comparison->readings[KERF_WITHOUT_GUESSED];
-    bool fits = true;
-    for (uint32_t i = 0; fits && i < shown->changes.count; i++) {
+    const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < shown->changes.count; i++) {
         const kerf_change *change = &shown->changes.items[i];
-        double base = change->parties[KERF_BASE].mean;
-        fits = !(shirking_sign(change) * change->difference > 0.01 * fabs(base)) ||
-               ADD_REASON(comparison,
-                          "The new runs take less time, but did less work: %s went from %s to %s.",
-                          change->of, kerf_say_count(base).text,
-                          kerf_say_count(change->parties[KERF_NEW].mean).text);
+        double base = change->sides[KERF_BASE].mean;
+        ok = !(lost_work_sign(change) * change->difference > 0.01 * fabs(base)) ||
+             ADD_REASON(comparison,
+                        "The new runs take less time, but did less work: %s went from %s to %s.",
+                        change->subject, kerf_format_count(base).text,
+                        kerf_format_count(change->sides[KERF_NEW].mean).text);
     }
-    for (size_t i = 0; fits && i < KERF_COUNT_OF(settings); i++) {
+    for (size_t i = 0; ok && i < KERF_COUNT_OF(settings); i++) {
         const char *base = kerf_runs_fact(runs, KERF_BASE, settings[i]);
         const char *now = kerf_runs_fact(runs, KERF_NEW, settings[i]);
-        fits =
-            !base || !now || strcmp(base, now) == 0 || tier_of(now) < tier_of(base) ||
-            ADD_REASON(comparison,
-                       "The new runs take less time, but may do less work: %s went from %s to %s.",
-                       settings[i], base, now);
+        ok = !base || !now || strcmp(base, now) == 0 || tier_of(now) < tier_of(base) ||
+             ADD_REASON(comparison,
+                        "The new runs take less time, but may do less work: %s went from %s to %s.",
+                        settings[i], base, now);
     }
-    return fits;
+    return ok;
 }
 
 /* ---- The result ---- */
 
 /* A time that decides in the base, such as a bench record's, could have got worse unseen. */
-static void check_figures(const kerf_contrast *shown, kerf_evidence *evidence)
+static void check_figures(const kerf_change_set *shown, kerf_evidence *evidence)
 {
     for (uint32_t i = 0; i < shown->changes.count; i++) {
         const kerf_change *change = &shown->changes.items[i];
         if (change->role <= KERF_ROLE_DECIDING &&
-            change->parties[KERF_BASE].count == shown->counts[KERF_BASE] &&
-            change->parties[KERF_NEW].count < shown->counts[KERF_NEW]) {
+            change->sides[KERF_BASE].count == shown->counts[KERF_BASE] &&
+            change->sides[KERF_NEW].count < shown->counts[KERF_NEW]) {
             kerf_evidence_add_flaw(evidence, KERF_PARTIAL,
                                    "a new run lacks %.100s%s%.200s, which the base has",
-                                   change->figure, *change->of ? " of " : "", change->of);
+                                   change->figure, *change->subject ? " of " : "", change->subject);
         }
     }
 }
@@ -106,7 +105,7 @@ static void check_figures(const kerf_contrast *shown, kerf_evidence *evidence)
  * called less often and its sum stays. So the new sums are also scaled to the base's calls. */
 static void check_calls(const kerf_comparison *comparison, kerf_evidence *evidence)
 {
-    const kerf_contrast *shown = &comparison->readings[KERF_WITHOUT_GUESSED];
+    const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
     const kerf_change *most_scaled = NULL;
     double base_ms = 0, new_ms = 0, added_ms = 0, most_added_ms = 0;
     for (uint32_t i = 0; i < shown->changes.count; i++) {
@@ -116,9 +115,9 @@ static void check_calls(const kerf_comparison *comparison, kerf_evidence *eviden
         }
         double ratio = zone->calls[KERF_BASE] * shown->counts[KERF_NEW] / shown->counts[KERF_BASE] /
                        fmax(zone->calls[KERF_NEW], 1);
-        double ms = zone->parties[KERF_NEW].mean * fmax(ratio - 1, 0);
-        base_ms += zone->parties[KERF_BASE].mean;
-        new_ms += zone->parties[KERF_NEW].mean;
+        double ms = zone->sides[KERF_NEW].mean * fmax(ratio - 1, 0);
+        base_ms += zone->sides[KERF_BASE].mean;
+        new_ms += zone->sides[KERF_NEW].mean;
         added_ms += ms;
         most_scaled = ms > most_added_ms ? zone : most_scaled;
         most_added_ms = fmax(most_added_ms, ms);
@@ -128,63 +127,65 @@ static void check_calls(const kerf_comparison *comparison, kerf_evidence *eviden
         kerf_evidence_add_flaw(
             evidence, KERF_PARTIAL,
             "the new runs call %.100s less often, and would be slower with as many calls",
-            most_scaled->of);
+            most_scaled->subject);
     }
 }
 
 /* Whether counting the guessed frames leaves the result as it is. Start-up is noisy, so it may blur
  * a slowdown into `inconclusive`: that one stands, if its figure is still up by as much as matters.
  */
-static bool readings_agree(const kerf_comparison *comparison)
+static bool cases_agree(const kerf_comparison *comparison)
 {
-    const kerf_contrast *shown = &comparison->readings[KERF_WITHOUT_GUESSED];
-    const kerf_contrast *other = &comparison->readings[KERF_WITH_GUESSED];
+    const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
+    const kerf_change_set *other = &comparison->cases[KERF_WITH_GUESSED];
     if (shown->result != KERF_SLOWER || other->result != KERF_INCONCLUSIVE) {
         return shown->result == other->result;
     }
     for (uint32_t i = 0; i < other->changes.count; i++) {
         const kerf_change *change = &other->changes.items[i];
-        if (strcmp(change->figure, shown->telling->figure) == 0 &&
-            strcmp(change->of, shown->telling->of) == 0) {
-            return change->difference >= comparison->min_change * change->parties[KERF_BASE].mean;
+        if (strcmp(change->figure, shown->deciding->figure) == 0 &&
+            strcmp(change->subject, shown->deciding->subject) == 0) {
+            return change->difference >= comparison->min_change * change->sides[KERF_BASE].mean;
         }
     }
     return false;
 }
 
-static bool add_ruling(kerf_comparison *comparison, kerf_ruling ruling)
+static bool add_judgement(kerf_comparison *comparison, kerf_judgement judgement)
 {
     /* A clause of Kerf's own begins with an article, and any other with a file's name. */
-    if (kerf_text_matches(ruling.reason, "the %") || kerf_text_matches(ruling.reason, "a %")) {
-        ruling.reason[0] = ruling.reason[0] == 'a' ? 'A' : 'T';
+    if (kerf_text_matches(judgement.reason, "the %") ||
+        kerf_text_matches(judgement.reason, "a %")) {
+        judgement.reason[0] = judgement.reason[0] == 'a' ? 'A' : 'T';
     }
-    return ADD_REASON(comparison, "%s.", ruling.reason);
+    return ADD_REASON(comparison, "%s.", judgement.reason);
 }
 
 static bool add_noise(kerf_comparison *comparison, const kerf_change *noisy)
 {
-    double hidden = (fabs(noisy->difference) + noisy->margin) / noisy->parties[KERF_BASE].mean;
-    return ADD_REASON(
-        comparison, "The runs vary too much: a change of %s in %s%s%s could hide. Add runs.",
-        kerf_say_percent(hidden).text, noisy->figure, *noisy->of ? " of " : "", noisy->of);
+    double hidden = (fabs(noisy->difference) + noisy->margin) / noisy->sides[KERF_BASE].mean;
+    return ADD_REASON(comparison,
+                      "The runs vary too much: a change of %s in %s%s%s could hide. Add runs.",
+                      kerf_format_percent(hidden).text, noisy->figure,
+                      *noisy->subject ? " of " : "", noisy->subject);
 }
 
 /* Adds the reasons, if there are any, why the figures' result is no verdict. */
-static bool check_result(kerf_comparison *comparison, const kerf_ruling *ruling)
+static bool check_result(kerf_comparison *comparison, const kerf_judgement *judgement)
 {
-    const kerf_contrast *shown = &comparison->readings[KERF_WITHOUT_GUESSED];
-    if (!shown->telling) {
+    const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
+    if (!shown->deciding) {
         return ADD_REASON(comparison, "The runs have no time in common to compare.");
     }
-    return (ruling->outcome != KERF_UNDECIDED || add_ruling(comparison, *ruling)) &&
+    return (judgement->outcome != KERF_UNDECIDED || add_judgement(comparison, *judgement)) &&
            (!shown->noisy || add_noise(comparison, shown->noisy)) &&
            (shown->result != KERF_FASTER || check_work_done(comparison));
 }
 
-static void only_show_cpu_time(kerf_contrast *contrast)
+static void only_show_cpu_time(kerf_change_set *set)
 {
-    for (uint32_t i = 0; i < contrast->changes.count; i++) {
-        kerf_change *change = &contrast->changes.items[i];
+    for (uint32_t i = 0; i < set->changes.count; i++) {
+        kerf_change *change = &set->changes.items[i];
         change->role = kerf_text_matches(change->figure, "cpu.%") ? KERF_ROLE_SHOWN : change->role;
     }
 }
@@ -198,24 +199,24 @@ bool kerf_comparison_judge(kerf_comparison *comparison)
             "CPU time decides nothing, since runs from release 0.1 count sleep in it.")) {
         return false;
     }
-    for (int reading = 0; reading < KERF_READINGS; reading++) {
+    for (int start_up = 0; start_up < KERF_START_UP_CASES; start_up++) {
         if (mixes_cpu_times) {
-            only_show_cpu_time(&comparison->readings[reading]);
+            only_show_cpu_time(&comparison->cases[start_up]);
         }
-        kerf_contrast_test(&comparison->readings[reading], comparison->min_change);
+        kerf_change_set_test(&comparison->cases[start_up], comparison->min_change);
     }
-    const kerf_contrast *shown = &comparison->readings[KERF_WITHOUT_GUESSED];
+    const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
     kerf_evidence evidence = kerf_runs_evidence(&comparison->runs);
     check_figures(shown, &evidence);
     check_calls(comparison, &evidence);
-    kerf_ruling ruling =
-        kerf_rule(&evidence, shown->result != KERF_SLOWER, readings_agree(comparison));
+    kerf_judgement judgement =
+        kerf_judge(&evidence, shown->result != KERF_SLOWER, cases_agree(comparison));
     if (evidence.flaw == KERF_RUN_FAILED) {
         comparison->result = KERF_NOT_COMPARED;
-        return add_ruling(comparison, ruling);
+        return add_judgement(comparison, judgement);
     }
-    bool fits = check_runs(comparison) &&
-                (comparison->reasons.count > 0 || check_result(comparison, &ruling));
+    bool ok = check_runs(comparison) &&
+              (comparison->reasons.count > 0 || check_result(comparison, &judgement));
     comparison->result = comparison->reasons.count > 0 ? KERF_INCONCLUSIVE : shown->result;
-    return fits;
+    return ok;
 }

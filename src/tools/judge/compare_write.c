@@ -8,9 +8,9 @@ enum { SHOWN_CAUSES = 10, PHRASE_BYTES = 1100 };
 
 static const char *const results[] = {"same", "faster", "slower", "inconclusive", "failed"};
 
-static const kerf_contrast *shown_of(const kerf_comparison *comparison)
+static const kerf_change_set *shown_of(const kerf_comparison *comparison)
 {
-    return &comparison->readings[KERF_WITHOUT_GUESSED];
+    return &comparison->cases[KERF_WITHOUT_GUESSED];
 }
 
 static uint32_t count_shown(const kerf_comparison *comparison)
@@ -18,9 +18,9 @@ static uint32_t count_shown(const kerf_comparison *comparison)
     return comparison->result == KERF_NOT_COMPARED ? 0 : shown_of(comparison)->changes.count;
 }
 
-static double mean_of(const kerf_change *change, kerf_party party)
+static double mean_of(const kerf_change *change, kerf_run_side side)
 {
-    return change->parties[party].count > 0 ? change->parties[party].mean : NAN;
+    return change->sides[side].count > 0 ? change->sides[side].mean : NAN;
 }
 
 /* Of the base, with `margins` of its margin added. */
@@ -30,7 +30,7 @@ static double share_of(const kerf_change *change, int margins)
                    fabs(mean_of(change, KERF_BASE));
     /* An interval may reach past where the figure can go: what is never negative falls by 100% at
      * most. */
-    bool has_floor = change->parties[KERF_BASE].least >= 0 && change->parties[KERF_NEW].least >= 0;
+    bool has_floor = change->sides[KERF_BASE].least >= 0 && change->sides[KERF_NEW].least >= 0;
     return has_floor && share < -1 ? -1 : share;
 }
 
@@ -50,7 +50,7 @@ static void put_changes(kerf_json_writer *json, const char *key, const kerf_comp
         if (group_of(change) == group) {
             kerf_json_open_object(json, NULL);
             kerf_json_put_string(json, "figure", change->figure);
-            kerf_json_put_string(json, "name", *change->of ? change->of : NULL);
+            kerf_json_put_string(json, "name", *change->subject ? change->subject : NULL);
             kerf_json_put_figure(json, "base", mean_of(change, KERF_BASE));
             kerf_json_put_figure(json, "new", mean_of(change, KERF_NEW));
             kerf_json_put_figure(json, "change_percent", 100 * share_of(change, 0));
@@ -89,61 +89,64 @@ static const char *name_of(const kerf_change *change, char text[PHRASE_BYTES])
     bool is_plain =
         change->role == KERF_ROLE_ZONE || kerf_text_matches(change->figure, "counter.%");
     snprintf(text, PHRASE_BYTES, "%s%s%s", is_plain ? "" : change->figure,
-             is_plain || !*change->of ? "" : " of ", change->of);
+             is_plain || !*change->subject ? "" : " of ", change->subject);
     return text;
 }
 
 static const char *interval_of(const kerf_change *change, char text[PHRASE_BYTES])
 {
-    snprintf(text, PHRASE_BYTES, "%s to %s", kerf_say_change(share_of(change, -1)).text,
-             kerf_say_change(share_of(change, 1)).text);
+    snprintf(text, PHRASE_BYTES, "%s to %s", kerf_format_change(share_of(change, -1)).text,
+             kerf_format_change(share_of(change, 1)).text);
     return isfinite(share_of(change, 1)) ? text : "-";
 }
 
-static void put_table(const kerf_comparison *comparison, kerf_sheet *sheet, const char *titles,
+static void put_table(const kerf_comparison *comparison, kerf_printer *printer, const char *titles,
                       kerf_role group)
 {
     uint32_t room = group == KERF_ROLE_SHOWN ? UINT32_MAX : SHOWN_CAUSES;
-    kerf_sheet_table(sheet, titles);
+    kerf_printer_table(printer, titles);
     for (uint32_t i = 0; i < count_shown(comparison) && room > 0; i++) {
         const kerf_change *change = &shown_of(comparison)->changes.items[i];
         char text[PHRASE_BYTES];
         if (group_of(change) == group && (group == KERF_ROLE_SHOWN || change->difference != 0)) {
-            kerf_sheet_cell(sheet, name_of(change, text));
-            kerf_sheet_cell(sheet,
-                            kerf_say_figure(change->figure, mean_of(change, KERF_BASE)).text);
-            kerf_sheet_cell(sheet, kerf_say_figure(change->figure, mean_of(change, KERF_NEW)).text);
-            kerf_sheet_cell(sheet, kerf_say_change(share_of(change, 0)).text);
-            kerf_sheet_cell(sheet, interval_of(change, text));
-            kerf_sheet_cell(sheet, kerf_change_is_clear(change) ? "yes" : "");
+            kerf_printer_cell(printer, name_of(change, text));
+            kerf_printer_cell(printer,
+                              kerf_format_figure(change->figure, mean_of(change, KERF_BASE)).text);
+            kerf_printer_cell(printer,
+                              kerf_format_figure(change->figure, mean_of(change, KERF_NEW)).text);
+            kerf_printer_cell(printer, kerf_format_change(share_of(change, 0)).text);
+            kerf_printer_cell(printer, interval_of(change, text));
+            kerf_printer_cell(printer, kerf_change_is_clear(change) ? "yes" : "");
             room--;
         }
     }
 }
 
-void kerf_comparison_write(const kerf_comparison *comparison, kerf_form form, kerf_buffer *out)
+void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format format,
+                           kerf_buffer *out)
 {
-    if (form == KERF_FORM_JSON) {
+    if (format == KERF_PRINT_JSON) {
         write_json(comparison, out);
         return;
     }
-    kerf_sheet sheet = {.form = form, .out = out};
-    const kerf_change *telling = shown_of(comparison)->telling;
+    kerf_printer printer = {.format = format, .out = out};
+    const kerf_change *deciding = shown_of(comparison)->deciding;
     char name[PHRASE_BYTES], interval[PHRASE_BYTES];
-    kerf_sheet_title(&sheet, "Result: %s", results[comparison->result]);
+    kerf_printer_title(&printer, "Result: %s", results[comparison->result]);
     if (comparison->result <= KERF_SLOWER) {
-        kerf_sheet_item(
-            &sheet, "%s changed by %s (%s), from %u runs to %u. Less than %s does not count.",
-            name_of(telling, name), kerf_say_change(share_of(telling, 0)).text,
-            interval_of(telling, interval), comparison->runs.counts[KERF_BASE],
-            comparison->runs.counts[KERF_NEW], kerf_say_percent(comparison->min_change).text);
+        kerf_printer_item(
+            &printer, "%s changed by %s (%s), from %u runs to %u. Less than %s does not count.",
+            name_of(deciding, name), kerf_format_change(share_of(deciding, 0)).text,
+            interval_of(deciding, interval), comparison->runs.counts[KERF_BASE],
+            comparison->runs.counts[KERF_NEW], kerf_format_percent(comparison->min_change).text);
     }
-    kerf_sentences_list(&comparison->reasons, &sheet);
-    kerf_sentences_list(&comparison->runs.notes, &sheet);
-    put_table(comparison, &sheet, "Figure|>Base|>New|>Change|>99% interval|Clear", KERF_ROLE_SHOWN);
-    put_table(comparison, &sheet, "Zone's self time|>Base|>New|>Change|>99% interval|Clear",
+    kerf_sentences_list(&comparison->reasons, &printer);
+    kerf_sentences_list(&comparison->runs.notes, &printer);
+    put_table(comparison, &printer, "Figure|>Base|>New|>Change|>99% interval|Clear",
+              KERF_ROLE_SHOWN);
+    put_table(comparison, &printer, "Zone's self time|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_ZONE);
-    put_table(comparison, &sheet, "Counter|>Base|>New|>Change|>99% interval|Clear",
+    put_table(comparison, &printer, "Counter|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_COUNTER);
-    kerf_sheet_end(&sheet);
+    kerf_printer_end(&printer);
 }

@@ -33,24 +33,24 @@ void kerf_evidence_add_flaw(kerf_evidence *evidence, kerf_flaw flaw, const char 
 static void check_ending(const kerf_log *log, kerf_evidence *evidence)
 {
     if (kerf_log_ending(log) == KERF_ENDED_BADLY) {
-        const char *signal = kerf_source_info(&log->facts, "signal");
+        const char *signal = kerf_source_fact(&log->source, "signal");
         bool has_died = signal && strcmp(signal, "0") != 0;
         kerf_evidence_add_flaw(evidence, KERF_RUN_FAILED, "the program %s %.20s",
                                has_died ? "died of signal" : "failed with status",
-                               has_died ? signal : kerf_source_info(&log->facts, "exit_status"));
+                               has_died ? signal : kerf_source_fact(&log->source, "exit_status"));
     }
 }
 
 static bool states(const kerf_log *log, const char *key, const char *value)
 {
-    const char *stated = kerf_source_info(&log->facts, key);
+    const char *stated = kerf_source_fact(&log->source, key);
     return stated && value && strcmp(stated, value) == 0;
 }
 
 /* A wrapper script can exit with 0 whatever became of the program that it started. */
 static void check_child(const kerf_log *log, kerf_evidence *evidence)
 {
-    const char *root = kerf_source_info(&log->facts, "root_pid");
+    const char *root = kerf_source_fact(&log->source, "root_pid");
     if (root && !states(log, "pid", root) && states(log, "stopped", "false") &&
         states(log, "exit_status", "0")) {
         kerf_evidence_add_flaw(
@@ -86,7 +86,7 @@ static void check_last_frame(const kerf_profile *profile, const kerf_frame_profi
     const kerf_times *times = &frames->ms[KERF_INTERVAL];
     int64_t last_ns = frames->stream->frames.items[frames->stream->frames.count - 1].end_ns;
     double stall_ms = fmin((double)log->stall_ns + (double)log->silent_ns,
-                           (double)frames->window.end_ns - (double)last_ns) /
+                           (double)frames->range.end_ns - (double)last_ns) /
                       1e6;
     bool is_stuck = open && (double)(open->end_ns - open->alone_since_ns) / 1e6 >= STALL_MS;
     bool is_orderly = kerf_log_ending(log) == KERF_ENDED_WELL || states(log, "stopped", "true");
@@ -98,7 +98,7 @@ static void check_last_frame(const kerf_profile *profile, const kerf_frame_profi
                        stall_ms > 2 * kerf_times_percentile(times, 100);
         kerf_evidence_add_flaw(evidence, is_sure ? KERF_RUN_FAILED : KERF_PARTIAL,
                                "the program %s: it drew no frame in its last %s",
-                               is_sure ? "hung" : "may have hung", kerf_say_ms(stall_ms).text);
+                               is_sure ? "hung" : "may have hung", kerf_format_ms(stall_ms).text);
     }
 }
 
@@ -111,7 +111,7 @@ static void check_open_zones(const kerf_profile *profile, kerf_evidence *evidenc
             !kerf_is_wait(zone->name->tag)) {
             kerf_evidence_add_flaw(evidence, KERF_PARTIAL,
                                    "the program may have hung: %.100s was still open after %s",
-                                   zone->name->text, kerf_say_ms(zone->longest_open_ms).text);
+                                   zone->name->text, kerf_format_ms(zone->longest_open_ms).text);
         }
     }
 }
@@ -126,27 +126,28 @@ static void check_frames(const kerf_profile *profile, const kerf_frame_profile *
         kerf_evidence_add_flaw(evidence, KERF_SAMPLED,
                                "the log is sampled, so it can miss any frame");
     }
-    uint64_t all = frames->window.count + frames->missing_count;
+    uint64_t all = frames->range.count + frames->missing_count;
     if (frames->longest_gap > LONGEST_STRAY_GAP ||
-        100 * frames->missing_count > KERF_MOST_STRAY_PERCENT * all) {
-        kerf_evidence_add_flaw(
-            evidence, KERF_PARTIAL, "the times of %s of its %s frames are missing",
-            kerf_say_count((double)frames->missing_count).text, kerf_say_count((double)all).text);
+        100 * frames->missing_count > KERF_MAX_STRAY_PERCENT * all) {
+        kerf_evidence_add_flaw(evidence, KERF_PARTIAL,
+                               "the times of %s of its %s frames are missing",
+                               kerf_format_count((double)frames->missing_count).text,
+                               kerf_format_count((double)all).text);
     }
     uint32_t overwritten = log->has_lost_events ? frames->stream->frames.items[0].number : 0;
     if (overwritten > 0 && isnan(profile->options.from_s)) {
         kerf_evidence_add_flaw(evidence, KERF_PARTIAL,
                                "its first %s frames were lost: --from 0 judges the rest",
-                               kerf_say_count(overwritten).text);
+                               kerf_format_count(overwritten).text);
     }
 }
 
 kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_profile *frames)
 {
     const kerf_log *log = &profile->log;
-    const kerf_window *window = &frames->window;
-    kerf_evidence evidence = {.guessed_frames = window->guessed};
-    for (uint32_t i = window->first - window->guessed; i < window->first; i++) {
+    const kerf_frame_range *range = &frames->range;
+    kerf_evidence evidence = {.guessed_frames = range->guessed};
+    for (uint32_t i = range->first - range->guessed; i < range->first; i++) {
         evidence.guessed_ms += kerf_frame_ms(&frames->stream->frames.items[i], KERF_INTERVAL);
     }
     check_ending(log, &evidence);
@@ -154,8 +155,8 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
 
     /* What follows --to does not matter. A capture can also lack blocks in its middle. */
     bool counts_to_end = frames->stream
-                             ? window->first + window->count == frames->stream->frames.count
-                             : window->end_ns >= log->end_ns;
+                             ? range->first + range->count == frames->stream->frames.count
+                             : range->end_ns >= log->end_ns;
     if (!log->is_complete && (counts_to_end || log->is_from_meter)) {
         kerf_evidence_add_flaw(&evidence, KERF_PARTIAL, "the log is incomplete");
     }
@@ -172,39 +173,39 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
 
 /* ---- The rule ---- */
 
-kerf_ruling kerf_rule(const kerf_evidence *evidence, bool is_good, bool readings_agree)
+kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool cases_agree)
 {
-    kerf_ruling ruling = {is_good ? KERF_PASSED : KERF_FAILED, ""};
-    if (evidence->flaw != KERF_RUN_FAILED && !readings_agree) {
-        ruling.outcome = KERF_UNDECIDED;
-        snprintf(ruling.reason, sizeof ruling.reason,
+    kerf_judgement judgement = {is_good ? KERF_PASSED : KERF_FAILED, ""};
+    if (evidence->flaw != KERF_RUN_FAILED && !cases_agree) {
+        judgement.outcome = KERF_UNDECIDED;
+        snprintf(judgement.reason, sizeof judgement.reason,
                  "the result depends on %s frame%s (%s) that only look%s like start-up: mark its "
                  "end with "
                  "KERF_STARTED(), or give --from or --all",
-                 kerf_say_count(evidence->guessed_frames).text,
-                 evidence->guessed_frames == 1 ? "" : "s", kerf_say_ms(evidence->guessed_ms).text,
+                 kerf_format_count(evidence->guessed_frames).text,
+                 evidence->guessed_frames == 1 ? "" : "s",
+                 kerf_format_ms(evidence->guessed_ms).text,
                  evidence->guessed_frames == 1 ? "s" : "");
     } else if (evidence->flaw == KERF_RUN_FAILED || (is_good && evidence->flaw != KERF_FLAWLESS)) {
-        ruling.outcome = evidence->flaw == KERF_RUN_FAILED ? KERF_FAILED : KERF_UNDECIDED;
-        memcpy(ruling.reason, evidence->reason, sizeof ruling.reason);
+        judgement.outcome = evidence->flaw == KERF_RUN_FAILED ? KERF_FAILED : KERF_UNDECIDED;
+        memcpy(judgement.reason, evidence->reason, sizeof judgement.reason);
     }
-    return ruling;
+    return judgement;
 }
 
 /* Stray frames that are missing count as late. */
 static bool holds_budget(const kerf_frame_profile *frames, double budget_ms, uint64_t missing)
 {
-    return frames->late_count + missing <= (frames->window.count + missing) / 100 &&
+    return frames->late_count + missing <= (frames->range.count + missing) / 100 &&
            kerf_times_mean(&frames->ms[KERF_INTERVAL]) <= 1.01 * budget_ms;
 }
 
-bool kerf_rule_on_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
-                         kerf_ruling *ruling)
+bool kerf_judge_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
+                       kerf_judgement *judgement)
 {
     kerf_profile_options options = profile->options;
     kerf_evidence evidence = kerf_evidence_of(profile, frames);
-    bool holds = holds_budget(frames, options.budget_ms, 0), holds_with_guessed = holds,
-         fits = true;
+    bool holds = holds_budget(frames, options.budget_ms, 0), holds_with_guessed = holds, ok = true;
     if (!holds_budget(frames, options.budget_ms, frames->missing_count)) {
         kerf_evidence_add_flaw(&evidence, KERF_PARTIAL,
                                "the frames that are missing could be late");
@@ -212,10 +213,10 @@ bool kerf_rule_on_budget(const kerf_profile *profile, const kerf_frame_profile *
     if (evidence.guessed_frames > 0) {
         kerf_frame_profile all;
         options.counts_guessed_start_up = true;
-        fits = kerf_frames_profile(&profile->log, frames->stream, &options, &all);
+        ok = kerf_frames_profile(&profile->log, frames->stream, &options, &all);
         holds_with_guessed = holds_budget(&all, options.budget_ms, 0);
         kerf_frames_release(profile->log.context->allocator, &all);
     }
-    *ruling = kerf_rule(&evidence, holds, holds == holds_with_guessed);
-    return fits;
+    *judgement = kerf_judge(&evidence, holds, holds == holds_with_guessed);
+    return ok;
 }

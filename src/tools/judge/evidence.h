@@ -9,16 +9,16 @@
 
 #include "tools/profile/profile.h"
 
-enum { KERF_REASON_BYTES = 400, KERF_MOST_STRAY_PERCENT = 5 };
+enum { KERF_REASON_BYTES = 400, KERF_MAX_STRAY_PERCENT = 5 };
 
 /* The worse is the later. */
 typedef enum kerf_outcome { KERF_PASSED, KERF_UNDECIDED, KERF_FAILED } kerf_outcome;
 
-typedef enum kerf_reading_kind {
+typedef enum kerf_start_up_case {
     KERF_WITHOUT_GUESSED,
     KERF_WITH_GUESSED,
-    KERF_READINGS
-} kerf_reading_kind;
+    KERF_START_UP_CASES
+} kerf_start_up_case;
 
 /* The worse is the later. */
 typedef enum kerf_flaw {
@@ -44,17 +44,17 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
 void kerf_evidence_add_flaw(kerf_evidence *evidence, kerf_flaw flaw, const char *format, ...)
     KERF_PRINTF(3);
 
-typedef struct kerf_ruling {
+typedef struct kerf_judgement {
     kerf_outcome outcome;
     char reason[KERF_REASON_BYTES]; /* "" where the figures decided */
-} kerf_ruling;
+} kerf_judgement;
 
-/* `is_good` is what the figures say without the guessed frames, and `readings_agree` whether they
+/* `is_good` is what the figures say without the guessed frames, and `cases_agree` whether they
  * say the same with them. */
-kerf_ruling kerf_rule(const kerf_evidence *evidence, bool is_good, bool readings_agree);
+kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool cases_agree);
 
 /* The rule, applied to the frame budget of the profile's options. False: out of memory. */
-bool kerf_rule_on_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
-                         kerf_ruling *ruling);
+bool kerf_judge_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
+                       kerf_judgement *judgement);
 
 #endif

@@ -6,15 +6,15 @@
 #include "tools/writing/wording.h"
 
 typedef struct kerf_measure {
-    double value;      /* NAN: it is absent */
-    const char *doubt; /* why it is absent, or may be too small; or NULL */
-    double worst;      /* that it could be, if the stray frames or calls that lack a time were the
-                          slowest */
-    double per_call;   /* of a sum of calls in a log with no frames, or else 0 */
+    double value;       /* NAN: it is absent */
+    const char *caveat; /* why it is absent, or may be too small; or NULL */
+    double worst;       /* that it could be, if the stray frames or calls that lack a time were the
+                           slowest */
+    double per_call;    /* of a sum of calls in a log with no frames, or else 0 */
 } kerf_measure;
 
-/* What is wrong with the name, or NULL. `of` may be NULL. */
-const char *kerf_figure_mistake(const char *figure, const char *of);
+/* What is wrong with the name, or NULL. `subject` may be NULL. */
+const char *kerf_figure_mistake(const char *figure, const char *subject);
 
 /* Whether a busy machine would change it. */
 bool kerf_figure_is_timing(const char *figure);
@@ -24,10 +24,10 @@ bool kerf_figure_is_frame_percentile(const char *figure);
 bool kerf_figure_is_size(const char *figure);
 
 /* Both take a name with no mistake. */
-kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, const char *of);
+kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, const char *subject);
 kerf_measure kerf_measure_file(const kerf_allocator *allocator, const char *figure,
                                const char *path);
 
-kerf_words kerf_say_figure(const char *figure, double value);
+kerf_formatted kerf_format_figure(const char *figure, double value);
 
 #endif

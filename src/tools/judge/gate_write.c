@@ -18,18 +18,18 @@ static uint32_t count_of(const kerf_gate *gate, kerf_outcome outcome)
 
 static const char *name_of(const kerf_check *check, char text[PHRASE_BYTES])
 {
-    snprintf(text, PHRASE_BYTES, "%s%s%s", check->figure, check->of ? " of " : "",
-             check->of ? check->of : "");
+    snprintf(text, PHRASE_BYTES, "%s%s%s", check->figure, check->subject ? " of " : "",
+             check->subject ? check->subject : "");
     return text;
 }
 
 static const char *limit_of(const kerf_check *check, char text[PHRASE_BYTES])
 {
-    if (check->bound == KERF_MOST_INCREASE) {
+    if (check->bound == KERF_MAX_INCREASE) {
         snprintf(text, PHRASE_BYTES, "at most %+g%%", check->limit);
     } else {
         snprintf(text, PHRASE_BYTES, "at %s %s", check->bound == KERF_AT_MOST ? "most" : "least",
-                 kerf_say_figure(check->figure, check->limit).text);
+                 kerf_format_figure(check->figure, check->limit).text);
     }
     return text;
 }
@@ -37,31 +37,31 @@ static const char *limit_of(const kerf_check *check, char text[PHRASE_BYTES])
 static const char *value_of(const kerf_check *check, char text[PHRASE_BYTES])
 {
     int length =
-        snprintf(text, PHRASE_BYTES, "%s", kerf_say_figure(check->figure, check->value).text);
+        snprintf(text, PHRASE_BYTES, "%s", kerf_format_figure(check->figure, check->value).text);
     if (!isnan(check->baseline)) {
         snprintf(text + length, PHRASE_BYTES - (size_t)length, ", %s from %s",
-                 kerf_say_change((check->value - check->baseline) / fabs(check->baseline)).text,
-                 kerf_say_figure(check->figure, check->baseline).text);
+                 kerf_format_change((check->value - check->baseline) / fabs(check->baseline)).text,
+                 kerf_format_figure(check->figure, check->baseline).text);
     }
     return text;
 }
 
-static void write_sheet(const kerf_gate *gate, kerf_sheet *sheet)
+static void print_gate(const kerf_gate *gate, kerf_printer *printer)
 {
-    kerf_sheet_title(sheet, "Gate: %s. Limits held: %u of %u", outcomes[gate->outcome],
-                     count_of(gate, KERF_PASSED), gate->checks.count);
-    kerf_sentences_list(&gate->runs.notes, sheet);
-    kerf_sheet_table(sheet, "Result|Figure|>Value|>Limit|Why");
+    kerf_printer_title(printer, "Gate: %s. Limits held: %u of %u", outcomes[gate->outcome],
+                       count_of(gate, KERF_PASSED), gate->checks.count);
+    kerf_sentences_list(&gate->runs.notes, printer);
+    kerf_printer_table(printer, "Result|Figure|>Value|>Limit|Why");
     for (uint32_t i = 0; i < gate->checks.count; i++) {
         const kerf_check *check = &gate->checks.items[i];
         char text[PHRASE_BYTES];
-        kerf_sheet_cell(sheet, outcomes[check->outcome]);
-        kerf_sheet_cell(sheet, name_of(check, text));
-        kerf_sheet_cell(sheet, value_of(check, text));
-        kerf_sheet_cell(sheet, limit_of(check, text));
-        kerf_sheet_cell(sheet, check->reason);
+        kerf_printer_cell(printer, outcomes[check->outcome]);
+        kerf_printer_cell(printer, name_of(check, text));
+        kerf_printer_cell(printer, value_of(check, text));
+        kerf_printer_cell(printer, limit_of(check, text));
+        kerf_printer_cell(printer, check->reason);
     }
-    kerf_sheet_end(sheet);
+    kerf_printer_end(printer);
 }
 
 static void write_json(const kerf_gate *gate, kerf_buffer *out)
@@ -77,7 +77,7 @@ static void write_json(const kerf_gate *gate, kerf_buffer *out)
         const kerf_check *check = &gate->checks.items[i];
         kerf_json_open_object(&json, NULL);
         kerf_json_put_string(&json, "figure", check->figure);
-        kerf_json_put_string(&json, "of", check->of);
+        kerf_json_put_string(&json, "of", check->subject);
         kerf_json_put_figure(&json, kerf_bound_keys[check->bound], check->limit);
         kerf_json_put_figure(&json, "value", check->value);
         kerf_json_put_figure(&json, "baseline", check->baseline);
@@ -126,13 +126,13 @@ static void write_junit(const kerf_gate *gate, kerf_buffer *out)
     kerf_buffer_add_text(out, "  </testsuite>\n</testsuites>\n");
 }
 
-void kerf_gate_write(const kerf_gate *gate, kerf_form form, kerf_buffer *out)
+void kerf_gate_write(const kerf_gate *gate, kerf_print_format format, kerf_buffer *out)
 {
-    if (form == KERF_FORM_JSON) {
+    if (format == KERF_PRINT_JSON) {
         write_json(gate, out);
-    } else if (form == KERF_FORM_JUNIT) {
+    } else if (format == KERF_PRINT_JUNIT) {
         write_junit(gate, out);
     } else {
-        write_sheet(gate, &(kerf_sheet){.form = form, .out = out});
+        print_gate(gate, &(kerf_printer){.format = format, .out = out});
     }
 }

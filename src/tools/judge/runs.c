@@ -10,11 +10,11 @@
 
 /* Runs differ greatly in length if one has over this many times another's frames, and time too.
  * One of the two alone is no sign: a test may run for so many frames, or for so many seconds. */
-#define MOST_LENGTH_RATIO 1.5
+#define MAX_LENGTH_RATIO 1.5
 /* The same, where it holds between every run of one side and every run of the other, and there
  * are too many such pairs for chance. */
-#define MOST_SIDE_LENGTH_RATIO 1.1
-enum { LEAST_PAIRS = 9 };
+#define MAX_SIDE_LENGTH_RATIO 1.1
+enum { MIN_PAIRS = 9 };
 
 /* ---- Reading ---- */
 
@@ -27,36 +27,36 @@ static bool note_start_up(kerf_runs *runs, const kerf_run *run)
                run->evidence.guessed_frames);
 }
 
-static bool note_run(kerf_runs *runs, const kerf_log *log, kerf_party party)
+static bool note_run(kerf_runs *runs, const kerf_log *log, kerf_run_side side)
 {
     kerf_context *context = runs->context;
-    bool fits = log->verdict != KERF_VERDICT_UNKNOWN ||
-                kerf_sentences_add(context, &runs->notes,
-                                   "Contention was not measured, so other programs may have "
-                                   "changed these times.");
-    for (uint32_t i = 0; fits && i < log->notes.count; i++) {
-        fits =
+    bool ok = log->verdict != KERF_VERDICT_UNKNOWN ||
+              kerf_sentences_add(context, &runs->notes,
+                                 "Contention was not measured, so other programs may have "
+                                 "changed these times.");
+    for (uint32_t i = 0; ok && i < log->notes.count; i++) {
+        ok =
             kerf_sentences_add(context, &runs->notes, "%s: %s", context->file, log->notes.items[i]);
     }
-    for (uint32_t i = 0; fits && i < runs->all.count; i++) {
+    for (uint32_t i = 0; ok && i < runs->all.count; i++) {
         const kerf_run *other = &runs->all.items[i];
-        fits = other->party != party || strcmp(other->file, context->file) != 0 ||
-               kerf_sentences_add(context, &runs->notes,
-                                  "%s is given more than once, which hides how much runs vary.",
-                                  other->file);
+        ok = other->side != side || strcmp(other->file, context->file) != 0 ||
+             kerf_sentences_add(context, &runs->notes,
+                                "%s is given more than once, which hides how much runs vary.",
+                                other->file);
     }
-    return fits;
+    return ok;
 }
 
 static void measure_length(const kerf_profile *profile, kerf_run *run)
 {
     const kerf_frame_profile *frames = &profile->frames;
     if (frames->stream) {
-        const kerf_log_frame *first = &frames->stream->frames.items[frames->window.first];
-        run->steps = frames->window.count;
-        run->ms = (double)(first[frames->window.count - 1].end_ns -
-                           (first->end_ns - first->interval_ns)) /
-                  1e6;
+        const kerf_log_frame *first = &frames->stream->frames.items[frames->range.first];
+        run->steps = frames->range.count;
+        run->ms =
+            (double)(first[frames->range.count - 1].end_ns - (first->end_ns - first->interval_ns)) /
+            1e6;
         return;
     }
     for (uint32_t i = 0; i < profile->zones.count; i++) {
@@ -66,7 +66,7 @@ static void measure_length(const kerf_profile *profile, kerf_run *run)
     }
 }
 
-static bool keep_run(kerf_runs *runs, kerf_profile *profile, kerf_party party)
+static bool keep_run(kerf_runs *runs, kerf_profile *profile, kerf_run_side side)
 {
     kerf_context *context = runs->context;
     kerf_log *log = &profile->log;
@@ -74,21 +74,21 @@ static bool keep_run(kerf_runs *runs, kerf_profile *profile, kerf_party party)
                        : log->streams.count == 0 ? "no frames"
                        : log->is_sampled         ? "samples"
                                                  : "frames";
-    kerf_run run = {context->file, party, log->verdict, log->facts,
+    kerf_run run = {context->file, side, log->verdict, log->source,
                     .evidence = kerf_evidence_of(profile, &profile->frames)};
     measure_length(profile, &run);
     if (!kerf_allocated(context, KERF_PUSH(context->allocator, &runs->all, run))) {
         return false;
     }
-    log->facts = (kerf_source){0};
-    runs->counts[party]++;
-    kerf_source *facts = &runs->all.items[runs->all.count - 1].facts;
+    log->source = (kerf_source){0};
+    runs->counts[side]++;
+    kerf_source *facts = &runs->all.items[runs->all.count - 1].source;
     return kerf_allocated(context,
-                          kerf_source_set_info(context->allocator, facts, "contents", rows)) &&
+                          kerf_source_set_fact(context->allocator, facts, "contents", rows)) &&
            note_start_up(runs, &run);
 }
 
-bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_party party, kerf_run_sink *sink,
+bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_run_side side, kerf_run_sink *sink,
                    void *user)
 {
     kerf_profile profile;
@@ -97,16 +97,16 @@ bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_party party, kerf_run
     bool is_added = kerf_profile_read(&profile, runs->context, runs->options) &&
                     (kerf_log_ending(&profile.log) == KERF_ENDED_BADLY ||
                      kerf_log_expect_one_stream(&profile.log));
-    bool has_guess = profile.frames.window.guessed > 0;
-    is_added = is_added && sink(user, &profile, party, KERF_WITHOUT_GUESSED) &&
-               (has_guess || sink(user, &profile, party, KERF_WITH_GUESSED)) &&
-               note_run(runs, &profile.log, party) && keep_run(runs, &profile, party);
+    bool has_guess = profile.frames.range.guessed > 0;
+    is_added = is_added && sink(user, &profile, side, KERF_WITHOUT_GUESSED) &&
+               (has_guess || sink(user, &profile, side, KERF_WITH_GUESSED)) &&
+               note_run(runs, &profile.log, side) && keep_run(runs, &profile, side);
     kerf_profile_release(&profile);
     if (is_added && has_guess) {
         kerf_profile_options options = *runs->options;
         options.counts_guessed_start_up = true;
         is_added = kerf_profile_read(&profile, runs->context, &options) &&
-                   sink(user, &profile, party, KERF_WITH_GUESSED);
+                   sink(user, &profile, side, KERF_WITH_GUESSED);
         kerf_profile_release(&profile);
     }
     runs->context->file = NULL;
@@ -117,17 +117,17 @@ void kerf_runs_release(kerf_runs *runs)
 {
     const kerf_allocator *allocator = runs->context->allocator;
     for (uint32_t i = 0; i < runs->all.count; i++) {
-        kerf_source_release(allocator, &runs->all.items[i].facts);
+        kerf_source_release(allocator, &runs->all.items[i].source);
     }
     KERF_RELEASE(allocator, &runs->all);
     kerf_sentences_release(allocator, &runs->notes);
 }
 
-const char *kerf_runs_fact(const kerf_runs *runs, kerf_party party, const char *key)
+const char *kerf_runs_fact(const kerf_runs *runs, kerf_run_side side, const char *key)
 {
     for (uint32_t i = 0; i < runs->all.count; i++) {
-        if (runs->all.items[i].party == party) {
-            return kerf_source_info(&runs->all.items[i].facts, key);
+        if (runs->all.items[i].side == side) {
+            return kerf_source_fact(&runs->all.items[i].source, key);
         }
     }
     return NULL;
@@ -137,10 +137,10 @@ bool kerf_runs_mix_cpu_times(const kerf_runs *runs)
 {
     bool has_first = false, has_later = false;
     for (uint32_t i = 0; i < runs->all.count; i++) {
-        const kerf_source *facts = &runs->all.items[i].facts;
-        const char *version = kerf_source_info(facts, "meter_version");
+        const kerf_source *facts = &runs->all.items[i].source;
+        const char *version = kerf_source_fact(facts, "meter_version");
         bool is_later = version && strcmp(version, "1") != 0;
-        has_first |= !is_later && kerf_source_info(facts, "level");
+        has_first |= !is_later && kerf_source_fact(facts, "level");
         has_later |= is_later;
     }
     return has_first && has_later;
@@ -202,10 +202,10 @@ static bool check_fact(const kerf_runs *runs, const kerf_run *run, const kerf_fa
     bool may_vary = is_varied(runs, fact->key);
     for (const kerf_run *other = runs->all.items; other < runs->all.items + runs->all.count;
          other++) {
-        const char *value = kerf_source_info(&other->facts, fact->key);
-        if ((other->party == run->party || !may_vary) && !agree(fact->key, fact->value, value)) {
+        const char *value = kerf_source_fact(&other->source, fact->key);
+        if ((other->side == run->side || !may_vary) && !agree(fact->key, fact->value, value)) {
             const char *name = short_name(fact->key);
-            bool is_across = other->party != run->party;
+            bool is_across = other->side != run->side;
             return (value && other < run) ||
                    kerf_sentences_add(runs->context, mismatches,
                                       "The runs differ in %.80s%s: %.200s against %.200s.%s%.80s%s",
@@ -222,8 +222,8 @@ bool kerf_runs_find_mismatches(const kerf_runs *runs, kerf_sentences *mismatches
 {
     for (uint32_t r = 0; r < runs->all.count; r++) {
         const kerf_run *run = &runs->all.items[r];
-        for (uint32_t i = 0; i < run->facts.info.count; i++) {
-            const kerf_fact *fact = &run->facts.info.items[i];
+        for (uint32_t i = 0; i < run->source.facts.count; i++) {
+            const kerf_fact *fact = &run->source.facts.items[i];
             if (is_condition(fact->key) && !check_fact(runs, run, fact, mismatches)) {
                 return false;
             }
@@ -243,20 +243,20 @@ static void check_lengths(const kerf_runs *runs, kerf_evidence *evidence)
 {
     const kerf_run *end = runs->all.items + runs->all.count;
     uint64_t pairs = (uint64_t)runs->counts[KERF_BASE] * runs->counts[KERF_NEW],
-             leads[KERF_PARTIES] = {0};
+             leads[KERF_RUN_SIDES] = {0};
     for (const kerf_run *longer = runs->all.items; longer < end; longer++) {
         for (const kerf_run *shorter = runs->all.items; shorter < end; shorter++) {
-            bool leads_side = longer->party != shorter->party &&
-                              is_longer(longer, shorter, MOST_SIDE_LENGTH_RATIO);
-            leads[longer->party] += leads_side;
-            if (is_longer(longer, shorter, MOST_LENGTH_RATIO) ||
-                (leads_side && leads[longer->party] == pairs && pairs >= LEAST_PAIRS)) {
+            bool leads_side =
+                longer->side != shorter->side && is_longer(longer, shorter, MAX_SIDE_LENGTH_RATIO);
+            leads[longer->side] += leads_side;
+            if (is_longer(longer, shorter, MAX_LENGTH_RATIO) ||
+                (leads_side && leads[longer->side] == pairs && pairs >= MIN_PAIRS)) {
                 kerf_evidence_add_flaw(
                     evidence, KERF_UNEVEN,
                     "the runs differ greatly in length: %.100s has %s, and %.100s has %s. "
                     "Give --to, or if that is the point, --vary length",
-                    longer->file, kerf_say_ms(longer->ms).text, shorter->file,
-                    kerf_say_ms(shorter->ms).text);
+                    longer->file, kerf_format_ms(longer->ms).text, shorter->file,
+                    kerf_format_ms(shorter->ms).text);
             }
         }
     }

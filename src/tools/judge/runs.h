@@ -4,13 +4,13 @@
 
 #include "tools/judge/evidence.h"
 
-typedef enum kerf_party { KERF_BASE, KERF_NEW, KERF_PARTIES } kerf_party;
+typedef enum kerf_run_side { KERF_BASE, KERF_NEW, KERF_RUN_SIDES } kerf_run_side;
 
 typedef struct kerf_run {
     const char *file;
-    kerf_party party;
+    kerf_run_side side;
     kerf_verdict verdict;
-    kerf_source facts;
+    kerf_source source; /* only its facts */
     kerf_evidence evidence;
     double steps, ms; /* its length: in frames or, with none, in zones' calls; and in time */
 } kerf_run;
@@ -21,16 +21,16 @@ typedef struct kerf_runs {
     const kerf_profile_options *options;
     const char *const *varied; /* keys that may differ between the sides. NULL, or ends with it */
     KERF_ARRAY(kerf_run) all;
-    uint32_t counts[KERF_PARTIES];
+    uint32_t counts[KERF_RUN_SIDES];
     kerf_sentences notes;
 } kerf_runs;
 
 /* False is a failure that the context has. */
-typedef bool kerf_run_sink(void *user, const kerf_profile *profile, kerf_party party,
-                           kerf_reading_kind reading);
+typedef bool kerf_run_sink(void *user, const kerf_profile *profile, kerf_run_side side,
+                           kerf_start_up_case start_up);
 
 /* Reads a file, which it borrows the name of, and shows `sink` its profile in each reading. */
-bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_party party, kerf_run_sink *sink,
+bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_run_side side, kerf_run_sink *sink,
                    void *user);
 void kerf_runs_release(kerf_runs *runs);
 
@@ -38,7 +38,7 @@ void kerf_runs_release(kerf_runs *runs);
 bool kerf_runs_find_mismatches(const kerf_runs *runs, kerf_sentences *mismatches);
 
 /* Of the party's first run. NULL: it states none. */
-const char *kerf_runs_fact(const kerf_runs *runs, kerf_party party, const char *key);
+const char *kerf_runs_fact(const kerf_runs *runs, kerf_run_side side, const char *key);
 
 /* Of all the runs together: the worst flaw, with its file's name, and the longest guess. Runs of
  * very different lengths are a flaw too, since the shorter may have left out the hard part. */

@@ -48,39 +48,39 @@ static float to_ms(uint64_t nanoseconds)
 
 /* ---- Frames ---- */
 
-static const char *stream_name(const capture *in, uint32_t source, uint32_t window,
+static const char *stream_name(const capture *self, uint32_t source, uint32_t window,
                                char name[STREAM_NAME_BYTES])
 {
     char suffix[KERF_STREAM_SUFFIX_BYTES];
     snprintf(name, STREAM_NAME_BYTES, "%" PRIu64 "%s",
-             kerf_source_process(&in->reader.sources.items[source]),
-             kerf_stream_suffix(suffix, kerf_reader_meter_number(&in->reader, source), window));
+             kerf_source_process(&self->reader.sources.items[source]),
+             kerf_stream_suffix(suffix, kerf_reader_meter_number(&self->reader, source), window));
     return name;
 }
 
-static bool open_stream(kerf_log *log, capture *in, const kerf_record *frame)
+static bool open_stream(kerf_log *log, capture *self, const kerf_record *frame)
 {
     char name[STREAM_NAME_BYTES];
-    meter *from = &in->meters.items[frame->source];
+    meter *from = &self->meters.items[frame->source];
     from->stream_count++;
-    return kerf_log_stream_index(log, stream_name(in, frame->source, frame->window, name),
+    return kerf_log_stream_index(log, stream_name(self, frame->source, frame->window, name),
                                  frame->source, &from->streams[frame->window]);
 }
 
-static bool list_frameless(kerf_log *log, const capture *in)
+static bool list_frameless(kerf_log *log, const capture *self)
 {
-    bool fits = true;
-    for (uint32_t i = 0; fits && i < in->meters.count; i++) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < self->meters.count; i++) {
         char name[STREAM_NAME_BYTES];
-        fits = !in->meters.items[i].has_figures ||
-               kerf_log_add_frameless(log, stream_name(in, i, 0, name), i);
+        ok = !self->meters.items[i].has_figures ||
+             kerf_log_add_frameless(log, stream_name(self, i, 0, name), i);
     }
-    return fits;
+    return ok;
 }
 
-static bool add_frame(kerf_log *log, capture *in, const kerf_record *record)
+static bool add_frame(kerf_log *log, capture *self, const kerf_record *record)
 {
-    meter *from = &in->meters.items[record->source];
+    meter *from = &self->meters.items[record->source];
     kerf_log_frame frame = {.end_ns = bounded(record->time),
                             .interval_ns = bounded(record->length_ns),
                             .cpu_ms = to_ms(record->cpu_ns),
@@ -89,16 +89,16 @@ static bool add_frame(kerf_log *log, capture *in, const kerf_record *record)
                             .number = (uint32_t)record->frame,
                             .thread = (uint32_t)record->thread,
                             .flags = record->flags};
-    return (from->streams[record->window] != NONE || open_stream(log, in, record)) &&
+    return (from->streams[record->window] != NONE || open_stream(log, self, record)) &&
            kerf_log_add_frame(log, from->streams[record->window], &frame);
 }
 
 /* It belongs to the lowest window, as in telemetry. False: its frame may be yet to come. */
-static bool place_pass(kerf_log *log, const capture *in, const early_pass *pass)
+static bool place_pass(kerf_log *log, const capture *self, const early_pass *pass)
 {
     uint32_t index = NONE;
     for (uint32_t window = 0; index == NONE && window <= KERF_MAX_WINDOWS; window++) {
-        index = in->meters.items[pass->source].streams[window];
+        index = self->meters.items[pass->source].streams[window];
     }
     if (index == NONE) {
         return false;
@@ -112,34 +112,35 @@ static bool place_pass(kerf_log *log, const capture *in, const early_pass *pass)
     return at < count;
 }
 
-static bool survey(kerf_log *log, capture *in, const kerf_record *record)
+static bool index_record(kerf_log *log, capture *self, const kerf_record *record)
 {
-    meter *from = &in->meters.items[record->source];
+    meter *from = &self->meters.items[record->source];
     if (record->tag != KERF_RECORD_THREAD && record->tag != KERF_RECORD_LOST) {
         kerf_log_reach(log, bounded(record->time));
     }
-    kerf_stall_follow(&from->stall, &in->reader.sources.items[record->source], record);
+    kerf_stall_follow(&from->stall, &self->reader.sources.items[record->source], record);
     from->has_figures |= record->tag == KERF_RECORD_END || record->tag == KERF_RECORD_OPEN ||
                          record->tag == KERF_RECORD_COUNTER || record->tag == KERF_RECORD_SPAN ||
                          record->tag == KERF_RECORD_GPU;
     if (record->tag == KERF_RECORD_END) {
-        const kerf_source *source = &in->reader.sources.items[record->source];
-        in->has_unknown_zones |= kerf_source_name(source, record->name)->kind != KERF_FIGURE_ZONE;
+        const kerf_source *source = &self->reader.sources.items[record->source];
+        self->has_unknown_zones |= kerf_source_name(source, record->name)->kind != KERF_FIGURE_ZONE;
     } else if (record->tag == KERF_RECORD_GPU) {
         early_pass pass = {record->source, (uint32_t)record->frame, to_ms(record->length_ns)};
-        return place_pass(log, in, &pass) ||
-               kerf_allocated(log->context, KERF_PUSH(log->context->allocator, &in->passes, pass));
+        return place_pass(log, self, &pass) ||
+               kerf_allocated(log->context,
+                              KERF_PUSH(log->context->allocator, &self->passes, pass));
     } else if (record->tag == KERF_RECORD_OPEN) {
         return kerf_allocated(log->context,
-                              KERF_PUSH(log->context->allocator, &in->open_zones, *record));
+                              KERF_PUSH(log->context->allocator, &self->open_zones, *record));
     }
-    return record->tag != KERF_RECORD_FRAME || add_frame(log, in, record);
+    return record->tag != KERF_RECORD_FRAME || add_frame(log, self, record);
 }
 
-static bool note_losses(kerf_log *log, const capture *in)
+static bool note_losses(kerf_log *log, const capture *self)
 {
-    const kerf_losses *losses = &in->reader.losses;
-    log->is_complete = kerf_losses_leave_it_whole(losses);
+    const kerf_losses *losses = &self->reader.losses;
+    log->is_complete = kerf_capture_is_complete(losses);
     log->has_lost_events = losses->lost_events > 0;
     return (!losses->is_cut_short ||
             KERF_LOG_NOTE(log, "The capture was cut short: its end is missing.")) &&
@@ -152,25 +153,26 @@ static bool note_losses(kerf_log *log, const capture *in)
 
 static bool read_frames(kerf_log *log, FILE *file)
 {
-    capture *in = log->reader->state;
+    capture *self = log->reader->state;
     kerf_context *context = log->context;
     log->is_from_meter = true;
-    if (!kerf_reader_open(&in->reader, context, file)) {
+    if (!kerf_reader_open(&self->reader, context, file)) {
         return false;
     }
-    for (uint32_t i = 0; i < in->reader.sources.count; i++) {
+    for (uint32_t i = 0; i < self->reader.sources.count; i++) {
         meter fresh = {.unknown_zone = NONE};
         memset(fresh.streams, 0xff, sizeof fresh.streams);
-        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &in->meters, fresh))) {
+        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &self->meters, fresh))) {
             return false;
         }
     }
-    for (kerf_record record; kerf_reader_next(&in->reader, &record) && survey(log, in, &record);) {
+    for (kerf_record record;
+         kerf_reader_next(&self->reader, &record) && index_record(log, self, &record);) {
     }
-    for (uint32_t i = 0; i < in->passes.count; i++) {
-        place_pass(log, in, &in->passes.items[i]);
+    for (uint32_t i = 0; i < self->passes.count; i++) {
+        place_pass(log, self, &self->passes.items[i]);
     }
-    return context->status == KERF_OK && list_frameless(log, in) && note_losses(log, in);
+    return context->status == KERF_OK && list_frameless(log, self) && note_losses(log, self);
 }
 
 static bool read_capture(kerf_log *log)
@@ -188,7 +190,7 @@ static bool read_dump(kerf_log *log)
 
 /* ---- Names and facts ---- */
 
-static bool name_slot(kerf_log *log, const capture *in, uint32_t source, const kerf_name *name,
+static bool name_slot(kerf_log *log, const capture *self, uint32_t source, const kerf_name *name,
                       uint32_t *index)
 {
     kerf_figure_kind kind = (kerf_figure_kind)name->kind;
@@ -199,31 +201,31 @@ static bool name_slot(kerf_log *log, const capture *in, uint32_t source, const k
     case KERF_FIGURE_GAUGE:
     case KERF_FIGURE_CUMULATIVE:
     case KERF_FIGURE_PER_FRAME:
-        snprintf(label, sizeof label, "meter %u", in->reader.sources.items[source].number);
+        snprintf(label, sizeof label, "meter %u", self->reader.sources.items[source].number);
         return kerf_log_counter_index(log, kind, name->text, name->tag, source, label, index);
     default: return kerf_log_name_index(log, kind, name->text, name->tag, false, index);
     }
 }
 
-static bool name_meter(kerf_log *log, capture *in, uint32_t source)
+static bool name_meter(kerf_log *log, capture *self, uint32_t source)
 {
-    const kerf_source *from = &in->reader.sources.items[source];
-    meter *to = &in->meters.items[source];
+    const kerf_source *from = &self->reader.sources.items[source];
+    meter *to = &self->meters.items[source];
     for (uint32_t slot = 0; slot < from->names.count; slot++) {
         uint32_t index = NONE;
-        if (!name_slot(log, in, source, &from->names.items[slot], &index) ||
+        if (!name_slot(log, self, source, &from->names.items[slot], &index) ||
             !kerf_allocated(log->context, KERF_PUSH(log->context->allocator, &to->names, index))) {
             return false;
         }
     }
-    return !in->has_unknown_zones ||
+    return !self->has_unknown_zones ||
            kerf_log_name_index(log, KERF_FIGURE_ZONE, "(unknown)", "", false, &to->unknown_zone);
 }
 
 static bool copy_facts(kerf_log *log, const kerf_source *source)
 {
-    for (uint32_t i = 0; i < source->info.count; i++) {
-        if (!kerf_log_set_fact(log, source->info.items[i].key, source->info.items[i].value)) {
+    for (uint32_t i = 0; i < source->facts.count; i++) {
+        if (!kerf_log_set_fact(log, source->facts.items[i].key, source->facts.items[i].value)) {
             return false;
         }
     }
@@ -232,17 +234,17 @@ static bool copy_facts(kerf_log *log, const kerf_source *source)
 
 static bool name_all(kerf_log *log)
 {
-    capture *in = log->reader->state;
+    capture *self = log->reader->state;
     const kerf_streams *streams = KERF_LOG_CHOICES(log);
     uint32_t main_source =
-        streams->count > 0 ? streams->items[log->chosen].program : in->meters.count > 1;
-    log->stall_ns = bounded(kerf_stall_ns(&in->meters.items[main_source].stall));
-    bool fits = name_meter(log, in, main_source);
-    for (uint32_t i = 0; fits && i < in->meters.count; i++) {
-        fits = i == main_source || !kerf_log_keeps(log, i) || name_meter(log, in, i);
+        streams->count > 0 ? streams->items[log->chosen].program : self->meters.count > 1;
+    log->stall_ns = bounded(kerf_stall_ns(&self->meters.items[main_source].stall));
+    bool ok = name_meter(log, self, main_source);
+    for (uint32_t i = 0; ok && i < self->meters.count; i++) {
+        ok = i == main_source || !kerf_log_keeps(log, i) || name_meter(log, self, i);
     }
-    return fits && copy_facts(log, &in->reader.sources.items[main_source]) &&
-           copy_facts(log, &in->reader.sources.items[0]);
+    return ok && copy_facts(log, &self->reader.sources.items[main_source]) &&
+           copy_facts(log, &self->reader.sources.items[0]);
 }
 
 /* ---- Events ---- */
@@ -310,9 +312,9 @@ static bool replay_record(kerf_log *log, kerf_zone_pairer *pairer, const kerf_re
 
 static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
 {
-    capture *in = log->reader->state;
-    for (uint32_t i = 0; i < in->open_zones.count; i++) {
-        const kerf_record *record = &in->open_zones.items[i];
+    capture *self = log->reader->state;
+    for (uint32_t i = 0; i < self->open_zones.count; i++) {
+        const kerf_record *record = &self->open_zones.items[i];
         kerf_log_event event;
         if (kerf_log_keeps(log, record->source) && to_event(log, record, &event) &&
             !sink(user, &event)) {
@@ -320,8 +322,8 @@ static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
         }
     }
     kerf_zone_pairer pairer = {.context = log->context};
-    kerf_reader_rewind(&in->reader, "Adding up");
-    for (kerf_record record; kerf_reader_next(&in->reader, &record);) {
+    kerf_reader_rewind(&self->reader, "Adding up");
+    for (kerf_record record; kerf_reader_next(&self->reader, &record);) {
         kerf_log_event event;
         if (replay_record(log, &pairer, &record, &event) && !sink(user, &event)) {
             break;
@@ -334,15 +336,15 @@ static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
 static void release(kerf_log *log)
 {
     const kerf_allocator *allocator = log->context->allocator;
-    capture *in = log->reader->state;
-    for (uint32_t i = 0; i < in->meters.count; i++) {
-        KERF_RELEASE(allocator, &in->meters.items[i].names);
+    capture *self = log->reader->state;
+    for (uint32_t i = 0; i < self->meters.count; i++) {
+        KERF_RELEASE(allocator, &self->meters.items[i].names);
     }
-    KERF_RELEASE(allocator, &in->meters);
-    KERF_RELEASE(allocator, &in->passes);
-    KERF_RELEASE(allocator, &in->open_zones);
-    if (in->reader.blocks.context) {
-        kerf_reader_close(&in->reader);
+    KERF_RELEASE(allocator, &self->meters);
+    KERF_RELEASE(allocator, &self->passes);
+    KERF_RELEASE(allocator, &self->open_zones);
+    if (self->reader.blocks.context) {
+        kerf_reader_close(&self->reader);
     }
 }
 

@@ -177,13 +177,13 @@ void kerf_frame_set_missing(kerf_log_frame *frame, double count)
 
 bool kerf_log_note_count(kerf_log *log, const char *what, uint64_t count)
 {
-    return count == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, kerf_say_count((double)count).text);
+    return count == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, kerf_format_count((double)count).text);
 }
 
 bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value)
 {
     return kerf_allocated(log->context,
-                          kerf_source_set_info(log->context->allocator, &log->facts, key, value));
+                          kerf_source_set_fact(log->context->allocator, &log->source, key, value));
 }
 
 bool kerf_log_set_machine(kerf_log *log, const char *key, const char *value)
@@ -231,5 +231,5 @@ void kerf_log_release_contents(kerf_log *log)
     KERF_RELEASE(allocator, &log->names);
     kerf_sentences_release(allocator, &log->notes);
     KERF_RELEASE(allocator, &log->bench);
-    kerf_source_release(allocator, &log->facts);
+    kerf_source_release(allocator, &log->source);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A few frames of no time are within what tools really write. */
-enum { MOST_ZERO_PERCENT = 5 };
+enum { MAX_ZERO_PERCENT = 5 };
 
 static double ms_of(const kerf_stream *stream, uint32_t index)
 {
@@ -85,7 +85,7 @@ void kerf_coverage_check_zeros(kerf_stream *stream)
     for (uint32_t i = 1; i < stream->frames.count; i++) {
         zeros += frames[i].interval_ns == 0;
     }
-    for (uint32_t i = 1; 100 * zeros > (uint64_t)MOST_ZERO_PERCENT * stream->frames.count &&
+    for (uint32_t i = 1; 100 * zeros > (uint64_t)MAX_ZERO_PERCENT * stream->frames.count &&
                          i < stream->frames.count;
          i++) {
         kerf_frame_set_missing(&frames[i], frames[i].interval_ns == 0);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FACTS = 256, NUMBER_BYTES = 32 };
+enum { MAX_FACTS = 256, NUMBER_BYTES = 32 };
 
 static uint32_t count_or_zero(double number)
 {
@@ -38,15 +38,15 @@ bool kerf_meter_facts_set(kerf_log *log, kerf_meter_facts *facts, uint32_t meter
             return kerf_allocated(log->context, false);
         }
     }
-    return meter >= facts->count || facts->items[meter].info.count == MOST_FACTS ||
+    return meter >= facts->count || facts->items[meter].facts.count == MAX_FACTS ||
            kerf_allocated(log->context,
-                          kerf_source_set_info(allocator, &facts->items[meter], key, value));
+                          kerf_source_set_fact(allocator, &facts->items[meter], key, value));
 }
 
 /* 0 if it is not stated. */
 static uint64_t stated_number(const kerf_source *meter, const char *key)
 {
-    const char *stated = kerf_source_info(meter, key);
+    const char *stated = kerf_source_fact(meter, key);
     return stated ? strtoull(stated, NULL, 10) : 0;
 }
 
@@ -71,15 +71,15 @@ bool kerf_meter_facts_adopt(kerf_log *log, const kerf_meter_facts *facts)
     const kerf_streams *streams = KERF_LOG_CHOICES(log);
     const kerf_source *meter =
         meter_of(facts, streams->count > 0 ? streams->items[log->chosen].name : "");
-    if (kerf_source_info(meter, "stall_ns")) {
+    if (kerf_source_fact(meter, "stall_ns")) {
         log->stall_ns =
             (int64_t)KERF_MIN(stated_number(meter, "stall_ns"), (uint64_t)KERF_MAX_LOG_NS);
     }
-    bool fits = true;
-    for (uint32_t i = 0; fits && i < meter->info.count; i++) {
-        fits = kerf_log_set_fact(log, meter->info.items[i].key, meter->info.items[i].value);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < meter->facts.count; i++) {
+        ok = kerf_log_set_fact(log, meter->facts.items[i].key, meter->facts.items[i].value);
     }
-    return fits;
+    return ok;
 }
 
 void kerf_meter_facts_release(const kerf_log *log, kerf_meter_facts *facts)

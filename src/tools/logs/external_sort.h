@@ -7,30 +7,30 @@
 #include <stdio.h>
 
 /* They come out by lane, then time, then the longest first, then order. */
-typedef struct kerf_spooled {
-    uint32_t lane, name;
+typedef struct kerf_sort_item {
+    uint32_t track, name;
     int64_t time, length;
     uint64_t order;
     double value;
-} kerf_spooled;
+} kerf_sort_item;
 
-typedef struct kerf_spool_run kerf_spool_run;
+typedef struct kerf_sorted_run kerf_sorted_run;
 
 /* All zero but the first two is empty. */
-typedef struct kerf_spool {
+typedef struct kerf_external_sort {
     kerf_context *context;
     uint32_t run_length; /* the most that it sorts in memory */
     uint64_t added, taken;
-    KERF_ARRAY(kerf_spooled) held;
-    KERF_ARRAY(kerf_spool_run) runs; /* a heap, once taking has begun */
+    KERF_ARRAY(kerf_sort_item) held;
+    KERF_ARRAY(kerf_sorted_run) runs; /* a heap, once taking has begun */
     FILE *file;
-} kerf_spool;
+} kerf_external_sort;
 
-bool kerf_spool_add(kerf_spool *spool, const kerf_spooled *item);
+bool kerf_external_sort_add(kerf_external_sort *sorter, const kerf_sort_item *item);
 
 /* Add none after this. False: the end, or a failure that the context has. */
-bool kerf_spool_take(kerf_spool *spool, kerf_spooled *item);
+bool kerf_external_sort_take(kerf_external_sort *sorter, kerf_sort_item *item);
 
-void kerf_spool_release(kerf_spool *spool);
+void kerf_external_sort_release(kerf_external_sort *sorter);
 
 #endif

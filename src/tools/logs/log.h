@@ -66,7 +66,7 @@ typedef struct kerf_log {
     uint32_t chosen;          /* the stream to look into, if there is any */
     bool is_chosen;           /* by the user: the others are gone, with their programs' events */
     KERF_ARRAY(kerf_log_name) names;
-    kerf_source facts;    /* only its info: the run's and the chosen meter's, as in a capture */
+    kerf_source source;   /* only its facts: the run's and the chosen meter's, as in a capture */
     kerf_sentences notes; /* what a reader should know, in sentences: losses, oddities */
     KERF_ARRAY(kerf_bench_field) bench;
     struct kerf_log_reader *reader;

@@ -11,7 +11,7 @@ enum { LISTED_STREAMS = 6 };
 enum { INTERRUPT_SIGNAL = 2, TERMINATE_SIGNAL = 15, SHELL_SIGNAL_BASE = 128 };
 
 /* A shorter silence may be the time that the system took to end the process. */
-#define LEAST_SILENCE_NS 200000000
+#define MIN_SILENCE_NS 200000000
 
 /* ---- Streams ---- */
 
@@ -146,7 +146,7 @@ bool kerf_log_expect_one_stream(const kerf_log *log)
 
 static bool states(const kerf_log *log, const char *key, const char *value)
 {
-    const char *stated = kerf_source_info(&log->facts, key);
+    const char *stated = kerf_source_fact(&log->source, key);
     return stated && strcmp(stated, value) == 0;
 }
 
@@ -166,7 +166,7 @@ static kerf_verdict stated_verdict(const kerf_log *log)
 /* 0 if the log does not state it. */
 static int64_t stated_number(const kerf_log *log, const char *key)
 {
-    const char *stated = kerf_source_info(&log->facts, key);
+    const char *stated = kerf_source_fact(&log->source, key);
     uint64_t number = stated ? strtoull(stated, NULL, 10) : 0;
     return (int64_t)KERF_MIN(number, (uint64_t)KERF_MAX_LOG_NS);
 }
@@ -185,11 +185,11 @@ kerf_ending kerf_log_ending(const kerf_log *log)
 
 static bool note_fact(kerf_log *log, const char *key, const char *what)
 {
-    const char *value = kerf_source_info(&log->facts, key);
+    const char *value = kerf_source_fact(&log->source, key);
     return !value || strcmp(value, "0") == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, value);
 }
 
-static bool note_oddities(kerf_log *log)
+static bool add_run_notes(kerf_log *log)
 {
     const kerf_stream none = {0};
     const kerf_stream *stream = log->streams.count > 0 ? &log->streams.items[log->chosen] : &none;
@@ -233,8 +233,8 @@ bool kerf_log_open(kerf_log *log, kerf_context *context, const char *stream)
     /* A thread that the meter had no room for recorded nothing. */
     log->has_lost_events |= stated_number(log, "refused_threads") > 0;
     int64_t silent_ns = stated_number(log, "silent_ns");
-    log->silent_ns = silent_ns >= LEAST_SILENCE_NS ? silent_ns : 0;
-    return note_oddities(log);
+    log->silent_ns = silent_ns >= MIN_SILENCE_NS ? silent_ns : 0;
+    return add_run_notes(log);
 }
 
 bool kerf_log_replay(kerf_log *log, kerf_log_sink *sink, void *user)

@@ -31,13 +31,13 @@ static void on_cell(void *text, size_t size, void *user)
         kerf_context_fail(context, KERF_BAD_FILE, rows->line, "a quote is left open");
         return;
     }
-    bool fits = KERF_PUSH(context->allocator, &rows->starts, rows->text.bytes.count);
+    bool ok = KERF_PUSH(context->allocator, &rows->starts, rows->text.bytes.count);
     if (size > 0) {
         rows->count = rows->starts.count;
         kerf_buffer_add(&rows->text, text, size);
     }
     kerf_buffer_add(&rows->text, "", 1);
-    kerf_allocated(context, fits && !rows->text.failed);
+    kerf_allocated(context, ok && !rows->text.failed);
 }
 
 static void on_row_end(int end, void *user)

@@ -6,29 +6,30 @@
 #include <math.h>
 #include <string.h>
 
-enum { RUN_LENGTH = 1 << 19, MAX_LANES = 1 << 18, MAX_OPEN = 1 << 16, PROGRESS_STEP = 1 << 14 };
+enum { RUN_LENGTH = 1 << 19, MAX_TRACKS = 1 << 18, MAX_OPEN = 1 << 16, PROGRESS_STEP = 1 << 14 };
 
 #define NONE UINT32_MAX
 
 /* A thread, or a process as a whole. Its index is the log's number for it. */
-typedef struct lane {
+typedef struct track {
     char *key;
     uint32_t program, name;
     bool is_listed; /* a process, as one that may stand in for a stream */
-} lane;
+} track;
 
 typedef struct open_zone {
-    kerf_spooled zone;
+    kerf_sort_item zone;
     int64_t inner_ns;
 } open_zone;
 
 typedef struct trace {
-    kerf_spool marks;    /* beginnings, and ends, which have no name */
-    kerf_spool zones;    /* whole */
-    kerf_spool unended;  /* zones. One's `length` is -1 unless `kerf export` gave it */
-    kerf_spool readings; /* each counter is a lane, `name` its program and `length` its flags */
-    KERF_ARRAY(lane) lanes;
-    kerf_lookup lane_keys;
+    kerf_external_sort marks;   /* beginnings, and ends, which have no name */
+    kerf_external_sort zones;   /* whole */
+    kerf_external_sort unended; /* zones. One's `length` is -1 unless `kerf export` gave it */
+    kerf_external_sort
+        readings; /* each counter is a lane, `name` its program and `length` its flags */
+    KERF_ARRAY(track) tracks;
+    kerf_lookup track_keys;
     KERF_ARRAY(open_zone) open;
     KERF_ARRAY(uint32_t) times_open;  /* by name */
     KERF_ARRAY(uint32_t) plain_names; /* by a counter's name: the same without its process */
@@ -39,27 +40,27 @@ typedef struct trace {
 /* ---- Reading ---- */
 
 /* A `program` of NONE makes the lane its own. */
-static bool find_lane(kerf_log *log, const char *key, uint32_t program, uint32_t *index)
+static bool find_track(kerf_log *log, const char *key, uint32_t program, uint32_t *index)
 {
-    trace *in = log->reader->state;
+    trace *self = log->reader->state;
     kerf_context *context = log->context;
-    kerf_lookup_entry *entry = kerf_lookup_find(&in->lane_keys, key, strlen(key) + 1);
-    *index = entry ? entry->number : in->lanes.count;
+    kerf_lookup_entry *entry = kerf_lookup_find(&self->track_keys, key, strlen(key) + 1);
+    *index = entry ? entry->number : self->tracks.count;
     if (entry) {
         return true;
     }
-    if (in->lanes.count == MAX_LANES) {
-        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d threads", MAX_LANES);
+    if (self->tracks.count == MAX_TRACKS) {
+        return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d threads", MAX_TRACKS);
     }
-    lane added = {kerf_text_copy(context->allocator, key), program == NONE ? *index : program, NONE,
-                  false};
-    if (!added.key || !KERF_PUSH(context->allocator, &in->lanes, added)) {
+    track added = {kerf_text_copy(context->allocator, key), program == NONE ? *index : program,
+                   NONE, false};
+    if (!added.key || !KERF_PUSH(context->allocator, &self->tracks, added)) {
         kerf_text_free(context->allocator, added.key);
         return kerf_allocated(context, false);
     }
     bool is_new;
     entry =
-        kerf_lookup_add(context->allocator, &in->lane_keys, added.key, strlen(key) + 1, &is_new);
+        kerf_lookup_add(context->allocator, &self->track_keys, added.key, strlen(key) + 1, &is_new);
     if (entry) {
         entry->number = *index;
     }
@@ -74,7 +75,7 @@ static bool find_thread(kerf_log *log, const kerf_trace_event *event, uint32_t *
     memcpy(key, event->process, length);
     key[length] = '\n';
     memcpy(key + length + 1, event->thread, strlen(event->thread) + 1);
-    return find_lane(log, event->process, NONE, program) && find_lane(log, key, *program, thread);
+    return find_track(log, event->process, NONE, program) && find_track(log, key, *program, thread);
 }
 
 static double argument_of(const kerf_trace_event *event, const char *key)
@@ -121,7 +122,7 @@ static bool add_frame(kerf_log *log, const kerf_trace_event *event, uint32_t pro
 
 static bool list_program(kerf_log *log, const kerf_trace_event *event, uint32_t program)
 {
-    lane *process = &((trace *)log->reader->state)->lanes.items[program];
+    track *process = &((trace *)log->reader->state)->tracks.items[program];
     bool was_listed = process->is_listed;
     process->is_listed = true;
     return was_listed || kerf_log_add_frameless(log, stream_name(event), program);
@@ -142,26 +143,26 @@ static kerf_figure_kind counter_kind(const kerf_trace_event *event)
 static bool name_counter(kerf_log *log, const kerf_trace_event *event, uint32_t program,
                          const char *name, uint32_t *index)
 {
-    trace *in = log->reader->state;
+    trace *self = log->reader->state;
     kerf_figure_kind kind = counter_kind(event);
     bool ok = kerf_log_counter_index(log, kind, name, "", program, event->process, index);
-    while (ok && in->plain_names.count <= *index) {
+    while (ok && self->plain_names.count <= *index) {
         ok = kerf_allocated(log->context,
-                            KERF_PUSH(log->context->allocator, &in->plain_names, NONE));
+                            KERF_PUSH(log->context->allocator, &self->plain_names, NONE));
     }
-    return ok && (in->plain_names.items[*index] != NONE ||
-                  kerf_log_name_index(log, kind, name, "", true, &in->plain_names.items[*index]));
+    return ok && (self->plain_names.items[*index] != NONE ||
+                  kerf_log_name_index(log, kind, name, "", true, &self->plain_names.items[*index]));
 }
 
 static bool add_reading(kerf_log *log, const kerf_trace_event *event, uint32_t program,
                         const char *name, double value, uint32_t flags)
 {
-    trace *in = log->reader->state;
-    kerf_spooled reading = {0, program, event->time_ns, flags, in->events, value};
+    trace *self = log->reader->state;
+    kerf_sort_item reading = {0, program, event->time_ns, flags, self->events, value};
     kerf_log_reach(log, event->time_ns);
     return list_program(log, event, program) &&
-           name_counter(log, event, program, name, &reading.lane) &&
-           kerf_spool_add(&in->readings, &reading);
+           name_counter(log, event, program, name, &reading.track) &&
+           kerf_external_sort_add(&self->readings, &reading);
 }
 
 static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t program)
@@ -200,7 +201,7 @@ static bool add_instant(kerf_log *log, const kerf_trace_event *event, uint32_t p
 static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t program,
                      uint32_t thread)
 {
-    trace *in = log->reader->state;
+    trace *self = log->reader->state;
     bool is_whole = *event->phase == 'X';
     /* Chrome writes a zone that has not ended as a whole one with no duration. */
     bool is_unended = is_whole && (event->length_ns < 0 || argument_of(event, "open_at_end") == 1);
@@ -209,8 +210,8 @@ static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t prog
     }
     /* Of two with the same times the first is the parent, unless `kerf export` marked the other. */
     uint64_t order =
-        argument_of(event, "filled") == 1 ? INT64_MAX - in->events : INT64_MAX + in->events;
-    kerf_spooled zone = {thread, NONE, event->time_ns, 0, order, 0};
+        argument_of(event, "filled") == 1 ? INT64_MAX - self->events : INT64_MAX + self->events;
+    kerf_sort_item zone = {thread, NONE, event->time_ns, 0, order, 0};
     if (is_whole) {
         zone.length =
             event->length_ns < 0 ? -1 : KERF_MIN(event->length_ns, KERF_MAX_LOG_NS - zone.time);
@@ -219,18 +220,18 @@ static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t prog
     return (*event->phase == 'E' ||
             kerf_log_name_index(log, KERF_FIGURE_ZONE, *event->name ? event->name : "(unnamed)",
                                 event->category, true, &zone.name)) &&
-           kerf_spool_add(is_unended ? &in->unended
-                          : is_whole ? &in->zones
-                                     : &in->marks,
-                          &zone);
+           kerf_external_sort_add(is_unended ? &self->unended
+                                  : is_whole ? &self->zones
+                                             : &self->marks,
+                                  &zone);
 }
 
 static bool take_event(kerf_log *log, const kerf_trace_event *event)
 {
-    trace *in = log->reader->state;
+    trace *self = log->reader->state;
     char phase = (char)(event->phase[0] && !event->phase[1] ? event->phase[0] : '?');
     uint32_t program, thread;
-    in->events += *event->phase != 0;
+    self->events += *event->phase != 0;
     if (!strchr("BEXCMiI", phase)) {
         return true;
     }
@@ -240,10 +241,10 @@ static bool take_event(kerf_log *log, const kerf_trace_event *event)
     if (phase == 'M') {
         return strcmp(event->name, "thread_name") != 0 ||
                kerf_log_name_index(log, (kerf_figure_kind)KERF_THREAD_NAME, event->given_name, "",
-                                   true, &in->lanes.items[thread].name);
+                                   true, &self->tracks.items[thread].name);
     }
     if (event->time_ns == KERF_NO_TIME) {
-        in->without_time++;
+        self->without_time++;
         return true;
     }
     if (phase == 'i' || phase == 'I') {
@@ -253,74 +254,77 @@ static bool take_event(kerf_log *log, const kerf_trace_event *event)
     return phase == 'C' ? add_readings(log, event, program) : add_zone(log, event, program, thread);
 }
 
-static void show_progress(const kerf_spool *spool, const char *activity)
+static void show_progress(const kerf_external_sort *sorter, const char *activity)
 {
-    if (spool->taken % PROGRESS_STEP == 0) {
-        kerf_context_progress(spool->context, activity, (uint32_t)(spool->taken / PROGRESS_STEP),
-                              (uint32_t)(spool->added / PROGRESS_STEP));
+    if (sorter->taken % PROGRESS_STEP == 0) {
+        kerf_context_progress(sorter->context, activity, (uint32_t)(sorter->taken / PROGRESS_STEP),
+                              (uint32_t)(sorter->added / PROGRESS_STEP));
     }
 }
 
-static bool push_open(kerf_log *log, const kerf_spooled *zone)
+static bool push_open(kerf_log *log, const kerf_sort_item *zone)
 {
-    trace *in = log->reader->state;
+    trace *self = log->reader->state;
     kerf_context *context = log->context;
-    if (in->open.count == MAX_OPEN) {
+    if (self->open.count == MAX_OPEN) {
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "its zones nest more than %d deep", MAX_OPEN);
     }
-    return kerf_allocated(context, KERF_PUSH(context->allocator, &in->open, (open_zone){*zone, 0}));
+    return kerf_allocated(context,
+                          KERF_PUSH(context->allocator, &self->open, (open_zone){*zone, 0}));
 }
 
 /* Once a thread has no more marks, the zones that it began and did not end. */
-static bool keep_unended(trace *in)
+static bool keep_unended(trace *self)
 {
-    for (; in->open.count > 0; in->open.count--) {
-        kerf_spooled *zone = &in->open.items[in->open.count - 1].zone;
+    for (; self->open.count > 0; self->open.count--) {
+        kerf_sort_item *zone = &self->open.items[self->open.count - 1].zone;
         zone->length = -1;
-        if (!kerf_spool_add(&in->unended, zone)) {
+        if (!kerf_external_sort_add(&self->unended, zone)) {
             return false;
         }
     }
     return true;
 }
 
-static bool pair_mark(kerf_log *log, const kerf_spooled *mark)
+static bool pair_mark(kerf_log *log, const kerf_sort_item *mark)
 {
-    trace *in = log->reader->state;
-    if (in->open.count > 0 && in->open.items[0].zone.lane != mark->lane && !keep_unended(in)) {
+    trace *self = log->reader->state;
+    if (self->open.count > 0 && self->open.items[0].zone.track != mark->track &&
+        !keep_unended(self)) {
         return false;
     }
     if (mark->name != NONE) {
         return push_open(log, mark);
     }
-    if (in->open.count == 0) {
-        in->stray_ends++;
+    if (self->open.count == 0) {
+        self->stray_ends++;
         return true;
     }
-    kerf_spooled *zone = &in->open.items[--in->open.count].zone;
+    kerf_sort_item *zone = &self->open.items[--self->open.count].zone;
     zone->length = mark->time - zone->time;
-    return kerf_spool_add(&in->zones, zone);
+    return kerf_external_sort_add(&self->zones, zone);
 }
 
 static bool read_trace(kerf_log *log)
 {
-    trace *in = log->reader->state;
-    in->marks = in->zones = in->unended = in->readings =
-        (kerf_spool){log->context, .run_length = RUN_LENGTH};
+    trace *self = log->reader->state;
+    self->marks = self->zones = self->unended = self->readings =
+        (kerf_external_sort){log->context, .run_length = RUN_LENGTH};
     log->format = "trace";
-    if (!kerf_trace_scan(log, take_event, &in->meters)) {
+    if (!kerf_trace_scan(log, take_event, &self->meters)) {
         return false;
     }
-    if (in->events == 0) {
+    if (self->events == 0) {
         return KERF_BAD(log->context, 0, "it has no trace events");
     }
-    for (kerf_spooled mark; kerf_spool_take(&in->marks, &mark) && pair_mark(log, &mark);) {
-        show_progress(&in->marks, "Pairing");
+    for (kerf_sort_item mark;
+         kerf_external_sort_take(&self->marks, &mark) && pair_mark(log, &mark);) {
+        show_progress(&self->marks, "Pairing");
     }
-    kerf_spool_release(&in->marks);
-    return log->context->status == KERF_OK && keep_unended(in) &&
-           kerf_log_note_count(log, "Events with no usable time, left out", in->without_time) &&
-           kerf_log_note_count(log, "Ends of no zone, left out", in->stray_ends) &&
+    kerf_external_sort_release(&self->marks);
+    return log->context->status == KERF_OK && keep_unended(self) &&
+           kerf_log_note_count(log, "Events with no usable time, left out", self->without_time) &&
+           kerf_log_note_count(log, "Ends of no zone, left out", self->stray_ends) &&
            (!log->has_lost_events ||
             KERF_LOG_NOTE(log, "Events were lost to a full ring, so that sums are too small."));
 }
@@ -333,24 +337,24 @@ static bool adopt_facts(kerf_log *log)
 /* ---- Replaying ---- */
 
 /* Ends the open zones that do not hold the start of `next`, or all if that is NULL. */
-static bool close_zones(kerf_log *log, const kerf_spooled *next, kerf_log_sink *sink, void *user)
+static bool close_zones(kerf_log *log, const kerf_sort_item *next, kerf_log_sink *sink, void *user)
 {
-    trace *in = log->reader->state;
-    while (in->open.count > 0) {
-        const open_zone *top = &in->open.items[in->open.count - 1];
-        const kerf_spooled *zone = &top->zone;
-        if (next && next->lane == zone->lane && next->time < zone->time + zone->length) {
+    trace *self = log->reader->state;
+    while (self->open.count > 0) {
+        const open_zone *top = &self->open.items[self->open.count - 1];
+        const kerf_sort_item *zone = &top->zone;
+        if (next && next->track == zone->track && next->time < zone->time + zone->length) {
             break;
         }
         kerf_log_event event = {.kind = KERF_LOG_ZONE,
                                 .name = zone->name,
-                                .program = in->lanes.items[zone->lane].program,
-                                .thread = zone->lane,
+                                .program = self->tracks.items[zone->track].program,
+                                .thread = zone->track,
                                 .end_ns = zone->time + zone->length,
                                 .length_ns = zone->length,
                                 .self_ns = zone->length - top->inner_ns,
-                                .depth = --in->open.count,
-                                .is_recursive = --in->times_open.items[zone->name] > 0};
+                                .depth = --self->open.count,
+                                .is_recursive = --self->times_open.items[zone->name] > 0};
         if (!sink(user, &event)) {
             return false;
         }
@@ -358,31 +362,31 @@ static bool close_zones(kerf_log *log, const kerf_spooled *next, kerf_log_sink *
     return true;
 }
 
-static bool open_next(kerf_log *log, const kerf_spooled *zone)
+static bool open_next(kerf_log *log, const kerf_sort_item *zone)
 {
-    trace *in = log->reader->state;
-    if (in->open.count > 0) {
+    trace *self = log->reader->state;
+    if (self->open.count > 0) {
         /* A child that outlasts its parent takes only what the parent has. */
-        open_zone *parent = &in->open.items[in->open.count - 1];
+        open_zone *parent = &self->open.items[self->open.count - 1];
         int64_t room = parent->zone.time + parent->zone.length - zone->time;
         parent->inner_ns += KERF_MIN(zone->length, room);
     }
-    in->times_open.items[zone->name]++;
+    self->times_open.items[zone->name]++;
     return push_open(log, zone);
 }
 
 static bool replay_zones(kerf_log *log, kerf_log_sink *sink, void *user)
 {
-    trace *in = log->reader->state;
+    trace *self = log->reader->state;
     kerf_context *context = log->context;
-    while (in->times_open.count < log->names.count) {
-        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &in->times_open, 0))) {
+    while (self->times_open.count < log->names.count) {
+        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &self->times_open, 0))) {
             return false;
         }
     }
-    for (kerf_spooled zone; kerf_spool_take(&in->zones, &zone);) {
-        show_progress(&in->zones, "Adding up");
-        if (kerf_log_keeps(log, in->lanes.items[zone.lane].program) &&
+    for (kerf_sort_item zone; kerf_external_sort_take(&self->zones, &zone);) {
+        show_progress(&self->zones, "Adding up");
+        if (kerf_log_keeps(log, self->tracks.items[zone.track].program) &&
             !(close_zones(log, &zone, sink, user) && open_next(log, &zone))) {
             return false;
         }
@@ -392,13 +396,13 @@ static bool replay_zones(kerf_log *log, kerf_log_sink *sink, void *user)
 
 static bool replay_unended(kerf_log *log, kerf_log_sink *sink, void *user)
 {
-    trace *in = log->reader->state;
-    for (kerf_spooled zone; kerf_spool_take(&in->unended, &zone);) {
+    trace *self = log->reader->state;
+    for (kerf_sort_item zone; kerf_external_sort_take(&self->unended, &zone);) {
         int64_t end_ns = zone.length < 0 ? log->end_ns : zone.time + zone.length;
         kerf_log_event event = {.kind = KERF_LOG_OPEN_ZONE,
                                 .name = zone.name,
-                                .program = in->lanes.items[zone.lane].program,
-                                .thread = zone.lane,
+                                .program = self->tracks.items[zone.track].program,
+                                .thread = zone.track,
                                 .end_ns = end_ns,
                                 .length_ns = end_ns - zone.time};
         if (kerf_log_keeps(log, event.program) && !sink(user, &event)) {
@@ -410,24 +414,24 @@ static bool replay_unended(kerf_log *log, kerf_log_sink *sink, void *user)
 
 static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
 {
-    trace *in = log->reader->state;
-    for (uint32_t i = 0; i < in->lanes.count; i++) {
-        const lane *named = &in->lanes.items[i];
+    trace *self = log->reader->state;
+    for (uint32_t i = 0; i < self->tracks.count; i++) {
+        const track *named = &self->tracks.items[i];
         kerf_log_event event = {KERF_LOG_THREAD, named->name, named->program, .thread = i};
         if (named->name != NONE && !sink(user, &event)) {
             return false;
         }
     }
-    for (kerf_spooled reading; kerf_spool_take(&in->readings, &reading);) {
+    for (kerf_sort_item reading; kerf_external_sort_take(&self->readings, &reading);) {
         kerf_log_event event = {.kind = KERF_LOG_COUNTER,
-                                .name = log->is_chosen ? in->plain_names.items[reading.lane]
-                                                       : reading.lane,
+                                .name = log->is_chosen ? self->plain_names.items[reading.track]
+                                                       : reading.track,
                                 .program = reading.name,
                                 .end_ns = reading.time,
                                 .flags = (uint32_t)reading.length,
                                 .value = reading.value,
                                 .peak = reading.value};
-        show_progress(&in->readings, "Counting");
+        show_progress(&self->readings, "Counting");
         if (kerf_log_keeps(log, event.program) && !sink(user, &event)) {
             return false;
         }
@@ -439,20 +443,20 @@ static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
 static void release(kerf_log *log)
 {
     const kerf_allocator *allocator = log->context->allocator;
-    trace *in = log->reader->state;
-    kerf_spool_release(&in->marks);
-    kerf_spool_release(&in->zones);
-    kerf_spool_release(&in->unended);
-    kerf_spool_release(&in->readings);
-    kerf_meter_facts_release(log, &in->meters);
-    for (uint32_t i = 0; i < in->lanes.count; i++) {
-        kerf_text_free(allocator, in->lanes.items[i].key);
+    trace *self = log->reader->state;
+    kerf_external_sort_release(&self->marks);
+    kerf_external_sort_release(&self->zones);
+    kerf_external_sort_release(&self->unended);
+    kerf_external_sort_release(&self->readings);
+    kerf_meter_facts_release(log, &self->meters);
+    for (uint32_t i = 0; i < self->tracks.count; i++) {
+        kerf_text_free(allocator, self->tracks.items[i].key);
     }
-    KERF_RELEASE(allocator, &in->lanes);
-    KERF_RELEASE(allocator, &in->open);
-    KERF_RELEASE(allocator, &in->times_open);
-    KERF_RELEASE(allocator, &in->plain_names);
-    kerf_lookup_release(allocator, &in->lane_keys);
+    KERF_RELEASE(allocator, &self->tracks);
+    KERF_RELEASE(allocator, &self->open);
+    KERF_RELEASE(allocator, &self->times_open);
+    KERF_RELEASE(allocator, &self->plain_names);
+    kerf_lookup_release(allocator, &self->track_keys);
 }
 
 const kerf_log_format kerf_trace_format = {read_trace, adopt_facts, replay, release,

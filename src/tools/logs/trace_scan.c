@@ -115,7 +115,7 @@ static bool take_fact(scanner *scan, const char *text, size_t length)
                                     scan->keys[scan->depth], value);
     }
     bool is_fact = scan->depth == 3 && key_is(scan, 2, "run");
-    return !is_fact || log->facts.info.count == MAX_FACTS ||
+    return !is_fact || log->source.facts.count == MAX_FACTS ||
            kerf_log_set_fact(log, scan->keys[scan->depth], value);
 }
 

@@ -19,7 +19,7 @@ enum { FRAMES_IN_FLIGHT = 3 };
 
 static int by_hitch_and_name(const void *a, const void *b)
 {
-    const kerf_suspect *x = a, *y = b;
+    const kerf_candidate *x = a, *y = b;
     const uint32_t keys[][2] = {{x->hitch, y->hitch},
                                 {x->kind, y->kind},
                                 {x->place, y->place},
@@ -34,39 +34,39 @@ static int by_hitch_and_name(const void *a, const void *b)
 }
 
 /* A thread's calls of one zone mostly come together, and then share an entry. */
-static bool add_suspect(kerf_profile *profile, kerf_suspect suspect)
+static bool add_candidate(kerf_profile *profile, kerf_candidate candidate)
 {
     enum { RECENT = 16 };
-    for (uint32_t i = 0; i < KERF_MIN(profile->suspects.count, RECENT); i++) {
-        kerf_suspect *known = &profile->suspects.items[profile->suspects.count - 1 - i];
-        if (by_hitch_and_name(known, &suspect) == 0) {
-            known->calls += suspect.calls;
-            known->ms += suspect.ms;
+    for (uint32_t i = 0; i < KERF_MIN(profile->candidates.count, RECENT); i++) {
+        kerf_candidate *known = &profile->candidates.items[profile->candidates.count - 1 - i];
+        if (by_hitch_and_name(known, &candidate) == 0) {
+            known->calls += candidate.calls;
+            known->ms += candidate.ms;
             return true;
         }
     }
-    return KERF_PUSH(kerf_profile_allocator(profile), &profile->suspects, suspect);
+    return KERF_PUSH(kerf_profile_allocator(profile), &profile->candidates, candidate);
 }
 
-bool kerf_suspect_worker(kerf_profile *profile, const kerf_log_event *zone)
+bool kerf_consider_worker_zone(kerf_profile *profile, const kerf_log_event *zone)
 {
     const kerf_stream *stream = profile->frames.stream;
     uint32_t index = kerf_profile_frame_at(profile, zone->end_ns);
-    if (index == stream->frames.count || profile->notes[index].hitch == 0 ||
+    if (index == stream->frames.count || profile->marks[index].hitch == 0 ||
         kerf_is_wait(profile->log.names.items[zone->name].tag)) {
         return true;
     }
     const kerf_log_frame *frame = &stream->frames.items[index];
-    profile->zones.items[profile->places[zone->name]].calls_in_hitches++;
+    profile->zones.items[profile->indices[zone->name]].calls_in_hitches++;
     int64_t within_ns = zone->end_ns - (frame->end_ns - frame->interval_ns);
     return within_ns <= 0 ||
-           add_suspect(profile,
-                       (kerf_suspect){profile->notes[index].hitch - 1u, KERF_SUSPECT_WORKER_ZONE,
-                                      profile->places[zone->name], zone->program, zone->thread, 1,
+           add_candidate(profile, (kerf_candidate){
+                                      profile->marks[index].hitch - 1u, KERF_CANDIDATE_WORKER_ZONE,
+                                      profile->indices[zone->name], zone->program, zone->thread, 1,
                                       (double)KERF_MIN(zone->self_ns, within_ns) / 1e6});
 }
 
-bool kerf_suspect_pass(kerf_profile *profile, const kerf_log_event *pass)
+bool kerf_consider_gpu_pass(kerf_profile *profile, const kerf_log_event *pass)
 {
     const kerf_stream *stream = profile->frames.stream;
     if (!stream || stream->program != pass->program) {
@@ -77,15 +77,15 @@ bool kerf_suspect_pass(kerf_profile *profile, const kerf_log_event *pass)
          i < stream->frames.count &&
          stream->frames.items[i].number - pass->frame <= FRAMES_IN_FLIGHT;
          i++) {
-        if (profile->notes[i].hitch > 0) {
+        if (profile->marks[i].hitch > 0) {
             bool is_own = stream->frames.items[i].number == pass->frame;
             /* Only a pass that outlasted its own frame can have held up another. */
             bool can_delay = i > 0 && pass->length_ns > stream->frames.items[i - 1].interval_ns;
             return !(is_own || can_delay) ||
-                   add_suspect(profile,
-                               (kerf_suspect){profile->notes[i].hitch - 1u, KERF_SUSPECT_GPU_PASS,
-                                              profile->places[pass->name], .calls = 1,
-                                              .ms = (double)pass->length_ns / 1e6});
+                   add_candidate(profile, (kerf_candidate){profile->marks[i].hitch - 1u,
+                                                           KERF_CANDIDATE_GPU_PASS,
+                                                           profile->indices[pass->name], .calls = 1,
+                                                           .ms = (double)pass->length_ns / 1e6});
         }
     }
     return true;
@@ -129,8 +129,8 @@ static const kerf_log_frame *frame_of(const kerf_profile *profile, const kerf_hi
     return &profile->frames.stream->frames.items[hitch->frame];
 }
 
-static void blame_frame_thread(const kerf_profile *profile, kerf_hitch *hitch,
-                               const kerf_log_name *name, double ms, double typical_ms)
+static void attribute_to_frame_thread(const kerf_profile *profile, kerf_hitch *hitch,
+                                      const kerf_log_name *name, double ms, double typical_ms)
 {
     add_if_large(hitch, &hitch->zones,
                  (kerf_cause){name, fmin(ms, hitch->ms), typical_ms,
@@ -140,31 +140,31 @@ static void blame_frame_thread(const kerf_profile *profile, kerf_hitch *hitch,
 static double no_zone_ms(const kerf_profile *profile, uint32_t frame)
 {
     double ms = kerf_frame_ms(&profile->frames.stream->frames.items[frame], KERF_INTERVAL);
-    return fmax(ms - profile->notes[frame].zones_ms, 0);
+    return fmax(ms - profile->marks[frame].zones_ms, 0);
 }
 
-static bool blame_no_zone(kerf_profile *profile)
+static bool attribute_to_no_zone(kerf_profile *profile)
 {
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
-    const kerf_window *window = &profile->frames.window;
-    kerf_tally tally = {0};
-    bool fits = true;
-    for (uint32_t i = 0; fits && i < window->count; i++) {
-        fits = kerf_tally_add(allocator, &tally, no_zone_ms(profile, window->first + i));
+    const kerf_frame_range *range = &profile->frames.range;
+    kerf_histogram histogram = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < range->count; i++) {
+        ok = kerf_histogram_add(allocator, &histogram, no_zone_ms(profile, range->first + i));
     }
-    double typical = kerf_tally_percentile(&tally, 50, 0);
+    double typical = kerf_histogram_percentile(&histogram, 50, 0);
     for (uint32_t i = 0; i < profile->hitches.count; i++) {
         kerf_hitch *hitch = &profile->hitches.items[i];
-        blame_frame_thread(profile, hitch, NULL, no_zone_ms(profile, hitch->frame), typical);
+        attribute_to_frame_thread(profile, hitch, NULL, no_zone_ms(profile, hitch->frame), typical);
     }
-    kerf_tally_release(allocator, &tally);
-    return fits;
+    kerf_histogram_release(allocator, &histogram);
+    return ok;
 }
 
-static void blame_counter(kerf_profile *profile, const kerf_counter_profile *counter)
+static void attribute_to_counter(kerf_profile *profile, const kerf_counter_profile *counter)
 {
-    double typical = kerf_tally_percentile(&counter->per_frame, 50, 0);
-    double usual_most = kerf_tally_percentile(&counter->per_frame, 75, 0);
+    double typical = kerf_histogram_percentile(&counter->per_frame, 50, 0);
+    double usual_most = kerf_histogram_percentile(&counter->per_frame, 75, 0);
     for (uint32_t i = 0; counter->at_hitches && i < profile->hitches.count; i++) {
         kerf_cause cause = {counter->name, counter->at_hitches[i], .typical = typical};
         if (cause.value > 2 * fabs(usual_most)) {
@@ -177,19 +177,19 @@ static void blame_counter(kerf_profile *profile, const kerf_counter_profile *cou
 static double typical_of_worker(const kerf_profile *profile, const kerf_hitch *hitch,
                                 const kerf_zone_profile *zone, uint32_t calls)
 {
-    const kerf_tally *calls_ms = &zone->elsewhere_call_ms;
+    const kerf_histogram *calls_ms = &zone->elsewhere_call_ms;
     if (2 * zone->calls_in_hitches > calls_ms->count) {
         return 0; /* it mostly runs when there is a hitch */
     }
     /* A thread that works in the background goes on at its own rate, however long the frame is. */
     double share = fmin(zone->elsewhere.self_ms / profile->frames.ms[KERF_INTERVAL].sum, 1);
-    return calls == 1 ? kerf_tally_percentile(calls_ms, 50, 1) : share * hitch->ms;
+    return calls == 1 ? kerf_histogram_percentile(calls_ms, 50, 1) : share * hitch->ms;
 }
 
 /* Likewise. A pass that most frames lack typically takes no time. */
 static double typical_of_pass(const kerf_profile *profile, const kerf_timed_profile *pass)
 {
-    return kerf_tally_percentile(&pass->ms, 50, profile->frames.window.count);
+    return kerf_histogram_percentile(&pass->ms, 50, profile->frames.range.count);
 }
 
 static bool is_wait(const kerf_cause *cause)
@@ -207,18 +207,18 @@ static bool has_waited(const kerf_profile *profile, const kerf_hitch *hitch)
     return hitch->ms - frame_of(profile, hitch)->cpu_ms >= excess_ms / 2;
 }
 
-/* `suspects` are all of the hitch's, with no two for one zone and thread. */
-static void blame_awaited(const kerf_profile *profile, kerf_hitch *hitch,
-                          const kerf_suspect *suspects, uint32_t count)
+/* `candidates` are all of the hitch's, with no two for one zone and thread. */
+static void attribute_to_awaited(const kerf_profile *profile, kerf_hitch *hitch,
+                                 const kerf_candidate *candidates, uint32_t count)
 {
     kerf_causes zones = {0}, passes = {0};
-    for (const kerf_suspect *at = suspects; at < suspects + count; at++) {
-        if (at->kind == KERF_SUSPECT_WORKER_ZONE) {
+    for (const kerf_candidate *at = candidates; at < candidates + count; at++) {
+        if (at->kind == KERF_CANDIDATE_WORKER_ZONE) {
             const kerf_zone_profile *zone = &profile->zones.items[at->place];
             double typical = typical_of_worker(profile, hitch, zone, at->calls);
             add_if_large(hitch, &zones,
                          (kerf_cause){zone->name, at->ms, typical, at->program, at->thread});
-        } else if (at->kind == KERF_SUSPECT_GPU_PASS) {
+        } else if (at->kind == KERF_CANDIDATE_GPU_PASS) {
             const kerf_timed_profile *pass = &profile->passes.items[at->place];
             add_if_large(
                 hitch, &passes,
@@ -241,48 +241,48 @@ static void blame_awaited(const kerf_profile *profile, kerf_hitch *hitch,
     hitch->passes = passes;
 }
 
-static void merge_suspects(kerf_profile *profile)
+static void merge_candidates(kerf_profile *profile)
 {
-    kerf_suspect *suspects = profile->suspects.items;
+    kerf_candidate *candidates = profile->candidates.items;
     uint32_t kept = 0;
-    if (profile->suspects.count > 0) {
-        qsort(suspects, profile->suspects.count, sizeof *suspects, by_hitch_and_name);
+    if (profile->candidates.count > 0) {
+        qsort(candidates, profile->candidates.count, sizeof *candidates, by_hitch_and_name);
     }
-    for (uint32_t i = 0; i < profile->suspects.count; i++) {
-        if (kept > 0 && by_hitch_and_name(&suspects[kept - 1], &suspects[i]) == 0) {
-            suspects[kept - 1].calls += suspects[i].calls;
-            suspects[kept - 1].ms += suspects[i].ms;
+    for (uint32_t i = 0; i < profile->candidates.count; i++) {
+        if (kept > 0 && by_hitch_and_name(&candidates[kept - 1], &candidates[i]) == 0) {
+            candidates[kept - 1].calls += candidates[i].calls;
+            candidates[kept - 1].ms += candidates[i].ms;
         } else {
-            suspects[kept++] = suspects[i];
+            candidates[kept++] = candidates[i];
         }
     }
-    profile->suspects.count = kept;
+    profile->candidates.count = kept;
 }
 
 bool kerf_hitches_explain(kerf_profile *profile)
 {
-    if (profile->hitches.count > 0 && profile->zones.count > 0 && !blame_no_zone(profile)) {
+    if (profile->hitches.count > 0 && profile->zones.count > 0 && !attribute_to_no_zone(profile)) {
         return false;
     }
-    merge_suspects(profile);
-    const kerf_suspect *suspects = profile->suspects.items;
-    for (uint32_t first = 0, end = 0; first < profile->suspects.count; first = end) {
-        kerf_hitch *hitch = &profile->hitches.items[suspects[first].hitch];
-        for (; end < profile->suspects.count && suspects[end].hitch == suspects[first].hitch;
+    merge_candidates(profile);
+    const kerf_candidate *candidates = profile->candidates.items;
+    for (uint32_t first = 0, end = 0; first < profile->candidates.count; first = end) {
+        kerf_hitch *hitch = &profile->hitches.items[candidates[first].hitch];
+        for (; end < profile->candidates.count && candidates[end].hitch == candidates[first].hitch;
              end++) {
-            if (suspects[end].kind == KERF_SUSPECT_FRAME_ZONE) {
-                const kerf_zone_profile *zone = &profile->zones.items[suspects[end].place];
-                blame_frame_thread(
-                    profile, hitch, zone->name, suspects[end].ms,
-                    kerf_tally_percentile(&zone->frame_self_ms, 50, profile->frames.window.count));
+            if (candidates[end].kind == KERF_CANDIDATE_FRAME_ZONE) {
+                const kerf_zone_profile *zone = &profile->zones.items[candidates[end].place];
+                attribute_to_frame_thread(profile, hitch, zone->name, candidates[end].ms,
+                                          kerf_histogram_percentile(&zone->frame_self_ms, 50,
+                                                                    profile->frames.range.count));
             }
         }
         if (has_waited(profile, hitch)) {
-            blame_awaited(profile, hitch, suspects + first, end - first);
+            attribute_to_awaited(profile, hitch, candidates + first, end - first);
         }
     }
     for (uint32_t i = 0; i < profile->counters.count; i++) {
-        blame_counter(profile, &profile->counters.items[i]);
+        attribute_to_counter(profile, &profile->counters.items[i]);
     }
     return true;
 }

@@ -4,16 +4,16 @@
 #include <math.h>
 
 /* A capture that begins in mid-run has told every counter within this many frames. */
-enum { RESTATED_FRAMES = 64 };
+enum { COUNTER_REPEAT_FRAMES = 64 };
 
 static bool is_gauge(const kerf_counter_profile *counter)
 {
     return counter->name->kind == KERF_FIGURE_GAUGE;
 }
 
-static bool may_be_restated(const kerf_stream *stream, uint32_t frame)
+static bool may_be_repeated(const kerf_stream *stream, uint32_t frame)
 {
-    return stream->frames.items[0].number > 0 && frame <= RESTATED_FRAMES;
+    return stream->frames.items[0].number > 0 && frame <= COUNTER_REPEAT_FRAMES;
 }
 
 static bool prepare_plots(kerf_profile *profile, kerf_counter_profile *counter)
@@ -69,14 +69,14 @@ static double take_amount(kerf_counter_profile *counter, bool may_have_history)
     return value < previous ? value : value - previous;
 }
 
-static void add_to_totals(kerf_counter_profile *counter, const kerf_window *window, int64_t time,
-                          double amount)
+static void add_to_totals(kerf_counter_profile *counter, const kerf_frame_range *range,
+                          int64_t time, double amount)
 {
     double value = counter->held.value;
-    if (time < window->start_ns) {
+    if (time < range->start_ns) {
         counter->start_up = is_gauge(counter) ? value : plus(counter->start_up, amount);
         counter->held.first = value;
-    } else if (time <= window->end_ns) {
+    } else if (time <= range->end_ns) {
         counter->held.first = isnan(counter->held.first) ? value : counter->held.first;
         counter->change =
             is_gauge(counter) ? value - counter->held.first : plus(counter->change, amount);
@@ -107,17 +107,16 @@ static void add_quiet_frame(kerf_counter_profile *counter, uint32_t bin, double 
 static bool add_frame(kerf_profile *profile, kerf_counter_profile *counter, uint32_t frame)
 {
     const kerf_log_frame *frames = profile->frames.stream->frames.items;
-    const kerf_window *window = &profile->frames.window;
+    const kerf_frame_range *range = &profile->frames.range;
     double rise = counter->held.value - counter->held.previous;
-    double amount = take_amount(counter, may_be_restated(profile->frames.stream, frame));
-    uint32_t bin = kerf_bin_of(profile, frame), hitch = profile->notes[frame].hitch;
-    add_to_totals(counter, window, frames[frame].end_ns, amount);
+    double amount = take_amount(counter, may_be_repeated(profile->frames.stream, frame));
+    uint32_t bin = kerf_bin_of(profile, frame), hitch = profile->marks[frame].hitch;
+    add_to_totals(counter, range, frames[frame].end_ns, amount);
     plot(counter, bin, amount);
-    if (!kerf_window_has(window, frame)) {
+    if (!kerf_range_has(range, frame)) {
         return true;
     }
-    double *floor =
-        &counter->floors[(uint64_t)(frame - window->first) * KERF_FLOORS / window->count];
+    double *floor = &counter->floors[(uint64_t)(frame - range->first) * KERF_FLOORS / range->count];
     *floor = fmin(*floor, counter->held.value);
     counter->at_last_frame = counter->held.value;
     if (hitch > 0 && counter->at_hitches) {
@@ -127,7 +126,7 @@ static bool add_frame(kerf_profile *profile, kerf_counter_profile *counter, uint
         add_quiet_frame(counter, bin, amount);
         counter->quiet_rise += isnan(rise) ? 0 : rise;
     }
-    return kerf_tally_add(kerf_profile_allocator(profile), &counter->per_frame, amount);
+    return kerf_histogram_add(kerf_profile_allocator(profile), &counter->per_frame, amount);
 }
 
 static bool add_frames_before(kerf_profile *profile, kerf_counter_profile *counter, uint32_t end)
@@ -147,7 +146,7 @@ static void add_reading(kerf_profile *profile, kerf_counter_profile *counter, in
     const kerf_log *log = &profile->log;
     double amount = take_amount(counter, false), last = counter->last;
     bool is_first = isnan(counter->held.first);
-    add_to_totals(counter, &profile->frames.window, time, amount);
+    add_to_totals(counter, &profile->frames.range, time, amount);
     if (is_gauge(counter) && is_first) {
         counter->change = NAN; /* it may have been set many times before this one reading */
     }
@@ -163,12 +162,12 @@ static void add_reading(kerf_profile *profile, kerf_counter_profile *counter, in
 
 bool kerf_counter_take(kerf_profile *profile, const kerf_log_event *event)
 {
-    kerf_counter_profile *counter = &profile->counters.items[profile->places[event->name]];
+    kerf_counter_profile *counter = &profile->counters.items[profile->indices[event->name]];
     const kerf_stream *stream = profile->frames.stream;
     uint32_t frame = stream ? kerf_profile_frame_at(profile, event->end_ns) : 0;
     bool is_unavailable = event->flags & KERF_COUNTER_IS_UNAVAILABLE;
     if (stream && !is_gauge(counter) && counter->availability == KERF_NOT_COLLECTED &&
-        !is_unavailable && !may_be_restated(stream, frame)) {
+        !is_unavailable && !may_be_repeated(stream, frame)) {
         counter->held.value = 0; /* the frames before its first use counted nothing */
     }
     if (!add_frames_before(profile, counter, frame)) {

@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_QUIET_FRAMES = 3, QUIET_SHARE = 50, LEAST_BINS = 8 };
-enum { LEAST_FRAMES_TO_GROW = 4 * KERF_FLOORS };
-#define LEAST_CORRELATION 0.8
+enum { MIN_QUIET_FRAMES = 3, QUIET_SHARE = 50, MIN_BINS = 8 };
+enum { MIN_FRAMES_TO_GROW = 4 * KERF_FLOORS };
+#define MIN_CORRELATION 0.8
 
 static bool add(kerf_profile *profile, const kerf_finding *finding)
 {
@@ -18,9 +18,9 @@ static bool add(kerf_profile *profile, const kerf_finding *finding)
 }
 
 /* More than a stray frame in which the thread was put aside. */
-static bool is_habit(const kerf_profile *profile, uint32_t busy_quiet_frames)
+static bool is_frequent(const kerf_profile *profile, uint32_t busy_quiet_frames)
 {
-    return busy_quiet_frames >= LEAST_QUIET_FRAMES &&
+    return busy_quiet_frames >= MIN_QUIET_FRAMES &&
            busy_quiet_frames >= profile->frames.quiet_count / QUIET_SHARE;
 }
 
@@ -63,7 +63,7 @@ static double correlation(const kerf_profile *profile, const double *bin_costs,
             costs[count++] = bin_costs[i];
         }
     }
-    if (count < LEAST_BINS) {
+    if (count < MIN_BINS) {
         return 0;
     }
     double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
@@ -90,7 +90,7 @@ static const char *followed_gauge(const kerf_profile *profile, const kerf_zone_p
         return NULL;
     }
     const char *best = NULL;
-    double strongest = LEAST_CORRELATION, costs[KERF_MAX_BINS] = {0};
+    double strongest = MIN_CORRELATION, costs[KERF_MAX_BINS] = {0};
     find_costs(profile, zone, quiet_frames, costs);
     for (uint32_t i = 0; i < profile->counters.count; i++) {
         const kerf_counter_profile *gauge = &profile->counters.items[i];
@@ -106,7 +106,7 @@ static const char *followed_gauge(const kerf_profile *profile, const kerf_zone_p
 static bool check_zone(kerf_profile *profile, const kerf_zone_profile *zone,
                        const uint32_t *quiet_frames)
 {
-    if (kerf_is_wait(zone->name->tag) || !is_habit(profile, zone->busy_quiet_frames)) {
+    if (kerf_is_wait(zone->name->tag) || !is_frequent(profile, zone->busy_quiet_frames)) {
         return true;
     }
     uint32_t quiet = profile->frames.quiet_count;
@@ -114,8 +114,8 @@ static bool check_zone(kerf_profile *profile, const kerf_zone_profile *zone,
                           followed_gauge(profile, zone, quiet_frames),
                           .cost_ms = zone->quiet.self_ms};
     snprintf(found.text, sizeof found.text, "%.100s works on %s of quiet frames, %s each%s%.100s",
-             found.name, kerf_say_percent((double)zone->busy_quiet_frames / quiet).text,
-             kerf_say_ms(zone->quiet.self_ms / zone->busy_quiet_frames).text,
+             found.name, kerf_format_percent((double)zone->busy_quiet_frames / quiet).text,
+             kerf_format_ms(zone->quiet.self_ms / zone->busy_quiet_frames).text,
              found.follows ? ", and its cost follows the gauge " : "",
              found.follows ? found.follows : "");
     return add(profile, &found);
@@ -126,15 +126,15 @@ static bool check_zone(kerf_profile *profile, const kerf_zone_profile *zone,
 static bool check_quiet_count(kerf_profile *profile, const kerf_counter_profile *counter)
 {
     bool allocates = kerf_text_matches(counter->name->text, "%alloc%");
-    if (!(profile->knows_quiet || allocates) || !is_habit(profile, counter->busy_quiet_frames)) {
+    if (!(profile->knows_quiet || allocates) || !is_frequent(profile, counter->busy_quiet_frames)) {
         return true;
     }
     double share = (double)counter->busy_quiet_frames / profile->frames.quiet_count;
     kerf_finding found = {"quiet_counter", counter->name->text, NULL, NAN, .weight = share};
     snprintf(found.text, sizeof found.text, "%.100s %s on %s of %sframes, %s each", found.name,
-             allocates ? "shows allocation" : "counts work", kerf_say_percent(share).text,
+             allocates ? "shows allocation" : "counts work", kerf_format_percent(share).text,
              profile->knows_quiet ? "quiet " : "",
-             kerf_say_count(counter->quiet_sum / counter->busy_quiet_frames).text);
+             kerf_format_count(counter->quiet_sum / counter->busy_quiet_frames).text);
     return add(profile, &found);
 }
 
@@ -169,8 +169,8 @@ static bool check_growth(kerf_profile *profile, const kerf_counter_profile *gaug
 {
     /* Another tool's counter has no unit, and may well be a running total. */
     bool is_level = *gauge->name->tag || is_memory(gauge->name);
-    uint32_t frames = profile->frames.window.count;
-    if (!is_level || frames < LEAST_FRAMES_TO_GROW || !keeps_growing(gauge)) {
+    uint32_t frames = profile->frames.range.count;
+    if (!is_level || frames < MIN_FRAMES_TO_GROW || !keeps_growing(gauge)) {
         return true;
     }
     double growth = gauge->at_last_frame - gauge->held.first;
@@ -182,7 +182,7 @@ static bool check_growth(kerf_profile *profile, const kerf_counter_profile *gaug
     kerf_finding found = {"growth", gauge->name->text, NULL, NAN, .weight = 3};
     snprintf(found.text, sizeof found.text, "%.100s %s: up by %s, or %s a frame", found.name,
              is_memory(gauge->name) ? "grows like a leak" : "only ever grows",
-             kerf_say_count(growth).text, kerf_say_count(growth / frames).text);
+             kerf_format_count(growth).text, kerf_format_count(growth / frames).text);
     return add(profile, &found);
 }
 
@@ -210,26 +210,26 @@ static int costlier_first(const void *a, const void *b)
 
 bool kerf_findings_make(kerf_profile *profile)
 {
-    const kerf_window *window = &profile->frames.window;
+    const kerf_frame_range *range = &profile->frames.range;
     uint32_t quiet_frames[KERF_MAX_BINS] = {0};
-    for (uint32_t i = window->first; kerf_window_has(window, i); i++) {
+    for (uint32_t i = range->first; kerf_range_has(range, i); i++) {
         quiet_frames[kerf_bin_of(profile, i)] += kerf_is_quiet(profile, i);
     }
-    bool fits = kerf_find_period(profile, NULL);
-    for (uint32_t i = 0; fits && i < profile->zones.count; i++) {
+    bool ok = kerf_find_period(profile, NULL);
+    for (uint32_t i = 0; ok && i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
-        fits = (!profile->knows_quiet || check_zone(profile, zone, quiet_frames)) &&
-               kerf_find_period(profile, zone->name);
+        ok = (!profile->knows_quiet || check_zone(profile, zone, quiet_frames)) &&
+             kerf_find_period(profile, zone->name);
     }
-    for (uint32_t i = 0; fits && i < profile->passes.count; i++) {
-        fits = kerf_find_period(profile, profile->passes.items[i].name);
+    for (uint32_t i = 0; ok && i < profile->passes.count; i++) {
+        ok = kerf_find_period(profile, profile->passes.items[i].name);
     }
-    for (uint32_t i = 0; fits && i < profile->counters.count; i++) {
-        fits = check_counter(profile, &profile->counters.items[i]);
+    for (uint32_t i = 0; ok && i < profile->counters.count; i++) {
+        ok = check_counter(profile, &profile->counters.items[i]);
     }
     if (profile->findings.count > 0) {
         qsort(profile->findings.items, profile->findings.count, sizeof(kerf_finding),
               costlier_first);
     }
-    return fits;
+    return ok;
 }

@@ -2,7 +2,7 @@
 #include "tools/profile/steps.h"
 
 /* In a frame that has more, those too short to be seen make room. */
-enum { MANY_ZONES = 1000, MOST_ZONES = 3000, VISIBLE_SHARE = 1000 };
+enum { MANY_ZONES = 1000, MAX_ZONES = 3000, VISIBLE_SHARE = 1000 };
 
 static bool keep(kerf_profile *profile, uint32_t frame)
 {
@@ -10,16 +10,16 @@ static bool keep(kerf_profile *profile, uint32_t frame)
                    (kerf_flame){.frame = frame})) {
         return false;
     }
-    profile->notes[frame].flame = (uint16_t)profile->flames.count;
+    profile->marks[frame].flame = (uint16_t)profile->flames.count;
     return true;
 }
 
 /* The first frame of that length that is not yet kept, if there is one. */
 static bool keep_one_of(kerf_profile *profile, double ms)
 {
-    const kerf_window *window = &profile->frames.window;
-    for (uint32_t i = window->first; kerf_window_has(window, i); i++) {
-        if (profile->notes[i].flame == 0 &&
+    const kerf_frame_range *range = &profile->frames.range;
+    for (uint32_t i = range->first; kerf_range_has(range, i); i++) {
+        if (profile->marks[i].flame == 0 &&
             kerf_frame_ms(&profile->frames.stream->frames.items[i], KERF_INTERVAL) == ms) {
             return keep(profile, i);
         }
@@ -41,9 +41,9 @@ bool kerf_flames_choose(kerf_profile *profile)
 
 bool kerf_flames_add(kerf_profile *profile, uint32_t frame, const kerf_log_event *event)
 {
-    kerf_flame *flame = &profile->flames.items[profile->notes[frame].flame - 1];
+    kerf_flame *flame = &profile->flames.items[profile->marks[frame].flame - 1];
     int64_t visible_ns = profile->frames.stream->frames.items[frame].interval_ns / VISIBLE_SHARE;
-    uint32_t room = event->length_ns >= visible_ns ? MOST_ZONES : MANY_ZONES;
+    uint32_t room = event->length_ns >= visible_ns ? MAX_ZONES : MANY_ZONES;
     return flame->zones.count >= room ||
            KERF_PUSH(kerf_profile_allocator(profile), &flame->zones, *event);
 }

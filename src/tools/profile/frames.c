@@ -8,7 +8,7 @@
 /* Under vsync, frames that are shown on time still vary by a few percent. */
 #define LATE_FACTOR 1.1
 
-enum { SETTLED_RUN = 5, LEAST_TO_SETTLE = 10, MOST_START_UP_PERCENT = 10 };
+enum { SETTLED_RUN = 5, MIN_TO_SETTLE = 10, MAX_START_UP_PERCENT = 10 };
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -85,12 +85,12 @@ static uint32_t guessed_start_up(const kerf_stream *stream, uint32_t least)
 {
     const kerf_log_frame *frames = stream->frames.items;
     uint32_t half = stream->frames.count / 2, first = least;
-    if (stream->frames.count < LEAST_TO_SETTLE) {
+    if (stream->frames.count < MIN_TO_SETTLE) {
         return least;
     }
     double slow_ns = fmax(1.5 * kerf_typical_interval_ns(frames + half, half, 50),
                           1.25 * kerf_typical_interval_ns(frames + half, half, 90));
-    uint32_t most = KERF_MAX(stream->frames.count / (100 / MOST_START_UP_PERCENT), SETTLED_RUN);
+    uint32_t most = KERF_MAX(stream->frames.count / (100 / MAX_START_UP_PERCENT), SETTLED_RUN);
     for (uint32_t i = 0; i < first + SETTLED_RUN; i++) {
         if (i == half || first > most) {
             return least; /* it is a slower phase, and no start-up */
@@ -101,16 +101,16 @@ static uint32_t guessed_start_up(const kerf_stream *stream, uint32_t least)
 }
 
 static void leave_out_start_up(const kerf_log *log, const kerf_stream *stream,
-                               const kerf_profile_options *options, kerf_window *window)
+                               const kerf_profile_options *options, kerf_frame_range *range)
 {
-    window->first = marked_start_up(stream);
-    window->origin = window->first > 0 ? "marked" : "found";
-    if (window->first == 0) {
+    range->first = marked_start_up(stream);
+    range->origin = range->first > 0 ? "marked" : "found";
+    if (range->first == 0) {
         /* A meter's first frame runs from its start, so it is no interval between two frames. */
         uint32_t known =
             log->is_from_meter && stream->frames.items[0].number == 0 && stream->frames.count > 1;
-        window->first = options->counts_guessed_start_up ? known : guessed_start_up(stream, known);
-        window->guessed = window->first - known;
+        range->first = options->counts_guessed_start_up ? known : guessed_start_up(stream, known);
+        range->guessed = range->first - known;
     }
 }
 
@@ -119,32 +119,32 @@ static int64_t time_after(int64_t origin_ns, double seconds)
     return origin_ns + (int64_t)fmin(seconds * 1e9, (double)KERF_MAX_LOG_NS);
 }
 
-static kerf_window find_window(const kerf_log *log, const kerf_stream *stream,
-                               const kerf_profile_options *options)
+static kerf_frame_range find_range(const kerf_log *log, const kerf_stream *stream,
+                                   const kerf_profile_options *options)
 {
     int64_t origin_ns = stream ? stream->start_ns : log->start_ns;
-    kerf_window window = {"all", .start_ns = INT64_MIN, .end_ns = INT64_MAX};
+    kerf_frame_range range = {"all", .start_ns = INT64_MIN, .end_ns = INT64_MAX};
     if (!isnan(options->to_s)) {
-        window.end_ns = time_after(origin_ns, options->to_s);
+        range.end_ns = time_after(origin_ns, options->to_s);
     }
     if (!isnan(options->from_s)) {
-        window.origin = "given";
-        window.start_ns = time_after(origin_ns, options->from_s);
-        window.first = stream ? kerf_frame_at(stream, window.start_ns + 1) : 0;
+        range.origin = "given";
+        range.start_ns = time_after(origin_ns, options->from_s);
+        range.first = stream ? kerf_frame_at(stream, range.start_ns + 1) : 0;
     } else if (stream && !options->counts_start_up) {
-        leave_out_start_up(log, stream, options, &window);
+        leave_out_start_up(log, stream, options, &range);
     }
     if (stream) {
         const kerf_log_frame *frames = stream->frames.items;
         uint32_t end =
-            isnan(options->to_s) ? stream->frames.count : kerf_frame_at(stream, window.end_ns + 1);
-        window.count = end - KERF_MIN(window.first, end);
-        window.start_ns = window.first > 0 ? frames[window.first - 1].end_ns + 1 : INT64_MIN;
+            isnan(options->to_s) ? stream->frames.count : kerf_frame_at(stream, range.end_ns + 1);
+        range.count = end - KERF_MIN(range.first, end);
+        range.start_ns = range.first > 0 ? frames[range.first - 1].end_ns + 1 : INT64_MIN;
         if (end > 0 && end < stream->frames.count) {
-            window.end_ns = frames[end - 1].end_ns;
+            range.end_ns = frames[end - 1].end_ns;
         }
     }
-    return window;
+    return range;
 }
 
 /* ---- Statistics ---- */
@@ -153,8 +153,8 @@ static bool gather(const kerf_allocator *allocator, kerf_frame_profile *frames,
                    kerf_clock_kind clock)
 {
     kerf_times *times = &frames->ms[clock];
-    for (uint32_t i = 0; i < frames->window.count; i++) {
-        double ms = kerf_frame_ms(&frames->stream->frames.items[frames->window.first + i], clock);
+    for (uint32_t i = 0; i < frames->range.count; i++) {
+        double ms = kerf_frame_ms(&frames->stream->frames.items[frames->range.first + i], clock);
         if (!isnan(ms) && !KERF_PUSH(allocator, &times->sorted, ms)) {
             return false;
         }
@@ -168,8 +168,8 @@ static bool gather(const kerf_allocator *allocator, kerf_frame_profile *frames,
 static void count_missing(kerf_frame_profile *frames)
 {
     const kerf_stream *stream = frames->stream;
-    uint32_t end = frames->window.first + frames->window.count;
-    for (uint32_t i = frames->window.first - frames->window.guessed; i <= end; i++) {
+    uint32_t end = frames->range.first + frames->range.count;
+    for (uint32_t i = frames->range.first - frames->range.guessed; i <= end; i++) {
         uint64_t gap = i < end                       ? stream->frames.items[i].missing_before
                        : end == stream->frames.count ? stream->missing_after
                                                      : 0;
@@ -181,14 +181,14 @@ static void count_missing(kerf_frame_profile *frames)
 bool kerf_frames_profile(const kerf_log *log, const kerf_stream *stream,
                          const kerf_profile_options *options, kerf_frame_profile *frames)
 {
-    *frames = (kerf_frame_profile){.stream = stream, .window = find_window(log, stream, options)};
+    *frames = (kerf_frame_profile){.stream = stream, .range = find_range(log, stream, options)};
     if (!stream) {
         return true;
     }
-    for (uint32_t i = 0; i < frames->window.first + frames->window.count; i++) {
+    for (uint32_t i = 0; i < frames->range.first + frames->range.count; i++) {
         const kerf_log_frame *frame = &stream->frames.items[i];
         double ms = kerf_frame_ms(frame, KERF_INTERVAL);
-        if (i < frames->window.first) {
+        if (i < frames->range.first) {
             frames->start_up_ms += ms;
         } else {
             frames->late_count += ms > LATE_FACTOR * options->budget_ms;

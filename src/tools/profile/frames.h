@@ -15,12 +15,12 @@ typedef struct kerf_profile_options {
     double budget_ms;
 } kerf_profile_options;
 
-typedef struct kerf_window {
+typedef struct kerf_frame_range {
     const char *origin; /* of its start: all, marked, found or given */
     uint32_t first, count;
     uint32_t guessed;         /* of the frames before `first`, those that only look like start-up */
     int64_t start_ns, end_ns; /* INT64_MIN and INT64_MAX where it is open */
-} kerf_window;
+} kerf_frame_range;
 
 typedef struct kerf_times {
     KERF_ARRAY(double) sorted; /* empty: not collected */
@@ -31,7 +31,7 @@ typedef enum kerf_clock_kind { KERF_INTERVAL, KERF_CPU, KERF_GPU, KERF_CLOCKS } 
 
 typedef struct kerf_frame_profile {
     const kerf_stream *stream; /* NULL: the log has no frames */
-    kerf_window window;
+    kerf_frame_range range;
     kerf_times ms[KERF_CLOCKS];
     double start_up_ms;
     uint32_t late_count, quiet_count;

@@ -17,45 +17,47 @@ static float bucket_of(double value)
 }
 
 /* Of the first bucket that is not below `value`. Its steps need no branch. */
-static uint32_t place_of(const kerf_tally *tally, float value)
+static uint32_t place_of(const kerf_histogram *histogram, float value)
 {
-    uint32_t low = 0, left = tally->buckets.count;
+    uint32_t low = 0, left = histogram->buckets.count;
     for (; left > 1; left -= left / 2) {
-        low += tally->buckets.items[low + left / 2 - 1].value < value ? left / 2 : 0;
+        low += histogram->buckets.items[low + left / 2 - 1].value < value ? left / 2 : 0;
     }
-    return low + (left > 0 && tally->buckets.items[low].value < value);
+    return low + (left > 0 && histogram->buckets.items[low].value < value);
 }
 
-static bool insert(const kerf_allocator *allocator, kerf_tally *tally, uint32_t place, float value)
+static bool insert(const kerf_allocator *allocator, kerf_histogram *histogram, uint32_t place,
+                   float value)
 {
-    if (!KERF_RESERVE(allocator, &tally->buckets, tally->buckets.count + 1)) {
+    if (!KERF_RESERVE(allocator, &histogram->buckets, histogram->buckets.count + 1)) {
         return false;
     }
-    kerf_tally_bucket *at = tally->buckets.items + place;
-    memmove(at + 1, at, (tally->buckets.count++ - place) * sizeof *at);
-    *at = (kerf_tally_bucket){value, 0};
+    kerf_histogram_bucket *at = histogram->buckets.items + place;
+    memmove(at + 1, at, (histogram->buckets.count++ - place) * sizeof *at);
+    *at = (kerf_histogram_bucket){value, 0};
     return true;
 }
 
-bool kerf_tally_add(const kerf_allocator *allocator, kerf_tally *tally, double value)
+bool kerf_histogram_add(const kerf_allocator *allocator, kerf_histogram *histogram, double value)
 {
     float bucket = bucket_of(value);
-    uint32_t place = place_of(tally, bucket);
-    bool is_new = place == tally->buckets.count || tally->buckets.items[place].value != bucket;
-    if (is_new && !insert(allocator, tally, place, bucket)) {
+    uint32_t place = place_of(histogram, bucket);
+    bool is_new =
+        place == histogram->buckets.count || histogram->buckets.items[place].value != bucket;
+    if (is_new && !insert(allocator, histogram, place, bucket)) {
         return false;
     }
-    tally->buckets.items[place].count++;
-    tally->least = tally->count > 0 ? KERF_MIN(tally->least, value) : value;
-    tally->most = tally->count > 0 ? KERF_MAX(tally->most, value) : value;
-    tally->count++;
-    tally->sum += value;
+    histogram->buckets.items[place].count++;
+    histogram->least = histogram->count > 0 ? KERF_MIN(histogram->least, value) : value;
+    histogram->most = histogram->count > 0 ? KERF_MAX(histogram->most, value) : value;
+    histogram->count++;
+    histogram->sum += value;
     return true;
 }
 
-void kerf_tally_release(const kerf_allocator *allocator, kerf_tally *tally)
+void kerf_histogram_release(const kerf_allocator *allocator, kerf_histogram *histogram)
 {
-    KERF_RELEASE(allocator, &tally->buckets);
+    KERF_RELEASE(allocator, &histogram->buckets);
 }
 
 uint64_t kerf_rank_of(double percent, uint64_t count)
@@ -65,23 +67,23 @@ uint64_t kerf_rank_of(double percent, uint64_t count)
     return KERF_MAX(rank, 1);
 }
 
-double kerf_tally_percentile(const kerf_tally *tally, double percent, uint64_t at_least)
+double kerf_histogram_percentile(const kerf_histogram *histogram, double percent, uint64_t at_least)
 {
-    uint64_t count = KERF_MAX(tally->count, at_least), rank = kerf_rank_of(percent, count);
-    uint64_t seen = count - tally->count;
+    uint64_t count = KERF_MAX(histogram->count, at_least), rank = kerf_rank_of(percent, count);
+    uint64_t seen = count - histogram->count;
     if (count == 0 || rank <= seen) {
         return count == 0 ? NAN : 0;
     }
-    for (uint32_t i = 0; i < tally->buckets.count && rank < count; i++) {
-        seen += tally->buckets.items[i].count;
+    for (uint32_t i = 0; i < histogram->buckets.count && rank < count; i++) {
+        seen += histogram->buckets.items[i].count;
         if (rank <= seen) {
-            return fmin(fmax(tally->buckets.items[i].value, tally->least), tally->most);
+            return fmin(fmax(histogram->buckets.items[i].value, histogram->least), histogram->most);
         }
     }
-    return tally->most;
+    return histogram->most;
 }
 
-double kerf_tally_mean(const kerf_tally *tally)
+double kerf_histogram_mean(const kerf_histogram *histogram)
 {
-    return tally->count > 0 ? tally->sum / (double)tally->count : NAN;
+    return histogram->count > 0 ? histogram->sum / (double)histogram->count : NAN;
 }

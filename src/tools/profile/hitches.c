@@ -6,11 +6,11 @@
 
 /* A missed vsync doubles a frame, and less than the second figure is never seen. */
 #define HITCH_FACTOR 1.5
-#define LEAST_EXCESS_MS 2.0
+#define MIN_EXCESS_MS 2.0
 
 static bool is_hitch(double ms, double typical_ms)
 {
-    return ms > HITCH_FACTOR * typical_ms && ms > typical_ms + LEAST_EXCESS_MS;
+    return ms > HITCH_FACTOR * typical_ms && ms > typical_ms + MIN_EXCESS_MS;
 }
 
 static double ms_of(const kerf_profile *profile, uint32_t frame)
@@ -35,21 +35,21 @@ static void keep_worst(kerf_profile *profile)
 /* Whether most of the frames from `first` up to `end` are about as long as this one. */
 static bool is_usual_among(const kerf_profile *profile, double ms, uint32_t first, uint32_t end)
 {
-    enum { LEAST_FRAMES = 32 };
+    enum { MIN_FRAMES = 32 };
     const kerf_log_frame *frames = profile->frames.stream->frames.items;
     uint32_t alike = 0;
     for (uint32_t i = first; i < end; i++) {
         alike += !is_hitch(ms, (double)frames[i].interval_ns / 1e6);
     }
-    return end - first >= LEAST_FRAMES && 2 * alike > end - first;
+    return end - first >= MIN_FRAMES && 2 * alike > end - first;
 }
 
 /* Where a run steps to a slower scene or from one, a stretch has two usual lengths. */
 static bool is_in_slow_phase(const kerf_profile *profile, const kerf_hitch *hitch)
 {
-    const kerf_window *window = &profile->frames.window;
-    uint32_t at = hitch->frame, end = window->first + window->count;
-    return is_usual_among(profile, hitch->ms, at - KERF_MIN(at - window->first, KERF_NEIGHBOURS),
+    const kerf_frame_range *range = &profile->frames.range;
+    uint32_t at = hitch->frame, end = range->first + range->count;
+    return is_usual_among(profile, hitch->ms, at - KERF_MIN(at - range->first, KERF_NEIGHBOURS),
                           at) ||
            is_usual_among(profile, hitch->ms, at + 1,
                           at + 1 + KERF_MIN(end - at - 1, KERF_NEIGHBOURS));
@@ -79,18 +79,18 @@ static bool find_in_stretch(kerf_profile *profile, uint32_t first, uint32_t coun
 
 bool kerf_hitches_find(kerf_profile *profile)
 {
-    const kerf_window *window = &profile->frames.window;
-    uint64_t stretches = (window->count + KERF_NEIGHBOURS - 1) / KERF_NEIGHBOURS;
+    const kerf_frame_range *range = &profile->frames.range;
+    uint64_t stretches = (range->count + KERF_NEIGHBOURS - 1) / KERF_NEIGHBOURS;
     for (uint64_t i = 0; i < stretches; i++) {
-        uint32_t first = (uint32_t)(i * window->count / stretches);
-        uint32_t end = (uint32_t)((i + 1) * window->count / stretches);
-        if (!find_in_stretch(profile, window->first + first, end - first)) {
+        uint32_t first = (uint32_t)(i * range->count / stretches);
+        uint32_t end = (uint32_t)((i + 1) * range->count / stretches);
+        if (!find_in_stretch(profile, range->first + first, end - first)) {
             return false;
         }
     }
     keep_worst(profile);
     for (uint32_t i = 0; i < profile->hitches.count; i++) {
-        profile->notes[profile->hitches.items[i].frame].hitch = (uint16_t)(i + 1);
+        profile->marks[profile->hitches.items[i].frame].hitch = (uint16_t)(i + 1);
     }
     return true;
 }

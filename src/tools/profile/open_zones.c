@@ -26,15 +26,15 @@ static kerf_open_thread *find_thread(kerf_profile *profile, const kerf_log_event
 
 bool kerf_open_zone_add(kerf_profile *profile, const kerf_log_event *event)
 {
-    const kerf_window *window = &profile->frames.window;
+    const kerf_frame_range *range = &profile->frames.range;
     const kerf_stream *stream = profile->frames.stream;
     int64_t silent_ns = !stream || stream->program == event->program ? profile->log.silent_ns : 0;
-    int64_t start_ns = KERF_MAX(event->end_ns - event->length_ns, window->start_ns);
-    int64_t end_ns = KERF_MIN(event->end_ns + silent_ns, window->end_ns);
+    int64_t start_ns = KERF_MAX(event->end_ns - event->length_ns, range->start_ns);
+    int64_t end_ns = KERF_MIN(event->end_ns + silent_ns, range->end_ns);
     if (end_ns < start_ns) {
         return true;
     }
-    uint32_t place = profile->places[event->name];
+    uint32_t place = profile->indices[event->name];
     kerf_zone_profile *zone = &profile->zones.items[place];
     double ms = (double)(end_ns - start_ns) / 1e6;
     zone->open.count++;
@@ -65,20 +65,19 @@ bool kerf_open_zones_finish(kerf_profile *profile)
     for (uint32_t i = 0; i < profile->open_threads.count; i++) {
         const kerf_open_thread *open = &profile->open_threads.items[i];
         int64_t alone_ns = KERF_MAX(open->end_ns - open->alone_since_ns, 0);
-        profile->zones.items[profile->places[open->name - profile->log.names.items]].open.self_ms +=
-            (double)alone_ns / 1e6;
+        profile->zones.items[profile->indices[open->name - profile->log.names.items]]
+            .open.self_ms += (double)alone_ns / 1e6;
     }
     kerf_log *log = &profile->log;
-    bool fits = true;
-    for (uint32_t i = 0, noted = 0; fits && i < profile->zones.count && noted < NOTED_ZONES; i++) {
+    bool ok = true;
+    for (uint32_t i = 0, noted = 0; ok && i < profile->zones.count && noted < NOTED_ZONES; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
         if (zone->open.count > 0) {
             noted++;
-            fits =
-                kerf_sentences_add(log->context, &log->notes,
-                                   "The zone %.100s was still open at the end, after at least %s.",
-                                   zone->name->text, kerf_say_ms(zone->longest_open_ms).text);
+            ok = kerf_sentences_add(log->context, &log->notes,
+                                    "The zone %.100s was still open at the end, after at least %s.",
+                                    zone->name->text, kerf_format_ms(zone->longest_open_ms).text);
         }
     }
-    return fits;
+    return ok;
 }

@@ -11,7 +11,7 @@ enum {
     KERF_MAX_PLOTS = 4096,   /* the names that get bins */
     KERF_MAX_HITCHES = 4096, /* the worst are explained, and the rest counted */
     KERF_MAX_FLAMES = 30,    /* the slowest frames, and then a typical one */
-    KERF_MAX_MOMENTS = 1000,
+    KERF_MAX_NOTE_EVENTS = 1000,
     KERF_MAX_CAUSES = 3,
     KERF_FLOORS = 8
 };
@@ -35,7 +35,7 @@ typedef struct kerf_zone_profile {
     double start_up_ms;  /* of self time, on any thread */
     double longest_call_ms;
     uint64_t calls_in_hitches; /* on other threads */
-    kerf_tally frame_total_ms, frame_self_ms, elsewhere_call_ms;
+    kerf_histogram frame_total_ms, frame_self_ms, elsewhere_call_ms;
     kerf_cost quiet;            /* on any thread */
     uint32_t busy_quiet_frames; /* in which it did more than look and leave */
     uint8_t *busy_marks;        /* a bit for each frame that is counted there, or NULL */
@@ -67,7 +67,7 @@ typedef struct kerf_counter_profile {
     double peak;                /* a gauge's highest level, or the largest count in a frame */
     uint32_t resets;
     bool is_saturated;
-    kerf_tally per_frame;
+    kerf_histogram per_frame;
     double quiet_sum;
     uint32_t busy_quiet_frames;
     double quiet_rise;          /* a gauge's change within quiet frames */
@@ -85,14 +85,14 @@ typedef struct kerf_timed_profile {
     const kerf_log_name *name;
     double first_ms; /* a span's first, which is cold and so not in the tally */
     int64_t first_end_ns;
-    kerf_tally ms;
+    kerf_histogram ms;
 } kerf_timed_profile;
 
 /* A KERF_NOTE. */
-typedef struct kerf_moment {
+typedef struct kerf_note_event {
     const char *text;
     double time_s;
-} kerf_moment;
+} kerf_note_event;
 
 typedef struct kerf_cause {
     const kerf_log_name *name; /* NULL: time in no zone */
@@ -113,20 +113,20 @@ typedef struct kerf_hitch {
     kerf_causes zones, passes, counters;
 } kerf_hitch;
 
-typedef enum kerf_suspect_kind {
-    KERF_SUSPECT_FRAME_ZONE,
-    KERF_SUSPECT_WORKER_ZONE,
-    KERF_SUSPECT_GPU_PASS
-} kerf_suspect_kind;
+typedef enum kerf_candidate_kind {
+    KERF_CANDIDATE_FRAME_ZONE,
+    KERF_CANDIDATE_WORKER_ZONE,
+    KERF_CANDIDATE_GPU_PASS
+} kerf_candidate_kind;
 
 /* A zone's self time or a GPU pass's time in a hitch, until the typical one is known. */
-typedef struct kerf_suspect {
+typedef struct kerf_candidate {
     uint32_t hitch;
-    kerf_suspect_kind kind;
+    kerf_candidate_kind kind;
     uint32_t place; /* in the profile's zones or passes */
     uint32_t program, thread, calls;
     double ms;
-} kerf_suspect;
+} kerf_candidate;
 
 /* The innermost zone that a thread never ended. */
 typedef struct kerf_open_thread {
@@ -145,10 +145,10 @@ typedef struct kerf_named_thread {
     uint32_t program, thread, name;
 } kerf_named_thread;
 
-typedef struct kerf_frame_notes {
+typedef struct kerf_frame_marks {
     float zones_ms;
     uint16_t hitch, flame; /* each an index plus 1 */
-} kerf_frame_notes;
+} kerf_frame_marks;
 
 typedef struct kerf_finding {
     const char *kind;    /* quiet_zone, quiet_counter, periodic_hitch, growth or saturation */
@@ -167,20 +167,20 @@ typedef struct kerf_profile {
     KERF_ARRAY(kerf_owner_profile) owners; /* likewise */
     KERF_ARRAY(kerf_counter_profile) counters;
     KERF_ARRAY(kerf_timed_profile) spans, passes;
-    KERF_ARRAY(kerf_moment) moments; /* the first KERF_MAX_MOMENTS, in start-up too */
-    KERF_ARRAY(kerf_hitch) hitches;  /* the worst first */
-    KERF_ARRAY(kerf_suspect) suspects;
+    KERF_ARRAY(kerf_note_event) note_events; /* the first KERF_MAX_NOTE_EVENTS, in start-up too */
+    KERF_ARRAY(kerf_hitch) hitches;          /* the worst first */
+    KERF_ARRAY(kerf_candidate) candidates;
     KERF_ARRAY(kerf_open_thread) open_threads;
     KERF_ARRAY(kerf_flame) flames;
     KERF_ARRAY(kerf_named_thread) threads;
     KERF_ARRAY(kerf_finding) findings; /* the costliest first */
     uint32_t hitch_count, bin_count;
     double no_zone_ms;
-    bool knows_quiet; /* the program marks the frames that are not */
-    uint32_t *places; /* of each name, in the array for its kind */
-    kerf_frame_notes *notes;
-    uint32_t cursor;      /* the frame last looked up */
-    uint32_t open_cursor; /* the open thread last looked up */
+    bool knows_quiet;        /* the program marks the frames that are not */
+    uint32_t *indices;       /* of each name, in the array for its kind */
+    kerf_frame_marks *marks; /* by frame */
+    uint32_t cursor;         /* the frame last looked up */
+    uint32_t open_cursor;    /* the open thread last looked up */
 } kerf_profile;
 
 /* Reads the context's file. It must not move, and is released even after a failure. */
@@ -191,14 +191,14 @@ void kerf_profile_release(kerf_profile *profile);
 /* A sum over the window, as a mean for each frame. With no frames it stays a sum. */
 static inline double kerf_per_frame(const kerf_profile *profile, double sum)
 {
-    return sum / KERF_MAX(profile->frames.window.count, 1);
+    return sum / KERF_MAX(profile->frames.range.count, 1);
 }
 
 /* On all threads. */
 kerf_cost kerf_zone_cost(const kerf_zone_profile *zone);
 
 /* Of its time in the frames where it ran or, if it ran only elsewhere, of its calls. */
-const kerf_tally *kerf_zone_tally(const kerf_zone_profile *zone);
+const kerf_histogram *kerf_zone_histogram(const kerf_zone_profile *zone);
 
 /* False for a name that the log has, but never uses. */
 bool kerf_zone_ran(const kerf_zone_profile *zone);

@@ -51,9 +51,9 @@ static bool prepare_frames(kerf_profile *profile)
     for (uint32_t i = 0; i < stream->frames.count; i++) {
         profile->knows_quiet |= (stream->frames.items[i].flags & KERF_FRAME_WAS_ACTIVE) != 0;
     }
-    profile->notes = kerf_alloc_zeroed(kerf_profile_allocator(profile),
-                                       stream->frames.count * sizeof *profile->notes);
-    return profile->notes && kerf_hitches_find(profile) && kerf_flames_choose(profile);
+    profile->marks = kerf_alloc_zeroed(kerf_profile_allocator(profile),
+                                       stream->frames.count * sizeof *profile->marks);
+    return profile->marks && kerf_hitches_find(profile) && kerf_flames_choose(profile);
 }
 
 static bool is_note(const kerf_log_name *name)
@@ -66,7 +66,7 @@ static bool prepare_name(kerf_profile *profile, uint32_t index, kerf_lookup *own
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
     const kerf_log_name *name = &profile->log.names.items[index];
     kerf_timed_profile timed = {.name = name, .first_ms = NAN};
-    uint32_t *place = &profile->places[index];
+    uint32_t *place = &profile->indices[index];
     switch (name->kind) {
     case KERF_FIGURE_ZONE:
         *place = profile->zones.count;
@@ -86,55 +86,55 @@ static bool prepare_name(kerf_profile *profile, uint32_t index, kerf_lookup *own
     }
 }
 
-static size_t places_size(const kerf_profile *profile)
+static size_t indices_size(const kerf_profile *profile)
 {
-    return (profile->log.names.count + 1) * sizeof *profile->places;
+    return (profile->log.names.count + 1) * sizeof *profile->indices;
 }
 
 static bool prepare_names(kerf_profile *profile)
 {
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
     kerf_lookup owners = {0};
-    profile->places = kerf_alloc_zeroed(allocator, places_size(profile));
-    bool fits = profile->places != NULL;
-    for (uint32_t i = 0; fits && i < profile->log.names.count; i++) {
-        fits = prepare_name(profile, i, &owners);
+    profile->indices = kerf_alloc_zeroed(allocator, indices_size(profile));
+    bool ok = profile->indices != NULL;
+    for (uint32_t i = 0; ok && i < profile->log.names.count; i++) {
+        ok = prepare_name(profile, i, &owners);
     }
     kerf_lookup_release(allocator, &owners);
-    return fits;
+    return ok;
 }
 
 /* ---- Events ---- */
 
-static bool tally_timed(kerf_profile *profile, kerf_timed_profile *timed, int64_t end_ns, double ms)
+static bool add_timed(kerf_profile *profile, kerf_timed_profile *timed, int64_t end_ns, double ms)
 {
-    const kerf_window *window = &profile->frames.window;
-    return end_ns < window->start_ns || end_ns > window->end_ns ||
-           kerf_tally_add(kerf_profile_allocator(profile), &timed->ms, ms);
+    const kerf_frame_range *range = &profile->frames.range;
+    return end_ns < range->start_ns || end_ns > range->end_ns ||
+           kerf_histogram_add(kerf_profile_allocator(profile), &timed->ms, ms);
 }
 
 /* Threads are read in turn, so the earliest need not come first. */
 static bool add_span(kerf_profile *profile, const kerf_log_event *event)
 {
-    kerf_timed_profile *span = &profile->spans.items[profile->places[event->name]];
+    kerf_timed_profile *span = &profile->spans.items[profile->indices[event->name]];
     double ms = (double)event->length_ns / 1e6, old_ms = span->first_ms;
     int64_t old_end_ns = span->first_end_ns;
     if (!isnan(old_ms) && event->end_ns >= old_end_ns) {
-        return tally_timed(profile, span, event->end_ns, ms);
+        return add_timed(profile, span, event->end_ns, ms);
     }
     span->first_ms = ms;
     span->first_end_ns = event->end_ns;
-    return isnan(old_ms) || tally_timed(profile, span, old_end_ns, old_ms);
+    return isnan(old_ms) || add_timed(profile, span, old_end_ns, old_ms);
 }
 
-static bool add_moment(kerf_profile *profile, const kerf_log_event *event)
+static bool add_note_event(kerf_profile *profile, const kerf_log_event *event)
 {
     const kerf_stream *stream = profile->frames.stream;
     int64_t start_ns = stream ? stream->start_ns : profile->log.start_ns;
-    kerf_moment moment = {profile->log.names.items[event->name].text,
-                          (double)(event->end_ns - start_ns) / 1e9};
-    return profile->moments.count == KERF_MAX_MOMENTS ||
-           KERF_PUSH(kerf_profile_allocator(profile), &profile->moments, moment);
+    kerf_note_event note = {profile->log.names.items[event->name].text,
+                            (double)(event->end_ns - start_ns) / 1e9};
+    return profile->note_events.count == KERF_MAX_NOTE_EVENTS ||
+           KERF_PUSH(kerf_profile_allocator(profile), &profile->note_events, note);
 }
 
 static bool name_thread(kerf_profile *profile, const kerf_log_event *event)
@@ -158,12 +158,12 @@ static bool add_event(kerf_profile *profile, const kerf_log_event *event)
     case KERF_LOG_OPEN_ZONE: return kerf_open_zone_add(profile, event);
     case KERF_LOG_COUNTER: return kerf_counter_take(profile, event);
     case KERF_LOG_SPAN:
-        return (is_note(&profile->log.names.items[event->name]) ? add_moment : add_span)(profile,
-                                                                                         event);
+        return (is_note(&profile->log.names.items[event->name]) ? add_note_event
+                                                                : add_span)(profile, event);
     case KERF_LOG_GPU_PASS:
-        return kerf_suspect_pass(profile, event) &&
-               tally_timed(profile, &profile->passes.items[profile->places[event->name]],
-                           event->end_ns, (double)event->length_ns / 1e6);
+        return kerf_consider_gpu_pass(profile, event) &&
+               add_timed(profile, &profile->passes.items[profile->indices[event->name]],
+                         event->end_ns, (double)event->length_ns / 1e6);
     default: return name_thread(profile, event);
     }
 }
@@ -219,8 +219,8 @@ bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
     if (!kerf_frames_profile(log, stream, options, &profile->frames)) {
         return false;
     }
-    if (stream && profile->frames.window.count == 0) {
-        bool is_in_start_up = profile->frames.window.first > 0 && isnan(options->from_s);
+    if (stream && profile->frames.range.count == 0) {
+        bool is_in_start_up = profile->frames.range.first > 0 && isnan(options->from_s);
         return is_in_start_up
                    ? KERF_BAD(context, 0, "--to lies within start-up: --all counts that")
                    : KERF_BAD(context, 0,
@@ -230,7 +230,7 @@ bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
     uint64_t missing = profile->frames.missing_count;
     return (missing == 0 ||
             kerf_sentences_add(context, &log->notes, "Frames whose times are missing: %s.",
-                               kerf_say_count((double)missing).text)) &&
+                               kerf_format_count((double)missing).text)) &&
            kerf_allocated(context, prepare_frames(profile) && prepare_names(profile)) &&
            kerf_log_replay(log, take_event, profile) && kerf_allocated(context, finish(profile));
 }
@@ -240,9 +240,9 @@ static void release_names(const kerf_allocator *allocator, kerf_profile *profile
     size_t bins = profile->bin_count;
     for (uint32_t i = 0; i < profile->zones.count; i++) {
         kerf_zone_profile *zone = &profile->zones.items[i];
-        kerf_tally_release(allocator, &zone->frame_total_ms);
-        kerf_tally_release(allocator, &zone->frame_self_ms);
-        kerf_tally_release(allocator, &zone->elsewhere_call_ms);
+        kerf_histogram_release(allocator, &zone->frame_total_ms);
+        kerf_histogram_release(allocator, &zone->frame_self_ms);
+        kerf_histogram_release(allocator, &zone->elsewhere_call_ms);
         kerf_free(allocator, zone->busy_marks, kerf_marks_size(profile));
         kerf_free(allocator, zone->quiet_bins, bins * sizeof(float));
     }
@@ -251,17 +251,17 @@ static void release_names(const kerf_allocator *allocator, kerf_profile *profile
     }
     for (uint32_t i = 0; i < profile->counters.count; i++) {
         kerf_counter_profile *counter = &profile->counters.items[i];
-        kerf_tally_release(allocator, &counter->per_frame);
+        kerf_histogram_release(allocator, &counter->per_frame);
         kerf_free(allocator, counter->bins, bins * sizeof *counter->bins);
         kerf_free(allocator, counter->at_hitches, profile->hitches.count * sizeof(float));
     }
     for (uint32_t i = 0; i < profile->spans.count; i++) {
-        kerf_tally_release(allocator, &profile->spans.items[i].ms);
+        kerf_histogram_release(allocator, &profile->spans.items[i].ms);
     }
     for (uint32_t i = 0; i < profile->passes.count; i++) {
-        kerf_tally_release(allocator, &profile->passes.items[i].ms);
+        kerf_histogram_release(allocator, &profile->passes.items[i].ms);
     }
-    kerf_free(allocator, profile->places, places_size(profile));
+    kerf_free(allocator, profile->indices, indices_size(profile));
 }
 
 void kerf_profile_release(kerf_profile *profile)
@@ -271,18 +271,18 @@ void kerf_profile_release(kerf_profile *profile)
     for (uint32_t i = 0; i < profile->flames.count; i++) {
         KERF_RELEASE(allocator, &profile->flames.items[i].zones);
     }
-    if (profile->notes) {
-        kerf_free(allocator, profile->notes,
-                  profile->frames.stream->frames.count * sizeof *profile->notes);
+    if (profile->marks) {
+        kerf_free(allocator, profile->marks,
+                  profile->frames.stream->frames.count * sizeof *profile->marks);
     }
     KERF_RELEASE(allocator, &profile->zones);
     KERF_RELEASE(allocator, &profile->owners);
     KERF_RELEASE(allocator, &profile->counters);
     KERF_RELEASE(allocator, &profile->spans);
     KERF_RELEASE(allocator, &profile->passes);
-    KERF_RELEASE(allocator, &profile->moments);
+    KERF_RELEASE(allocator, &profile->note_events);
     KERF_RELEASE(allocator, &profile->hitches);
-    KERF_RELEASE(allocator, &profile->suspects);
+    KERF_RELEASE(allocator, &profile->candidates);
     KERF_RELEASE(allocator, &profile->open_threads);
     KERF_RELEASE(allocator, &profile->flames);
     KERF_RELEASE(allocator, &profile->threads);

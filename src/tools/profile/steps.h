@@ -9,9 +9,9 @@ static inline const kerf_allocator *kerf_profile_allocator(const kerf_profile *p
     return profile->log.context->allocator;
 }
 
-static inline bool kerf_window_has(const kerf_window *window, uint32_t frame)
+static inline bool kerf_range_has(const kerf_frame_range *range, uint32_t frame)
 {
-    return frame - window->first < window->count;
+    return frame - range->first < range->count;
 }
 
 /* Of a frame in the window. */
@@ -22,7 +22,7 @@ static inline bool kerf_is_quiet(const kerf_profile *profile, uint32_t frame)
 
 static inline size_t kerf_marks_size(const kerf_profile *profile)
 {
-    return profile->frames.window.count / 8 + 1;
+    return profile->frames.range.count / 8 + 1;
 }
 
 /* As kerf_frame_at, and quicker for times that come in order. */
@@ -40,8 +40,8 @@ bool kerf_counter_prepare(kerf_profile *profile, const kerf_log_name *name);
 bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event);
 bool kerf_open_zone_add(kerf_profile *profile, const kerf_log_event *event);
 void kerf_open_zones_see(kerf_profile *profile, const kerf_log_event *ended_zone);
-bool kerf_suspect_worker(kerf_profile *profile, const kerf_log_event *zone);
-bool kerf_suspect_pass(kerf_profile *profile, const kerf_log_event *pass);
+bool kerf_consider_worker_zone(kerf_profile *profile, const kerf_log_event *zone);
+bool kerf_consider_gpu_pass(kerf_profile *profile, const kerf_log_event *pass);
 bool kerf_counter_take(kerf_profile *profile, const kerf_log_event *event);
 bool kerf_flames_add(kerf_profile *profile, uint32_t frame, const kerf_log_event *event);
 
@@ -53,7 +53,8 @@ bool kerf_counters_finish(kerf_profile *profile);
 bool kerf_hitches_explain(kerf_profile *profile);
 bool kerf_findings_make(kerf_profile *profile);
 
-/* Part of the last step. `culprit` is a zone, a GPU pass, or NULL for hitches that have neither. */
-bool kerf_find_period(kerf_profile *profile, const kerf_log_name *culprit);
+/* Part of the last step. `main_cause` is a zone, a GPU pass, or NULL for hitches that have neither.
+ */
+bool kerf_find_period(kerf_profile *profile, const kerf_log_name *main_cause);
 
 #endif

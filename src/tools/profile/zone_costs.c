@@ -8,7 +8,7 @@
 #define IDLE_MS 0.01
 
 enum { ON_FRAME_THREAD, ON_OTHER_THREAD };
-enum { MOST_MARK_BYTES = 32 << 20 };
+enum { MAX_MARK_BYTES = 32 << 20 };
 
 static void add_cost(kerf_cost *sum, const kerf_cost *cost)
 {
@@ -29,7 +29,7 @@ bool kerf_zone_ran(const kerf_zone_profile *zone)
     return kerf_zone_cost(zone).count > 0 || zone->start_up_ms > 0;
 }
 
-const kerf_tally *kerf_zone_tally(const kerf_zone_profile *zone)
+const kerf_histogram *kerf_zone_histogram(const kerf_zone_profile *zone)
 {
     return zone->in_frames.count > 0 ? &zone->frame_total_ms : &zone->elsewhere_call_ms;
 }
@@ -71,30 +71,30 @@ static bool settle_frame_thread(kerf_profile *profile, uint32_t place, const ker
 {
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
     kerf_zone_profile *zone = &profile->zones.items[place];
-    kerf_frame_notes *notes = &profile->notes[sum->frame];
-    notes->zones_ms += (float)sum->cost.self_ms;
+    kerf_frame_marks *marks = &profile->marks[sum->frame];
+    marks->zones_ms += (float)sum->cost.self_ms;
     if (!add_to_bin(profile, &profile->owners.items[zone->owner].bins, zone->owner, sum)) {
         return false;
     }
-    if (!kerf_window_has(&profile->frames.window, sum->frame)) {
+    if (!kerf_range_has(&profile->frames.range, sum->frame)) {
         return true;
     }
     double frame_ms =
         kerf_frame_ms(&profile->frames.stream->frames.items[sum->frame], KERF_INTERVAL);
-    kerf_suspect suspect = {notes->hitch - 1u, KERF_SUSPECT_FRAME_ZONE, place,
-                            .ms = sum->cost.self_ms};
-    bool is_suspect = notes->hitch > 0 && suspect.ms > frame_ms / 100;
-    return (!is_suspect || KERF_PUSH(allocator, &profile->suspects, suspect)) &&
-           kerf_tally_add(allocator, &zone->frame_total_ms, sum->cost.total_ms) &&
-           kerf_tally_add(allocator, &zone->frame_self_ms, sum->cost.self_ms);
+    kerf_candidate candidate = {marks->hitch - 1u, KERF_CANDIDATE_FRAME_ZONE, place,
+                                .ms = sum->cost.self_ms};
+    bool is_candidate = marks->hitch > 0 && candidate.ms > frame_ms / 100;
+    return (!is_candidate || KERF_PUSH(allocator, &profile->candidates, candidate)) &&
+           kerf_histogram_add(allocator, &zone->frame_total_ms, sum->cost.total_ms) &&
+           kerf_histogram_add(allocator, &zone->frame_self_ms, sum->cost.self_ms);
 }
 
 /* Threads are read in turn, so a frame comes up once for each that ran the zone. */
 static bool count_busy_frame(kerf_profile *profile, uint32_t place, uint32_t frame)
 {
     kerf_zone_profile *zone = &profile->zones.items[place];
-    size_t size = kerf_marks_size(profile), bit = frame - profile->frames.window.first;
-    if (place > MOST_MARK_BYTES / size) {
+    size_t size = kerf_marks_size(profile), bit = frame - profile->frames.range.first;
+    if (place > MAX_MARK_BYTES / size) {
         zone->busy_quiet_frames += zone->busy_quiet_frames < profile->frames.quiet_count;
         return true;
     }
@@ -119,8 +119,7 @@ static bool settle(kerf_profile *profile, uint32_t place, int thread)
     if (thread == ON_FRAME_THREAD && !settle_frame_thread(profile, place, &sum)) {
         return false;
     }
-    if (!kerf_window_has(&profile->frames.window, sum.frame) ||
-        !kerf_is_quiet(profile, sum.frame)) {
+    if (!kerf_range_has(&profile->frames.range, sum.frame) || !kerf_is_quiet(profile, sum.frame)) {
         return true;
     }
     add_cost(&zone->quiet, &sum.cost);
@@ -149,19 +148,19 @@ static void fit_to_frame(const kerf_log_frame *frame, kerf_cost *cost, kerf_cost
 static bool add_to_frame(kerf_profile *profile, const kerf_log_event *event, const kerf_cost *cost,
                          uint32_t index, int thread)
 {
-    uint32_t place = profile->places[event->name];
+    uint32_t place = profile->indices[event->name];
     kerf_frame_sum *sum = &profile->zones.items[place].current[thread];
     if (sum->frame != index && !settle(profile, place, thread)) {
         return false;
     }
     sum->frame = index;
     add_cost(&sum->cost, cost);
-    return profile->notes[index].flame == 0 || kerf_flames_add(profile, index, event);
+    return profile->marks[index].flame == 0 || kerf_flames_add(profile, index, event);
 }
 
 bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event)
 {
-    kerf_zone_profile *zone = &profile->zones.items[profile->places[event->name]];
+    kerf_zone_profile *zone = &profile->zones.items[profile->indices[event->name]];
     const kerf_stream *stream = profile->frames.stream;
     double ms = (double)event->length_ns / 1e6;
     kerf_cost cost = {1, event->is_recursive ? 0 : ms, (double)event->self_ns / 1e6}, rest = {0};
@@ -182,17 +181,17 @@ bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event)
                                is_frame_time ? ON_FRAME_THREAD : ON_OTHER_THREAD)) {
         return false;
     }
-    if (stream && !is_frame_thread && !kerf_suspect_worker(profile, event)) {
+    if (stream && !is_frame_thread && !kerf_consider_worker_zone(profile, event)) {
         return false;
     }
-    if (middle < profile->frames.window.start_ns) {
+    if (middle < profile->frames.range.start_ns) {
         zone->start_up_ms += cost.self_ms + rest.self_ms;
-    } else if (middle <= profile->frames.window.end_ns) {
+    } else if (middle <= profile->frames.range.end_ns) {
         zone->longest_call_ms = fmax(zone->longest_call_ms, ms);
         add_cost(is_frame_time ? &zone->in_frames : &zone->elsewhere, &cost);
         add_cost(&zone->elsewhere, &rest);
         return is_frame_time ||
-               kerf_tally_add(kerf_profile_allocator(profile), &zone->elsewhere_call_ms, ms);
+               kerf_histogram_add(kerf_profile_allocator(profile), &zone->elsewhere_call_ms, ms);
     }
     return true;
 }

@@ -5,7 +5,7 @@
 #include "tools/record/recorder.h"
 #include "tools/record/writer.h"
 
-void kerf_state_start(kerf_writer *writer, const kerf_record_plan *plan);
-void kerf_state_outcome(kerf_writer *writer, const kerf_record_report *report);
+void kerf_write_start_facts(kerf_capture_writer *writer, const kerf_record_plan *plan);
+void kerf_write_outcome_facts(kerf_capture_writer *writer, const kerf_record_report *report);
 
 #endif

@@ -59,7 +59,7 @@ void kerf_gpu_list(const char *root, const kerf_process_scan *scan, kerf_gpu_cli
     clients->count = 0;
     for (uint32_t i = 0; i < scan->processes.count; i++) {
         search at = {root, &scan->processes.items[i], clients};
-        if (!at.process->is_family) {
+        if (!at.process->is_descendant) {
             kerf_proc_visit(add_client, &at, "%s/%d/fd", root, at.process->id);
         }
     }

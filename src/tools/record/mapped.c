@@ -97,7 +97,7 @@ static uint64_t try_descendants(search *at, const kerf_allocator *allocator, int
     uint64_t age_ns = UINT64_MAX;
     for (uint32_t i = 0; i < scan.processes.count; i++) {
         const kerf_process *process = &scan.processes.items[i];
-        if (process->is_family) {
+        if (process->is_descendant) {
             try_process(at, process->id);
         } else if (process->id == ancestor) {
             age_ns =

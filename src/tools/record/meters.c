@@ -13,10 +13,10 @@
 #include <unistd.h>
 
 #define MEMORY_FOLDER "/dev/shm"
-enum { LEAST_ROOM_BYTES = 32 << 20 };
+enum { MIN_ROOM_BYTES = 32 << 20 };
 
-struct kerf_followed {
-    kerf_followed *next;
+struct kerf_attached_meter {
+    kerf_attached_meter *next;
     kerf_meters *meters;
     kerf_mapped mapped;
     kerf_collector *collector;
@@ -31,12 +31,12 @@ static bool make_folder_in(kerf_meters *meters, const char *parent)
     return mkdtemp(meters->folder) != NULL;
 }
 
-int kerf_meters_open(kerf_meters *meters, kerf_writer *writer)
+int kerf_meters_open(kerf_meters *meters, kerf_capture_writer *writer)
 {
     *meters = (kerf_meters){.writer = writer};
     /* On a disk, each write-back would cost the program a fault for every page of its rings. */
     struct statvfs room;
-    if (statvfs(MEMORY_FOLDER, &room) == 0 && room.f_bavail * room.f_frsize >= LEAST_ROOM_BYTES &&
+    if (statvfs(MEMORY_FOLDER, &room) == 0 && room.f_bavail * room.f_frsize >= MIN_ROOM_BYTES &&
         make_folder_in(meters, MEMORY_FOLDER)) {
         return 0;
     }
@@ -44,7 +44,7 @@ int kerf_meters_open(kerf_meters *meters, kerf_writer *writer)
     return make_folder_in(meters, parent && *parent == '/' ? parent : "/tmp") ? 0 : errno;
 }
 
-static void note_losses(kerf_followed *meter, const uint8_t *bytes, uint32_t size)
+static void note_losses(kerf_attached_meter *meter, const uint8_t *bytes, uint32_t size)
 {
     for (kerf_payload info = {.at = bytes, .end = bytes + size}; info.at < info.end;) {
         const char *key = kerf_payload_text(&info);
@@ -57,11 +57,11 @@ static void note_losses(kerf_followed *meter, const uint8_t *bytes, uint32_t siz
 
 static void write_block(void *user, kerf_block_type type, const uint8_t *payload, uint32_t size)
 {
-    kerf_followed *meter = user;
+    kerf_attached_meter *meter = user;
     if (type == KERF_BLOCK_INFO) {
         note_losses(meter, payload, size);
     }
-    kerf_writer_put(meter->meters->writer, type, meter->source, payload, size);
+    kerf_capture_writer_put(meter->meters->writer, type, meter->source, payload, size);
 }
 
 static const char *path_of(const kerf_meters *meters, const char *name, char path[KERF_PATH_SIZE])
@@ -75,7 +75,7 @@ static void follow(void *user, const char *name)
 {
     kerf_meters *meters = user;
     char path[KERF_PATH_SIZE];
-    kerf_followed *meter = calloc(1, sizeof *meter);
+    kerf_attached_meter *meter = calloc(1, sizeof *meter);
     if (!meter || !kerf_mapped_open(&meter->mapped, path_of(meters, name, path))) {
         free(meter);
         return;
@@ -90,8 +90,8 @@ static void follow(void *user, const char *name)
         return;
     }
     unlink(path);
-    meter->next = meters->followed;
-    meters->followed = meter;
+    meter->next = meters->attached;
+    meters->attached = meter;
     meters->count++;
 }
 
@@ -99,7 +99,7 @@ double kerf_meters_drain(kerf_meters *meters)
 {
     kerf_folder_visit(meters->folder, follow, meters);
     double busiest = 0;
-    for (kerf_followed *meter = meters->followed; meter; meter = meter->next) {
+    for (kerf_attached_meter *meter = meters->attached; meter; meter = meter->next) {
         double share = kerf_collector_drain(meter->collector);
         busiest = KERF_MAX(busiest, share);
         if (share > 0) {
@@ -110,7 +110,7 @@ double kerf_meters_drain(kerf_meters *meters)
 }
 
 /* A program that hangs records nothing, so only the recorder knows how long it went on. */
-static void write_silence(kerf_followed *meter)
+static void write_silence(kerf_attached_meter *meter)
 {
     uint64_t end_ns = KERF_MAX(meter->last_running_ns, meter->last_event_ns);
     char info[48];
@@ -119,14 +119,14 @@ static void write_silence(kerf_followed *meter)
     write_block(meter, KERF_BLOCK_INFO, (const uint8_t *)info, (uint32_t)length + 1);
 }
 
-static void finish_one(kerf_meters *meters, kerf_followed **link)
+static void finish_one(kerf_meters *meters, kerf_attached_meter **link)
 {
-    kerf_followed *meter = *link;
+    kerf_attached_meter *meter = *link;
     *link = meter->next;
     if (kerf_collector_drain(meter->collector) > 0) {
         meter->last_event_ns = kerf_now_ns();
     }
-    kerf_collector_restate(meter->collector);
+    kerf_collector_resend_metadata(meter->collector);
     kerf_collector_finish(meter->collector);
     write_silence(meter);
     kerf_collector_destroy(meter->collector);
@@ -136,17 +136,17 @@ static void finish_one(kerf_meters *meters, kerf_followed **link)
     free(meter);
 }
 
-void kerf_meters_flush(kerf_meters *meters, bool restates)
+void kerf_meters_flush(kerf_meters *meters, bool resends)
 {
-    for (kerf_followed **link = &meters->followed; *link;) {
+    for (kerf_attached_meter **link = &meters->attached; *link;) {
         uint64_t now_ns = kerf_now_ns();
         if (!kerf_mapped_is_running(&(*link)->mapped)) {
             finish_one(meters, link);
             continue;
         }
         (*link)->last_running_ns = now_ns;
-        if (restates) {
-            kerf_collector_restate((*link)->collector);
+        if (resends) {
+            kerf_collector_resend_metadata((*link)->collector);
         }
         kerf_collector_flush((*link)->collector);
         link = &(*link)->next;
@@ -164,8 +164,8 @@ static void remove_unreadable(void *user, const char *name)
 void kerf_meters_finish(kerf_meters *meters)
 {
     kerf_meters_drain(meters);
-    while (meters->followed) {
-        finish_one(meters, &meters->followed);
+    while (meters->attached) {
+        finish_one(meters, &meters->attached);
     }
     kerf_folder_visit(meters->folder, remove_unreadable, meters);
     rmdir(meters->folder);

@@ -96,12 +96,13 @@ void kerf_monitor_stop(kerf_monitor *monitor)
     }
 }
 
-void kerf_monitor_visit_family(kerf_monitor *monitor, void (*visit)(void *user, int id), void *user)
+void kerf_monitor_visit_descendants(kerf_monitor *monitor, void (*visit)(void *user, int id),
+                                    void *user)
 {
     pthread_mutex_lock(&monitor->lock);
     for (uint32_t i = 0; i < monitor->latest->processes.count; i++) {
         const kerf_process *process = &monitor->latest->processes.items[i];
-        if (process->is_family) {
+        if (process->is_descendant) {
             visit(user, process->id);
         }
     }

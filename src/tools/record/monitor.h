@@ -29,7 +29,7 @@ void kerf_monitor_start(kerf_monitor *monitor);
 void kerf_monitor_stop(kerf_monitor *monitor);
 
 /* Visits the family as of the last scan. */
-void kerf_monitor_visit_family(kerf_monitor *monitor, void (*visit)(void *user, int id),
-                               void *user);
+void kerf_monitor_visit_descendants(kerf_monitor *monitor, void (*visit)(void *user, int id),
+                                    void *user);
 
 #endif

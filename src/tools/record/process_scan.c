@@ -128,7 +128,7 @@ void kerf_process_scan_list(kerf_process_scan *scan, int ancestor)
     SORT(scan->processes);
     for (uint32_t i = 0; i < scan->processes.count; i++) {
         kerf_process *process = &scan->processes.items[i];
-        process->is_family = descends_from(scan, process, ancestor);
+        process->is_descendant = descends_from(scan, process, ancestor);
     }
 }
 
@@ -143,11 +143,11 @@ void kerf_process_scan_take(kerf_process_scan *scan)
     scan->time_ns = kerf_now_ns();
     for (uint32_t i = 0; i < scan->processes.count; i++) {
         kerf_process *process = &scan->processes.items[i];
-        if (process->is_family) {
+        if (process->is_descendant) {
             kerf_proc_visit(add_thread, scan, "/proc/%d/task", process->id);
             allow_cpus_of(scan, process->id);
         }
-        if (process->is_family || process->id == self) {
+        if (process->is_descendant || process->id == self) {
             scan->own_ns += process->cpu_ns + process->reaped_ns;
         }
     }
@@ -180,7 +180,7 @@ int64_t kerf_process_scan_compare(const kerf_process_scan *before, const kerf_pr
     for (uint32_t i = 0; i < after->processes.count; i++) {
         const kerf_process *now = &after->processes.items[i];
         const kerf_process *old = FIND(before->processes, &now->id);
-        if (!now->is_family && now->id != self) {
+        if (!now->is_descendant && now->id != self) {
             kerf_competitors_add(competitors, now->name,
                                  growth(old ? old->cpu_ns : 0, now->cpu_ns));
         }

@@ -7,7 +7,7 @@
 
 typedef struct kerf_process {
     int id, parent;
-    bool is_family;
+    bool is_descendant;
     uint64_t started_ns;        /* on CLOCK_BOOTTIME */
     uint64_t cpu_ns, reaped_ns; /* its own, and that of the children that it has waited for */
     char name[KERF_PROCESS_NAME_SIZE];

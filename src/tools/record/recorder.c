@@ -17,12 +17,12 @@
 /* A thread that does nothing but open and close zones fills a default ring in a millisecond. */
 enum { CALM_PAUSE_NS = 1000000, BUSY_PAUSE_NS = 100000 };
 #define BUSY_SHARE 0.02
-enum { FLUSH_NS = 250000000, FLUSHES_TO_RESTATE = 40 };
+enum { FLUSH_NS = 250000000, FLUSHES_TO_RESEND = 40 };
 
 typedef struct recording {
     kerf_context *context;
     const kerf_record_plan *plan;
-    kerf_writer writer;
+    kerf_capture_writer writer;
     kerf_meters meters;
     kerf_program program;
     kerf_monitor monitor;
@@ -37,7 +37,7 @@ static uint64_t collect(recording *run)
     double busiest = kerf_meters_drain(&run->meters);
     uint64_t now = kerf_now_ns();
     if (now >= run->next_flush_ns) {
-        kerf_meters_flush(&run->meters, ++run->flushes % FLUSHES_TO_RESTATE == 0);
+        kerf_meters_flush(&run->meters, ++run->flushes % FLUSHES_TO_RESEND == 0);
         run->next_flush_ns = now + FLUSH_NS;
     }
     if (run->writer.error && !run->has_warned) {
@@ -92,8 +92,8 @@ static bool run_program(recording *run, kerf_record_report *report)
     int error = kerf_program_start(&run->program, plan->command, run->meters.folder, plan->preload);
     if (!error) {
         kerf_monitor_start(&run->monitor);
-        kerf_writer_publish(&run->writer);
-        kerf_writer_state(&run->writer, "root_pid", "%d", run->program.id);
+        kerf_capture_writer_commit(&run->writer);
+        kerf_capture_writer_put_fact(&run->writer, "root_pid", "%d", run->program.id);
         follow_program(run);
         kerf_monitor_stop(&run->monitor);
         int outcome = kerf_program_reap(&run->program);
@@ -125,14 +125,14 @@ static bool write_capture(recording *run, kerf_record_report *report)
     if (!kerf_file_succeeded(run->context, error, run->meters.folder, "make it")) {
         return false;
     }
-    kerf_state_start(&run->writer, run->plan);
+    kerf_write_start_facts(&run->writer, run->plan);
     bool has_run = run_program(run, report);
     kerf_meters_finish(&run->meters);
     if (has_run) {
         report->meters = run->meters.count;
-        report->verdict = kerf_judge(&report->contention, run->meters.is_instrumented);
-        kerf_state_outcome(&run->writer, report);
-        kerf_writer_put(&run->writer, KERF_BLOCK_END, 0, "", 0);
+        report->verdict = kerf_contention_verdict(&report->contention, run->meters.is_instrumented);
+        kerf_write_outcome_facts(&run->writer, report);
+        kerf_capture_writer_put(&run->writer, KERF_BLOCK_END, 0, "", 0);
         warn_of_losses(run);
     }
     return has_run;
@@ -147,10 +147,10 @@ bool kerf_record_program(kerf_context *context, const kerf_record_plan *plan,
     }
     recording run = {.context = context, .plan = plan};
     kerf_program_hold_signals(&run.program);
-    int error = kerf_writer_open(&run.writer, plan->capture);
+    int error = kerf_capture_writer_open(&run.writer, plan->capture);
     bool has_run = kerf_file_succeeded(context, error, plan->capture, "write it") &&
                    write_capture(&run, report);
-    kerf_writer_close(&run.writer);
+    kerf_capture_writer_close(&run.writer);
     kerf_program_release_signals(&run.program);
     report->bytes = run.writer.bytes;
     return has_run && kerf_file_succeeded(context, run.writer.error, plan->capture, "write it");

@@ -17,7 +17,7 @@ static void stop_process(void *user, int id)
 
 uint64_t kerf_throttle_stop(kerf_throttle *throttle, kerf_monitor *monitor, int program)
 {
-    kerf_monitor_visit_family(monitor, stop_process, throttle);
+    kerf_monitor_visit_descendants(monitor, stop_process, throttle);
     if (throttle->stopped_ids.count == 0) { /* no scan has seen it yet */
         stop_process(throttle, program);
     }

@@ -12,7 +12,7 @@
 /* Higher levels gain a few percent, and take time from draining. */
 enum { ZSTD_LEVEL = 1, MAX_FACT_BYTES = 4096 };
 
-static void write_all(kerf_writer *writer, const uint8_t *bytes, size_t size)
+static void write_all(kerf_capture_writer *writer, const uint8_t *bytes, size_t size)
 {
     while (size > 0 && !writer->error) {
         ssize_t written = write(writer->descriptor, bytes, size);
@@ -26,9 +26,9 @@ static void write_all(kerf_writer *writer, const uint8_t *bytes, size_t size)
     }
 }
 
-int kerf_writer_open(kerf_writer *writer, const char *path)
+int kerf_capture_writer_open(kerf_capture_writer *writer, const char *path)
 {
-    *writer = (kerf_writer){.descriptor = -1};
+    *writer = (kerf_capture_writer){.descriptor = -1};
     writer->zstd = ZSTD_createCCtx();
     writer->block = malloc(KERF_BLOCK_HEADER_BYTES + KERF_MAX_BLOCK_BYTES);
     if (!writer->zstd || !writer->block) {
@@ -49,7 +49,7 @@ int kerf_writer_open(kerf_writer *writer, const char *path)
     return 0;
 }
 
-void kerf_writer_publish(kerf_writer *writer)
+void kerf_capture_writer_commit(kerf_capture_writer *writer)
 {
     if (writer->is_staged && !writer->error) {
         writer->is_staged = false;
@@ -57,7 +57,7 @@ void kerf_writer_publish(kerf_writer *writer)
     }
 }
 
-void kerf_writer_close(kerf_writer *writer)
+void kerf_capture_writer_close(kerf_capture_writer *writer)
 {
     if (writer->descriptor >= 0 && close(writer->descriptor) != 0 && !writer->error) {
         writer->error = errno;
@@ -69,8 +69,8 @@ void kerf_writer_close(kerf_writer *writer)
     free(writer->block);
 }
 
-void kerf_writer_put(kerf_writer *writer, kerf_block_type type, uint32_t source,
-                     const void *payload, uint32_t size)
+void kerf_capture_writer_put(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
+                             const void *payload, uint32_t size)
 {
     if (writer->error) {
         return;
@@ -88,7 +88,8 @@ void kerf_writer_put(kerf_writer *writer, kerf_block_type type, uint32_t source,
     write_all(writer, writer->block, KERF_BLOCK_HEADER_BYTES + (size_t)block.stored_bytes);
 }
 
-void kerf_writer_state(kerf_writer *writer, const char *key, const char *format, ...)
+void kerf_capture_writer_put_fact(kerf_capture_writer *writer, const char *key, const char *format,
+                                  ...)
 {
     char fact[MAX_FACT_BYTES];
     size_t value_at = (size_t)snprintf(fact, sizeof fact, "%s", key) + 1;
@@ -98,5 +99,5 @@ void kerf_writer_state(kerf_writer *writer, const char *key, const char *format,
     vsnprintf(fact + value_at, sizeof fact - value_at, format, arguments);
     va_end(arguments);
     size_t size = value_at + strlen(fact + value_at) + 1;
-    kerf_writer_put(writer, KERF_BLOCK_INFO, 0, fact, (uint32_t)size);
+    kerf_capture_writer_put(writer, KERF_BLOCK_INFO, 0, fact, (uint32_t)size);
 }

@@ -5,7 +5,7 @@
 #include "meter/capture.h"
 #include "text/context.h"
 
-typedef struct kerf_writer {
+typedef struct kerf_capture_writer {
     int descriptor;
     int error; /* the first errno value. Nothing is written after it */
     bool is_staged;
@@ -14,19 +14,19 @@ typedef struct kerf_writer {
     uint8_t *block;
     uint32_t sequence;
     uint64_t bytes;
-} kerf_writer;
+} kerf_capture_writer;
 
 /* Returns 0 or an errno value. Close it even after a failure. An older file of that name stays
- * until kerf_writer_publish. */
-int kerf_writer_open(kerf_writer *writer, const char *path);
-void kerf_writer_publish(kerf_writer *writer);
-void kerf_writer_close(kerf_writer *writer);
+ * until kerf_capture_writer_commit. */
+int kerf_capture_writer_open(kerf_capture_writer *writer, const char *path);
+void kerf_capture_writer_commit(kerf_capture_writer *writer);
+void kerf_capture_writer_close(kerf_capture_writer *writer);
 
-void kerf_writer_put(kerf_writer *writer, kerf_block_type type, uint32_t source,
-                     const void *payload, uint32_t size);
+void kerf_capture_writer_put(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
+                             const void *payload, uint32_t size);
 
 /* A fact about the run as a whole. */
-void kerf_writer_state(kerf_writer *writer, const char *key, const char *format, ...)
-    KERF_PRINTF(3);
+void kerf_capture_writer_put_fact(kerf_capture_writer *writer, const char *key, const char *format,
+                                  ...) KERF_PRINTF(3);
 
 #endif

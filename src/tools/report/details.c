@@ -9,80 +9,80 @@
 enum { TEXT_ROWS = 15, PAGE_ROWS = 100, TEXT_HITCHES = 10, PAGE_HITCHES = 15 };
 enum { CAUSE_NAME_BYTES = 128 };
 
-static uint32_t most_rows(const kerf_sheet *sheet)
+static uint32_t most_rows(const kerf_printer *printer)
 {
-    return sheet->form == KERF_FORM_HTML ? PAGE_ROWS : TEXT_ROWS;
+    return printer->format == KERF_PRINT_HTML ? PAGE_ROWS : TEXT_ROWS;
 }
 
-static void put_ms(kerf_sheet *sheet, double ms)
+static void put_ms(kerf_printer *printer, double ms)
 {
-    kerf_sheet_cell(sheet, kerf_say_ms(ms).text);
+    kerf_printer_cell(printer, kerf_format_ms(ms).text);
 }
 
-static void put_count(kerf_sheet *sheet, double count)
+static void put_count(kerf_printer *printer, double count)
 {
-    kerf_sheet_cell(sheet, kerf_say_count(count).text);
+    kerf_printer_cell(printer, kerf_format_count(count).text);
 }
 
-static void put_rest(kerf_sheet *sheet, uint32_t count, uint32_t shown)
+static void put_rest(kerf_printer *printer, uint32_t count, uint32_t shown)
 {
     if (count > shown) {
-        kerf_sheet_paragraph(sheet, "And %s more, which --json lists.",
-                             kerf_say_count(count - shown).text);
+        kerf_printer_paragraph(printer, "And %s more, which --json lists.",
+                               kerf_format_count(count - shown).text);
     }
 }
 
 /* ---- Frames ---- */
 
-static void put_times(kerf_sheet *sheet, const char *title, const kerf_times *times)
+static void put_times(kerf_printer *printer, const char *title, const kerf_times *times)
 {
-    kerf_sheet_cell(sheet, title);
-    put_count(sheet, times->sorted.count);
-    put_ms(sheet, kerf_times_mean(times));
+    kerf_printer_cell(printer, title);
+    put_count(printer, times->sorted.count);
+    put_ms(printer, kerf_times_mean(times));
     const double percents[] = {50, 95, 99, 100};
     for (size_t i = 0; i < KERF_COUNT_OF(percents); i++) {
-        put_ms(sheet, kerf_times_percentile(times, percents[i]));
+        put_ms(printer, kerf_times_percentile(times, percents[i]));
     }
 }
 
-static void put_streams(const kerf_profile *profile, kerf_sheet *sheet)
+static void put_streams(const kerf_profile *profile, kerf_printer *printer)
 {
     const kerf_log *log = &profile->log;
-    kerf_sheet_heading(sheet, "Streams");
-    kerf_sheet_table(sheet, "Stream|>Frames|>Mean|>p50|>p95|>p99|>Max");
+    kerf_printer_heading(printer, "Streams");
+    kerf_printer_table(printer, "Stream|>Frames|>Mean|>p50|>p95|>p99|>Max");
     for (uint32_t i = 0; i < log->streams.count; i++) {
         kerf_frame_profile frames;
         const kerf_stream *stream = &log->streams.items[i];
-        sheet->out->failed |= !kerf_frames_profile(log, stream, &profile->options, &frames);
-        put_times(sheet, stream->name, &frames.ms[KERF_INTERVAL]);
+        printer->out->failed |= !kerf_frames_profile(log, stream, &profile->options, &frames);
+        put_times(printer, stream->name, &frames.ms[KERF_INTERVAL]);
         kerf_frames_release(log->context->allocator, &frames);
     }
 }
 
-static void put_frames(const kerf_profile *profile, kerf_sheet *sheet)
+static void put_frames(const kerf_profile *profile, kerf_printer *printer)
 {
     static const char *const titles[] = {"Interval", "CPU", "GPU"};
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
-    kerf_sheet_heading(sheet, profile->log.is_sampled ? "Samples" : "Frames");
-    kerf_sheet_markup(sheet, "<div id=frames></div>");
-    kerf_sheet_table(sheet, "Time|>Count|>Mean|>p50|>p95|>p99|>Max");
+    kerf_printer_heading(printer, profile->log.is_sampled ? "Samples" : "Frames");
+    kerf_printer_markup(printer, "<div id=frames></div>");
+    kerf_printer_table(printer, "Time|>Count|>Mean|>p50|>p95|>p99|>Max");
     for (int clock = 0; clock < KERF_CLOCKS; clock++) {
         if (frames->ms[clock].sorted.count > 0) {
-            put_times(sheet, titles[clock], &frames->ms[clock]);
+            put_times(printer, titles[clock], &frames->ms[clock]);
         }
     }
     bool has_no_gpu =
-        frames->stream->frames.items[frames->window.first].flags & KERF_FRAME_HAS_NO_GPU;
-    kerf_sheet_paragraph(sheet,
-                         "%s FPS on average, %s in the slowest 1%%, and %s in the slowest 0.1%%.%s",
-                         kerf_say_count(1000 / kerf_times_mean(intervals)).text,
-                         kerf_say_count(kerf_times_low_fps(intervals, 1)).text,
-                         kerf_say_count(kerf_times_low_fps(intervals, 0.1)).text,
-                         frames->ms[KERF_GPU].sorted.count > 0 ? ""
-                         : has_no_gpu                          ? " GPU time is unavailable."
-                                                               : " GPU time was not collected.");
-    kerf_sheet_markup(sheet, "<div id=histogram></div>");
+        frames->stream->frames.items[frames->range.first].flags & KERF_FRAME_HAS_NO_GPU;
+    kerf_printer_paragraph(
+        printer, "%s FPS on average, %s in the slowest 1%%, and %s in the slowest 0.1%%.%s",
+        kerf_format_count(1000 / kerf_times_mean(intervals)).text,
+        kerf_format_count(kerf_times_low_fps(intervals, 1)).text,
+        kerf_format_count(kerf_times_low_fps(intervals, 0.1)).text,
+        frames->ms[KERF_GPU].sorted.count > 0 ? ""
+        : has_no_gpu                          ? " GPU time is unavailable."
+                                              : " GPU time was not collected.");
+    kerf_printer_markup(printer, "<div id=histogram></div>");
 }
 
 static void add_cause(char *text, const char *name, const char *value, const char *typical)
@@ -105,7 +105,7 @@ static void add_zone(const kerf_profile *profile, const kerf_hitch *hitch, const
              is_frame_thread ? ""
              : thread        ? thread
                              : "another thread");
-    add_cause(text, name, kerf_say_ms(zone->value).text, kerf_say_ms(zone->typical).text);
+    add_cause(text, name, kerf_format_ms(zone->value).text, kerf_format_ms(zone->typical).text);
 }
 
 const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hitch,
@@ -115,7 +115,7 @@ const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hi
     *text = 0;
     if (hitch->is_machine) {
         snprintf(text, KERF_CAUSES_BYTES, "the machine: its thread waited %s for a CPU",
-                 kerf_say_ms(hitch->queued_ms).text);
+                 kerf_format_ms(hitch->queued_ms).text);
         return text;
     }
     for (uint32_t i = 0; i < hitch->zones.count; i++) {
@@ -124,94 +124,97 @@ const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hi
     for (uint32_t i = 0; i < hitch->passes.count; i++) {
         const kerf_cause *pass = &hitch->passes.items[i];
         snprintf(name, sizeof name, "the GPU pass %.80s", pass->name->text);
-        add_cause(text, name, kerf_say_ms(pass->value).text, kerf_say_ms(pass->typical).text);
+        add_cause(text, name, kerf_format_ms(pass->value).text, kerf_format_ms(pass->typical).text);
     }
     for (uint32_t i = 0; i < hitch->counters.count; i++) {
         const kerf_cause *counter = &hitch->counters.items[i];
         snprintf(name, sizeof name, "%.80s", counter->name->text);
-        add_cause(text, name, kerf_say_count(counter->value).text,
-                  kerf_say_count(counter->typical).text);
+        add_cause(text, name, kerf_format_count(counter->value).text,
+                  kerf_format_count(counter->typical).text);
     }
     return text;
 }
 
-static void put_hitches(const kerf_profile *profile, kerf_sheet *sheet)
+static void put_hitches(const kerf_profile *profile, kerf_printer *printer)
 {
     const kerf_stream *stream = profile->frames.stream;
-    uint32_t most = sheet->form == KERF_FORM_HTML ? PAGE_HITCHES : TEXT_HITCHES;
+    uint32_t most = printer->format == KERF_PRINT_HTML ? PAGE_HITCHES : TEXT_HITCHES;
     uint32_t shown = KERF_MIN(profile->hitches.count, most);
     bool has_causes = profile->log.names.count > 0;
-    kerf_sheet_heading(sheet, "Hitches");
-    kerf_sheet_table(sheet, has_causes ? ">Frame|>At|>Took|>Usually|Because of"
-                                       : ">Frame|>At|>Took|>Usually");
+    kerf_printer_heading(printer, "Hitches");
+    kerf_printer_table(printer, has_causes ? ">Frame|>At|>Took|>Usually|Because of"
+                                           : ">Frame|>At|>Took|>Usually");
     for (const kerf_hitch *hitch = profile->hitches.items; hitch < profile->hitches.items + shown;
          hitch++) {
         char text[KERF_CAUSES_BYTES];
-        put_count(sheet, stream->frames.items[hitch->frame].number);
+        put_count(printer, stream->frames.items[hitch->frame].number);
         snprintf(text, sizeof text, "%.2f s", kerf_frame_time_s(stream, hitch->frame));
-        kerf_sheet_cell(sheet, text);
-        put_ms(sheet, hitch->ms);
-        put_ms(sheet, hitch->typical_ms);
+        kerf_printer_cell(printer, text);
+        put_ms(printer, hitch->ms);
+        put_ms(printer, hitch->typical_ms);
         if (has_causes) {
-            kerf_sheet_cell(sheet, *kerf_report_causes(profile, hitch, text)
-                                       ? text
-                                       : "nothing that stands out");
+            kerf_printer_cell(printer, *kerf_report_causes(profile, hitch, text)
+                                           ? text
+                                           : "nothing that stands out");
         }
     }
     if (profile->hitch_count > shown) {
-        kerf_sheet_paragraph(sheet, "These are the worst of %s.",
-                             kerf_say_count(profile->hitch_count).text);
+        kerf_printer_paragraph(printer, "These are the worst of %s.",
+                               kerf_format_count(profile->hitch_count).text);
     }
 }
 
 /* ---- Zones ---- */
 
-static void put_owner(const kerf_profile *profile, kerf_sheet *sheet, const char *name,
+static void put_owner(const kerf_profile *profile, kerf_printer *printer, const char *name,
                       double in_frames_ms, double elsewhere_ms)
 {
-    kerf_sheet_cell(sheet, name);
+    kerf_printer_cell(printer, name);
     if (profile->frames.stream) {
-        put_ms(sheet, kerf_per_frame(profile, in_frames_ms));
-        kerf_sheet_cell(
-            sheet, kerf_say_percent(in_frames_ms / profile->frames.ms[KERF_INTERVAL].sum).text);
+        put_ms(printer, kerf_per_frame(profile, in_frames_ms));
+        kerf_printer_cell(
+            printer,
+            kerf_format_percent(in_frames_ms / profile->frames.ms[KERF_INTERVAL].sum).text);
     }
-    put_ms(sheet, kerf_per_frame(profile, elsewhere_ms));
+    put_ms(printer, kerf_per_frame(profile, elsewhere_ms));
 }
 
-static void put_owners(const kerf_profile *profile, kerf_sheet *sheet)
+static void put_owners(const kerf_profile *profile, kerf_printer *printer)
 {
     bool has_frames = profile->frames.stream != NULL;
-    kerf_sheet_heading(sheet, has_frames ? "Owners, per frame" : "Owners");
-    kerf_sheet_markup(sheet, "<div id=owners></div>");
-    kerf_sheet_table(sheet, has_frames ? "Owner|>Frame's thread|>Share|>Workers" : "Owner|>Self");
-    for (uint32_t i = 0; i < KERF_MIN(profile->owners.count, most_rows(sheet)); i++) {
+    kerf_printer_heading(printer, has_frames ? "Owners, per frame" : "Owners");
+    kerf_printer_markup(printer, "<div id=owners></div>");
+    kerf_printer_table(printer,
+                       has_frames ? "Owner|>Frame's thread|>Share|>Workers" : "Owner|>Self");
+    for (uint32_t i = 0; i < KERF_MIN(profile->owners.count, most_rows(printer)); i++) {
         const kerf_owner_profile *owner = &profile->owners.items[i];
         if (owner->in_frames_ms + owner->elsewhere_ms > 0) {
-            put_owner(profile, sheet, kerf_report_owner(owner->name), owner->in_frames_ms,
+            put_owner(profile, printer, kerf_report_owner(owner->name), owner->in_frames_ms,
                       owner->elsewhere_ms);
         }
     }
     if (has_frames) {
-        put_owner(profile, sheet, "(in no zone)", profile->no_zone_ms, NAN);
+        put_owner(profile, printer, "(in no zone)", profile->no_zone_ms, NAN);
     }
-    put_rest(sheet, profile->owners.count, most_rows(sheet));
+    put_rest(printer, profile->owners.count, most_rows(printer));
 }
 
-static void put_zone(const kerf_profile *profile, kerf_sheet *sheet, const kerf_zone_profile *zone,
-                     bool is_in_frames)
+static void put_zone(const kerf_profile *profile, kerf_printer *printer,
+                     const kerf_zone_profile *zone, bool is_in_frames)
 {
     const kerf_cost *cost = is_in_frames ? &zone->in_frames : &zone->elsewhere;
-    const kerf_tally *tally = is_in_frames ? &zone->frame_total_ms : &zone->elsewhere_call_ms;
-    kerf_sheet_cell(sheet, zone->name->text);
-    kerf_sheet_cell(sheet, zone->name->tag);
-    put_count(sheet, kerf_per_frame(profile, (double)cost->count));
-    put_ms(sheet, kerf_per_frame(profile, cost->self_ms));
-    put_ms(sheet, kerf_per_frame(profile, cost->total_ms));
-    put_ms(sheet, kerf_tally_percentile(tally, 99, 0));
-    put_ms(sheet, kerf_tally_percentile(tally, 100, 0));
+    const kerf_histogram *histogram =
+        is_in_frames ? &zone->frame_total_ms : &zone->elsewhere_call_ms;
+    kerf_printer_cell(printer, zone->name->text);
+    kerf_printer_cell(printer, zone->name->tag);
+    put_count(printer, kerf_per_frame(profile, (double)cost->count));
+    put_ms(printer, kerf_per_frame(profile, cost->self_ms));
+    put_ms(printer, kerf_per_frame(profile, cost->total_ms));
+    put_ms(printer, kerf_histogram_percentile(histogram, 99, 0));
+    put_ms(printer, kerf_histogram_percentile(histogram, 100, 0));
 }
 
-static void put_zones(const kerf_profile *profile, kerf_sheet *sheet, bool is_in_frames)
+static void put_zones(const kerf_profile *profile, kerf_printer *printer, bool is_in_frames)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < profile->zones.count; i++) {
@@ -220,44 +223,44 @@ static void put_zones(const kerf_profile *profile, kerf_sheet *sheet, bool is_in
             continue;
         }
         if (count == 0) {
-            kerf_sheet_heading(sheet, is_in_frames ? "Zones on the frame's thread, per frame"
-                                      : profile->frames.stream
-                                          ? "Zones on workers and between frames, per frame"
-                                          : "Zones");
-            kerf_sheet_table(sheet, is_in_frames
-                                        ? "Zone|Owner|>Calls|>Self|>Total|>p99 frame|>Worst frame"
-                                        : "Zone|Owner|>Calls|>Self|>Total|>p99 call|>Worst call");
+            kerf_printer_heading(printer, is_in_frames ? "Zones on the frame's thread, per frame"
+                                          : profile->frames.stream
+                                              ? "Zones on workers and between frames, per frame"
+                                              : "Zones");
+            kerf_printer_table(
+                printer, is_in_frames ? "Zone|Owner|>Calls|>Self|>Total|>p99 frame|>Worst frame"
+                                      : "Zone|Owner|>Calls|>Self|>Total|>p99 call|>Worst call");
         }
-        if (count++ < most_rows(sheet)) {
-            put_zone(profile, sheet, zone, is_in_frames);
+        if (count++ < most_rows(printer)) {
+            put_zone(profile, printer, zone, is_in_frames);
         }
     }
-    put_rest(sheet, count, most_rows(sheet));
+    put_rest(printer, count, most_rows(printer));
 }
 
-static void put_timed(kerf_sheet *sheet, const kerf_timed_profile *timed, uint32_t count,
+static void put_timed(kerf_printer *printer, const kerf_timed_profile *timed, uint32_t count,
                       bool are_spans)
 {
-    kerf_sheet_heading(sheet, are_spans ? "Spans, which are not frame time" : "GPU passes");
-    kerf_sheet_table(sheet, are_spans ? "Span|>First (cold)|>Others|>Mean|>p50|>p99|>Max"
-                                      : "Pass|>Count|>Mean|>p50|>p99|>Max");
+    kerf_printer_heading(printer, are_spans ? "Spans, which are not frame time" : "GPU passes");
+    kerf_printer_table(printer, are_spans ? "Span|>First (cold)|>Others|>Mean|>p50|>p99|>Max"
+                                          : "Pass|>Count|>Mean|>p50|>p99|>Max");
     for (uint32_t i = 0; i < KERF_MIN(count, PAGE_ROWS); i++) {
-        kerf_sheet_cell(sheet, timed[i].name->text);
+        kerf_printer_cell(printer, timed[i].name->text);
         if (are_spans) {
-            put_ms(sheet, timed[i].first_ms);
+            put_ms(printer, timed[i].first_ms);
         }
-        put_count(sheet, (double)timed[i].ms.count);
-        put_ms(sheet, kerf_tally_mean(&timed[i].ms));
-        put_ms(sheet, kerf_tally_percentile(&timed[i].ms, 50, 0));
-        put_ms(sheet, kerf_tally_percentile(&timed[i].ms, 99, 0));
-        put_ms(sheet, kerf_tally_percentile(&timed[i].ms, 100, 0));
+        put_count(printer, (double)timed[i].ms.count);
+        put_ms(printer, kerf_histogram_mean(&timed[i].ms));
+        put_ms(printer, kerf_histogram_percentile(&timed[i].ms, 50, 0));
+        put_ms(printer, kerf_histogram_percentile(&timed[i].ms, 99, 0));
+        put_ms(printer, kerf_histogram_percentile(&timed[i].ms, 100, 0));
     }
-    put_rest(sheet, count, PAGE_ROWS);
+    put_rest(printer, count, PAGE_ROWS);
 }
 
 /* ---- Counters ---- */
 
-static void put_counter(kerf_sheet *sheet, const kerf_counter_profile *counter, bool is_gauge)
+static void put_counter(kerf_printer *printer, const kerf_counter_profile *counter, bool is_gauge)
 {
     char remark[64] = "";
     if (counter->availability != KERF_COLLECTED) {
@@ -267,48 +270,48 @@ static void put_counter(kerf_sheet *sheet, const kerf_counter_profile *counter, 
         snprintf(remark, sizeof remark, "%sresets: %u", counter->is_saturated ? "saturated; " : "",
                  counter->resets);
     }
-    kerf_sheet_cell(sheet, counter->name->text);
-    kerf_sheet_cell(sheet, counter->name->tag);
-    put_count(sheet, counter->start_up);
-    put_count(sheet, counter->change);
-    put_count(sheet, is_gauge ? counter->last : kerf_tally_mean(&counter->per_frame));
-    put_count(sheet, counter->peak);
-    kerf_sheet_cell(sheet, !*remark && counter->is_saturated ? "saturated" : remark);
+    kerf_printer_cell(printer, counter->name->text);
+    kerf_printer_cell(printer, counter->name->tag);
+    put_count(printer, counter->start_up);
+    put_count(printer, counter->change);
+    put_count(printer, is_gauge ? counter->last : kerf_histogram_mean(&counter->per_frame));
+    put_count(printer, counter->peak);
+    kerf_printer_cell(printer, !*remark && counter->is_saturated ? "saturated" : remark);
 }
 
-static void put_counters(const kerf_profile *profile, kerf_sheet *sheet, bool are_gauges)
+static void put_counters(const kerf_profile *profile, kerf_printer *printer, bool are_gauges)
 {
     uint32_t count = 0;
-    kerf_sheet_table(sheet, are_gauges
-                                ? "Gauge|Unit|>After start-up|>Change|>Last|>Peak|Remark"
-                                : "Count|Unit|>In start-up|>Since|>Per frame|>Peak frame|Remark");
+    kerf_printer_table(printer,
+                       are_gauges ? "Gauge|Unit|>After start-up|>Change|>Last|>Peak|Remark"
+                                  : "Count|Unit|>In start-up|>Since|>Per frame|>Peak frame|Remark");
     for (uint32_t i = 0; i < profile->counters.count; i++) {
         const kerf_counter_profile *counter = &profile->counters.items[i];
         if ((counter->name->kind == KERF_FIGURE_GAUGE) == are_gauges && count++ < PAGE_ROWS) {
-            put_counter(sheet, counter, are_gauges);
+            put_counter(printer, counter, are_gauges);
         }
     }
-    put_rest(sheet, count, PAGE_ROWS);
+    put_rest(printer, count, PAGE_ROWS);
 }
 
 /* ---- The rest ---- */
 
-static void put_moments(const kerf_profile *profile, kerf_sheet *sheet)
+static void put_note_events(const kerf_profile *profile, kerf_printer *printer)
 {
-    kerf_sheet_heading(sheet, "Events");
-    kerf_sheet_table(sheet, ">At|Event");
-    for (uint32_t i = 0; i < KERF_MIN(profile->moments.count, most_rows(sheet)); i++) {
-        put_ms(sheet, 1000 * profile->moments.items[i].time_s);
-        kerf_sheet_cell(sheet, profile->moments.items[i].text);
+    kerf_printer_heading(printer, "Events");
+    kerf_printer_table(printer, ">At|Event");
+    for (uint32_t i = 0; i < KERF_MIN(profile->note_events.count, most_rows(printer)); i++) {
+        put_ms(printer, 1000 * profile->note_events.items[i].time_s);
+        kerf_printer_cell(printer, profile->note_events.items[i].text);
     }
-    put_rest(sheet, profile->moments.count, most_rows(sheet));
+    put_rest(printer, profile->note_events.count, most_rows(printer));
 }
 
-static void put_bench(const kerf_log *log, kerf_sheet *sheet)
+static void put_bench(const kerf_log *log, kerf_printer *printer)
 {
     static const char *const keys[] = {"p50_ns", "p95_ns", "max_ns", "brushes", "triangles"};
-    kerf_sheet_heading(sheet, "Bench records");
-    kerf_sheet_table(sheet, "Record|>p50|>p95|>Max|>Brushes|>Triangles");
+    kerf_printer_heading(printer, "Bench records");
+    kerf_printer_table(printer, "Record|>p50|>p95|>Max|>Brushes|>Triangles");
     for (uint32_t first = 0, end = 0; first < log->bench.count; first = end) {
         const kerf_bench_field *fields = log->bench.items;
         double values[KERF_COUNT_OF(keys)] = {NAN, NAN, NAN, NAN, NAN};
@@ -318,80 +321,80 @@ static void put_bench(const kerf_log *log, kerf_sheet *sheet)
                 values[k] = strcmp(fields[end].key, keys[k]) == 0 ? fields[end].value : values[k];
             }
         }
-        kerf_sheet_cell(sheet, fields[first].record);
+        kerf_printer_cell(printer, fields[first].record);
         for (size_t k = 0; k < KERF_COUNT_OF(keys); k++) {
-            kerf_sheet_cell(sheet, strstr(keys[k], "_ns") ? kerf_say_ms(values[k] / 1e6).text
-                                                          : kerf_say_count(values[k]).text);
+            kerf_printer_cell(printer, strstr(keys[k], "_ns") ? kerf_format_ms(values[k] / 1e6).text
+                                                              : kerf_format_count(values[k]).text);
         }
     }
 }
 
-static void put_facts(const kerf_source *facts, kerf_sheet *sheet)
+static void put_facts(const kerf_source *facts, kerf_printer *printer)
 {
     static const char *const shown[] = {"command", "level", "setting.%", "machine.%", "%gpu_users"};
-    kerf_sheet_heading(sheet, "The run");
-    kerf_sheet_table(sheet, "Fact|Value");
+    kerf_printer_heading(printer, "The run");
+    kerf_printer_table(printer, "Fact|Value");
     for (size_t k = 0; k < KERF_COUNT_OF(shown); k++) {
-        for (uint32_t i = 0; i < facts->info.count; i++) {
-            if (kerf_text_matches(facts->info.items[i].key, shown[k]) &&
-                *facts->info.items[i].value) {
-                kerf_sheet_cell(sheet, facts->info.items[i].key);
-                kerf_sheet_cell(sheet, facts->info.items[i].value);
+        for (uint32_t i = 0; i < facts->facts.count; i++) {
+            if (kerf_text_matches(facts->facts.items[i].key, shown[k]) &&
+                *facts->facts.items[i].value) {
+                kerf_printer_cell(printer, facts->facts.items[i].key);
+                kerf_printer_cell(printer, facts->facts.items[i].value);
             }
         }
     }
 }
 
-void kerf_report_details(const kerf_profile *profile, kerf_sheet *sheet)
+void kerf_report_details(const kerf_profile *profile, kerf_printer *printer)
 {
     if (profile->frames.stream) {
-        put_frames(profile, sheet);
+        put_frames(profile, printer);
     }
     if (profile->frames.stream && profile->hitch_count > 0) {
-        put_hitches(profile, sheet);
+        put_hitches(profile, printer);
     }
-    if (profile->moments.count > 0) {
-        put_moments(profile, sheet);
+    if (profile->note_events.count > 0) {
+        put_note_events(profile, printer);
     }
     if (profile->zones.count > 0) {
-        put_owners(profile, sheet);
-        put_zones(profile, sheet, true);
-        put_zones(profile, sheet, false);
+        put_owners(profile, printer);
+        put_zones(profile, printer, true);
+        put_zones(profile, printer, false);
     }
     if (profile->passes.count > 0) {
-        put_timed(sheet, profile->passes.items, profile->passes.count, false);
+        put_timed(printer, profile->passes.items, profile->passes.count, false);
     }
     if (profile->spans.count > 0) {
-        put_timed(sheet, profile->spans.items, profile->spans.count, true);
+        put_timed(printer, profile->spans.items, profile->spans.count, true);
     }
     if (profile->counters.count > 0) {
-        kerf_sheet_heading(sheet, "Counters");
-        kerf_sheet_markup(sheet, "<div id=counters></div>");
-        put_counters(profile, sheet, true);
-        put_counters(profile, sheet, false);
+        kerf_printer_heading(printer, "Counters");
+        kerf_printer_markup(printer, "<div id=counters></div>");
+        put_counters(profile, printer, true);
+        put_counters(profile, printer, false);
     }
     if (profile->log.streams.count > 1) {
-        put_streams(profile, sheet);
+        put_streams(profile, printer);
     }
     if (profile->log.bench.count > 0) {
-        put_bench(&profile->log, sheet);
+        put_bench(&profile->log, printer);
     }
-    if (profile->log.facts.info.count > 0) {
-        put_facts(&profile->log.facts, sheet);
+    if (profile->log.source.facts.count > 0) {
+        put_facts(&profile->log.source, printer);
     }
-    kerf_sheet_end(sheet);
+    kerf_printer_end(printer);
 }
 
-void kerf_report_write(const kerf_profile *profile, kerf_form form, kerf_buffer *out)
+void kerf_report_write(const kerf_profile *profile, kerf_print_format format, kerf_buffer *out)
 {
-    if (form == KERF_FORM_JSON) {
+    if (format == KERF_PRINT_JSON) {
         kerf_report_json(profile, out);
-    } else if (form == KERF_FORM_HTML) {
+    } else if (format == KERF_PRINT_HTML) {
         kerf_report_page(profile, out);
     } else {
-        kerf_sheet sheet = {.form = form, .out = out};
-        kerf_sheet_title(&sheet, "%s", kerf_report_file_name(profile));
-        kerf_report_answer(profile, &sheet);
-        kerf_report_details(profile, &sheet);
+        kerf_printer printer = {.format = format, .out = out};
+        kerf_printer_title(&printer, "%s", kerf_report_file_name(profile));
+        kerf_report_overview(profile, &printer);
+        kerf_report_details(profile, &printer);
     }
 }

@@ -17,10 +17,11 @@ static void put_times(kerf_json_writer *json, const kerf_times *times)
     }
 }
 
-static void put_ranks(kerf_json_writer *json, const kerf_tally *tally)
+static void put_ranks(kerf_json_writer *json, const kerf_histogram *histogram)
 {
     for (size_t i = 0; i < KERF_COUNT_OF(ranks); i++) {
-        kerf_json_put_figure(json, ranks[i].key, kerf_tally_percentile(tally, ranks[i].percent, 0));
+        kerf_json_put_figure(json, ranks[i].key,
+                             kerf_histogram_percentile(histogram, ranks[i].percent, 0));
     }
 }
 
@@ -41,23 +42,23 @@ static void put_stream(kerf_json_writer *json, const kerf_profile *profile,
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
     kerf_json_open_object(json, NULL);
     kerf_json_put_string(json, "name", frames->stream->name);
-    kerf_json_put_count(json, "frames", frames->window.count);
+    kerf_json_put_count(json, "frames", frames->range.count);
     kerf_json_put_count(json, "generated_frames", frames->stream->generated_frames);
     kerf_json_put_count(json, "missing_frames", frames->missing_count);
     put_times(json, intervals);
     kerf_json_put_figure(json, "low_1_percent_fps", kerf_times_low_fps(intervals, 1));
     kerf_json_put_figure(json, "low_0_1_percent_fps", kerf_times_low_fps(intervals, 0.1));
     kerf_json_put_count(json, "late_frames", frames->late_count);
-    kerf_ruling budget = kerf_report_budget(profile, frames, json->out);
+    kerf_judgement budget = kerf_report_budget(profile, frames, json->out);
     kerf_json_put_boolean(json, "budget_held", budget.outcome == KERF_PASSED);
     kerf_json_put_string(json, "budget_result", kerf_report_budget_word(budget.outcome));
     kerf_json_put_string(json, "budget_reason", *budget.reason ? budget.reason : NULL);
     put_clock(json, "cpu", &frames->ms[KERF_CPU]);
     put_clock(json, "gpu", &frames->ms[KERF_GPU]);
     kerf_json_open_object(json, "start_up");
-    kerf_json_put_string(json, "origin", frames->window.origin);
-    kerf_json_put_count(json, "frames", frames->window.first);
-    kerf_json_put_count(json, "guessed_frames", frames->window.guessed);
+    kerf_json_put_string(json, "origin", frames->range.origin);
+    kerf_json_put_count(json, "frames", frames->range.first);
+    kerf_json_put_count(json, "guessed_frames", frames->range.guessed);
     kerf_json_put_figure(json, "ms", frames->start_up_ms);
     kerf_json_close_object(json);
     kerf_json_close_object(json);
@@ -88,7 +89,7 @@ static void put_cost(kerf_json_writer *json, kerf_cost cost)
 }
 
 static void put_part(kerf_json_writer *json, const char *key, kerf_cost cost,
-                     const kerf_tally *tally)
+                     const kerf_histogram *histogram)
 {
     if (cost.count == 0) {
         kerf_json_put_null(json, key);
@@ -96,8 +97,8 @@ static void put_part(kerf_json_writer *json, const char *key, kerf_cost cost,
     }
     kerf_json_open_object(json, key);
     put_cost(json, cost);
-    if (tally) {
-        put_ranks(json, tally);
+    if (histogram) {
+        put_ranks(json, histogram);
     }
     kerf_json_close_object(json);
 }
@@ -165,7 +166,7 @@ static void put_timed(kerf_json_writer *json, const char *key, const kerf_timed_
             kerf_json_put_figure(json, "first_ms", timed[i].first_ms);
         }
         kerf_json_put_count(json, "count", timed[i].ms.count);
-        kerf_json_put_figure(json, "mean_ms", kerf_tally_mean(&timed[i].ms));
+        kerf_json_put_figure(json, "mean_ms", kerf_histogram_mean(&timed[i].ms));
         put_ranks(json, &timed[i].ms);
         kerf_json_close_object(json);
     }
@@ -185,7 +186,7 @@ static void put_counter(kerf_json_writer *json, const kerf_counter_profile *coun
     kerf_json_put_figure(json, "start_up", counter->start_up);
     kerf_json_put_figure(json, "change", counter->change);
     kerf_json_put_figure(json, "last", counter->last);
-    kerf_json_put_figure(json, "mean", kerf_tally_mean(&counter->per_frame));
+    kerf_json_put_figure(json, "mean", kerf_histogram_mean(&counter->per_frame));
     kerf_json_put_figure(json, "peak", counter->peak);
     kerf_json_put_count(json, "resets", counter->resets);
     kerf_json_put_boolean(json, "saturated", counter->is_saturated);
@@ -248,13 +249,13 @@ static void put_findings(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_close_array(json);
 }
 
-static void put_moments(kerf_json_writer *json, const kerf_profile *profile)
+static void put_note_events(kerf_json_writer *json, const kerf_profile *profile)
 {
     kerf_json_open_array(json, "events");
-    for (uint32_t i = 0; i < profile->moments.count; i++) {
+    for (uint32_t i = 0; i < profile->note_events.count; i++) {
         kerf_json_open_object(json, NULL);
-        kerf_json_put_figure(json, "time_s", profile->moments.items[i].time_s);
-        kerf_json_put_string(json, "text", profile->moments.items[i].text);
+        kerf_json_put_figure(json, "time_s", profile->note_events.items[i].time_s);
+        kerf_json_put_string(json, "text", profile->note_events.items[i].text);
         kerf_json_close_object(json);
     }
     kerf_json_close_array(json);
@@ -285,8 +286,9 @@ static void put_run(kerf_json_writer *json, const kerf_log *log)
     kerf_json_put_boolean(json, "sampled", log->is_sampled);
     kerf_sentences_put(&log->notes, json, "notes");
     kerf_json_open_object(json, "run");
-    for (uint32_t i = 0; i < log->facts.info.count; i++) {
-        kerf_json_put_string(json, log->facts.info.items[i].key, log->facts.info.items[i].value);
+    for (uint32_t i = 0; i < log->source.facts.count; i++) {
+        kerf_json_put_string(json, log->source.facts.items[i].key,
+                             log->source.facts.items[i].value);
     }
     kerf_json_close_object(json);
 }
@@ -310,7 +312,7 @@ void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
     }
     kerf_json_close_array(&json);
     put_hitches(&json, profile);
-    put_moments(&json, profile);
+    put_note_events(&json, profile);
     put_bench(&json, &profile->log);
     kerf_json_close_object(&json);
     kerf_json_writer_end(&json);

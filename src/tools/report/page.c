@@ -9,7 +9,7 @@
 extern const unsigned char kerf_page_style[], kerf_page_script[];
 
 /* These bound the page's size, whatever the log's. */
-enum { MOST_POINTS = 250000, PLOTTED_OWNERS = 8, PLOTTED_COUNTERS = 48, HISTOGRAM_BARS = 80 };
+enum { MAX_POINTS = 250000, PLOTTED_OWNERS = 8, PLOTTED_COUNTERS = 48, HISTOGRAM_BARS = 80 };
 
 static void put_microseconds(kerf_json_writer *json, double ms)
 {
@@ -51,12 +51,12 @@ static void put_frames(kerf_json_writer *json, const kerf_profile *profile)
 {
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_stream *stream = frames->stream;
-    uint32_t stride = (stream->frames.count + MOST_POINTS - 1) / MOST_POINTS;
+    uint32_t stride = (stream->frames.count + MAX_POINTS - 1) / MAX_POINTS;
     kerf_json_open_object(json, "frames");
     kerf_json_put_count(json, "count", stream->frames.count);
     kerf_json_put_count(json, "firstNumber", stream->frames.items[0].number);
-    kerf_json_put_count(json, "from", frames->window.first);
-    kerf_json_put_count(json, "to", frames->window.first + frames->window.count);
+    kerf_json_put_count(json, "from", frames->range.first);
+    kerf_json_put_count(json, "to", frames->range.first + frames->range.count);
     kerf_json_put_count(json, "stride", stride);
     kerf_json_put_figure(json, "budgetMs", profile->options.budget_ms);
     put_points(json, "intervalUs", stream, stride, KERF_INTERVAL);
@@ -150,7 +150,7 @@ static void put_flame(kerf_json_writer *json, const kerf_profile *profile, const
                       bool *is_used)
 {
     const kerf_log_frame *frame = &profile->frames.stream->frames.items[flame->frame];
-    uint32_t hitch = profile->notes[flame->frame].hitch;
+    uint32_t hitch = profile->marks[flame->frame].hitch;
     char causes[KERF_CAUSES_BYTES];
     kerf_json_open_object(json, NULL);
     kerf_json_put_count(json, "index", flame->frame);
@@ -238,17 +238,17 @@ static void put_cards(const kerf_profile *profile, kerf_buffer *out)
                  budget == KERF_PASSED   ? "good"
                  : budget == KERF_FAILED ? "bad"
                                          : "");
-        put_card(out, "FPS", kerf_say_count(1000 / kerf_times_mean(times)).text, "");
-        put_card(out, "FPS, 1% low", kerf_say_count(kerf_times_low_fps(times, 1)).text, "");
-        put_card(out, "p99 frame", kerf_say_ms(kerf_times_percentile(times, 99)).text, "");
-        put_card(out, "hitches", kerf_say_count(profile->hitch_count).text, "");
+        put_card(out, "FPS", kerf_format_count(1000 / kerf_times_mean(times)).text, "");
+        put_card(out, "FPS, 1% low", kerf_format_count(kerf_times_low_fps(times, 1)).text, "");
+        put_card(out, "p99 frame", kerf_format_ms(kerf_times_percentile(times, 99)).text, "");
+        put_card(out, "hitches", kerf_format_count(profile->hitch_count).text, "");
     }
     kerf_buffer_add_text(out, "</div>\n");
 }
 
 void kerf_report_page(const kerf_profile *profile, kerf_buffer *out)
 {
-    kerf_sheet sheet = {.form = KERF_FORM_HTML, .out = out};
+    kerf_printer printer = {.format = KERF_PRINT_HTML, .out = out};
     kerf_buffer_add_text(out,
                          "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"
                          "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
@@ -257,10 +257,10 @@ void kerf_report_page(const kerf_profile *profile, kerf_buffer *out)
     kerf_buffer_add_text(out, " - Kerf report</title>\n<style>\n");
     kerf_buffer_add_text(out, (const char *)kerf_page_style);
     kerf_buffer_add_text(out, "</style>\n<main>\n<p class=brand>Kerf report</p>\n");
-    kerf_sheet_title(&sheet, "%s", kerf_report_file_name(profile));
+    kerf_printer_title(&printer, "%s", kerf_report_file_name(profile));
     put_cards(profile, out);
-    kerf_report_answer(profile, &sheet);
-    kerf_report_details(profile, &sheet);
+    kerf_report_overview(profile, &printer);
+    kerf_report_details(profile, &printer);
     kerf_buffer_add_text(out, "</main>\n<script id=data type=application/json>");
     put_data(profile, out);
     kerf_buffer_add_text(out, "</script>\n<script type=module>\n");

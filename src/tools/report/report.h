@@ -7,7 +7,7 @@
 #include "tools/writing/printer.h"
 
 /* In any form but JUnit's. Failures stick to the buffer. */
-void kerf_report_write(const kerf_profile *profile, kerf_form form, kerf_buffer *out);
+void kerf_report_write(const kerf_profile *profile, kerf_print_format format, kerf_buffer *out);
 
 /* ---- Its parts ---- */
 
@@ -15,8 +15,8 @@ void kerf_report_json(const kerf_profile *profile, kerf_buffer *out);
 void kerf_report_page(const kerf_profile *profile, kerf_buffer *out);
 
 /* The verdict, the budget, and who owns the time. */
-void kerf_report_answer(const kerf_profile *profile, kerf_sheet *sheet);
-void kerf_report_details(const kerf_profile *profile, kerf_sheet *sheet);
+void kerf_report_overview(const kerf_profile *profile, kerf_printer *printer);
+void kerf_report_details(const kerf_profile *profile, kerf_printer *printer);
 
 enum { KERF_CAUSES_BYTES = 1024 };
 
@@ -25,8 +25,8 @@ const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hi
                                char text[KERF_CAUSES_BYTES]);
 
 /* Whether a stream held its budget, as a ruling and in one word. Failures stick to the buffer. */
-kerf_ruling kerf_report_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
-                               kerf_buffer *out);
+kerf_judgement kerf_report_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
+                                  kerf_buffer *out);
 const char *kerf_report_budget_word(kerf_outcome outcome);
 
 const char *kerf_report_owner(const char *owner);

@@ -45,7 +45,7 @@ static bool is_markdown_syntax(const char *text, const char *at)
     }
 }
 
-static void add_safely(kerf_buffer *out, kerf_form form, const char *text)
+static void add_safely(kerf_buffer *out, kerf_print_format format, const char *text)
 {
     kerf_buffer clean = {.allocator = out->allocator};
     kerf_buffer_add_utf8(&clean, text);
@@ -53,14 +53,14 @@ static void add_safely(kerf_buffer *out, kerf_form form, const char *text)
     out->failed |= clean.failed;
     for (const char *at = clean.failed ? "" : clean.bytes.items; *at; at++) {
         size_t control = control_length((const unsigned char *)at);
-        const char *entity = form == KERF_FORM_TEXT ? NULL : entity_of(*at);
+        const char *entity = format == KERF_PRINT_TEXT ? NULL : entity_of(*at);
         if (control > 0) {
             kerf_buffer_add_text(out, " ");
             at += control - 1;
-        } else if (entity && (form == KERF_FORM_HTML || *at != '"')) {
+        } else if (entity && (format == KERF_PRINT_HTML || *at != '"')) {
             kerf_buffer_add_text(out, entity);
         } else {
-            if (form == KERF_FORM_MARKDOWN && is_markdown_syntax(clean.bytes.items, at)) {
+            if (format == KERF_PRINT_MARKDOWN && is_markdown_syntax(clean.bytes.items, at)) {
                 kerf_buffer_add_text(out, "\\");
             }
             kerf_buffer_add(out, at, 1);
@@ -71,7 +71,7 @@ static void add_safely(kerf_buffer *out, kerf_form form, const char *text)
 
 void kerf_add_escaped(kerf_buffer *out, const char *text)
 {
-    add_safely(out, KERF_FORM_HTML, text);
+    add_safely(out, KERF_PRINT_HTML, text);
 }
 
 /* ---- Tables ---- */
@@ -92,96 +92,97 @@ static void add_spaces(kerf_buffer *out, uint32_t count)
     }
 }
 
-static void put_plain_cell(kerf_sheet *sheet, uint32_t column, const char *text)
+static void put_plain_cell(kerf_printer *printer, uint32_t column, const char *text)
 {
-    uint32_t spare = sheet->widths[column] - KERF_MIN(width_of(text), sheet->widths[column]);
-    add_spaces(sheet->out, 2 + (sheet->is_right[column] ? spare : 0));
-    kerf_buffer_add_text(sheet->out, text);
-    add_spaces(sheet->out, sheet->is_right[column] ? 0 : spare);
-    if (column + 1 == sheet->columns) {
-        kerf_bytes *bytes = &sheet->out->bytes;
+    uint32_t spare = printer->widths[column] - KERF_MIN(width_of(text), printer->widths[column]);
+    add_spaces(printer->out, 2 + (printer->is_right[column] ? spare : 0));
+    kerf_buffer_add_text(printer->out, text);
+    add_spaces(printer->out, printer->is_right[column] ? 0 : spare);
+    if (column + 1 == printer->columns) {
+        kerf_bytes *bytes = &printer->out->bytes;
         while (bytes->count > 0 && bytes->items[bytes->count - 1] == ' ') {
             bytes->count--;
         }
-        kerf_buffer_add_text(sheet->out, "\n");
+        kerf_buffer_add_text(printer->out, "\n");
     }
 }
 
-static void put_markdown_cell(kerf_sheet *sheet, uint32_t index, const char *text)
+static void put_markdown_cell(kerf_printer *printer, uint32_t index, const char *text)
 {
-    kerf_buffer_add_text(sheet->out, "| ");
-    kerf_buffer_add_text(sheet->out, text);
-    kerf_buffer_add_text(sheet->out, (index + 1) % sheet->columns == 0 ? " |\n" : " ");
-    for (uint32_t i = 0; index + 1 == sheet->columns && i < sheet->columns; i++) {
-        kerf_buffer_add_text(sheet->out, sheet->is_right[i] ? "|--:" : "|---");
-        kerf_buffer_add_text(sheet->out, i == index ? "|\n" : "");
+    kerf_buffer_add_text(printer->out, "| ");
+    kerf_buffer_add_text(printer->out, text);
+    kerf_buffer_add_text(printer->out, (index + 1) % printer->columns == 0 ? " |\n" : " ");
+    for (uint32_t i = 0; index + 1 == printer->columns && i < printer->columns; i++) {
+        kerf_buffer_add_text(printer->out, printer->is_right[i] ? "|--:" : "|---");
+        kerf_buffer_add_text(printer->out, i == index ? "|\n" : "");
     }
 }
 
-static void put_html_cell(kerf_sheet *sheet, uint32_t index, const char *text)
+static void put_html_cell(kerf_printer *printer, uint32_t index, const char *text)
 {
-    uint32_t column = index % sheet->columns;
-    kerf_buffer_add_text(sheet->out, column == 0 ? "\n<tr>" : "");
-    kerf_buffer_add_text(sheet->out, index < sheet->columns ? "<th" : "<td");
-    kerf_buffer_add_text(sheet->out, sheet->is_right[column] ? " class=figure>" : ">");
-    kerf_buffer_add_text(sheet->out, text);
+    uint32_t column = index % printer->columns;
+    kerf_buffer_add_text(printer->out, column == 0 ? "\n<tr>" : "");
+    kerf_buffer_add_text(printer->out, index < printer->columns ? "<th" : "<td");
+    kerf_buffer_add_text(printer->out, printer->is_right[column] ? " class=figure>" : ">");
+    kerf_buffer_add_text(printer->out, text);
 }
 
-static void put_table(kerf_sheet *sheet)
+static void put_table(kerf_printer *printer)
 {
-    bool is_html = sheet->form == KERF_FORM_HTML;
-    const char *text = sheet->cells.bytes.items;
-    kerf_buffer_add_text(sheet->out, is_html ? "<div class=table><table>" : "\n");
-    for (uint32_t i = 0; i < sheet->cell_count; i++, text += strlen(text) + 1) {
+    bool is_html = printer->format == KERF_PRINT_HTML;
+    const char *text = printer->cells.bytes.items;
+    kerf_buffer_add_text(printer->out, is_html ? "<div class=table><table>" : "\n");
+    for (uint32_t i = 0; i < printer->cell_count; i++, text += strlen(text) + 1) {
         if (is_html) {
-            put_html_cell(sheet, i, text);
-        } else if (sheet->form == KERF_FORM_MARKDOWN) {
-            put_markdown_cell(sheet, i, text);
+            put_html_cell(printer, i, text);
+        } else if (printer->format == KERF_PRINT_MARKDOWN) {
+            put_markdown_cell(printer, i, text);
         } else {
-            put_plain_cell(sheet, i % sheet->columns, text);
+            put_plain_cell(printer, i % printer->columns, text);
         }
     }
-    kerf_buffer_add_text(sheet->out, is_html ? "</table></div>\n" : "");
+    kerf_buffer_add_text(printer->out, is_html ? "</table></div>\n" : "");
 }
 
-void kerf_sheet_end(kerf_sheet *sheet)
+void kerf_printer_end(kerf_printer *printer)
 {
-    sheet->cells.allocator = sheet->out->allocator;
-    sheet->out->failed |= sheet->cells.failed;
-    if (sheet->cell_count > sheet->columns && !sheet->cells.failed) {
-        put_table(sheet);
+    printer->cells.allocator = printer->out->allocator;
+    printer->out->failed |= printer->cells.failed;
+    if (printer->cell_count > printer->columns && !printer->cells.failed) {
+        put_table(printer);
     }
-    if (sheet->is_in_list && sheet->form == KERF_FORM_HTML) {
-        kerf_buffer_add_text(sheet->out, "</ul>\n");
+    if (printer->is_in_list && printer->format == KERF_PRINT_HTML) {
+        kerf_buffer_add_text(printer->out, "</ul>\n");
     }
-    kerf_buffer_release(&sheet->cells);
-    *sheet = (kerf_sheet){sheet->form, sheet->out, .cells.allocator = sheet->out->allocator};
+    kerf_buffer_release(&printer->cells);
+    *printer =
+        (kerf_printer){printer->format, printer->out, .cells.allocator = printer->out->allocator};
 }
 
-void kerf_sheet_cell(kerf_sheet *sheet, const char *text)
+void kerf_printer_cell(kerf_printer *printer, const char *text)
 {
-    uint32_t start = sheet->cells.bytes.count;
-    uint32_t *width = &sheet->widths[sheet->cell_count++ % sheet->columns];
-    add_safely(&sheet->cells, sheet->form, text);
-    kerf_buffer_add(&sheet->cells, "", 1);
-    uint32_t wanted = sheet->cells.failed ? 0 : width_of(sheet->cells.bytes.items + start);
+    uint32_t start = printer->cells.bytes.count;
+    uint32_t *width = &printer->widths[printer->cell_count++ % printer->columns];
+    add_safely(&printer->cells, printer->format, text);
+    kerf_buffer_add(&printer->cells, "", 1);
+    uint32_t wanted = printer->cells.failed ? 0 : width_of(printer->cells.bytes.items + start);
     *width = KERF_MAX(*width, KERF_MIN(wanted, WIDEST_COLUMN));
 }
 
-void kerf_sheet_table(kerf_sheet *sheet, const char *titles)
+void kerf_printer_table(kerf_printer *printer, const char *titles)
 {
-    kerf_sheet_end(sheet);
-    sheet->columns = 1;
+    kerf_printer_end(printer);
+    printer->columns = 1;
     for (const char *at = titles; *at; at++) {
-        sheet->columns += *at == '|';
+        printer->columns += *at == '|';
     }
-    for (uint32_t i = 0; i < sheet->columns; i++) {
+    for (uint32_t i = 0; i < printer->columns; i++) {
         char title[WIDEST_COLUMN];
-        sheet->is_right[i] = *titles == '>';
-        titles += sheet->is_right[i];
+        printer->is_right[i] = *titles == '>';
+        titles += printer->is_right[i];
         size_t length = strcspn(titles, "|");
         snprintf(title, sizeof title, "%.*s", (int)length, titles);
-        kerf_sheet_cell(sheet, title);
+        kerf_printer_cell(printer, title);
         titles += length + (titles[length] != 0);
     }
 }
@@ -189,67 +190,70 @@ void kerf_sheet_table(kerf_sheet *sheet, const char *titles)
 /* ---- Blocks ---- */
 
 /* What comes before and after the text, by form. */
-typedef const char *const wrapping[KERF_FORM_HTML + 1][2];
+typedef const char *const wrapping[KERF_PRINT_HTML + 1][2];
 
-static void put_block(kerf_sheet *sheet, wrapping around, const char *text)
+static void put_block(kerf_printer *printer, wrapping around, const char *text)
 {
-    const char *before = around[sheet->form][0];
-    kerf_buffer_add_text(sheet->out, before + (*before == '\n' && sheet->out->bytes.count == 0));
-    add_safely(sheet->out, sheet->form, text);
-    kerf_buffer_add_text(sheet->out, around[sheet->form][1]);
+    const char *before = around[printer->format][0];
+    kerf_buffer_add_text(printer->out,
+                         before + (*before == '\n' && printer->out->bytes.count == 0));
+    add_safely(printer->out, printer->format, text);
+    kerf_buffer_add_text(printer->out, around[printer->format][1]);
 }
 
-static void put_formatted(kerf_sheet *sheet, wrapping around, const char *format, va_list arguments)
+static void put_formatted(kerf_printer *printer, wrapping around, const char *format,
+                          va_list arguments)
 {
     char text[LINE_BYTES];
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started by the caller */
     vsnprintf(text, sizeof text, format, arguments);
-    put_block(sheet, around, text);
+    put_block(printer, around, text);
 }
 
-void kerf_sheet_title(kerf_sheet *sheet, const char *format, ...)
+void kerf_printer_title(kerf_printer *printer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    kerf_sheet_end(sheet);
-    put_formatted(sheet, (wrapping){{"", "\n"}, {"# ", "\n"}, {"<h1>", "</h1>\n"}}, format,
+    kerf_printer_end(printer);
+    put_formatted(printer, (wrapping){{"", "\n"}, {"# ", "\n"}, {"<h1>", "</h1>\n"}}, format,
                   arguments);
     va_end(arguments);
 }
 
-void kerf_sheet_heading(kerf_sheet *sheet, const char *text)
+void kerf_printer_heading(kerf_printer *printer, const char *text)
 {
-    kerf_sheet_end(sheet);
-    put_block(sheet, (wrapping){{"\n== ", "\n"}, {"\n## ", "\n"}, {"<h2>", "</h2>\n"}}, text);
+    kerf_printer_end(printer);
+    put_block(printer, (wrapping){{"\n== ", "\n"}, {"\n## ", "\n"}, {"<h2>", "</h2>\n"}}, text);
 }
 
-void kerf_sheet_paragraph(kerf_sheet *sheet, const char *format, ...)
+void kerf_printer_paragraph(kerf_printer *printer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    kerf_sheet_end(sheet);
-    put_formatted(sheet, (wrapping){{"\n", "\n"}, {"\n", "\n"}, {"<p>", "</p>\n"}}, format,
+    kerf_printer_end(printer);
+    put_formatted(printer, (wrapping){{"\n", "\n"}, {"\n", "\n"}, {"<p>", "</p>\n"}}, format,
                   arguments);
     va_end(arguments);
 }
 
-void kerf_sheet_item(kerf_sheet *sheet, const char *format, ...)
+void kerf_printer_item(kerf_printer *printer, const char *format, ...)
 {
-    if (!sheet->is_in_list) {
-        kerf_sheet_end(sheet);
-        kerf_buffer_add_text(sheet->out, sheet->form == KERF_FORM_HTML ? "<ul>" : "\n");
-        sheet->is_in_list = true;
+    if (!printer->is_in_list) {
+        kerf_printer_end(printer);
+        kerf_buffer_add_text(printer->out, printer->format == KERF_PRINT_HTML ? "<ul>" : "\n");
+        printer->is_in_list = true;
     }
     va_list arguments;
     va_start(arguments, format);
-    put_formatted(sheet, (wrapping){{"- ", "\n"}, {"- ", "\n"}, {"<li>", "\n"}}, format, arguments);
+    put_formatted(printer, (wrapping){{"- ", "\n"}, {"- ", "\n"}, {"<li>", "\n"}}, format,
+                  arguments);
     va_end(arguments);
 }
 
-void kerf_sheet_markup(kerf_sheet *sheet, const char *html)
+void kerf_printer_markup(kerf_printer *printer, const char *html)
 {
-    if (sheet->form == KERF_FORM_HTML) {
-        kerf_sheet_end(sheet);
-        kerf_buffer_add_text(sheet->out, html);
+    if (printer->format == KERF_PRINT_HTML) {
+        kerf_printer_end(printer);
+        kerf_buffer_add_text(printer->out, html);
     }
 }

@@ -5,41 +5,41 @@
 
 #include "text/text.h"
 
-typedef enum kerf_form {
-    KERF_FORM_TEXT,
-    KERF_FORM_MARKDOWN,
-    KERF_FORM_HTML,
-    KERF_FORM_JSON, /* these two are no sheets */
-    KERF_FORM_JUNIT
-} kerf_form;
+typedef enum kerf_print_format {
+    KERF_PRINT_TEXT,
+    KERF_PRINT_MARKDOWN,
+    KERF_PRINT_HTML,
+    KERF_PRINT_JSON, /* these two are no sheets */
+    KERF_PRINT_JUNIT
+} kerf_print_format;
 
 enum { KERF_MAX_COLUMNS = 12 };
 
 /* All zero but the first two is ready. */
-typedef struct kerf_sheet {
-    kerf_form form;
+typedef struct kerf_printer {
+    kerf_print_format format;
     kerf_buffer *out;
     bool is_in_list;
     uint32_t columns, cell_count;
     uint32_t widths[KERF_MAX_COLUMNS];
     bool is_right[KERF_MAX_COLUMNS];
     kerf_buffer cells; /* of the open table, escaped, each ended by a NUL */
-} kerf_sheet;
+} kerf_printer;
 
-void kerf_sheet_title(kerf_sheet *sheet, const char *format, ...) KERF_PRINTF(2);
-void kerf_sheet_heading(kerf_sheet *sheet, const char *text);
-void kerf_sheet_paragraph(kerf_sheet *sheet, const char *format, ...) KERF_PRINTF(2);
-void kerf_sheet_item(kerf_sheet *sheet, const char *format, ...) KERF_PRINTF(2);
+void kerf_printer_title(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
+void kerf_printer_heading(kerf_printer *printer, const char *text);
+void kerf_printer_paragraph(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
+void kerf_printer_item(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
 
 /* Titles are set off by '|', and one that begins with '>' is of figures. Cells then come by rows,
  * until anything else does. A table with no rows is left out. */
-void kerf_sheet_table(kerf_sheet *sheet, const char *titles);
-void kerf_sheet_cell(kerf_sheet *sheet, const char *text);
+void kerf_printer_table(kerf_printer *printer, const char *titles);
+void kerf_printer_cell(kerf_printer *printer, const char *text);
 
 /* Passed on as it is, and only to HTML. */
-void kerf_sheet_markup(kerf_sheet *sheet, const char *html);
+void kerf_printer_markup(kerf_printer *printer, const char *html);
 
-void kerf_sheet_end(kerf_sheet *sheet);
+void kerf_printer_end(kerf_printer *printer);
 
 /* For HTML and XML, in an element or an attribute. */
 void kerf_add_escaped(kerf_buffer *out, const char *text);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SENTENCE_BYTES = 1024, MOST_SENTENCES = 100 };
+enum { SENTENCE_BYTES = 1024, MAX_SENTENCES = 100 };
 
 bool kerf_sentences_add(kerf_context *context, kerf_sentences *sentences, const char *format, ...)
 {
@@ -15,7 +15,7 @@ bool kerf_sentences_add(kerf_context *context, kerf_sentences *sentences, const 
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     for (uint32_t i = 0; i < sentences->count; i++) {
-        if (strcmp(sentences->items[i], text) == 0 || i + 1 == MOST_SENTENCES) {
+        if (strcmp(sentences->items[i], text) == 0 || i + 1 == MAX_SENTENCES) {
             return true;
         }
     }
@@ -35,10 +35,10 @@ void kerf_sentences_release(const kerf_allocator *allocator, kerf_sentences *sen
     KERF_RELEASE(allocator, sentences);
 }
 
-void kerf_sentences_list(const kerf_sentences *sentences, kerf_sheet *sheet)
+void kerf_sentences_list(const kerf_sentences *sentences, kerf_printer *printer)
 {
     for (uint32_t i = 0; i < sentences->count; i++) {
-        kerf_sheet_item(sheet, "%s", sentences->items[i]);
+        kerf_printer_item(printer, "%s", sentences->items[i]);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-static const kerf_words dash = {"-"};
+static const kerf_formatted dash = {"-"};
 
 /* For three significant digits. */
 static int decimals_for(double value)
@@ -13,7 +13,7 @@ static int decimals_for(double value)
     return fabs(value) < 9.995 ? 2 : fabs(value) < 99.95 ? 1 : 0;
 }
 
-kerf_words kerf_say_ms(double milliseconds)
+kerf_formatted kerf_format_ms(double milliseconds)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
     double value = milliseconds * 1e6;
@@ -21,21 +21,21 @@ kerf_words kerf_say_ms(double milliseconds)
     for (; fabs(value) >= 999.5 && unit + 1 < KERF_COUNT_OF(units); unit++) {
         value /= 1000;
     }
-    kerf_words words = {"0"};
+    kerf_formatted words = {"0"};
     if (fabs(value) >= 0.005) {
         snprintf(words.text, sizeof words.text, "%.*f %s", decimals_for(value), value, units[unit]);
     }
     return isfinite(value) ? words : dash;
 }
 
-kerf_words kerf_say_ns(uint64_t nanoseconds)
+kerf_formatted kerf_format_ns(uint64_t nanoseconds)
 {
-    return kerf_say_ms((double)nanoseconds / 1e6);
+    return kerf_format_ms((double)nanoseconds / 1e6);
 }
 
-kerf_words kerf_say_count(double count)
+kerf_formatted kerf_format_count(double count)
 {
-    kerf_words words = {""};
+    kerf_formatted words = {""};
     if (fabs(count) < 999.5 || fabs(count) >= 1e12) {
         snprintf(words.text, sizeof words.text, "%.3g", count + 0.0);
         return isfinite(count) ? words : dash;
@@ -51,19 +51,19 @@ kerf_words kerf_say_count(double count)
     return isfinite(count) ? words : dash;
 }
 
-kerf_words kerf_say_percent(double share)
+kerf_formatted kerf_format_percent(double share)
 {
-    kerf_words words;
+    kerf_formatted words;
     bool is_fine = (share != 0 && fabs(share) < 0.0995) || (share > 0.99 && share < 1);
     snprintf(words.text, sizeof words.text, "%.*f%%", is_fine, 100 * share);
     return isfinite(share) ? words : dash;
 }
 
-kerf_words kerf_say_change(double share)
+kerf_formatted kerf_format_change(double share)
 {
-    kerf_words words;
+    kerf_formatted words;
     if (share >= 9) {
-        snprintf(words.text, sizeof words.text, "%.30sx", kerf_say_count(1 + share).text);
+        snprintf(words.text, sizeof words.text, "%.30sx", kerf_format_count(1 + share).text);
     } else {
         snprintf(words.text, sizeof words.text, "%+.1f%%", 100 * share);
     }

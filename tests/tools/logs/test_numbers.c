@@ -23,21 +23,21 @@ static void check_spool(uint32_t count, uint32_t run_length)
     kerf_message error;
     kerf_level_options options = {0};
     kerf_context context = kerf_context_begin(&options, "spool", &error);
-    kerf_spool spool = {&context, .run_length = run_length};
+    kerf_external_sort sorter = {&context, .run_length = run_length};
     uint64_t sum = 0;
     for (uint32_t i = 0; i < count; i++) {
-        kerf_spooled item = {.time = (int64_t)(kerf_mix(i) % 500), .order = i};
+        kerf_sort_item item = {.time = (int64_t)(kerf_mix(i) % 500), .order = i};
         sum += kerf_mix(i);
-        assert_true(kerf_spool_add(&spool, &item));
+        assert_true(kerf_external_sort_add(&sorter, &item));
     }
-    kerf_spooled last = {.time = -1};
-    for (kerf_spooled item; kerf_spool_take(&spool, &item); last = item) {
+    kerf_sort_item last = {.time = -1};
+    for (kerf_sort_item item; kerf_external_sort_take(&sorter, &item); last = item) {
         assert_true(item.time > last.time || (item.time == last.time && item.order > last.order));
         sum -= kerf_mix(item.order);
     }
     assert_int_equal(sum, 0);
     assert_int_equal(context.status, KERF_OK);
-    kerf_spool_release(&spool);
+    kerf_external_sort_release(&sorter);
 }
 
 static void a_spool_sorts_whatever_its_runs(void **state)
@@ -56,14 +56,14 @@ static void a_tally_grows_with_its_values_and_not_their_range(void **state)
     const double values[] = {0x1p40, -3, 0x1p-10, 0, -3};
     counting_heap heap = {0};
     kerf_allocator allocator = counting_allocator(&heap);
-    kerf_tally tally = {0};
+    kerf_histogram histogram = {0};
     for (size_t i = 0; i < KERF_COUNT_OF(values); i++) {
-        assert_true(kerf_tally_add(&allocator, &tally, values[i]));
+        assert_true(kerf_histogram_add(&allocator, &histogram, values[i]));
     }
-    assert_int_equal(tally.buckets.count, 4);
-    assert_true(kerf_tally_percentile(&tally, 40, 0) == -3);
-    assert_true(kerf_tally_percentile(&tally, 80, 0) == 0x1p-10);
-    kerf_tally_release(&allocator, &tally);
+    assert_int_equal(histogram.buckets.count, 4);
+    assert_true(kerf_histogram_percentile(&histogram, 40, 0) == -3);
+    assert_true(kerf_histogram_percentile(&histogram, 80, 0) == 0x1p-10);
+    kerf_histogram_release(&allocator, &histogram);
 }
 
 int main(void)
