@@ -46,7 +46,7 @@ static void reset_timing(void)
     thread.work_ns = 0;
 }
 
-/* The meter is stopped there. The child gets one of its own if it draws. */
+/* After a fork the meter is stopped in the child, which starts one of its own if it draws. */
 static void start_in_child(void)
 {
     forget_all_windows();

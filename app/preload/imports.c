@@ -1,8 +1,13 @@
-/* Puts wrappers in the place of the hooked functions that an object imports.
+/* Hooks functions by patching each loaded object's global offset table (GOT).
  *
- * An ELF object calls another's function through a slot that the dynamic loader fills, and has a
- * relocation that gives each slot's place and the function's name. So the slots are found by
- * reading the relocations, and what the loader has put there is the function to wrap. */
+ * An ELF object calls another's function through a slot in that table, which the dynamic loader
+ * fills. A relocation gives each slot's address and the function's name. So this file reads the
+ * relocations, finds the slots of the hooked functions, and replaces what the loader put there
+ * with a wrapper that calls it.
+ *
+ * Two cases need care. With RELRO the slot's page is read-only, and is made writable for the
+ * store. With lazy binding the slot holds a stub of the procedure linkage table until the first
+ * call, after which the loader overwrites it. The wrapper then patches the slot again. */
 #include "preload.h"
 
 #include <dlfcn.h>
@@ -99,7 +104,7 @@ static loaded_object read_object(const struct dl_phdr_info *info)
     return object;
 }
 
-/* Not so for a relocation within code. */
+/* Whether the slot is an aligned word in a writable segment. A relocation within code is not. */
 static bool is_data(const loaded_object *object, void **slot)
 {
     for (int i = 0; i < object->info->dlpi_phnum; i++) {
@@ -200,8 +205,8 @@ typedef struct object_list {
     void *const *global_functions;
 } object_list;
 
-/* The loader keeps its list still during dl_iterate_phdr, which also lets one thread in at a time.
- */
+/* The loader's list cannot change during dl_iterate_phdr, which also lets in only one thread at
+ * a time. */
 static _Atomic unsigned long long loads_wrapped;
 
 static int count_object(struct dl_phdr_info *info, size_t size, void *data)
@@ -255,7 +260,7 @@ void wrap_new_imports(void)
     wrap_objects(NULL);
 }
 
-/* It is the first in the list. */
+/* The executable is the first object in the list. */
 static int note_executable(struct dl_phdr_info *info, size_t size, void *unused)
 {
     (void)size;

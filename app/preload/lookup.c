@@ -25,12 +25,14 @@ static lookup *system_dlsym(void)
 
 void *find_symbol(void *library, const char *name)
 {
-    /* Through a volatile, since after a tail call the search would be that of our own caller. */
+    /* The volatile prevents a tail call. dlsym searches relative to its caller, which must be
+     * this library. */
     void *volatile found = system_dlsym()(library, name);
     return found;
 }
 
-/* The one that the program would have got. Overlays that are preloaded too have their own. */
+/* The dlsym that the program would have called without this library. It may be that of another
+ * preloaded overlay. */
 static lookup *next_dlsym(void)
 {
     static lookup *_Atomic next;

@@ -23,7 +23,7 @@ static window windows[KERF_MAX_WINDOWS];
 static uint64_t swap_count;
 static _Atomic bool has_single_window;
 
-/* What the thread that has the lock had before. */
+/* The lock holder's signal mask and cancel state, to be restored when it unlocks. */
 static sigset_t signal_mask;
 static int cancel_state;
 
@@ -70,7 +70,7 @@ static void release(window *listed)
     *listed = (window){0};
 }
 
-/* The lowest that is free or, failing that, the one that has gone undrawn for longest. */
+/* The lowest free number or, failing that, the window that has gone undrawn for longest. */
 static window *choose_place(void)
 {
     window *stalest = windows;

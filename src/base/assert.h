@@ -1,12 +1,13 @@
-/* KERF_ASSERT states an invariant that the code relies on. It is never the answer to bad input or
- * to a failed allocation, which get a status.
+/* KERF_ASSERT states an invariant that the code relies on. It is never the answer to bad input
+ * or to a failed allocation, which get a status.
  *
- * It is checked in a build without NDEBUG, and in one with KERF_VALIDATE. In any other build the
- * condition is compiled but not evaluated, so it costs nothing and must have no side effect. */
+ * It is checked in a build without NDEBUG, and in one with KERF_VALIDATE, unless the build is
+ * freestanding. In any other build the condition is compiled but not evaluated, so it costs
+ * nothing and must have no side effect. */
 #ifndef KERF_BASE_ASSERT_H
 #define KERF_BASE_ASSERT_H
 
-#if !defined(NDEBUG) || defined(KERF_VALIDATE)
+#if (!defined(NDEBUG) || defined(KERF_VALIDATE)) && !defined(KERF_FREESTANDING)
 
 #include <stdio.h>
 #include <stdlib.h>

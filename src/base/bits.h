@@ -1,4 +1,4 @@
-/* Bit scans, neither of which takes zero, and other views of bits. */
+/* Bit scans, byte order and hashing. The argument of a bit scan must not be zero. */
 #ifndef KERF_BASE_BITS_H
 #define KERF_BASE_BITS_H
 
@@ -38,13 +38,13 @@ static inline uint32_t kerf_float_bits(float value)
     return bits;
 }
 
-/* Little-endian. */
+/* Reads a 32-bit little-endian word. */
 static inline uint32_t kerf_word_at(const uint8_t *bytes)
 {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-/* Likewise. Returns the place after it. */
+/* Writes one, and returns the address after it. */
 static inline uint8_t *kerf_put_word(uint8_t *to, uint32_t word)
 {
     for (int i = 0; i < 4; i++) {

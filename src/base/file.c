@@ -1,4 +1,8 @@
-/* The part of file.h that is the same on every system. */
+/* The part of file.h that is the same on every system.
+ *
+ * A file is replaced atomically: the new contents go to a temporary file in the same folder,
+ * which is synced to the disk and then renamed over the old one. A crash leaves either version
+ * whole. */
 #include "base/file_system.h"
 #include "base/interrupt.h"
 #include "base/process.h"
@@ -89,7 +93,8 @@ static int create_temporary(kerf_staged_file *file, FILE **out)
     return error;
 }
 
-/* Refuses now what the rename would refuse later, or should. */
+/* Finds the file to be replaced. A target that cannot or should not be replaced is refused here,
+ * before anything is written. */
 static int find_target(const char *path, char target[KERF_PATH_SIZE])
 {
     kerf_file_facts old;

@@ -28,7 +28,7 @@ int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, 
 int kerf_file_commit(const kerf_staged_file *file);
 void kerf_file_discard(const kerf_staged_file *file);
 
-/* Both at once. */
+/* Stages and commits in one call. */
 int kerf_file_replace(const char *path, const void *data, size_t size);
 
 int kerf_file_remove(const char *path);

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 
-/* All zero holds none. */
+/* All zero means that no file is held. */
 typedef struct kerf_held_file {
     char path[KERF_PATH_SIZE];
 #ifdef _WIN32
@@ -16,13 +16,14 @@ typedef struct kerf_held_file {
     bool is_held;
 } kerf_held_file;
 
-/* A new one is its owner's alone, where files have modes. EBUSY: it is held already. */
+/* Where files have modes, only its owner can read a new one. EBUSY: the file is held already. */
 int kerf_held_open(kerf_held_file *file, const char *path, bool creates);
 
-/* Makes `data` the file's end, from `offset` on. It then outlives the process, if not the power. */
+/* Replaces everything from `offset` on with `data`. It is not synced, so it survives a crash of
+ * the process but not a power cut. */
 int kerf_held_write(const kerf_held_file *file, uint64_t offset, const void *data, size_t size);
 
-/* It may hold none. */
+/* Does nothing if no file is held. */
 void kerf_held_close(kerf_held_file *file, bool removes);
 
 #endif

@@ -9,7 +9,7 @@
  */
 void kerf_clean_up_on_interrupt(void);
 
-/* For a handler of the program's own that has had enough: cleans up, and dies of that signal. */
+/* For the program's own signal handlers: removes the temporary files, and dies of that signal. */
 void kerf_die_of_signal(int number);
 
 /* Between these two a signal waits, and so does any other thread that asks. They do not nest. */

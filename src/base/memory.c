@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/assert.h"
 #include "base/system.h"
 
 #include <stdlib.h>
@@ -53,6 +54,7 @@ static bool set_capacity(const kerf_allocator *allocator, void *items, uint32_t 
 bool kerf_array_grow(const kerf_allocator *allocator, void *items, uint32_t *capacity,
                      size_t wanted, size_t item_size)
 {
+    KERF_ASSERT(item_size > 0);
     size_t limit = KERF_MIN(SIZE_MAX / 2 / item_size, UINT32_MAX);
     if (wanted > limit) {
         return false;

@@ -1,5 +1,10 @@
+/* A segregated free-list allocator. A request is rounded up to a size class, in grains of 16
+ * bytes. Each class has a list of freed blocks, linked through their first word. If that list is
+ * empty, the block is cut from the current chunk by bumping a pointer. Blocks are never merged,
+ * and memory goes back to the caller's allocator only in whole chunks, after a reset. */
 #include "base/pool.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
 #include "base/system.h"
 
@@ -92,6 +97,7 @@ void *kerf_pool_take(kerf_pool *pool, size_t size)
     }
     uint32_t size_class = class_of_bytes(size);
     size = (size_t)kerf_class_size(size_class) * GRAIN;
+    KERF_ASSERT(size_class < KERF_SIZE_CLASSES);
     void *block = pool->freed[size_class];
     if (block) {
         UNPOISON(block, size);
@@ -110,6 +116,7 @@ void *kerf_pool_take(kerf_pool *pool, size_t size)
 
 void kerf_pool_give(kerf_pool *pool, void *block, size_t size)
 {
+    KERF_ASSERT(block && size <= LARGEST_BLOCK);
     uint32_t size_class = class_of_bytes(size);
     size = (size_t)kerf_class_size(size_class) * GRAIN;
     memcpy(block, &pool->freed[size_class], sizeof block);

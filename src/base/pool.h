@@ -1,4 +1,5 @@
-/* Many small blocks that come and go, and that can all be dropped at once. One thread at a time. */
+/* An allocator for many small blocks, which can be freed one by one or all at once. Only one
+ * thread may use a pool at a time. */
 #ifndef KERF_BASE_POOL_H
 #define KERF_BASE_POOL_H
 
@@ -19,7 +20,7 @@ typedef struct kerf_pool {
     char *unused;
     size_t unused_bytes;
     size_t held_bytes;
-    size_t used_bytes; /* modular: pools that take each other's blocks are right only in sum */
+    size_t used_bytes; /* it may wrap: if pools trade blocks, only their sum is right */
     void *freed[KERF_SIZE_CLASSES];
 } kerf_pool;
 

@@ -3,11 +3,12 @@
 
 #include "base/region.h"
 
+#include "base/assert.h"
+
 #if !defined(_WIN32) && !defined(__EMSCRIPTEN__)
 
 #include "base/file.h"
 
-#include <assert.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
@@ -72,7 +73,7 @@ static bool map_file(kerf_region *region, size_t size, int file)
 
 bool kerf_region_create(kerf_region *region, size_t size, const char *folder, const char *name)
 {
-    assert(!region->bytes || size <= region->size);
+    KERF_ASSERT(!region->bytes || size <= region->size);
     if (!region->bytes && !map_blank(region, size)) {
         return false;
     }
@@ -88,6 +89,8 @@ bool kerf_region_create(kerf_region *region, size_t size, const char *folder, co
 
 bool kerf_region_prepare(const kerf_region *region, void *part, size_t size)
 {
+    KERF_ASSERT((char *)part >= region->bytes);
+    KERF_ASSERT((size_t)((char *)part - region->bytes) + size <= region->size);
 #ifdef __linux__
     /* Claiming the space first makes a full disk an error here, and not a signal later. */
     if (still_has_file(region) &&

@@ -1,5 +1,5 @@
-/* A large span of addresses that gets its memory part by part. On Linux it is a file, which other
- * processes can map. */
+/* A large reserved range of addresses, whose memory is committed part by part. On Linux it is
+ * backed by a file, which other processes can map. */
 #ifndef KERF_BASE_REGION_H
 #define KERF_BASE_REGION_H
 
@@ -14,9 +14,9 @@ typedef struct kerf_region {
     uint64_t file_device, file_inode;
 } kerf_region;
 
-/* The file's name starts with `name`. It is in `folder`, where it outlives the process, or if that
- * is NULL in none. A region that was retired can be created again at the same addresses, with the
- * same size or less. False: there is no room. */
+/* The file's name starts with `name`. It is made in `folder`, where it outlives the process. If
+ * `folder` is NULL the file is anonymous. A region that was retired can be created again at the
+ * same addresses, with the same size or less. False: out of memory. */
 bool kerf_region_create(kerf_region *region, size_t size, const char *folder, const char *name);
 
 /* Makes a part ready for use, and zero. False: there is no memory, or no disk, for it. */

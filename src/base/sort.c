@@ -1,3 +1,6 @@
+/* Top-down merge sort, with insertion sort for short runs. A merge copies only its left half
+ * aside, so the scratch space is half the array. Halves that are already in order are not
+ * merged. */
 #include "base/sort.h"
 
 #include <string.h>

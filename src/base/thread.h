@@ -55,21 +55,21 @@ void kerf_lock_destroy(kerf_lock *lock);
 void kerf_lock_acquire(kerf_lock *lock);
 void kerf_lock_release(kerf_lock *lock);
 
-/* With the lock taken. The first may return for no reason. */
+/* Call these two with the lock held. A wait may wake spuriously, so call it in a loop. */
 void kerf_lock_wait(kerf_lock *lock, kerf_lock_condition condition);
 void kerf_lock_broadcast(kerf_lock *lock, kerf_lock_condition condition);
 
-/* Returns when `run` has, which is called once for each flag. */
+/* Calls `run` once for each flag, however many threads ask. It returns only when `run` has. */
 void kerf_once(kerf_once_flag *flag, void (*run)(void));
 
-/* False: the system has no thread to give. A deaf thread gets no signal: neither the program's,
- * nor those that a failed write raises. */
+/* False: the system has no resources for another thread. The second form blocks every signal in
+ * the new thread: the program's, and those that a failed write raises. */
 bool kerf_thread_start(kerf_thread *thread, void (*run)(void *data), void *data);
 bool kerf_thread_start_without_signals(kerf_thread *thread, void (*run)(void *data), void *data);
 void kerf_thread_join(kerf_thread *thread);
 void kerf_thread_yield(void);
 
-/* Each thread that joins the watch calls `ended` as it ends. A watch lasts as the process does. */
+/* A thread that has attached the hook calls `ended` as it exits. A hook is never destroyed. */
 void kerf_thread_exit_hook_create(kerf_thread_exit_hook *hook, void (*ended)(void));
 void kerf_thread_exit_hook_attach(kerf_thread_exit_hook *hook);
 

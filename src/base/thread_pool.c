@@ -1,5 +1,8 @@
+/* A fork-join pool. Workers claim task indices from one counter, under a lock. A thread with
+ * nothing to do spins briefly before it sleeps on a condition variable. */
 #include "base/thread_pool.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/thread.h"
@@ -81,6 +84,7 @@ void kerf_thread_pool_destroy(const kerf_allocator *allocator, kerf_thread_pool 
         return;
     }
     kerf_lock_acquire(&thread_pool->lock);
+    KERF_ASSERT(thread_pool->unfinished == 0);
     thread_pool->stopping = true;
     kerf_lock_broadcast(&thread_pool->lock, KERF_HAS_WORK);
     kerf_lock_release(&thread_pool->lock);
@@ -95,6 +99,7 @@ void kerf_thread_pool_run(kerf_thread_pool *thread_pool, kerf_task *task, void *
                           uint32_t task_count)
 {
     kerf_lock_acquire(&thread_pool->lock);
+    KERF_ASSERT(thread_pool->unfinished == 0);
     thread_pool->task = task;
     thread_pool->data = data;
     thread_pool->unfinished = task_count;

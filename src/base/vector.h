@@ -1,4 +1,4 @@
-/* Three doubles at a time. */
+/* Vectors of three doubles. */
 #ifndef KERF_BASE_VECTOR_H
 #define KERF_BASE_VECTOR_H
 
@@ -31,7 +31,8 @@ static inline void cross3(double out[3], const double a[3], const double b[3])
     }
 }
 
-/* Twice the area in length, towards the side from which the corners run anticlockwise. */
+/* Its length is twice the triangle's area. It points to the side from which the corners run
+ * anticlockwise. */
 static inline void triangle_normal(double out[3], const float a[3], const float b[3],
                                    const float c[3])
 {

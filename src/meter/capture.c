@@ -1,10 +1,12 @@
 #include "meter/capture.h"
 
+#include "base/assert.h"
 #include "base/bits.h"
 
 #include <string.h>
 
-/* Four bits at a time: a table this small can be a constant, and keeps up with any ring. */
+/* The table-driven CRC-32, four bits at a time. A table this small can be a constant, and is
+ * fast enough for any ring. */
 uint32_t kerf_crc32(uint32_t crc, const void *bytes, size_t size)
 {
 #define BIT(c) ((c) >> 1 ^ ((c)&1 ? 0xedb88320u : 0))
@@ -31,6 +33,7 @@ void kerf_put_capture_header(uint8_t header[KERF_CAPTURE_HEADER_BYTES])
 void kerf_put_block_header(uint8_t header[KERF_BLOCK_HEADER_BYTES], const kerf_block *block,
                            const void *payload)
 {
+    KERF_ASSERT(block->stored_bytes <= KERF_MAX_BLOCK_BYTES);
     const uint32_t words[5] = {block->type | (uint32_t)block->codec << 8, block->source,
                                block->sequence, block->stored_bytes, block->unpacked_bytes};
     memcpy(header, KERF_BLOCK_MAGIC, sizeof KERF_BLOCK_MAGIC);

@@ -1,6 +1,19 @@
-/* Reads the rings behind their writers' backs, and trusts nothing in them. */
+/* Turns the contents of the meter's rings into the blocks of a capture.
+ *
+ * The collector is the consumer of each ring, but the producer does not know of it and never
+ * waits. So it reads optimistically. It copies a batch of words, and then loads `head` again. A
+ * writer stores up to 1 + KERF_MAX_VALUES words before it advances `head`, so a word is known to
+ * be intact only if it lies within the ring's capacity, less that many, of `head`. Older words
+ * are dropped and counted as lost. If a copied word came from a later lap, the acquire load that
+ * read it also made the earlier advance of `head` visible, so the second check cannot miss it.
+ *
+ * An event holds only the low 43 bits of its time. The rest comes from the ring's `last_tick`.
+ *
+ * The memory may belong to another process, which may have corrupted it. Nothing read from it is
+ * trusted as a size or an index. */
 #include "meter/capture.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -61,6 +74,7 @@ static void put_text(payload *p, const char *text, size_t size)
 
 static void send(kerf_collector *c, kerf_block_type type, payload *p)
 {
+    KERF_ASSERT(p->size <= sizeof p->bytes);
     if (p->size > 0) {
         c->sink(c->user, type, p->bytes, p->size);
     }
@@ -98,7 +112,8 @@ static void put_count(kerf_collector *c, const char *key, uint64_t count)
     put_info(c, key, text);
 }
 
-/* If they are being changed, they wait for the next time. */
+/* This is the reader's side of a sequence lock. Settings that are being changed are sent at the
+ * next flush. */
 static void send_settings(kerf_collector *c)
 {
     const kerf_mapping *m = c->view.mapping;
@@ -218,7 +233,8 @@ static void put_event(kerf_collector *c, cursor *thread, const uint64_t *event,
     }
 }
 
-/* Returns how many of the batch it has used: an event whose values are not all in it waits. */
+/* Returns how many words of the batch it has used. An event whose values run past the end is
+ * left for the next batch. */
 static uint32_t put_batch(kerf_collector *c, cursor *thread, uint32_t first, uint32_t count,
                           uint64_t last_tick)
 {

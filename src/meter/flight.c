@@ -1,4 +1,9 @@
+/* A circular buffer of variable-length entries, in which no entry is split at the wrap. When an
+ * entry does not fit at the end, a second run starts at offset 0, and grows as the oldest
+ * entries ahead of it are dropped. Once the first run is empty, the second takes its place. */
 #include "meter/flight.h"
+
+#include "base/assert.h"
 
 #include <string.h>
 
@@ -17,6 +22,7 @@ void kerf_flight_add(kerf_flight *f, uint64_t time_ns, const uint8_t *payload, u
 {
     entry e = {time_ns, size};
     size_t needed = sizeof e + size, *end = &f->end;
+    KERF_ASSERT(needed <= f->capacity);
     while (f->newest_end > 0 || f->end + needed > f->capacity) {
         if (f->newest_end + needed <= f->oldest) {
             end = &f->newest_end;
@@ -27,6 +33,7 @@ void kerf_flight_add(kerf_flight *f, uint64_t time_ns, const uint8_t *payload, u
             *f = (kerf_flight){f->bytes, f->capacity, 0, f->newest_end, 0};
         }
     }
+    KERF_ASSERT(*end + needed <= f->capacity);
     memcpy(f->bytes + *end, &e, sizeof e);
     memcpy(f->bytes + *end + sizeof e, payload, size);
     *end += needed;

@@ -1,4 +1,13 @@
-/* Ends a frame: turns the running totals into the frame's, and those into telemetry. */
+/* Ends a frame, and turns the meter's running totals into telemetry.
+ *
+ * Each thread adds to its zones' totals and never resets them. A frame's figure is the
+ * difference from the totals that the previous frame saw, so the frame's thread only reads what
+ * other threads write. Frames are then summed over an interval. Both results are published under
+ * a sequence lock, as layout.h describes.
+ *
+ * The flag `is_ending_frame` is a try-lock. It makes its holder the only writer of ring 0 and of
+ * kerf_frames. */
+#include "base/assert.h"
 #include "meter/cpu_time.h"
 
 enum { COUNTER_REPEAT_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000, QUEUE_READ_NS = 2000000 };
@@ -27,8 +36,8 @@ static uint64_t take_flags(uint64_t *flags, uint64_t cleared)
 
 /* ---- One frame's readings ---- */
 
-/* A zone's totals on the calling thread, with the time that it has been open so far. So one that
- * spans frames is shared out among them, and is in none for longer than the frame lasts. */
+/* A zone's totals on the calling thread, including the time that it has been open so far. A zone
+ * that spans frames is thus divided among them. */
 static kerf_zone_total total_so_far(const kerf_ring_writer *w, uint32_t slot, uint64_t tick)
 {
     kerf_zone_total sum = kerf_ring_totals(w->ring)[slot];
@@ -44,7 +53,7 @@ static kerf_zone_total total_so_far(const kerf_ring_writer *w, uint32_t slot, ui
     return sum;
 }
 
-/* With `is_first_reading` there is no earlier reading on this thread to count from. */
+/* `is_first_reading` means that this thread has no earlier totals to subtract. */
 static void read_zone(uint32_t slot, const kerf_ring_writer *w, uint64_t tick,
                       bool is_first_reading)
 {
@@ -130,7 +139,8 @@ void kerf_meter_record_counters(void)
     record_counters(kerf_meter_now(), false);
 }
 
-/* All but the counters. An owner's slot comes before those of its zones. */
+/* Reads every figure but the counters. An owner's slot comes before those of its zones, so it is
+ * cleared before they add to it. */
 static void read_times(uint32_t count, const kerf_ring_writer *w, uint64_t tick,
                        bool is_first_reading)
 {
@@ -224,6 +234,7 @@ static void end_interval(kerf_frames *f, const kerf_summary *last)
 {
     kerf_summary s = *last;
     uint32_t count = (uint32_t)f->interval.frames;
+    KERF_ASSERT(count > 0);
     sort(f->cpu_ns, count);
     s.frames = count;
     s.quiet_frames = f->interval.quiet_frames;
@@ -264,6 +275,7 @@ static void add_to_interval(kerf_frames *f, const kerf_summary *frame)
         kerf_accumulator *accumulator = &kerf_meter.accumulators[slot];
         add_reading(&accumulator->interval, &accumulator->frame, kerf_meter.view.names[slot].kind);
     }
+    KERF_ASSERT(sum->frames < KERF_INTERVAL_FRAMES);
     f->cpu_ns[sum->frames++] = frame->cpu_ns;
     sum->quiet_frames += frame->quiet_frames;
     sum->duration_ns += frame->duration_ns;
@@ -322,7 +334,8 @@ static kerf_summary summarise(kerf_frames *f, uint32_t count, const ended_frame 
     return s;
 }
 
-/* Asking takes microseconds, so very short frames share one answer. Any long frame has its own. */
+/* Returns the thread's time in the run queue since the last reading. A reading takes
+ * microseconds, so very short frames share one. A long frame always gets its own. */
 static uint64_t read_queued(kerf_window_frames *window, bool is_same_thread, uint64_t interval_ns)
 {
     uint64_t before = window->queued_ns;
@@ -392,6 +405,7 @@ static void update_telemetry(kerf_frames *f, uint32_t window, const kerf_ring_wr
 /* The caller has set `is_ending_frame`. */
 static void end_frame(uint32_t window, kerf_ring_writer *w)
 {
+    KERF_ASSERT(window <= KERF_LAST_WINDOW);
     kerf_frames *f = &kerf_meter.frames;
     ended_frame frame = measure(&f->windows[window], w);
     record_counters(frame.tick, frame.number % COUNTER_REPEAT_FRAMES == 0);
@@ -411,7 +425,7 @@ void kerf_frame_end(void)
 {
     kerf_ring_writer *w = kerf_meter_writer();
     uint64_t idle = 0;
-    /* Should two threads end a frame at once, one of them does not. */
+    /* If two threads end a frame at once, one of the calls does nothing. */
     if (w && KERF_COMPARE_EXCHANGE(&kerf_meter.is_ending_frame, &idle, 1)) {
         end_frame(0, w);
     }

@@ -12,9 +12,10 @@
 
 enum { CALIBRATION_NS = 2000000 };
 
-/* A thread may be in the middle of a zone when the meter stops, and the zone checks nothing more.
- * So the addresses of a start are never unmapped. A later start reuses them once no thread holds
- * them: a thread lets go when it next calls the meter, or ends. */
+/* A thread may be inside a zone call when the meter stops, and that call makes no further check.
+ * So the memory of a start is never unmapped. It is reference-counted, and a later start reuses
+ * it once the count is zero. A thread drops its reference when it next calls the meter, or
+ * exits. */
 typedef struct memory {
     struct memory *next;
     kerf_region region;
@@ -60,7 +61,8 @@ static uint64_t read_clock(void *unused)
     return kerf_now_ns();
 }
 
-/* The cycle counter at a moment of the system's clock, from the tightest of a few tries. */
+/* Reads the cycle counter and the system's clock at the same moment. Of several tries it keeps
+ * the one that took least time. */
 static uint64_t paired_cycles(uint64_t *ns)
 {
     uint64_t cycles = 0, tightest = UINT64_MAX;
@@ -95,7 +97,7 @@ static uint64_t read_thread_clock(void *unused)
     return kerf_thread_time_ns(KERF_HAS_CYCLES ? cycles_per_second() : 0);
 }
 
-/* One that is large enough and that nobody holds, or else a new one. NULL: out of memory. */
+/* Finds unreferenced memory that is large enough, or adds a new entry. NULL: out of memory. */
 static memory *find_memory(size_t bytes)
 {
     for (memory *old = host.memories; old; old = old->next) {

@@ -1,4 +1,5 @@
 /* The HUD: the frame rate in seven-segment digits, and a bar for each thing asked for. */
+#include "base/assert.h"
 #include "meter/cpu_time.h"
 
 _Static_assert(sizeof(kerf_hud) <= 2048, "the HUD must fit a console's scratch memory");
@@ -12,7 +13,8 @@ enum {
     STROKE = 2
 };
 
-/* What a bar shows, beside its length; and the frame rate, beside its number. */
+/* A bar's state is its length and these flags. The frame rate's is its number and the same
+ * flags. */
 enum {
     LENGTH_MASK = 0xffff,
     IS_OVER = 1 << 16,
@@ -54,6 +56,7 @@ static uint32_t bar_state(const kerf_hud *hud, const kerf_bar *bar, const kerf_s
 static void add_quad(kerf_hud *hud, int x, int y, int width, int height, const uint8_t rgba[4])
 {
     if (width > 0) {
+        KERF_ASSERT(hud->quad_count < sizeof hud->quads / sizeof *hud->quads);
         hud->quads[hud->quad_count++] = (kerf_quad){(int16_t)x,
                                                     (int16_t)y,
                                                     (int16_t)width,
@@ -88,7 +91,7 @@ static int draw_fps(kerf_hud *hud, uint32_t state)
     return DIGIT_HEIGHT + 3 * MARGIN;
 }
 
-/* An absent figure is a grey line, and so not the empty bar of a zero. */
+/* A figure that is absent is drawn as a grey line, to tell it from the empty bar of a zero. */
 static int draw_bar(kerf_hud *hud, int y, uint32_t state)
 {
     add_quad(hud, MARGIN, y, BAR_WIDTH + 2, BAR_HEIGHT + 2, backdrop);

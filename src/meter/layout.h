@@ -1,5 +1,21 @@
-/* The meter's memory, as other processes and raw dumps see it. It holds no pointer and no padding
- * that depends on the target. Only the measured program writes it, and readers never hold it up. */
+/* The layout of the meter's memory, which other processes and raw dumps also see. It holds no
+ * pointer, and no padding that depends on the target. Only the measured program writes to it,
+ * and a reader never makes a writer wait. Three lock-free schemes allow that.
+ *
+ * Events go into single-producer ring buffers that overwrite their oldest entries. The writer
+ * stores an event's words and then advances `head`. A reader loads `head`, copies words, and
+ * loads `head` again to learn which of them may have been overwritten meanwhile. collector.c has
+ * the details.
+ *
+ * Totals and settings are each guarded by a sequence lock. The writer makes the sequence odd,
+ * stores the data, and makes it even. A reader accepts its copy only if it saw the same even
+ * number before and after.
+ *
+ * The table of names only grows. An entry is filled in before the count is raised to include it.
+ *
+ * All three rely on one rule of memory ordering: every shared word is stored with release and
+ * loaded with acquire. So a reader that sees one store also sees all that its writer stored
+ * earlier, and no separate fence is needed. On x86 both are plain moves. */
 #ifndef KERF_METER_LAYOUT_H
 #define KERF_METER_LAYOUT_H
 
@@ -18,7 +34,8 @@ enum { KERF_LAYOUT_VERSION = 2 };
 #define KERF_RECORD_VARIABLE "KERF_RECORD_FOLDER"
 #define KERF_MAPPING_NAME "kerf-meter"
 
-/* What others may read at any moment is accessed through these. */
+/* Every word that another thread or process may read is accessed through these. A freestanding
+ * build has one thread, and needs no atomics. */
 #ifdef KERF_FREESTANDING
 #define KERF_LOAD(place) (*(place))
 #define KERF_STORE(place, value) ((void)(*(place) = (value)))
@@ -91,7 +108,7 @@ enum { KERF_THREAD_NAME = KERF_FIGURE_GPU_PASS + 1, KERF_NO_NAME };
 /* A span with this tag is a KERF_NOTE. */
 #define KERF_NOTE_TAG "note"
 
-/* It never changes once it is counted. */
+/* An entry never changes once `name_count` includes it. */
 typedef struct kerf_name {
     uint32_t kind;
     uint32_t owner; /* a zone's slot for it */
@@ -176,7 +193,8 @@ static inline kerf_zone_total *kerf_ring_totals(const kerf_ring *ring)
 
 /* ---- Reading it from outside (view.c) ---- */
 
-/* A checked copy of the sizes, so that memory that another process has spoilt cannot mislead. */
+/* A validated copy of the sizes and offsets. The memory may be corrupt, or change after it is
+ * checked, so a reader indexes only by this copy. */
 typedef struct kerf_view {
     const kerf_mapping *mapping;
     const kerf_name *names;

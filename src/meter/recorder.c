@@ -1,3 +1,5 @@
+/* The meter's background thread. It polls the rings, and sleeps longer while they stay nearly
+ * empty. The blocks that it collects go to the capture file, to the flight recorder, or to both. */
 #include "meter/recorder.h"
 
 #include "base/file_system.h"
@@ -7,6 +9,7 @@
 #include "base/thread.h"
 #include "meter/flight.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +28,7 @@ typedef struct output {
     kerf_raw_output file;
     kerf_bytes bytes;
     uint32_t sequence;
-    bool failed;
+    kerf_status status; /* of the first failure. Nothing is written after it */
 } output;
 
 struct kerf_recorder {
@@ -47,14 +50,16 @@ static const kerf_allocator heap = {0};
 
 static void put(output *out, const void *data, size_t size)
 {
+    if (out->status != KERF_OK || size == 0) {
+        return;
+    }
     if (out->file.is_open) {
-        out->failed = out->failed || !kerf_raw_output_write(&out->file, data, size);
-    } else if (size > 0) {
-        out->failed |= !KERF_RESERVE(&heap, &out->bytes, out->bytes.count + size);
-        if (!out->failed) {
-            memcpy(out->bytes.items + out->bytes.count, data, size);
-            out->bytes.count += (uint32_t)size;
-        }
+        out->status = kerf_raw_output_write(&out->file, data, size) == 0 ? KERF_OK : KERF_IO_ERROR;
+    } else if (KERF_RESERVE(&heap, &out->bytes, out->bytes.count + size)) {
+        memcpy(out->bytes.items + out->bytes.count, data, size);
+        out->bytes.count += (uint32_t)size;
+    } else {
+        out->status = KERF_NO_MEMORY;
     }
 }
 
@@ -89,7 +94,7 @@ static void take_block(void *user, kerf_block_type type, const uint8_t *payload,
     }
 }
 
-/* With the lock held. The past reaches back from `end_ns`. */
+/* Saves the flight recorder's `flight_ns` before `end_ns`. The caller holds the lock. */
 static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
 {
     output out = {0};
@@ -101,15 +106,15 @@ static kerf_status save(kerf_recorder *r, const char *path, uint64_t end_ns)
     r->saving = NULL;
     kerf_flight_replay(&r->flight, end_ns - KERF_MIN(r->flight_ns, end_ns), put_block, &out);
     put_block(&out, KERF_BLOCK_END, NULL, 0);
-    kerf_status status = out.failed ? KERF_NO_MEMORY
-                         : kerf_file_replace(path, out.bytes.items, out.bytes.count) != 0
-                             ? KERF_IO_ERROR
-                             : KERF_OK;
+    if (out.status == KERF_OK && kerf_file_replace(path, out.bytes.items, out.bytes.count) != 0) {
+        out.status = KERF_IO_ERROR;
+    }
     KERF_RELEASE(&heap, &out.bytes);
-    return status;
+    return out.status;
 }
 
-/* For one caller at a time. Only the recorder's thread writes, since no signal can reach it. */
+/* Hands the request to the recorder's thread, and waits. That thread does the writing because it
+ * blocks the signals that a failed write raises. Only one thread may call this at a time. */
 kerf_status kerf_recorder_save(kerf_recorder *r, const char *path)
 {
     if (!r || !r->flight.bytes || !path) {
@@ -185,13 +190,13 @@ static void record(void *argument)
 }
 
 /* A child that inherits KERF_CAPTURE finds the file in use, and adds its process id to the name. */
-static bool open_capture(kerf_raw_output *file, const char *path)
+static int open_capture(kerf_raw_output *file, const char *path)
 {
     char numbered[KERF_PATH_SIZE];
-    bool is_busy;
-    return kerf_raw_output_open(file, path, &is_busy) ||
-           (is_busy && number_path(numbered, path, kerf_process_id()) &&
-            kerf_raw_output_open(file, numbered, &is_busy));
+    int error = kerf_raw_output_open(file, path);
+    return error == EBUSY && number_path(numbered, path, kerf_process_id())
+               ? kerf_raw_output_open(file, numbered)
+               : error;
 }
 
 void kerf_recorder_abandon(kerf_recorder *r)
@@ -219,7 +224,7 @@ static kerf_status configure(kerf_recorder *r, const kerf_view *view, const kerf
         return KERF_NO_MEMORY;
     }
     if (o->capture_path) {
-        if (!open_capture(&r->capture.file, o->capture_path)) {
+        if (open_capture(&r->capture.file, o->capture_path) != 0) {
             return KERF_IO_ERROR;
         }
         put_start(&r->capture);
@@ -253,7 +258,8 @@ kerf_status kerf_recorder_stop(kerf_recorder *r)
     KERF_STORE(&r->is_stopping, 1);
     kerf_thread_join(&r->thread);
     kerf_lock_destroy(&r->lock);
-    bool failed = !kerf_raw_output_close(&r->capture.file) || r->capture.failed || r->hitch_failed;
+    bool failed = kerf_raw_output_close(&r->capture.file) != 0 || r->capture.status != KERF_OK ||
+                  r->hitch_failed;
     kerf_recorder_abandon(r);
     return failed ? KERF_IO_ERROR : KERF_OK;
 }

@@ -1,5 +1,11 @@
-/* Lays out the meter's memory, and hands out its names, settings, subscriptions and rings. */
+/* Lays out the meter's memory, and hands out its names, settings, subscriptions and rings.
+ *
+ * These are the slow paths, and they share one spin lock. The epoch counts starts and stops, and
+ * is odd while the meter runs. Each thread and each call site remembers the epoch that its ring
+ * or slot belongs to, so a restart invalidates them all without visiting any. */
 #include "meter/cpu_time.h"
+
+#include "base/assert.h"
 
 #ifdef KERF_FREESTANDING
 enum { DEFAULT_NAMES = 64, DEFAULT_THREADS = 1, MAX_THREADS = 1 };
@@ -92,6 +98,7 @@ void kerf_meter_lock(void)
 
 void kerf_meter_unlock(void)
 {
+    KERF_ASSERT(KERF_LOAD(&kerf_meter.lock) == 1);
     KERF_STORE(&kerf_meter.lock, 0);
 }
 
@@ -104,7 +111,9 @@ uint64_t kerf_meter_now(void)
     if (o->clock_bits == 64) {
         return o->clock(o->clock_user);
     }
-    /* The clock is read after the last value is, or a slow thread would take that for a wrap. */
+    /* Extends a narrow clock to 64 bits. The last value is loaded before the clock is read. In
+     * the other order, a thread that was delayed between the two would see time go back, and
+     * take it for a wrap. */
     uint64_t last = KERF_LOAD(&kerf_meter.long_tick), now;
     do {
         now = last + ((o->clock(o->clock_user) - last) & ((UINT64_C(1) << o->clock_bits) - 1));
@@ -252,7 +261,7 @@ static void bind_ring(kerf_ring_writer *w, uint32_t index)
                             .accumulators = kerf_meter.accumulators};
 }
 
-/* One that a thread has given back, or else a new one. 0: there is none. */
+/* Finds a ring that a thread has released, or else adds one. 0: there is none left. */
 static uint32_t find_ring(kerf_mapping *m)
 {
     uint32_t index = 1;
@@ -276,7 +285,8 @@ void kerf_meter_attach(kerf_ring_writer *w)
 {
     const kerf_host *host = &kerf_meter.host;
     kerf_meter_release(w);
-    /* First, so that anything measured within the host's calls finds a thread with no ring. */
+    /* This comes first, so that any zone within the host's calls finds a thread with no ring,
+     * and does not recurse. */
     *w = (kerf_ring_writer){.epoch = KERF_LOAD(&kerf_meter.epoch)};
     if (!(w->epoch & 1)) {
         return;
@@ -335,6 +345,8 @@ void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan
 {
     kerf_mapping *m = memory;
     kerf_meter_lock();
+    KERF_ASSERT(!kerf_meter_is_running());
+    KERF_ASSERT((plan->ring_events & (plan->ring_events - 1)) == 0);
     *m = *plan;
     m->name_count = m->ring_count = 1;
     kerf_mapping_names(m)->kind = KERF_NO_NAME;

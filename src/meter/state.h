@@ -2,6 +2,7 @@
 #ifndef KERF_METER_STATE_H
 #define KERF_METER_STATE_H
 
+#include "base/assert.h"
 #include "meter/layout.h"
 
 enum { KERF_MAX_SUBSCRIBERS = 8, KERF_HAS_VALUE = 4 /* beside the KERF_COUNTER_ flags */ };
@@ -13,12 +14,12 @@ enum { KERF_INTERVAL_FRAMES = 4096 }; /* an interval ends early rather than hold
 enum { KERF_LAST_WINDOW = KERF_MAX_WINDOWS };
 #endif
 
-/* The meter's own figures for one name. */
+/* The running figures for one name, which only the measured process uses. */
 typedef struct kerf_accumulator {
-    /* Any thread's to change. Spans and passes sum their nanoseconds and their count here. */
+    /* Any thread may change these. Spans and passes sum their nanoseconds and their count here. */
     int64_t value, peak, count;
     uint64_t flags;
-    /* The frame's thread's. */
+    /* Only the frame's thread uses the rest. */
     kerf_zone_total seen;               /* with the zones that were open */
     uint64_t seen_ended, seen_anywhere; /* self ticks of ended zones: its own, and all threads' */
     kerf_reading frame, interval, recorded;
@@ -37,8 +38,8 @@ typedef struct kerf_cpu_time {
     bool is_waiting;
 } kerf_cpu_time;
 
-/* A thread's hold on its ring. It has its own copy of all that a zone needs, so that a thread which
- * is still in one when the meter stops does no harm. */
+/* The producer's side of a ring, one for each thread. It has its own copy of every pointer that
+ * a zone needs, so a thread that is still in a zone call when the meter stops does no harm. */
 typedef struct kerf_ring_writer {
     uint32_t epoch;
     uint32_t depth, mask;
@@ -164,10 +165,12 @@ static inline void kerf_increment(uint64_t *counter, uint64_t amount)
     }
 }
 
-/* The values come with the event or not at all. */
+/* Appends an event and its values. `head` advances once, after them all, so a reader never sees
+ * an event without its values. */
 static inline void kerf_write(kerf_ring_writer *w, uint64_t event, uint64_t tick,
                               const int64_t *values, uint32_t value_count)
 {
+    KERF_ASSERT(value_count <= KERF_MAX_VALUES);
     kerf_ring *ring = w->ring;
     uint64_t head = w->head;
     w->head = head + 1 + value_count;
@@ -182,7 +185,7 @@ static inline void kerf_write(kerf_ring_writer *w, uint64_t event, uint64_t tick
 
 /* ---- zones.c ---- */
 
-/* The calling thread's, or NULL if it is not measured. */
+/* The calling thread's writer, or NULL if the thread is not measured. */
 kerf_ring_writer *kerf_meter_writer(void);
 /* For a thread that is ending. */
 void kerf_meter_detach(void);

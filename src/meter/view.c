@@ -1,7 +1,8 @@
 /* Reads a meter's totals, from its own process or another. */
 #include "meter/state.h"
 
-/* A writer that died in the middle never finishes. */
+/* A sequence lock's reader retries while a write is under way. The limit is for a writer that
+ * died in the middle of one. */
 enum { MAX_TRIES = 1 << 20 };
 
 static bool lies_within(uint64_t at, uint64_t size, uint64_t bytes)

@@ -1,6 +1,13 @@
-/* The hot path: what the macros call. */
+/* The hot path: the functions that the meter's macros call.
+ *
+ * Each thread writes to a ring of its own, so a zone takes no lock and no atomic
+ * read-modify-write. It reads the cycle counter, appends one word to the ring, and updates the
+ * thread's stack of open zones. A call site caches the slot of its name together with the epoch,
+ * so the name is looked up once for each start of the meter. Counters are shared among threads,
+ * and are updated by compare-and-swap loops. layout.h explains the memory ordering. */
 #include "meter/cpu_time.h"
 
+#include "base/assert.h"
 #include "base/system.h"
 
 #ifdef KERF_FREESTANDING
@@ -29,8 +36,9 @@ static inline uint64_t now(const kerf_ring_writer *w)
     return KERF_HAS_CYCLES && w->uses_cycles ? KERF_CYCLES() : kerf_meter_now();
 }
 
-/* A recorder that has read the ring shares its cache lines, and each would stall the store that
- * takes it back. Compilers emit this instruction only when told of a newer processor. */
+/* Once a recorder has read the ring, its cache lines are shared, and the next store to each
+ * would stall. This asks for ownership of a line ahead of time. It is assembly because compilers
+ * emit `prefetchw` only when told of a newer processor. */
 static inline void prefetch_for_write(const kerf_ring_writer *w)
 {
     enum { EVENTS_AHEAD = 64 };
@@ -44,10 +52,12 @@ static inline void prefetch_for_write(const kerf_ring_writer *w)
 #endif
 }
 
-/* Beside the slot of a wait zone. It makes the slot too large for the usual case. */
+/* This bit is set in the cached slot of a wait zone. It puts the slot out of range, so the fast
+ * path rejects it with no further test. */
 #define IS_WAIT (UINT32_C(1) << 31)
 
-/* A site remembers its slot, and the start that it holds for. Too large: that is another start. */
+/* A site's key is its slot, XOR the epoch shifted above it. If the key is from another epoch,
+ * high bits remain and the result is out of range. */
 static inline uint32_t cached_slot(const kerf_ring_writer *w, const kerf_site *site)
 {
     return KERF_LOAD(&site->key) ^ w->epoch << KERF_NAME_BITS;
@@ -76,8 +86,8 @@ static inline uint32_t slot_of(const kerf_ring_writer *w, kerf_site *site)
 }
 
 /* ---- Zones ----
- * The usual case calls nothing, and so saves no register. A wait zone and the zones within it are
- * not usual, since they start or stop the thread's CPU time. */
+ * The fast path calls nothing, and so saves no register. A wait zone and the zones within it
+ * take the slow path, since they start or stop the thread's CPU time. */
 
 static inline bool can_take_fast_path(const kerf_ring_writer *w)
 {
@@ -118,6 +128,7 @@ static inline void close_zone(kerf_ring_writer *w, uint64_t tick)
 /* The thread is waiting while its innermost zone is a wait zone. */
 static void note_waits(kerf_ring_writer *w, uint64_t open_waits, uint64_t tick)
 {
+    KERF_ASSERT(w->depth <= KERF_MAX_ZONE_DEPTH);
     w->open_waits = open_waits;
     w->is_on_fast_path = w->uses_cycles && open_waits == 0;
     kerf_cpu_time_set_waiting(&w->cpu_time, tick, w->depth > 0 && open_waits >> (w->depth - 1));

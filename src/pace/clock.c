@@ -1,3 +1,10 @@
+/* A fixed-timestep loop with an accumulator, which sleeps when nothing is wanted.
+ *
+ * Elapsed time is added to the accumulator, and each whole step in it is handed out to be
+ * simulated. The remainder is the fraction by which to interpolate. A turn runs at most
+ * `max_steps` of catching up, and drops the rest, so that a slow frame cannot make the next one
+ * slower still. Time spent idle, paused or hidden is never simulated. */
+#include "base/assert.h"
 #include "base/memory.h"
 #include "pace/timer.h"
 
@@ -65,6 +72,7 @@ static bool wants_frame(const kerf_clock *clock)
 
 static void set_bit(kerf_clock *clock, uint64_t *bits, uint32_t system, bool is_set)
 {
+    KERF_ASSERT(system < KERF_MAX_SYSTEMS);
     *bits = (*bits & ~(UINT64_C(1) << system)) | (uint64_t)is_set << system;
     clock->has_stopped |= !simulates(clock);
 }
@@ -146,8 +154,8 @@ uint64_t kerf_clock_next(kerf_clock *clock)
     return KERF_MIN(frame, tick);
 }
 
-/* Moves the present up to `now_ns` with nothing simulated. Ticks keep the time that they had left.
- */
+/* Skips to `now_ns` without simulating the time between. Each tick keeps the time that it had
+ * left. */
 static void rebase(kerf_clock *clock, uint64_t now_ns)
 {
     for (uint32_t i = 0; i < KERF_MAX_SYSTEMS && clock->ticking >> i; i++) {
@@ -181,7 +189,8 @@ static void take_steps(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
 {
     uint64_t hz = clock->options.step_hz;
     uint64_t elapsed = KERF_MIN(kerf_elapsed(clock->last_turn_ns, now_ns), LONGEST_NS);
-    /* A sleep that the clock itself asked for, until a tick or a slow frame, is no lateness. */
+    /* A sleep that the clock itself asked for, until a tick or a slow frame, does not count
+     * against `max_steps`. */
     uint64_t planned = clock->is_drawing ? kerf_elapsed(KERF_SECOND / hz, allowed_frame_ns(clock))
                                          : kerf_elapsed(clock->last_turn_ns, clock->tick_due_ns);
     uint64_t allowed = clock->options.max_steps + KERF_MIN(planned, elapsed) * hz / KERF_SECOND;
@@ -202,7 +211,8 @@ static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
     if (!clock->is_drawing && clock->has_drawn) {
         KERF_FRAME_RESTART();
     }
-    /* A frame that is a little late keeps the beat, and one that is very late sets a new one. */
+    /* After a slightly late frame the next keeps its place in the schedule. After a very late
+     * one the schedule starts again from now. */
     bool keeps_cadence = clock->has_drawn && !clock->swap_waits &&
                          now_ns < clock->frame_due_ns + clock->frame_ns / 2;
     clock->frame_due_ns = (keeps_cadence ? clock->frame_due_ns : now_ns) + clock->frame_ns;
@@ -212,7 +222,7 @@ static void draw(kerf_clock *clock, uint64_t now_ns, kerf_turn *turn)
     clock->wants_redraw = false;
 }
 
-/* A loop that does not ask kerf_clock_next before it sleeps has slept all the same. */
+/* Detects a clock that went back, and a loop that slept without asking kerf_clock_next first. */
 static void detect_idle(kerf_clock *clock, uint64_t now_ns)
 {
     uint64_t last_ns = KERF_MAX(clock->last_turn_ns, clock->last_draw_ns);

@@ -1,8 +1,9 @@
 #include "pace/costs.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
-/* Of the budget. Below it, something other than the program made the frame late. */
+/* A share of the budget. If a late frame cost less, something other than the program delayed it. */
 #define CLOSE_TO_BUDGET 0.75
 
 static void halve(kerf_cost_bucket *bucket)
@@ -24,6 +25,7 @@ bool kerf_costs_add(kerf_costs *costs, uint64_t interval_ns, double cost_ns, boo
         if (bucket->count == KERF_BUCKET_FRAMES) {
             halve(bucket);
         }
+        KERF_ASSERT(bucket->count < KERF_BUCKET_FRAMES);
         bucket->late |= (uint64_t)is_late << bucket->count;
         bucket->ns[bucket->count++] = (float)cost_ns;
     }
@@ -45,6 +47,7 @@ void kerf_costs_clear(kerf_costs *costs)
 /* `age` 0 is the latest that is finished. */
 static const kerf_cost_bucket *bucket_at(const kerf_costs *costs, uint32_t age)
 {
+    KERF_ASSERT(age < costs->finished);
     return &costs->buckets[(costs->open + KERF_BUCKETS - age) % (KERF_BUCKETS + 1)];
 }
 
@@ -59,8 +62,8 @@ static const kerf_cost_bucket *bucket_at(const kerf_costs *costs, uint32_t age)
 #define MISSED_REFRESH 1.5
 #define MIN_MEAN 0.97
 #define MAX_MEAN 1.01
-/* Of the costs. A bucket's length may be out of step with them by a frame, which is 7% at 60 Hz.
- */
+/* The most that a bucket may last, as a multiple of its costs. The two may be out of step by a
+ * frame, which is 7% at 60 Hz. */
 #define MAX_LENGTH 1.12
 
 /* Jitter that is too large for one bucket's mean evens out over this many. */
@@ -134,6 +137,7 @@ double kerf_costs_median(const kerf_costs *costs, uint32_t count)
 
 static float share_of(const kerf_cost_bucket *bucket, double limit_ns, double late_limit_ns)
 {
+    KERF_ASSERT(bucket->count > 0);
     uint32_t over = 0;
     for (uint32_t i = 0; i < bucket->count; i++) {
         over += bucket->ns[i] > (bucket->late >> i & 1 ? late_limit_ns : limit_ns);

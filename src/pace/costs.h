@@ -1,4 +1,5 @@
-/* The last few seconds of frames, in buckets of a quarter of a second. */
+/* A sliding window over the costs of the last five seconds of frames, as a ring of buckets of a
+ * quarter of a second each. */
 #ifndef KERF_PACE_COSTS_H
 #define KERF_PACE_COSTS_H
 
@@ -8,7 +9,8 @@
 
 enum { KERF_BUCKETS = 20, KERF_BUCKET_FRAMES = 64 };
 
-/* Of very many frames it keeps an even spread. */
+/* A bucket that fills up drops every other sample and doubles its stride, so it keeps an even
+ * spread of its frames. */
 typedef struct kerf_cost_bucket {
     float ns[KERF_BUCKET_FRAMES];
     uint64_t late; /* a bit for each */
@@ -39,8 +41,8 @@ double kerf_costs_median(const kerf_costs *costs, uint32_t count);
 uint32_t kerf_costs_count_waiting(const kerf_costs *costs, uint32_t count);
 double kerf_costs_share_over(const kerf_costs *costs, uint32_t count, double limit_ns);
 
-/* Of the frames that missed their budget, with the `ignored` worst buckets left out. A late
- * frame has missed it only if its own cost came close. */
+/* The share of frames that missed their budget, as a trimmed mean: the `ignored` worst buckets
+ * are left out. A late frame counts as a miss only if its own cost came close to the budget. */
 double kerf_costs_trimmed_misses(const kerf_costs *costs, double budget_ns, uint32_t ignored);
 
 #endif

@@ -19,7 +19,7 @@ struct kerf_governor {
 
 static const kerf_tier default_tiers[] = {{"high", 1}, {"balanced", 0.7}, {"low", 0.4}};
 
-/* The count, if there is none. */
+/* Returns `otherwise` for a NULL name, and the count of tiers for a name that none has. */
 static uint32_t tier_named(const kerf_governor_options *options, const char *name,
                            uint32_t otherwise)
 {
@@ -135,7 +135,7 @@ bool kerf_governor_observe(kerf_governor *governor, uint64_t now_ns, kerf_frame_
     }
     double cost_ns = (double)KERF_MAX(cost.cpu_ns, cost.gpu_ns);
     double frame_ns = fmax(KERF_SECOND / kerf_policy_fps(&governor->policy), cost_ns);
-    /* A rest between frames is evidence of nothing, so it counts as no time. */
+    /* Idle time between frames says nothing about their cost, so it is not counted. */
     double since_ns = (double)kerf_elapsed(governor->last_ns, now_ns);
     bool was_idle = !governor->has_observed || since_ns > 4 * frame_ns;
     uint64_t interval_ns = (uint64_t)fmin(was_idle ? frame_ns : since_ns, KERF_SECOND);

@@ -1,4 +1,6 @@
-/* A history, and the job that keeps its plot. */
+/* A history, and the background job that computes its plot. The job works on a snapshot, so
+ * samples can be added meanwhile. The last finished plot is shown until the next is ready. */
+#include "base/assert.h"
 #include "base/memory.h"
 #include "pace/samples.h"
 
@@ -108,6 +110,7 @@ static void release_plot_job(void *data)
 /* Whatever fails, the last plot stays on show, and the next call tries again. */
 static void start_plot_job(kerf_history *history, kerf_samples samples, uint32_t width)
 {
+    KERF_ASSERT(!history->is_plotting && width > 0);
     const kerf_allocator *allocator = &history->options.allocator;
     plot_job *work = kerf_alloc(allocator, sizeof *work);
     if (!work) {
@@ -127,7 +130,8 @@ static void start_plot_job(kerf_history *history, kerf_samples samples, uint32_t
 
 kerf_plot kerf_history_plot(kerf_history *history, kerf_samples samples, uint32_t width)
 {
-    /* Samples never change, so within those that there are, the request is all the key it needs. */
+    /* Samples never change. So once the request is clipped to those that are held, it identifies
+     * the plot. */
     const kerf_samples *held = &history->live.samples, *shown = &history->shown.samples;
     uint64_t first = KERF_MAX(samples.first, held->first), end = held->first + held->count;
     end = KERF_MIN(end, samples.first + KERF_MIN(samples.count, UINT64_MAX - samples.first));

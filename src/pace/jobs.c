@@ -1,4 +1,11 @@
-/* The committed half of jobs: who waits for what, in which order. All on the frame's thread. */
+/* The part of a job queue that runs on the frame's thread. workers.c has the rest.
+ *
+ * Work runs in any order, but its results are committed in the order of submission, as in a
+ * reorder buffer: each job takes a ticket in a ring, and only the oldest ticket can finish. Jobs
+ * with equal keys share one piece of work, which counts its waiters. Work that loses its last
+ * waiter is cancelled if it has not begun. Otherwise it is an orphan, and is retired when it
+ * finishes. */
+#include "base/assert.h"
 #include "base/memory.h"
 #include "pace/timer.h"
 #include "pace/workers.h"
@@ -31,7 +38,8 @@ struct kerf_jobs {
     bool is_ending;
 };
 
-/* Set, and not added to, since the meter may have started after some were submitted. */
+/* The gauge is set rather than added to, since the meter may have started after some jobs were
+ * submitted. */
 static void count_waiting(kerf_jobs *jobs, int32_t more)
 {
     static atomic_int in_all_queues;
@@ -84,9 +92,10 @@ kerf_status kerf_jobs_create(const kerf_jobs_options *options, kerf_jobs **jobs)
 
 /* ---- Letting go ---- */
 
-/* Of work that is over, and that nobody waits for. */
+/* Frees the slot of work that has finished and has no waiter. */
 static void retire(kerf_jobs *jobs, kerf_work *work)
 {
+    KERF_ASSERT(work->is_taken && work->waiters == 0);
     kerf_work old = {.release = work->release, .data = work->data, .status = work->status};
     work->is_taken = false;
     jobs->taken--;
@@ -104,6 +113,7 @@ static void retire(kerf_jobs *jobs, kerf_work *work)
 
 static void stop_waiting(kerf_jobs *jobs, kerf_work *work)
 {
+    KERF_ASSERT(work->waiters > 0);
     if (--work->waiters == 0) {
         if (kerf_workers_cancel(&jobs->workers, work)) {
             retire(jobs, work);
@@ -113,7 +123,7 @@ static void stop_waiting(kerf_jobs *jobs, kerf_work *work)
     }
 }
 
-/* Work whose waiters left while it ran, or a write that is yet to. */
+/* An orphan is work whose waiters left while it ran, or a write that has yet to run. */
 static void retire_orphans(kerf_jobs *jobs, bool completes)
 {
     for (uint32_t i = 0; jobs->orphans > 0 && i < jobs->options.capacity; i++) {
@@ -183,6 +193,7 @@ static kerf_work *find_equal(const kerf_jobs *jobs, const kerf_job *job)
 
 static kerf_work *take_slot(kerf_jobs *jobs, const kerf_job *job)
 {
+    KERF_ASSERT(jobs->taken < jobs->options.capacity);
     while (jobs->slots[jobs->next_slot].is_taken) {
         jobs->next_slot = (jobs->next_slot + 1) % jobs->options.capacity;
     }
@@ -229,7 +240,7 @@ kerf_status kerf_jobs_submit(kerf_jobs *jobs, const kerf_job *job)
 
 /* ---- Committing ---- */
 
-/* A stale job holds nobody up, unless it is a write, whose failure somebody must hear of. */
+/* A stale job is not waited for, unless it is a write, whose failure must be reported. */
 static bool is_skipped(const kerf_jobs *jobs, const ticket *entry)
 {
     return (is_stale(entry) || jobs->is_ending) && !entry->work->is_write;
@@ -238,6 +249,7 @@ static bool is_skipped(const kerf_jobs *jobs, const ticket *entry)
 /* False: it is not ready. */
 static bool commit_first(kerf_jobs *jobs)
 {
+    KERF_ASSERT(jobs->first < jobs->end && ticket_at(jobs, jobs->first)->work);
     ticket *entry = ticket_at(jobs, jobs->first);
     bool skips = is_skipped(jobs, entry);
     if (!skips && (jobs->is_ending || kerf_workers_are_absent(&jobs->workers))) {

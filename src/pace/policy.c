@@ -1,12 +1,28 @@
+/* The governor's policy: a feedback controller over discrete tiers, with hysteresis and
+ * exponential backoff. It decides once for each bucket of a quarter of a second.
+ *
+ * It steps down when too many frames miss their budget. Two measures can show that: a trimmed
+ * mean over five seconds, which ignores one short burst, and an exponential moving average,
+ * which catches a small but steady share. On a fast display it first caps the rate at 60 FPS.
+ *
+ * It steps up when the recent frames, scaled by what the higher tier is expected to cost, would
+ * fit with room to spare. That margin is the hysteresis. If a step up has to be undone, the next
+ * try needs a wider margin or a longer wait. Where vsync hides the true cost, it probes by
+ * trying.
+ *
+ * The cost of each tier relative to the one above starts as a guess, and is measured across
+ * every change. A step down that saved nothing is undone. docs/pacing.md lists the thresholds. */
 #include "pace/policy.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <math.h>
 
 #define CAPPED_FPS 60.0
 
-/* What a tier is taken to cost, of the one above, until that is measured; and what is no gain. */
+/* A tier's cost relative to the one above: the guess until it is measured, and the ratio above
+ * which the tier saves nothing. */
 #define ASSUMED_RATIO 0.7
 #define NO_GAIN 0.93
 
@@ -14,7 +30,8 @@
 #define MAX_MISS_SHARE 0.02
 #define MAX_RISKED_SHARE 0.01
 
-/* A trickle of misses shows only over this many buckets, none of which may weigh too much. */
+/* The moving average: its time constant in buckets, the most that one bucket may contribute, and
+ * the value at which to step down. */
 #define AVERAGE_BUCKETS 96
 #define MAX_BUCKET_SHARE 0.15
 #define MAX_MISS_AVERAGE 0.016
@@ -35,6 +52,7 @@ enum { BURST = 5, MEASURED = 2, CALM = 16 };
 
 void kerf_policy_begin(kerf_policy *policy, double refresh_hz, uint32_t first, uint32_t floor)
 {
+    KERF_ASSERT(first <= floor && floor < KERF_MAX_TIERS);
     *policy = (kerf_policy){refresh_hz, floor, {first, false}, .time_ns = 1};
     for (int i = 0; i < KERF_MAX_TIERS; i++) {
         policy->ratios[i] = ASSUMED_RATIO;
@@ -66,7 +84,7 @@ static double cost_factor(const kerf_policy *policy, uint32_t from, uint32_t to)
     return to > from ? factor : 1 / factor;
 }
 
-/* Of a typical frame just now, or 0 if waiting for the display hides it. */
+/* The median cost of the latest frames, or 0 if waiting for the display hides it. */
 static double measured_cost(const kerf_policy *policy)
 {
     bool is_hidden = kerf_costs_count_waiting(&policy->costs, MEASURED) == MEASURED;
@@ -75,6 +93,8 @@ static double measured_cost(const kerf_policy *policy)
 
 static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
 {
+    KERF_ASSERT(to.tier <= policy->floor);
+    KERF_ASSERT(!to.is_capped || can_cap(policy));
     if (to.tier != policy->now.tier) {
         policy->trial.from = policy->now.tier;
         policy->trial.cost_ns = measured_cost(policy);
@@ -93,8 +113,8 @@ static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
 
 /* ---- Learning ---- */
 
-/* From the frames just before and just after a change, so that the scene has had no time to differ.
- */
+/* Compares the frames just before a change of tier with those just after it, so that the scene
+ * has had little time to change. */
 static void measure_ratios(kerf_policy *policy)
 {
     uint32_t from = policy->trial.from, to = policy->now.tier;
@@ -105,6 +125,7 @@ static void measure_ratios(kerf_policy *policy)
     if (measured_cost(policy) == 0) {
         return;
     }
+    KERF_ASSERT(upper < lower && before > 0);
     double ratio = to > from ? after / before : before / after;
     double correction =
         pow(fmin(ratio, 1) / cost_factor(policy, upper, lower), 1.0 / (lower - upper));
@@ -115,7 +136,8 @@ static void measure_ratios(kerf_policy *policy)
     policy->useless_at_ns = ratio > NO_GAIN ? after : policy->useless_at_ns;
 }
 
-/* Another cost may have another cause, which a lower tier does help with. */
+/* A much higher cost may have another cause, which a lower tier does reduce. So tiers that saved
+ * nothing are given another chance. */
 static void reconsider_useless_tiers(kerf_policy *policy, double cost_ns)
 {
     if (policy->useless_at_ns > 0 && cost_ns > 1.5 * policy->useless_at_ns) {
@@ -165,7 +187,7 @@ static bool should_probe(const kerf_policy *policy, const kerf_backoff *step)
 
 /* ---- Moves ---- */
 
-/* The highest tier below that should fit, or else the lowest that helps at all. */
+/* The highest lower tier that should fit the budget, or else the lowest that helps at all. */
 static uint32_t lower_tier(const kerf_policy *policy, double cost_ns, double budget_ns)
 {
     uint32_t tier = policy->now.tier, best = tier;
@@ -208,7 +230,7 @@ static bool restore_useless_tiers(kerf_policy *policy)
     return to.tier != policy->now.tier && move(policy, to, "lower quality bought nothing");
 }
 
-/* Visuals come before a rate above 60. */
+/* A higher tier is preferred to a frame rate above 60. */
 static bool step_up(kerf_policy *policy)
 {
     kerf_quality to = policy->now;

@@ -9,7 +9,7 @@ typedef struct kerf_quality {
     bool is_capped; /* at 60 FPS */
 } kerf_quality;
 
-/* How wary it is of one step up, from having had to take it back. */
+/* The backoff for one step up, which grows each time that the step has to be undone. */
 typedef struct kerf_backoff {
     uint64_t tried_ns, failed_ns; /* 0: never */
     uint32_t near_failures, quick_failures;

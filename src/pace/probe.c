@@ -11,7 +11,7 @@ kerf_probe_result kerf_probe(const char *name, void (*path)(void *user), void *u
                              uint64_t limit_ns, const kerf_timer *timer)
 {
     uint64_t best_ns = UINT64_MAX;
-    /* The first run also pays for compiling shaders and the like, so it never ends the trial. */
+    /* The first run also pays for compiling shaders and the like, so there is always a second. */
     for (int run = 0; path && run < RUNS && (run < 2 || best_ns / FAR_OVER <= limit_ns); run++) {
         uint64_t start_ns = kerf_timer_now(timer);
         path(user);

@@ -1,11 +1,19 @@
+/* Min-max decimation of a growing series.
+ *
+ * A plot has one column for each range of samples, and shows the least and the greatest of them,
+ * so no spike is lost. Samples are kept in a list of full chunks, which never change, and one
+ * open tail. Each chunk stores its own minimum and maximum, so a column reads single samples
+ * only at its two ends. A snapshot shares the chunks by reference count, and copies only the
+ * tail. */
 #include "pace/samples.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Each holds the next, so holding the oldest holds them all. */
+/* Each chunk holds a reference to the next, so a reference to the oldest keeps them all alive. */
 struct kerf_sample_chunk {
     kerf_sample_chunk *next;
     uint32_t reference_count;
@@ -64,6 +72,7 @@ bool kerf_samples_add(kerf_snapshot *live, float sample, uint64_t kept)
     live->samples.count++;
     kerf_sample_chunk *oldest = live->oldest;
     if (kept > 0 && oldest != live->newest && live->samples.count - KERF_CHUNK_SAMPLES >= kept) {
+        KERF_ASSERT(oldest->reference_count > 0 && oldest->next);
         live->oldest = oldest->next;
         live->oldest->reference_count++;
         live->samples.first += KERF_CHUNK_SAMPLES;
@@ -108,8 +117,8 @@ typedef struct cursor {
     uint64_t start;                 /* the number of its first sample */
 } cursor;
 
-/* The cursor only moves on. It never reads the newest chunk's `next`, which the history may write.
- */
+/* The cursor only moves forward. It never reads the newest chunk's `next`, which the history's
+ * thread may be writing. */
 static kerf_extent extent_between(cursor *at, uint64_t from, uint64_t to)
 {
     const kerf_samples *held = &at->snapshot->samples;
@@ -120,6 +129,7 @@ static kerf_extent extent_between(cursor *at, uint64_t from, uint64_t to)
             at->chunk = at->chunk == at->snapshot->newest ? NULL : at->chunk->next;
             at->start += KERF_CHUNK_SAMPLES;
         }
+        KERF_ASSERT(from >= at->start && from < at->start + KERF_CHUNK_SAMPLES);
         uint64_t count = KERF_MIN(to, at->start + KERF_CHUNK_SAMPLES) - from;
         const float *values =
             (at->chunk ? at->chunk->values : at->snapshot->tail) + (from - at->start);

@@ -1,3 +1,6 @@
+/* A dense array of values by id, with dirty flags and a list of the dirty ids. A drain visits
+ * only that list, so it costs as much as what has changed. */
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <kerf/pace.h>
@@ -62,6 +65,7 @@ static bool make_room(kerf_store *store, uint32_t count)
 static void mark(kerf_store *store, uint32_t id, uint8_t presence)
 {
     if (!(store->flags.items[id] & IS_DIRTY)) {
+        KERF_ASSERT(store->dirty.count < store->dirty.capacity);
         store->dirty.items[store->dirty.count++] = id;
     }
     store->flags.items[id] = presence | IS_DIRTY;

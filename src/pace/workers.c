@@ -1,5 +1,6 @@
 #include "pace/workers.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 #include <kerf/meter.h>
@@ -20,6 +21,8 @@ static void dequeue(kerf_workers *workers, kerf_work *work)
 
 static void run(kerf_workers *workers, kerf_work *work, bool wakes)
 {
+    KERF_ASSERT(work->state == KERF_WORK_QUEUED);
+    KERF_ASSERT(!(work->is_write && workers->is_writing));
     dequeue(workers, work);
     work->state = KERF_WORK_RUNNING;
     workers->is_writing |= work->is_write;
@@ -97,6 +100,7 @@ void kerf_workers_begin(kerf_workers *workers, const kerf_jobs_options *options,
 void kerf_workers_end(kerf_workers *workers)
 {
     kerf_lock_acquire(&workers->lock);
+    KERF_ASSERT(!workers->reads.first && !workers->writes.first);
     workers->is_stopping = true;
     kerf_lock_broadcast(&workers->lock, KERF_HAS_WORK);
     while (workers->dispatched > 0) {
@@ -119,6 +123,7 @@ void kerf_workers_queue(kerf_workers *workers, kerf_work *work)
     const kerf_jobs_options *options = workers->options;
     kerf_work_queue *queue = queue_of(workers, work);
     kerf_lock_acquire(&workers->lock);
+    KERF_ASSERT(work->state == KERF_WORK_FINISHED);
     work->state = KERF_WORK_QUEUED;
     work->status = KERF_OK;
     work->previous = queue->last;

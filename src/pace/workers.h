@@ -1,4 +1,5 @@
-/* The prepared half of jobs: where each runs, and when. */
+/* The part of a job queue that runs the work. There are two first-in, first-out queues under one
+ * lock. Reads run in parallel. Writes run one at a time and in order, and are taken first. */
 #ifndef KERF_PACE_WORKERS_H
 #define KERF_PACE_WORKERS_H
 

@@ -1,5 +1,10 @@
-/* Chunks, their batches, and the runs in those. A run that leaves makes a gap, so that an edit
- * moves nothing else. */
+/* Chunks, their batches, and the runs of triangles in each batch.
+ *
+ * A batch is an append-only pair of arrays. A new run goes at the end. A run that is removed
+ * leaves degenerate triangles in its place, so an edit moves nothing else and uploads little.
+ * When over half of a batch is such gaps, it is compacted. The cost of that is amortised over
+ * the removals. */
+#include "base/assert.h"
 #include "scene/state.h"
 
 #include <string.h>
@@ -71,6 +76,7 @@ void kerf_batch_remove(kerf_scene *scene, kerf_batch_record *batch)
     const kerf_batch *exposed = &batch->exposed;
     uint32_t *link = &scene->chunks.items[batch->chunk].first_batch;
     while (*link != exposed->id) {
+        KERF_ASSERT(*link != KERF_NO_INDEX);
         link = &scene->batches.items[*link].next;
     }
     *link = batch->next;
@@ -113,6 +119,9 @@ static kerf_batch_record *batch_for(kerf_scene *scene, const kerf_run_contents *
 
 static void append(kerf_scene *scene, kerf_batch_record *batch, const kerf_run_contents *contents)
 {
+    KERF_ASSERT(batch->exposed.index_count + 3 * contents->triangle_count <=
+                batch->exposed.index_capacity);
+    KERF_ASSERT(batch->exposed.vertex_count + contents->vertex_count <= UINT16_MAX);
     kerf_batch *exposed = &batch->exposed;
     for (uint32_t i = 0; i < 3 * contents->triangle_count; i++) {
         ((uint16_t *)exposed->indices)[exposed->index_count++] =
@@ -129,6 +138,7 @@ static void append(kerf_scene *scene, kerf_batch_record *batch, const kerf_run_c
 
 bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t *run)
 {
+    KERF_ASSERT(contents->triangle_count > 0 && contents->triangle_count <= KERF_RUN_TRIANGLES);
     kerf_batch_record *batch = batch_for(scene, contents);
     if (!batch) {
         return false;
@@ -160,7 +170,7 @@ bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t
     return true;
 }
 
-/* What is left of a batch with no triangles is all room. */
+/* Makes the whole of a batch's arrays free for new runs. */
 static void empty(kerf_batch_record *batch)
 {
     batch->exposed.vertex_count = batch->exposed.index_count = batch->runs.count = 0;
@@ -172,6 +182,7 @@ void kerf_run_remove(kerf_scene *scene, uint32_t run)
 {
     kerf_triangle_run *removed = &scene->runs.items[run];
     kerf_batch_record *batch = &scene->batches.items[removed->batch];
+    KERF_ASSERT(batch->runs.items[removed->place] == run);
     kerf_range indices = {removed->first_index, 3u * removed->triangle_count};
     memset((uint16_t *)batch->exposed.indices + indices.first, 0, indices.count * sizeof(uint16_t));
     batch->runs.items[removed->place] = KERF_NO_INDEX;
@@ -218,6 +229,7 @@ void kerf_batch_compact(kerf_scene *scene, kerf_batch_record *batch)
             batch->runs.items[batch->runs.count++] = run;
         }
     }
+    KERF_ASSERT(batch->exposed.index_count == 3 * batch->triangle_count);
     batch->exposed.revision = ++scene->revision;
     scene->counts[KERF_TRIANGLES_REBUILT] += batch->triangle_count;
 }

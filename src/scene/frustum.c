@@ -1,9 +1,13 @@
+/* View-frustum culling. A box is tested against each of the six planes by its corner that lies
+ * furthest along the plane's normal. That test can keep a box that lies outside near an edge of
+ * the frustum, so the box is also tested against the frustum's own bounding box. */
 #include "scene/frustum.h"
 
 #include "base/bits.h"
 #include "base/vector.h"
 
-/* Of a distance. A renderer's floats may keep what exact sums would just cull. */
+/* A relative tolerance. A renderer works in floats, and may draw what exact arithmetic would
+ * just cull. */
 #define SLACK 1e-4
 
 static bool normalise(double v[3])

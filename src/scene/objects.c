@@ -1,5 +1,9 @@
-/* A fixed pool of moving objects, whose matrices are worked out only when they are wanted and
- * wrong. */
+/* A fixed pool of moving objects, in a transform hierarchy that is evaluated lazily.
+ *
+ * A handle is a slot and a serial number, so a stale one is detected. A world matrix is computed
+ * only when it is asked for, and only if the object has moved or its parent's matrix has a new
+ * version. Spawns beyond a frame's share wait in a queue for later frames. */
+#include "base/assert.h"
 #include "scene/state.h"
 
 #include <math.h>
@@ -73,6 +77,7 @@ static void start_waiting(kerf_objects *pool, uint32_t index)
 
 static void stop_waiting(kerf_objects *pool, slot *object)
 {
+    KERF_ASSERT(object->is_waiting);
     uint32_t previous = object->previous, next = object->next;
     object->is_waiting = false;
     *(previous == KERF_NO_INDEX ? &pool->first_waiting : &pool->slots[previous].next) = next;
@@ -127,6 +132,7 @@ kerf_status kerf_object_spawn(kerf_scene *scene, const kerf_pose *pose, const ke
     }
     bool is_fresh = pool->first_free == KERF_NO_INDEX;
     uint32_t index = is_fresh ? pool->used++ : pool->first_free;
+    KERF_ASSERT(index < scene->options.max_objects);
     slot *created = &pool->slots[index];
     *object = (kerf_object){index, is_fresh ? 1 : created->serial + 1};
     pool->first_free = is_fresh ? KERF_NO_INDEX : created->next;
@@ -155,6 +161,7 @@ kerf_status kerf_object_remove(kerf_scene *scene, kerf_object object)
         return KERF_STALE_ID;
     }
     for (uint32_t i = 0; removed->children > 0; i++) {
+        KERF_ASSERT(i < pool->used);
         if (pool->slots[i].parent == object.slot) {
             kerf_object_remove(scene, (kerf_object){i, pool->slots[i].serial});
         }
@@ -229,6 +236,8 @@ static void multiply(const float a[16], const float b[16], float product[16])
     }
 }
 
+/* The axis-aligned box around a transformed box. Each term of the product is taken at whichever
+ * end makes it least, or greatest. */
 static kerf_bounds transform_bounds(const kerf_bounds *bounds, const float matrix[16])
 {
     kerf_bounds moved;

@@ -1,4 +1,13 @@
-/* Keeps the pages that a camera needs most in a fixed pool. Each page is a chunk. */
+/* Demand paging of a cooked scene into a fixed pool of slots. Each page is one chunk.
+ *
+ * Every call ranks the pages: those in view first, and then by distance. As many as the pool
+ * holds are the working set. Those of them that are missing are read by background jobs, the
+ * best first. A slot is found by a clock hand that sweeps the pool, once for an empty slot and
+ * once more for a page outside the working set.
+ *
+ * A read that takes too long is abandoned and tried again in another slot, since its worker may
+ * still write to the first. A page that fails MAX_TRIES times in a row is given up. */
+#include "base/assert.h"
 #include "meter/capture.h"
 #include "pace/timer.h"
 #include "scene/pages.h"
@@ -28,7 +37,7 @@ typedef struct pool_slot {
     page copy; /* for the worker */
     uint32_t page;
     bool is_busy, is_late;
-    atomic_bool has_returned; /* so it is not slow, however long it waits to be committed */
+    atomic_bool has_returned; /* it cannot time out while it waits to be committed */
     uint64_t requested_ns, revision;
 } pool_slot;
 
@@ -47,6 +56,7 @@ struct kerf_pager {
 
 static void destroy(kerf_pager *pager)
 {
+    KERF_ASSERT(pager->busy_count == 0);
     const kerf_allocator allocator = pager->allocator;
     kerf_free(&allocator, pager->index, pager->index_bytes + 1);
     kerf_free(&allocator, pager->pages, (pager->page_count + 1) * sizeof *pager->pages);
@@ -186,6 +196,7 @@ kerf_status kerf_scene_open_pages(kerf_scene *scene, const kerf_stream_options *
 
 static void evict(kerf_pager *pager, pool_slot *slot)
 {
+    KERF_ASSERT(pager->pages[slot->page].slot == (uint32_t)(slot - pager->slots));
     kerf_scene *scene = pager->scene;
     kerf_scene_chunk *chunk = &scene->chunks.items[slot->page];
     while (chunk->first_batch != KERF_NO_INDEX) {
@@ -205,8 +216,7 @@ static kerf_status read_page(void *data)
     if (!is_read) {
         return KERF_IO_ERROR;
     }
-    return kerf_page_decode(slot->bytes, slot->copy.bytes, slot->copy.crc) ? KERF_OK
-                                                                           : KERF_BAD_FILE;
+    return kerf_page_decode(slot->bytes, slot->copy.bytes, slot->copy.crc);
 }
 
 static bool add_batches(kerf_scene *scene, const pool_slot *slot)
@@ -250,6 +260,7 @@ static void finish_page(void *user, kerf_job_result result)
 static void release_slot(void *data)
 {
     pool_slot *slot = data;
+    KERF_ASSERT(slot->is_busy && slot->pager->busy_count > 0);
     slot->is_busy = false;
     if (--slot->pager->busy_count == 0 && !slot->pager->scene) {
         destroy(slot->pager);
@@ -276,6 +287,7 @@ static pool_slot *free_slot(kerf_pager *pager)
 
 static bool request_page(kerf_pager *pager, uint32_t index)
 {
+    KERF_ASSERT(pager->pages[index].slot == KERF_NO_INDEX);
     pool_slot *slot = pager->busy_count < MAX_READS ? free_slot(pager) : NULL;
     if (!slot) {
         return false;
@@ -318,8 +330,7 @@ static void time_out(kerf_pager *pager)
     }
 }
 
-/* Leaves as many as the pool holds in the scene's list of chunks: those in view first, by distance.
- */
+/* Puts the working set in `near_chunks`, the most needed first. */
 static void rank_pages(kerf_scene *scene, const kerf_frustum *view)
 {
     kerf_pager *pager = scene->pager;

@@ -1,6 +1,7 @@
 /* Cooks a scene into pages, and decodes one. */
 #include "scene/pages.h"
 
+#include "base/assert.h"
 #include "meter/capture.h"
 
 #include <string.h>
@@ -37,17 +38,17 @@ static bool has_finite_positions(const uint8_t *vertices, uint32_t count)
     return are_finite;
 }
 
-bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
+kerf_status kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
 {
     bool is_valid = kerf_crc32(0, page, size) == crc;
     for (uint32_t at = 0, sections = 0; is_valid && at < size; sections++) {
         if (size - at < KERF_SECTION_BYTES || sections == KERF_MAX_SECTIONS) {
-            return false;
+            return KERF_BAD_FILE;
         }
         uint32_t vertex_count = kerf_word_at(page + at + 4),
                  index_count = kerf_word_at(page + at + 8);
         if (kerf_section_bytes(vertex_count, index_count) > size - at) {
-            return false;
+            return KERF_BAD_FILE;
         }
         size_t words = (size_t)kerf_section_bytes(vertex_count, 0);
         decode_words(page + at, words);
@@ -55,7 +56,7 @@ bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc)
                    has_finite_positions(page + at + KERF_SECTION_BYTES, vertex_count);
         at += (uint32_t)kerf_section_bytes(vertex_count, index_count);
     }
-    return is_valid;
+    return is_valid ? KERF_OK : KERF_BAD_FILE;
 }
 
 kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset)
@@ -125,6 +126,7 @@ static void put_section(cooker *self, const kerf_batch_record *batch, kerf_range
     uint8_t *section = self->pages.items + self->pages.count,
             *indices = section + kerf_section_bytes(head[1], 0);
     size_t size = (size_t)kerf_section_bytes(head[1], head[2]), vertex_count = 0;
+    KERF_ASSERT(self->pages.count - self->start + size <= KERF_PAGE_BYTES);
     memset(section, 0, size);
     put_words(section, head, KERF_SECTION_BYTES);
     for (uint32_t place = runs.first; place < runs.first + runs.count; place++) {

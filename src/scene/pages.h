@@ -26,10 +26,10 @@ static inline uint64_t kerf_section_bytes(uint32_t vertex_count, uint32_t index_
            UINT64_C(2) * (index_count % 2);
 }
 
-/* Checks a page, and puts its numbers into this machine's order. */
-bool kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc);
+/* Checks a page, and converts its numbers to the host's byte order in place. */
+kerf_status kerf_page_decode(uint8_t *page, uint32_t size, uint32_t crc);
 
-/* Of a decoded page: the section at `*offset`, which it moves past. */
+/* Returns the section at `*offset` of a decoded page, and moves the offset past it. */
 kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset);
 
 #endif

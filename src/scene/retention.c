@@ -1,4 +1,9 @@
-/* Keeps the renderer's buffers equal to the batches, within a budget of memory. */
+/* Keeps the renderer's buffers equal to the batches, within a budget of memory.
+ *
+ * A batch that changes is queued, and uploads only its dirty ranges: what was appended since the
+ * last upload, and a few ranges of indices that were vacated. A batch that does not fit the
+ * budget stays unretained, and is tried again when memory is freed. */
+#include "base/assert.h"
 #include "scene/state.h"
 
 #include <kerf/meter.h>
@@ -12,6 +17,7 @@ static void queue(kerf_scene *scene, kerf_batch_record *batch)
 {
     if (!batch->is_queued) {
         batch->is_queued = true;
+        KERF_ASSERT(scene->queued.count < scene->queued.capacity);
         scene->queued.items[scene->queued.count++] = batch->exposed.id;
     }
 }
@@ -44,6 +50,7 @@ void kerf_batch_release_buffers(kerf_scene *scene, kerf_batch_record *batch)
         if (scene->options.release) {
             scene->options.release(scene->options.user, batch->exposed.id);
         }
+        KERF_ASSERT(scene->counts[KERF_RETAINED_BYTES] >= batch->retained_bytes);
         scene->counts[KERF_RETAINED_BYTES] -= batch->retained_bytes;
         scene->has_freed_room = true;
     }
@@ -88,6 +95,8 @@ static void upload_batch(kerf_scene *scene, kerf_batch_record *batch)
         kerf_batch_release_buffers(scene, batch);
         batch->is_resized = false;
     }
+    KERF_ASSERT(batch->sent_vertices <= exposed->vertex_count);
+    KERF_ASSERT(batch->sent_indices <= exposed->index_count);
     bool is_new = !exposed->is_retained;
     if (is_new && !retain(scene, batch)) {
         return;

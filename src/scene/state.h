@@ -20,13 +20,13 @@ typedef struct kerf_triangle_run {
 } kerf_triangle_run;
 
 typedef struct kerf_batch_record {
-    kerf_batch exposed;        /* first, so that it leads here */
+    kerf_batch exposed;        /* what the public API hands out */
     uint32_t chunk;            /* KERF_NO_INDEX: it is free */
     uint32_t next;             /* in its chunk, or the next free */
     uint32_t triangle_count;   /* vacant ones left out */
     KERF_ARRAY(uint32_t) runs; /* in order; KERF_NO_INDEX where one has left */
     bool is_paged;             /* its arrays are the pool's */
-    /* What the renderer has, and lacks. */
+    /* What has been uploaded to the renderer, and what has yet to be. */
     bool is_queued, is_resized;
     uint64_t retained_bytes;
     uint32_t sent_vertices, sent_indices, vacancy_count;
@@ -89,7 +89,7 @@ typedef struct kerf_run_contents {
 bool kerf_run_add(kerf_scene *scene, const kerf_run_contents *contents, uint32_t *run);
 void kerf_run_remove(kerf_scene *scene, uint32_t run);
 
-/* Closes its gaps if they have come to outweigh it. */
+/* Closes the batch's gaps if they make up over half of it. */
 void kerf_batch_compact(kerf_scene *scene, kerf_batch_record *batch);
 
 /* ---- retention.c ---- */
@@ -105,7 +105,8 @@ uint64_t kerf_batch_bytes(uint32_t vertex_count, uint32_t index_count);
 /* A bit for each of the first `*count` chunks that the camera may see. NULL: no row serves it. */
 const uint64_t *kerf_visibility_row(kerf_visibility *table, const kerf_frustum *view,
                                     uint32_t *count);
-/* From now on the chunk is in every row. */
+/* For a chunk that has outgrown the bounds that the table was built from. It is then in every
+ * row. */
 void kerf_visibility_invalidate(kerf_visibility *table, uint32_t chunk);
 
 /* ---- objects.c and pager.c ---- */

@@ -1,4 +1,7 @@
-/* Sorts a source's triangles into runs, and those into the cells of a grid. */
+/* Sorts a source's triangles into runs, and the runs into the cells of a uniform grid. The grid
+ * is sparse: a spatial hash with linear probing maps each cell to its chunk. After an update of
+ * the kernel, only the runs that overlap a changed range are removed and built again. */
+#include "base/assert.h"
 #include "base/bits.h"
 #include "scene/state.h"
 
@@ -34,6 +37,8 @@ static uint64_t cell_of(const sync_job *job, uint32_t triangle)
 
 static uint32_t *slot_of(const kerf_scene *scene, uint64_t cell)
 {
+    KERF_ASSERT((scene->cells.count & (scene->cells.count - 1)) == 0);
+    KERF_ASSERT(scene->chunks.count < scene->cells.count);
     for (uint64_t at = kerf_mix(cell);; at++) {
         uint32_t *slot = &scene->cells.items[at & (scene->cells.count - 1)];
         if (*slot == KERF_NO_INDEX || scene->chunks.items[*slot].cell == cell) {
@@ -134,7 +139,8 @@ static bool add_run(const sync_job *job, uint32_t *triangle, uint32_t end)
     return true;
 }
 
-/* Takes out every run with a triangle in the range, and returns what that left bare. */
+/* Removes every run that has a triangle in the range. Returns the range, widened to cover those
+ * runs. */
 static kerf_range clear(const sync_job *job, kerf_range range)
 {
     uint32_t *runs = job->source->runs.items, first = range.first;

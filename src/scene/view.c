@@ -1,4 +1,5 @@
 /* Finds the batches that a camera sees, or that lie near a box. */
+#include "base/assert.h"
 #include "base/bits.h"
 #include "scene/state.h"
 
@@ -22,7 +23,8 @@ static void add_to_list(kerf_scene *scene, const kerf_batch_record *batch)
 
 static kerf_batches finish_list(kerf_scene *scene)
 {
-    kerf_sort(scene->allocator, &scene->sorted); /* it has its room */
+    KERF_ASSERT(2 * scene->sorted.count <= scene->sorted.capacity); /* so the sort cannot fail */
+    kerf_sort(scene->allocator, &scene->sorted);
     for (uint32_t i = 0; i < scene->sorted.count; i++) {
         scene->listed.items[i] = &scene->batches.items[scene->sorted.items[i].index].exposed;
     }
@@ -41,6 +43,7 @@ static void test_chunk(kerf_scene *scene, const kerf_frustum *view, uint32_t ind
     if (kerf_frustum_meets(view, &chunk->bounds)) {
         uint32_t key =
             scene->view_triangles > 0 ? kerf_bounds_distance_key(&chunk->bounds, view->eye) : 0;
+        KERF_ASSERT(scene->near_chunks.count < scene->near_chunks.capacity);
         scene->near_chunks.items[scene->near_chunks.count++] = (kerf_keyed){key, .index = index};
     }
 }

@@ -1,9 +1,19 @@
-/* For each place of the eye and each way of looking, the chunks that could be in view. It is
- * geometry alone: nothing hides anything, so no cut can make it wrong. */
+/* A potentially visible set for each cell of space and each direction of view.
+ *
+ * Space is divided into a coarse grid of cells, and directions into bins: the squares of a cube
+ * map. For each pair, a row of bits marks the chunks that a camera there could have in its
+ * frustum. A view then tests only the chunks in its row.
+ *
+ * The test is conservative. From anywhere in a cell, a chunk lies within a sphere around the two
+ * boxes' Minkowski difference. The chunk is marked if that sphere meets the cone of the widest
+ * camera, widened by the radius of a bin. There is no occlusion, so no cut can make the table
+ * wrong. */
+#include "base/assert.h"
 #include "base/vector.h"
 #include "scene/state.h"
 
-/* Ways are the squares of a cube around the eye. Beyond MAX_CHUNKS it would outgrow its use. */
+/* Each face of the cube map has SQUARES by SQUARES bins. Chunks past MAX_CHUNKS are left out of
+ * the table and always tested. */
 enum { SQUARES = 4, DIRECTION_BINS = 6 * SQUARES * SQUARES, MAX_CELLS = 256, MAX_CHUNKS = 16384 };
 
 /* From a square's centre to its furthest corner, with a degree to spare. */
@@ -50,6 +60,7 @@ static uint32_t bin_of(const double direction[3])
         double across = (direction[(axis + i) % 3] / fabs(direction[axis]) + 1) * SQUARES / 2;
         bin = bin * SQUARES + (uint32_t)fmin(fmax(across, 0), SQUARES - 1);
     }
+    KERF_ASSERT(bin < DIRECTION_BINS);
     return bin;
 }
 
@@ -75,7 +86,7 @@ static void divide(kerf_visibility *table, const kerf_bounds *bounds)
     } while (count > MAX_CELLS);
 }
 
-/* Seen from anywhere in the place, the chunk lies within a ball as large as both. */
+/* Marks a chunk in each of a cell's rows whose cone its sphere meets. */
 static void add_chunk(kerf_visibility *table, const uint32_t cell[3], uint64_t *rows,
                       uint32_t chunk, const kerf_bounds *bounds, const double *bins)
 {
@@ -118,6 +129,7 @@ static kerf_visibility *build_table(const kerf_scene *scene, const kerf_frustum 
                             .chunk_count = KERF_MIN(scene->chunks.count, MAX_CHUNKS)};
     divide(&plan, &scene->bounds);
     uint32_t cell_count = plan.cells[0] * plan.cells[1] * plan.cells[2];
+    KERF_ASSERT(cell_count > 0 && cell_count <= MAX_CELLS);
     plan.words = (plan.chunk_count + 63) / 64;
     size_t row_words = (size_t)cell_count * DIRECTION_BINS * plan.words;
     plan.bytes = sizeof plan + (row_words + 2 * (size_t)plan.words) * sizeof(uint64_t);

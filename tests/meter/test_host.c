@@ -246,12 +246,11 @@ static void a_capture_in_use_is_left_alone(void **state)
 {
     (void)state;
     kerf_raw_output parents;
-    bool is_busy;
-    assert_true(kerf_raw_output_open(&parents, "taken.kerf", &is_busy));
+    assert_int_equal(kerf_raw_output_open(&parents, "taken.kerf"), 0);
     assert_ok(kerf_meter_start(&(kerf_meter_options){.capture_path = "taken.kerf"}));
     KERF_FRAME();
     assert_ok(kerf_meter_stop());
-    assert_true(kerf_raw_output_close(&parents));
+    assert_int_equal(kerf_raw_output_close(&parents), 0);
     char path[32];
     (void)snprintf(path, sizeof path, "taken-%u.kerf", (unsigned)kerf_process_id());
     decoded *d = decode_file(path);
