@@ -99,18 +99,18 @@ void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_
         return;
     }
     kerf_printer printer = {.format = format, .out = out};
-    kerf_printer_title(&printer, "%s of %s frames missed their budget, at a mean tier of %.2f",
-                       kerf_format_percent(replay->missed_share).text,
-                       kerf_format_count(replay->frames).text, replay->mean_tier);
-    kerf_sentences_list(&log->notes, &printer);
-    kerf_printer_table(&printer, ">Frame|>At|>Tier|>FPS|Reason");
+    kerf_print_title(&printer, "%s of %s frames missed their budget, at a mean tier of %.2f",
+                     kerf_format_percent(replay->missed_share).text,
+                     kerf_format_count(replay->frames).text, replay->mean_tier);
+    kerf_sentences_print(&log->notes, &printer);
+    kerf_print_table(&printer, ">Frame|>At|>Tier|>FPS|Reason");
     for (uint32_t i = 0; i < replay->decisions.count; i++) {
         const kerf_timed_decision *decision = &replay->decisions.items[i];
-        kerf_printer_cell(&printer, kerf_format_count(decision->frame).text);
-        kerf_printer_cell(&printer, kerf_format_ms(1000 * decision->time_s).text);
-        kerf_printer_cell(&printer, kerf_format_count(decision->tier).text);
-        kerf_printer_cell(&printer, kerf_format_count(decision->target_fps).text);
-        kerf_printer_cell(&printer, decision->reason);
+        kerf_print_cell(&printer, kerf_format_count(decision->frame).text);
+        kerf_print_cell(&printer, kerf_format_ms(1000 * decision->time_s).text);
+        kerf_print_cell(&printer, kerf_format_count(decision->tier).text);
+        kerf_print_cell(&printer, kerf_format_count(decision->target_fps).text);
+        kerf_print_cell(&printer, decision->reason);
     }
-    kerf_printer_end(&printer);
+    kerf_print_end(&printer);
 }

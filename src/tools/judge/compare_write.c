@@ -104,19 +104,19 @@ static void put_table(const kerf_comparison *comparison, kerf_printer *printer, 
                       kerf_role group)
 {
     uint32_t room = group == KERF_ROLE_SHOWN ? UINT32_MAX : SHOWN_CAUSES;
-    kerf_printer_table(printer, titles);
+    kerf_print_table(printer, titles);
     for (uint32_t i = 0; i < count_shown(comparison) && room > 0; i++) {
         const kerf_change *change = &shown_of(comparison)->changes.items[i];
         char text[PHRASE_BYTES];
         if (group_of(change) == group && (group == KERF_ROLE_SHOWN || change->difference != 0)) {
-            kerf_printer_cell(printer, name_of(change, text));
-            kerf_printer_cell(printer,
-                              kerf_format_figure(change->figure, mean_of(change, KERF_BASE)).text);
-            kerf_printer_cell(printer,
-                              kerf_format_figure(change->figure, mean_of(change, KERF_NEW)).text);
-            kerf_printer_cell(printer, kerf_format_change(share_of(change, 0)).text);
-            kerf_printer_cell(printer, interval_of(change, text));
-            kerf_printer_cell(printer, kerf_change_is_clear(change) ? "yes" : "");
+            kerf_print_cell(printer, name_of(change, text));
+            kerf_print_cell(printer,
+                            kerf_format_figure(change->figure, mean_of(change, KERF_BASE)).text);
+            kerf_print_cell(printer,
+                            kerf_format_figure(change->figure, mean_of(change, KERF_NEW)).text);
+            kerf_print_cell(printer, kerf_format_change(share_of(change, 0)).text);
+            kerf_print_cell(printer, interval_of(change, text));
+            kerf_print_cell(printer, kerf_change_is_clear(change) ? "yes" : "");
             room--;
         }
     }
@@ -132,21 +132,21 @@ void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format 
     kerf_printer printer = {.format = format, .out = out};
     const kerf_change *deciding = shown_of(comparison)->deciding;
     char name[PHRASE_BYTES], interval[PHRASE_BYTES];
-    kerf_printer_title(&printer, "Result: %s", results[comparison->result]);
+    kerf_print_title(&printer, "Result: %s", results[comparison->result]);
     if (comparison->result <= KERF_SLOWER) {
-        kerf_printer_item(
+        kerf_print_item(
             &printer, "%s changed by %s (%s), from %u runs to %u. Less than %s does not count.",
             name_of(deciding, name), kerf_format_change(share_of(deciding, 0)).text,
             interval_of(deciding, interval), comparison->runs.counts[KERF_BASE],
             comparison->runs.counts[KERF_NEW], kerf_format_percent(comparison->min_change).text);
     }
-    kerf_sentences_list(&comparison->reasons, &printer);
-    kerf_sentences_list(&comparison->runs.notes, &printer);
+    kerf_sentences_print(&comparison->reasons, &printer);
+    kerf_sentences_print(&comparison->runs.notes, &printer);
     put_table(comparison, &printer, "Figure|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_SHOWN);
     put_table(comparison, &printer, "Zone's self time|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_ZONE);
     put_table(comparison, &printer, "Counter|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_COUNTER);
-    kerf_printer_end(&printer);
+    kerf_print_end(&printer);
 }

@@ -48,20 +48,20 @@ static const char *value_of(const kerf_check *check, char text[PHRASE_BYTES])
 
 static void print_gate(const kerf_gate *gate, kerf_printer *printer)
 {
-    kerf_printer_title(printer, "Gate: %s. Limits held: %u of %u", outcomes[gate->outcome],
-                       count_of(gate, KERF_PASSED), gate->checks.count);
-    kerf_sentences_list(&gate->runs.notes, printer);
-    kerf_printer_table(printer, "Result|Figure|>Value|>Limit|Why");
+    kerf_print_title(printer, "Gate: %s. Limits held: %u of %u", outcomes[gate->outcome],
+                     count_of(gate, KERF_PASSED), gate->checks.count);
+    kerf_sentences_print(&gate->runs.notes, printer);
+    kerf_print_table(printer, "Result|Figure|>Value|>Limit|Why");
     for (uint32_t i = 0; i < gate->checks.count; i++) {
         const kerf_check *check = &gate->checks.items[i];
         char text[PHRASE_BYTES];
-        kerf_printer_cell(printer, outcomes[check->outcome]);
-        kerf_printer_cell(printer, name_of(check, text));
-        kerf_printer_cell(printer, value_of(check, text));
-        kerf_printer_cell(printer, limit_of(check, text));
-        kerf_printer_cell(printer, check->reason);
+        kerf_print_cell(printer, outcomes[check->outcome]);
+        kerf_print_cell(printer, name_of(check, text));
+        kerf_print_cell(printer, value_of(check, text));
+        kerf_print_cell(printer, limit_of(check, text));
+        kerf_print_cell(printer, check->reason);
     }
-    kerf_printer_end(printer);
+    kerf_print_end(printer);
 }
 
 static void write_json(const kerf_gate *gate, kerf_buffer *out)

@@ -29,13 +29,13 @@ static int compare(const void *a, const void *b)
     return (x->order > y->order) - (x->order < y->order);
 }
 
-static bool file_worked(const kerf_external_sort *sorter, int error)
+static bool file_worked(const kerf_sorter *sorter, int error)
 {
     kerf_context *context = sorter->context;
     return kerf_file_succeeded(context, error, context->file, "sort it in a temporary file");
 }
 
-static bool write_run(kerf_external_sort *sorter)
+static bool write_run(kerf_sorter *sorter)
 {
     kerf_context *context = sorter->context;
     uint32_t count = sorter->held.count;
@@ -51,7 +51,7 @@ static bool write_run(kerf_external_sort *sorter)
            kerf_allocated(context, KERF_PUSH(context->allocator, &sorter->runs, run));
 }
 
-bool kerf_external_sort_add(kerf_external_sort *sorter, const kerf_sort_item *item)
+bool kerf_sorter_add(kerf_sorter *sorter, const kerf_sort_item *item)
 {
     kerf_context *context = sorter->context;
     if (sorter->held.count == sorter->run_length && !write_run(sorter)) {
@@ -61,7 +61,7 @@ bool kerf_external_sort_add(kerf_external_sort *sorter, const kerf_sort_item *it
     return kerf_allocated(context, KERF_PUSH(context->allocator, &sorter->held, *item));
 }
 
-static bool refill(kerf_external_sort *sorter, kerf_sorted_run *run)
+static bool refill(kerf_sorter *sorter, kerf_sorted_run *run)
 {
     const size_t size = sizeof *sorter->held.items;
     run->at = 0;
@@ -75,13 +75,13 @@ static bool refill(kerf_external_sort *sorter, kerf_sorted_run *run)
     return file_worked(sorter, error);
 }
 
-static const kerf_sort_item *head_of(const kerf_external_sort *sorter, uint32_t run)
+static const kerf_sort_item *head_of(const kerf_sorter *sorter, uint32_t run)
 {
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a spool with a file has runs */
     return &sorter->held.items[sorter->runs.items[run].window + sorter->runs.items[run].at];
 }
 
-static void sift_down(kerf_external_sort *sorter, uint32_t parent)
+static void sift_down(kerf_sorter *sorter, uint32_t parent)
 {
     for (uint32_t child; (child = 2 * parent + 1) < sorter->runs.count; parent = child) {
         child += child + 1 < sorter->runs.count &&
@@ -95,7 +95,7 @@ static void sift_down(kerf_external_sort *sorter, uint32_t parent)
     }
 }
 
-static bool begin_taking(kerf_external_sort *sorter)
+static bool begin_taking(kerf_sorter *sorter)
 {
     kerf_context *context = sorter->context;
     if (!sorter->file) {
@@ -115,7 +115,7 @@ static bool begin_taking(kerf_external_sort *sorter)
     return is_good;
 }
 
-bool kerf_external_sort_take(kerf_external_sort *sorter, kerf_sort_item *item)
+bool kerf_sorter_take(kerf_sorter *sorter, kerf_sort_item *item)
 {
     if (sorter->taken == sorter->added || (sorter->taken == 0 && !begin_taking(sorter))) {
         return false;
@@ -139,7 +139,7 @@ bool kerf_external_sort_take(kerf_external_sort *sorter, kerf_sort_item *item)
     return true;
 }
 
-void kerf_external_sort_release(kerf_external_sort *sorter)
+void kerf_sorter_release(kerf_sorter *sorter)
 {
     if (sorter->file) {
         fclose(sorter->file);

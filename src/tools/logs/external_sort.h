@@ -17,20 +17,20 @@ typedef struct kerf_sort_item {
 typedef struct kerf_sorted_run kerf_sorted_run;
 
 /* All zero but the first two is empty. */
-typedef struct kerf_external_sort {
+typedef struct kerf_sorter {
     kerf_context *context;
     uint32_t run_length; /* the most that it sorts in memory */
     uint64_t added, taken;
     KERF_ARRAY(kerf_sort_item) held;
     KERF_ARRAY(kerf_sorted_run) runs; /* a heap, once taking has begun */
     FILE *file;
-} kerf_external_sort;
+} kerf_sorter;
 
-bool kerf_external_sort_add(kerf_external_sort *sorter, const kerf_sort_item *item);
+bool kerf_sorter_add(kerf_sorter *sorter, const kerf_sort_item *item);
 
 /* Add none after this. False: the end, or a failure that the context has. */
-bool kerf_external_sort_take(kerf_external_sort *sorter, kerf_sort_item *item);
+bool kerf_sorter_take(kerf_sorter *sorter, kerf_sort_item *item);
 
-void kerf_external_sort_release(kerf_external_sort *sorter);
+void kerf_sorter_release(kerf_sorter *sorter);
 
 #endif

@@ -23,11 +23,10 @@ typedef struct open_zone {
 } open_zone;
 
 typedef struct trace {
-    kerf_external_sort marks;   /* beginnings, and ends, which have no name */
-    kerf_external_sort zones;   /* whole */
-    kerf_external_sort unended; /* zones. One's `length` is -1 unless `kerf export` gave it */
-    kerf_external_sort
-        readings; /* each counter is a lane, `name` its program and `length` its flags */
+    kerf_sorter marks;    /* beginnings, and ends, which have no name */
+    kerf_sorter zones;    /* whole */
+    kerf_sorter unended;  /* zones. One's `length` is -1 unless `kerf export` gave it */
+    kerf_sorter readings; /* each counter is a lane, `name` its program and `length` its flags */
     KERF_ARRAY(track) tracks;
     kerf_lookup track_keys;
     KERF_ARRAY(open_zone) open;
@@ -162,7 +161,7 @@ static bool add_reading(kerf_log *log, const kerf_trace_event *event, uint32_t p
     kerf_log_reach(log, event->time_ns);
     return list_program(log, event, program) &&
            name_counter(log, event, program, name, &reading.track) &&
-           kerf_external_sort_add(&self->readings, &reading);
+           kerf_sorter_add(&self->readings, &reading);
 }
 
 static bool add_readings(kerf_log *log, const kerf_trace_event *event, uint32_t program)
@@ -220,10 +219,10 @@ static bool add_zone(kerf_log *log, const kerf_trace_event *event, uint32_t prog
     return (*event->phase == 'E' ||
             kerf_log_name_index(log, KERF_FIGURE_ZONE, *event->name ? event->name : "(unnamed)",
                                 event->category, true, &zone.name)) &&
-           kerf_external_sort_add(is_unended ? &self->unended
-                                  : is_whole ? &self->zones
-                                             : &self->marks,
-                                  &zone);
+           kerf_sorter_add(is_unended ? &self->unended
+                           : is_whole ? &self->zones
+                                      : &self->marks,
+                           &zone);
 }
 
 static bool take_event(kerf_log *log, const kerf_trace_event *event)
@@ -254,7 +253,7 @@ static bool take_event(kerf_log *log, const kerf_trace_event *event)
     return phase == 'C' ? add_readings(log, event, program) : add_zone(log, event, program, thread);
 }
 
-static void show_progress(const kerf_external_sort *sorter, const char *activity)
+static void show_progress(const kerf_sorter *sorter, const char *activity)
 {
     if (sorter->taken % PROGRESS_STEP == 0) {
         kerf_context_progress(sorter->context, activity, (uint32_t)(sorter->taken / PROGRESS_STEP),
@@ -279,7 +278,7 @@ static bool keep_unended(trace *self)
     for (; self->open.count > 0; self->open.count--) {
         kerf_sort_item *zone = &self->open.items[self->open.count - 1].zone;
         zone->length = -1;
-        if (!kerf_external_sort_add(&self->unended, zone)) {
+        if (!kerf_sorter_add(&self->unended, zone)) {
             return false;
         }
     }
@@ -302,14 +301,14 @@ static bool pair_mark(kerf_log *log, const kerf_sort_item *mark)
     }
     kerf_sort_item *zone = &self->open.items[--self->open.count].zone;
     zone->length = mark->time - zone->time;
-    return kerf_external_sort_add(&self->zones, zone);
+    return kerf_sorter_add(&self->zones, zone);
 }
 
 static bool read_trace(kerf_log *log)
 {
     trace *self = log->reader->state;
     self->marks = self->zones = self->unended = self->readings =
-        (kerf_external_sort){log->context, .run_length = RUN_LENGTH};
+        (kerf_sorter){log->context, .run_length = RUN_LENGTH};
     log->format = "trace";
     if (!kerf_trace_scan(log, take_event, &self->meters)) {
         return false;
@@ -317,11 +316,10 @@ static bool read_trace(kerf_log *log)
     if (self->events == 0) {
         return KERF_BAD(log->context, 0, "it has no trace events");
     }
-    for (kerf_sort_item mark;
-         kerf_external_sort_take(&self->marks, &mark) && pair_mark(log, &mark);) {
+    for (kerf_sort_item mark; kerf_sorter_take(&self->marks, &mark) && pair_mark(log, &mark);) {
         show_progress(&self->marks, "Pairing");
     }
-    kerf_external_sort_release(&self->marks);
+    kerf_sorter_release(&self->marks);
     return log->context->status == KERF_OK && keep_unended(self) &&
            kerf_log_note_count(log, "Events with no usable time, left out", self->without_time) &&
            kerf_log_note_count(log, "Ends of no zone, left out", self->stray_ends) &&
@@ -384,7 +382,7 @@ static bool replay_zones(kerf_log *log, kerf_log_sink *sink, void *user)
             return false;
         }
     }
-    for (kerf_sort_item zone; kerf_external_sort_take(&self->zones, &zone);) {
+    for (kerf_sort_item zone; kerf_sorter_take(&self->zones, &zone);) {
         show_progress(&self->zones, "Adding up");
         if (kerf_log_keeps(log, self->tracks.items[zone.track].program) &&
             !(close_zones(log, &zone, sink, user) && open_next(log, &zone))) {
@@ -397,7 +395,7 @@ static bool replay_zones(kerf_log *log, kerf_log_sink *sink, void *user)
 static bool replay_unended(kerf_log *log, kerf_log_sink *sink, void *user)
 {
     trace *self = log->reader->state;
-    for (kerf_sort_item zone; kerf_external_sort_take(&self->unended, &zone);) {
+    for (kerf_sort_item zone; kerf_sorter_take(&self->unended, &zone);) {
         int64_t end_ns = zone.length < 0 ? log->end_ns : zone.time + zone.length;
         kerf_log_event event = {.kind = KERF_LOG_OPEN_ZONE,
                                 .name = zone.name,
@@ -422,7 +420,7 @@ static bool replay(kerf_log *log, kerf_log_sink *sink, void *user)
             return false;
         }
     }
-    for (kerf_sort_item reading; kerf_external_sort_take(&self->readings, &reading);) {
+    for (kerf_sort_item reading; kerf_sorter_take(&self->readings, &reading);) {
         kerf_log_event event = {.kind = KERF_LOG_COUNTER,
                                 .name = log->is_chosen ? self->plain_names.items[reading.track]
                                                        : reading.track,
@@ -444,10 +442,10 @@ static void release(kerf_log *log)
 {
     const kerf_allocator *allocator = log->context->allocator;
     trace *self = log->reader->state;
-    kerf_external_sort_release(&self->marks);
-    kerf_external_sort_release(&self->zones);
-    kerf_external_sort_release(&self->unended);
-    kerf_external_sort_release(&self->readings);
+    kerf_sorter_release(&self->marks);
+    kerf_sorter_release(&self->zones);
+    kerf_sorter_release(&self->unended);
+    kerf_sorter_release(&self->readings);
     kerf_meter_facts_release(log, &self->meters);
     for (uint32_t i = 0; i < self->tracks.count; i++) {
         kerf_text_free(allocator, self->tracks.items[i].key);

@@ -23,10 +23,10 @@ enum {
 #define CHAIN_TOLERANCE 0.03 /* of the period, and at least one frame */
 #define MAX_CHANCE 0.001
 
-typedef struct occurrence {
+typedef struct spike {
     double at; /* in frames or milliseconds */
     double excess_ms;
-} occurrence;
+} spike;
 
 typedef struct series {
     double period; /* 0: there is none */
@@ -34,13 +34,13 @@ typedef struct series {
     double excess_ms;
 } series;
 
-static series from_gaps(const occurrence *occurrences, uint32_t count)
+static series from_gaps(const spike *spikes, uint32_t count)
 {
     double gaps[KERF_MAX_HITCHES];
-    series found = {0, count, occurrences[0].excess_ms};
+    series found = {0, count, spikes[0].excess_ms};
     for (uint32_t i = 1; i < count; i++) {
-        gaps[i - 1] = occurrences[i].at - occurrences[i - 1].at;
-        found.excess_ms += occurrences[i].excess_ms;
+        gaps[i - 1] = spikes[i].at - spikes[i - 1].at;
+        found.excess_ms += spikes[i].excess_ms;
     }
     kerf_sort_doubles(gaps, count - 1);
     double median = gaps[(count - 1) / 2];
@@ -52,25 +52,25 @@ static series from_gaps(const occurrence *occurrences, uint32_t count)
     return found;
 }
 
-/* The chain that begins with two occurrences. `frame` is the length of a frame in the occurrences'
+/* The chain that begins with two spikes. `frame` is the length of a frame in the spikes'
  * unit. */
-static series follow_chain(const occurrence *occurrences, uint32_t count, uint32_t first,
-                           uint32_t second, double frame)
+static series follow_chain(const spike *spikes, uint32_t count, uint32_t first, uint32_t second,
+                           double frame)
 {
-    double period = occurrences[second].at - occurrences[first].at;
+    double period = spikes[second].at - spikes[first].at;
     double tolerance = fmax(CHAIN_TOLERANCE * period, frame);
-    series chain = {0, 2, occurrences[first].excess_ms + occurrences[second].excess_ms};
+    series chain = {0, 2, spikes[first].excess_ms + spikes[second].excess_ms};
     uint32_t last = second;
-    for (uint32_t i = second + 1;
-         i < count && occurrences[i].at <= occurrences[last].at + period + tolerance; i++) {
-        if (occurrences[i].at >= occurrences[last].at + period - tolerance) {
+    for (uint32_t i = second + 1; i < count && spikes[i].at <= spikes[last].at + period + tolerance;
+         i++) {
+        if (spikes[i].at >= spikes[last].at + period - tolerance) {
             chain.count++;
-            chain.excess_ms += occurrences[i].excess_ms;
+            chain.excess_ms += spikes[i].excess_ms;
             last = i;
         }
     }
     /* Each link after the first pair had this chance of being there anyway. */
-    double span = occurrences[last].at - occurrences[first].at;
+    double span = spikes[last].at - spikes[first].at;
     double link_chance = fmin((last - first) / span * (2 * tolerance + frame), 1);
     double pairs = (double)KERF_MIN(count, MAX_STARTS) * (MAX_STRAYS + 1);
     bool is_significant =
@@ -80,9 +80,9 @@ static series follow_chain(const occurrence *occurrences, uint32_t count, uint32
 }
 
 /* `least` is the shortest period: slow frames in a row are one long hitch. */
-static series find_series(const occurrence *occurrences, uint32_t count, double frame, double least)
+static series find_series(const spike *spikes, uint32_t count, double frame, double least)
 {
-    series best = from_gaps(occurrences, count);
+    series best = from_gaps(spikes, count);
     if (best.period >= least) {
         return best;
     }
@@ -90,7 +90,7 @@ static series find_series(const occurrence *occurrences, uint32_t count, double 
     for (uint32_t first = 0; first < KERF_MIN(count, MAX_STARTS); first++) {
         for (uint32_t second = first + 1; second < KERF_MIN(count, first + 2 + MAX_STRAYS);
              second++) {
-            series chain = follow_chain(occurrences, count, first, second, frame);
+            series chain = follow_chain(spikes, count, first, second, frame);
             best = chain.period >= least && chain.excess_ms > best.excess_ms ? chain : best;
         }
     }
@@ -105,34 +105,33 @@ static const kerf_log_name *main_cause_of(const kerf_hitch *hitch)
 
 static int earlier_first(const void *a, const void *b)
 {
-    const occurrence *x = a, *y = b;
+    const spike *x = a, *y = b;
     return (x->at > y->at) - (x->at < y->at);
 }
 
 bool kerf_find_period(kerf_profile *profile, const kerf_log_name *main_cause)
 {
-    occurrence occurrences[KERF_MAX_HITCHES];
+    spike spikes[KERF_MAX_HITCHES];
     uint32_t count = 0;
     double longest_ms = 0;
     for (uint32_t i = 0; i < profile->hitches.count; i++) {
         const kerf_hitch *hitch = &profile->hitches.items[i];
         if (!hitch->is_machine && main_cause_of(hitch) == main_cause) {
-            occurrences[count++] = (occurrence){hitch->frame, hitch->ms - hitch->typical_ms};
+            spikes[count++] = (spike){hitch->frame, hitch->ms - hitch->typical_ms};
             longest_ms = fmax(longest_ms, hitch->ms);
         }
     }
     if (count < MIN_REPEATS) {
         return true;
     }
-    qsort(occurrences, count, sizeof *occurrences, earlier_first);
-    series found = find_series(occurrences, count, 1, 2);
+    qsort(spikes, count, sizeof *spikes, earlier_first);
+    series found = find_series(spikes, count, 1, 2);
     bool is_in_frames = found.period > 0;
     if (!is_in_frames) {
         for (uint32_t i = 0; i < count; i++) {
-            occurrences[i].at =
-                1000 * kerf_frame_time_s(profile->frames.stream, (uint32_t)occurrences[i].at);
+            spikes[i].at = 1000 * kerf_frame_time_s(profile->frames.stream, (uint32_t)spikes[i].at);
         }
-        found = find_series(occurrences, count, kerf_times_mean(&profile->frames.ms[KERF_INTERVAL]),
+        found = find_series(spikes, count, kerf_times_mean(&profile->frames.ms[KERF_INTERVAL]),
                             2 * longest_ms);
     }
     /* One burst of stutter is no rhythm, however even. */

@@ -61,7 +61,7 @@ static void write_block(void *user, kerf_block_type type, const uint8_t *payload
     if (type == KERF_BLOCK_INFO) {
         note_losses(meter, payload, size);
     }
-    kerf_capture_writer_put(meter->meters->writer, type, meter->source, payload, size);
+    kerf_capture_put_block(meter->meters->writer, type, meter->source, payload, size);
 }
 
 static const char *path_of(const kerf_meters *meters, const char *name, char path[KERF_PATH_SIZE])

@@ -92,8 +92,8 @@ static bool run_program(recording *run, kerf_record_report *report)
     int error = kerf_program_start(&run->program, plan->command, run->meters.folder, plan->preload);
     if (!error) {
         kerf_monitor_start(&run->monitor);
-        kerf_capture_writer_commit(&run->writer);
-        kerf_capture_writer_put_fact(&run->writer, "root_pid", "%d", run->program.id);
+        kerf_capture_commit(&run->writer);
+        kerf_capture_put_fact(&run->writer, "root_pid", "%d", run->program.id);
         follow_program(run);
         kerf_monitor_stop(&run->monitor);
         int outcome = kerf_program_reap(&run->program);
@@ -132,7 +132,7 @@ static bool write_capture(recording *run, kerf_record_report *report)
         report->meters = run->meters.count;
         report->verdict = kerf_contention_verdict(&report->contention, run->meters.is_instrumented);
         kerf_write_outcome_facts(&run->writer, report);
-        kerf_capture_writer_put(&run->writer, KERF_BLOCK_END, 0, "", 0);
+        kerf_capture_put_block(&run->writer, KERF_BLOCK_END, 0, "", 0);
         warn_of_losses(run);
     }
     return has_run;
@@ -147,10 +147,10 @@ bool kerf_record_program(kerf_context *context, const kerf_record_plan *plan,
     }
     recording run = {.context = context, .plan = plan};
     kerf_program_hold_signals(&run.program);
-    int error = kerf_capture_writer_open(&run.writer, plan->capture);
+    int error = kerf_capture_create(&run.writer, plan->capture);
     bool has_run = kerf_file_succeeded(context, error, plan->capture, "write it") &&
                    write_capture(&run, report);
-    kerf_capture_writer_close(&run.writer);
+    kerf_capture_close(&run.writer);
     kerf_program_release_signals(&run.program);
     report->bytes = run.writer.bytes;
     return has_run && kerf_file_succeeded(context, run.writer.error, plan->capture, "write it");

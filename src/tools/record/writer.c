@@ -26,7 +26,7 @@ static void write_all(kerf_capture_writer *writer, const uint8_t *bytes, size_t 
     }
 }
 
-int kerf_capture_writer_open(kerf_capture_writer *writer, const char *path)
+int kerf_capture_create(kerf_capture_writer *writer, const char *path)
 {
     *writer = (kerf_capture_writer){.descriptor = -1};
     writer->zstd = ZSTD_createCCtx();
@@ -49,7 +49,7 @@ int kerf_capture_writer_open(kerf_capture_writer *writer, const char *path)
     return 0;
 }
 
-void kerf_capture_writer_commit(kerf_capture_writer *writer)
+void kerf_capture_commit(kerf_capture_writer *writer)
 {
     if (writer->is_staged && !writer->error) {
         writer->is_staged = false;
@@ -57,7 +57,7 @@ void kerf_capture_writer_commit(kerf_capture_writer *writer)
     }
 }
 
-void kerf_capture_writer_close(kerf_capture_writer *writer)
+void kerf_capture_close(kerf_capture_writer *writer)
 {
     if (writer->descriptor >= 0 && close(writer->descriptor) != 0 && !writer->error) {
         writer->error = errno;
@@ -69,8 +69,8 @@ void kerf_capture_writer_close(kerf_capture_writer *writer)
     free(writer->block);
 }
 
-void kerf_capture_writer_put(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
-                             const void *payload, uint32_t size)
+void kerf_capture_put_block(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
+                            const void *payload, uint32_t size)
 {
     if (writer->error) {
         return;
@@ -88,8 +88,7 @@ void kerf_capture_writer_put(kerf_capture_writer *writer, kerf_block_type type, 
     write_all(writer, writer->block, KERF_BLOCK_HEADER_BYTES + (size_t)block.stored_bytes);
 }
 
-void kerf_capture_writer_put_fact(kerf_capture_writer *writer, const char *key, const char *format,
-                                  ...)
+void kerf_capture_put_fact(kerf_capture_writer *writer, const char *key, const char *format, ...)
 {
     char fact[MAX_FACT_BYTES];
     size_t value_at = (size_t)snprintf(fact, sizeof fact, "%s", key) + 1;
@@ -99,5 +98,5 @@ void kerf_capture_writer_put_fact(kerf_capture_writer *writer, const char *key, 
     vsnprintf(fact + value_at, sizeof fact - value_at, format, arguments);
     va_end(arguments);
     size_t size = value_at + strlen(fact + value_at) + 1;
-    kerf_capture_writer_put(writer, KERF_BLOCK_INFO, 0, fact, (uint32_t)size);
+    kerf_capture_put_block(writer, KERF_BLOCK_INFO, 0, fact, (uint32_t)size);
 }

@@ -17,16 +17,16 @@ typedef struct kerf_capture_writer {
 } kerf_capture_writer;
 
 /* Returns 0 or an errno value. Close it even after a failure. An older file of that name stays
- * until kerf_capture_writer_commit. */
-int kerf_capture_writer_open(kerf_capture_writer *writer, const char *path);
-void kerf_capture_writer_commit(kerf_capture_writer *writer);
-void kerf_capture_writer_close(kerf_capture_writer *writer);
+ * until kerf_capture_commit. */
+int kerf_capture_create(kerf_capture_writer *writer, const char *path);
+void kerf_capture_commit(kerf_capture_writer *writer);
+void kerf_capture_close(kerf_capture_writer *writer);
 
-void kerf_capture_writer_put(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
-                             const void *payload, uint32_t size);
+void kerf_capture_put_block(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
+                            const void *payload, uint32_t size);
 
 /* A fact about the run as a whole. */
-void kerf_capture_writer_put_fact(kerf_capture_writer *writer, const char *key, const char *format,
-                                  ...) KERF_PRINTF(3);
+void kerf_capture_put_fact(kerf_capture_writer *writer, const char *key, const char *format, ...)
+    KERF_PRINTF(3);
 
 #endif

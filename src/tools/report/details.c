@@ -16,19 +16,19 @@ static uint32_t most_rows(const kerf_printer *printer)
 
 static void put_ms(kerf_printer *printer, double ms)
 {
-    kerf_printer_cell(printer, kerf_format_ms(ms).text);
+    kerf_print_cell(printer, kerf_format_ms(ms).text);
 }
 
 static void put_count(kerf_printer *printer, double count)
 {
-    kerf_printer_cell(printer, kerf_format_count(count).text);
+    kerf_print_cell(printer, kerf_format_count(count).text);
 }
 
 static void put_rest(kerf_printer *printer, uint32_t count, uint32_t shown)
 {
     if (count > shown) {
-        kerf_printer_paragraph(printer, "And %s more, which --json lists.",
-                               kerf_format_count(count - shown).text);
+        kerf_print_paragraph(printer, "And %s more, which --json lists.",
+                             kerf_format_count(count - shown).text);
     }
 }
 
@@ -36,7 +36,7 @@ static void put_rest(kerf_printer *printer, uint32_t count, uint32_t shown)
 
 static void put_times(kerf_printer *printer, const char *title, const kerf_times *times)
 {
-    kerf_printer_cell(printer, title);
+    kerf_print_cell(printer, title);
     put_count(printer, times->sorted.count);
     put_ms(printer, kerf_times_mean(times));
     const double percents[] = {50, 95, 99, 100};
@@ -48,8 +48,8 @@ static void put_times(kerf_printer *printer, const char *title, const kerf_times
 static void put_streams(const kerf_profile *profile, kerf_printer *printer)
 {
     const kerf_log *log = &profile->log;
-    kerf_printer_heading(printer, "Streams");
-    kerf_printer_table(printer, "Stream|>Frames|>Mean|>p50|>p95|>p99|>Max");
+    kerf_print_heading(printer, "Streams");
+    kerf_print_table(printer, "Stream|>Frames|>Mean|>p50|>p95|>p99|>Max");
     for (uint32_t i = 0; i < log->streams.count; i++) {
         kerf_frame_profile frames;
         const kerf_stream *stream = &log->streams.items[i];
@@ -64,9 +64,9 @@ static void put_frames(const kerf_profile *profile, kerf_printer *printer)
     static const char *const titles[] = {"Interval", "CPU", "GPU"};
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
-    kerf_printer_heading(printer, profile->log.is_sampled ? "Samples" : "Frames");
-    kerf_printer_markup(printer, "<div id=frames></div>");
-    kerf_printer_table(printer, "Time|>Count|>Mean|>p50|>p95|>p99|>Max");
+    kerf_print_heading(printer, profile->log.is_sampled ? "Samples" : "Frames");
+    kerf_print_markup(printer, "<div id=frames></div>");
+    kerf_print_table(printer, "Time|>Count|>Mean|>p50|>p95|>p99|>Max");
     for (int clock = 0; clock < KERF_CLOCKS; clock++) {
         if (frames->ms[clock].sorted.count > 0) {
             put_times(printer, titles[clock], &frames->ms[clock]);
@@ -74,15 +74,15 @@ static void put_frames(const kerf_profile *profile, kerf_printer *printer)
     }
     bool has_no_gpu =
         frames->stream->frames.items[frames->range.first].flags & KERF_FRAME_HAS_NO_GPU;
-    kerf_printer_paragraph(
-        printer, "%s FPS on average, %s in the slowest 1%%, and %s in the slowest 0.1%%.%s",
-        kerf_format_count(1000 / kerf_times_mean(intervals)).text,
-        kerf_format_count(kerf_times_low_fps(intervals, 1)).text,
-        kerf_format_count(kerf_times_low_fps(intervals, 0.1)).text,
-        frames->ms[KERF_GPU].sorted.count > 0 ? ""
-        : has_no_gpu                          ? " GPU time is unavailable."
-                                              : " GPU time was not collected.");
-    kerf_printer_markup(printer, "<div id=histogram></div>");
+    kerf_print_paragraph(printer,
+                         "%s FPS on average, %s in the slowest 1%%, and %s in the slowest 0.1%%.%s",
+                         kerf_format_count(1000 / kerf_times_mean(intervals)).text,
+                         kerf_format_count(kerf_times_low_fps(intervals, 1)).text,
+                         kerf_format_count(kerf_times_low_fps(intervals, 0.1)).text,
+                         frames->ms[KERF_GPU].sorted.count > 0 ? ""
+                         : has_no_gpu                          ? " GPU time is unavailable."
+                                                               : " GPU time was not collected.");
+    kerf_print_markup(printer, "<div id=histogram></div>");
 }
 
 static void add_cause(char *text, const char *name, const char *value, const char *typical)
@@ -141,26 +141,26 @@ static void put_hitches(const kerf_profile *profile, kerf_printer *printer)
     uint32_t most = printer->format == KERF_PRINT_HTML ? PAGE_HITCHES : TEXT_HITCHES;
     uint32_t shown = KERF_MIN(profile->hitches.count, most);
     bool has_causes = profile->log.names.count > 0;
-    kerf_printer_heading(printer, "Hitches");
-    kerf_printer_table(printer, has_causes ? ">Frame|>At|>Took|>Usually|Because of"
-                                           : ">Frame|>At|>Took|>Usually");
+    kerf_print_heading(printer, "Hitches");
+    kerf_print_table(printer, has_causes ? ">Frame|>At|>Took|>Usually|Because of"
+                                         : ">Frame|>At|>Took|>Usually");
     for (const kerf_hitch *hitch = profile->hitches.items; hitch < profile->hitches.items + shown;
          hitch++) {
         char text[KERF_CAUSES_BYTES];
         put_count(printer, stream->frames.items[hitch->frame].number);
         snprintf(text, sizeof text, "%.2f s", kerf_frame_time_s(stream, hitch->frame));
-        kerf_printer_cell(printer, text);
+        kerf_print_cell(printer, text);
         put_ms(printer, hitch->ms);
         put_ms(printer, hitch->typical_ms);
         if (has_causes) {
-            kerf_printer_cell(printer, *kerf_report_causes(profile, hitch, text)
-                                           ? text
-                                           : "nothing that stands out");
+            kerf_print_cell(printer, *kerf_report_causes(profile, hitch, text)
+                                         ? text
+                                         : "nothing that stands out");
         }
     }
     if (profile->hitch_count > shown) {
-        kerf_printer_paragraph(printer, "These are the worst of %s.",
-                               kerf_format_count(profile->hitch_count).text);
+        kerf_print_paragraph(printer, "These are the worst of %s.",
+                             kerf_format_count(profile->hitch_count).text);
     }
 }
 
@@ -169,10 +169,10 @@ static void put_hitches(const kerf_profile *profile, kerf_printer *printer)
 static void put_owner(const kerf_profile *profile, kerf_printer *printer, const char *name,
                       double in_frames_ms, double elsewhere_ms)
 {
-    kerf_printer_cell(printer, name);
+    kerf_print_cell(printer, name);
     if (profile->frames.stream) {
         put_ms(printer, kerf_per_frame(profile, in_frames_ms));
-        kerf_printer_cell(
+        kerf_print_cell(
             printer,
             kerf_format_percent(in_frames_ms / profile->frames.ms[KERF_INTERVAL].sum).text);
     }
@@ -182,10 +182,9 @@ static void put_owner(const kerf_profile *profile, kerf_printer *printer, const 
 static void put_owners(const kerf_profile *profile, kerf_printer *printer)
 {
     bool has_frames = profile->frames.stream != NULL;
-    kerf_printer_heading(printer, has_frames ? "Owners, per frame" : "Owners");
-    kerf_printer_markup(printer, "<div id=owners></div>");
-    kerf_printer_table(printer,
-                       has_frames ? "Owner|>Frame's thread|>Share|>Workers" : "Owner|>Self");
+    kerf_print_heading(printer, has_frames ? "Owners, per frame" : "Owners");
+    kerf_print_markup(printer, "<div id=owners></div>");
+    kerf_print_table(printer, has_frames ? "Owner|>Frame's thread|>Share|>Workers" : "Owner|>Self");
     for (uint32_t i = 0; i < KERF_MIN(profile->owners.count, most_rows(printer)); i++) {
         const kerf_owner_profile *owner = &profile->owners.items[i];
         if (owner->in_frames_ms + owner->elsewhere_ms > 0) {
@@ -205,8 +204,8 @@ static void put_zone(const kerf_profile *profile, kerf_printer *printer,
     const kerf_cost *cost = is_in_frames ? &zone->in_frames : &zone->elsewhere;
     const kerf_histogram *histogram =
         is_in_frames ? &zone->frame_total_ms : &zone->elsewhere_call_ms;
-    kerf_printer_cell(printer, zone->name->text);
-    kerf_printer_cell(printer, zone->name->tag);
+    kerf_print_cell(printer, zone->name->text);
+    kerf_print_cell(printer, zone->name->tag);
     put_count(printer, kerf_per_frame(profile, (double)cost->count));
     put_ms(printer, kerf_per_frame(profile, cost->self_ms));
     put_ms(printer, kerf_per_frame(profile, cost->total_ms));
@@ -223,13 +222,13 @@ static void put_zones(const kerf_profile *profile, kerf_printer *printer, bool i
             continue;
         }
         if (count == 0) {
-            kerf_printer_heading(printer, is_in_frames ? "Zones on the frame's thread, per frame"
-                                          : profile->frames.stream
-                                              ? "Zones on workers and between frames, per frame"
-                                              : "Zones");
-            kerf_printer_table(
-                printer, is_in_frames ? "Zone|Owner|>Calls|>Self|>Total|>p99 frame|>Worst frame"
-                                      : "Zone|Owner|>Calls|>Self|>Total|>p99 call|>Worst call");
+            kerf_print_heading(printer, is_in_frames ? "Zones on the frame's thread, per frame"
+                                        : profile->frames.stream
+                                            ? "Zones on workers and between frames, per frame"
+                                            : "Zones");
+            kerf_print_table(printer, is_in_frames
+                                          ? "Zone|Owner|>Calls|>Self|>Total|>p99 frame|>Worst frame"
+                                          : "Zone|Owner|>Calls|>Self|>Total|>p99 call|>Worst call");
         }
         if (count++ < most_rows(printer)) {
             put_zone(profile, printer, zone, is_in_frames);
@@ -241,11 +240,11 @@ static void put_zones(const kerf_profile *profile, kerf_printer *printer, bool i
 static void put_timed(kerf_printer *printer, const kerf_timed_profile *timed, uint32_t count,
                       bool are_spans)
 {
-    kerf_printer_heading(printer, are_spans ? "Spans, which are not frame time" : "GPU passes");
-    kerf_printer_table(printer, are_spans ? "Span|>First (cold)|>Others|>Mean|>p50|>p99|>Max"
-                                          : "Pass|>Count|>Mean|>p50|>p99|>Max");
+    kerf_print_heading(printer, are_spans ? "Spans, which are not frame time" : "GPU passes");
+    kerf_print_table(printer, are_spans ? "Span|>First (cold)|>Others|>Mean|>p50|>p99|>Max"
+                                        : "Pass|>Count|>Mean|>p50|>p99|>Max");
     for (uint32_t i = 0; i < KERF_MIN(count, PAGE_ROWS); i++) {
-        kerf_printer_cell(printer, timed[i].name->text);
+        kerf_print_cell(printer, timed[i].name->text);
         if (are_spans) {
             put_ms(printer, timed[i].first_ms);
         }
@@ -270,20 +269,20 @@ static void put_counter(kerf_printer *printer, const kerf_counter_profile *count
         snprintf(remark, sizeof remark, "%sresets: %u", counter->is_saturated ? "saturated; " : "",
                  counter->resets);
     }
-    kerf_printer_cell(printer, counter->name->text);
-    kerf_printer_cell(printer, counter->name->tag);
+    kerf_print_cell(printer, counter->name->text);
+    kerf_print_cell(printer, counter->name->tag);
     put_count(printer, counter->start_up);
     put_count(printer, counter->change);
     put_count(printer, is_gauge ? counter->last : kerf_histogram_mean(&counter->per_frame));
     put_count(printer, counter->peak);
-    kerf_printer_cell(printer, !*remark && counter->is_saturated ? "saturated" : remark);
+    kerf_print_cell(printer, !*remark && counter->is_saturated ? "saturated" : remark);
 }
 
 static void put_counters(const kerf_profile *profile, kerf_printer *printer, bool are_gauges)
 {
     uint32_t count = 0;
-    kerf_printer_table(printer,
-                       are_gauges ? "Gauge|Unit|>After start-up|>Change|>Last|>Peak|Remark"
+    kerf_print_table(printer, are_gauges
+                                  ? "Gauge|Unit|>After start-up|>Change|>Last|>Peak|Remark"
                                   : "Count|Unit|>In start-up|>Since|>Per frame|>Peak frame|Remark");
     for (uint32_t i = 0; i < profile->counters.count; i++) {
         const kerf_counter_profile *counter = &profile->counters.items[i];
@@ -298,11 +297,11 @@ static void put_counters(const kerf_profile *profile, kerf_printer *printer, boo
 
 static void put_note_events(const kerf_profile *profile, kerf_printer *printer)
 {
-    kerf_printer_heading(printer, "Events");
-    kerf_printer_table(printer, ">At|Event");
+    kerf_print_heading(printer, "Events");
+    kerf_print_table(printer, ">At|Event");
     for (uint32_t i = 0; i < KERF_MIN(profile->note_events.count, most_rows(printer)); i++) {
         put_ms(printer, 1000 * profile->note_events.items[i].time_s);
-        kerf_printer_cell(printer, profile->note_events.items[i].text);
+        kerf_print_cell(printer, profile->note_events.items[i].text);
     }
     put_rest(printer, profile->note_events.count, most_rows(printer));
 }
@@ -310,8 +309,8 @@ static void put_note_events(const kerf_profile *profile, kerf_printer *printer)
 static void put_bench(const kerf_log *log, kerf_printer *printer)
 {
     static const char *const keys[] = {"p50_ns", "p95_ns", "max_ns", "brushes", "triangles"};
-    kerf_printer_heading(printer, "Bench records");
-    kerf_printer_table(printer, "Record|>p50|>p95|>Max|>Brushes|>Triangles");
+    kerf_print_heading(printer, "Bench records");
+    kerf_print_table(printer, "Record|>p50|>p95|>Max|>Brushes|>Triangles");
     for (uint32_t first = 0, end = 0; first < log->bench.count; first = end) {
         const kerf_bench_field *fields = log->bench.items;
         double values[KERF_COUNT_OF(keys)] = {NAN, NAN, NAN, NAN, NAN};
@@ -321,10 +320,10 @@ static void put_bench(const kerf_log *log, kerf_printer *printer)
                 values[k] = strcmp(fields[end].key, keys[k]) == 0 ? fields[end].value : values[k];
             }
         }
-        kerf_printer_cell(printer, fields[first].record);
+        kerf_print_cell(printer, fields[first].record);
         for (size_t k = 0; k < KERF_COUNT_OF(keys); k++) {
-            kerf_printer_cell(printer, strstr(keys[k], "_ns") ? kerf_format_ms(values[k] / 1e6).text
-                                                              : kerf_format_count(values[k]).text);
+            kerf_print_cell(printer, strstr(keys[k], "_ns") ? kerf_format_ms(values[k] / 1e6).text
+                                                            : kerf_format_count(values[k]).text);
         }
     }
 }
@@ -332,14 +331,14 @@ static void put_bench(const kerf_log *log, kerf_printer *printer)
 static void put_facts(const kerf_source *facts, kerf_printer *printer)
 {
     static const char *const shown[] = {"command", "level", "setting.%", "machine.%", "%gpu_users"};
-    kerf_printer_heading(printer, "The run");
-    kerf_printer_table(printer, "Fact|Value");
+    kerf_print_heading(printer, "The run");
+    kerf_print_table(printer, "Fact|Value");
     for (size_t k = 0; k < KERF_COUNT_OF(shown); k++) {
         for (uint32_t i = 0; i < facts->facts.count; i++) {
             if (kerf_text_matches(facts->facts.items[i].key, shown[k]) &&
                 *facts->facts.items[i].value) {
-                kerf_printer_cell(printer, facts->facts.items[i].key);
-                kerf_printer_cell(printer, facts->facts.items[i].value);
+                kerf_print_cell(printer, facts->facts.items[i].key);
+                kerf_print_cell(printer, facts->facts.items[i].value);
             }
         }
     }
@@ -368,8 +367,8 @@ void kerf_report_details(const kerf_profile *profile, kerf_printer *printer)
         put_timed(printer, profile->spans.items, profile->spans.count, true);
     }
     if (profile->counters.count > 0) {
-        kerf_printer_heading(printer, "Counters");
-        kerf_printer_markup(printer, "<div id=counters></div>");
+        kerf_print_heading(printer, "Counters");
+        kerf_print_markup(printer, "<div id=counters></div>");
         put_counters(profile, printer, true);
         put_counters(profile, printer, false);
     }
@@ -382,7 +381,7 @@ void kerf_report_details(const kerf_profile *profile, kerf_printer *printer)
     if (profile->log.source.facts.count > 0) {
         put_facts(&profile->log.source, printer);
     }
-    kerf_printer_end(printer);
+    kerf_print_end(printer);
 }
 
 void kerf_report_write(const kerf_profile *profile, kerf_print_format format, kerf_buffer *out)
@@ -393,7 +392,7 @@ void kerf_report_write(const kerf_profile *profile, kerf_print_format format, ke
         kerf_report_page(profile, out);
     } else {
         kerf_printer printer = {.format = format, .out = out};
-        kerf_printer_title(&printer, "%s", kerf_report_file_name(profile));
+        kerf_print_title(&printer, "%s", kerf_report_file_name(profile));
         kerf_report_overview(profile, &printer);
         kerf_report_details(profile, &printer);
     }

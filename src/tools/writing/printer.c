@@ -144,7 +144,7 @@ static void put_table(kerf_printer *printer)
     kerf_buffer_add_text(printer->out, is_html ? "</table></div>\n" : "");
 }
 
-void kerf_printer_end(kerf_printer *printer)
+void kerf_print_end(kerf_printer *printer)
 {
     printer->cells.allocator = printer->out->allocator;
     printer->out->failed |= printer->cells.failed;
@@ -159,7 +159,7 @@ void kerf_printer_end(kerf_printer *printer)
         (kerf_printer){printer->format, printer->out, .cells.allocator = printer->out->allocator};
 }
 
-void kerf_printer_cell(kerf_printer *printer, const char *text)
+void kerf_print_cell(kerf_printer *printer, const char *text)
 {
     uint32_t start = printer->cells.bytes.count;
     uint32_t *width = &printer->widths[printer->cell_count++ % printer->columns];
@@ -169,9 +169,9 @@ void kerf_printer_cell(kerf_printer *printer, const char *text)
     *width = KERF_MAX(*width, KERF_MIN(wanted, WIDEST_COLUMN));
 }
 
-void kerf_printer_table(kerf_printer *printer, const char *titles)
+void kerf_print_table(kerf_printer *printer, const char *titles)
 {
-    kerf_printer_end(printer);
+    kerf_print_end(printer);
     printer->columns = 1;
     for (const char *at = titles; *at; at++) {
         printer->columns += *at == '|';
@@ -182,7 +182,7 @@ void kerf_printer_table(kerf_printer *printer, const char *titles)
         titles += printer->is_right[i];
         size_t length = strcspn(titles, "|");
         snprintf(title, sizeof title, "%.*s", (int)length, titles);
-        kerf_printer_cell(printer, title);
+        kerf_print_cell(printer, title);
         titles += length + (titles[length] != 0);
     }
 }
@@ -210,36 +210,36 @@ static void put_formatted(kerf_printer *printer, wrapping around, const char *fo
     put_block(printer, around, text);
 }
 
-void kerf_printer_title(kerf_printer *printer, const char *format, ...)
+void kerf_print_title(kerf_printer *printer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    kerf_printer_end(printer);
+    kerf_print_end(printer);
     put_formatted(printer, (wrapping){{"", "\n"}, {"# ", "\n"}, {"<h1>", "</h1>\n"}}, format,
                   arguments);
     va_end(arguments);
 }
 
-void kerf_printer_heading(kerf_printer *printer, const char *text)
+void kerf_print_heading(kerf_printer *printer, const char *text)
 {
-    kerf_printer_end(printer);
+    kerf_print_end(printer);
     put_block(printer, (wrapping){{"\n== ", "\n"}, {"\n## ", "\n"}, {"<h2>", "</h2>\n"}}, text);
 }
 
-void kerf_printer_paragraph(kerf_printer *printer, const char *format, ...)
+void kerf_print_paragraph(kerf_printer *printer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    kerf_printer_end(printer);
+    kerf_print_end(printer);
     put_formatted(printer, (wrapping){{"\n", "\n"}, {"\n", "\n"}, {"<p>", "</p>\n"}}, format,
                   arguments);
     va_end(arguments);
 }
 
-void kerf_printer_item(kerf_printer *printer, const char *format, ...)
+void kerf_print_item(kerf_printer *printer, const char *format, ...)
 {
     if (!printer->is_in_list) {
-        kerf_printer_end(printer);
+        kerf_print_end(printer);
         kerf_buffer_add_text(printer->out, printer->format == KERF_PRINT_HTML ? "<ul>" : "\n");
         printer->is_in_list = true;
     }
@@ -250,10 +250,10 @@ void kerf_printer_item(kerf_printer *printer, const char *format, ...)
     va_end(arguments);
 }
 
-void kerf_printer_markup(kerf_printer *printer, const char *html)
+void kerf_print_markup(kerf_printer *printer, const char *html)
 {
     if (printer->format == KERF_PRINT_HTML) {
-        kerf_printer_end(printer);
+        kerf_print_end(printer);
         kerf_buffer_add_text(printer->out, html);
     }
 }

@@ -26,20 +26,20 @@ typedef struct kerf_printer {
     kerf_buffer cells; /* of the open table, escaped, each ended by a NUL */
 } kerf_printer;
 
-void kerf_printer_title(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
-void kerf_printer_heading(kerf_printer *printer, const char *text);
-void kerf_printer_paragraph(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
-void kerf_printer_item(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
+void kerf_print_title(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
+void kerf_print_heading(kerf_printer *printer, const char *text);
+void kerf_print_paragraph(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
+void kerf_print_item(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
 
 /* Titles are set off by '|', and one that begins with '>' is of figures. Cells then come by rows,
  * until anything else does. A table with no rows is left out. */
-void kerf_printer_table(kerf_printer *printer, const char *titles);
-void kerf_printer_cell(kerf_printer *printer, const char *text);
+void kerf_print_table(kerf_printer *printer, const char *titles);
+void kerf_print_cell(kerf_printer *printer, const char *text);
 
 /* Passed on as it is, and only to HTML. */
-void kerf_printer_markup(kerf_printer *printer, const char *html);
+void kerf_print_markup(kerf_printer *printer, const char *html);
 
-void kerf_printer_end(kerf_printer *printer);
+void kerf_print_end(kerf_printer *printer);
 
 /* For HTML and XML, in an element or an attribute. */
 void kerf_add_escaped(kerf_buffer *out, const char *text);

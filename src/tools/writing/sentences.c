@@ -35,10 +35,10 @@ void kerf_sentences_release(const kerf_allocator *allocator, kerf_sentences *sen
     KERF_RELEASE(allocator, sentences);
 }
 
-void kerf_sentences_list(const kerf_sentences *sentences, kerf_printer *printer)
+void kerf_sentences_print(const kerf_sentences *sentences, kerf_printer *printer)
 {
     for (uint32_t i = 0; i < sentences->count; i++) {
-        kerf_printer_item(printer, "%s", sentences->items[i]);
+        kerf_print_item(printer, "%s", sentences->items[i]);
     }
 }
 

@@ -12,7 +12,7 @@ bool kerf_sentences_add(kerf_context *context, kerf_sentences *sentences, const 
     KERF_PRINTF(3);
 void kerf_sentences_release(const kerf_allocator *allocator, kerf_sentences *sentences);
 
-void kerf_sentences_list(const kerf_sentences *sentences, kerf_printer *printer);
+void kerf_sentences_print(const kerf_sentences *sentences, kerf_printer *printer);
 void kerf_sentences_put(const kerf_sentences *sentences, kerf_json_writer *json, const char *key);
 
 #endif

@@ -23,21 +23,21 @@ static void check_spool(uint32_t count, uint32_t run_length)
     kerf_message error;
     kerf_level_options options = {0};
     kerf_context context = kerf_context_begin(&options, "spool", &error);
-    kerf_external_sort sorter = {&context, .run_length = run_length};
+    kerf_sorter sorter = {&context, .run_length = run_length};
     uint64_t sum = 0;
     for (uint32_t i = 0; i < count; i++) {
         kerf_sort_item item = {.time = (int64_t)(kerf_mix(i) % 500), .order = i};
         sum += kerf_mix(i);
-        assert_true(kerf_external_sort_add(&sorter, &item));
+        assert_true(kerf_sorter_add(&sorter, &item));
     }
     kerf_sort_item last = {.time = -1};
-    for (kerf_sort_item item; kerf_external_sort_take(&sorter, &item); last = item) {
+    for (kerf_sort_item item; kerf_sorter_take(&sorter, &item); last = item) {
         assert_true(item.time > last.time || (item.time == last.time && item.order > last.order));
         sum -= kerf_mix(item.order);
     }
     assert_int_equal(sum, 0);
     assert_int_equal(context.status, KERF_OK);
-    kerf_external_sort_release(&sorter);
+    kerf_sorter_release(&sorter);
 }
 
 static void a_spool_sorts_whatever_its_runs(void **state)
