@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 void analysis_job_begin(analysis_job *job, const char *command, const char *output_help)
 {

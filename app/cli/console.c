@@ -1,6 +1,5 @@
 #include "console.h"
 
-#include "base/file.h"
 #include "base/system.h"
 #include "commands.h"
 

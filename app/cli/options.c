@@ -7,7 +7,8 @@
 
 static const kerf_allocator heap = {0};
 
-static bool read_options(const char *command, poptContext parser, char **texts, word_list *lists)
+bool read_lists_or_help(const char *command, poptContext parser, char **texts, word_list *lists,
+                        const int *wants_help, int *status)
 {
     int option;
     word_list *list = lists;
@@ -26,16 +27,9 @@ static bool read_options(const char *command, poptContext parser, char **texts, 
             break;
         }
     }
-    if (option < -1) {
-        console_wrong_usage(command, poptBadOption(parser, 0), poptStrerror(option));
-    }
-    return option == -1;
-}
-
-bool read_lists_or_help(const char *command, poptContext parser, char **texts, word_list *lists,
-                        const int *wants_help, int *status)
-{
-    *status = read_options(command, parser, texts, lists) ? STATUS_DONE : STATUS_WRONG_USAGE;
+    *status = option == -1
+                  ? STATUS_DONE
+                  : console_wrong_usage(command, poptBadOption(parser, 0), poptStrerror(option));
     if (*status == STATUS_DONE && *wants_help) {
         poptPrintHelp(parser, stdout, 0);
     }

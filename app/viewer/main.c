@@ -157,23 +157,20 @@ static bool play(const settings *args, window *display, kerf_context *context, r
 
 static int run(const settings *args)
 {
-    console out;
-    kerf_level_options options = {.allocator = heap};
-    kerf_message error;
-    console_begin(&out);
-    console_attach(&out, &options);
-    kerf_context context = kerf_context_begin(&options, NULL, &error);
+    console_task task;
+    kerf_context *context = console_task_begin(&task, NULL);
+    task.options.allocator = heap;
     window display = {0};
     result outcome = {0};
-    bool ok = kerf_succeeded(&context, kerf_meter_start(NULL));
+    bool ok = kerf_succeeded(context, kerf_meter_start(NULL));
     settings_tell_meter(args);
-    ok = ok && window_open(&display, &context, args) && play(args, &display, &context, &outcome);
+    ok = ok && window_open(&display, context, args) && play(args, &display, context, &outcome);
     window_close(&display);
     if (kerf_meter_stop() == KERF_IO_ERROR) {
-        kerf_context_warn(&context, 0, "the capture that KERF_CAPTURE names could not be written");
+        kerf_context_warn(context, 0, "the capture that KERF_CAPTURE names could not be written");
     }
     if (!ok) {
-        console_error(&out, &error);
+        console_task_end(&task);
         return STATUS_FAILED;
     }
     if (!args->json) {

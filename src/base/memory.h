@@ -2,6 +2,8 @@
 #ifndef KERF_BASE_MEMORY_H
 #define KERF_BASE_MEMORY_H
 
+#include "base/assert.h"
+
 #include <kerf/base.h>
 
 #define KERF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -4,6 +4,13 @@
 
 #include "base/memory.h"
 
+#include <stdlib.h>
+
+/* qsort for a KERF_ARRAY. An empty one may have no pointer, which qsort does not allow. */
+#define KERF_QSORT(array, compare)                                                                 \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)   \
+                        : (void)0)
+
 typedef struct kerf_keyed {
     uint64_t key;
     union {

@@ -380,16 +380,14 @@ bool kerf_meter_wait_for_frame(void)
     return false;
 }
 
-bool kerf_meter_close(void)
+void kerf_meter_close(void)
 {
     kerf_meter_wait_for_frame(); /* exit may come from any thread */
     kerf_meter_lock();
-    bool was_running = kerf_meter_is_running();
-    if (was_running) {
+    if (kerf_meter_is_running()) {
         kerf_meter_record_counters();
         KERF_STORE(&kerf_meter.epoch, kerf_meter.epoch + 1);
         KERF_STORE(&kerf_meter.mapping->has_stopped, 1);
     }
     kerf_meter_unlock();
-    return was_running;
 }

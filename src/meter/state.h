@@ -141,8 +141,8 @@ kerf_status kerf_meter_plan(kerf_meter_options *options, kerf_mapping *plan);
 /* Starts in zeroed memory. The plan has gained its level, process, rate and start_ns. */
 void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan, void *memory,
                      const kerf_host *host);
-/* False if it was not running. */
-bool kerf_meter_close(void);
+/* Does nothing if the meter is not running. */
+void kerf_meter_close(void);
 
 /* Sets `is_ending_frame`, after a wait for another thread that has. False: the meter has stopped,
  * or the wait was too long, as it is for a subscriber that calls back. */

@@ -1,7 +1,10 @@
+#include "game/debris.h"
 #include "game/colliders.h"
-#include "game/game.h"
+#include "game/step.h"
 #include "heap.h"
+#include "stage/stage.h"
 
+#include <cglm/cglm.h>
 #include <kerf/meter.h>
 
 enum { MAX_CONTACTS = 4, RESTLESS_STEPS = 360, SOLVER_ITERATIONS = 10 };

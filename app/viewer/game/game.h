@@ -4,13 +4,12 @@
 
 #include "game/debris.h"
 #include "game/particles.h"
+#include "game/step.h"
 #include "stage/stage.h"
 
 #include <cglm/cglm.h>
 
 enum { MAX_FLAMES = 32, MAX_CHARGES = 8, MAX_CUTS = 64 };
-
-#define STEP_S (1.0f / 60)
 
 typedef enum tool { TOOL_BLAST, TOOL_DRILL, TOOL_SAW, TOOL_CHARGE, TOOL_FLAME, TOOLS } tool;
 

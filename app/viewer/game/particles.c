@@ -1,4 +1,9 @@
-#include "game/game.h"
+#include "game/particles.h"
+
+#include "base/memory.h"
+#include "game/step.h"
+
+#include <cglm/cglm.h>
 
 /* In metres and seconds. Pairs are for its birth and its end. */
 static const struct {

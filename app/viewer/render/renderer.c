@@ -1,8 +1,8 @@
 #include "render/renderer.h"
 
-#include <kerf/meter.h>
+#include "tools/judge/pictures.h"
 
-#include <stb_image_write.h>
+#include <kerf/meter.h>
 
 extern const unsigned char surface_glsl[], depth_glsl[], sky_glsl[], blur_glsl[], compose_glsl[];
 
@@ -267,22 +267,16 @@ void renderer_draw(renderer *self, const int size[2], float lag)
     timers_end_frame(&self->timers);
 }
 
-static void add_bytes(void *png, void *bytes, int size)
-{
-    kerf_buffer_add(png, bytes, (size_t)size);
-}
-
 void renderer_capture(const target *picture, kerf_buffer *png)
 {
-    size_t size = (size_t)picture->width * (size_t)picture->height * 3;
-    void *pixels = kerf_alloc(png->allocator, size);
+    size_t row = (size_t)picture->width * 3, size = row * (size_t)picture->height;
+    uint8_t *pixels = kerf_alloc(png->allocator, size);
     if (pixels) {
         glBindFramebuffer(GL_READ_FRAMEBUFFER, picture->frame);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
         glReadPixels(0, 0, picture->width, picture->height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
-        stbi_flip_vertically_on_write(true);
+        kerf_add_png(png, pixels + size - row, picture->width, picture->height, 3, -(int)row);
     }
-    png->failed |= !pixels || !stbi_write_png_to_func(add_bytes, png, picture->width,
-                                                      picture->height, 3, pixels, 0);
+    png->failed |= !pixels;
     kerf_free(png->allocator, pixels, size);
 }

@@ -1,7 +1,6 @@
 #include "tools/capture/blocks.h"
 
 #include "base/bits.h"
-#include "base/file.h"
 
 #include <errno.h>
 #include <string.h>

@@ -108,6 +108,24 @@ const char *kerf_source_fact(const kerf_source *source, const char *key)
     return fact ? fact->value : NULL;
 }
 
+bool kerf_source_fact_is(const kerf_source *source, const char *key, const char *value)
+{
+    const char *stated = kerf_source_fact(source, key);
+    return stated && strcmp(stated, value) == 0;
+}
+
+uint64_t kerf_source_count(const kerf_source *source, const char *key)
+{
+    const char *stated = kerf_source_fact(source, key);
+    return stated ? strtoull(stated, NULL, 10) : 0;
+}
+
+bool kerf_source_is_instrumented(const kerf_source *source)
+{
+    return kerf_source_fact_is(source, "instrumented", "true") ||
+           kerf_source_fact_is(source, "level", "detail");
+}
+
 uint64_t kerf_source_process(const kerf_source *source)
 {
     const char *pid = kerf_source_fact(source, "pid");

@@ -33,6 +33,15 @@ const kerf_name *kerf_source_name(const kerf_source *source, uint32_t slot);
 /* NULL: there is no such key. */
 const char *kerf_source_fact(const kerf_source *source, const char *key);
 
+/* Whether the key is there, and has this value. */
+bool kerf_source_fact_is(const kerf_source *source, const char *key, const char *value);
+
+/* The key's value as a whole number, or 0 if there is no such key. */
+uint64_t kerf_source_count(const kerf_source *source, const char *key);
+
+/* Whether the meter was at its detail level, or also fed another profiler. */
+bool kerf_source_is_instrumented(const kerf_source *source);
+
 /* The process's id or, if that was lost, the source's number. */
 uint64_t kerf_source_process(const kerf_source *source);
 

@@ -12,6 +12,10 @@ typedef struct kerf_stall {
     bool ends_idle;                  /* the frames' thread is in an idle zone at the very end */
 } kerf_stall;
 
+/* Whether a zone is the one in which a program waits for input: "idle", owned by KERF_WAIT. The
+ * owner's case is ignored, as it is in all other analysis. */
+bool kerf_is_idle_zone(const char *name, const char *owner);
+
 /* Takes each of the source's records in turn. */
 void kerf_stall_follow(kerf_stall *stall, const kerf_source *source, const kerf_record *record);
 

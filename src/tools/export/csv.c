@@ -134,10 +134,8 @@ static void put_meter(const kerf_reader *reader, const kerf_meter_summary *summa
                       const kerf_record *frame, FILE *out)
 {
     const kerf_source *source = &reader->sources.items[frame->source];
-    const char *stopped = kerf_source_fact(source, "stopped"),
-               *silent = kerf_source_fact(source, "silent_ns");
-    uint64_t stalled_ns =
-        kerf_stall_ns(&summary->stall) + (silent ? strtoull(silent, NULL, 10) : 0);
+    const char *stopped = kerf_source_fact(source, "stopped");
+    uint64_t stalled_ns = kerf_stall_ns(&summary->stall) + kerf_source_count(source, "silent_ns");
     char digits[KERF_TIME_SIZE];
     put_unless_zero(kerf_reader_meter_number(reader, frame->source), out);
     put_unless_zero(frame->window, out);

@@ -22,19 +22,6 @@ const char *kerf_format_time(char digits[KERF_TIME_SIZE], uint64_t nanoseconds, 
     return digits;
 }
 
-/* Returns 0 or an errno value. */
-static int fill(const char *path, kerf_exporter *exporter, kerf_reader *reader,
-                kerf_export_report *report)
-{
-    FILE *out;
-    int error = kerf_file_open(path, KERF_FILE_REWRITE, &out);
-    if (error) {
-        return error;
-    }
-    exporter(reader, out, report);
-    return kerf_file_finish(out);
-}
-
 static bool replace(const char *path, kerf_exporter *exporter, kerf_reader *reader,
                     kerf_export_report *report)
 {
@@ -46,7 +33,12 @@ static bool replace(const char *path, kerf_exporter *exporter, kerf_reader *read
     if (!kerf_file_succeeded(context, kerf_file_stage(&file, path, "", 0), path, "write it")) {
         return false;
     }
-    int error = fill(file.temporary, exporter, reader, report);
+    FILE *out;
+    int error = kerf_file_open(file.temporary, KERF_FILE_REWRITE, &out);
+    if (!error) {
+        exporter(reader, out, report);
+        error = kerf_file_finish(out);
+    }
     if (context->status != KERF_OK || !kerf_file_succeeded(context, error, path, "write it")) {
         kerf_file_discard(&file);
         return false;

@@ -2,20 +2,11 @@
 
 #include "tools/capture/contention.h"
 
-#include <string.h>
-
-static bool states(const kerf_source *source, const char *key, const char *value)
-{
-    const char *stated = kerf_source_fact(source, key);
-    return stated && strcmp(stated, value) == 0;
-}
-
 /* Only `kerf record` states one, but any meter says whether it was instrumented. */
 static const char *verdict_of(const kerf_reader *reader)
 {
     for (uint32_t i = 0; i < reader->sources.count; i++) {
-        const kerf_source *source = &reader->sources.items[i];
-        if (states(source, "instrumented", "true") || states(source, "level", "detail")) {
+        if (kerf_source_is_instrumented(&reader->sources.items[i])) {
             return kerf_verdict_text(KERF_VERDICT_INSTRUMENTED);
         }
     }

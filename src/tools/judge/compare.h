@@ -42,7 +42,6 @@ typedef struct kerf_change {
 typedef struct kerf_change_set {
     KERF_ARRAY(kerf_change) changes;
     kerf_lookup keys;
-    uint32_t counts[KERF_RUN_SIDES];    /* of runs */
     kerf_sample frame_counts, frame_ms; /* of the base's runs; the second is each one's mean */
     bool has_hitches;
     kerf_result result;
@@ -64,7 +63,8 @@ bool kerf_comparison_judge(kerf_comparison *comparison);
 void kerf_comparison_release(kerf_comparison *comparison);
 
 /* Fills in the differences and the result, and sorts the changes as they are shown. */
-void kerf_change_set_test(kerf_change_set *set, double min_change);
+void kerf_change_set_test(kerf_change_set *set, const uint32_t run_counts[KERF_RUN_SIDES],
+                          double min_change);
 
 bool kerf_change_counts_lost_work(const kerf_change *change);
 

@@ -3,11 +3,10 @@
  * The mean frame time has 1% of error to itself, and the other figures share a further 1% by
  * Bonferroni's correction. The figures of hitches vary by factors and not by amounts, so they are
  * tested on their logarithms. */
+#include "base/sort.h"
 #include "tools/judge/compare.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Runs are not called the same if their interval is wider than this share of the base, or if they
  * differ with this confidence. */
@@ -22,6 +21,7 @@
 
 typedef struct test_plan {
     kerf_change_set *set;
+    const uint32_t *run_counts; /* by side */
     double min_change;
     uint32_t test_count; /* of the second 1% */
 } test_plan;
@@ -51,13 +51,13 @@ bool kerf_change_counts_lost_work(const kerf_change *change)
     return change->role == KERF_ROLE_COUNTER && kerf_text_matches(change->subject, "%drop%");
 }
 
-static void measure(const kerf_change_set *set, kerf_change *change)
+static void measure(const test_plan *plan, kerf_change *change)
 {
     kerf_sample *sides = change->sides;
     /* A run in which these never came up had none of them. */
     for (int side = 0; side < KERF_RUN_SIDES; side++) {
         while ((change->role == KERF_ROLE_ZONE || kerf_change_counts_lost_work(change)) &&
-               sides[side].count < set->counts[side]) {
+               sides[side].count < plan->run_counts[side]) {
             kerf_sample_add(&sides[side], 0);
         }
     }
@@ -68,12 +68,12 @@ static void measure(const kerf_change_set *set, kerf_change *change)
 
 /* ---- The result ---- */
 
-static bool decides(const kerf_change_set *set, const kerf_change *change)
+static bool decides(const test_plan *plan, const kerf_change *change)
 {
-    return change->role <= (set->has_hitches ? KERF_ROLE_HITCH : KERF_ROLE_DECIDING) &&
+    return change->role <= (plan->set->has_hitches ? KERF_ROLE_HITCH : KERF_ROLE_DECIDING) &&
            change->sides[KERF_BASE].mean > 0 &&
-           change->sides[KERF_BASE].count == set->counts[KERF_BASE] &&
-           change->sides[KERF_NEW].count == set->counts[KERF_NEW];
+           change->sides[KERF_BASE].count == plan->run_counts[KERF_BASE] &&
+           change->sides[KERF_NEW].count == plan->run_counts[KERF_NEW];
 }
 
 /* The smallest difference in this figure that matters. */
@@ -136,7 +136,7 @@ static void decide(const test_plan *plan)
     kerf_change_set *set = plan->set;
     const kerf_change *changes = set->changes.items, *end = changes + set->changes.count;
     for (const kerf_change *change = changes; change < end; change++) {
-        if (!decides(set, change)) {
+        if (!decides(plan, change)) {
             continue;
         }
         kerf_result result = !stands_out(plan, change, KERF_CONFIDENCE) ? KERF_SAME
@@ -148,7 +148,7 @@ static void decide(const test_plan *plan)
         }
     }
     for (const kerf_change *change = changes; change < end && set->result < KERF_SLOWER; change++) {
-        if (decides(set, change) && leaves_doubt(plan, change)) {
+        if (decides(plan, change) && leaves_doubt(plan, change)) {
             set->result = KERF_INCONCLUSIVE;
             set->noisy = change;
         }
@@ -190,25 +190,24 @@ static void rank(kerf_change_set *set)
     for (uint32_t i = 0; i < count; i++) {
         changes[i].weight = weight_of(&changes[i], set->result);
     }
-    if (count > 0) {
-        qsort(changes, count, sizeof *changes, in_shown_order);
-    }
+    KERF_QSORT(&set->changes, in_shown_order);
     for (uint32_t i = 0; i < count; i++) {
         set->deciding = changes[i].order == deciding ? &changes[i] : set->deciding;
         set->noisy = changes[i].order == noisy ? &changes[i] : set->noisy;
     }
 }
 
-void kerf_change_set_test(kerf_change_set *set, double min_change)
+void kerf_change_set_test(kerf_change_set *set, const uint32_t run_counts[KERF_RUN_SIDES],
+                          double min_change)
 {
     if (set->changes.count == 0) {
         return;
     }
-    test_plan plan = {set, min_change, 0};
+    test_plan plan = {set, run_counts, min_change, 0};
     for (uint32_t i = 0; i < set->changes.count; i++) {
         kerf_change *change = &set->changes.items[i];
-        measure(set, change);
-        plan.test_count += change->role != KERF_ROLE_MAIN && decides(set, change);
+        measure(&plan, change);
+        plan.test_count += change->role != KERF_ROLE_MAIN && decides(&plan, change);
     }
     decide(&plan);
     rank(set);

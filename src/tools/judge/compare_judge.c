@@ -2,6 +2,7 @@
 #include "tools/judge/compare.h"
 #include "tools/writing/wording.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -87,13 +88,14 @@ static bool check_work_done(kerf_comparison *comparison)
 /* ---- The result ---- */
 
 /* A time that decides in the base, such as a bench record's, could have got worse unseen. */
-static void check_figures(const kerf_change_set *shown, kerf_evidence *evidence)
+static void check_figures(const kerf_comparison *comparison, kerf_evidence *evidence)
 {
+    const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
     for (uint32_t i = 0; i < shown->changes.count; i++) {
         const kerf_change *change = &shown->changes.items[i];
         if (change->role <= KERF_ROLE_DECIDING &&
-            change->sides[KERF_BASE].count == shown->counts[KERF_BASE] &&
-            change->sides[KERF_NEW].count < shown->counts[KERF_NEW]) {
+            change->sides[KERF_BASE].count == comparison->runs.counts[KERF_BASE] &&
+            change->sides[KERF_NEW].count < comparison->runs.counts[KERF_NEW]) {
             kerf_evidence_add_flaw(evidence, KERF_PARTIAL,
                                    "a new run lacks %.100s%s%.200s, which the base has",
                                    change->figure, *change->subject ? " of " : "", change->subject);
@@ -113,8 +115,8 @@ static void check_calls(const kerf_comparison *comparison, kerf_evidence *eviden
         if (zone->is_wait || zone->calls[KERF_BASE] + zone->calls[KERF_NEW] == 0) {
             continue;
         }
-        double ratio = zone->calls[KERF_BASE] * shown->counts[KERF_NEW] / shown->counts[KERF_BASE] /
-                       fmax(zone->calls[KERF_NEW], 1);
+        double ratio = zone->calls[KERF_BASE] * comparison->runs.counts[KERF_NEW] /
+                       comparison->runs.counts[KERF_BASE] / fmax(zone->calls[KERF_NEW], 1);
         double ms = zone->sides[KERF_NEW].mean * fmax(ratio - 1, 0);
         base_ms += zone->sides[KERF_BASE].mean;
         new_ms += zone->sides[KERF_NEW].mean;
@@ -153,10 +155,8 @@ static bool cases_agree(const kerf_comparison *comparison)
 
 static bool add_judgement(kerf_comparison *comparison, kerf_judgement judgement)
 {
-    /* A clause of Kerf's own begins with an article, and any other with a file's name. */
-    if (kerf_text_matches(judgement.reason, "the %") ||
-        kerf_text_matches(judgement.reason, "a %")) {
-        judgement.reason[0] = judgement.reason[0] == 'a' ? 'A' : 'T';
+    if (!judgement.starts_with_file) {
+        judgement.reason[0] = (char)toupper((unsigned char)judgement.reason[0]);
     }
     return ADD_REASON(comparison, "%s.", judgement.reason);
 }
@@ -203,11 +203,12 @@ bool kerf_comparison_judge(kerf_comparison *comparison)
         if (mixes_cpu_times) {
             only_show_cpu_time(&comparison->cases[start_up]);
         }
-        kerf_change_set_test(&comparison->cases[start_up], comparison->min_change);
+        kerf_change_set_test(&comparison->cases[start_up], comparison->runs.counts,
+                             comparison->min_change);
     }
     const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
     kerf_evidence evidence = kerf_runs_evidence(&comparison->runs);
-    check_figures(shown, &evidence);
+    check_figures(comparison, &evidence);
     check_calls(comparison, &evidence);
     kerf_judgement judgement =
         kerf_judge(&evidence, shown->result != KERF_SLOWER, cases_agree(comparison));

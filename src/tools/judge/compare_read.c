@@ -158,7 +158,6 @@ static bool take_run(void *user, const kerf_profile *profile, kerf_run_side side
         }
         change->in_run = NAN;
     }
-    set->counts[side]++;
     set->has_hitches |= profile->hitch_count > 0;
     if (side == KERF_BASE && profile->frames.stream) {
         kerf_sample_add(&set->frame_counts, profile->frames.range.count);

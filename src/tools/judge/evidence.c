@@ -1,5 +1,6 @@
 #include "tools/judge/evidence.h"
 
+#include "tools/capture/stall.h"
 #include "tools/writing/wording.h"
 
 #include <math.h>
@@ -25,6 +26,7 @@ void kerf_evidence_add_flaw(kerf_evidence *evidence, kerf_flaw flaw, const char 
         vsnprintf(evidence->reason, sizeof evidence->reason, format, arguments);
         va_end(arguments);
         evidence->flaw = flaw;
+        evidence->starts_with_file = false;
     }
 }
 
@@ -41,18 +43,13 @@ static void check_ending(const kerf_log *log, kerf_evidence *evidence)
     }
 }
 
-static bool states(const kerf_log *log, const char *key, const char *value)
-{
-    const char *stated = kerf_source_fact(&log->source, key);
-    return stated && value && strcmp(stated, value) == 0;
-}
-
 /* A wrapper script can exit with 0 whatever became of the program that it started. */
 static void check_child(const kerf_log *log, kerf_evidence *evidence)
 {
     const char *root = kerf_source_fact(&log->source, "root_pid");
-    if (root && !states(log, "pid", root) && states(log, "stopped", "false") &&
-        states(log, "exit_status", "0")) {
+    if (root && !kerf_source_fact_is(&log->source, "pid", root) &&
+        kerf_source_fact_is(&log->source, "stopped", "false") &&
+        kerf_source_fact_is(&log->source, "exit_status", "0")) {
         kerf_evidence_add_flaw(
             evidence, KERF_PARTIAL,
             "the program may have crashed: it neither exited nor stopped its meter, "
@@ -80,7 +77,7 @@ static void check_last_frame(const kerf_profile *profile, const kerf_frame_profi
 {
     const kerf_log *log = &profile->log;
     const kerf_open_thread *open = open_on_frame_thread(profile, frames->stream);
-    if (open && kerf_is_wait(open->name->tag) && strcmp(open->name->text, "idle") == 0) {
+    if (open && kerf_is_idle_zone(open->name->text, open->name->tag)) {
         return;
     }
     const kerf_times *times = &frames->ms[KERF_INTERVAL];
@@ -89,7 +86,8 @@ static void check_last_frame(const kerf_profile *profile, const kerf_frame_profi
                            (double)frames->range.end_ns - (double)last_ns) /
                       1e6;
     bool is_stuck = open && (double)(open->end_ns - open->alone_since_ns) / 1e6 >= STALL_MS;
-    bool is_orderly = kerf_log_ending(log) == KERF_ENDED_WELL || states(log, "stopped", "true");
+    bool is_orderly = kerf_log_ending(log) == KERF_ENDED_WELL ||
+                      kerf_source_fact_is(&log->source, "stopped", "true");
     double least_ms = fmax(is_orderly && !is_stuck ? SHUT_DOWN_MS : STALL_MS,
                            STALL_FRAMES * kerf_times_percentile(times, 50));
     if (stall_ms >= least_ms) {
@@ -175,7 +173,7 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
 
 kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool cases_agree)
 {
-    kerf_judgement judgement = {is_good ? KERF_PASSED : KERF_FAILED, ""};
+    kerf_judgement judgement = {.outcome = is_good ? KERF_PASSED : KERF_FAILED};
     if (evidence->flaw != KERF_RUN_FAILED && !cases_agree) {
         judgement.outcome = KERF_UNDECIDED;
         snprintf(judgement.reason, sizeof judgement.reason,
@@ -189,6 +187,7 @@ kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool case
     } else if (evidence->flaw == KERF_RUN_FAILED || (is_good && evidence->flaw != KERF_FLAWLESS)) {
         judgement.outcome = evidence->flaw == KERF_RUN_FAILED ? KERF_FAILED : KERF_UNDECIDED;
         memcpy(judgement.reason, evidence->reason, sizeof judgement.reason);
+        judgement.starts_with_file = evidence->starts_with_file;
     }
     return judgement;
 }
@@ -203,6 +202,7 @@ static bool holds_budget(const kerf_frame_profile *frames, double budget_ms, uin
 bool kerf_judge_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
                        kerf_judgement *judgement)
 {
+    KERF_ASSERT(frames->stream);
     kerf_profile_options options = profile->options;
     kerf_evidence evidence = kerf_evidence_of(profile, frames);
     bool holds = holds_budget(frames, options.budget_ms, 0), holds_with_guessed = holds, ok = true;

@@ -33,6 +33,7 @@ typedef enum kerf_flaw {
 typedef struct kerf_evidence {
     kerf_flaw flaw;
     char reason[KERF_REASON_BYTES]; /* for the flaw, as a clause */
+    bool starts_with_file;          /* the reason begins with a file's name */
     uint32_t guessed_frames;        /* by which the two readings differ */
     double guessed_ms;
 } kerf_evidence;
@@ -47,6 +48,7 @@ void kerf_evidence_add_flaw(kerf_evidence *evidence, kerf_flaw flaw, const char 
 typedef struct kerf_judgement {
     kerf_outcome outcome;
     char reason[KERF_REASON_BYTES]; /* "" where the figures decided */
+    bool starts_with_file;
 } kerf_judgement;
 
 /* `is_good` is what the figures say without the guessed frames, and `cases_agree` whether they

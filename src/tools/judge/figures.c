@@ -1,7 +1,5 @@
 #include "tools/judge/figures.h"
 
-#include "text/text.h"
-
 #include <errno.h>
 #include <math.h>
 #include <string.h>

@@ -6,6 +6,8 @@
 /* A figure that equals its limit holds it, however its sum was rounded. */
 #define ROUNDING 1e-9
 
+#define COULD_EXCEED "the frames that lack a time could be over the limit"
+
 static bool take_run(void *user, const kerf_profile *profile, kerf_run_side side,
                      kerf_start_up_case start_up)
 {
@@ -87,8 +89,7 @@ static void check_absolute(kerf_check *check, const kerf_run *run,
         kerf_evidence_add_flaw(&evidence, KERF_PARTIAL, "%s", measure.caveat);
     }
     if (!holds(check, measure.worst) || !holds(check, other.worst)) {
-        kerf_evidence_add_flaw(&evidence, KERF_PARTIAL,
-                               "the frames that lack a time could be over the limit");
+        kerf_evidence_add_flaw(&evidence, KERF_PARTIAL, COULD_EXCEED);
     }
     bool is_good = holds(check, measure.value);
     kerf_judgement judgement = kerf_judge(&evidence, is_good, is_good == holds(check, other.value));
@@ -101,31 +102,18 @@ static void check_absolute(kerf_check *check, const kerf_run *run,
     set_outcome(check, judgement.outcome, run->file, judgement.reason);
 }
 
-static double value_of(const kerf_measure *measure)
-{
-    return measure->value;
-}
-
-static double worst_of(const kerf_measure *measure)
-{
-    return measure->worst;
-}
-
-static double per_call_of(const kerf_measure *measure)
-{
-    return measure->per_call;
-}
-
-typedef double measure_part(const kerf_measure *measure);
+typedef enum measure_part { VALUE, WORST, PER_CALL } measure_part;
 
 /* `values` has room for every run. */
-static double median_of(const kerf_runs *runs, const kerf_measure *measures, measure_part *part,
+static double median_of(const kerf_runs *runs, const kerf_measure *measures, measure_part part,
                         kerf_run_side side, double *values)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < runs->all.count; i++) {
         if (runs->all.items[i].side == side && !isnan(measures[i].value)) {
-            values[count++] = part(&measures[i]);
+            values[count++] = part == VALUE   ? measures[i].value
+                              : part == WORST ? measures[i].worst
+                                              : measures[i].per_call;
         }
     }
     kerf_sort_doubles(values, count);
@@ -141,7 +129,7 @@ typedef struct gate_state {
 } gate_state;
 
 static bool has_grown(const gate_state *state, const kerf_check *check, kerf_start_up_case start_up,
-                      measure_part *base_part, measure_part *new_part)
+                      measure_part base_part, measure_part new_part)
 {
     const kerf_measure *measures = check->measures[start_up].items;
     double baseline = median_of(state->runs, measures, base_part, KERF_BASE, state->values);
@@ -152,16 +140,15 @@ static bool has_grown(const gate_state *state, const kerf_check *check, kerf_sta
 static void check_relative(const gate_state *state, kerf_check *check)
 {
     const kerf_measure *shown = check->measures[KERF_WITHOUT_GUESSED].items;
-    check->value = median_of(state->runs, shown, value_of, KERF_NEW, state->values);
-    check->baseline = median_of(state->runs, shown, value_of, KERF_BASE, state->values);
-    bool is_good = !has_grown(state, check, KERF_WITHOUT_GUESSED, value_of, value_of);
-    bool has_grown_with_guessed = has_grown(state, check, KERF_WITH_GUESSED, value_of, value_of);
+    check->value = median_of(state->runs, shown, VALUE, KERF_NEW, state->values);
+    check->baseline = median_of(state->runs, shown, VALUE, KERF_BASE, state->values);
+    bool is_good = !has_grown(state, check, KERF_WITHOUT_GUESSED, VALUE, VALUE);
+    bool has_grown_with_guessed = has_grown(state, check, KERF_WITH_GUESSED, VALUE, VALUE);
     kerf_evidence evidence = state->evidence;
-    if (has_grown(state, check, KERF_WITHOUT_GUESSED, value_of, worst_of)) {
-        kerf_evidence_add_flaw(&evidence, KERF_PARTIAL,
-                               "the frames that lack a time could be over the limit");
+    if (has_grown(state, check, KERF_WITHOUT_GUESSED, VALUE, WORST)) {
+        kerf_evidence_add_flaw(&evidence, KERF_PARTIAL, COULD_EXCEED);
     }
-    if (has_grown(state, check, KERF_WITHOUT_GUESSED, per_call_of, per_call_of)) {
+    if (has_grown(state, check, KERF_WITHOUT_GUESSED, PER_CALL, PER_CALL)) {
         kerf_evidence_add_flaw(&evidence, KERF_PARTIAL,
                                "it has fewer calls, and each has grown past the limit");
     }
@@ -174,8 +161,9 @@ static void check_relative(const gate_state *state, kerf_check *check)
         if (is_usable(check, run, measure) && caveat) {
             kerf_evidence_add_flaw(&evidence, KERF_PARTIAL, "%.150s: %.240s", run->file, caveat);
             /* A baseline that is too small makes anything look grown. */
-            set_outcome(check, run->side == KERF_BASE ? KERF_UNDECIDED : KERF_PASSED, run->file,
-                        caveat);
+            if (run->side == KERF_BASE) {
+                set_outcome(check, KERF_UNDECIDED, run->file, caveat);
+            }
         }
     }
     if (state->runs->counts[KERF_BASE] == 0) {

@@ -61,6 +61,13 @@ static void add_bytes(void *png, void *bytes, int size)
     kerf_buffer_add(png, bytes, (size_t)size);
 }
 
+void kerf_add_png(kerf_buffer *png, const uint8_t *top_row, int width, int height, int channels,
+                  int stride)
+{
+    png->failed |=
+        !stbi_write_png_to_func(add_bytes, png, width, height, channels, top_row, stride);
+}
+
 bool kerf_compare_pictures(kerf_context *context, const char *base, const char *now, int tolerance,
                            kerf_picture_difference *difference, kerf_buffer *png)
 {
@@ -74,8 +81,7 @@ bool kerf_compare_pictures(kerf_context *context, const char *base, const char *
         compare_pixel(a.pixels + CHANNELS * i, b.pixels + CHANNELS * i, tolerance, difference);
     }
     if (is_done && png) {
-        png->failed |=
-            !stbi_write_png_to_func(add_bytes, png, a.width, a.height, CHANNELS, a.pixels, 0);
+        kerf_add_png(png, a.pixels, a.width, a.height, CHANNELS, CHANNELS * a.width);
     }
     stbi_image_free(a.pixels);
     stbi_image_free(b.pixels);

@@ -274,6 +274,7 @@ kerf_evidence kerf_runs_evidence(const kerf_runs *runs)
             all.guessed_ms = run->evidence.guessed_ms;
         }
     }
+    all.starts_with_file = true;
     if (runs->counts[KERF_BASE] > 0 && !is_varied(runs, "length")) {
         check_lengths(runs, &all);
     }

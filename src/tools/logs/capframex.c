@@ -5,7 +5,6 @@
 #include "tools/logs/formats.h"
 
 #include <math.h>
-#include <string.h>
 
 /* NULL unless `object` is one, and has a member of that kind. Any member may be null. */
 static const kerf_json *member_of(const kerf_json *object, const char *key, kerf_json_kind kind)

@@ -85,9 +85,10 @@ void kerf_coverage_check_zeros(kerf_stream *stream)
     for (uint32_t i = 1; i < stream->frames.count; i++) {
         zeros += frames[i].interval_ns == 0;
     }
-    for (uint32_t i = 1; 100 * zeros > (uint64_t)MAX_ZERO_PERCENT * stream->frames.count &&
-                         i < stream->frames.count;
-         i++) {
+    if (100 * zeros <= (uint64_t)MAX_ZERO_PERCENT * stream->frames.count) {
+        return;
+    }
+    for (uint32_t i = 1; i < stream->frames.count; i++) {
         kerf_frame_set_missing(&frames[i], frames[i].interval_ns == 0);
     }
 }

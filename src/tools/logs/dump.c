@@ -3,7 +3,6 @@
 #include "tools/logs/formats.h"
 
 #include <errno.h>
-#include <string.h>
 
 static void swap_words(void *words, size_t bytes, size_t word_bytes)
 {

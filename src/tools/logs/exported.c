@@ -1,7 +1,5 @@
 #include "tools/logs/exported.h"
 
-#include "text/text.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,13 +41,6 @@ bool kerf_meter_facts_set(kerf_log *log, kerf_meter_facts *facts, uint32_t meter
                           kerf_source_set_fact(allocator, &facts->items[meter], key, value));
 }
 
-/* 0 if it is not stated. */
-static uint64_t stated_number(const kerf_source *meter, const char *key)
-{
-    const char *stated = kerf_source_fact(meter, key);
-    return stated ? strtoull(stated, NULL, 10) : 0;
-}
-
 /* The one that a stream's name stands for or, if that does not tell, the last. */
 static const kerf_source *meter_of(const kerf_meter_facts *facts, const char *name)
 {
@@ -57,7 +48,7 @@ static const kerf_source *meter_of(const kerf_meter_facts *facts, const char *na
     uint64_t wanted = strtoull(part ? part + strlen("/meter") : name, NULL, 10);
     uint32_t i = 0;
     while (i + 1 < facts->count &&
-           stated_number(&facts->items[i], part ? "meter" : "pid") != wanted) {
+           kerf_source_count(&facts->items[i], part ? "meter" : "pid") != wanted) {
         i++;
     }
     return &facts->items[i];
@@ -73,7 +64,7 @@ bool kerf_meter_facts_adopt(kerf_log *log, const kerf_meter_facts *facts)
         meter_of(facts, streams->count > 0 ? streams->items[log->chosen].name : "");
     if (kerf_source_fact(meter, "stall_ns")) {
         log->stall_ns =
-            (int64_t)KERF_MIN(stated_number(meter, "stall_ns"), (uint64_t)KERF_MAX_LOG_NS);
+            (int64_t)KERF_MIN(kerf_source_count(meter, "stall_ns"), (uint64_t)KERF_MAX_LOG_NS);
     }
     bool ok = true;
     for (uint32_t i = 0; ok && i < meter->facts.count; i++) {
@@ -176,7 +167,7 @@ void kerf_check_exported_rows(kerf_log *log, const kerf_meter_facts *facts, kerf
         last = fmax(last, numbers[i]);
     }
     if (stream->program < facts->count &&
-        last < (double)stated_number(&facts->items[stream->program], "last_frame")) {
+        last < (double)kerf_source_count(&facts->items[stream->program], "last_frame")) {
         log->is_complete = false;
     }
     /* People delete the first rows to leave out start-up, but a full ring also loses them. */

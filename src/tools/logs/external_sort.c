@@ -1,7 +1,5 @@
 #include "tools/logs/external_sort.h"
 
-#include "base/file.h"
-
 #include <errno.h>
 #include <stdlib.h>
 

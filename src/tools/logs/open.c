@@ -144,38 +144,25 @@ bool kerf_log_expect_one_stream(const kerf_log *log)
 
 /* ---- The whole ---- */
 
-static bool states(const kerf_log *log, const char *key, const char *value)
-{
-    const char *stated = kerf_source_fact(&log->source, key);
-    return stated && strcmp(stated, value) == 0;
-}
-
-/* Only `kerf record` states one, but any meter says whether it was instrumented. */
+/* Only `kerf record` states one. */
 static kerf_verdict stated_verdict(const kerf_log *log)
 {
-    kerf_verdict verdict = KERF_VERDICT_INSTRUMENTED;
-    if (states(log, "instrumented", "true") || states(log, "level", "detail")) {
-        return verdict;
+    for (kerf_verdict verdict = KERF_VERDICT_CLEAN; verdict <= KERF_VERDICT_INSTRUMENTED;
+         verdict++) {
+        if (kerf_source_fact_is(&log->source, "verdict", kerf_verdict_text(verdict))) {
+            return verdict;
+        }
     }
-    while (verdict != KERF_VERDICT_UNKNOWN && !states(log, "verdict", kerf_verdict_text(verdict))) {
-        verdict = (kerf_verdict)(verdict - 1);
-    }
-    return verdict;
-}
-
-/* 0 if the log does not state it. */
-static int64_t stated_number(const kerf_log *log, const char *key)
-{
-    const char *stated = kerf_source_fact(&log->source, key);
-    uint64_t number = stated ? strtoull(stated, NULL, 10) : 0;
-    return (int64_t)KERF_MIN(number, (uint64_t)KERF_MAX_LOG_NS);
+    return KERF_VERDICT_UNKNOWN;
 }
 
 kerf_ending kerf_log_ending(const kerf_log *log)
 {
-    int64_t signal = stated_number(log, "signal"), status = stated_number(log, "exit_status");
+    uint64_t signal = kerf_source_count(&log->source, "signal"),
+             status = kerf_source_count(&log->source, "exit_status");
     if (signal == 0 && status == 0) {
-        bool has_ended = states(log, "exit_status", "0") || states(log, "stopped", "true");
+        bool has_ended = kerf_source_fact_is(&log->source, "exit_status", "0") ||
+                         kerf_source_fact_is(&log->source, "stopped", "true");
         return has_ended ? KERF_ENDED_WELL : KERF_ENDING_UNKNOWN;
     }
     signal = signal != 0 ? signal : status - SHELL_SIGNAL_BASE;
@@ -229,10 +216,12 @@ bool kerf_log_open(kerf_log *log, kerf_context *context, const char *stream)
     if (log->start_ns > log->end_ns) {
         log->start_ns = log->end_ns = 0;
     }
-    log->verdict = stated_verdict(log);
+    log->verdict =
+        kerf_source_is_instrumented(&log->source) ? KERF_VERDICT_INSTRUMENTED : stated_verdict(log);
     /* A thread that the meter had no room for recorded nothing. */
-    log->has_lost_events |= stated_number(log, "refused_threads") > 0;
-    int64_t silent_ns = stated_number(log, "silent_ns");
+    log->has_lost_events |= kerf_source_count(&log->source, "refused_threads") > 0;
+    int64_t silent_ns =
+        (int64_t)KERF_MIN(kerf_source_count(&log->source, "silent_ns"), (uint64_t)KERF_MAX_LOG_NS);
     log->silent_ns = silent_ns >= MIN_SILENCE_NS ? silent_ns : 0;
     return add_run_notes(log);
 }

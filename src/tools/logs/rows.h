@@ -37,4 +37,13 @@ double kerf_rows_number(kerf_rows *rows, uint32_t column);
 /* The same for a column that no figure comes from: its marks are no evidence about the others'. */
 double kerf_rows_other_number(const kerf_rows *rows, uint32_t column);
 
+/* The ways in which tools, C libraries and spreadsheets write that there is no value. */
+bool kerf_is_blank_cell(const char *cell);
+
+/* One that somebody added in a spreadsheet. */
+bool kerf_is_summary_row(const kerf_rows *rows);
+
+/* Of the row's last cell. 0 if that is no decimal number. */
+uint32_t kerf_last_decimals(const kerf_rows *rows);
+
 #endif

@@ -1,5 +1,4 @@
 /* Logs with a row for each frame: PresentMon and its kin, MangoHud, and a column of frame_ms. */
-#include "tools/logs/cells.h"
 #include "tools/logs/columns.h"
 #include "tools/logs/coverage.h"
 #include "tools/logs/exported.h"

@@ -1,6 +1,5 @@
 #include "tools/logs/trace_scan.h"
 
-#include "text/text.h"
 #include "tools/logs/shortener.h"
 
 #include <math.h>

@@ -245,9 +245,7 @@ static void merge_candidates(kerf_profile *profile)
 {
     kerf_candidate *candidates = profile->candidates.items;
     uint32_t kept = 0;
-    if (profile->candidates.count > 0) {
-        qsort(candidates, profile->candidates.count, sizeof *candidates, by_hitch_and_name);
-    }
+    KERF_QSORT(&profile->candidates, by_hitch_and_name);
     for (uint32_t i = 0; i < profile->candidates.count; i++) {
         if (kept > 0 && by_hitch_and_name(&candidates[kept - 1], &candidates[i]) == 0) {
             candidates[kept - 1].calls += candidates[i].calls;

@@ -227,9 +227,6 @@ bool kerf_findings_make(kerf_profile *profile)
     for (uint32_t i = 0; ok && i < profile->counters.count; i++) {
         ok = check_counter(profile, &profile->counters.items[i]);
     }
-    if (profile->findings.count > 0) {
-        qsort(profile->findings.items, profile->findings.count, sizeof(kerf_finding),
-              costlier_first);
-    }
+    KERF_QSORT(&profile->findings, costlier_first);
     return ok;
 }

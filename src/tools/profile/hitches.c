@@ -26,9 +26,7 @@ static int worse_first(const void *a, const void *b)
 
 static void keep_worst(kerf_profile *profile)
 {
-    if (profile->hitches.count > 0) {
-        qsort(profile->hitches.items, profile->hitches.count, sizeof(kerf_hitch), worse_first);
-    }
+    KERF_QSORT(&profile->hitches, worse_first);
     profile->hitches.count = KERF_MIN(profile->hitches.count, KERF_MAX_HITCHES);
 }
 

@@ -6,6 +6,8 @@
 #include "tools/profile/frames.h"
 #include "tools/profile/histogram.h"
 
+#include <string.h>
+
 enum {
     KERF_MAX_BINS = 1024,    /* stretches of the log, for plots */
     KERF_MAX_PLOTS = 4096,   /* the names that get bins */
@@ -206,7 +208,13 @@ bool kerf_zone_ran(const kerf_zone_profile *zone);
 /* NULL: it has none. */
 const char *kerf_thread_name(const kerf_profile *profile, uint32_t program, uint32_t thread);
 
-bool kerf_is_wait(const char *owner);
+static inline bool kerf_is_wait(const char *owner)
+{
+    return strcmp(owner, KERF_WAIT) == 0;
+}
+
+/* As kerf_frame_at, and quicker for times that come in order. */
+uint32_t kerf_profile_frame_at(kerf_profile *profile, int64_t time);
 
 /* Of a frame, counting all of the stream's. */
 uint32_t kerf_bin_of(const kerf_profile *profile, uint32_t frame);

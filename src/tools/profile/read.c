@@ -7,38 +7,6 @@
 
 enum { MAX_NAMED_THREADS = 256 };
 
-bool kerf_is_wait(const char *owner)
-{
-    return strcmp(owner, KERF_WAIT) == 0;
-}
-
-const char *kerf_thread_name(const kerf_profile *profile, uint32_t program, uint32_t thread)
-{
-    for (uint32_t i = 0; i < profile->threads.count; i++) {
-        const kerf_named_thread *named = &profile->threads.items[i];
-        if (named->program == program && named->thread == thread) {
-            return profile->log.names.items[named->name].text;
-        }
-    }
-    return NULL;
-}
-
-uint32_t kerf_bin_of(const kerf_profile *profile, uint32_t frame)
-{
-    return (uint32_t)((uint64_t)frame * profile->bin_count / profile->frames.stream->frames.count);
-}
-
-uint32_t kerf_profile_frame_at(kerf_profile *profile, int64_t time)
-{
-    const kerf_stream *stream = profile->frames.stream;
-    uint32_t at = profile->cursor;
-    if (at == 0 || at == stream->frames.count || time > stream->frames.items[at].end_ns ||
-        time <= stream->frames.items[at - 1].end_ns) {
-        profile->cursor = kerf_frame_at(stream, time);
-    }
-    return profile->cursor;
-}
-
 /* ---- Before the events ---- */
 
 static bool prepare_frames(kerf_profile *profile)
@@ -198,12 +166,8 @@ static bool finish(kerf_profile *profile)
         !kerf_counters_finish(profile) || !kerf_hitches_explain(profile)) {
         return false;
     }
-    if (profile->zones.count > 0) {
-        qsort(profile->zones.items, profile->zones.count, sizeof *profile->zones.items,
-              costlier_zone_first);
-        qsort(profile->owners.items, profile->owners.count, sizeof *profile->owners.items,
-              costlier_owner_first);
-    }
+    KERF_QSORT(&profile->zones, costlier_zone_first);
+    KERF_QSORT(&profile->owners, costlier_owner_first);
     return kerf_findings_make(profile);
 }
 

@@ -2,6 +2,7 @@
 #ifndef KERF_TOOLS_PROFILE_STEPS_H
 #define KERF_TOOLS_PROFILE_STEPS_H
 
+#include "base/sort.h"
 #include "tools/profile/profile.h"
 
 static inline const kerf_allocator *kerf_profile_allocator(const kerf_profile *profile)
@@ -24,9 +25,6 @@ static inline size_t kerf_marks_size(const kerf_profile *profile)
 {
     return profile->frames.range.count / 8 + 1;
 }
-
-/* As kerf_frame_at, and quicker for times that come in order. */
-uint32_t kerf_profile_frame_at(kerf_profile *profile, int64_t time);
 
 /* ---- Before the events ---- */
 

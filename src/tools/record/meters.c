@@ -31,17 +31,18 @@ static bool make_folder_in(kerf_meters *meters, const char *parent)
     return mkdtemp(meters->folder) != NULL;
 }
 
-int kerf_meters_open(kerf_meters *meters, kerf_capture_writer *writer)
+bool kerf_meters_open(kerf_meters *meters, kerf_context *context, kerf_capture_writer *writer)
 {
     *meters = (kerf_meters){.writer = writer};
     /* On a disk, each write-back would cost the program a fault for every page of its rings. */
     struct statvfs room;
     if (statvfs(MEMORY_FOLDER, &room) == 0 && room.f_bavail * room.f_frsize >= MIN_ROOM_BYTES &&
         make_folder_in(meters, MEMORY_FOLDER)) {
-        return 0;
+        return true;
     }
     const char *parent = getenv("TMPDIR");
-    return make_folder_in(meters, parent && *parent == '/' ? parent : "/tmp") ? 0 : errno;
+    return make_folder_in(meters, parent && *parent == '/' ? parent : "/tmp") ||
+           kerf_file_succeeded(context, errno, meters->folder, "make it");
 }
 
 static void note_losses(kerf_attached_meter *meter, const uint8_t *bytes, uint32_t size)

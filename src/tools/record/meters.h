@@ -17,8 +17,8 @@ typedef struct kerf_meters {
     bool is_instrumented;
 } kerf_meters;
 
-/* Returns 0 or an errno value. After a success, finish it. */
-int kerf_meters_open(kerf_meters *meters, kerf_capture_writer *writer);
+/* Makes the folder. After a success, call kerf_meters_finish. */
+bool kerf_meters_open(kerf_meters *meters, kerf_context *context, kerf_capture_writer *writer);
 
 /* Finds new meters, and reads them all. Returns as kerf_collector_drain does. */
 double kerf_meters_drain(kerf_meters *meters);

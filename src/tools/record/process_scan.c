@@ -2,6 +2,7 @@
 
 #include "tools/record/process_scan.h"
 
+#include "base/sort.h"
 #include "base/system.h"
 
 #include <sched.h>
@@ -46,9 +47,6 @@ static int compare_ids(const void *a, const void *b)
 #define FIND(array, id)                                                                            \
     ((array).count ? bsearch(id, (array).items, (array).count, sizeof *(array).items, compare_ids) \
                    : NULL)
-#define SORT(array)                                                                                \
-    ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare_ids)       \
-                   : (void)0)
 
 static void add_process(void *user, int id)
 {
@@ -125,7 +123,7 @@ void kerf_process_scan_list(kerf_process_scan *scan, int ancestor)
 {
     scan->processes.count = 0;
     kerf_proc_visit(add_process, scan, "/proc");
-    SORT(scan->processes);
+    KERF_QSORT(&scan->processes, compare_ids);
     for (uint32_t i = 0; i < scan->processes.count; i++) {
         kerf_process *process = &scan->processes.items[i];
         process->is_descendant = descends_from(scan, process, ancestor);
@@ -151,7 +149,7 @@ void kerf_process_scan_take(kerf_process_scan *scan)
             scan->own_ns += process->cpu_ns + process->reaped_ns;
         }
     }
-    SORT(scan->threads);
+    KERF_QSORT(&scan->threads, compare_ids);
 }
 
 void kerf_process_scan_release(kerf_process_scan *scan)

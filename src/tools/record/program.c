@@ -2,7 +2,6 @@
 
 #include "tools/record/program.h"
 
-#include "base/memory.h"
 #include "base/system.h"
 #include "meter/layout.h"
 
@@ -69,12 +68,12 @@ static void become(const kerf_program *program, const char *const *words, const 
     }
 }
 
-int kerf_program_start(kerf_program *program, const char *const *words, const char *folder,
-                       const char *preload)
+bool kerf_program_start(kerf_program *program, kerf_context *context, const char *const *words,
+                        const char *folder, const char *preload)
 {
     int failure[2]; /* a pipe that a successful exec closes unwritten */
     if (pipe2(failure, O_CLOEXEC) != 0) {
-        return errno;
+        return kerf_file_succeeded(context, errno, words[0], "run it");
     }
     program->id = fork();
     if (program->id == 0) {
@@ -88,7 +87,7 @@ int kerf_program_start(kerf_program *program, const char *const *words, const ch
         kerf_program_reap(program);
     }
     close(failure[0]);
-    return error;
+    return kerf_file_succeeded(context, error, words[0], "run it");
 }
 
 /* The program itself is left a zombie, so that its figures can still be read. */
@@ -143,10 +142,11 @@ void kerf_program_suspend(kerf_program *program)
     kill(program->id, SIGCONT);
 }
 
-int kerf_program_reap(const kerf_program *program)
+void kerf_program_reap(kerf_program *program)
 {
     int outcome = 0;
     while (waitpid(program->id, &outcome, 0) < 0 && errno == EINTR) {
     }
-    return WIFSIGNALED(outcome) ? -WTERMSIG(outcome) : WEXITSTATUS(outcome);
+    program->signal = WIFSIGNALED(outcome) ? WTERMSIG(outcome) : 0;
+    program->exit_status = WIFSIGNALED(outcome) ? 0 : WEXITSTATUS(outcome);
 }

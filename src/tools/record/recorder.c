@@ -1,7 +1,6 @@
 #include "tools/record/recorder.h"
 
 #include "base/system.h"
-#include "tools/record/facts.h"
 #include "tools/record/gpu.h"
 #include "tools/record/inputs.h"
 #include "tools/record/meters.h"
@@ -11,6 +10,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/utsname.h>
+#include <time.h>
 
 #define PRELOAD_NAME "libkerf-preload.so"
 
@@ -30,6 +31,79 @@ typedef struct recording {
     uint64_t next_flush_ns, flushes;
     bool has_warned;
 } recording;
+
+/* ---- Facts about the run. docs/captures.md lists the keys. ---- */
+
+static void write_machine(kerf_capture_writer *writer)
+{
+    struct utsname system;
+    if (uname(&system) == 0) {
+        kerf_capture_put_fact(writer, "machine.system", "%s %s %s", system.sysname, system.release,
+                              system.machine);
+    }
+    char text[2048];
+    kerf_proc_read(text, sizeof text, "/proc/cpuinfo");
+    const char *model = kerf_proc_field(text, "model name");
+    if (model) {
+        kerf_capture_put_fact(writer, "machine.cpu", "%.*s", (int)strcspn(model, "\n"), model);
+    }
+    if (kerf_proc_read(text, sizeof text,
+                       "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")) {
+        kerf_capture_put_fact(writer, "machine.governor", "%.*s", (int)strcspn(text, "\n"), text);
+    }
+    kerf_capture_put_fact(writer, "machine.cpus", "%u", kerf_cpu_count());
+    kerf_capture_put_fact(writer, "machine.memory_bytes", "%" PRIu64, kerf_memory_bytes());
+}
+
+static void write_command(kerf_capture_writer *writer, const char *const *words)
+{
+    char line[2048] = "";
+    for (size_t length = 0; *words && length < sizeof line; words++) {
+        const char *quote = **words && !strpbrk(*words, " \t\n") ? "" : "'";
+        length += (size_t)snprintf(line + length, sizeof line - length, "%s%s%s%s",
+                                   length > 0 ? " " : "", quote, *words, quote);
+    }
+    kerf_capture_put_fact(writer, "command", "%s", line);
+}
+
+static void write_start_facts(kerf_capture_writer *writer, const kerf_record_plan *plan)
+{
+    kerf_capture_put_fact(writer, "recorder", "kerf " KERF_VERSION);
+    kerf_capture_put_fact(writer, "unix_time", "%" PRId64, (int64_t)time(NULL));
+    write_command(writer, plan->command);
+    kerf_capture_put_fact(writer, "throttle", "%g", plan->throttle);
+    kerf_capture_put_fact(writer, "preload", "%s", plan->preload ? "true" : "false");
+    write_machine(writer);
+}
+
+static void write_contention(kerf_capture_writer *writer, const kerf_record_report *report)
+{
+    const kerf_contention *figures = &report->contention;
+    kerf_capture_put_fact(writer, "contention.elapsed_ns", "%" PRIu64, figures->total.elapsed_ns);
+    kerf_capture_put_fact(writer, "contention.run_ns", "%" PRIu64, figures->total.run_ns);
+    kerf_capture_put_fact(writer, "contention.wait_ns", "%" PRIu64, figures->total.wait_ns);
+    kerf_capture_put_fact(writer, "contention.others_ns", "%" PRIu64, figures->total.others_ns);
+    kerf_capture_put_fact(writer, "contention.lost_ns", "%" PRIu64, figures->lost_ns);
+    kerf_capture_put_fact(writer, "contention.cpu_users", "%s", report->cpu_users);
+}
+
+static void write_outcome_facts(kerf_capture_writer *writer, const kerf_record_report *report)
+{
+    if (report->contention.total.elapsed_ns > 0) {
+        write_contention(writer, report);
+    }
+    if (report->knows_gpu_users) {
+        kerf_capture_put_fact(writer, "contention.gpu_users", "%s", report->gpu_users);
+    }
+    if (report->signal) {
+        kerf_capture_put_fact(writer, "signal", "%d", report->signal);
+    } else {
+        kerf_capture_put_fact(writer, "exit_status", "%d", report->exit_status);
+    }
+    kerf_capture_put_fact(writer, "verdict", "%s", kerf_verdict_text(report->verdict));
+}
+
+/* ---- Recording ---- */
 
 /* Returns how long it can safely be left. */
 static uint64_t collect(recording *run)
@@ -89,20 +163,21 @@ static bool run_program(recording *run, kerf_record_report *report)
     kerf_monitor_prepare(&run->monitor, run->context->allocator);
     kerf_gpu_list("/proc", run->monitor.latest, &run->gpu_before);
     run->program.is_output_diverted = plan->is_output_diverted;
-    int error = kerf_program_start(&run->program, plan->command, run->meters.folder, plan->preload);
-    if (!error) {
+    bool has_started = kerf_program_start(&run->program, run->context, plan->command,
+                                          run->meters.folder, plan->preload);
+    if (has_started) {
         kerf_monitor_start(&run->monitor);
         kerf_capture_commit(&run->writer);
         kerf_capture_put_fact(&run->writer, "root_pid", "%d", run->program.id);
         follow_program(run);
         kerf_monitor_stop(&run->monitor);
-        int outcome = kerf_program_reap(&run->program);
-        report->exit_status = KERF_MAX(outcome, 0);
-        report->signal = KERF_MAX(-outcome, 0);
+        kerf_program_reap(&run->program);
+        report->exit_status = run->program.exit_status;
+        report->signal = run->program.signal;
         report_competitors(run, report);
     }
     kerf_monitor_release(&run->monitor);
-    return kerf_file_succeeded(run->context, error, plan->command[0], "run it");
+    return has_started;
 }
 
 static void warn_of_losses(const recording *run)
@@ -121,17 +196,16 @@ static void warn_of_losses(const recording *run)
 
 static bool write_capture(recording *run, kerf_record_report *report)
 {
-    int error = kerf_meters_open(&run->meters, &run->writer);
-    if (!kerf_file_succeeded(run->context, error, run->meters.folder, "make it")) {
+    if (!kerf_meters_open(&run->meters, run->context, &run->writer)) {
         return false;
     }
-    kerf_write_start_facts(&run->writer, run->plan);
+    write_start_facts(&run->writer, run->plan);
     bool has_run = run_program(run, report);
     kerf_meters_finish(&run->meters);
     if (has_run) {
         report->meters = run->meters.count;
         report->verdict = kerf_contention_verdict(&report->contention, run->meters.is_instrumented);
-        kerf_write_outcome_facts(&run->writer, report);
+        write_outcome_facts(&run->writer, report);
         kerf_capture_put_block(&run->writer, KERF_BLOCK_END, 0, "", 0);
         warn_of_losses(run);
     }
@@ -147,9 +221,8 @@ bool kerf_record_program(kerf_context *context, const kerf_record_plan *plan,
     }
     recording run = {.context = context, .plan = plan};
     kerf_program_hold_signals(&run.program);
-    int error = kerf_capture_create(&run.writer, plan->capture);
-    bool has_run = kerf_file_succeeded(context, error, plan->capture, "write it") &&
-                   write_capture(&run, report);
+    bool has_run =
+        kerf_capture_create(&run.writer, context, plan->capture) && write_capture(&run, report);
     kerf_capture_close(&run.writer);
     kerf_program_release_signals(&run.program);
     report->bytes = run.writer.bytes;

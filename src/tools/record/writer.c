@@ -26,27 +26,27 @@ static void write_all(kerf_capture_writer *writer, const uint8_t *bytes, size_t 
     }
 }
 
-int kerf_capture_create(kerf_capture_writer *writer, const char *path)
+bool kerf_capture_create(kerf_capture_writer *writer, kerf_context *context, const char *path)
 {
     *writer = (kerf_capture_writer){.descriptor = -1};
     writer->zstd = ZSTD_createCCtx();
     writer->block = malloc(KERF_BLOCK_HEADER_BYTES + KERF_MAX_BLOCK_BYTES);
     if (!writer->zstd || !writer->block) {
-        return ENOMEM;
+        return kerf_allocated(context, false);
     }
     int error = kerf_file_stage(&writer->staged, path, "", 0);
     if (error && error != ENOTSUP) { /* a pipe or a device is written in place */
-        return error;
+        return kerf_file_succeeded(context, error, path, "write it");
     }
     writer->is_staged = !error;
     writer->descriptor = open(error ? path : writer->staged.temporary, O_WRONLY | O_CLOEXEC);
     if (writer->descriptor < 0) {
-        return errno;
+        return kerf_file_succeeded(context, errno, path, "write it");
     }
     uint8_t header[KERF_CAPTURE_HEADER_BYTES];
     kerf_put_capture_header(header);
     write_all(writer, header, sizeof header);
-    return 0;
+    return true;
 }
 
 void kerf_capture_commit(kerf_capture_writer *writer)

@@ -16,9 +16,9 @@ typedef struct kerf_capture_writer {
     uint64_t bytes;
 } kerf_capture_writer;
 
-/* Returns 0 or an errno value. Close it even after a failure. An older file of that name stays
+/* Close it even after a failure. An older file of that name stays
  * until kerf_capture_commit. */
-int kerf_capture_create(kerf_capture_writer *writer, const char *path);
+bool kerf_capture_create(kerf_capture_writer *writer, kerf_context *context, const char *path);
 void kerf_capture_commit(kerf_capture_writer *writer);
 void kerf_capture_close(kerf_capture_writer *writer);
 

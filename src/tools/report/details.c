@@ -388,12 +388,16 @@ void kerf_report_write(const kerf_profile *profile, kerf_print_format format, ke
 {
     if (format == KERF_PRINT_JSON) {
         kerf_report_json(profile, out);
-    } else if (format == KERF_PRINT_HTML) {
-        kerf_report_page(profile, out);
+        return;
+    }
+    kerf_judgement budget = {0};
+    out->failed |= profile->frames.stream && !kerf_judge_budget(profile, &profile->frames, &budget);
+    if (format == KERF_PRINT_HTML) {
+        kerf_report_page(profile, &budget, out);
     } else {
         kerf_printer printer = {.format = format, .out = out};
         kerf_print_title(&printer, "%s", kerf_report_file_name(profile));
-        kerf_report_overview(profile, &printer);
+        kerf_report_overview(profile, &budget, &printer);
         kerf_report_details(profile, &printer);
     }
 }

@@ -49,7 +49,8 @@ static void put_stream(kerf_json_writer *json, const kerf_profile *profile,
     kerf_json_put_figure(json, "low_1_percent_fps", kerf_times_low_fps(intervals, 1));
     kerf_json_put_figure(json, "low_0_1_percent_fps", kerf_times_low_fps(intervals, 0.1));
     kerf_json_put_count(json, "late_frames", frames->late_count);
-    kerf_judgement budget = kerf_report_budget(profile, frames, json->out);
+    kerf_judgement budget;
+    json->out->failed |= !kerf_judge_budget(profile, frames, &budget);
     kerf_json_put_boolean(json, "budget_held", budget.outcome == KERF_PASSED);
     kerf_json_put_string(json, "budget_result", kerf_report_budget_word(budget.outcome));
     kerf_json_put_string(json, "budget_reason", *budget.reason ? budget.reason : NULL);

@@ -18,14 +18,6 @@ const char *kerf_report_file_name(const kerf_profile *profile)
     return kerf_file_name(profile->log.context->file);
 }
 
-kerf_judgement kerf_report_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
-                                  kerf_buffer *out)
-{
-    kerf_judgement judgement;
-    out->failed |= !kerf_judge_budget(profile, frames, &judgement);
-    return judgement;
-}
-
 const char *kerf_report_budget_word(kerf_outcome outcome)
 {
     static const char *const words[] = {"held", "inconclusive", "missed"};
@@ -52,15 +44,15 @@ static void put_verdict(const kerf_log *log, kerf_printer *printer)
                     log->is_complete ? "" : " It is incomplete.");
 }
 
-static void put_budget(const kerf_profile *profile, kerf_printer *printer)
+static void put_budget(const kerf_profile *profile, const kerf_judgement *budget,
+                       kerf_printer *printer)
 {
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_times *times = &frames->ms[KERF_INTERVAL];
-    kerf_judgement judgement = kerf_report_budget(profile, frames, printer->out);
     kerf_print_item(
         printer, "Budget of %s: %s%s%s. %s of %s %s were late; the mean is %s, and p99 %s.",
-        kerf_format_ms(profile->options.budget_ms).text, kerf_report_budget_word(judgement.outcome),
-        *judgement.reason ? ", since " : "", judgement.reason,
+        kerf_format_ms(profile->options.budget_ms).text, kerf_report_budget_word(budget->outcome),
+        *budget->reason ? ", since " : "", budget->reason,
         kerf_format_count(frames->late_count).text, kerf_format_count(frames->range.count).text,
         profile->log.is_sampled ? "samples" : "frames", kerf_format_ms(kerf_times_mean(times)).text,
         kerf_format_ms(kerf_times_percentile(times, 99)).text);
@@ -118,12 +110,13 @@ static void put_range(const kerf_profile *profile, kerf_printer *printer)
     }
 }
 
-void kerf_report_overview(const kerf_profile *profile, kerf_printer *printer)
+void kerf_report_overview(const kerf_profile *profile, const kerf_judgement *budget,
+                          kerf_printer *printer)
 {
     const kerf_log *log = &profile->log;
     put_verdict(log, printer);
     if (profile->frames.stream) {
-        put_budget(profile, printer);
+        put_budget(profile, budget, printer);
     } else if (log->bench.count == 0) {
         kerf_print_item(printer, "It has no frames, and covers %s.",
                         kerf_format_ms((double)(log->end_ns - log->start_ns) / 1e6).text);

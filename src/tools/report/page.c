@@ -3,7 +3,6 @@
 #include "tools/writing/wording.h"
 
 #include <math.h>
-#include <string.h>
 
 /* From page.css and page.js. */
 extern const unsigned char kerf_page_style[], kerf_page_script[];
@@ -226,14 +225,13 @@ static void put_card(kerf_buffer *out, const char *title, const char *value, con
     }
 }
 
-static void put_cards(const kerf_profile *profile, kerf_buffer *out)
+static void put_cards(const kerf_profile *profile, kerf_outcome budget, kerf_buffer *out)
 {
     static const char *const moods[] = {"", "good", "bad", "bad"};
     const kerf_times *times = &profile->frames.ms[KERF_INTERVAL];
     kerf_buffer_add_text(out, "<div class=cards>");
     put_card(out, "verdict", kerf_verdict_text(profile->log.verdict), moods[profile->log.verdict]);
     if (profile->frames.stream) {
-        kerf_outcome budget = kerf_report_budget(profile, &profile->frames, out).outcome;
         put_card(out, "budget", kerf_report_budget_word(budget),
                  budget == KERF_PASSED   ? "good"
                  : budget == KERF_FAILED ? "bad"
@@ -246,7 +244,7 @@ static void put_cards(const kerf_profile *profile, kerf_buffer *out)
     kerf_buffer_add_text(out, "</div>\n");
 }
 
-void kerf_report_page(const kerf_profile *profile, kerf_buffer *out)
+void kerf_report_page(const kerf_profile *profile, const kerf_judgement *budget, kerf_buffer *out)
 {
     kerf_printer printer = {.format = KERF_PRINT_HTML, .out = out};
     kerf_buffer_add_text(out,
@@ -258,8 +256,8 @@ void kerf_report_page(const kerf_profile *profile, kerf_buffer *out)
     kerf_buffer_add_text(out, (const char *)kerf_page_style);
     kerf_buffer_add_text(out, "</style>\n<main>\n<p class=brand>Kerf report</p>\n");
     kerf_print_title(&printer, "%s", kerf_report_file_name(profile));
-    put_cards(profile, out);
-    kerf_report_overview(profile, &printer);
+    put_cards(profile, budget->outcome, out);
+    kerf_report_overview(profile, budget, &printer);
     kerf_report_details(profile, &printer);
     kerf_buffer_add_text(out, "</main>\n<script id=data type=application/json>");
     put_data(profile, out);

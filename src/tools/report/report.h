@@ -12,10 +12,12 @@ void kerf_report_write(const kerf_profile *profile, kerf_print_format format, ke
 /* ---- Its parts ---- */
 
 void kerf_report_json(const kerf_profile *profile, kerf_buffer *out);
-void kerf_report_page(const kerf_profile *profile, kerf_buffer *out);
+void kerf_report_page(const kerf_profile *profile, const kerf_judgement *budget, kerf_buffer *out);
 
-/* The verdict, the budget, and who owns the time. */
-void kerf_report_overview(const kerf_profile *profile, kerf_printer *printer);
+/* The verdict, the budget, and who owns the time. Here and above, `budget` is the judgement on
+ * the chosen stream, if there is one. */
+void kerf_report_overview(const kerf_profile *profile, const kerf_judgement *budget,
+                          kerf_printer *printer);
 void kerf_report_details(const kerf_profile *profile, kerf_printer *printer);
 
 enum { KERF_CAUSES_BYTES = 1024 };
@@ -24,9 +26,6 @@ enum { KERF_CAUSES_BYTES = 1024 };
 const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hitch,
                                char text[KERF_CAUSES_BYTES]);
 
-/* Whether a stream held its budget, as a ruling and in one word. Failures stick to the buffer. */
-kerf_judgement kerf_report_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
-                                  kerf_buffer *out);
 const char *kerf_report_budget_word(kerf_outcome outcome);
 
 const char *kerf_report_owner(const char *owner);
