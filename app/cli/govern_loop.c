@@ -14,8 +14,7 @@ static bool add_decision(const kerf_log *log, const kerf_governor *governor, dou
     kerf_decision now = kerf_governor_decision(governor);
     kerf_timed_decision added = {replay->frames, time_ns / 1e9, now.tier, now.target_fps,
                                  now.reason};
-    return kerf_allocated(log->context,
-                          KERF_PUSH(log->context->allocator, &replay->decisions, added));
+    return KERF_APPEND(log->context, &replay->decisions, added);
 }
 
 static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_logged_cost *costs,
@@ -68,8 +67,7 @@ bool kerf_govern_log(kerf_log *log, const kerf_govern_plan *plan, kerf_governed 
 static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_buffer *out)
 {
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, out);
     kerf_json_open_array(&json, "decisions");
     for (uint32_t i = 0; i < replay->decisions.count; i++) {
         const kerf_timed_decision *decision = &replay->decisions.items[i];
@@ -86,9 +84,7 @@ static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_bu
     kerf_json_put_figure(&json, "missed_share", replay->missed_share);
     kerf_json_put_figure(&json, "mean_tier", replay->mean_tier);
     kerf_sentences_put(&log->notes, &json, "notes");
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
+    kerf_json_line_end(&json);
 }
 
 void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_print_format format,

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "heap.h"
-#include "text/json.h"
+#include "tools/writing/printer.h"
 #include "tools/writing/wording.h"
 
 #include <inttypes.h>
@@ -76,8 +76,7 @@ static bool print_json(const result *outcome)
 {
     kerf_buffer text = {.allocator = &heap};
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, &text);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, &text);
     kerf_json_put_count(&json, "frames_drawn", outcome->frames_drawn);
     kerf_json_put_count(&json, "tier", outcome->decision.tier);
     kerf_json_put_string(&json, "tier_name", outcome->decision.tier_name);
@@ -88,9 +87,8 @@ static bool print_json(const result *outcome)
     if (outcome->leaks.count > 0) {
         put_counts(&json, "leaks", &outcome->leaks);
     }
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    bool is_printed = !text.failed && printf("%.*s\n", (int)text.bytes.count, text.bytes.items) > 0;
+    kerf_json_line_end(&json);
+    bool is_printed = !text.failed && printf("%.*s", (int)text.bytes.count, text.bytes.items) > 0;
     kerf_buffer_release(&text);
     return is_printed;
 }

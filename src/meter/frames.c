@@ -25,15 +25,6 @@ static int64_t exchange(int64_t *place, int64_t replacement)
     return old;
 }
 
-/* Clears some flags, and returns all as they were. */
-static uint64_t take_flags(uint64_t *flags, uint64_t cleared)
-{
-    uint64_t old = KERF_LOAD(flags);
-    while ((old & cleared) != 0 && !KERF_COMPARE_EXCHANGE(flags, &old, old & ~cleared)) {
-    }
-    return old;
-}
-
 /* ---- One frame's readings ---- */
 
 /* A zone's totals on the calling thread, including the time that it has been open so far. A zone
@@ -85,8 +76,8 @@ static void read_counter(kerf_accumulator *accumulator, uint32_t kind)
     kerf_reading *r = &accumulator->frame;
     bool had_value = r->availability == KERF_COLLECTED;
     /* Only a cumulative count stays wrong once it has saturated. */
-    uint64_t flags = take_flags(&accumulator->flags,
-                                kind == KERF_FIGURE_CUMULATIVE ? 0 : KERF_COUNTER_SATURATED);
+    uint64_t flags = kerf_change_flags(
+        &accumulator->flags, kind == KERF_FIGURE_CUMULATIVE ? 0 : KERF_COUNTER_SATURATED, 0);
     r->availability = flags & KERF_COUNTER_IS_UNAVAILABLE ? KERF_UNAVAILABLE
                       : flags & KERF_HAS_VALUE            ? KERF_COLLECTED
                                                           : KERF_NOT_COLLECTED;
@@ -360,8 +351,8 @@ static void begin_frame(kerf_window_frames *window, kerf_ring_writer *w, uint64_
 static ended_frame measure(kerf_window_frames *window, kerf_ring_writer *w)
 {
     ended_frame frame = {.number = window->count++, .tick = kerf_meter_now()};
-    frame.flags =
-        take_flags(&kerf_meter.frame_flags, KERF_FRAME_WAS_ACTIVE | KERF_FRAME_ENDS_START_UP);
+    frame.flags = kerf_change_flags(&kerf_meter.frame_flags,
+                                    KERF_FRAME_WAS_ACTIVE | KERF_FRAME_ENDS_START_UP, 0);
     kerf_cpu_time_update(&w->cpu_time, frame.tick);
     /* A window's first frame begins where the last of any other ended, or at the start. */
     if (window->thread_id == 0) {

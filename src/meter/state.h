@@ -165,6 +165,16 @@ static inline void kerf_increment(uint64_t *counter, uint64_t amount)
     }
 }
 
+/* Clears some flags and sets others, atomically. Returns the flags as they were. */
+static inline uint64_t kerf_change_flags(uint64_t *flags, uint64_t cleared, uint64_t set)
+{
+    uint64_t old = KERF_LOAD(flags);
+    while (((old & ~cleared) | set) != old &&
+           !KERF_COMPARE_EXCHANGE(flags, &old, (old & ~cleared) | set)) {
+    }
+    return old;
+}
+
 /* Appends an event and its values. `head` advances once, after them all, so a reader never sees
  * an event without its values. */
 static inline void kerf_write(kerf_ring_writer *w, uint64_t event, uint64_t tick,

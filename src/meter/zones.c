@@ -217,14 +217,6 @@ static int64_t clamped(int64_t value, int64_t limit)
     return value > limit ? limit : value < -limit ? -limit : value;
 }
 
-static void change_flags(uint64_t *flags, uint64_t cleared, uint64_t set)
-{
-    uint64_t old = KERF_LOAD(flags);
-    while (((old & ~cleared) | set) != old &&
-           !KERF_COMPARE_EXCHANGE(flags, &old, (old & ~cleared) | set)) {
-    }
-}
-
 /* Returns what the sum would have been. */
 static int64_t add_saturating(int64_t *sum, int64_t amount)
 {
@@ -242,8 +234,8 @@ static void note_value(kerf_accumulator *accumulator, const kerf_site *site, int
     while (site->kind == KERF_FIGURE_GAUGE && (value > peak || (is_first && peak == 0)) &&
            !KERF_COMPARE_EXCHANGE(&accumulator->peak, &peak, value)) {
     }
-    change_flags(&accumulator->flags, KERF_COUNTER_IS_UNAVAILABLE,
-                 KERF_HAS_VALUE | (value != wanted ? KERF_COUNTER_SATURATED : 0));
+    kerf_change_flags(&accumulator->flags, KERF_COUNTER_IS_UNAVAILABLE,
+                      KERF_HAS_VALUE | (value != wanted ? KERF_COUNTER_SATURATED : 0));
     KERF_TO_TRACY(plot(site, value));
 }
 
@@ -270,7 +262,7 @@ void kerf_counter_unavailable(kerf_site *site)
 {
     kerf_ring_writer *w = writer();
     if (w) {
-        change_flags(&w->accumulators[slot_of(w, site)].flags, 0, KERF_COUNTER_IS_UNAVAILABLE);
+        kerf_change_flags(&w->accumulators[slot_of(w, site)].flags, 0, KERF_COUNTER_IS_UNAVAILABLE);
     }
 }
 
@@ -320,15 +312,15 @@ void kerf_gpu_pass(kerf_site *site, uint64_t frame, uint64_t nanoseconds)
     if (last <= frame && KERF_COMPARE_EXCHANGE(&kerf_meter.last_gpu_frame, &last, frame + 1)) {
         kerf_increment(&kerf_meter.gpu_frames, 1);
     }
-    change_flags(&kerf_meter.frame_flags, KERF_FRAME_HAS_NO_GPU, 0);
+    kerf_change_flags(&kerf_meter.frame_flags, KERF_FRAME_HAS_NO_GPU, 0);
 }
 
 void kerf_frame_mark(int mark)
 {
     if (writer()) {
-        change_flags(&kerf_meter.frame_flags, 0,
-                     mark == KERF_MARK_ACTIVE    ? KERF_FRAME_WAS_ACTIVE
-                     : mark == KERF_MARK_STARTED ? KERF_FRAME_ENDS_START_UP
-                                                 : KERF_FRAME_HAS_NO_GPU);
+        kerf_change_flags(&kerf_meter.frame_flags, 0,
+                          mark == KERF_MARK_ACTIVE    ? KERF_FRAME_WAS_ACTIVE
+                          : mark == KERF_MARK_STARTED ? KERF_FRAME_ENDS_START_UP
+                                                      : KERF_FRAME_HAS_NO_GPU);
     }
 }

@@ -96,7 +96,7 @@ kerf_status kerf_jobs_create(const kerf_jobs_options *options, kerf_jobs **jobs)
 static void retire(kerf_jobs *jobs, kerf_work *work)
 {
     KERF_ASSERT(work->is_taken && work->waiters == 0);
-    kerf_work old = {.release = work->release, .data = work->data, .status = work->status};
+    const kerf_work old = {.release = work->release, .data = work->data, .status = work->status};
     work->is_taken = false;
     jobs->taken--;
     if (old.status != KERF_OK && !work->is_delivered) {

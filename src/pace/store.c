@@ -25,12 +25,11 @@ kerf_status kerf_store_create(const kerf_store_options *options, kerf_store **st
     if (!store || !options || options->value_bytes == 0 || options->value_bytes > MAX_VALUE_BYTES) {
         return store && options && options->value_bytes > 0 ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
-    kerf_store fresh = {options->allocator, .value_bytes = options->value_bytes};
-    kerf_store *created = kerf_alloc(&fresh.allocator, sizeof *created);
+    kerf_store *created = kerf_alloc(&options->allocator, sizeof *created);
     if (!created) {
         return KERF_NO_MEMORY;
     }
-    *created = fresh;
+    *created = (kerf_store){options->allocator, .value_bytes = options->value_bytes};
     *store = created;
     return KERF_OK;
 }

@@ -79,7 +79,7 @@ kerf_batch kerf_page_section(const uint8_t *page, uint32_t *offset)
 typedef struct cooker {
     const kerf_scene *scene;
     KERF_ARRAY(uint8_t) table, pages;
-    bool has_failed, has_bad_position;
+    kerf_status status;
     /* Of the open page. */
     uint32_t start, sections, triangles;
     kerf_bounds bounds;
@@ -97,9 +97,10 @@ static void put_words(uint8_t *to, const void *words, size_t size)
 static void end_page(cooker *self)
 {
     uint32_t size = self->pages.count - self->start;
-    self->has_failed |= !KERF_RESERVE(self->scene->allocator, &self->table,
-                                      (size_t)self->table.count + KERF_PAGE_ENTRY_BYTES);
-    if (size > 0 && !self->has_failed) {
+    if (!KERF_RESERVE(self->scene->allocator, &self->table,
+                      (size_t)self->table.count + KERF_PAGE_ENTRY_BYTES)) {
+        self->status = KERF_NO_MEMORY;
+    } else if (size > 0) {
         const uint32_t head[3] = {size, kerf_crc32(0, self->pages.items + self->start, size),
                                   self->triangles};
         put_words(self->table.items + self->table.count, head, sizeof head);
@@ -142,7 +143,8 @@ static void put_section(cooker *self, const kerf_batch_record *batch, kerf_range
             put_words(section + KERF_SECTION_BYTES + vertex_count++ * sizeof *vertex, vertex,
                       sizeof *vertex);
             kerf_bounds_add(&self->bounds, vertex->position);
-            self->has_bad_position |= !has_finite_positions((const uint8_t *)vertex, 1);
+            self->status =
+                has_finite_positions((const uint8_t *)vertex, 1) ? self->status : KERF_NOT_FINITE;
         }
     }
     self->pages.count += (uint32_t)size;
@@ -152,7 +154,8 @@ static void put_section(cooker *self, const kerf_batch_record *batch, kerf_range
 
 static void cook_batch(cooker *self, const kerf_batch_record *batch)
 {
-    for (uint32_t first = 0, end = 0; first < batch->runs.count && !self->has_failed; first = end) {
+    for (uint32_t first = 0, end = 0; first < batch->runs.count && self->status == KERF_OK;
+         first = end) {
         uint32_t head[3] = {batch->exposed.material, 0, 0},
                  room = KERF_PAGE_BYTES - (self->pages.count - self->start);
         for (; end < batch->runs.count; end++) {
@@ -164,9 +167,9 @@ static void cook_batch(cooker *self, const kerf_batch_record *batch)
             head[1] += run->vertex_count;
             head[2] += 3u * run->triangle_count;
         }
-        self->has_failed =
-            !KERF_RESERVE(self->scene->allocator, &self->pages, (size_t)self->pages.count + room);
-        if (head[2] > 0 && !self->has_failed) {
+        if (!KERF_RESERVE(self->scene->allocator, &self->pages, (size_t)self->pages.count + room)) {
+            self->status = KERF_NO_MEMORY;
+        } else if (head[2] > 0) {
             put_section(self, batch, (kerf_range){first, end - first}, head);
         }
         if (end < batch->runs.count || self->sections == KERF_MAX_SECTIONS) {
@@ -196,10 +199,8 @@ kerf_status kerf_scene_cook(const kerf_scene *scene, const void *notes, uint32_t
     put_words(header + 8, words, sizeof words);
     const void *const parts[] = {header, self.table.items, notes, self.pages.items};
     const size_t sizes[] = {sizeof header, self.table.count, note_bytes, self.pages.count};
-    kerf_status status = self.has_failed             ? KERF_NO_MEMORY
-                         : self.has_bad_position     ? KERF_NOT_FINITE
-                         : words[1] > KERF_MAX_PAGES ? KERF_TOO_LARGE
-                                                     : KERF_OK;
+    kerf_status status =
+        self.status == KERF_OK && words[1] > KERF_MAX_PAGES ? KERF_TOO_LARGE : self.status;
     for (size_t i = 0; status == KERF_OK && i < KERF_COUNT_OF(parts); i++) {
         status = sizes[i] == 0 || write(user, parts[i], sizes[i]) ? KERF_OK : KERF_IO_ERROR;
     }

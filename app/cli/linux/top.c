@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "console.h"
 #include "options.h"
+#include "tools/capture/source.h"
 #include "tools/record/mapped.h"
 #include "tools/writing/wording.h"
 
@@ -25,18 +26,12 @@ typedef struct snapshot {
     int rows_left; /* on the screen */
 } snapshot;
 
-static bool is_timed(const kerf_figure *figure)
-{
-    return figure->kind != KERF_FIGURE_GAUGE && figure->kind != KERF_FIGURE_CUMULATIVE &&
-           figure->kind != KERF_FIGURE_PER_FRAME;
-}
-
 /* The costliest first. Counters keep their order, which the names' places give. */
 static int compare_figures(const void *one, const void *other)
 {
     const kerf_figure *a = one, *b = other;
-    int64_t first = is_timed(a) ? KERF_MAX(a->value, a->workers_ns) : 0;
-    int64_t second = is_timed(b) ? KERF_MAX(b->value, b->workers_ns) : 0;
+    int64_t first = kerf_counter_kind_text(a->kind) ? 0 : KERF_MAX(a->value, a->workers_ns);
+    int64_t second = kerf_counter_kind_text(b->kind) ? 0 : KERF_MAX(b->value, b->workers_ns);
     return first != second ? (first < second) - (first > second)
                            : (a->name > b->name) - (a->name < b->name);
 }

@@ -2,8 +2,8 @@
 #ifndef KERF_TOOLS_CAPTURE_SOURCE_H
 #define KERF_TOOLS_CAPTURE_SOURCE_H
 
-#include "base/memory.h"
 #include "tools/capture/payload.h"
+#include "tools/containers.h"
 
 typedef struct kerf_fact {
     char *key, *value;

@@ -18,8 +18,8 @@ bool kerf_export_summarise(kerf_reader *reader, kerf_export_summary *summary)
     kerf_context *context = reader->blocks.context;
     *summary = (kerf_export_summary){.verdict = verdict_of(reader)};
     for (uint32_t i = 0; i < reader->sources.count; i++) {
-        if (!KERF_PUSH(context->allocator, &summary->meters, (kerf_meter_summary){0})) {
-            return kerf_allocated(context, false);
+        if (!KERF_APPEND(context, &summary->meters, (kerf_meter_summary){0})) {
+            return false;
         }
     }
     const kerf_losses before = reader->losses;

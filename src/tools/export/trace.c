@@ -3,9 +3,9 @@
 #include "tools/export/export.h"
 
 #include "base/bits.h"
-#include "text/json.h"
 #include "tools/capture/zones.h"
 #include "tools/export/summary.h"
+#include "tools/writing/printer.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -252,8 +252,7 @@ void kerf_export_trace(kerf_reader *reader, FILE *out, kerf_export_report *repor
         .reader = reader, .zones.context = context, .start_ns = kerf_reader_start_ns(reader)};
     kerf_export_summary summary;
     bool is_readable = kerf_export_summarise(reader, &summary);
-    kerf_json_writer_begin(&self.json, &text);
-    kerf_json_open_object(&self.json, NULL);
+    kerf_json_line_begin(&self.json, &text);
     kerf_json_open_array(&self.json, "traceEvents");
     for (kerf_record record; is_readable && kerf_reader_next(reader, &record);) {
         put_record(&self, &record);
@@ -264,9 +263,7 @@ void kerf_export_trace(kerf_reader *reader, FILE *out, kerf_export_report *repor
     }
     kerf_json_close_array(&self.json);
     put_other_data(&self.json, reader, &summary);
-    kerf_json_close_object(&self.json);
-    kerf_json_writer_end(&self.json);
-    kerf_buffer_add_text(&text, "\n");
+    kerf_json_line_end(&self.json);
     pass_on(&text.bytes, out);
     kerf_allocated(context, !text.failed);
     kerf_buffer_release(&text);

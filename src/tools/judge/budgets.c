@@ -39,7 +39,7 @@ bool kerf_gate_limit(kerf_gate *gate, const char *figure, const char *subject, k
         return true;
     }
     kerf_check added = {.bound = bound, .limit = limit, .value = NAN, .baseline = NAN};
-    if (!kerf_allocated(context, KERF_PUSH(context->allocator, &gate->checks, added))) {
+    if (!KERF_APPEND(context, &gate->checks, added)) {
         return false;
     }
     check = &gate->checks.items[gate->checks.count - 1];

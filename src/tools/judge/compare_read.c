@@ -9,7 +9,7 @@
 enum { KEY_BYTES = 1024 };
 
 typedef struct target {
-    const kerf_allocator *allocator;
+    kerf_context *context;
     kerf_change_set *set;
     kerf_run_side side;
 } target;
@@ -17,7 +17,7 @@ typedef struct target {
 static kerf_change *find_change(const target *to, const char *figure, const char *subject,
                                 kerf_role role)
 {
-    const kerf_allocator *allocator = to->allocator;
+    const kerf_allocator *allocator = to->context->allocator;
     kerf_change_set *set = to->set;
     char key[KEY_BYTES];
     size_t size = (size_t)snprintf(key, sizeof key, "%.200s%c%.800s", figure, 0, subject) + 1;
@@ -34,12 +34,8 @@ static kerf_change *find_change(const target *to, const char *figure, const char
     memcpy(block, key, size);
     set->changes.items[set->changes.count++] =
         (kerf_change){block, block + strlen(block) + 1, role, index, .in_run = NAN};
-    bool is_new;
-    entry = kerf_lookup_add(allocator, &set->keys, block, size, &is_new);
-    if (entry) {
-        entry->number = index;
-    }
-    return entry ? &set->changes.items[index] : NULL;
+    return kerf_lookup_set(to->context, &set->keys, block, size, index) ? &set->changes.items[index]
+                                                                        : NULL;
 }
 
 /* Values of one name in one run add up. False: out of memory. */
@@ -145,7 +141,7 @@ static bool take_run(void *user, const kerf_profile *profile, kerf_run_side side
 {
     kerf_comparison *comparison = user;
     kerf_change_set *set = &comparison->cases[start_up];
-    target to = {comparison->runs.context->allocator, set, side};
+    target to = {comparison->runs.context, set, side};
     bool ok = add_frames(&to, profile) && add_zones(&to, profile) && add_counters(&to, profile) &&
               add_bench(&to, &profile->log);
     for (uint32_t i = 0; i < set->changes.count; i++) {

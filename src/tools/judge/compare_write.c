@@ -66,8 +66,7 @@ static void put_changes(kerf_json_writer *json, const char *key, const kerf_comp
 static void write_json(const kerf_comparison *comparison, kerf_buffer *out)
 {
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, out);
     kerf_json_put_string(&json, "result", results[comparison->result]);
     kerf_sentences_put(&comparison->reasons, &json, "reasons");
     kerf_sentences_put(&comparison->runs.notes, &json, "notes");
@@ -77,9 +76,7 @@ static void write_json(const kerf_comparison *comparison, kerf_buffer *out)
     put_changes(&json, "figures", comparison, KERF_ROLE_SHOWN);
     put_changes(&json, "zones", comparison, KERF_ROLE_ZONE);
     put_changes(&json, "counters", comparison, KERF_ROLE_COUNTER);
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
+    kerf_json_line_end(&json);
 }
 
 /* ---- Text ---- */

@@ -146,7 +146,7 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
     const kerf_frame_range *range = &frames->range;
     kerf_evidence evidence = {.guessed_frames = range->guessed};
     for (uint32_t i = range->first - range->guessed; i < range->first; i++) {
-        evidence.guessed_ms += kerf_frame_ms(&frames->stream->frames.items[i], KERF_INTERVAL);
+        evidence.guessed_ms += kerf_interval_ms(frames->stream, i);
     }
     check_ending(log, &evidence);
     check_child(log, &evidence);

@@ -67,8 +67,7 @@ static void print_gate(const kerf_gate *gate, kerf_printer *printer)
 static void write_json(const kerf_gate *gate, kerf_buffer *out)
 {
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, out);
     kerf_json_put_boolean(&json, "passed", gate->outcome == KERF_PASSED);
     kerf_json_put_string(&json, "result", outcomes[gate->outcome]);
     kerf_sentences_put(&gate->runs.notes, &json, "notes");
@@ -87,9 +86,7 @@ static void write_json(const kerf_gate *gate, kerf_buffer *out)
         kerf_json_close_object(&json);
     }
     kerf_json_close_array(&json);
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
+    kerf_json_line_end(&json);
 }
 
 static void put_test_case(const kerf_check *check, kerf_buffer *out)

@@ -77,7 +77,7 @@ static bool keep_run(kerf_runs *runs, kerf_profile *profile, kerf_run_side side)
     kerf_run run = {context->file, side, log->verdict, log->source,
                     .evidence = kerf_evidence_of(profile, &profile->frames)};
     measure_length(profile, &run);
-    if (!kerf_allocated(context, KERF_PUSH(context->allocator, &runs->all, run))) {
+    if (!KERF_APPEND(context, &runs->all, run)) {
         return false;
     }
     log->source = (kerf_source){0};

@@ -126,12 +126,9 @@ static bool index_record(kerf_log *log, capture *self, const kerf_record *record
         self->has_unknown_zones |= kerf_source_name(source, record->name)->kind != KERF_FIGURE_ZONE;
     } else if (record->tag == KERF_RECORD_GPU) {
         early_pass pass = {record->source, (uint32_t)record->frame, to_ms(record->length_ns)};
-        return place_pass(log, self, &pass) ||
-               kerf_allocated(log->context,
-                              KERF_PUSH(log->context->allocator, &self->passes, pass));
+        return place_pass(log, self, &pass) || KERF_APPEND(log->context, &self->passes, pass);
     } else if (record->tag == KERF_RECORD_OPEN) {
-        return kerf_allocated(log->context,
-                              KERF_PUSH(log->context->allocator, &self->open_zones, *record));
+        return KERF_APPEND(log->context, &self->open_zones, *record);
     }
     return record->tag != KERF_RECORD_FRAME || add_frame(log, self, record);
 }
@@ -161,7 +158,7 @@ static bool read_frames(kerf_log *log, FILE *file)
     for (uint32_t i = 0; i < self->reader.sources.count; i++) {
         meter fresh = {.unknown_zone = NONE};
         memset(fresh.streams, 0xff, sizeof fresh.streams);
-        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &self->meters, fresh))) {
+        if (!KERF_APPEND(context, &self->meters, fresh)) {
             return false;
         }
     }
@@ -213,7 +210,7 @@ static bool name_meter(kerf_log *log, capture *self, uint32_t source)
     for (uint32_t slot = 0; slot < from->names.count; slot++) {
         uint32_t index = NONE;
         if (!name_slot(log, self, source, &from->names.items[slot], &index) ||
-            !kerf_allocated(log->context, KERF_PUSH(log->context->allocator, &to->names, index))) {
+            !KERF_APPEND(log->context, &to->names, index)) {
             return false;
         }
     }

@@ -43,13 +43,9 @@ static bool add_name(kerf_log *log, const char *key, size_t tag_at, size_t key_s
     memcpy(stored, key, size);
     log->names.items[log->names.count++] =
         (kerf_log_name){(kerf_figure_kind)key[0], stored + 1, stored + tag_at};
-    bool is_new;
-    kerf_lookup_entry *entry =
-        kerf_lookup_add(allocator, &log->reader->names, stored, key_size, &is_new);
-    if (entry) {
-        entry->number = log->names.count - 1;
-    }
-    return entry && KERF_PUSH(allocator, &log->reader->programs, UINT32_MAX);
+    return kerf_lookup_set(log->context, &log->reader->names, stored, key_size,
+                           log->names.count - 1) &&
+           KERF_PUSH(allocator, &log->reader->programs, UINT32_MAX);
 }
 
 bool kerf_log_name_index(kerf_log *log, kerf_figure_kind kind, const char *text, const char *tag,
@@ -118,17 +114,9 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d streams",
                          KERF_MAX_STREAMS);
     }
-    if (!add_stream(context, &log->streams, name, program)) {
-        return false;
-    }
-    bool is_new;
-    kerf_lookup_entry *entry =
-        kerf_lookup_add(context->allocator, &log->reader->streams, log->streams.items[*index].name,
-                        strlen(name), &is_new);
-    if (entry) {
-        entry->number = *index;
-    }
-    return kerf_allocated(context, entry != NULL);
+    return add_stream(context, &log->streams, name, program) &&
+           kerf_lookup_set(context, &log->reader->streams, log->streams.items[*index].name,
+                           strlen(name), *index);
 }
 
 bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame)
@@ -141,7 +129,7 @@ bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *fr
     kerf_stream *to = &log->streams.items[stream];
     int64_t start_ns = frame->end_ns - frame->interval_ns;
     to->start_ns = to->frames.count > 0 ? KERF_MIN(to->start_ns, start_ns) : start_ns;
-    return kerf_allocated(context, KERF_PUSH(context->allocator, &to->frames, *frame));
+    return KERF_APPEND(context, &to->frames, *frame);
 }
 
 uint32_t kerf_frame_numbered(const kerf_stream *stream, uint32_t number)

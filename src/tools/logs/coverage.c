@@ -5,11 +5,6 @@
 /* A few frames of no time are within what tools really write. */
 enum { MAX_ZERO_PERCENT = 5 };
 
-static double ms_of(const kerf_stream *stream, uint32_t index)
-{
-    return (double)stream->frames.items[index].interval_ns / 1e6;
-}
-
 /* False for rows that somebody sorted by another column, and for a NAN. */
 static bool never_falls(const double *values, uint32_t count)
 {
@@ -35,7 +30,7 @@ static double typical_ms(const kerf_stream *stream)
 {
     double sum = 0;
     for (uint32_t i = 0; i < stream->frames.count; i++) {
-        sum += log(fmax(ms_of(stream, i), 0.001));
+        sum += log(fmax(kerf_interval_ms(stream, i), 0.001));
     }
     return exp(sum / stream->frames.count);
 }
@@ -45,7 +40,8 @@ static double typical_ms(const kerf_stream *stream)
 static double hole_before(const kerf_stream *stream, uint32_t index, double step_ms,
                           double frame_ms)
 {
-    double hole_ms = step_ms - fmax(ms_of(stream, index - 1), ms_of(stream, index));
+    double hole_ms =
+        step_ms - fmax(kerf_interval_ms(stream, index - 1), kerf_interval_ms(stream, index));
     return hole_ms > frame_ms / 2 ? hole_ms : 0;
 }
 
@@ -65,7 +61,8 @@ void kerf_coverage_check_clock(kerf_stream *stream, const double *clock)
     for (uint32_t i = 1; i < count; i++) {
         holes_ms += hole_before(stream, i, (clock[i] - clock[i - 1]) * unit_ms, frame_ms);
         /* MangoHud's first rows can hold the machine's uptime. */
-        unaccounted_ms -= ms_of(stream, i) <= span * unit_ms ? ms_of(stream, i) : 0;
+        unaccounted_ms -=
+            kerf_interval_ms(stream, i) <= span * unit_ms ? kerf_interval_ms(stream, i) : 0;
     }
     /* A clock that is coarse, or read at an uneven point of the frame, makes up for each long step
      * with short ones. Only holes that also show in the total are real. */

@@ -45,8 +45,7 @@ static bool write_run(kerf_sorter *sorter)
         error = errno ? errno : EIO;
     }
     sorter->held.count = 0;
-    return file_worked(sorter, error) &&
-           kerf_allocated(context, KERF_PUSH(context->allocator, &sorter->runs, run));
+    return file_worked(sorter, error) && KERF_APPEND(context, &sorter->runs, run);
 }
 
 bool kerf_sorter_add(kerf_sorter *sorter, const kerf_sort_item *item)
@@ -56,7 +55,7 @@ bool kerf_sorter_add(kerf_sorter *sorter, const kerf_sort_item *item)
         return false;
     }
     sorter->added++;
-    return kerf_allocated(context, KERF_PUSH(context->allocator, &sorter->held, *item));
+    return KERF_APPEND(context, &sorter->held, *item);
 }
 
 static bool refill(kerf_sorter *sorter, kerf_sorted_run *run)

@@ -2,7 +2,7 @@
 #ifndef KERF_TOOLS_LOGS_EXTERNAL_SORT_H
 #define KERF_TOOLS_LOGS_EXTERNAL_SORT_H
 
-#include "text/context.h"
+#include "tools/containers.h"
 
 #include <stdio.h>
 

@@ -3,8 +3,6 @@
 #ifndef KERF_TOOLS_LOGS_LOG_H
 #define KERF_TOOLS_LOGS_LOG_H
 
-#include "text/context.h"
-#include "text/lookup.h"
 #include "tools/capture/contention.h"
 #include "tools/capture/source.h"
 #include "tools/writing/sentences.h"
@@ -103,6 +101,11 @@ void kerf_log_close(kerf_log *log);
 /* Once for each log. It adds no name. False from the sink ends it, as a failure. */
 typedef bool kerf_log_sink(void *user, const kerf_log_event *event);
 bool kerf_log_replay(kerf_log *log, kerf_log_sink *sink, void *user);
+
+static inline double kerf_interval_ms(const kerf_stream *stream, uint32_t index)
+{
+    return (double)stream->frames.items[index].interval_ns / 1e6;
+}
 
 /* The first frame with that number or a later one, or the count. */
 uint32_t kerf_frame_numbered(const kerf_stream *stream, uint32_t number);

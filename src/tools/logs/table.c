@@ -158,8 +158,7 @@ static bool find_stream(table *self, const kerf_rows *rows)
              *program && *process ? "/" : "", process, chain);
     return kerf_log_stream_index(log, name, log->streams.count, &self->last_stream) &&
            (self->last_stream < self->states.count ||
-            kerf_allocated(log->context,
-                           KERF_PUSH(log->context->allocator, &self->states, (stream_state){0})));
+            KERF_APPEND(log->context, &self->states, (stream_state){0}));
 }
 
 /* Counts them against the row's stream or, if it names none, that of the row before. */

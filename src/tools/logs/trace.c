@@ -57,13 +57,7 @@ static bool find_track(kerf_log *log, const char *key, uint32_t program, uint32_
         kerf_text_free(context->allocator, added.key);
         return kerf_allocated(context, false);
     }
-    bool is_new;
-    entry =
-        kerf_lookup_add(context->allocator, &self->track_keys, added.key, strlen(key) + 1, &is_new);
-    if (entry) {
-        entry->number = *index;
-    }
-    return kerf_allocated(context, entry != NULL);
+    return kerf_lookup_set(context, &self->track_keys, added.key, strlen(key) + 1, *index);
 }
 
 static bool find_thread(kerf_log *log, const kerf_trace_event *event, uint32_t *program,
@@ -146,8 +140,7 @@ static bool name_counter(kerf_log *log, const kerf_trace_event *event, uint32_t 
     kerf_figure_kind kind = counter_kind(event);
     bool ok = kerf_log_counter_index(log, kind, name, "", program, event->process, index);
     while (ok && self->plain_names.count <= *index) {
-        ok = kerf_allocated(log->context,
-                            KERF_PUSH(log->context->allocator, &self->plain_names, NONE));
+        ok = KERF_APPEND(log->context, &self->plain_names, NONE);
     }
     return ok && (self->plain_names.items[*index] != NONE ||
                   kerf_log_name_index(log, kind, name, "", true, &self->plain_names.items[*index]));
@@ -268,8 +261,7 @@ static bool push_open(kerf_log *log, const kerf_sort_item *zone)
     if (self->open.count == MAX_OPEN) {
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "its zones nest more than %d deep", MAX_OPEN);
     }
-    return kerf_allocated(context,
-                          KERF_PUSH(context->allocator, &self->open, (open_zone){*zone, 0}));
+    return KERF_APPEND(context, &self->open, (open_zone){*zone, 0});
 }
 
 /* Once a thread has no more marks, the zones that it began and did not end. */
@@ -378,7 +370,7 @@ static bool replay_zones(kerf_log *log, kerf_log_sink *sink, void *user)
     trace *self = log->reader->state;
     kerf_context *context = log->context;
     while (self->times_open.count < log->names.count) {
-        if (!kerf_allocated(context, KERF_PUSH(context->allocator, &self->times_open, 0))) {
+        if (!KERF_APPEND(context, &self->times_open, 0)) {
             return false;
         }
     }

@@ -139,7 +139,7 @@ static void attribute_to_frame_thread(const kerf_profile *profile, kerf_hitch *h
 
 static double no_zone_ms(const kerf_profile *profile, uint32_t frame)
 {
-    double ms = kerf_frame_ms(&profile->frames.stream->frames.items[frame], KERF_INTERVAL);
+    double ms = kerf_interval_ms(profile->frames.stream, frame);
     return fmax(ms - profile->marks[frame].zones_ms, 0);
 }
 

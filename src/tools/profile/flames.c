@@ -19,8 +19,7 @@ static bool keep_one_of(kerf_profile *profile, double ms)
 {
     const kerf_frame_range *range = &profile->frames.range;
     for (uint32_t i = range->first; kerf_range_has(range, i); i++) {
-        if (profile->marks[i].flame == 0 &&
-            kerf_frame_ms(&profile->frames.stream->frames.items[i], KERF_INTERVAL) == ms) {
+        if (profile->marks[i].flame == 0 && kerf_interval_ms(profile->frames.stream, i) == ms) {
             return keep(profile, i);
         }
     }

@@ -13,11 +13,6 @@ static bool is_hitch(double ms, double typical_ms)
     return ms > HITCH_FACTOR * typical_ms && ms > typical_ms + MIN_EXCESS_MS;
 }
 
-static double ms_of(const kerf_profile *profile, uint32_t frame)
-{
-    return kerf_frame_ms(&profile->frames.stream->frames.items[frame], KERF_INTERVAL);
-}
-
 static int worse_first(const void *a, const void *b)
 {
     const kerf_hitch *x = a, *y = b;
@@ -34,10 +29,9 @@ static void keep_worst(kerf_profile *profile)
 static bool is_usual_among(const kerf_profile *profile, double ms, uint32_t first, uint32_t end)
 {
     enum { MIN_FRAMES = 32 };
-    const kerf_log_frame *frames = profile->frames.stream->frames.items;
     uint32_t alike = 0;
     for (uint32_t i = first; i < end; i++) {
-        alike += !is_hitch(ms, (double)frames[i].interval_ns / 1e6);
+        alike += !is_hitch(ms, kerf_interval_ms(profile->frames.stream, i));
     }
     return end - first >= MIN_FRAMES && 2 * alike > end - first;
 }
@@ -58,7 +52,9 @@ static bool find_in_stretch(kerf_profile *profile, uint32_t first, uint32_t coun
     const kerf_log_frame *frames = profile->frames.stream->frames.items;
     double typical_ms = kerf_typical_interval_ns(frames + first, count, 50) / 1e6;
     for (uint32_t i = first; i < first + count; i++) {
-        kerf_hitch hitch = {.frame = i, .ms = ms_of(profile, i), .typical_ms = typical_ms};
+        kerf_hitch hitch = {.frame = i,
+                            .ms = kerf_interval_ms(profile->frames.stream, i),
+                            .typical_ms = typical_ms};
         if (is_hitch(hitch.ms, typical_ms) && !is_in_slow_phase(profile, &hitch)) {
             hitch.queued_ms = fmin(frames[i].queued_ms, hitch.ms);
             hitch.is_machine = hitch.queued_ms >= (hitch.ms - typical_ms) / 2 &&

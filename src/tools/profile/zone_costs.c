@@ -79,8 +79,7 @@ static bool settle_frame_thread(kerf_profile *profile, uint32_t place, const ker
     if (!kerf_range_has(&profile->frames.range, sum->frame)) {
         return true;
     }
-    double frame_ms =
-        kerf_frame_ms(&profile->frames.stream->frames.items[sum->frame], KERF_INTERVAL);
+    double frame_ms = kerf_interval_ms(profile->frames.stream, sum->frame);
     kerf_candidate candidate = {marks->hitch - 1u, KERF_CANDIDATE_FRAME_ZONE, place,
                                 .ms = sum->cost.self_ms};
     bool is_candidate = marks->hitch > 0 && candidate.ms > frame_ms / 100;

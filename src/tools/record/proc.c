@@ -7,18 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static void format_path(char path[KERF_PATH_SIZE], const char *format, va_list arguments)
-{
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): both callers start it */
-    vsnprintf(path, KERF_PATH_SIZE, format, arguments);
-}
+/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): each list is started just before its use */
 
 bool kerf_proc_read(char *text, size_t size, const char *format, ...)
 {
     char path[KERF_PATH_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    format_path(path, format, arguments);
+    vsnprintf(path, sizeof path, format, arguments);
     va_end(arguments);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t length = 0;
@@ -48,11 +44,13 @@ int kerf_proc_visit(void (*visit)(void *user, int number), void *user, const cha
     char path[KERF_PATH_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    format_path(path, format, arguments);
+    vsnprintf(path, sizeof path, format, arguments);
     va_end(arguments);
     visitor numbers = {visit, user};
     return kerf_folder_visit(path, visit_if_number, &numbers);
 }
+
+/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
 
 const char *kerf_proc_link(char target[KERF_PATH_SIZE], const char *root, int pid, int descriptor)
 {

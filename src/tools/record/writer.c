@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zstd.h>
 
 /* Higher levels gain a few percent, and take time from draining. */
@@ -14,21 +13,13 @@ enum { ZSTD_LEVEL = 1, MAX_FACT_BYTES = 4096 };
 
 static void write_all(kerf_capture_writer *writer, const uint8_t *bytes, size_t size)
 {
-    while (size > 0 && !writer->error) {
-        ssize_t written = write(writer->descriptor, bytes, size);
-        if (written > 0) {
-            bytes += written;
-            size -= (size_t)written;
-            writer->bytes += (uint64_t)written;
-        } else if (errno != EINTR) {
-            writer->error = errno;
-        }
-    }
+    writer->error = kerf_raw_output_write(&writer->output, bytes, size);
+    writer->bytes += size;
 }
 
 bool kerf_capture_create(kerf_capture_writer *writer, kerf_context *context, const char *path)
 {
-    *writer = (kerf_capture_writer){.descriptor = -1};
+    *writer = (kerf_capture_writer){0};
     writer->zstd = ZSTD_createCCtx();
     writer->block = malloc(KERF_BLOCK_HEADER_BYTES + KERF_MAX_BLOCK_BYTES);
     if (!writer->zstd || !writer->block) {
@@ -39,8 +30,10 @@ bool kerf_capture_create(kerf_capture_writer *writer, kerf_context *context, con
         return kerf_file_succeeded(context, error, path, "write it");
     }
     writer->is_staged = !error;
-    writer->descriptor = open(error ? path : writer->staged.temporary, O_WRONLY | O_CLOEXEC);
-    if (writer->descriptor < 0) {
+    /* It is not locked, since several recorders may share a device such as /dev/null. */
+    int descriptor = open(error ? path : writer->staged.temporary, O_WRONLY | O_CLOEXEC);
+    writer->output = (kerf_raw_output){descriptor, descriptor >= 0};
+    if (descriptor < 0) {
         return kerf_file_succeeded(context, errno, path, "write it");
     }
     uint8_t header[KERF_CAPTURE_HEADER_BYTES];
@@ -59,9 +52,8 @@ void kerf_capture_commit(kerf_capture_writer *writer)
 
 void kerf_capture_close(kerf_capture_writer *writer)
 {
-    if (writer->descriptor >= 0 && close(writer->descriptor) != 0 && !writer->error) {
-        writer->error = errno;
-    }
+    int error = kerf_raw_output_close(&writer->output);
+    writer->error = writer->error ? writer->error : error;
     if (writer->is_staged) {
         kerf_file_discard(&writer->staged);
     }

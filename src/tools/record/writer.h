@@ -2,11 +2,12 @@
 #ifndef KERF_TOOLS_RECORD_WRITER_H
 #define KERF_TOOLS_RECORD_WRITER_H
 
+#include "base/raw_output.h"
 #include "meter/capture.h"
 #include "text/context.h"
 
 typedef struct kerf_capture_writer {
-    int descriptor;
+    kerf_raw_output output;
     int error; /* the first errno value. Nothing is written after it */
     bool is_staged;
     kerf_staged_file staged;

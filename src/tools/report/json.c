@@ -9,6 +9,13 @@ static const struct {
     double percent;
 } ranks[] = {{"p50_ms", 50}, {"p95_ms", 95}, {"p99_ms", 99}, {"max_ms", 100}};
 
+/* Opens an element of an array, and gives it its name. */
+static void open_named(kerf_json_writer *json, const char *name)
+{
+    kerf_json_open_object(json, NULL);
+    kerf_json_put_string(json, "name", name);
+}
+
 static void put_times(kerf_json_writer *json, const kerf_times *times)
 {
     kerf_json_put_figure(json, "mean_ms", kerf_times_mean(times));
@@ -40,8 +47,7 @@ static void put_stream(kerf_json_writer *json, const kerf_profile *profile,
                        const kerf_frame_profile *frames)
 {
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
-    kerf_json_open_object(json, NULL);
-    kerf_json_put_string(json, "name", frames->stream->name);
+    open_named(json, frames->stream->name);
     kerf_json_put_count(json, "frames", frames->range.count);
     kerf_json_put_count(json, "generated_frames", frames->stream->generated_frames);
     kerf_json_put_count(json, "missing_frames", frames->missing_count);
@@ -110,8 +116,7 @@ static void put_zones(kerf_json_writer *json, const kerf_profile *profile)
     for (uint32_t i = 0; i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
         if (kerf_zone_ran(zone)) {
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_string(json, "name", zone->name->text);
+            open_named(json, zone->name->text);
             kerf_json_put_string(json, "owner", zone->name->tag);
             put_cost(json, kerf_zone_cost(zone));
             kerf_json_put_figure(json, "start_up_ms", zone->start_up_ms);
@@ -130,8 +135,7 @@ static void put_open_zones(kerf_json_writer *json, const kerf_profile *profile)
     for (uint32_t i = 0; i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
         if (zone->open.count > 0) {
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_string(json, "name", zone->name->text);
+            open_named(json, zone->name->text);
             kerf_json_put_count(json, "count", zone->open.count);
             kerf_json_put_figure(json, "max_ms", zone->longest_open_ms);
             kerf_json_close_object(json);
@@ -145,8 +149,7 @@ static void put_owners(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_open_array(json, "owners");
     for (uint32_t i = 0; i < profile->owners.count; i++) {
         const kerf_owner_profile *owner = &profile->owners.items[i];
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", owner->name);
+        open_named(json, owner->name);
         kerf_json_put_figure(json, "frame_thread_ms",
                              profile->frames.stream ? owner->in_frames_ms : NAN);
         kerf_json_put_figure(json, "workers_ms", owner->elsewhere_ms);
@@ -161,8 +164,7 @@ static void put_timed(kerf_json_writer *json, const char *key, const kerf_timed_
 {
     kerf_json_open_array(json, key);
     for (uint32_t i = 0; i < count; i++) {
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", timed[i].name->text);
+        open_named(json, timed[i].name->text);
         if (timed[i].name->kind == KERF_FIGURE_SPAN) {
             kerf_json_put_figure(json, "first_ms", timed[i].first_ms);
         }
@@ -179,8 +181,7 @@ static void put_counter(kerf_json_writer *json, const kerf_counter_profile *coun
     static const char *const states[] = {[KERF_NOT_COLLECTED] = "not_collected",
                                          [KERF_UNAVAILABLE] = "unavailable",
                                          [KERF_COLLECTED] = "collected"};
-    kerf_json_open_object(json, NULL);
-    kerf_json_put_string(json, "name", counter->name->text);
+    open_named(json, counter->name->text);
     kerf_json_put_string(json, "kind", kerf_counter_kind_text(counter->name->kind));
     kerf_json_put_string(json, "unit", counter->name->tag);
     kerf_json_put_string(json, "availability", states[counter->availability]);
@@ -200,8 +201,7 @@ static void put_causes(kerf_json_writer *json, const char *key, const kerf_cause
 {
     kerf_json_open_array(json, key);
     for (const kerf_cause *cause = causes->items; cause < causes->items + causes->count; cause++) {
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", cause->name ? cause->name->text : NULL);
+        open_named(json, cause->name ? cause->name->text : NULL);
         if (profile) {
             kerf_json_put_string(json, "thread",
                                  kerf_thread_name(profile, cause->program, cause->thread));
@@ -297,8 +297,7 @@ static void put_run(kerf_json_writer *json, const kerf_log *log)
 void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
 {
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, out);
     put_run(&json, &profile->log);
     put_streams(&json, profile);
     put_findings(&json, profile);
@@ -315,7 +314,5 @@ void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
     put_hitches(&json, profile);
     put_note_events(&json, profile);
     put_bench(&json, &profile->log);
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
+    kerf_json_line_end(&json);
 }

@@ -2,7 +2,6 @@
 #ifndef KERF_TOOLS_REPORT_REPORT_H
 #define KERF_TOOLS_REPORT_REPORT_H
 
-#include "text/json.h"
 #include "tools/judge/evidence.h"
 #include "tools/writing/printer.h"
 

@@ -257,3 +257,18 @@ void kerf_print_markup(kerf_printer *printer, const char *html)
         kerf_buffer_add_text(printer->out, html);
     }
 }
+
+/* ---- JSON ---- */
+
+void kerf_json_line_begin(kerf_json_writer *json, kerf_buffer *out)
+{
+    kerf_json_writer_begin(json, out);
+    kerf_json_open_object(json, NULL);
+}
+
+void kerf_json_line_end(kerf_json_writer *json)
+{
+    kerf_json_close_object(json);
+    kerf_json_writer_end(json);
+    kerf_buffer_add_text(json->out, "\n");
+}

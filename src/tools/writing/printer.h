@@ -3,7 +3,7 @@
 #ifndef KERF_TOOLS_WRITING_PRINTER_H
 #define KERF_TOOLS_WRITING_PRINTER_H
 
-#include "text/text.h"
+#include "text/json.h"
 
 typedef enum kerf_print_format {
     KERF_PRINT_TEXT,
@@ -40,6 +40,10 @@ void kerf_print_cell(kerf_printer *printer, const char *text);
 void kerf_print_markup(kerf_printer *printer, const char *html);
 
 void kerf_print_end(kerf_printer *printer);
+
+/* For KERF_PRINT_JSON: these open and close one object, on a line of its own. */
+void kerf_json_line_begin(kerf_json_writer *json, kerf_buffer *out);
+void kerf_json_line_end(kerf_json_writer *json);
 
 /* For HTML and XML, in an element or an attribute. */
 void kerf_add_escaped(kerf_buffer *out, const char *text);

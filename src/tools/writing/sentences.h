@@ -2,7 +2,6 @@
 #ifndef KERF_TOOLS_WRITING_SENTENCES_H
 #define KERF_TOOLS_WRITING_SENTENCES_H
 
-#include "text/json.h"
 #include "tools/writing/printer.h"
 
 typedef KERF_ARRAY(char *) kerf_sentences;
