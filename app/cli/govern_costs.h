@@ -1,4 +1,4 @@
-/* What each frame of a log cost, as against how long it lasted. */
+/* Estimates what each frame of a log cost, which may be less than how long it lasted. */
 #ifndef KERF_CLI_GOVERN_COSTS_H
 #define KERF_CLI_GOVERN_COSTS_H
 

@@ -11,7 +11,7 @@ static const SDL_Scancode action_keys[ACTIONS] = {
     SDL_SCANCODE_W,     SDL_SCANCODE_S, SDL_SCANCODE_D,      SDL_SCANCODE_A,
     SDL_SCANCODE_SPACE, SDL_SCANCODE_C, SDL_SCANCODE_LSHIFT, SDL_SCANCODE_E};
 
-/* ---- Hands ---- */
+/* ---- The player's input ---- */
 
 static int axis_of(uint32_t bits, action positive)
 {

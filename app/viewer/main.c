@@ -30,6 +30,7 @@ typedef struct result {
 
 static void add_count(counts *to, const char *name, int64_t value)
 {
+    KERF_ASSERT(to->count < MAX_COUNTS);
     to->list[to->count++] = (count){name, value};
 }
 
@@ -112,7 +113,7 @@ static void ignore_summary(void *user, const kerf_summary *summary)
     (void)summary;
 }
 
-/* By taking them all, since the meter does not tell. */
+/* Counts the meter's free subscriptions by taking them all, since it has no call that tells. */
 static int64_t free_subscriptions(void)
 {
     char probes[MAX_PROBES];

@@ -82,7 +82,8 @@ static void run_bloom(void *user)
     glFinish();
 }
 
-/* A fixed tier must give the same picture on a slow day, so it is never probed. */
+/* A fixed tier must give the same picture however busy the machine is, so bloom is then not
+ * probed. */
 void tiers_probe_bloom(session *self)
 {
     if (self->asked->values[SET_BLOOM] == SETTING_AUTO && !self->asked->fixed_tier) {

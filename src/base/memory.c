@@ -1,6 +1,5 @@
 #include "base/memory.h"
 
-#include "base/assert.h"
 #include "base/system.h"
 
 #include <stdlib.h>

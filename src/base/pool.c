@@ -4,7 +4,6 @@
  * and memory goes back to the caller's allocator only in whole chunks, after a reset. */
 #include "base/pool.h"
 
-#include "base/assert.h"
 #include "base/bits.h"
 #include "base/system.h"
 

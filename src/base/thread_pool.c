@@ -2,7 +2,6 @@
  * nothing to do spins briefly before it sleeps on a condition variable. */
 #include "base/thread_pool.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/thread.h"

@@ -13,7 +13,6 @@
  * trusted as a size or an index. */
 #include "meter/capture.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 
 #include <inttypes.h>

@@ -7,7 +7,6 @@
  *
  * The flag `is_ending_frame` is a try-lock. It makes its holder the only writer of ring 0 and of
  * kerf_frames. */
-#include "base/assert.h"
 #include "meter/cpu_time.h"
 
 enum { COUNTER_REPEAT_FRAMES = 64, FPS_FRAMES = 30, FPS_NS = 250000000, QUEUE_READ_NS = 2000000 };

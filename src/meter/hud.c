@@ -1,5 +1,4 @@
 /* The HUD: the frame rate in seven-segment digits, and a bar for each thing asked for. */
-#include "base/assert.h"
 #include "meter/cpu_time.h"
 
 _Static_assert(sizeof(kerf_hud) <= 2048, "the HUD must fit a console's scratch memory");

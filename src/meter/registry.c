@@ -5,8 +5,6 @@
  * or slot belongs to, so a restart invalidates them all without visiting any. */
 #include "meter/cpu_time.h"
 
-#include "base/assert.h"
-
 #ifdef KERF_FREESTANDING
 enum { DEFAULT_NAMES = 64, DEFAULT_THREADS = 1, MAX_THREADS = 1 };
 #define KERF_YIELD() ((void)0)

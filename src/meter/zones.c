@@ -7,7 +7,6 @@
  * and are updated by compare-and-swap loops. layout.h explains the memory ordering. */
 #include "meter/cpu_time.h"
 
-#include "base/assert.h"
 #include "base/system.h"
 
 #ifdef KERF_FREESTANDING

@@ -4,7 +4,6 @@
  * simulated. The remainder is the fraction by which to interpolate. A turn runs at most
  * `max_steps` of catching up, and drops the rest, so that a slow frame cannot make the next one
  * slower still. Time spent idle, paused or hidden is never simulated. */
-#include "base/assert.h"
 #include "base/memory.h"
 #include "pace/timer.h"
 

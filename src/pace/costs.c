@@ -1,6 +1,5 @@
 #include "pace/costs.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 
 /* A share of the budget. If a late frame cost less, something other than the program delayed it. */

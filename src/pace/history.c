@@ -1,6 +1,5 @@
 /* A history, and the background job that computes its plot. The job works on a snapshot, so
  * samples can be added meanwhile. The last finished plot is shown until the next is ready. */
-#include "base/assert.h"
 #include "base/memory.h"
 #include "pace/samples.h"
 

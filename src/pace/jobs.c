@@ -5,7 +5,6 @@
  * with equal keys share one piece of work, which counts its waiters. Work that loses its last
  * waiter is cancelled if it has not begun. Otherwise it is an orphan, and is retired when it
  * finishes. */
-#include "base/assert.h"
 #include "base/memory.h"
 #include "pace/timer.h"
 #include "pace/workers.h"

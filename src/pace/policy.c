@@ -14,7 +14,6 @@
  * every change. A step down that saved nothing is undone. docs/pacing.md lists the thresholds. */
 #include "pace/policy.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 
 #include <math.h>

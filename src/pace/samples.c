@@ -7,7 +7,6 @@
  * tail. */
 #include "pace/samples.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
 /* A dense array of values by id, with dirty flags and a list of the dirty ids. A drain visits
  * only that list, so it costs as much as what has changed. */
-#include "base/assert.h"
 #include "base/memory.h"
 
 #include <kerf/pace.h>

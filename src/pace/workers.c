@@ -1,6 +1,5 @@
 #include "pace/workers.h"
 
-#include "base/assert.h"
 #include "base/memory.h"
 
 #include <kerf/meter.h>

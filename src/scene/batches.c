@@ -4,7 +4,6 @@
  * leaves degenerate triangles in its place, so an edit moves nothing else and uploads little.
  * When over half of a batch is such gaps, it is compacted. The cost of that is amortised over
  * the removals. */
-#include "base/assert.h"
 #include "scene/state.h"
 
 #include <string.h>

@@ -3,7 +3,6 @@
  * A handle is a slot and a serial number, so a stale one is detected. A world matrix is computed
  * only when it is asked for, and only if the object has moved or its parent's matrix has a new
  * version. Spawns beyond a frame's share wait in a queue for later frames. */
-#include "base/assert.h"
 #include "scene/state.h"
 
 #include <math.h>

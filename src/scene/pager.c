@@ -7,7 +7,6 @@
  *
  * A read that takes too long is abandoned and tried again in another slot, since its worker may
  * still write to the first. A page that fails MAX_TRIES times in a row is given up. */
-#include "base/assert.h"
 #include "meter/capture.h"
 #include "pace/timer.h"
 #include "scene/pages.h"

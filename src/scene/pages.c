@@ -1,7 +1,6 @@
 /* Cooks a scene into pages, and decodes one. */
 #include "scene/pages.h"
 
-#include "base/assert.h"
 #include "meter/capture.h"
 
 #include <string.h>

@@ -3,7 +3,6 @@
  * A batch that changes is queued, and uploads only its dirty ranges: what was appended since the
  * last upload, and a few ranges of indices that were vacated. A batch that does not fit the
  * budget stays unretained, and is tried again when memory is freed. */
-#include "base/assert.h"
 #include "scene/state.h"
 
 #include <kerf/meter.h>

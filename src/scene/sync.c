@@ -1,7 +1,6 @@
 /* Sorts a source's triangles into runs, and the runs into the cells of a uniform grid. The grid
  * is sparse: a spatial hash with linear probing maps each cell to its chunk. After an update of
  * the kernel, only the runs that overlap a changed range are removed and built again. */
-#include "base/assert.h"
 #include "base/bits.h"
 #include "scene/state.h"
 

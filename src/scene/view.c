@@ -1,5 +1,4 @@
 /* Finds the batches that a camera sees, or that lie near a box. */
-#include "base/assert.h"
 #include "base/bits.h"
 #include "scene/state.h"
 

@@ -8,7 +8,6 @@
  * boxes' Minkowski difference. The chunk is marked if that sphere meets the cone of the widest
  * camera, widened by the radius of a bin. There is no occlusion, so no cut can make the table
  * wrong. */
-#include "base/assert.h"
 #include "base/vector.h"
 #include "scene/state.h"
 

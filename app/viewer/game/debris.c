@@ -1,3 +1,6 @@
+/* Rigid-body debris, simulated by ODE. Kerf does the broad phase: bounding spheres between
+ * bodies, and the scene's batches for the level. ODE then finds the contacts of each body's box.
+ * Bodies that come to rest are put to sleep. */
 #include "game/debris.h"
 #include "game/colliders.h"
 #include "game/step.h"
@@ -212,6 +215,7 @@ void debris_add(debris *self, const kerf_fragment *fragment, uint32_t material,
     if (kerf_object_spawn(self->scene, &pose, &bounds, (kerf_object){0}, &object) != KERF_OK) {
         return;
     }
+    KERF_ASSERT(object.slot < MAX_BODIES && !self->bodies[object.slot].id);
     body *new_body = &self->bodies[object.slot];
     new_body->drawn.object = object;
     new_body->drawn.material = material;
@@ -246,7 +250,7 @@ void debris_wake(debris *self, const kerf_bounds *bounds, float upward_speed)
     }
 }
 
-/* A sleeper is as firm as the ground, so that one falling piece does not wake a whole heap. */
+/* A sleeping body is treated as static, so that one falling piece does not wake a whole heap. */
 static void collide(debris *self, const body *moving, dGeomID other)
 {
     dContact contacts[MAX_CONTACTS];

@@ -1,4 +1,6 @@
-/* Flying through anything, or walking on the solid. Lengths are in metres. */
+/* A kinematic character controller, which flies through anything or walks on the solid. Walking
+ * is collide-and-slide: a sphere is swept along the move, and what is left after a hit is
+ * projected along the wall. A ray then finds the floor. Lengths are in metres. */
 #include "game/game.h"
 
 #define WALK_SPEED 6.0f

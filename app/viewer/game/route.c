@@ -1,3 +1,5 @@
+/* Records and replays input. Equal steps in a row are stored as one leg, which is run-length
+ * coding. */
 #include "game/route.h"
 
 #include "heap.h"
@@ -39,6 +41,7 @@ bool route_goes_on(const route *self)
 
 input route_next(route *self)
 {
+    KERF_ASSERT(route_goes_on(self));
     const leg *part = &self->legs.items[self->at];
     if (++self->taken == part->steps) {
         self->at++;

@@ -27,7 +27,8 @@ static bool look(game *sim, const stage_spot *from, float yaw, float pitch, surf
     return is_hit;
 }
 
-/* The best is broad, far enough off, square to the view, and where the level has us look. */
+/* Scores the wall that a view faces. The best is broad, far enough away, square to the view, and
+ * near the direction in which the level starts the player. */
 static float score_view(game *sim, const stage_spot *view, float turn)
 {
     surface hit;

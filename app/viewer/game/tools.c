@@ -68,7 +68,8 @@ static void gouge(game *sim, const surface *at, float radius, float scatter, flo
 
 static void explode(game *sim, const surface *at, float size)
 {
-    /* The later ones only roughen the hole: what they take is in slivers, and dear to find. */
+    /* The later cuts only roughen the hole. Their debris would be slivers, and costly to find,
+     * so they throw none. */
     for (int i = 0; i < 4; i++) {
         gouge(sim, at, size * (0.85f - 0.08f * (float)i), 0.5f * size, i < 2 ? 7 : 0);
     }

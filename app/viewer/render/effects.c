@@ -1,4 +1,6 @@
-/* Particles on a layer of their own resolution, and the bloom of what glows there. */
+/* Soft particles and bloom. The particles are drawn off screen at a lower resolution, with
+ * premultiplied alpha, and fade where they come close to the scene's depth. Bloom is a separable
+ * blur of what glows on that layer. */
 #include "render/renderer.h"
 
 #include <kerf/meter.h>

@@ -18,7 +18,7 @@ static inline const void *gl_offset(size_t bytes)
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): as OpenGL has it */
 }
 
-/* Bytes count from 0 to 1. */
+/* An attribute of unsigned bytes is normalised to the range from 0 to 1. */
 typedef struct gl_attribute {
     GLint width;
     GLenum type;
@@ -56,14 +56,15 @@ void target_copy(const target *from, GLuint to, int width, int height);
 /* Whether the processor does the drawing. */
 bool gl_is_software(void);
 
-/* Asks the driver itself, name by name. */
+/* Counts the live OpenGL objects, by asking the driver about every name. */
 uint32_t gl_count_objects(void);
 
 typedef enum gpu_pass { PASS_SHADOWS, PASS_SCENE, PASS_EFFECTS, GPU_PASSES } gpu_pass;
 
 enum { TIMED_FRAMES = 6 };
 
-/* Results are read frames late, so that nothing waits for the GPU. */
+/* A ring of timer queries. Each frame's are read several frames later, so that nothing waits for
+ * the GPU. */
 typedef struct gpu_timers {
     bool are_available, is_timing;
     GLuint queries[TIMED_FRAMES][GPU_PASSES];

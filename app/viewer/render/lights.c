@@ -1,3 +1,6 @@
+/* Chooses the point lights to draw with. It keeps the nearest few, relative to their range, by
+ * insertion into a short sorted list. Each fades out as the first light that was left out comes
+ * as near, so that none pops. Explosions and flames add a few lights of their own. */
 #include "render/renderer.h"
 
 enum { FLASH_RANGE = 12, FLAME_RANGE = 4 }; /* metres */
@@ -23,7 +26,8 @@ static void rank(ranking *nearest, uint32_t room, uint32_t number, float distanc
     }
 }
 
-/* It is 0 as the light in `place` changes with the first that is left out. */
+/* From 1 down to 0, which it reaches as the light in `place` swaps with the first that is left
+ * out. */
 static float fade_of(const ranking *nearest, uint32_t place, uint32_t kept)
 {
     return kept >= nearest->count ? 1
@@ -34,6 +38,7 @@ static float fade_of(const ranking *nearest, uint32_t place, uint32_t kept)
 static void add_glow(renderer *self, const surface *at, float metres, float strength)
 {
     float metre = self->sim->stage->metre;
+    KERF_ASSERT(self->light_count < MAX_LIGHTS);
     point_light *added = &self->lights[self->light_count++];
     *added = (point_light){.source = {.range = metres * metre,
                                       .colour = {strength, 0.5f * strength, 0.15f * strength}}};

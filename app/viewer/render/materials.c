@@ -7,7 +7,7 @@
 
 enum { LARGEST_IMAGE = 8192 };
 
-/* The first that fits decides. */
+/* Colours for materials with no image. The first pattern that matches the name is used. */
 static const struct {
     const char *pattern;
     uint32_t rgb;

@@ -88,6 +88,7 @@ void meshes_forget(void *self, uint32_t batch_id)
 void meshes_draw_batch(meshes *self, const kerf_batch *batch)
 {
     if (batch->is_retained && !self->has_failed) {
+        KERF_ASSERT(batch->id < self->retained.count);
         glBindVertexArray(self->retained.items[batch->id].array);
     } else {
         bind(&self->streamed);

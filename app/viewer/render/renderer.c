@@ -1,3 +1,6 @@
+/* A forward renderer. It draws the shadow maps; then the sky, the opaque surfaces and the
+ * blended ones; then the particles, on a layer of their own. A last pass composes those, with
+ * bloom and antialiasing. */
 #include "render/renderer.h"
 
 #include "tools/judge/pictures.h"

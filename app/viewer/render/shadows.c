@@ -1,4 +1,11 @@
-/* The sun's shadow map, which follows the camera, and an atlas of the nearest lights' cubes. */
+/* Shadow maps. Each is the scene's depth as a light sees it, and surface.glsl compares against
+ * it.
+ *
+ * The sun has one orthographic map, which follows the camera in coarse steps. Each of the
+ * nearest point lights has a cube of six perspective maps, stored as one row of tiles in an
+ * atlas. The maps are cached: one is drawn again only when its view has moved, or the geometry
+ * in it has changed. A slope-scaled depth bias here, and an offset along the normal in the
+ * shader, prevent shadow acne. */
 #include "render/renderer.h"
 
 #include <kerf/meter.h>
@@ -68,7 +75,7 @@ static kerf_camera sun_view_for(const renderer *self)
                         .farthest = diagonal};
     glm_vec3_negate_to(TO_SUN, view.forward);
     for (int k = 0; k < 3 && bounds.low[0] <= bounds.high[0]; k++) {
-        /* In stops, so that most moves of the camera leave it alone. */
+        /* The position is snapped, so that most moves of the camera leave the map valid. */
         float stop = view.height / SUN_SNAP_STEPS,
               wanted = self->camera.position[k] + self->camera.forward[k] * view.height / 5;
         view.position[k] = view.height > diagonal ? (bounds.low[k] + bounds.high[k]) / 2
@@ -134,6 +141,7 @@ static void draw_face(renderer *self, const point_light *caster, int face)
          !kerf_scene_needs_shadow(self->sim->scene, &cone, &self->camera, 1))) {
         return;
     }
+    KERF_ASSERT(caster->row < SHADOWED_LIGHTS);
     int size = self->quality.light_texels;
     row->is_drawn[face] = true;
     row->views[face] = view;

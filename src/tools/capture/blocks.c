@@ -1,3 +1,6 @@
+/* Reads a capture's blocks, and resynchronises after damage. Each block begins with a magic word
+ * and has a CRC. Where a block does not check, the reader searches byte by byte for the next
+ * magic word whose block does. Gaps in the sequence numbers then tell how many blocks were lost. */
 #include "tools/capture/blocks.h"
 
 #include "base/bits.h"

@@ -1,9 +1,15 @@
+/* Decides whether other processes slowed a run.
+ *
+ * Time that the program's threads spent in a run queue is not proof, since they may have been
+ * waiting for each other. So in each stretch of the run, that wait is blamed on other processes
+ * only up to the CPU time that those used. The run is contended if this comes to over
+ * CONTENDED_PERCENT of the CPU time that it asked for. */
 #include "tools/capture/contention.h"
 
 #include "base/memory.h"
 
-/* Others count only past a share of one CPU, which an idle desktop stays under, and past the error
- * of the 10 ms ticks that their time is kept in. */
+/* Other processes count only if they use more than an idle desktop does, as a share of one CPU,
+ * and more than the error of the 10 ms ticks in which their time is kept. */
 enum { BACKGROUND_PERCENT = 15, TICK_ERROR_NS = 30000000 };
 
 enum { CONTENDED_PERCENT = 5, MIN_LOST_NS = 5000000 };

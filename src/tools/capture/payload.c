@@ -1,3 +1,5 @@
+/* Decodes the payload of a block. Numbers are LEB128: seven bits to a byte, the lowest first.
+ * Signed ones are zigzag-coded, and each time is the difference from the one before. */
 #include "tools/capture/payload.h"
 
 #include <string.h>

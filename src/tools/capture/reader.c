@@ -1,3 +1,5 @@
+/* Reads a capture in two passes. The first collects the names and facts of every source, since
+ * they may come after the events that use them. The second streams the records. */
 #include "tools/capture/reader.h"
 
 #include <inttypes.h>
@@ -21,7 +23,7 @@ static uint32_t rank_of(const kerf_reader *reader, uint32_t number)
     return low;
 }
 
-/* The count, if there is none. */
+/* Returns the source's index, or the count of sources if none has that number. */
 static uint32_t find_source(const kerf_reader *reader, uint32_t number)
 {
     uint32_t rank = rank_of(reader, number), count = reader->sources.count;

@@ -68,6 +68,7 @@ bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, kerf_p
     if (!stack) {
         return false;
     }
+    KERF_ASSERT(record->depth < DEPTHS);
     uint64_t bit = UINT64_C(1) << record->depth;
     bool is_paired = false;
     if (record->tag == KERF_RECORD_BEGIN) {

@@ -20,7 +20,7 @@ typedef struct kerf_paired_zone {
     bool is_recursive; /* it lies within another of its name */
 } kerf_paired_zone;
 
-/* Takes every record. True: this one ends `zone`. */
+/* Pass it every record in turn. It is true if this record ends a zone, which is then in `zone`. */
 bool kerf_zones_pair(kerf_zone_pairer *pairer, const kerf_record *record, kerf_paired_zone *zone);
 void kerf_zones_release(kerf_zone_pairer *pairer);
 

@@ -129,7 +129,8 @@ static void put_unless_zero(uint32_t number, FILE *out)
     }
 }
 
-/* Every row has this and the next, so that they outlast any sorting or filtering. */
+/* The meter's columns and the run's are repeated in every row, so that they survive any sorting
+ * or filtering. */
 static void put_meter(const kerf_reader *reader, const kerf_meter_summary *summary,
                       const kerf_record *frame, FILE *out)
 {

@@ -179,7 +179,8 @@ static void put_record(trace *out, const kerf_record *record)
     out->latest_ns = KERF_MAX(out->latest_ns, record->time);
     kerf_paired_zone zone;
     if (kerf_zones_pair(&out->zones, record, &zone)) {
-        /* Its times alone could not tell it from the zone within it. */
+        /* A zone that a child fills has the same times as that child, so a mark says which is
+         * the parent. */
         bool is_filled = zone.inner_ns > 0 && zone.inner_ns == record->time - zone.start;
         put_zone(out, record, zone.start, record->time, is_filled ? "filled" : NULL);
     }

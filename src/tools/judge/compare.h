@@ -38,15 +38,15 @@ typedef struct kerf_change {
     double weight;                          /* ranks zones and counters */
 } kerf_change;
 
-/* The two sides in one reading, and what their figures alone say. */
+/* All the figures of both sides in one start-up case, and the result that they alone give. */
 typedef struct kerf_change_set {
     KERF_ARRAY(kerf_change) changes;
     kerf_lookup keys;
     kerf_sample frame_counts, frame_ms; /* of the base's runs; the second is each one's mean */
     bool has_hitches;
     kerf_result result;
-    const kerf_change *deciding; /* that which gave the result, or NULL */
-    const kerf_change *noisy;    /* that which made it inconclusive, or NULL */
+    const kerf_change *deciding; /* the change that gave the result, or NULL */
+    const kerf_change *noisy;    /* the change that made it inconclusive, or NULL */
 } kerf_change_set;
 
 /* All zero but the first two is ready. */

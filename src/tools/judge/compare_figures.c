@@ -96,12 +96,14 @@ static double threshold_of(const test_plan *plan, const kerf_change *change)
 static bool stands_out(const test_plan *plan, const kerf_change *change, double confidence)
 {
     uint32_t test_count = change->role == KERF_ROLE_MAIN ? 1 : plan->test_count;
+    KERF_ASSERT(test_count > 0);
     return fabs(change->difference) >= threshold_of(plan, change) &&
            is_significant(change, 1 - (1 - confidence) / test_count);
 }
 
-/* Freezes that vary, or that only some runs have, leave a t-test unsure though no base run has
- * their like. The fewer runs have them, the further past the base they must be. */
+/* A t-test cannot confirm freezes that vary greatly, or that only some runs have, even if no
+ * base run has any like them. So this compares the extremes. The fewer new runs have a freeze,
+ * the longer it must be. */
 static bool has_new_freezes(const test_plan *plan, const kerf_change *change)
 {
     const kerf_sample *now = &change->sides[KERF_NEW];
@@ -123,7 +125,8 @@ static bool leaves_doubt(const test_plan *plan, const kerf_change *change)
         return false;
     }
     double bearable = fmax(WIDEST_MARGIN, plan->min_change) * change->sides[KERF_BASE].mean;
-    /* A frame's tail is noisy by nature, and so are a few of many records. */
+    /* A wide interval is tolerated for the high percentiles, which are noisy by nature, and for
+     * any other figure that has hardly moved. It is not for the one that gave the result. */
     bool must_be_steady =
         change == plan->set->deciding ||
         (!kerf_text_matches(change->figure, "frame.p%") && fabs(change->difference) > 2 * bearable);

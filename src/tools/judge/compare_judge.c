@@ -1,4 +1,6 @@
-/* Whether the result that the figures give may stand. */
+/* Checks whether the result of the t-tests may stand as the comparison's verdict. It may not if
+ * there are too few runs, if they were not made alike, if a log is flawed, or if the new runs
+ * are faster only because they did less work. */
 #include "tools/judge/compare.h"
 #include "tools/writing/wording.h"
 
@@ -103,8 +105,9 @@ static void check_figures(const kerf_comparison *comparison, kerf_evidence *evid
     }
 }
 
-/* With no frames it is sums that are compared. In a recording of so many seconds, a slower zone is
- * called less often and its sum stays. So the new sums are also scaled to the base's calls. */
+/* A log with no frames is compared by its zones' sums. In a recording of fixed length, a slower
+ * zone is called less often, and its sum does not change. So the new sums are also scaled to the
+ * base's number of calls. */
 static void check_calls(const kerf_comparison *comparison, kerf_evidence *evidence)
 {
     const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
@@ -133,9 +136,9 @@ static void check_calls(const kerf_comparison *comparison, kerf_evidence *eviden
     }
 }
 
-/* Whether counting the guessed frames leaves the result as it is. Start-up is noisy, so it may blur
- * a slowdown into `inconclusive`: that one stands, if its figure is still up by as much as matters.
- */
+/* Whether the result stays the same when the frames guessed to be start-up are counted. Those
+ * are noisy, and may turn `slower` into `inconclusive`. The result then stands if the deciding
+ * figure has still grown by `min_change`. */
 static bool cases_agree(const kerf_comparison *comparison)
 {
     const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];

@@ -1,9 +1,9 @@
 /* The one rule behind the verdicts of compare, gate and report: a guess never decides one.
  *
- * A run is read twice: without the frames that were guessed to be start-up, and with them. A
- * verdict stands only if both readings give it. A good verdict also needs a log that shows the
- * whole run, since what is missing could be the worst of it. A run that failed has no other
- * verdict. */
+ * Each run is profiled in two start-up cases: without the frames that were guessed to be
+ * start-up, and with them. A verdict stands only if both cases give it. A good verdict also
+ * needs a log that shows the whole run, since the missing part could be the worst. A run that
+ * failed gets no other verdict. */
 #ifndef KERF_TOOLS_JUDGE_EVIDENCE_H
 #define KERF_TOOLS_JUDGE_EVIDENCE_H
 
@@ -24,17 +24,17 @@ typedef enum kerf_start_up_case {
 typedef enum kerf_flaw {
     KERF_FLAWLESS,
     KERF_UNEVEN,  /* of several runs: they differ greatly in length */
-    KERF_SAMPLED, /* a fair part of the run is there, but no hitch need be */
+    KERF_SAMPLED, /* it has samples, which can miss any hitch */
     KERF_PARTIAL, /* an unknown part of the run is missing */
     KERF_RUN_FAILED
 } kerf_flaw;
 
-/* What one run's log can prove. All zero: anything. */
+/* What limits the conclusions that one run's log allows. All zero means that nothing does. */
 typedef struct kerf_evidence {
     kerf_flaw flaw;
     char reason[KERF_REASON_BYTES]; /* for the flaw, as a clause */
     bool starts_with_file;          /* the reason begins with a file's name */
-    uint32_t guessed_frames;        /* by which the two readings differ */
+    uint32_t guessed_frames;        /* by which the two start-up cases differ */
     double guessed_ms;
 } kerf_evidence;
 

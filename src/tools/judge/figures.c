@@ -108,7 +108,8 @@ static kerf_measure measure_gpu(const kerf_profile *profile, const char *field, 
     return measure_clock(profile, KERF_GPU, field);
 }
 
-/* Where the log saw the program end, so did the zones that were open. */
+/* If the log shows the program's end, the open zones ended with it. Otherwise they may have gone
+ * on. */
 static const char *zone_caveat(const kerf_profile *profile, const kerf_zone_profile *zone)
 {
     bool may_go_on = zone->open.count > 0 && kerf_log_ending(&profile->log) == KERF_ENDING_UNKNOWN;
@@ -413,6 +414,7 @@ bool kerf_figure_is_size(const char *figure)
 kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, const char *subject)
 {
     const figure_family *family = family_of(figure);
+    KERF_ASSERT(family && family->measure);
     kerf_measure measured = family->measure(profile, figure + strlen(family->prefix), subject);
     const kerf_log *log = &profile->log;
     bool is_of_frames = family->subject == NO_SUBJECT;

@@ -23,7 +23,7 @@ bool kerf_figure_is_frame_percentile(const char *figure);
 /* Whether it is of a file, and of no run. */
 bool kerf_figure_is_size(const char *figure);
 
-/* Both take a name with no mistake. */
+/* For both, kerf_figure_mistake must have accepted the name. */
 kerf_measure kerf_measure_run(const kerf_profile *profile, const char *figure, const char *subject);
 kerf_measure kerf_measure_file(const kerf_allocator *allocator, const char *figure,
                                const char *path);

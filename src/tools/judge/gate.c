@@ -1,3 +1,5 @@
+/* Checks runs against limits. Every run must hold an absolute limit. A limit on growth compares
+ * the median of the new runs with that of the baseline. */
 #include "tools/judge/gate.h"
 
 #include <math.h>
@@ -46,7 +48,7 @@ static bool exceeds(double value, double limit)
     return value > limit + ROUNDING * fabs(limit);
 }
 
-/* False: the limit cannot be held against it, and the check says why. */
+/* False if the measure cannot be compared with a limit. The check then says why. */
 static bool is_usable(kerf_check *check, const kerf_run *run, kerf_measure measure)
 {
     if (isnan(measure.value)) {
@@ -186,11 +188,13 @@ static void check_limit(const gate_state *state, kerf_check *check)
 {
     const kerf_runs *runs = state->runs;
     if (kerf_figure_is_size(check->figure)) {
+        KERF_ASSERT(check->bound != KERF_MAX_INCREASE);
         kerf_measure size =
             kerf_measure_file(runs->context->allocator, check->figure, check->subject);
         check_absolute(check, &(kerf_run){0}, (kerf_measure[]){size, size});
         return;
     }
+    KERF_ASSERT(check->measures[KERF_WITH_GUESSED].count == runs->all.count);
     if (runs->counts[KERF_NEW] == 0) {
         set_outcome(check, KERF_FAILED, NULL, "no run was given");
         return;

@@ -29,7 +29,8 @@ typedef struct kerf_runs {
 typedef bool kerf_run_sink(void *user, const kerf_profile *profile, kerf_run_side side,
                            kerf_start_up_case start_up);
 
-/* Reads a file, which it borrows the name of, and shows `sink` its profile in each reading. */
+/* Reads a file, and passes its profile to `sink` for each start-up case. It keeps the pointer to
+ * the file's name. */
 bool kerf_runs_add(kerf_runs *runs, const char *file, kerf_run_side side, kerf_run_sink *sink,
                    void *user);
 void kerf_runs_release(kerf_runs *runs);
@@ -37,7 +38,7 @@ void kerf_runs_release(kerf_runs *runs);
 /* Adds a sentence for each condition in which the runs differ, and should not. */
 bool kerf_runs_find_mismatches(const kerf_runs *runs, kerf_sentences *mismatches);
 
-/* Of the party's first run. NULL: it states none. */
+/* A fact of the side's first run, or NULL if that run does not state it. */
 const char *kerf_runs_fact(const kerf_runs *runs, kerf_run_side side, const char *key);
 
 /* Of all the runs together: the worst flaw, with its file's name, and the longest guess. Runs of

@@ -1,4 +1,12 @@
+/* A confidence interval for the difference of two means, by a two-sample t-test.
+ *
+ * Means and variances are accumulated by Welford's method. Samples of unequal size get Welch's
+ * test, whose degrees of freedom come from the Welch-Satterthwaite equation. Samples of equal
+ * size get Student's. The quantile of the t distribution is found by integrating its density
+ * with the midpoint rule. */
 #include "tools/judge/statistics.h"
+
+#include "base/assert.h"
 
 #include <math.h>
 
@@ -21,6 +29,7 @@ void kerf_sample_add(kerf_sample *sample, double value)
  */
 double kerf_student_t(double confidence, double freedom)
 {
+    KERF_ASSERT(confidence > 0 && confidence < 1);
     double step = fmin(RIGHT_ANGLE, 10 / sqrt(freedom)) / STEPS, sums[STEPS + 1] = {0};
     for (int i = 0; i < STEPS; i++) {
         sums[i + 1] = sums[i] + pow(cos((i + 0.5) * step), freedom - 1);

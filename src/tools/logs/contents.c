@@ -126,6 +126,7 @@ bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *fr
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d frames",
                          KERF_MAX_LOG_FRAMES);
     }
+    KERF_ASSERT(stream < log->streams.count);
     kerf_stream *to = &log->streams.items[stream];
     int64_t start_ns = frame->end_ns - frame->interval_ns;
     to->start_ns = to->frames.count > 0 ? KERF_MIN(to->start_ns, start_ns) : start_ns;

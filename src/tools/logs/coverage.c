@@ -1,3 +1,6 @@
+/* Detects rows that are missing from a table of frames. Three things can show them: a jump in
+ * the frames' numbers, a step of the clock that is longer than the frames on either side, and
+ * many times of zero. */
 #include "tools/logs/coverage.h"
 
 #include <math.h>

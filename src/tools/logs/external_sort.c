@@ -1,3 +1,6 @@
+/* External merge sort. Items are sorted in memory, a run at a time, and each run is appended to
+ * a temporary file. The runs are then merged in one k-way pass, through a binary heap that is
+ * ordered by each run's next item. Items that fit in one run never touch the disk. */
 #include "tools/logs/external_sort.h"
 
 #include <errno.h>
@@ -50,6 +53,7 @@ static bool write_run(kerf_sorter *sorter)
 
 bool kerf_sorter_add(kerf_sorter *sorter, const kerf_sort_item *item)
 {
+    KERF_ASSERT(sorter->taken == 0 && sorter->run_length > 0);
     kerf_context *context = sorter->context;
     if (sorter->held.count == sorter->run_length && !write_run(sorter)) {
         return false;
@@ -74,7 +78,7 @@ static bool refill(kerf_sorter *sorter, kerf_sorted_run *run)
 
 static const kerf_sort_item *head_of(const kerf_sorter *sorter, uint32_t run)
 {
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a spool with a file has runs */
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a sorter with a file has runs */
     return &sorter->held.items[sorter->runs.items[run].window + sorter->runs.items[run].at];
 }
 

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* They come out by lane, then time, then the longest first, then order. */
+/* They come out by track, then time, then the longest first, then order. */
 typedef struct kerf_sort_item {
     uint32_t track, name;
     int64_t time, length;

@@ -18,7 +18,7 @@ typedef struct kerf_log_format {
     bool (*replay)(kerf_log *log, kerf_log_sink *sink, void *user);
     void (*release)(kerf_log *log);
     size_t state_bytes;
-    bool opens_its_file; /* again, where the others take chunks. So it cannot be gzipped */
+    bool opens_its_file; /* it reads by path and not by chunks, so it cannot be gzipped */
 } kerf_log_format;
 
 extern const kerf_log_format kerf_capture_format, kerf_dump_format, kerf_table_format,

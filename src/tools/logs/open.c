@@ -1,3 +1,4 @@
+/* Opens a log of any format: recognises it, runs that format's reader, and chooses a stream. */
 #include "text/text.h"
 #include "tools/logs/formats.h"
 
@@ -24,6 +25,7 @@ static int earlier_first(const void *a, const void *b)
 
 static void settle_stream(kerf_log *log, kerf_stream *stream)
 {
+    KERF_ASSERT(stream->frames.count > 0);
     kerf_log_frame *frames = stream->frames.items;
     for (uint32_t i = 1; i < stream->frames.count; i++) {
         if (frames[i].end_ns < frames[i - 1].end_ns) {

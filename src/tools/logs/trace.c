@@ -1,4 +1,9 @@
-/* A Chrome trace as a log. Its events may come in any order, so they are sorted on disk. */
+/* Reads a Chrome trace as a log.
+ *
+ * Its events may come in any order, and may not fit in memory, so they go through external
+ * sorts. Begin and end events are sorted by thread and time, and paired on a stack. The complete
+ * zones are sorted again, so that a parent comes before its children. One sweep with a stack
+ * then gives each zone its depth and its self time. */
 #include "text/text.h"
 #include "tools/logs/external_sort.h"
 #include "tools/logs/trace_scan.h"
@@ -26,7 +31,7 @@ typedef struct trace {
     kerf_sorter marks;    /* beginnings, and ends, which have no name */
     kerf_sorter zones;    /* whole */
     kerf_sorter unended;  /* zones. One's `length` is -1 unless `kerf export` gave it */
-    kerf_sorter readings; /* each counter is a lane, `name` its program and `length` its flags */
+    kerf_sorter readings; /* each counter is a track, `name` its program and `length` its flags */
     KERF_ARRAY(track) tracks;
     kerf_lookup track_keys;
     KERF_ARRAY(open_zone) open;
@@ -38,7 +43,7 @@ typedef struct trace {
 
 /* ---- Reading ---- */
 
-/* A `program` of NONE makes the lane its own. */
+/* A `program` of NONE makes the track its own. */
 static bool find_track(kerf_log *log, const char *key, uint32_t program, uint32_t *index)
 {
     trace *self = log->reader->state;

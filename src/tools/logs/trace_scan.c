@@ -1,3 +1,5 @@
+/* A streaming parse of a trace's JSON with yajl's callbacks. It keeps only the keys on the path
+ * to the current value, and one event. */
 #include "tools/logs/trace_scan.h"
 
 #include "tools/logs/shortener.h"

@@ -17,7 +17,8 @@ static bool add(kerf_profile *profile, const kerf_finding *finding)
     return KERF_PUSH(kerf_profile_allocator(profile), &profile->findings, *finding);
 }
 
-/* More than a stray frame in which the thread was put aside. */
+/* Whether it happens in more than the odd frame, in which the thread may just have been
+ * descheduled. */
 static bool is_frequent(const kerf_profile *profile, uint32_t busy_quiet_frames)
 {
     return busy_quiet_frames >= MIN_QUIET_FRAMES &&
@@ -32,7 +33,8 @@ static bool is_memory(const kerf_log_name *name)
 
 /* ---- Zones on quiet frames ---- */
 
-/* In a quiet frame of each bin that has any. It is capped, so that a few stalls hide nothing. */
+/* The zone's mean cost in the quiet frames of each bin. Costs are capped at their 90th
+ * percentile, so that a few stalls do not hide a correlation. */
 static void find_costs(const kerf_profile *profile, const kerf_zone_profile *zone,
                        const uint32_t *quiet_frames, double *costs)
 {
@@ -50,7 +52,8 @@ static void find_costs(const kerf_profile *profile, const kerf_zone_profile *zon
     }
 }
 
-/* Of a zone's cost with a gauge, over the bins with quiet frames. 0 unless both really vary. */
+/* Pearson's correlation of a zone's cost with a gauge, over the bins that have quiet frames. It
+ * is 0 unless both vary by more than 5%. */
 static double correlation(const kerf_profile *profile, const double *bin_costs,
                           const kerf_counter_profile *gauge)
 {
@@ -138,7 +141,7 @@ static bool check_quiet_count(kerf_profile *profile, const kerf_counter_profile 
     return add(profile, &found);
 }
 
-/* Its lowest level rises all through the window, where a cache's would level off. */
+/* Its lowest level rises all through the range, where a cache's would level off. */
 static bool keeps_growing(const kerf_counter_profile *gauge)
 {
     int rises = 0;

@@ -40,6 +40,7 @@ bool kerf_flames_choose(kerf_profile *profile)
 
 bool kerf_flames_add(kerf_profile *profile, uint32_t frame, const kerf_log_event *event)
 {
+    KERF_ASSERT(profile->marks[frame].flame > 0);
     kerf_flame *flame = &profile->flames.items[profile->marks[frame].flame - 1];
     int64_t visible_ns = profile->frames.stream->frames.items[frame].interval_ns / VISIBLE_SHARE;
     uint32_t room = event->length_ns >= visible_ns ? MAX_ZONES : MANY_ZONES;

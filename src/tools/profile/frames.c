@@ -1,3 +1,6 @@
+/* Chooses the frames that count, and computes their statistics. Percentiles are exact, by the
+ * nearest-rank method on the sorted times. Where the program does not mark the end of start-up,
+ * it is guessed by comparing the leading frames with the second half of the log. */
 #include "tools/profile/frames.h"
 
 #include "tools/profile/histogram.h"
@@ -57,6 +60,7 @@ uint32_t kerf_frame_at(const kerf_stream *stream, int64_t time)
 
 double kerf_typical_interval_ns(const kerf_log_frame *frames, uint32_t count, double percent)
 {
+    KERF_ASSERT(count > 0);
     double intervals[KERF_NEIGHBOURS] = {0};
     uint32_t taken = KERF_MIN(count, KERF_NEIGHBOURS);
     for (uint32_t i = 0; i < taken; i++) {
@@ -67,7 +71,7 @@ double kerf_typical_interval_ns(const kerf_log_frame *frames, uint32_t count, do
     return intervals[kerf_rank_of(percent, taken) - 1];
 }
 
-/* ---- The window ---- */
+/* ---- The range ---- */
 
 /* 0: the program marked none, or nothing follows the mark. */
 static uint32_t marked_start_up(const kerf_stream *stream)

@@ -1,9 +1,11 @@
+/* A sparse log-linear histogram. A value's bucket is its float, rounded to the top 16 bits. That
+ * keeps 8 significant bits, so the relative error is at most 2^-8, or 0.4%, and whole numbers up
+ * to 256 are exact. Only buckets in use are stored, in a sorted array. */
 #include "tools/profile/histogram.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A bucket is a float rounded to its top 16 bits, so whole numbers up to 256 are exact. */
 enum { DROPPED_BITS = 16 };
 
 static float bucket_of(double value)
@@ -62,6 +64,7 @@ void kerf_histogram_release(const kerf_allocator *allocator, kerf_histogram *his
 
 uint64_t kerf_rank_of(double percent, uint64_t count)
 {
+    KERF_ASSERT(percent >= 0 && percent <= 100);
     /* In thousandths, or 99.9% of 1,000 would come out a hair over 999. */
     uint64_t rank = ((uint64_t)(percent * 1000 + 0.5) * count + 99999) / 100000;
     return KERF_MAX(rank, 1);

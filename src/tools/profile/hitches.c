@@ -1,10 +1,13 @@
-/* Finds the frames that stand out from those around them. */
+/* Finds hitches as outliers from a local median. The frames are cut into stretches of at most
+ * KERF_NEIGHBOURS, and a frame is a hitch if it is much longer than its stretch's median. It is
+ * not if most frames on one side of it are as long, since that is a step to a slower scene. */
 #include "tools/profile/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A missed vsync doubles a frame, and less than the second figure is never seen. */
+/* A hitch is longer than the median by this factor, which a missed vsync exceeds, and by this
+ * much time, less than which nobody sees. */
 #define HITCH_FACTOR 1.5
 #define MIN_EXCESS_MS 2.0
 

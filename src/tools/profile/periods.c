@@ -1,9 +1,10 @@
-/* Finds hitches that come round at even steps, in frames or in time.
+/* Period detection: finds hitches of one cause that recur at even steps, in frames or in time.
  *
- * Either most gaps between a culprit's hitches are alike, or the regular ones stand among strays.
- * For the second, each pair of nearby hitches proposes a period, and the chain of hitches that
- * follow at that step is counted. A chain is believed only if hitches that fell at random, as
- * thickly as these, would hardly ever make one so long. */
+ * The first test is whether most gaps between them are close to the median gap. That fails when
+ * unrelated hitches fall among the regular ones. So the second test lets each pair of nearby
+ * hitches propose a period, and follows the chain of hitches at that step. A chain counts only
+ * if random hitches of the same density would hardly ever make one so long. That chance is
+ * multiplied by the number of pairs tried, which is Bonferroni's correction. */
 #include "tools/profile/steps.h"
 #include "tools/writing/wording.h"
 
@@ -36,6 +37,7 @@ typedef struct series {
 
 static series from_gaps(const spike *spikes, uint32_t count)
 {
+    KERF_ASSERT(count >= 2 && count <= KERF_MAX_HITCHES);
     double gaps[KERF_MAX_HITCHES];
     series found = {0, count, spikes[0].excess_ms};
     for (uint32_t i = 1; i < count; i++) {

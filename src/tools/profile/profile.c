@@ -1,3 +1,4 @@
+/* Look-ups in a profile, for the steps that build it and for its readers. */
 #include "tools/profile/profile.h"
 
 const char *kerf_thread_name(const kerf_profile *profile, uint32_t program, uint32_t thread)
@@ -13,6 +14,7 @@ const char *kerf_thread_name(const kerf_profile *profile, uint32_t program, uint
 
 uint32_t kerf_bin_of(const kerf_profile *profile, uint32_t frame)
 {
+    KERF_ASSERT(frame < profile->frames.stream->frames.count);
     return (uint32_t)((uint64_t)frame * profile->bin_count / profile->frames.stream->frames.count);
 }
 

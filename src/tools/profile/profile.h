@@ -65,7 +65,7 @@ typedef struct kerf_counter_profile {
     kerf_availability availability;
     double start_up;            /* a gauge's level when start-up ended, or the count until then */
     double last, at_last_frame; /* its reading: the first may follow the last frame */
-    double change;              /* over the window; of a count, its sum */
+    double change;              /* over the range; of a count, its sum */
     double peak;                /* a gauge's highest level, or the largest count in a frame */
     uint32_t resets;
     bool is_saturated;
@@ -73,7 +73,7 @@ typedef struct kerf_counter_profile {
     double quiet_sum;
     uint32_t busy_quiet_frames;
     double quiet_rise;          /* a gauge's change within quiet frames */
-    double floors[KERF_FLOORS]; /* a gauge's lowest in each part of the window */
+    double floors[KERF_FLOORS]; /* a gauge's lowest in each part of the range */
     kerf_counter_bin *bins;
     float *at_hitches;
     struct {
@@ -85,7 +85,7 @@ typedef struct kerf_counter_profile {
 /* A span or a GPU pass. */
 typedef struct kerf_timed_profile {
     const kerf_log_name *name;
-    double first_ms; /* a span's first, which is cold and so not in the tally */
+    double first_ms; /* a span's first, which is cold and so not in the histogram */
     int64_t first_end_ns;
     kerf_histogram ms;
 } kerf_timed_profile;
@@ -156,7 +156,7 @@ typedef struct kerf_finding {
     const char *kind;    /* quiet_zone, quiet_counter, periodic_hitch, growth or saturation */
     const char *name;    /* of the zone or counter; NULL if there is none */
     const char *follows; /* the gauge that a quiet zone's cost goes with, or NULL */
-    double cost_ms;      /* over the window */
+    double cost_ms;      /* over the range */
     double weight;       /* ranks those with no cost */
     char text[400];
 } kerf_finding;
@@ -190,7 +190,7 @@ bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
                        const kerf_profile_options *options);
 void kerf_profile_release(kerf_profile *profile);
 
-/* A sum over the window, as a mean for each frame. With no frames it stays a sum. */
+/* A sum over the range, as a mean for each frame. With no frames it stays a sum. */
 static inline double kerf_per_frame(const kerf_profile *profile, double sum)
 {
     return sum / KERF_MAX(profile->frames.range.count, 1);

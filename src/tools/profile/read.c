@@ -1,3 +1,5 @@
+/* Builds a profile in one pass over a log's events. The hitches are found first, from the frames
+ * alone, so that the pass knows which frames to keep details of. */
 #include "tools/profile/steps.h"
 #include "tools/writing/wording.h"
 
@@ -121,6 +123,7 @@ static bool name_thread(kerf_profile *profile, const kerf_log_event *event)
 
 static bool add_event(kerf_profile *profile, const kerf_log_event *event)
 {
+    KERF_ASSERT(event->name < profile->log.names.count);
     switch (event->kind) {
     case KERF_LOG_ZONE: return kerf_zone_add(profile, event);
     case KERF_LOG_OPEN_ZONE: return kerf_open_zone_add(profile, event);

@@ -15,7 +15,7 @@ static inline bool kerf_range_has(const kerf_frame_range *range, uint32_t frame)
     return frame - range->first < range->count;
 }
 
-/* Of a frame in the window. */
+/* Of a frame in the range. */
 static inline bool kerf_is_quiet(const kerf_profile *profile, uint32_t frame)
 {
     return !(profile->frames.stream->frames.items[frame].flags & KERF_FRAME_WAS_ACTIVE);

@@ -50,7 +50,7 @@ bool kerf_zone_prepare(kerf_profile *profile, const kerf_log_name *name, kerf_lo
                      (kerf_zone_profile){.name = name, .owner = owner->number});
 }
 
-/* `place` is that of the bins' owner in its array. */
+/* `place` is the index of the zone or owner that the bins belong to. */
 static bool add_to_bin(kerf_profile *profile, float **bins, uint32_t place,
                        const kerf_frame_sum *sum)
 {
@@ -93,6 +93,7 @@ static bool count_busy_frame(kerf_profile *profile, uint32_t place, uint32_t fra
 {
     kerf_zone_profile *zone = &profile->zones.items[place];
     size_t size = kerf_marks_size(profile), bit = frame - profile->frames.range.first;
+    KERF_ASSERT(bit < profile->frames.range.count);
     if (place > MAX_MARK_BYTES / size) {
         zone->busy_quiet_frames += zone->busy_quiet_frames < profile->frames.quiet_count;
         return true;

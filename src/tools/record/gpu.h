@@ -16,7 +16,7 @@ typedef struct kerf_gpu_clients {
     uint32_t count;
 } kerf_gpu_clients;
 
-/* Those of the scan that are not of the family. `root` is where /proc is. */
+/* Those of the scan that are not descendants. `root` is where /proc is. */
 void kerf_gpu_list(const char *root, const kerf_process_scan *scan, kerf_gpu_clients *clients);
 void kerf_gpu_compare(const kerf_gpu_clients *before, const kerf_gpu_clients *after,
                       kerf_competitors *competitors);

@@ -1,5 +1,5 @@
-/* Follows the family and its competitors for the CPU, on a thread of its own: a scan of a busy
- * machine takes longer than a ring takes to fill. */
+/* Follows the recorded processes and their competitors for the CPU, on a thread of its own: a scan
+ * of a busy machine takes longer than a ring takes to fill. */
 #ifndef KERF_TOOLS_RECORD_MONITOR_H
 #define KERF_TOOLS_RECORD_MONITOR_H
 
@@ -28,7 +28,7 @@ void kerf_monitor_start(kerf_monitor *monitor);
 /* Before the program is reaped, while its last figures can be read. */
 void kerf_monitor_stop(kerf_monitor *monitor);
 
-/* Visits the family as of the last scan. */
+/* Visits the descendants as of the last scan. */
 void kerf_monitor_visit_descendants(kerf_monitor *monitor, void (*visit)(void *user, int id),
                                     void *user);
 

@@ -1,4 +1,4 @@
-/* The machine's processes at one moment. The family is every descendant of the calling process. */
+/* The machine's processes at one moment. The descendants are those of the calling process. */
 #ifndef KERF_TOOLS_RECORD_PROCESS_SCAN_H
 #define KERF_TOOLS_RECORD_PROCESS_SCAN_H
 
@@ -25,15 +25,15 @@ typedef struct kerf_process_scan {
     const kerf_allocator *allocator;
     uint64_t time_ns;
     KERF_ARRAY(kerf_process) processes;
-    KERF_ARRAY(kerf_task_times) threads; /* the family's */
-    uint64_t own_ns;                     /* CPU time of the caller and the family, dead or alive */
+    KERF_ARRAY(kerf_task_times) threads; /* the descendants' */
+    uint64_t own_ns; /* CPU time of the caller and its descendants, dead or alive */
     uint64_t busy_ns[KERF_MAX_CPUS];
-    bool is_allowed[KERF_MAX_CPUS]; /* to one of the family */
+    bool is_allowed[KERF_MAX_CPUS]; /* to any descendant */
     bool is_out_of_memory;
 } kerf_process_scan;
 
 void kerf_process_scan_take(kerf_process_scan *scan);
-/* Only `processes`, with the descendants of `ancestor` as the family. */
+/* Only `processes`, with the descendants of `ancestor` marked. */
 void kerf_process_scan_list(kerf_process_scan *scan, int ancestor);
 void kerf_process_scan_release(kerf_process_scan *scan);
 

@@ -112,7 +112,9 @@ static void take_signal(kerf_program *program, const siginfo_t *signal)
         reap_orphans(program);
         return;
     }
-    /* A terminal signals its whole foreground group, and a second Ctrl-C often means "at once". */
+    /* A terminal signals its whole foreground group, so the program has had this signal already.
+     * It is not sent again, since many programs take a second Ctrl-C as an order to quit at
+     * once. */
     bool has_reached_it =
         signal->si_code == SI_KERNEL && number != SIGHUP && getpgid(program->id) == getpgrp();
     if (number != SIGPIPE && number != SIGXFSZ && !has_reached_it) {

@@ -1,3 +1,5 @@
+/* Duty-cycle throttling with SIGSTOP and SIGCONT. After each short run the processes owe a pause
+ * of `factor` - 1 times as long. The debt is carried over, so that late wake-ups even out. */
 #include "tools/record/throttle.h"
 
 #include "base/system.h"

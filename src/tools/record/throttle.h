@@ -1,4 +1,4 @@
-/* Imitates a slower CPU by stopping the family for most of each millisecond or so. */
+/* Imitates a slower CPU by stopping the recorded processes for most of each millisecond or so. */
 #ifndef KERF_TOOLS_RECORD_THROTTLE_H
 #define KERF_TOOLS_RECORD_THROTTLE_H
 

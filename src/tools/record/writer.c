@@ -64,6 +64,7 @@ void kerf_capture_close(kerf_capture_writer *writer)
 void kerf_capture_put_block(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
                             const void *payload, uint32_t size)
 {
+    KERF_ASSERT(size <= KERF_MAX_BLOCK_BYTES);
     if (writer->error) {
         return;
     }

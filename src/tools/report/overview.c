@@ -1,4 +1,4 @@
-/* What a report opens with. */
+/* The start of a report: the verdict, the budget, where the time went, and the findings. */
 #include "tools/report/report.h"
 #include "tools/writing/wording.h"
 

@@ -129,6 +129,7 @@ static void put_html_cell(kerf_printer *printer, uint32_t index, const char *tex
 
 static void put_table(kerf_printer *printer)
 {
+    KERF_ASSERT(printer->cell_count % printer->columns == 0);
     bool is_html = printer->format == KERF_PRINT_HTML;
     const char *text = printer->cells.bytes.items;
     kerf_buffer_add_text(printer->out, is_html ? "<div class=table><table>" : "\n");
@@ -161,6 +162,7 @@ void kerf_print_end(kerf_printer *printer)
 
 void kerf_print_cell(kerf_printer *printer, const char *text)
 {
+    KERF_ASSERT(printer->columns > 0 && printer->columns <= KERF_MAX_COLUMNS);
     uint32_t start = printer->cells.bytes.count;
     uint32_t *width = &printer->widths[printer->cell_count++ % printer->columns];
     add_safely(&printer->cells, printer->format, text);
@@ -194,6 +196,7 @@ typedef const char *const wrapping[KERF_PRINT_HTML + 1][2];
 
 static void put_block(kerf_printer *printer, wrapping around, const char *text)
 {
+    KERF_ASSERT(printer->format <= KERF_PRINT_HTML);
     const char *before = around[printer->format][0];
     kerf_buffer_add_text(printer->out,
                          before + (*before == '\n' && printer->out->bytes.count == 0));

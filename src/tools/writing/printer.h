@@ -1,5 +1,5 @@
-/* A document of headings, lists and tables, written as text, Markdown or HTML. Whatever it is
- * given stays text in all three. Failures stick to the buffer. */
+/* Prints headings, lists and tables as text, Markdown or HTML. All text is escaped for the
+ * format. A failure to allocate sets the buffer's `failed`. */
 #ifndef KERF_TOOLS_WRITING_PRINTER_H
 #define KERF_TOOLS_WRITING_PRINTER_H
 
@@ -9,7 +9,7 @@ typedef enum kerf_print_format {
     KERF_PRINT_TEXT,
     KERF_PRINT_MARKDOWN,
     KERF_PRINT_HTML,
-    KERF_PRINT_JSON, /* these two are no sheets */
+    KERF_PRINT_JSON, /* a printer cannot write these two */
     KERF_PRINT_JUNIT
 } kerf_print_format;
 
