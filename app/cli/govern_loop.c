@@ -11,9 +11,7 @@
 static bool add_decision(const kerf_log *log, const kerf_governor *governor, double time_ns,
                          kerf_governed *replay)
 {
-    kerf_decision now = kerf_governor_decision(governor);
-    kerf_timed_decision added = {replay->frames, time_ns / 1e9, now.tier, now.target_fps,
-                                 now.reason};
+    kerf_timed_decision added = {replay->frames, time_ns / 1e9, kerf_governor_decision(governor)};
     return KERF_APPEND(log->context, &replay->decisions, added);
 }
 
@@ -74,9 +72,9 @@ static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_bu
         kerf_json_open_object(&json, NULL);
         kerf_json_put_count(&json, "frame", decision->frame);
         kerf_json_put_figure(&json, "time_s", decision->time_s);
-        kerf_json_put_count(&json, "tier", decision->tier);
-        kerf_json_put_figure(&json, "target_fps", decision->target_fps);
-        kerf_json_put_string(&json, "reason", decision->reason);
+        kerf_json_put_count(&json, "tier", decision->chosen.tier);
+        kerf_json_put_figure(&json, "target_fps", decision->chosen.target_fps);
+        kerf_json_put_string(&json, "reason", decision->chosen.reason);
         kerf_json_close_object(&json);
     }
     kerf_json_close_array(&json);
@@ -95,18 +93,18 @@ void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_
         return;
     }
     kerf_printer printer = {.format = format, .out = out};
-    kerf_print_title(&printer, "%s of %s frames missed their budget, at a mean tier of %.2f",
-                     kerf_format_percent(replay->missed_share).text,
-                     kerf_format_count(replay->frames).text, replay->mean_tier);
+    kerf_print(&printer, KERF_TITLE, "%s of %s frames missed their budget, at a mean tier of %.2f",
+               kerf_format_percent(replay->missed_share).text,
+               kerf_format_count(replay->frames).text, replay->mean_tier);
     kerf_sentences_print(&log->notes, &printer);
     kerf_print_table(&printer, ">Frame|>At|>Tier|>FPS|Reason");
     for (uint32_t i = 0; i < replay->decisions.count; i++) {
         const kerf_timed_decision *decision = &replay->decisions.items[i];
         kerf_print_cell(&printer, kerf_format_count(decision->frame).text);
         kerf_print_cell(&printer, kerf_format_ms(1000 * decision->time_s).text);
-        kerf_print_cell(&printer, kerf_format_count(decision->tier).text);
-        kerf_print_cell(&printer, kerf_format_count(decision->target_fps).text);
-        kerf_print_cell(&printer, decision->reason);
+        kerf_print_cell(&printer, kerf_format_count(decision->chosen.tier).text);
+        kerf_print_cell(&printer, kerf_format_count(decision->chosen.target_fps).text);
+        kerf_print_cell(&printer, decision->chosen.reason);
     }
     kerf_print_end(&printer);
 }

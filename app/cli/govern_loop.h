@@ -16,9 +16,7 @@ typedef struct kerf_govern_plan {
 typedef struct kerf_timed_decision {
     uint32_t frame; /* the first that it holds for */
     double time_s;
-    uint32_t tier;
-    double target_fps;
-    const char *reason;
+    kerf_decision chosen;
 } kerf_timed_decision;
 
 typedef struct kerf_governed {

@@ -53,7 +53,6 @@ static bool set_capacity(const kerf_allocator *allocator, void *items, uint32_t 
 bool kerf_array_grow(const kerf_allocator *allocator, void *items, uint32_t *capacity,
                      size_t wanted, size_t item_size)
 {
-    KERF_ASSERT(item_size > 0);
     size_t limit = KERF_MIN(SIZE_MAX / 2 / item_size, UINT32_MAX);
     if (wanted > limit) {
         return false;

@@ -112,7 +112,7 @@ static bool is_counter(uint32_t kind)
            kind == KERF_FIGURE_PER_FRAME;
 }
 
-static void record_counters(uint64_t tick, bool even_if_same)
+void kerf_meter_record_counters(uint64_t tick, bool even_if_same)
 {
     for (uint32_t slot = 1, count = KERF_LOAD(&kerf_meter.mapping->name_count); slot < count;
          slot++) {
@@ -122,11 +122,6 @@ static void record_counters(uint64_t tick, bool even_if_same)
             record_counter(&kerf_meter.accumulators[slot], slot, tick, even_if_same);
         }
     }
-}
-
-void kerf_meter_record_counters(void)
-{
-    record_counters(kerf_meter_now(), false);
 }
 
 /* Reads every figure but the counters. An owner's slot comes before those of its zones, so it is
@@ -395,10 +390,9 @@ static void update_telemetry(kerf_frames *f, uint32_t window, const kerf_ring_wr
 /* The caller has set `is_ending_frame`. */
 static void end_frame(uint32_t window, kerf_ring_writer *w)
 {
-    KERF_ASSERT(window <= KERF_LAST_WINDOW);
     kerf_frames *f = &kerf_meter.frames;
     ended_frame frame = measure(&f->windows[window], w);
-    record_counters(frame.tick, frame.number % COUNTER_REPEAT_FRAMES == 0);
+    kerf_meter_record_counters(frame.tick, frame.number % COUNTER_REPEAT_FRAMES == 0);
     const int64_t values[5] = {(int64_t)frame.number, (int64_t)frame.interval_ns,
                                (int64_t)frame.cpu_ns, (int64_t)w->ring->thread_id,
                                (int64_t)frame.queued_ns};

@@ -383,7 +383,7 @@ void kerf_meter_close(void)
     kerf_meter_wait_for_frame(); /* exit may come from any thread */
     kerf_meter_lock();
     if (kerf_meter_is_running()) {
-        kerf_meter_record_counters();
+        kerf_meter_record_counters(kerf_meter_now(), false);
         KERF_STORE(&kerf_meter.epoch, kerf_meter.epoch + 1);
         KERF_STORE(&kerf_meter.mapping->has_stopped, 1);
     }

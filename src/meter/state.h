@@ -202,8 +202,8 @@ void kerf_meter_detach(void);
 
 /* ---- frames.c ---- */
 
-/* Records the counters as they stand, for a meter that is stopping. */
-void kerf_meter_record_counters(void);
+/* Writes to ring 0 the counters that have changed, or all of them. */
+void kerf_meter_record_counters(uint64_t tick, bool even_if_same);
 
 /* ---- tracy.c ---- */
 

@@ -71,7 +71,6 @@ static bool wants_frame(const kerf_clock *clock)
 
 static void set_bit(kerf_clock *clock, uint64_t *bits, uint32_t system, bool is_set)
 {
-    KERF_ASSERT(system < KERF_MAX_SYSTEMS);
     *bits = (*bits & ~(UINT64_C(1) << system)) | (uint64_t)is_set << system;
     clock->has_stopped |= !simulates(clock);
 }

@@ -1,11 +1,8 @@
 /* A row for each frame, and a column for each counter. */
 #include "tools/export/export.h"
 
-#include "tools/export/summary.h"
-
 #include <csv.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct cell {

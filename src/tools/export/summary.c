@@ -1,4 +1,4 @@
-#include "tools/export/summary.h"
+#include "tools/export/export.h"
 
 #include "tools/capture/contention.h"
 

@@ -4,7 +4,6 @@
 
 #include "base/bits.h"
 #include "tools/capture/zones.h"
-#include "tools/export/summary.h"
 #include "tools/writing/printer.h"
 
 #include <inttypes.h>

@@ -129,13 +129,14 @@ void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format 
     kerf_printer printer = {.format = format, .out = out};
     const kerf_change *deciding = shown_of(comparison)->deciding;
     char name[PHRASE_BYTES], interval[PHRASE_BYTES];
-    kerf_print_title(&printer, "Result: %s", results[comparison->result]);
+    kerf_print(&printer, KERF_TITLE, "Result: %s", results[comparison->result]);
     if (comparison->result <= KERF_SLOWER) {
-        kerf_print_item(
-            &printer, "%s changed by %s (%s), from %u runs to %u. Less than %s does not count.",
-            name_of(deciding, name), kerf_format_change(share_of(deciding, 0)).text,
-            interval_of(deciding, interval), comparison->runs.counts[KERF_BASE],
-            comparison->runs.counts[KERF_NEW], kerf_format_percent(comparison->min_change).text);
+        kerf_print(&printer, KERF_BULLET,
+                   "%s changed by %s (%s), from %u runs to %u. Less than %s does not count.",
+                   name_of(deciding, name), kerf_format_change(share_of(deciding, 0)).text,
+                   interval_of(deciding, interval), comparison->runs.counts[KERF_BASE],
+                   comparison->runs.counts[KERF_NEW],
+                   kerf_format_percent(comparison->min_change).text);
     }
     kerf_sentences_print(&comparison->reasons, &printer);
     kerf_sentences_print(&comparison->runs.notes, &printer);

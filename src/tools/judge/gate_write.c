@@ -48,8 +48,8 @@ static const char *value_of(const kerf_check *check, char text[PHRASE_BYTES])
 
 static void print_gate(const kerf_gate *gate, kerf_printer *printer)
 {
-    kerf_print_title(printer, "Gate: %s. Limits held: %u of %u", outcomes[gate->outcome],
-                     count_of(gate, KERF_PASSED), gate->checks.count);
+    kerf_print(printer, KERF_TITLE, "Gate: %s. Limits held: %u of %u", outcomes[gate->outcome],
+               count_of(gate, KERF_PASSED), gate->checks.count);
     kerf_sentences_print(&gate->runs.notes, printer);
     kerf_print_table(printer, "Result|Figure|>Value|>Limit|Why");
     for (uint32_t i = 0; i < gate->checks.count; i++) {

@@ -72,7 +72,7 @@ static bool list_frameless(kerf_log *log, const capture *self)
     for (uint32_t i = 0; ok && i < self->meters.count; i++) {
         char name[STREAM_NAME_BYTES];
         ok = !self->meters.items[i].has_figures ||
-             kerf_log_add_frameless(log, stream_name(self, i, 0, name), i);
+             kerf_streams_add(log->context, &log->frameless, stream_name(self, i, 0, name), i);
     }
     return ok;
 }
@@ -218,16 +218,6 @@ static bool name_meter(kerf_log *log, capture *self, uint32_t source)
            kerf_log_name_index(log, KERF_FIGURE_ZONE, "(unknown)", "", false, &to->unknown_zone);
 }
 
-static bool copy_facts(kerf_log *log, const kerf_source *source)
-{
-    for (uint32_t i = 0; i < source->facts.count; i++) {
-        if (!kerf_log_set_fact(log, source->facts.items[i].key, source->facts.items[i].value)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool name_all(kerf_log *log)
 {
     capture *self = log->reader->state;
@@ -239,8 +229,8 @@ static bool name_all(kerf_log *log)
     for (uint32_t i = 0; ok && i < self->meters.count; i++) {
         ok = i == main_source || !kerf_log_keeps(log, i) || name_meter(log, self, i);
     }
-    return ok && copy_facts(log, &self->reader.sources.items[main_source]) &&
-           copy_facts(log, &self->reader.sources.items[0]);
+    return ok && kerf_log_copy_facts(log, &self->reader.sources.items[main_source]) &&
+           kerf_log_copy_facts(log, &self->reader.sources.items[0]);
 }
 
 /* ---- Events ---- */

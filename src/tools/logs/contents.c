@@ -86,8 +86,8 @@ bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *te
     return kerf_log_name_index(log, kind, longer, unit, true, index);
 }
 
-static bool add_stream(kerf_context *context, kerf_streams *streams, const char *name,
-                       uint32_t program)
+bool kerf_streams_add(kerf_context *context, kerf_streams *streams, const char *name,
+                      uint32_t program)
 {
     kerf_stream stream = {.name = kerf_text_copy(context->allocator, name), .program = program};
     if (!stream.name || !KERF_PUSH(context->allocator, streams, stream)) {
@@ -95,11 +95,6 @@ static bool add_stream(kerf_context *context, kerf_streams *streams, const char 
         return kerf_allocated(context, false);
     }
     return true;
-}
-
-bool kerf_log_add_frameless(kerf_log *log, const char *name, uint32_t program)
-{
-    return add_stream(log->context, &log->frameless, name, program);
 }
 
 bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, uint32_t *index)
@@ -114,7 +109,7 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d streams",
                          KERF_MAX_STREAMS);
     }
-    return add_stream(context, &log->streams, name, program) &&
+    return kerf_streams_add(context, &log->streams, name, program) &&
            kerf_lookup_set(context, &log->reader->streams, log->streams.items[*index].name,
                            strlen(name), *index);
 }
@@ -178,6 +173,15 @@ bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value)
 bool kerf_log_set_machine(kerf_log *log, const char *key, const char *value)
 {
     return !*value || kerf_log_set_fact(log, key, value);
+}
+
+bool kerf_log_copy_facts(kerf_log *log, const kerf_source *from)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < from->facts.count; i++) {
+        ok = kerf_log_set_fact(log, from->facts.items[i].key, from->facts.items[i].value);
+    }
+    return ok;
 }
 
 void kerf_log_reach(kerf_log *log, int64_t time)

@@ -66,11 +66,7 @@ bool kerf_meter_facts_adopt(kerf_log *log, const kerf_meter_facts *facts)
         log->stall_ns =
             (int64_t)KERF_MIN(kerf_source_count(meter, "stall_ns"), (uint64_t)KERF_MAX_LOG_NS);
     }
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < meter->facts.count; i++) {
-        ok = kerf_log_set_fact(log, meter->facts.items[i].key, meter->facts.items[i].value);
-    }
-    return ok;
+    return kerf_log_copy_facts(log, meter);
 }
 
 void kerf_meter_facts_release(const kerf_log *log, kerf_meter_facts *facts)

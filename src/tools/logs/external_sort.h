@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* They come out by track, then time, then the longest first, then order. */
+/* Items come out ordered by track, then by time, then the longest first, and then by `order`. */
 typedef struct kerf_sort_item {
     uint32_t track, name;
     int64_t time, length;

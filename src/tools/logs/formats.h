@@ -61,8 +61,9 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
 bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *text,
                             const char *unit, uint32_t program, const char *label, uint32_t *index);
 
-/* Once for each program that has zones or counters. */
-bool kerf_log_add_frameless(kerf_log *log, const char *name, uint32_t program);
+/* Adds one with no frames. A reader adds to `frameless` each program that has zones or counters. */
+bool kerf_streams_add(kerf_context *context, kerf_streams *streams, const char *name,
+                      uint32_t program);
 
 bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame);
 
@@ -78,6 +79,8 @@ bool kerf_log_note_count(kerf_log *log, const char *what, uint64_t count);
 bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value);
 /* The same, unless the value is empty. */
 bool kerf_log_set_machine(kerf_log *log, const char *key, const char *value);
+
+bool kerf_log_copy_facts(kerf_log *log, const kerf_source *from);
 
 /* Widens the log to hold this time. */
 void kerf_log_reach(kerf_log *log, int64_t time);

@@ -205,8 +205,11 @@ static bool is_generated(const table *self, const kerf_rows *rows)
                      : ms == 0;
 }
 
-static void add_generated(table *self, const kerf_rows *rows)
+static bool add_generated(table *self, const kerf_rows *rows)
 {
+    if (!find_stream(self, rows)) {
+        return false;
+    }
     stream_state *state = &self->states.items[self->last_stream];
     self->log->streams.items[self->last_stream].generated_frames++;
     state->follows_generated = true;
@@ -216,6 +219,7 @@ static void add_generated(table *self, const kerf_rows *rows)
     if (ms > 0 && !kerf_text_matches(cell_of(self, rows, KERF_COLUMN_FRAME_TYPE), "%AFMF")) {
         state->generated_ms += ms;
     }
+    return true;
 }
 
 /* The time since the last present is the whole of the program's frame only if that present was
@@ -306,11 +310,7 @@ static bool read_frame(table *self, kerf_rows *rows)
         return true;
     }
     if (is_generated(self, rows)) {
-        bool is_found = find_stream(self, rows);
-        if (is_found) {
-            add_generated(self, rows);
-        }
-        return is_found;
+        return add_generated(self, rows);
     }
     if (kerf_is_blank_cell(cell_of(self, rows, self->time)) ||
         (self->time == KERF_COLUMN_CPU_BUSY &&

@@ -123,7 +123,8 @@ static bool list_program(kerf_log *log, const kerf_trace_event *event, uint32_t 
     track *process = &((trace *)log->reader->state)->tracks.items[program];
     bool was_listed = process->is_listed;
     process->is_listed = true;
-    return was_listed || kerf_log_add_frameless(log, stream_name(event), program);
+    return was_listed ||
+           kerf_streams_add(log->context, &log->frameless, stream_name(event), program);
 }
 
 /* Only `kerf export` gives a kind. */

@@ -2,8 +2,6 @@
  * to the current value, and one event. */
 #include "tools/logs/trace_scan.h"
 
-#include "tools/logs/shortener.h"
-
 #include <math.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
@@ -194,6 +192,62 @@ static int on_close(void *user)
     return depth != scan->event_depth || scan->sink(scan->log, &scan->event);
 }
 
+/* ---- Long strings ----
+ * yajl holds a token whole, and reads it again from its start with each chunk. Traces have strings
+ * of many megabytes, of which Kerf wants only the start, so the rest is taken out before. */
+
+enum { LONGEST_TOKEN = 1 << 16, HEX_DIGITS = 4 };
+
+/* All zero is at the start of a JSON text. */
+typedef struct string_limit {
+    uint32_t length;      /* of the token so far, as it is kept */
+    uint32_t escape_left; /* bytes to the end of an escape, at most */
+    bool is_in_string, is_after_backslash, is_dropping;
+} string_limit;
+
+/* Returns whether to keep the byte. A string is never cut within an escape. */
+static bool take_in_string(string_limit *state, char byte)
+{
+    bool is_escaped = state->is_after_backslash;
+    if (byte == '"' && !is_escaped) {
+        *state = (string_limit){0};
+        return true;
+    }
+    state->is_dropping |= state->length >= LONGEST_TOKEN && !is_escaped && state->escape_left == 0;
+    state->is_after_backslash = byte == '\\' && !is_escaped;
+    state->escape_left =
+        is_escaped && byte == 'u' ? HEX_DIGITS : state->escape_left - (state->escape_left > 0);
+    state->length += !state->is_dropping;
+    return !state->is_dropping || byte == '\n'; /* which yajl must see, to refuse it */
+}
+
+/* Takes the text's next chunk, and changes it in place. False: a number is too long. */
+static bool shorten_strings(string_limit *state, char *chunk, size_t *size)
+{
+    string_limit now = *state; /* which a write to the chunk cannot alias */
+    size_t kept = 0, count = *size;
+    for (size_t i = 0; i < count; i++) {
+        char byte = chunk[i];
+        chunk[kept] = byte;
+        if (now.is_in_string) {
+            kept += take_in_string(&now, byte);
+            continue;
+        }
+        kept++;
+        now.is_in_string = byte == '"';
+        now.length = byte >= '0' && byte <= '9' ? now.length + 1 : 0;
+        if (now.length > LONGEST_TOKEN) {
+            return false;
+        }
+    }
+    chunk[kept] = '\0';
+    *size = kept;
+    *state = now;
+    return true;
+}
+
+/* ---- Parsing ---- */
+
 static uint32_t count_lines(const char *text, size_t size)
 {
     uint32_t count = 0;
@@ -222,12 +276,12 @@ static bool refuse_syntax(scanner *scan, yajl_handle yajl, uint32_t line)
 static bool feed(scanner *scan, yajl_handle yajl)
 {
     kerf_log_reader *reader = scan->log->reader;
-    kerf_shortener shortener = {0};
+    string_limit limit = {0};
     uint32_t line = 1;
     do {
-        if (!kerf_shorten_strings(&shortener, reader->chunk, &reader->chunk_bytes)) {
+        if (!shorten_strings(&limit, reader->chunk, &reader->chunk_bytes)) {
             return KERF_FAIL(scan->log->context, KERF_TOO_LARGE, line,
-                             "a number has more than %d digits", KERF_LONGEST_TOKEN);
+                             "a number has more than %d digits", LONGEST_TOKEN);
         }
         yajl_status status =
             yajl_parse(yajl, (const unsigned char *)reader->chunk, reader->chunk_bytes);

@@ -7,7 +7,6 @@
 #include "tools/profile/steps.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Of the frame's excess. */
 #define CAUSE_SHARE 0.15

@@ -21,7 +21,7 @@ static bool prepare_plots(kerf_profile *profile, kerf_counter_profile *counter)
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
     counter->bins = kerf_alloc(allocator, profile->bin_count * sizeof *counter->bins);
     for (uint32_t i = 0; counter->bins && i < profile->bin_count; i++) {
-        counter->bins[i] = (kerf_counter_bin){NAN, NAN, 0, 0};
+        counter->bins[i] = (kerf_counter_bin){NAN, 0, 0};
     }
     if (profile->hitches.count > 0) {
         counter->at_hitches = kerf_alloc_zeroed(allocator, profile->hitches.count * sizeof(float));
@@ -88,9 +88,7 @@ static void add_to_totals(kerf_counter_profile *counter, const kerf_frame_range 
 static void plot(kerf_counter_profile *counter, uint32_t bin, double amount)
 {
     if (counter->bins) {
-        kerf_counter_bin *at = &counter->bins[bin];
-        at->least = fminf(at->least, (float)(is_gauge(counter) ? counter->held.value : amount));
-        at->most = fmaxf(at->most, (float)amount);
+        counter->bins[bin].most = fmaxf(counter->bins[bin].most, (float)amount);
     }
 }
 

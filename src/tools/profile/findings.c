@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MIN_QUIET_FRAMES = 3, QUIET_SHARE = 50, MIN_BINS = 8 };

@@ -34,14 +34,10 @@ double kerf_frame_ms(const kerf_log_frame *frame, kerf_clock_kind clock)
     return round((double)(clock == KERF_CPU ? frame->cpu_ms : frame->gpu_ms) * 1e6) / 1e6;
 }
 
-static int64_t start_of(const kerf_log_frame *frame)
-{
-    return frame->end_ns - frame->interval_ns;
-}
-
 double kerf_frame_time_s(const kerf_stream *stream, uint32_t index)
 {
-    return fmax((double)(start_of(&stream->frames.items[index]) - stream->start_ns) / 1e9, 0);
+    const kerf_log_frame *frame = &stream->frames.items[index];
+    return fmax((double)(frame->end_ns - frame->interval_ns - stream->start_ns) / 1e9, 0);
 }
 
 uint32_t kerf_frame_at(const kerf_stream *stream, int64_t time)

@@ -4,7 +4,6 @@
 #include "tools/profile/steps.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A hitch is longer than the median by this factor, which a missed vsync exceeds, and by this
  * much time, less than which nobody sees. */

@@ -55,7 +55,7 @@ typedef struct kerf_owner_profile {
 } kerf_owner_profile;
 
 typedef struct kerf_counter_bin {
-    float least, most; /* of a gauge's level, or another counter's amount in a frame */
+    float most; /* the highest of a gauge's level, or another counter's amount in a frame */
     float quiet_sum;
     uint32_t quiet_count;
 } kerf_counter_bin;

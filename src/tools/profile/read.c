@@ -4,7 +4,6 @@
 #include "tools/writing/wording.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NAMED_THREADS = 256 };

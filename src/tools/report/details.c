@@ -27,8 +27,8 @@ static void put_count(kerf_printer *printer, double count)
 static void put_rest(kerf_printer *printer, uint32_t count, uint32_t shown)
 {
     if (count > shown) {
-        kerf_print_paragraph(printer, "And %s more, which --json lists.",
-                             kerf_format_count(count - shown).text);
+        kerf_print(printer, KERF_PARAGRAPH, "And %s more, which --json lists.",
+                   kerf_format_count(count - shown).text);
     }
 }
 
@@ -48,7 +48,7 @@ static void put_times(kerf_printer *printer, const char *title, const kerf_times
 static void put_streams(const kerf_profile *profile, kerf_printer *printer)
 {
     const kerf_log *log = &profile->log;
-    kerf_print_heading(printer, "Streams");
+    kerf_print(printer, KERF_HEADING, "Streams");
     kerf_print_table(printer, "Stream|>Frames|>Mean|>p50|>p95|>p99|>Max");
     for (uint32_t i = 0; i < log->streams.count; i++) {
         kerf_frame_profile frames;
@@ -64,7 +64,7 @@ static void put_frames(const kerf_profile *profile, kerf_printer *printer)
     static const char *const titles[] = {"Interval", "CPU", "GPU"};
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
-    kerf_print_heading(printer, profile->log.is_sampled ? "Samples" : "Frames");
+    kerf_print(printer, KERF_HEADING, profile->log.is_sampled ? "Samples" : "Frames");
     kerf_print_markup(printer, "<div id=frames></div>");
     kerf_print_table(printer, "Time|>Count|>Mean|>p50|>p95|>p99|>Max");
     for (int clock = 0; clock < KERF_CLOCKS; clock++) {
@@ -74,14 +74,14 @@ static void put_frames(const kerf_profile *profile, kerf_printer *printer)
     }
     bool has_no_gpu =
         frames->stream->frames.items[frames->range.first].flags & KERF_FRAME_HAS_NO_GPU;
-    kerf_print_paragraph(printer,
-                         "%s FPS on average, %s in the slowest 1%%, and %s in the slowest 0.1%%.%s",
-                         kerf_format_count(1000 / kerf_times_mean(intervals)).text,
-                         kerf_format_count(kerf_times_low_fps(intervals, 1)).text,
-                         kerf_format_count(kerf_times_low_fps(intervals, 0.1)).text,
-                         frames->ms[KERF_GPU].sorted.count > 0 ? ""
-                         : has_no_gpu                          ? " GPU time is unavailable."
-                                                               : " GPU time was not collected.");
+    kerf_print(printer, KERF_PARAGRAPH,
+               "%s FPS on average, %s in the slowest 1%%, and %s in the slowest 0.1%%.%s",
+               kerf_format_count(1000 / kerf_times_mean(intervals)).text,
+               kerf_format_count(kerf_times_low_fps(intervals, 1)).text,
+               kerf_format_count(kerf_times_low_fps(intervals, 0.1)).text,
+               frames->ms[KERF_GPU].sorted.count > 0 ? ""
+               : has_no_gpu                          ? " GPU time is unavailable."
+                                                     : " GPU time was not collected.");
     kerf_print_markup(printer, "<div id=histogram></div>");
 }
 
@@ -141,7 +141,7 @@ static void put_hitches(const kerf_profile *profile, kerf_printer *printer)
     uint32_t most = printer->format == KERF_PRINT_HTML ? PAGE_HITCHES : TEXT_HITCHES;
     uint32_t shown = KERF_MIN(profile->hitches.count, most);
     bool has_causes = profile->log.names.count > 0;
-    kerf_print_heading(printer, "Hitches");
+    kerf_print(printer, KERF_HEADING, "Hitches");
     kerf_print_table(printer, has_causes ? ">Frame|>At|>Took|>Usually|Because of"
                                          : ">Frame|>At|>Took|>Usually");
     for (const kerf_hitch *hitch = profile->hitches.items; hitch < profile->hitches.items + shown;
@@ -159,8 +159,8 @@ static void put_hitches(const kerf_profile *profile, kerf_printer *printer)
         }
     }
     if (profile->hitch_count > shown) {
-        kerf_print_paragraph(printer, "These are the worst of %s.",
-                             kerf_format_count(profile->hitch_count).text);
+        kerf_print(printer, KERF_PARAGRAPH, "These are the worst of %s.",
+                   kerf_format_count(profile->hitch_count).text);
     }
 }
 
@@ -182,7 +182,7 @@ static void put_owner(const kerf_profile *profile, kerf_printer *printer, const 
 static void put_owners(const kerf_profile *profile, kerf_printer *printer)
 {
     bool has_frames = profile->frames.stream != NULL;
-    kerf_print_heading(printer, has_frames ? "Owners, per frame" : "Owners");
+    kerf_print(printer, KERF_HEADING, has_frames ? "Owners, per frame" : "Owners");
     kerf_print_markup(printer, "<div id=owners></div>");
     kerf_print_table(printer, has_frames ? "Owner|>Frame's thread|>Share|>Workers" : "Owner|>Self");
     for (uint32_t i = 0; i < KERF_MIN(profile->owners.count, most_rows(printer)); i++) {
@@ -222,10 +222,10 @@ static void put_zones(const kerf_profile *profile, kerf_printer *printer, bool i
             continue;
         }
         if (count == 0) {
-            kerf_print_heading(printer, is_in_frames ? "Zones on the frame's thread, per frame"
-                                        : profile->frames.stream
-                                            ? "Zones on workers and between frames, per frame"
-                                            : "Zones");
+            kerf_print(printer, KERF_HEADING,
+                       is_in_frames             ? "Zones on the frame's thread, per frame"
+                       : profile->frames.stream ? "Zones on workers and between frames, per frame"
+                                                : "Zones");
             kerf_print_table(printer, is_in_frames
                                           ? "Zone|Owner|>Calls|>Self|>Total|>p99 frame|>Worst frame"
                                           : "Zone|Owner|>Calls|>Self|>Total|>p99 call|>Worst call");
@@ -240,7 +240,7 @@ static void put_zones(const kerf_profile *profile, kerf_printer *printer, bool i
 static void put_timed(kerf_printer *printer, const kerf_timed_profile *timed, uint32_t count,
                       bool are_spans)
 {
-    kerf_print_heading(printer, are_spans ? "Spans, which are not frame time" : "GPU passes");
+    kerf_print(printer, KERF_HEADING, are_spans ? "Spans, which are not frame time" : "GPU passes");
     kerf_print_table(printer, are_spans ? "Span|>First (cold)|>Others|>Mean|>p50|>p99|>Max"
                                         : "Pass|>Count|>Mean|>p50|>p99|>Max");
     for (uint32_t i = 0; i < KERF_MIN(count, PAGE_ROWS); i++) {
@@ -297,7 +297,7 @@ static void put_counters(const kerf_profile *profile, kerf_printer *printer, boo
 
 static void put_note_events(const kerf_profile *profile, kerf_printer *printer)
 {
-    kerf_print_heading(printer, "Events");
+    kerf_print(printer, KERF_HEADING, "Events");
     kerf_print_table(printer, ">At|Event");
     for (uint32_t i = 0; i < KERF_MIN(profile->note_events.count, most_rows(printer)); i++) {
         put_ms(printer, 1000 * profile->note_events.items[i].time_s);
@@ -309,7 +309,7 @@ static void put_note_events(const kerf_profile *profile, kerf_printer *printer)
 static void put_bench(const kerf_log *log, kerf_printer *printer)
 {
     static const char *const keys[] = {"p50_ns", "p95_ns", "max_ns", "brushes", "triangles"};
-    kerf_print_heading(printer, "Bench records");
+    kerf_print(printer, KERF_HEADING, "Bench records");
     kerf_print_table(printer, "Record|>p50|>p95|>Max|>Brushes|>Triangles");
     for (uint32_t first = 0, end = 0; first < log->bench.count; first = end) {
         const kerf_bench_field *fields = log->bench.items;
@@ -331,7 +331,7 @@ static void put_bench(const kerf_log *log, kerf_printer *printer)
 static void put_facts(const kerf_source *facts, kerf_printer *printer)
 {
     static const char *const shown[] = {"command", "level", "setting.%", "machine.%", "%gpu_users"};
-    kerf_print_heading(printer, "The run");
+    kerf_print(printer, KERF_HEADING, "The run");
     kerf_print_table(printer, "Fact|Value");
     for (size_t k = 0; k < KERF_COUNT_OF(shown); k++) {
         for (uint32_t i = 0; i < facts->facts.count; i++) {
@@ -367,7 +367,7 @@ void kerf_report_details(const kerf_profile *profile, kerf_printer *printer)
         put_timed(printer, profile->spans.items, profile->spans.count, true);
     }
     if (profile->counters.count > 0) {
-        kerf_print_heading(printer, "Counters");
+        kerf_print(printer, KERF_HEADING, "Counters");
         kerf_print_markup(printer, "<div id=counters></div>");
         put_counters(profile, printer, true);
         put_counters(profile, printer, false);
@@ -396,7 +396,7 @@ void kerf_report_write(const kerf_profile *profile, kerf_print_format format, ke
         kerf_report_page(profile, &budget, out);
     } else {
         kerf_printer printer = {.format = format, .out = out};
-        kerf_print_title(&printer, "%s", kerf_report_file_name(profile));
+        kerf_print(&printer, KERF_TITLE, "%s", kerf_report_file_name(profile));
         kerf_report_overview(profile, &budget, &printer);
         kerf_report_details(profile, &printer);
     }

@@ -37,11 +37,11 @@ static void put_verdict(const kerf_log *log, kerf_printer *printer)
     const char *throttle = kerf_source_fact(&log->source, "throttle");
     bool has_competitors = log->verdict == KERF_VERDICT_CONTENDED && competitors && *competitors;
     bool is_throttled = throttle && strcmp(throttle, "1") != 0;
-    kerf_print_item(printer, "Verdict: %s. %s%s%s.%s%s%s%s", kerf_verdict_text(log->verdict),
-                    meanings[log->verdict], has_competitors ? ": " : "",
-                    has_competitors ? competitors : "", is_throttled ? " It was throttled " : "",
-                    is_throttled ? throttle : "", is_throttled ? " times." : "",
-                    log->is_complete ? "" : " It is incomplete.");
+    kerf_print(printer, KERF_BULLET, "Verdict: %s. %s%s%s.%s%s%s%s",
+               kerf_verdict_text(log->verdict), meanings[log->verdict], has_competitors ? ": " : "",
+               has_competitors ? competitors : "", is_throttled ? " It was throttled " : "",
+               is_throttled ? throttle : "", is_throttled ? " times." : "",
+               log->is_complete ? "" : " It is incomplete.");
 }
 
 static void put_budget(const kerf_profile *profile, const kerf_judgement *budget,
@@ -49,8 +49,9 @@ static void put_budget(const kerf_profile *profile, const kerf_judgement *budget
 {
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_times *times = &frames->ms[KERF_INTERVAL];
-    kerf_print_item(
-        printer, "Budget of %s: %s%s%s. %s of %s %s were late; the mean is %s, and p99 %s.",
+    kerf_print(
+        printer, KERF_BULLET,
+        "Budget of %s: %s%s%s. %s of %s %s were late; the mean is %s, and p99 %s.",
         kerf_format_ms(profile->options.budget_ms).text, kerf_report_budget_word(budget->outcome),
         *budget->reason ? ", since " : "", budget->reason,
         kerf_format_count(frames->late_count).text, kerf_format_count(frames->range.count).text,
@@ -82,7 +83,8 @@ static void put_owners(const kerf_profile *profile, kerf_printer *printer)
     }
     add_share(text, sizeof text, "in no zone", profile->no_zone_ms / whole_ms);
     if (*text) {
-        kerf_print_item(printer, "%s: %s.", has_frames ? "The frame's time" : "Self time", text);
+        kerf_print(printer, KERF_BULLET, "%s: %s.", has_frames ? "The frame's time" : "Self time",
+                   text);
     }
 }
 
@@ -91,22 +93,24 @@ static void put_range(const kerf_profile *profile, kerf_printer *printer)
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_frame_range *range = &frames->range;
     if (profile->log.streams.count > 1) {
-        kerf_print_item(printer, "This is about %s, one of %u streams. Pick another with --stream.",
-                        frames->stream->name, profile->log.streams.count);
+        kerf_print(printer, KERF_BULLET,
+                   "This is about %s, one of %u streams. Pick another with --stream.",
+                   frames->stream->name, profile->log.streams.count);
     }
     bool is_given = strcmp(range->origin, "given") == 0;
     if ((is_given ? 0 : range->first) + range->count < frames->stream->frames.count) {
-        kerf_print_item(printer, "Only the frames from %.3f s to %.3f s are counted.",
-                        kerf_frame_time_s(frames->stream, range->first),
-                        kerf_frame_time_s(frames->stream, range->first + range->count - 1));
+        kerf_print(printer, KERF_BULLET, "Only the frames from %.3f s to %.3f s are counted.",
+                   kerf_frame_time_s(frames->stream, range->first),
+                   kerf_frame_time_s(frames->stream, range->first + range->count - 1));
     }
     if (!is_given && range->first > 0) {
-        kerf_print_item(printer, "Start-up is left out: %s frame%s in %s, %s. --all counts it.",
-                        kerf_format_count(range->first).text, range->first == 1 ? "" : "s",
-                        kerf_format_ms(frames->start_up_ms).text,
-                        strcmp(range->origin, "marked") == 0 ? "as the program marked it"
-                        : range->guessed > 0                 ? "guessed from the frame times"
-                                                             : "which began with the meter");
+        kerf_print(printer, KERF_BULLET,
+                   "Start-up is left out: %s frame%s in %s, %s. --all counts it.",
+                   kerf_format_count(range->first).text, range->first == 1 ? "" : "s",
+                   kerf_format_ms(frames->start_up_ms).text,
+                   strcmp(range->origin, "marked") == 0 ? "as the program marked it"
+                   : range->guessed > 0                 ? "guessed from the frame times"
+                                                        : "which began with the meter");
     }
 }
 
@@ -118,23 +122,24 @@ void kerf_report_overview(const kerf_profile *profile, const kerf_judgement *bud
     if (profile->frames.stream) {
         put_budget(profile, budget, printer);
     } else if (log->bench.count == 0) {
-        kerf_print_item(printer, "It has no frames, and covers %s.",
-                        kerf_format_ms((double)(log->end_ns - log->start_ns) / 1e6).text);
+        kerf_print(printer, KERF_BULLET, "It has no frames, and covers %s.",
+                   kerf_format_ms((double)(log->end_ns - log->start_ns) / 1e6).text);
         kerf_evidence evidence = kerf_evidence_of(profile, &profile->frames);
         if (evidence.flaw != KERF_FLAWLESS) {
-            kerf_print_item(printer, "No limit can pass on it, since %s.", evidence.reason);
+            kerf_print(printer, KERF_BULLET, "No limit can pass on it, since %s.", evidence.reason);
         }
     }
     put_owners(profile, printer);
     if (profile->frames.stream) {
         put_range(profile, printer);
     } else if (log->frameless.count > 1) {
-        kerf_print_item(printer, "The figures of %u programs are added up. Pick one with --stream.",
-                        log->frameless.count);
+        kerf_print(printer, KERF_BULLET,
+                   "The figures of %u programs are added up. Pick one with --stream.",
+                   log->frameless.count);
     }
     kerf_sentences_print(&log->notes, printer);
     if (profile->findings.count > 0) {
-        kerf_print_heading(printer, "What to mend, the costliest first");
+        kerf_print(printer, KERF_HEADING, "What to mend, the costliest first");
         kerf_print_table(printer, ">Cost|Finding");
     }
     for (uint32_t i = 0; i < profile->findings.count; i++) {

@@ -255,7 +255,7 @@ void kerf_report_page(const kerf_profile *profile, const kerf_judgement *budget,
     kerf_buffer_add_text(out, " - Kerf report</title>\n<style>\n");
     kerf_buffer_add_text(out, (const char *)kerf_page_style);
     kerf_buffer_add_text(out, "</style>\n<main>\n<p class=brand>Kerf report</p>\n");
-    kerf_print_title(&printer, "%s", kerf_report_file_name(profile));
+    kerf_print(&printer, KERF_TITLE, "%s", kerf_report_file_name(profile));
     put_cards(profile, budget->outcome, out);
     kerf_report_overview(profile, budget, &printer);
     kerf_report_details(profile, &printer);

@@ -191,66 +191,33 @@ void kerf_print_table(kerf_printer *printer, const char *titles)
 
 /* ---- Blocks ---- */
 
-/* What comes before and after the text, by form. */
-typedef const char *const wrapping[KERF_PRINT_HTML + 1][2];
-
-static void put_block(kerf_printer *printer, wrapping around, const char *text)
+void kerf_print(kerf_printer *printer, kerf_text_style style, const char *format, ...)
 {
+    /* What comes before and after the text, by style and format. */
+    static const char *const markup[][KERF_PRINT_HTML + 1][2] = {
+        [KERF_TITLE] = {{"", "\n"}, {"# ", "\n"}, {"<h1>", "</h1>\n"}},
+        [KERF_HEADING] = {{"\n== ", "\n"}, {"\n## ", "\n"}, {"<h2>", "</h2>\n"}},
+        [KERF_PARAGRAPH] = {{"\n", "\n"}, {"\n", "\n"}, {"<p>", "</p>\n"}},
+        [KERF_BULLET] = {{"- ", "\n"}, {"- ", "\n"}, {"<li>", "\n"}}};
     KERF_ASSERT(printer->format <= KERF_PRINT_HTML);
-    const char *before = around[printer->format][0];
-    kerf_buffer_add_text(printer->out,
-                         before + (*before == '\n' && printer->out->bytes.count == 0));
-    add_safely(printer->out, printer->format, text);
-    kerf_buffer_add_text(printer->out, around[printer->format][1]);
-}
-
-static void put_formatted(kerf_printer *printer, wrapping around, const char *format,
-                          va_list arguments)
-{
     char text[LINE_BYTES];
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started by the caller */
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): started just above */
     vsnprintf(text, sizeof text, format, arguments);
-    put_block(printer, around, text);
-}
-
-void kerf_print_title(kerf_printer *printer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    kerf_print_end(printer);
-    put_formatted(printer, (wrapping){{"", "\n"}, {"# ", "\n"}, {"<h1>", "</h1>\n"}}, format,
-                  arguments);
     va_end(arguments);
-}
-
-void kerf_print_heading(kerf_printer *printer, const char *text)
-{
-    kerf_print_end(printer);
-    put_block(printer, (wrapping){{"\n== ", "\n"}, {"\n## ", "\n"}, {"<h2>", "</h2>\n"}}, text);
-}
-
-void kerf_print_paragraph(kerf_printer *printer, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    kerf_print_end(printer);
-    put_formatted(printer, (wrapping){{"\n", "\n"}, {"\n", "\n"}, {"<p>", "</p>\n"}}, format,
-                  arguments);
-    va_end(arguments);
-}
-
-void kerf_print_item(kerf_printer *printer, const char *format, ...)
-{
-    if (!printer->is_in_list) {
+    if (style != KERF_BULLET || !printer->is_in_list) {
         kerf_print_end(printer);
+    }
+    if (style == KERF_BULLET && !printer->is_in_list) {
         kerf_buffer_add_text(printer->out, printer->format == KERF_PRINT_HTML ? "<ul>" : "\n");
         printer->is_in_list = true;
     }
-    va_list arguments;
-    va_start(arguments, format);
-    put_formatted(printer, (wrapping){{"- ", "\n"}, {"- ", "\n"}, {"<li>", "\n"}}, format,
-                  arguments);
-    va_end(arguments);
+    const char *const *around = markup[style][printer->format];
+    bool skips_blank_line = *around[0] == '\n' && printer->out->bytes.count == 0;
+    kerf_buffer_add_text(printer->out, around[0] + skips_blank_line);
+    add_safely(printer->out, printer->format, text);
+    kerf_buffer_add_text(printer->out, around[1]);
 }
 
 void kerf_print_markup(kerf_printer *printer, const char *html)

@@ -26,10 +26,16 @@ typedef struct kerf_printer {
     kerf_buffer cells; /* of the open table, escaped, each ended by a NUL */
 } kerf_printer;
 
-void kerf_print_title(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
-void kerf_print_heading(kerf_printer *printer, const char *text);
-void kerf_print_paragraph(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
-void kerf_print_item(kerf_printer *printer, const char *format, ...) KERF_PRINTF(2);
+typedef enum kerf_text_style {
+    KERF_TITLE,
+    KERF_HEADING,
+    KERF_PARAGRAPH,
+    KERF_BULLET
+} kerf_text_style;
+
+/* One block of text. Bullets in a row make one list. */
+void kerf_print(kerf_printer *printer, kerf_text_style style, const char *format, ...)
+    KERF_PRINTF(3);
 
 /* Titles are set off by '|', and one that begins with '>' is of figures. Cells then come by rows,
  * until anything else does. A table with no rows is left out. */

@@ -38,7 +38,7 @@ void kerf_sentences_release(const kerf_allocator *allocator, kerf_sentences *sen
 void kerf_sentences_print(const kerf_sentences *sentences, kerf_printer *printer)
 {
     for (uint32_t i = 0; i < sentences->count; i++) {
-        kerf_print_item(printer, "%s", sentences->items[i]);
+        kerf_print(printer, KERF_BULLET, "%s", sentences->items[i]);
     }
 }
 
