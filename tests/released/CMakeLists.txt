@@ -11,3 +11,4 @@ foreach(name program journal)
 endforeach()
 
 kerf_add_script_test(released files)
+kerf_add_script_test(released version_2)
