@@ -6,6 +6,8 @@ set(CMAKE_SHARED_MODULE_PREFIX "")
 foreach(copy 1 2)
   add_library(mock_graphics_${copy} SHARED mock_graphics.c)
   target_compile_definitions(mock_graphics_${copy} PRIVATE COPY=${copy})
+  # Clang would inline the mock driver into the mock SDL, where no wrapper can see the call.
+  target_compile_options(mock_graphics_${copy} PRIVATE -fsemantic-interposition)
 endforeach()
 
 # A call reaches another library in one of three ways: through a slot that is filled at the first
