@@ -4,7 +4,6 @@
 #include "tools/judge/compare.h"
 #include "tools/writing/wording.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -159,7 +158,8 @@ static bool cases_agree(const kerf_comparison *comparison)
 static bool add_judgement(kerf_comparison *comparison, kerf_judgement judgement)
 {
     if (!judgement.starts_with_file) {
-        judgement.reason[0] = (char)toupper((unsigned char)judgement.reason[0]);
+        KERF_ASSERT(*judgement.reason >= 'a' && *judgement.reason <= 'z');
+        *judgement.reason = (char)(*judgement.reason - 'a' + 'A');
     }
     return ADD_REASON(comparison, "%s.", judgement.reason);
 }

@@ -266,6 +266,21 @@ class Hangs(VerdictTest):
         self.assert_gate(self.ended(1, exit_status=130, stopped="true"), limit, "passed")
         self.assert_gate(self.ended(60, ("idle", "wait"), signal=2), limit, "passed")
 
+    def test_the_idle_zone_s_owner_may_be_in_either_case(self):
+        made = Capture(run={"exit_status": 0})
+        for _ in range(100):
+            made.zone("physics", 2)
+            made.frame()
+        made.zone("idle", 60000, "Wait")
+        self.assert_gate(made.save(self.folder / "run.kerf"), "frame.p95_ms=17", "passed")
+
+    def test_a_reason_keeps_the_case_of_a_file_s_name(self):
+        self.ended(0, signal=11).rename(self.folder / "a run.kerf")
+        done = subprocess.run([KERF, "compare", "--base", "a run.kerf", "--new", "a run.kerf",
+                               "--json"], cwd=self.folder, capture_output=True, timeout=60)
+        self.assertEqual(json.loads(done.stdout)["reasons"],
+                         ["a run.kerf: the program died of signal 11."])
+
     def test_a_long_call_counts_wherever_it_ran(self):
         made = Capture()
         for frame in range(20):
