@@ -11,11 +11,8 @@
 static bool add_decision(const kerf_log *log, const kerf_governor *governor, double time_ns,
                          kerf_governed *replay)
 {
-    kerf_decision now = kerf_governor_decision(governor);
-    kerf_timed_decision added = {replay->frames, time_ns / 1e9, now.tier, now.target_fps,
-                                 now.reason};
-    return kerf_allocated(log->context,
-                          KERF_PUSH(log->context->allocator, &replay->decisions, added));
+    kerf_timed_decision added = {replay->frames, time_ns / 1e9, kerf_governor_decision(governor)};
+    return KERF_APPEND(log->context, &replay->decisions, added);
 }
 
 static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_logged_cost *costs,
@@ -23,8 +20,8 @@ static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_l
 {
     const kerf_stream *stream = &log->streams.items[log->chosen];
     double time_ns = 0;
-    bool fits = add_decision(log, governor, time_ns, replay);
-    while (fits && replay->frames < stream->frames.count) {
+    bool ok = add_decision(log, governor, time_ns, replay);
+    while (ok && replay->frames < stream->frames.count) {
         kerf_decision now = kerf_governor_decision(governor);
         kerf_logged_cost logged = costs[replay->frames++];
         double factor = fmax(plan->tier_costs[now.tier], logged.includes_waiting ? 1 : 0);
@@ -35,12 +32,12 @@ static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_l
         replay->mean_tier += now.tier;
         kerf_frame_cost cost = {(uint64_t)(is_missed ? cost_ns : fmin(cost_ns, frame_ns - 2)), 0,
                                 is_missed};
-        fits = !kerf_governor_observe(governor, (uint64_t)time_ns, cost) ||
-               add_decision(log, governor, time_ns, replay);
+        ok = !kerf_governor_observe(governor, (uint64_t)time_ns, cost) ||
+             add_decision(log, governor, time_ns, replay);
     }
     replay->missed_share /= replay->frames;
     replay->mean_tier /= replay->frames;
-    return fits;
+    return ok;
 }
 
 bool kerf_govern_log(kerf_log *log, const kerf_govern_plan *plan, kerf_governed *replay)
@@ -68,17 +65,16 @@ bool kerf_govern_log(kerf_log *log, const kerf_govern_plan *plan, kerf_governed 
 static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_buffer *out)
 {
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, out);
     kerf_json_open_array(&json, "decisions");
     for (uint32_t i = 0; i < replay->decisions.count; i++) {
         const kerf_timed_decision *decision = &replay->decisions.items[i];
         kerf_json_open_object(&json, NULL);
         kerf_json_put_count(&json, "frame", decision->frame);
         kerf_json_put_figure(&json, "time_s", decision->time_s);
-        kerf_json_put_count(&json, "tier", decision->tier);
-        kerf_json_put_figure(&json, "target_fps", decision->target_fps);
-        kerf_json_put_string(&json, "reason", decision->reason);
+        kerf_json_put_count(&json, "tier", decision->chosen.tier);
+        kerf_json_put_figure(&json, "target_fps", decision->chosen.target_fps);
+        kerf_json_put_string(&json, "reason", decision->chosen.reason);
         kerf_json_close_object(&json);
     }
     kerf_json_close_array(&json);
@@ -86,31 +82,29 @@ static void write_json(const kerf_governed *replay, const kerf_log *log, kerf_bu
     kerf_json_put_figure(&json, "missed_share", replay->missed_share);
     kerf_json_put_figure(&json, "mean_tier", replay->mean_tier);
     kerf_sentences_put(&log->notes, &json, "notes");
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
+    kerf_json_line_end(&json);
 }
 
-void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_form form,
+void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_print_format format,
                          kerf_buffer *out)
 {
-    if (form == KERF_FORM_JSON) {
+    if (format == KERF_PRINT_JSON) {
         write_json(replay, log, out);
         return;
     }
-    kerf_sheet sheet = {.form = form, .out = out};
-    kerf_sheet_title(&sheet, "%s of %s frames missed their budget, at a mean tier of %.2f",
-                     kerf_say_percent(replay->missed_share).text,
-                     kerf_say_count(replay->frames).text, replay->mean_tier);
-    kerf_sentences_list(&log->notes, &sheet);
-    kerf_sheet_table(&sheet, ">Frame|>At|>Tier|>FPS|Reason");
+    kerf_printer printer = {.format = format, .out = out};
+    kerf_print(&printer, KERF_TITLE, "%s of %s frames missed their budget, at a mean tier of %.2f",
+               kerf_format_percent(replay->missed_share).text,
+               kerf_format_count(replay->frames).text, replay->mean_tier);
+    kerf_sentences_print(&log->notes, &printer);
+    kerf_print_table(&printer, ">Frame|>At|>Tier|>FPS|Reason");
     for (uint32_t i = 0; i < replay->decisions.count; i++) {
         const kerf_timed_decision *decision = &replay->decisions.items[i];
-        kerf_sheet_cell(&sheet, kerf_say_count(decision->frame).text);
-        kerf_sheet_cell(&sheet, kerf_say_ms(1000 * decision->time_s).text);
-        kerf_sheet_cell(&sheet, kerf_say_count(decision->tier).text);
-        kerf_sheet_cell(&sheet, kerf_say_count(decision->target_fps).text);
-        kerf_sheet_cell(&sheet, decision->reason);
+        kerf_print_cell(&printer, kerf_format_count(decision->frame).text);
+        kerf_print_cell(&printer, kerf_format_ms(1000 * decision->time_s).text);
+        kerf_print_cell(&printer, kerf_format_count(decision->chosen.tier).text);
+        kerf_print_cell(&printer, kerf_format_count(decision->chosen.target_fps).text);
+        kerf_print_cell(&printer, decision->chosen.reason);
     }
-    kerf_sheet_end(&sheet);
+    kerf_print_end(&printer);
 }

@@ -16,9 +16,7 @@ typedef struct kerf_govern_plan {
 typedef struct kerf_timed_decision {
     uint32_t frame; /* the first that it holds for */
     double time_s;
-    uint32_t tier;
-    double target_fps;
-    const char *reason;
+    kerf_decision chosen;
 } kerf_timed_decision;
 
 typedef struct kerf_governed {
@@ -31,7 +29,7 @@ typedef struct kerf_governed {
 bool kerf_govern_log(kerf_log *log, const kerf_govern_plan *plan, kerf_governed *replay);
 
 /* As text or JSON. */
-void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_form form,
+void kerf_governed_write(const kerf_governed *replay, const kerf_log *log, kerf_print_format format,
                          kerf_buffer *out);
 
 #endif

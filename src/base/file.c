@@ -1,4 +1,8 @@
-/* The part of file.h that is the same on every system. */
+/* The part of file.h that is the same on every system.
+ *
+ * A file is replaced atomically: the new contents go to a temporary file in the same folder,
+ * which is synced to the disk and then renamed over the old one. A crash leaves either version
+ * whole. */
 #include "base/file_system.h"
 #include "base/interrupt.h"
 #include "base/process.h"
@@ -6,7 +10,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { READ_STEP = 1 << 16, NAME_ATTEMPTS = 100, MOST_LINKS = 40 };
+enum { READ_STEP = 1 << 16, NAME_ATTEMPTS = 100, MAX_LINKS = 40 };
 
 /* C does not promise that stdio sets errno. */
 static int stdio_error(void)
@@ -89,7 +93,8 @@ static int create_temporary(kerf_staged_file *file, FILE **out)
     return error;
 }
 
-/* Refuses now what the rename would refuse later, or should. */
+/* Finds the file to be replaced. A target that cannot or should not be replaced is refused here,
+ * before anything is written. */
 static int find_target(const char *path, char target[KERF_PATH_SIZE])
 {
     kerf_file_facts old;
@@ -174,10 +179,11 @@ static int replace_end(char path[KERF_PATH_SIZE], size_t kept, const char *name)
 /* Follows symbolic links until `path` names something else, or nothing. */
 static int follow_links(char path[KERF_PATH_SIZE])
 {
-    char held[KERF_PATH_SIZE];
-    for (int count = 0; kerf_system_read_link(path, held) == 0; count++) {
-        size_t kept = kerf_system_is_absolute(held) ? 0 : (size_t)(kerf_file_name(path) - path);
-        int error = count < MOST_LINKS ? replace_end(path, kept, held) : ELOOP;
+    char link_target[KERF_PATH_SIZE];
+    for (int count = 0; kerf_system_read_link(path, link_target) == 0; count++) {
+        size_t kept =
+            kerf_system_is_absolute(link_target) ? 0 : (size_t)(kerf_file_name(path) - path);
+        int error = count < MAX_LINKS ? replace_end(path, kept, link_target) : ELOOP;
         if (error) {
             return error;
         }

@@ -2,6 +2,8 @@
 #ifndef KERF_BASE_MEMORY_H
 #define KERF_BASE_MEMORY_H
 
+#include "base/assert.h"
+
 #include <kerf/base.h>
 
 #include <string.h>

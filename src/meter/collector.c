@@ -1,4 +1,16 @@
-/* Reads the rings behind their writers' backs, and trusts nothing in them. */
+/* Turns the contents of the meter's rings into the blocks of a capture.
+ *
+ * The collector is the consumer of each ring, but the producer does not know of it and never
+ * waits. So it reads optimistically. It copies a batch of words, and then loads `head` again. A
+ * writer stores up to 1 + KERF_MAX_VALUES words before it advances `head`, so a word is known to
+ * be intact only if it lies within the ring's capacity, less that many, of `head`. Older words
+ * are dropped and counted as lost. If a copied word came from a later lap, the acquire load that
+ * read it also made the earlier advance of `head` visible, so the second check cannot miss it.
+ *
+ * An event holds only the low 43 bits of its time. The rest comes from the ring's `last_tick`.
+ *
+ * The memory may belong to another process, which may have corrupted it. Nothing read from it is
+ * trusted as a size or an index. */
 #include "meter/capture.h"
 
 #include "base/memory.h"
@@ -27,9 +39,9 @@ struct kerf_collector {
     void *user;
     uint64_t start_tick, start_ns;
     double ns_per_tick;
-    uint32_t names_told;
-    uint64_t settings_told, lost;
-    const cursor *speaking; /* whose thread the block last named */
+    uint32_t names_sent;
+    uint64_t settings_sent, lost;
+    const cursor *current_thread; /* whose thread the block last named */
     uint64_t last_ns;
     payload events, other;
     uint64_t batch[BATCH];
@@ -61,6 +73,7 @@ static void put_text(payload *p, const char *text, size_t size)
 
 static void send(kerf_collector *c, kerf_block_type type, payload *p)
 {
+    KERF_ASSERT(p->size <= sizeof p->bytes);
     if (p->size > 0) {
         c->sink(c->user, type, p->bytes, p->size);
     }
@@ -69,12 +82,12 @@ static void send(kerf_collector *c, kerf_block_type type, payload *p)
 
 /* ---- Names and info ---- */
 
-static void tell_names(kerf_collector *c)
+static void send_names(kerf_collector *c)
 {
     uint32_t count = KERF_LOAD(&c->view.mapping->name_count);
-    for (; c->names_told < KERF_MIN(count, c->view.name_capacity); c->names_told++) {
-        const kerf_name *name = &c->view.names[c->names_told];
-        put_number(&c->other, c->names_told);
+    for (; c->names_sent < KERF_MIN(count, c->view.name_capacity); c->names_sent++) {
+        const kerf_name *name = &c->view.names[c->names_sent];
+        put_number(&c->other, c->names_sent);
         put_number(&c->other, name->kind);
         put_text(&c->other, name->text, sizeof name->text);
         put_text(&c->other, name->tag, sizeof name->tag);
@@ -98,12 +111,13 @@ static void put_count(kerf_collector *c, const char *key, uint64_t count)
     put_info(c, key, text);
 }
 
-/* If they are being changed, they wait for the next time. */
-static void tell_settings(kerf_collector *c)
+/* This is the reader's side of a sequence lock. Settings that are being changed are sent at the
+ * next flush. */
+static void send_settings(kerf_collector *c)
 {
     const kerf_mapping *m = c->view.mapping;
     uint64_t sequence = KERF_LOAD(&m->settings_sequence);
-    if (sequence == c->settings_told || sequence % 2) {
+    if (sequence == c->settings_sent || sequence % 2) {
         return;
     }
     kerf_setting settings[KERF_MAX_SETTINGS];
@@ -118,10 +132,10 @@ static void tell_settings(kerf_collector *c)
         put_text(&c->other, (const char *)s->value, sizeof s->value);
     }
     send(c, KERF_BLOCK_INFO, &c->other);
-    c->settings_told = sequence;
+    c->settings_sent = sequence;
 }
 
-void kerf_collector_restate(kerf_collector *c)
+void kerf_collector_resend_metadata(kerf_collector *c)
 {
     const kerf_mapping *m = c->view.mapping;
     put_count(c, "pid", m->process_id);
@@ -130,20 +144,20 @@ void kerf_collector_restate(kerf_collector *c)
     put_count(c, "start_ns", c->start_ns);
     put_count(c, "meter_version", m->version);
     send(c, KERF_BLOCK_INFO, &c->other);
-    c->settings_told = c->names_told = 0;
-    tell_settings(c);
-    tell_names(c);
+    c->settings_sent = c->names_sent = 0;
+    send_settings(c);
+    send_names(c);
 }
 
 void kerf_collector_flush(kerf_collector *c)
 {
-    if (c->names_told == 0) {
-        kerf_collector_restate(c);
+    if (c->names_sent == 0) {
+        kerf_collector_resend_metadata(c);
     }
-    tell_settings(c);
-    tell_names(c);
+    send_settings(c);
+    send_names(c);
     send(c, KERF_BLOCK_EVENTS, &c->events);
-    c->speaking = NULL;
+    c->current_thread = NULL;
     c->last_ns = 0;
 }
 
@@ -155,11 +169,11 @@ static void begin_record(kerf_collector *c, const cursor *thread, uint32_t tag)
     if (p->size >= BLOCK_BYTES) {
         kerf_collector_flush(c);
     }
-    if (c->speaking != thread) {
+    if (c->current_thread != thread) {
         p->bytes[p->size++] = KERF_RECORD_THREAD;
         put_number(p, thread->thread_id);
         put_number(p, thread->thread_name);
-        c->speaking = thread;
+        c->current_thread = thread;
     }
     p->bytes[p->size++] = (uint8_t)tag;
 }
@@ -196,7 +210,7 @@ static void put_event(kerf_collector *c, cursor *thread, const uint64_t *event,
     if (kind == KERF_EVENT_THREAD) {
         thread->thread_id = sign_extended(event[1], KERF_KIND_SHIFT);
         thread->thread_name = name;
-        c->speaking = NULL;
+        c->current_thread = NULL;
         return;
     }
     uint32_t tag = kind == KERF_EVENT_FRAME && name > 0 ? KERF_RECORD_WINDOW_FRAME : tags[kind];
@@ -218,7 +232,8 @@ static void put_event(kerf_collector *c, cursor *thread, const uint64_t *event,
     }
 }
 
-/* Returns how many of the batch it has used: an event whose values are not all in it waits. */
+/* Returns how many words of the batch it has used. An event whose values run past the end is
+ * left for the next batch. */
 static uint32_t put_batch(kerf_collector *c, cursor *thread, uint32_t first, uint32_t count,
                           uint64_t last_tick)
 {
@@ -244,14 +259,14 @@ static uint32_t put_batch(kerf_collector *c, cursor *thread, uint32_t first, uin
 static uint64_t skip_lost(kerf_collector *c, const kerf_ring *ring, cursor *thread)
 {
     uint64_t waiting = KERF_LOAD(&ring->head) - thread->next,
-             safe = c->view.ring_events - KERF_MOST_VALUES - 1;
+             safe = c->view.ring_events - KERF_MAX_VALUES - 1;
     if (waiting <= safe) {
         return 0;
     }
     /* The event that named the thread may be among them. */
     thread->thread_id = KERF_LOAD(&ring->thread_id);
     thread->thread_name = KERF_LOAD(&ring->thread_name);
-    c->speaking = NULL;
+    c->current_thread = NULL;
     begin_record(c, thread, KERF_RECORD_LOST);
     put_number(&c->events, waiting - safe);
     c->lost += waiting - safe;

@@ -12,13 +12,14 @@ enum {
     STROKE = 2
 };
 
-/* What a bar shows, beside its length; and the frame rate, beside its number. */
+/* A bar's state is its length and these flags. The frame rate's is its number and the same
+ * flags. */
 enum {
     LENGTH_MASK = 0xffff,
     IS_OVER = 1 << 16,
     IS_ABSENT = 1 << 17,
     KIND_SHIFT = 20,
-    MOST_FPS = 9999
+    MAX_FPS = 9999
 };
 
 static const uint8_t backdrop[4] = {0, 0, 0, 176}, white[4] = {255, 255, 255, 255};
@@ -54,6 +55,7 @@ static uint32_t bar_state(const kerf_hud *hud, const kerf_bar *bar, const kerf_s
 static void add_quad(kerf_hud *hud, int x, int y, int width, int height, const uint8_t rgba[4])
 {
     if (width > 0) {
+        KERF_ASSERT(hud->quad_count < sizeof hud->quads / sizeof *hud->quads);
         hud->quads[hud->quad_count++] = (kerf_quad){(int16_t)x,
                                                     (int16_t)y,
                                                     (int16_t)width,
@@ -88,7 +90,7 @@ static int draw_fps(kerf_hud *hud, uint32_t state)
     return DIGIT_HEIGHT + 3 * MARGIN;
 }
 
-/* An absent figure is a grey line, and so not the empty bar of a zero. */
+/* A figure that is absent is drawn as a grey line, to tell it from the empty bar of a zero. */
 static int draw_bar(kerf_hud *hud, int y, uint32_t state)
 {
     add_quad(hud, MARGIN, y, BAR_WIDTH + 2, BAR_HEIGHT + 2, backdrop);
@@ -114,10 +116,10 @@ static bool update(kerf_hud *hud)
     uint32_t *fps_state = &hud->shown[KERF_HUD_BARS];
     kerf_summary frame;
     kerf_meter_read(KERF_LAST_FRAME, &frame, NULL, 0);
-    bool changes = show(fps_state, !hud->shows_fps  ? 0
-                                   : fps == 0       ? IS_ABSENT
-                                   : fps < MOST_FPS ? fps
-                                                    : MOST_FPS);
+    bool changes = show(fps_state, !hud->shows_fps ? 0
+                                   : fps == 0      ? IS_ABSENT
+                                   : fps < MAX_FPS ? fps
+                                                   : MAX_FPS);
     for (int i = 0; i < KERF_HUD_BARS; i++) {
         changes |= show(&hud->shown[i], bar_state(hud, &hud->bars[i], &frame));
     }
@@ -134,7 +136,7 @@ static bool update(kerf_hud *hud)
 /* The HUD's own work is left out of the CPU time that it shows. */
 bool kerf_hud_update(kerf_hud *hud)
 {
-    kerf_writer *w = kerf_meter_writer();
+    kerf_ring_writer *w = kerf_meter_writer();
     if (!w || w->cpu_time.is_waiting) {
         return update(hud);
     }

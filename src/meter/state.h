@@ -2,6 +2,7 @@
 #ifndef KERF_METER_STATE_H
 #define KERF_METER_STATE_H
 
+#include "base/assert.h"
 #include "meter/layout.h"
 
 enum { KERF_MAX_SUBSCRIBERS = 8, KERF_HAS_VALUE = 4 /* beside the KERF_COUNTER_ flags */ };
@@ -13,33 +14,33 @@ enum { KERF_INTERVAL_FRAMES = 4096 }; /* an interval ends early rather than hold
 enum { KERF_LAST_WINDOW = KERF_MAX_WINDOWS };
 #endif
 
-/* The meter's own figures for one name. */
-typedef struct kerf_account {
-    /* Any thread's to change. Spans and passes sum their nanoseconds and their count here. */
+/* The running figures for one name, which only the measured process uses. */
+typedef struct kerf_accumulator {
+    /* Any thread may change these. Spans and passes sum their nanoseconds and their count here. */
     int64_t value, peak, count;
     uint64_t flags;
-    /* The frame's thread's. */
+    /* Only the frame's thread uses the rest. */
     kerf_zone_total seen;               /* with the zones that were open */
     uint64_t seen_ended, seen_anywhere; /* self ticks of ended zones: its own, and all threads' */
-    kerf_reading frame, interval, told;
-} kerf_account;
+    kerf_reading frame, interval, recorded;
+} kerf_accumulator;
 
 /* One thread's CPU time. See cpu_time.h. */
 typedef struct kerf_cpu_time {
     uint64_t (*clock)(void *user); /* the thread's, or NULL */
     void *clock_user;
     double ns_per_tick;
-    int64_t work;                     /* so far */
-    int64_t work_at_frame;            /* when this thread last ended a frame */
-    int64_t reading;                  /* of its clock, when `work` was last updated */
-    int64_t answer_ns;                /* the clock's last */
-    uint64_t asked_tick, reuse_ticks; /* when it gave that, and how long that serves */
+    int64_t work;                       /* so far */
+    int64_t work_at_frame;              /* when this thread last ended a frame */
+    int64_t reading;                    /* of its clock, when `work` was last updated */
+    int64_t sampled_ns;                 /* the clock's last */
+    uint64_t sampled_tick, reuse_ticks; /* when it gave that, and how long that serves */
     bool is_waiting;
 } kerf_cpu_time;
 
-/* A thread's hold on its ring. It has its own copy of all that a zone needs, so that a thread which
- * is still in one when the meter stops does no harm. */
-typedef struct kerf_writer {
+/* The producer's side of a ring, one for each thread. It has its own copy of every pointer that
+ * a zone needs, so a thread that is still in a zone call when the meter stops does no harm. */
+typedef struct kerf_ring_writer {
     uint32_t epoch;
     uint32_t depth, mask;
     /* It has a ring, the processor's counter is the clock, and no wait zone is open. */
@@ -49,11 +50,11 @@ typedef struct kerf_writer {
     kerf_ring *ring; /* NULL: this thread is not measured */
     uint64_t *events;
     kerf_mapping *mapping;
-    kerf_account *accounts;
-    uint64_t *holders;   /* as in kerf_host, while it counts there */
-    uint64_t open_waits; /* a bit for each depth at which a wait zone is open */
+    kerf_accumulator *accumulators;
+    uint64_t *reference_count; /* as in kerf_host, while it counts there */
+    uint64_t open_waits;       /* a bit for each depth at which a wait zone is open */
     kerf_cpu_time cpu_time;
-} kerf_writer;
+} kerf_ring_writer;
 
 /* What the meter asks of the operating system. Any may be NULL. */
 typedef struct kerf_host {
@@ -65,7 +66,7 @@ typedef struct kerf_host {
     void (*frame_ended)(uint64_t number, uint64_t interval_ns);
     uint64_t (*thread_clock)(void *unused); /* as in kerf_meter_options */
     /* Counts the threads that may write to this start's memory, even after it has stopped. */
-    uint64_t *holders;
+    uint64_t *reference_count;
 } kerf_host;
 
 /* The frames of one window. Window 0 has those of KERF_FRAME. */
@@ -79,8 +80,8 @@ typedef struct kerf_window_frames {
 } kerf_window_frames;
 
 typedef struct kerf_frames {
-    kerf_writer writer;    /* of ring 0 */
-    const kerf_ring *ring; /* the frame's thread's */
+    kerf_ring_writer writer; /* of ring 0 */
+    const kerf_ring *ring;   /* the frame's thread's */
     kerf_window_frames windows[KERF_LAST_WINDOW + 1];
     uint32_t followed;  /* the window that telemetry shows */
     uint64_t last_tick; /* at the end of the last frame of any window */
@@ -101,7 +102,7 @@ typedef struct kerf_meter_state {
     kerf_host host;
     kerf_mapping *mapping;
     kerf_view view;
-    kerf_account *accounts;
+    kerf_accumulator *accumulators;
     double ns_per_tick;
     uint64_t long_tick; /* the caller's clock, widened */
     uint64_t frame_number, frame_flags, is_ending_frame;
@@ -140,8 +141,8 @@ kerf_status kerf_meter_plan(kerf_meter_options *options, kerf_mapping *plan);
 /* Starts in zeroed memory. The plan has gained its level, process, rate and start_ns. */
 void kerf_meter_open(const kerf_meter_options *options, const kerf_mapping *plan, void *memory,
                      const kerf_host *host);
-/* False if it was not running. */
-bool kerf_meter_close(void);
+/* Does nothing if the meter is not running. */
+void kerf_meter_close(void);
 
 /* Sets `is_ending_frame`, after a wait for another thread that has. False: the meter has stopped,
  * or the wait was too long, as it is for a subscriber that calls back. */
@@ -154,20 +155,32 @@ uint32_t kerf_meter_slot(uint32_t kind, const char *text, const char *tag);
 bool kerf_is_same_text(const char *stored, size_t size, const char *text);
 
 /* Gives the writer a ring of the present start, if there is one, in place of any that it had. */
-void kerf_meter_attach(kerf_writer *writer);
+void kerf_meter_attach(kerf_ring_writer *writer);
 /* Takes back its ring, if it has one. It does not touch that memory again. */
-void kerf_meter_release(kerf_writer *writer);
+void kerf_meter_release(kerf_ring_writer *writer);
 
 static inline void kerf_increment(uint64_t *counter, uint64_t amount)
 {
-    for (uint64_t old = KERF_LOAD(counter); !KERF_SWAP_IF(counter, &old, old + amount);) {
+    for (uint64_t old = KERF_LOAD(counter); !KERF_COMPARE_EXCHANGE(counter, &old, old + amount);) {
     }
 }
 
-/* The values come with the event or not at all. */
-static inline void kerf_write(kerf_writer *w, uint64_t event, uint64_t tick, const int64_t *values,
-                              uint32_t value_count)
+/* Clears some flags and sets others, atomically. Returns the flags as they were. */
+static inline uint64_t kerf_change_flags(uint64_t *flags, uint64_t cleared, uint64_t set)
 {
+    uint64_t old = KERF_LOAD(flags);
+    while (((old & ~cleared) | set) != old &&
+           !KERF_COMPARE_EXCHANGE(flags, &old, (old & ~cleared) | set)) {
+    }
+    return old;
+}
+
+/* Appends an event and its values. `head` advances once, after them all, so a reader never sees
+ * an event without its values. */
+static inline void kerf_write(kerf_ring_writer *w, uint64_t event, uint64_t tick,
+                              const int64_t *values, uint32_t value_count)
+{
+    KERF_ASSERT(value_count <= KERF_MAX_VALUES);
     kerf_ring *ring = w->ring;
     uint64_t head = w->head;
     w->head = head + 1 + value_count;
@@ -182,15 +195,15 @@ static inline void kerf_write(kerf_writer *w, uint64_t event, uint64_t tick, con
 
 /* ---- zones.c ---- */
 
-/* The calling thread's, or NULL if it is not measured. */
-kerf_writer *kerf_meter_writer(void);
+/* The calling thread's writer, or NULL if the thread is not measured. */
+kerf_ring_writer *kerf_meter_writer(void);
 /* For a thread that is ending. */
 void kerf_meter_detach(void);
 
 /* ---- frames.c ---- */
 
-/* Records the counters as they stand, for a meter that is stopping. */
-void kerf_meter_tell_counters(void);
+/* Writes to ring 0 the counters that have changed, or all of them. */
+void kerf_meter_record_counters(uint64_t tick, bool even_if_same);
 
 /* ---- tracy.c ---- */
 

@@ -1,3 +1,10 @@
+/* Min-max decimation of a growing series.
+ *
+ * A plot has one column for each range of samples, and shows the least and the greatest of them,
+ * so no spike is lost. Samples are kept in a list of full chunks, which never change, and one
+ * open tail. Each chunk stores its own minimum and maximum, so a column reads single samples
+ * only at its two ends. A snapshot shares the chunks by reference count, and copies only the
+ * tail. */
 #include "pace/samples.h"
 
 #include "base/memory.h"
@@ -5,10 +12,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Each holds the next, so holding the oldest holds them all. */
+/* Each chunk holds a reference to the next, so a reference to the oldest keeps them all alive. */
 struct kerf_sample_chunk {
     kerf_sample_chunk *next;
-    uint32_t holders;
+    uint32_t reference_count;
     kerf_extent extent;
     float values[KERF_CHUNK_SAMPLES];
 };
@@ -30,9 +37,9 @@ static kerf_extent extent_of(const float *values, uint64_t count)
     return extent.least <= extent.most ? extent : no_extent;
 }
 
-static void let_go(const kerf_allocator *allocator, kerf_sample_chunk *chunk)
+static void release_chunk(const kerf_allocator *allocator, kerf_sample_chunk *chunk)
 {
-    while (chunk && --chunk->holders == 0) {
+    while (chunk && --chunk->reference_count == 0) {
         kerf_sample_chunk *next = chunk->next;
         kerf_free(allocator, chunk, sizeof *chunk);
         chunk = next;
@@ -46,7 +53,7 @@ static bool finish_tail(kerf_snapshot *live)
         return false;
     }
     chunk->next = NULL;
-    chunk->holders = 1;
+    chunk->reference_count = 1;
     chunk->extent = extent_of(live->tail, KERF_CHUNK_SAMPLES);
     memcpy(chunk->values, live->tail, sizeof chunk->values);
     *(live->newest ? &live->newest->next : &live->oldest) = chunk;
@@ -64,18 +71,19 @@ bool kerf_samples_add(kerf_snapshot *live, float sample, uint64_t kept)
     live->samples.count++;
     kerf_sample_chunk *oldest = live->oldest;
     if (kept > 0 && oldest != live->newest && live->samples.count - KERF_CHUNK_SAMPLES >= kept) {
+        KERF_ASSERT(oldest->reference_count > 0 && oldest->next);
         live->oldest = oldest->next;
-        live->oldest->holders++;
+        live->oldest->reference_count++;
         live->samples.first += KERF_CHUNK_SAMPLES;
         live->samples.count -= KERF_CHUNK_SAMPLES;
-        let_go(&live->allocator, oldest);
+        release_chunk(&live->allocator, oldest);
     }
     return true;
 }
 
 void kerf_samples_release(kerf_snapshot *live)
 {
-    let_go(&live->allocator, live->oldest);
+    release_chunk(&live->allocator, live->oldest);
 }
 
 kerf_snapshot *kerf_samples_share(const kerf_snapshot *live)
@@ -85,7 +93,7 @@ kerf_snapshot *kerf_samples_share(const kerf_snapshot *live)
         size_t open = (size_t)(live->samples.count % KERF_CHUNK_SAMPLES);
         memcpy(copy, live, offsetof(kerf_snapshot, tail) + open * sizeof *live->tail);
         if (copy->oldest) {
-            copy->oldest->holders++;
+            copy->oldest->reference_count++;
         }
     }
     return copy;
@@ -108,8 +116,8 @@ typedef struct cursor {
     uint64_t start;                 /* the number of its first sample */
 } cursor;
 
-/* The cursor only moves on. It never reads the newest chunk's `next`, which the history may write.
- */
+/* The cursor only moves forward. It never reads the newest chunk's `next`, which the history's
+ * thread may be writing. */
 static kerf_extent extent_between(cursor *at, uint64_t from, uint64_t to)
 {
     const kerf_samples *held = &at->snapshot->samples;
@@ -120,6 +128,7 @@ static kerf_extent extent_between(cursor *at, uint64_t from, uint64_t to)
             at->chunk = at->chunk == at->snapshot->newest ? NULL : at->chunk->next;
             at->start += KERF_CHUNK_SAMPLES;
         }
+        KERF_ASSERT(from >= at->start && from < at->start + KERF_CHUNK_SAMPLES);
         uint64_t count = KERF_MIN(to, at->start + KERF_CHUNK_SAMPLES) - from;
         const float *values =
             (at->chunk ? at->chunk->values : at->snapshot->tail) + (from - at->start);

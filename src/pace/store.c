@@ -1,3 +1,5 @@
+/* A dense array of values by id, with dirty flags and a list of the dirty ids. A drain visits
+ * only that list, so it costs as much as what has changed. */
 #include "base/memory.h"
 
 #include <kerf/pace.h>
@@ -22,13 +24,12 @@ kerf_status kerf_store_create(const kerf_store_options *options, kerf_store **st
     if (!store || !options || options->value_bytes == 0 || options->value_bytes > MAX_VALUE_BYTES) {
         return store && options && options->value_bytes > 0 ? KERF_TOO_LARGE : KERF_BAD_ARGUMENT;
     }
-    kerf_store fresh = {options->allocator, .value_bytes = options->value_bytes};
-    kerf_store *made = kerf_alloc(&fresh.allocator, sizeof *made);
-    if (!made) {
+    kerf_store *created = kerf_alloc(&options->allocator, sizeof *created);
+    if (!created) {
         return KERF_NO_MEMORY;
     }
-    *made = fresh;
-    *store = made;
+    *created = (kerf_store){options->allocator, .value_bytes = options->value_bytes};
+    *store = created;
     return KERF_OK;
 }
 
@@ -62,6 +63,7 @@ static bool make_room(kerf_store *store, uint32_t count)
 static void mark(kerf_store *store, uint32_t id, uint8_t presence)
 {
     if (!(store->flags.items[id] & IS_DIRTY)) {
+        KERF_ASSERT(store->dirty.count < store->dirty.capacity);
         store->dirty.items[store->dirty.count++] = id;
     }
     store->flags.items[id] = presence | IS_DIRTY;

@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "console.h"
 #include "options.h"
+#include "tools/capture/source.h"
 #include "tools/record/mapped.h"
 #include "tools/writing/wording.h"
 
@@ -25,18 +26,12 @@ typedef struct snapshot {
     int rows_left; /* on the screen */
 } snapshot;
 
-static bool is_timed(const kerf_figure *figure)
-{
-    return figure->kind != KERF_FIGURE_GAUGE && figure->kind != KERF_FIGURE_CUMULATIVE &&
-           figure->kind != KERF_FIGURE_PER_FRAME;
-}
-
 /* The costliest first. Counters keep their order, which the names' places give. */
 static int compare_figures(const void *one, const void *other)
 {
     const kerf_figure *a = one, *b = other;
-    int64_t first = is_timed(a) ? KERF_MAX(a->value, a->workers_ns) : 0;
-    int64_t second = is_timed(b) ? KERF_MAX(b->value, b->workers_ns) : 0;
+    int64_t first = kerf_counter_kind_text(a->kind) ? 0 : KERF_MAX(a->value, a->workers_ns);
+    int64_t second = kerf_counter_kind_text(b->kind) ? 0 : KERF_MAX(b->value, b->workers_ns);
     return first != second ? (first < second) - (first > second)
                            : (a->name > b->name) - (a->name < b->name);
 }
@@ -117,13 +112,13 @@ static void print_summary(const kerf_summary *summary)
     char memory[32];
     printf("Frame %" PRIu64 ": %.1f FPS, %" PRIu64 " of %" PRIu64 " quiet, longest %s\n",
            summary->last_frame, mean((int64_t)summary->frames, (double)summary->duration_ns / 1e9),
-           summary->quiet_frames, summary->frames, kerf_say_ns(summary->interval_max_ns).text);
-    printf("CPU p50 %s, p95 %s, p99 %s, max %s\n", kerf_say_ns(summary->cpu_p50_ns).text,
-           kerf_say_ns(summary->cpu_p95_ns).text, kerf_say_ns(summary->cpu_p99_ns).text,
-           kerf_say_ns(summary->cpu_max_ns).text);
+           summary->quiet_frames, summary->frames, kerf_format_ns(summary->interval_max_ns).text);
+    printf("CPU p50 %s, p95 %s, p99 %s, max %s\n", kerf_format_ns(summary->cpu_p50_ns).text,
+           kerf_format_ns(summary->cpu_p95_ns).text, kerf_format_ns(summary->cpu_p99_ns).text,
+           kerf_format_ns(summary->cpu_max_ns).text);
     snprintf(memory, sizeof memory, "%.1f MiB", (double)summary->memory_bytes / (1 << 20));
     printf("GPU %s, memory %s\n",
-           or_absent(summary->gpu_availability, kerf_say_ns(summary->gpu_ns).text),
+           or_absent(summary->gpu_availability, kerf_format_ns(summary->gpu_ns).text),
            or_absent(summary->memory_availability, memory));
 }
 

@@ -18,7 +18,7 @@ static inline const void *gl_offset(size_t bytes)
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): as OpenGL has it */
 }
 
-/* Bytes count from 0 to 1. */
+/* An attribute of unsigned bytes is normalised to the range from 0 to 1. */
 typedef struct gl_attribute {
     GLint width;
     GLenum type;
@@ -32,11 +32,11 @@ typedef struct instances {
 } instances;
 
 /* Release it whatever the result. All zero may be released too. */
-bool instances_create(instances *made, kerf_context *context, const unsigned char *source,
+bool instances_create(instances *self, kerf_context *context, const unsigned char *source,
                       const gl_attribute *attributes, GLuint count, size_t stride);
-void instances_release(instances *made);
+void instances_release(instances *self);
 /* Its program is in use. `factor` is GL_SRC_ALPHA, or GL_ONE if the colours have that already. */
-void instances_draw(const instances *made, const void *items, uint32_t count, GLenum factor);
+void instances_draw(const instances *self, const void *items, uint32_t count, GLenum factor);
 
 enum { TARGET_COLOUR = 1, TARGET_DEPTH = 2, TARGET_COMPARES = 4 };
 
@@ -47,23 +47,24 @@ typedef struct target {
 } target;
 
 /* True if it had to be made anew. */
-bool target_resize(target *made, int width, int height, int parts);
-void target_release(target *made);
-void target_use(const target *made);
+bool target_resize(target *self, int width, int height, int parts);
+void target_release(target *self);
+void target_use(const target *self);
 /* Stretches its colour over the framebuffer `to`, which is then in use. */
 void target_copy(const target *from, GLuint to, int width, int height);
 
 /* Whether the processor does the drawing. */
 bool gl_is_software(void);
 
-/* Asks the driver itself, name by name. */
+/* Counts the live OpenGL objects, by asking the driver about every name. */
 uint32_t gl_count_objects(void);
 
 typedef enum gpu_pass { PASS_SHADOWS, PASS_SCENE, PASS_EFFECTS, GPU_PASSES } gpu_pass;
 
 enum { TIMED_FRAMES = 6 };
 
-/* Results are read frames late, so that nothing waits for the GPU. */
+/* A ring of timer queries. Each frame's are read several frames later, so that nothing waits for
+ * the GPU. */
 typedef struct gpu_timers {
     bool are_available, is_timing;
     GLuint queries[TIMED_FRAMES][GPU_PASSES];

@@ -1,12 +1,18 @@
+/* Decides whether other processes slowed a run.
+ *
+ * Time that the program's threads spent in a run queue is not proof, since they may have been
+ * waiting for each other. So in each stretch of the run, that wait is blamed on other processes
+ * only up to the CPU time that those used. The run is contended if this comes to over
+ * CONTENDED_PERCENT of the CPU time that it asked for. */
 #include "tools/capture/contention.h"
 
 #include "base/memory.h"
 
-/* Others count only past a share of one CPU, which an idle desktop stays under, and past the error
- * of the 10 ms ticks that their time is kept in. */
+/* Other processes count only if they use more than an idle desktop does, as a share of one CPU,
+ * and more than the error of the 10 ms ticks in which their time is kept. */
 enum { BACKGROUND_PERCENT = 15, TICK_ERROR_NS = 30000000 };
 
-enum { CONTENDED_PERCENT = 5, LEAST_LOST_NS = 5000000 };
+enum { CONTENDED_PERCENT = 5, MIN_LOST_NS = 5000000 };
 
 void kerf_contention_add(kerf_contention *contention, const kerf_load *stretch)
 {
@@ -27,7 +33,7 @@ double kerf_contention_lost_share(const kerf_contention *contention)
     return lost > 0 ? lost / (lost + (double)contention->total.run_ns) : 0;
 }
 
-kerf_verdict kerf_judge(const kerf_contention *contention, bool is_instrumented)
+kerf_verdict kerf_contention_verdict(const kerf_contention *contention, bool is_instrumented)
 {
     if (is_instrumented) {
         return KERF_VERDICT_INSTRUMENTED;
@@ -35,7 +41,7 @@ kerf_verdict kerf_judge(const kerf_contention *contention, bool is_instrumented)
     if (contention->total.elapsed_ns == 0) {
         return KERF_VERDICT_UNKNOWN;
     }
-    bool is_contended = contention->lost_ns >= LEAST_LOST_NS &&
+    bool is_contended = contention->lost_ns >= MIN_LOST_NS &&
                         kerf_contention_lost_share(contention) * 100 > CONTENDED_PERCENT;
     return is_contended ? KERF_VERDICT_CONTENDED : KERF_VERDICT_CLEAN;
 }

@@ -1,25 +1,16 @@
-#include "tools/export/summary.h"
+#include "tools/export/export.h"
 
 #include "tools/capture/contention.h"
-
-#include <string.h>
-
-static bool states(const kerf_source *source, const char *key, const char *value)
-{
-    const char *stated = kerf_source_info(source, key);
-    return stated && strcmp(stated, value) == 0;
-}
 
 /* Only `kerf record` states one, but any meter says whether it was instrumented. */
 static const char *verdict_of(const kerf_reader *reader)
 {
     for (uint32_t i = 0; i < reader->sources.count; i++) {
-        const kerf_source *source = &reader->sources.items[i];
-        if (states(source, "instrumented", "true") || states(source, "level", "detail")) {
+        if (kerf_source_is_instrumented(&reader->sources.items[i])) {
             return kerf_verdict_text(KERF_VERDICT_INSTRUMENTED);
         }
     }
-    return kerf_source_info(&reader->sources.items[0], "verdict");
+    return kerf_source_fact(&reader->sources.items[0], "verdict");
 }
 
 bool kerf_export_summarise(kerf_reader *reader, kerf_export_summary *summary)
@@ -27,8 +18,8 @@ bool kerf_export_summarise(kerf_reader *reader, kerf_export_summary *summary)
     kerf_context *context = reader->blocks.context;
     *summary = (kerf_export_summary){.verdict = verdict_of(reader)};
     for (uint32_t i = 0; i < reader->sources.count; i++) {
-        if (!KERF_PUSH(context->allocator, &summary->meters, (kerf_meter_summary){0})) {
-            return kerf_allocated(context, false);
+        if (!KERF_APPEND(context, &summary->meters, (kerf_meter_summary){0})) {
+            return false;
         }
     }
     const kerf_losses before = reader->losses;

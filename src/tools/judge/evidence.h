@@ -1,39 +1,40 @@
 /* The one rule behind the verdicts of compare, gate and report: a guess never decides one.
  *
- * A run is read twice: without the frames that were guessed to be start-up, and with them. A
- * verdict stands only if both readings give it. A good verdict also needs a log that shows the
- * whole run, since what is missing could be the worst of it. A run that failed has no other
- * verdict. */
+ * Each run is profiled in two start-up cases: without the frames that were guessed to be
+ * start-up, and with them. A verdict stands only if both cases give it. A good verdict also
+ * needs a log that shows the whole run, since the missing part could be the worst. A run that
+ * failed gets no other verdict. */
 #ifndef KERF_TOOLS_JUDGE_EVIDENCE_H
 #define KERF_TOOLS_JUDGE_EVIDENCE_H
 
 #include "tools/profile/profile.h"
 
-enum { KERF_REASON_BYTES = 400, KERF_MOST_STRAY_PERCENT = 5 };
+enum { KERF_REASON_BYTES = 400, KERF_MAX_STRAY_PERCENT = 5 };
 
 /* The worse is the later. */
 typedef enum kerf_outcome { KERF_PASSED, KERF_UNDECIDED, KERF_FAILED } kerf_outcome;
 
-typedef enum kerf_reading_kind {
+typedef enum kerf_start_up_case {
     KERF_WITHOUT_GUESSED,
     KERF_WITH_GUESSED,
-    KERF_READINGS
-} kerf_reading_kind;
+    KERF_START_UP_CASES
+} kerf_start_up_case;
 
 /* The worse is the later. */
 typedef enum kerf_flaw {
     KERF_FLAWLESS,
     KERF_UNEVEN,  /* of several runs: they differ greatly in length */
-    KERF_SAMPLED, /* a fair part of the run is there, but no hitch need be */
+    KERF_SAMPLED, /* it has samples, which can miss any hitch */
     KERF_PARTIAL, /* an unknown part of the run is missing */
     KERF_RUN_FAILED
 } kerf_flaw;
 
-/* What one run's log can prove. All zero: anything. */
+/* What limits the conclusions that one run's log allows. All zero means that nothing does. */
 typedef struct kerf_evidence {
     kerf_flaw flaw;
     char reason[KERF_REASON_BYTES]; /* for the flaw, as a clause */
-    uint32_t guessed_frames;        /* by which the two readings differ */
+    bool starts_with_file;          /* the reason begins with a file's name */
+    uint32_t guessed_frames;        /* by which the two start-up cases differ */
     double guessed_ms;
 } kerf_evidence;
 
@@ -44,17 +45,18 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
 void kerf_evidence_add_flaw(kerf_evidence *evidence, kerf_flaw flaw, const char *format, ...)
     KERF_PRINTF(3);
 
-typedef struct kerf_ruling {
+typedef struct kerf_judgement {
     kerf_outcome outcome;
     char reason[KERF_REASON_BYTES]; /* "" where the figures decided */
-} kerf_ruling;
+    bool starts_with_file;
+} kerf_judgement;
 
-/* `is_good` is what the figures say without the guessed frames, and `readings_agree` whether they
+/* `is_good` is what the figures say without the guessed frames, and `cases_agree` whether they
  * say the same with them. */
-kerf_ruling kerf_rule(const kerf_evidence *evidence, bool is_good, bool readings_agree);
+kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool cases_agree);
 
 /* The rule, applied to the frame budget of the profile's options. False: out of memory. */
-bool kerf_rule_on_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
-                         kerf_ruling *ruling);
+bool kerf_judge_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
+                       kerf_judgement *judgement);
 
 #endif

@@ -43,13 +43,9 @@ static bool add_name(kerf_log *log, const char *key, size_t tag_at, size_t key_s
     memcpy(stored, key, size);
     log->names.items[log->names.count++] =
         (kerf_log_name){(kerf_figure_kind)key[0], stored + 1, stored + tag_at};
-    bool is_new;
-    kerf_lookup_entry *entry =
-        kerf_lookup_add(allocator, &log->reader->names, stored, key_size, &is_new);
-    if (entry) {
-        entry->number = log->names.count - 1;
-    }
-    return entry && KERF_PUSH(allocator, &log->reader->programs, UINT32_MAX);
+    return kerf_lookup_set(log->context, &log->reader->names, stored, key_size,
+                           log->names.count - 1) &&
+           KERF_PUSH(allocator, &log->reader->programs, UINT32_MAX);
 }
 
 bool kerf_log_name_index(kerf_log *log, kerf_figure_kind kind, const char *text, const char *tag,
@@ -90,8 +86,8 @@ bool kerf_log_counter_index(kerf_log *log, kerf_figure_kind kind, const char *te
     return kerf_log_name_index(log, kind, longer, unit, true, index);
 }
 
-static bool add_stream(kerf_context *context, kerf_streams *streams, const char *name,
-                       uint32_t program)
+bool kerf_streams_add(kerf_context *context, kerf_streams *streams, const char *name,
+                      uint32_t program)
 {
     kerf_stream stream = {.name = kerf_text_copy(context->allocator, name), .program = program};
     if (!stream.name || !KERF_PUSH(context->allocator, streams, stream)) {
@@ -99,11 +95,6 @@ static bool add_stream(kerf_context *context, kerf_streams *streams, const char 
         return kerf_allocated(context, false);
     }
     return true;
-}
-
-bool kerf_log_add_frameless(kerf_log *log, const char *name, uint32_t program)
-{
-    return add_stream(log->context, &log->frameless, name, program);
 }
 
 bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, uint32_t *index)
@@ -118,17 +109,9 @@ bool kerf_log_stream_index(kerf_log *log, const char *name, uint32_t program, ui
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d streams",
                          KERF_MAX_STREAMS);
     }
-    if (!add_stream(context, &log->streams, name, program)) {
-        return false;
-    }
-    bool is_new;
-    kerf_lookup_entry *entry =
-        kerf_lookup_add(context->allocator, &log->reader->streams, log->streams.items[*index].name,
-                        strlen(name), &is_new);
-    if (entry) {
-        entry->number = *index;
-    }
-    return kerf_allocated(context, entry != NULL);
+    return kerf_streams_add(context, &log->streams, name, program) &&
+           kerf_lookup_set(context, &log->reader->streams, log->streams.items[*index].name,
+                           strlen(name), *index);
 }
 
 bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *frame)
@@ -138,10 +121,11 @@ bool kerf_log_add_frame(kerf_log *log, uint32_t stream, const kerf_log_frame *fr
         return KERF_FAIL(context, KERF_TOO_LARGE, 0, "it has more than %d frames",
                          KERF_MAX_LOG_FRAMES);
     }
+    KERF_ASSERT(stream < log->streams.count);
     kerf_stream *to = &log->streams.items[stream];
     int64_t start_ns = frame->end_ns - frame->interval_ns;
     to->start_ns = to->frames.count > 0 ? KERF_MIN(to->start_ns, start_ns) : start_ns;
-    return kerf_allocated(context, KERF_PUSH(context->allocator, &to->frames, *frame));
+    return KERF_APPEND(context, &to->frames, *frame);
 }
 
 uint32_t kerf_frame_numbered(const kerf_stream *stream, uint32_t number)
@@ -177,18 +161,27 @@ void kerf_frame_set_missing(kerf_log_frame *frame, double count)
 
 bool kerf_log_note_count(kerf_log *log, const char *what, uint64_t count)
 {
-    return count == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, kerf_say_count((double)count).text);
+    return count == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, kerf_format_count((double)count).text);
 }
 
 bool kerf_log_set_fact(kerf_log *log, const char *key, const char *value)
 {
     return kerf_allocated(log->context,
-                          kerf_source_set_info(log->context->allocator, &log->facts, key, value));
+                          kerf_source_set_fact(log->context->allocator, &log->source, key, value));
 }
 
 bool kerf_log_set_machine(kerf_log *log, const char *key, const char *value)
 {
     return !*value || kerf_log_set_fact(log, key, value);
+}
+
+bool kerf_log_copy_facts(kerf_log *log, const kerf_source *from)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < from->facts.count; i++) {
+        ok = kerf_log_set_fact(log, from->facts.items[i].key, from->facts.items[i].value);
+    }
+    return ok;
 }
 
 void kerf_log_reach(kerf_log *log, int64_t time)
@@ -231,5 +224,5 @@ void kerf_log_release_contents(kerf_log *log)
     KERF_RELEASE(allocator, &log->names);
     kerf_sentences_release(allocator, &log->notes);
     KERF_RELEASE(allocator, &log->bench);
-    kerf_source_release(allocator, &log->facts);
+    kerf_source_release(allocator, &log->source);
 }

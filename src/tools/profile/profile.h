@@ -4,14 +4,16 @@
 #define KERF_TOOLS_PROFILE_PROFILE_H
 
 #include "tools/profile/frames.h"
-#include "tools/profile/tally.h"
+#include "tools/profile/histogram.h"
+
+#include <string.h>
 
 enum {
     KERF_MAX_BINS = 1024,    /* stretches of the log, for plots */
     KERF_MAX_PLOTS = 4096,   /* the names that get bins */
     KERF_MAX_HITCHES = 4096, /* the worst are explained, and the rest counted */
     KERF_MAX_FLAMES = 30,    /* the slowest frames, and then a typical one */
-    KERF_MAX_MOMENTS = 1000,
+    KERF_MAX_NOTE_EVENTS = 1000,
     KERF_MAX_CAUSES = 3,
     KERF_FLOORS = 8
 };
@@ -35,7 +37,7 @@ typedef struct kerf_zone_profile {
     double start_up_ms;  /* of self time, on any thread */
     double longest_call_ms;
     uint64_t calls_in_hitches; /* on other threads */
-    kerf_tally frame_total_ms, frame_self_ms, elsewhere_call_ms;
+    kerf_histogram frame_total_ms, frame_self_ms, elsewhere_call_ms;
     kerf_cost quiet;            /* on any thread */
     uint32_t busy_quiet_frames; /* in which it did more than look and leave */
     uint8_t *busy_marks;        /* a bit for each frame that is counted there, or NULL */
@@ -53,7 +55,7 @@ typedef struct kerf_owner_profile {
 } kerf_owner_profile;
 
 typedef struct kerf_counter_bin {
-    float least, most; /* of a gauge's level, or another counter's amount in a frame */
+    float most; /* the highest of a gauge's level, or another counter's amount in a frame */
     float quiet_sum;
     uint32_t quiet_count;
 } kerf_counter_bin;
@@ -63,15 +65,15 @@ typedef struct kerf_counter_profile {
     kerf_availability availability;
     double start_up;            /* a gauge's level when start-up ended, or the count until then */
     double last, at_last_frame; /* its reading: the first may follow the last frame */
-    double change;              /* over the window; of a count, its sum */
+    double change;              /* over the range; of a count, its sum */
     double peak;                /* a gauge's highest level, or the largest count in a frame */
     uint32_t resets;
     bool is_saturated;
-    kerf_tally per_frame;
+    kerf_histogram per_frame;
     double quiet_sum;
     uint32_t busy_quiet_frames;
     double quiet_rise;          /* a gauge's change within quiet frames */
-    double floors[KERF_FLOORS]; /* a gauge's lowest in each part of the window */
+    double floors[KERF_FLOORS]; /* a gauge's lowest in each part of the range */
     kerf_counter_bin *bins;
     float *at_hitches;
     struct {
@@ -83,16 +85,16 @@ typedef struct kerf_counter_profile {
 /* A span or a GPU pass. */
 typedef struct kerf_timed_profile {
     const kerf_log_name *name;
-    double first_ms; /* a span's first, which is cold and so not in the tally */
+    double first_ms; /* a span's first, which is cold and so not in the histogram */
     int64_t first_end_ns;
-    kerf_tally ms;
+    kerf_histogram ms;
 } kerf_timed_profile;
 
 /* A KERF_NOTE. */
-typedef struct kerf_moment {
+typedef struct kerf_note_event {
     const char *text;
     double time_s;
-} kerf_moment;
+} kerf_note_event;
 
 typedef struct kerf_cause {
     const kerf_log_name *name; /* NULL: time in no zone */
@@ -113,20 +115,20 @@ typedef struct kerf_hitch {
     kerf_causes zones, passes, counters;
 } kerf_hitch;
 
-typedef enum kerf_suspect_kind {
-    KERF_SUSPECT_FRAME_ZONE,
-    KERF_SUSPECT_WORKER_ZONE,
-    KERF_SUSPECT_GPU_PASS
-} kerf_suspect_kind;
+typedef enum kerf_candidate_kind {
+    KERF_CANDIDATE_FRAME_ZONE,
+    KERF_CANDIDATE_WORKER_ZONE,
+    KERF_CANDIDATE_GPU_PASS
+} kerf_candidate_kind;
 
 /* A zone's self time or a GPU pass's time in a hitch, until the typical one is known. */
-typedef struct kerf_suspect {
+typedef struct kerf_candidate {
     uint32_t hitch;
-    kerf_suspect_kind kind;
+    kerf_candidate_kind kind;
     uint32_t place; /* in the profile's zones or passes */
     uint32_t program, thread, calls;
     double ms;
-} kerf_suspect;
+} kerf_candidate;
 
 /* The innermost zone that a thread never ended. */
 typedef struct kerf_open_thread {
@@ -145,16 +147,16 @@ typedef struct kerf_named_thread {
     uint32_t program, thread, name;
 } kerf_named_thread;
 
-typedef struct kerf_frame_notes {
+typedef struct kerf_frame_marks {
     float zones_ms;
     uint16_t hitch, flame; /* each an index plus 1 */
-} kerf_frame_notes;
+} kerf_frame_marks;
 
 typedef struct kerf_finding {
     const char *kind;    /* quiet_zone, quiet_counter, periodic_hitch, growth or saturation */
     const char *name;    /* of the zone or counter; NULL if there is none */
     const char *follows; /* the gauge that a quiet zone's cost goes with, or NULL */
-    double cost_ms;      /* over the window */
+    double cost_ms;      /* over the range */
     double weight;       /* ranks those with no cost */
     char text[400];
 } kerf_finding;
@@ -167,20 +169,20 @@ typedef struct kerf_profile {
     KERF_ARRAY(kerf_owner_profile) owners; /* likewise */
     KERF_ARRAY(kerf_counter_profile) counters;
     KERF_ARRAY(kerf_timed_profile) spans, passes;
-    KERF_ARRAY(kerf_moment) moments; /* the first KERF_MAX_MOMENTS, in start-up too */
-    KERF_ARRAY(kerf_hitch) hitches;  /* the worst first */
-    KERF_ARRAY(kerf_suspect) suspects;
+    KERF_ARRAY(kerf_note_event) note_events; /* the first KERF_MAX_NOTE_EVENTS, in start-up too */
+    KERF_ARRAY(kerf_hitch) hitches;          /* the worst first */
+    KERF_ARRAY(kerf_candidate) candidates;
     KERF_ARRAY(kerf_open_thread) open_threads;
     KERF_ARRAY(kerf_flame) flames;
     KERF_ARRAY(kerf_named_thread) threads;
     KERF_ARRAY(kerf_finding) findings; /* the costliest first */
     uint32_t hitch_count, bin_count;
     double no_zone_ms;
-    bool knows_quiet; /* the program marks the frames that are not */
-    uint32_t *places; /* of each name, in the array for its kind */
-    kerf_frame_notes *notes;
-    uint32_t cursor;      /* the frame last looked up */
-    uint32_t open_cursor; /* the open thread last looked up */
+    bool knows_quiet;        /* the program marks the frames that are not */
+    uint32_t *indices;       /* of each name, in the array for its kind */
+    kerf_frame_marks *marks; /* by frame */
+    uint32_t cursor;         /* the frame last looked up */
+    uint32_t open_cursor;    /* the open thread last looked up */
 } kerf_profile;
 
 /* Reads the context's file. It must not move, and is released even after a failure. */
@@ -188,17 +190,17 @@ bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
                        const kerf_profile_options *options);
 void kerf_profile_release(kerf_profile *profile);
 
-/* A sum over the window, as a mean for each frame. With no frames it stays a sum. */
+/* A sum over the range, as a mean for each frame. With no frames it stays a sum. */
 static inline double kerf_per_frame(const kerf_profile *profile, double sum)
 {
-    return sum / KERF_MAX(profile->frames.window.count, 1);
+    return sum / KERF_MAX(profile->frames.range.count, 1);
 }
 
 /* On all threads. */
 kerf_cost kerf_zone_cost(const kerf_zone_profile *zone);
 
 /* Of its time in the frames where it ran or, if it ran only elsewhere, of its calls. */
-const kerf_tally *kerf_zone_tally(const kerf_zone_profile *zone);
+const kerf_histogram *kerf_zone_histogram(const kerf_zone_profile *zone);
 
 /* False for a name that the log has, but never uses. */
 bool kerf_zone_ran(const kerf_zone_profile *zone);
@@ -206,7 +208,13 @@ bool kerf_zone_ran(const kerf_zone_profile *zone);
 /* NULL: it has none. */
 const char *kerf_thread_name(const kerf_profile *profile, uint32_t program, uint32_t thread);
 
-bool kerf_is_wait(const char *owner);
+static inline bool kerf_is_wait(const char *owner)
+{
+    return strcmp(owner, KERF_WAIT) == 0;
+}
+
+/* As kerf_frame_at, and quicker for times that come in order. */
+uint32_t kerf_profile_frame_at(kerf_profile *profile, int64_t time);
 
 /* Of a frame, counting all of the stream's. */
 uint32_t kerf_bin_of(const kerf_profile *profile, uint32_t frame);

@@ -2,6 +2,7 @@
 
 #include "tools/record/process_scan.h"
 
+#include "base/sort.h"
 #include "base/system.h"
 
 #include <sched.h>
@@ -46,9 +47,6 @@ static int compare_ids(const void *a, const void *b)
 #define FIND(array, id)                                                                            \
     ((array).count ? bsearch(id, (array).items, (array).count, sizeof *(array).items, compare_ids) \
                    : NULL)
-#define SORT(array)                                                                                \
-    ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare_ids)       \
-                   : (void)0)
 
 static void add_process(void *user, int id)
 {
@@ -125,10 +123,10 @@ void kerf_process_scan_list(kerf_process_scan *scan, int ancestor)
 {
     scan->processes.count = 0;
     kerf_proc_visit(add_process, scan, "/proc");
-    SORT(scan->processes);
+    KERF_QSORT(&scan->processes, compare_ids);
     for (uint32_t i = 0; i < scan->processes.count; i++) {
         kerf_process *process = &scan->processes.items[i];
-        process->is_family = descends_from(scan, process, ancestor);
+        process->is_descendant = descends_from(scan, process, ancestor);
     }
 }
 
@@ -143,15 +141,15 @@ void kerf_process_scan_take(kerf_process_scan *scan)
     scan->time_ns = kerf_now_ns();
     for (uint32_t i = 0; i < scan->processes.count; i++) {
         kerf_process *process = &scan->processes.items[i];
-        if (process->is_family) {
+        if (process->is_descendant) {
             kerf_proc_visit(add_thread, scan, "/proc/%d/task", process->id);
             allow_cpus_of(scan, process->id);
         }
-        if (process->is_family || process->id == self) {
+        if (process->is_descendant || process->id == self) {
             scan->own_ns += process->cpu_ns + process->reaped_ns;
         }
     }
-    SORT(scan->threads);
+    KERF_QSORT(&scan->threads, compare_ids);
 }
 
 void kerf_process_scan_release(kerf_process_scan *scan)
@@ -180,7 +178,7 @@ int64_t kerf_process_scan_compare(const kerf_process_scan *before, const kerf_pr
     for (uint32_t i = 0; i < after->processes.count; i++) {
         const kerf_process *now = &after->processes.items[i];
         const kerf_process *old = FIND(before->processes, &now->id);
-        if (!now->is_family && now->id != self) {
+        if (!now->is_descendant && now->id != self) {
             kerf_competitors_add(competitors, now->name,
                                  growth(old ? old->cpu_ns : 0, now->cpu_ns));
         }

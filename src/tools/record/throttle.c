@@ -1,3 +1,5 @@
+/* Duty-cycle throttling with SIGSTOP and SIGCONT. After each short run the processes owe a pause
+ * of `factor` - 1 times as long. The debt is carried over, so that late wake-ups even out. */
 #include "tools/record/throttle.h"
 
 #include "base/system.h"
@@ -17,7 +19,7 @@ static void stop_process(void *user, int id)
 
 uint64_t kerf_throttle_stop(kerf_throttle *throttle, kerf_monitor *monitor, int program)
 {
-    kerf_monitor_visit_family(monitor, stop_process, throttle);
+    kerf_monitor_visit_descendants(monitor, stop_process, throttle);
     if (throttle->stopped_ids.count == 0) { /* no scan has seen it yet */
         stop_process(throttle, program);
     }

@@ -6,50 +6,43 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <zstd.h>
 
 /* Higher levels gain a few percent, and take time from draining. */
 enum { ZSTD_LEVEL = 1, MAX_FACT_BYTES = 4096 };
 
-static void write_all(kerf_writer *writer, const uint8_t *bytes, size_t size)
+static void write_all(kerf_capture_writer *writer, const uint8_t *bytes, size_t size)
 {
-    while (size > 0 && !writer->error) {
-        ssize_t written = write(writer->descriptor, bytes, size);
-        if (written > 0) {
-            bytes += written;
-            size -= (size_t)written;
-            writer->bytes += (uint64_t)written;
-        } else if (errno != EINTR) {
-            writer->error = errno;
-        }
-    }
+    writer->error = kerf_raw_output_write(&writer->output, bytes, size);
+    writer->bytes += size;
 }
 
-int kerf_writer_open(kerf_writer *writer, const char *path)
+bool kerf_capture_create(kerf_capture_writer *writer, kerf_context *context, const char *path)
 {
-    *writer = (kerf_writer){.descriptor = -1};
+    *writer = (kerf_capture_writer){0};
     writer->zstd = ZSTD_createCCtx();
     writer->block = malloc(KERF_BLOCK_HEADER_BYTES + KERF_MAX_BLOCK_BYTES);
     if (!writer->zstd || !writer->block) {
-        return ENOMEM;
+        return kerf_allocated(context, false);
     }
     int error = kerf_file_stage(&writer->staged, path, "", 0);
     if (error && error != ENOTSUP) { /* a pipe or a device is written in place */
-        return error;
+        return kerf_file_succeeded(context, error, path, "write it");
     }
     writer->is_staged = !error;
-    writer->descriptor = open(error ? path : writer->staged.temporary, O_WRONLY | O_CLOEXEC);
-    if (writer->descriptor < 0) {
-        return errno;
+    /* It is not locked, since several recorders may share a device such as /dev/null. */
+    int descriptor = open(error ? path : writer->staged.temporary, O_WRONLY | O_CLOEXEC);
+    writer->output = (kerf_raw_output){descriptor, descriptor >= 0};
+    if (descriptor < 0) {
+        return kerf_file_succeeded(context, errno, path, "write it");
     }
     uint8_t header[KERF_CAPTURE_HEADER_BYTES];
     kerf_put_capture_header(header);
     write_all(writer, header, sizeof header);
-    return 0;
+    return true;
 }
 
-void kerf_writer_publish(kerf_writer *writer)
+void kerf_capture_commit(kerf_capture_writer *writer)
 {
     if (writer->is_staged && !writer->error) {
         writer->is_staged = false;
@@ -57,11 +50,10 @@ void kerf_writer_publish(kerf_writer *writer)
     }
 }
 
-void kerf_writer_close(kerf_writer *writer)
+void kerf_capture_close(kerf_capture_writer *writer)
 {
-    if (writer->descriptor >= 0 && close(writer->descriptor) != 0 && !writer->error) {
-        writer->error = errno;
-    }
+    int error = kerf_raw_output_close(&writer->output);
+    writer->error = writer->error ? writer->error : error;
     if (writer->is_staged) {
         kerf_file_discard(&writer->staged);
     }
@@ -69,9 +61,10 @@ void kerf_writer_close(kerf_writer *writer)
     free(writer->block);
 }
 
-void kerf_writer_put(kerf_writer *writer, kerf_block_type type, uint32_t source,
-                     const void *payload, uint32_t size)
+void kerf_capture_put_block(kerf_capture_writer *writer, kerf_block_type type, uint32_t source,
+                            const void *payload, uint32_t size)
 {
+    KERF_ASSERT(size <= KERF_MAX_BLOCK_BYTES);
     if (writer->error) {
         return;
     }
@@ -88,7 +81,7 @@ void kerf_writer_put(kerf_writer *writer, kerf_block_type type, uint32_t source,
     write_all(writer, writer->block, KERF_BLOCK_HEADER_BYTES + (size_t)block.stored_bytes);
 }
 
-void kerf_writer_state(kerf_writer *writer, const char *key, const char *format, ...)
+void kerf_capture_put_fact(kerf_capture_writer *writer, const char *key, const char *format, ...)
 {
     char fact[MAX_FACT_BYTES];
     size_t value_at = (size_t)snprintf(fact, sizeof fact, "%s", key) + 1;
@@ -98,5 +91,5 @@ void kerf_writer_state(kerf_writer *writer, const char *key, const char *format,
     vsnprintf(fact + value_at, sizeof fact - value_at, format, arguments);
     va_end(arguments);
     size_t size = value_at + strlen(fact + value_at) + 1;
-    kerf_writer_put(writer, KERF_BLOCK_INFO, 0, fact, (uint32_t)size);
+    kerf_capture_put_block(writer, KERF_BLOCK_INFO, 0, fact, (uint32_t)size);
 }

@@ -9,6 +9,13 @@ static const struct {
     double percent;
 } ranks[] = {{"p50_ms", 50}, {"p95_ms", 95}, {"p99_ms", 99}, {"max_ms", 100}};
 
+/* Opens an element of an array, and gives it its name. */
+static void open_named(kerf_json_writer *json, const char *name)
+{
+    kerf_json_open_object(json, NULL);
+    kerf_json_put_string(json, "name", name);
+}
+
 static void put_times(kerf_json_writer *json, const kerf_times *times)
 {
     kerf_json_put_figure(json, "mean_ms", kerf_times_mean(times));
@@ -17,10 +24,11 @@ static void put_times(kerf_json_writer *json, const kerf_times *times)
     }
 }
 
-static void put_ranks(kerf_json_writer *json, const kerf_tally *tally)
+static void put_ranks(kerf_json_writer *json, const kerf_histogram *histogram)
 {
     for (size_t i = 0; i < KERF_COUNT_OF(ranks); i++) {
-        kerf_json_put_figure(json, ranks[i].key, kerf_tally_percentile(tally, ranks[i].percent, 0));
+        kerf_json_put_figure(json, ranks[i].key,
+                             kerf_histogram_percentile(histogram, ranks[i].percent, 0));
     }
 }
 
@@ -39,25 +47,25 @@ static void put_stream(kerf_json_writer *json, const kerf_profile *profile,
                        const kerf_frame_profile *frames)
 {
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
-    kerf_json_open_object(json, NULL);
-    kerf_json_put_string(json, "name", frames->stream->name);
-    kerf_json_put_count(json, "frames", frames->window.count);
+    open_named(json, frames->stream->name);
+    kerf_json_put_count(json, "frames", frames->range.count);
     kerf_json_put_count(json, "generated_frames", frames->stream->generated_frames);
     kerf_json_put_count(json, "missing_frames", frames->missing_count);
     put_times(json, intervals);
     kerf_json_put_figure(json, "low_1_percent_fps", kerf_times_low_fps(intervals, 1));
     kerf_json_put_figure(json, "low_0_1_percent_fps", kerf_times_low_fps(intervals, 0.1));
     kerf_json_put_count(json, "late_frames", frames->late_count);
-    kerf_ruling budget = kerf_report_budget(profile, frames, json->out);
+    kerf_judgement budget;
+    json->out->failed |= !kerf_judge_budget(profile, frames, &budget);
     kerf_json_put_boolean(json, "budget_held", budget.outcome == KERF_PASSED);
     kerf_json_put_string(json, "budget_result", kerf_report_budget_word(budget.outcome));
     kerf_json_put_string(json, "budget_reason", *budget.reason ? budget.reason : NULL);
     put_clock(json, "cpu", &frames->ms[KERF_CPU]);
     put_clock(json, "gpu", &frames->ms[KERF_GPU]);
     kerf_json_open_object(json, "start_up");
-    kerf_json_put_string(json, "origin", frames->window.origin);
-    kerf_json_put_count(json, "frames", frames->window.first);
-    kerf_json_put_count(json, "guessed_frames", frames->window.guessed);
+    kerf_json_put_string(json, "origin", frames->range.origin);
+    kerf_json_put_count(json, "frames", frames->range.first);
+    kerf_json_put_count(json, "guessed_frames", frames->range.guessed);
     kerf_json_put_figure(json, "ms", frames->start_up_ms);
     kerf_json_close_object(json);
     kerf_json_close_object(json);
@@ -88,7 +96,7 @@ static void put_cost(kerf_json_writer *json, kerf_cost cost)
 }
 
 static void put_part(kerf_json_writer *json, const char *key, kerf_cost cost,
-                     const kerf_tally *tally)
+                     const kerf_histogram *histogram)
 {
     if (cost.count == 0) {
         kerf_json_put_null(json, key);
@@ -96,8 +104,8 @@ static void put_part(kerf_json_writer *json, const char *key, kerf_cost cost,
     }
     kerf_json_open_object(json, key);
     put_cost(json, cost);
-    if (tally) {
-        put_ranks(json, tally);
+    if (histogram) {
+        put_ranks(json, histogram);
     }
     kerf_json_close_object(json);
 }
@@ -108,8 +116,7 @@ static void put_zones(kerf_json_writer *json, const kerf_profile *profile)
     for (uint32_t i = 0; i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
         if (kerf_zone_ran(zone)) {
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_string(json, "name", zone->name->text);
+            open_named(json, zone->name->text);
             kerf_json_put_string(json, "owner", zone->name->tag);
             put_cost(json, kerf_zone_cost(zone));
             kerf_json_put_figure(json, "start_up_ms", zone->start_up_ms);
@@ -128,8 +135,7 @@ static void put_open_zones(kerf_json_writer *json, const kerf_profile *profile)
     for (uint32_t i = 0; i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
         if (zone->open.count > 0) {
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_string(json, "name", zone->name->text);
+            open_named(json, zone->name->text);
             kerf_json_put_count(json, "count", zone->open.count);
             kerf_json_put_figure(json, "max_ms", zone->longest_open_ms);
             kerf_json_close_object(json);
@@ -143,8 +149,7 @@ static void put_owners(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_open_array(json, "owners");
     for (uint32_t i = 0; i < profile->owners.count; i++) {
         const kerf_owner_profile *owner = &profile->owners.items[i];
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", owner->name);
+        open_named(json, owner->name);
         kerf_json_put_figure(json, "frame_thread_ms",
                              profile->frames.stream ? owner->in_frames_ms : NAN);
         kerf_json_put_figure(json, "workers_ms", owner->elsewhere_ms);
@@ -159,13 +164,12 @@ static void put_timed(kerf_json_writer *json, const char *key, const kerf_timed_
 {
     kerf_json_open_array(json, key);
     for (uint32_t i = 0; i < count; i++) {
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", timed[i].name->text);
+        open_named(json, timed[i].name->text);
         if (timed[i].name->kind == KERF_FIGURE_SPAN) {
             kerf_json_put_figure(json, "first_ms", timed[i].first_ms);
         }
         kerf_json_put_count(json, "count", timed[i].ms.count);
-        kerf_json_put_figure(json, "mean_ms", kerf_tally_mean(&timed[i].ms));
+        kerf_json_put_figure(json, "mean_ms", kerf_histogram_mean(&timed[i].ms));
         put_ranks(json, &timed[i].ms);
         kerf_json_close_object(json);
     }
@@ -177,15 +181,14 @@ static void put_counter(kerf_json_writer *json, const kerf_counter_profile *coun
     static const char *const states[] = {[KERF_NOT_COLLECTED] = "not_collected",
                                          [KERF_UNAVAILABLE] = "unavailable",
                                          [KERF_COLLECTED] = "collected"};
-    kerf_json_open_object(json, NULL);
-    kerf_json_put_string(json, "name", counter->name->text);
+    open_named(json, counter->name->text);
     kerf_json_put_string(json, "kind", kerf_counter_kind_text(counter->name->kind));
     kerf_json_put_string(json, "unit", counter->name->tag);
     kerf_json_put_string(json, "availability", states[counter->availability]);
     kerf_json_put_figure(json, "start_up", counter->start_up);
     kerf_json_put_figure(json, "change", counter->change);
     kerf_json_put_figure(json, "last", counter->last);
-    kerf_json_put_figure(json, "mean", kerf_tally_mean(&counter->per_frame));
+    kerf_json_put_figure(json, "mean", kerf_histogram_mean(&counter->per_frame));
     kerf_json_put_figure(json, "peak", counter->peak);
     kerf_json_put_count(json, "resets", counter->resets);
     kerf_json_put_boolean(json, "saturated", counter->is_saturated);
@@ -198,8 +201,7 @@ static void put_causes(kerf_json_writer *json, const char *key, const kerf_cause
 {
     kerf_json_open_array(json, key);
     for (const kerf_cause *cause = causes->items; cause < causes->items + causes->count; cause++) {
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", cause->name ? cause->name->text : NULL);
+        open_named(json, cause->name ? cause->name->text : NULL);
         if (profile) {
             kerf_json_put_string(json, "thread",
                                  kerf_thread_name(profile, cause->program, cause->thread));
@@ -248,13 +250,13 @@ static void put_findings(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_close_array(json);
 }
 
-static void put_moments(kerf_json_writer *json, const kerf_profile *profile)
+static void put_note_events(kerf_json_writer *json, const kerf_profile *profile)
 {
     kerf_json_open_array(json, "events");
-    for (uint32_t i = 0; i < profile->moments.count; i++) {
+    for (uint32_t i = 0; i < profile->note_events.count; i++) {
         kerf_json_open_object(json, NULL);
-        kerf_json_put_figure(json, "time_s", profile->moments.items[i].time_s);
-        kerf_json_put_string(json, "text", profile->moments.items[i].text);
+        kerf_json_put_figure(json, "time_s", profile->note_events.items[i].time_s);
+        kerf_json_put_string(json, "text", profile->note_events.items[i].text);
         kerf_json_close_object(json);
     }
     kerf_json_close_array(json);
@@ -285,8 +287,9 @@ static void put_run(kerf_json_writer *json, const kerf_log *log)
     kerf_json_put_boolean(json, "sampled", log->is_sampled);
     kerf_sentences_put(&log->notes, json, "notes");
     kerf_json_open_object(json, "run");
-    for (uint32_t i = 0; i < log->facts.info.count; i++) {
-        kerf_json_put_string(json, log->facts.info.items[i].key, log->facts.info.items[i].value);
+    for (uint32_t i = 0; i < log->source.facts.count; i++) {
+        kerf_json_put_string(json, log->source.facts.items[i].key,
+                             log->source.facts.items[i].value);
     }
     kerf_json_close_object(json);
 }
@@ -294,8 +297,7 @@ static void put_run(kerf_json_writer *json, const kerf_log *log)
 void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
 {
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, out);
-    kerf_json_open_object(&json, NULL);
+    kerf_json_line_begin(&json, out);
     put_run(&json, &profile->log);
     put_streams(&json, profile);
     put_findings(&json, profile);
@@ -310,9 +312,7 @@ void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
     }
     kerf_json_close_array(&json);
     put_hitches(&json, profile);
-    put_moments(&json, profile);
+    put_note_events(&json, profile);
     put_bench(&json, &profile->log);
-    kerf_json_close_object(&json);
-    kerf_json_writer_end(&json);
-    kerf_buffer_add_text(out, "\n");
+    kerf_json_line_end(&json);
 }

@@ -2,8 +2,7 @@
 #ifndef KERF_TOOLS_WRITING_SENTENCES_H
 #define KERF_TOOLS_WRITING_SENTENCES_H
 
-#include "text/json.h"
-#include "tools/writing/sheet.h"
+#include "tools/writing/printer.h"
 
 typedef KERF_ARRAY(char *) kerf_sentences;
 
@@ -12,7 +11,7 @@ bool kerf_sentences_add(kerf_context *context, kerf_sentences *sentences, const 
     KERF_PRINTF(3);
 void kerf_sentences_release(const kerf_allocator *allocator, kerf_sentences *sentences);
 
-void kerf_sentences_list(const kerf_sentences *sentences, kerf_sheet *sheet);
+void kerf_sentences_print(const kerf_sentences *sentences, kerf_printer *printer);
 void kerf_sentences_put(const kerf_sentences *sentences, kerf_json_writer *json, const char *key);
 
 #endif

@@ -1,3 +1,4 @@
+/* Opens a log of any format: recognises it, runs that format's reader, and chooses a stream. */
 #include "text/text.h"
 #include "tools/logs/formats.h"
 
@@ -11,7 +12,7 @@ enum { LISTED_STREAMS = 6 };
 enum { INTERRUPT_SIGNAL = 2, TERMINATE_SIGNAL = 15, SHELL_SIGNAL_BASE = 128 };
 
 /* A shorter silence may be the time that the system took to end the process. */
-#define LEAST_SILENCE_NS 200000000
+#define MIN_SILENCE_NS 200000000
 
 /* ---- Streams ---- */
 
@@ -24,6 +25,7 @@ static int earlier_first(const void *a, const void *b)
 
 static void settle_stream(kerf_log *log, kerf_stream *stream)
 {
+    KERF_ASSERT(stream->frames.count > 0);
     kerf_log_frame *frames = stream->frames.items;
     for (uint32_t i = 1; i < stream->frames.count; i++) {
         if (frames[i].end_ns < frames[i - 1].end_ns) {
@@ -144,38 +146,25 @@ bool kerf_log_expect_one_stream(const kerf_log *log)
 
 /* ---- The whole ---- */
 
-static bool states(const kerf_log *log, const char *key, const char *value)
-{
-    const char *stated = kerf_source_info(&log->facts, key);
-    return stated && strcmp(stated, value) == 0;
-}
-
-/* Only `kerf record` states one, but any meter says whether it was instrumented. */
+/* Only `kerf record` states one. */
 static kerf_verdict stated_verdict(const kerf_log *log)
 {
-    kerf_verdict verdict = KERF_VERDICT_INSTRUMENTED;
-    if (states(log, "instrumented", "true") || states(log, "level", "detail")) {
-        return verdict;
+    for (kerf_verdict verdict = KERF_VERDICT_CLEAN; verdict <= KERF_VERDICT_INSTRUMENTED;
+         verdict++) {
+        if (kerf_source_fact_is(&log->source, "verdict", kerf_verdict_text(verdict))) {
+            return verdict;
+        }
     }
-    while (verdict != KERF_VERDICT_UNKNOWN && !states(log, "verdict", kerf_verdict_text(verdict))) {
-        verdict = (kerf_verdict)(verdict - 1);
-    }
-    return verdict;
-}
-
-/* 0 if the log does not state it. */
-static int64_t stated_number(const kerf_log *log, const char *key)
-{
-    const char *stated = kerf_source_info(&log->facts, key);
-    uint64_t number = stated ? strtoull(stated, NULL, 10) : 0;
-    return (int64_t)KERF_MIN(number, (uint64_t)KERF_MAX_LOG_NS);
+    return KERF_VERDICT_UNKNOWN;
 }
 
 kerf_ending kerf_log_ending(const kerf_log *log)
 {
-    int64_t signal = stated_number(log, "signal"), status = stated_number(log, "exit_status");
+    uint64_t signal = kerf_source_count(&log->source, "signal"),
+             status = kerf_source_count(&log->source, "exit_status");
     if (signal == 0 && status == 0) {
-        bool has_ended = states(log, "exit_status", "0") || states(log, "stopped", "true");
+        bool has_ended = kerf_source_fact_is(&log->source, "exit_status", "0") ||
+                         kerf_source_fact_is(&log->source, "stopped", "true");
         return has_ended ? KERF_ENDED_WELL : KERF_ENDING_UNKNOWN;
     }
     signal = signal != 0 ? signal : status - SHELL_SIGNAL_BASE;
@@ -185,11 +174,11 @@ kerf_ending kerf_log_ending(const kerf_log *log)
 
 static bool note_fact(kerf_log *log, const char *key, const char *what)
 {
-    const char *value = kerf_source_info(&log->facts, key);
+    const char *value = kerf_source_fact(&log->source, key);
     return !value || strcmp(value, "0") == 0 || KERF_LOG_NOTE(log, "%s: %s.", what, value);
 }
 
-static bool note_oddities(kerf_log *log)
+static bool add_run_notes(kerf_log *log)
 {
     const kerf_stream none = {0};
     const kerf_stream *stream = log->streams.count > 0 ? &log->streams.items[log->chosen] : &none;
@@ -229,12 +218,14 @@ bool kerf_log_open(kerf_log *log, kerf_context *context, const char *stream)
     if (log->start_ns > log->end_ns) {
         log->start_ns = log->end_ns = 0;
     }
-    log->verdict = stated_verdict(log);
+    log->verdict =
+        kerf_source_is_instrumented(&log->source) ? KERF_VERDICT_INSTRUMENTED : stated_verdict(log);
     /* A thread that the meter had no room for recorded nothing. */
-    log->has_lost_events |= stated_number(log, "refused_threads") > 0;
-    int64_t silent_ns = stated_number(log, "silent_ns");
-    log->silent_ns = silent_ns >= LEAST_SILENCE_NS ? silent_ns : 0;
-    return note_oddities(log);
+    log->has_lost_events |= kerf_source_count(&log->source, "refused_threads") > 0;
+    int64_t silent_ns =
+        (int64_t)KERF_MIN(kerf_source_count(&log->source, "silent_ns"), (uint64_t)KERF_MAX_LOG_NS);
+    log->silent_ns = silent_ns >= MIN_SILENCE_NS ? silent_ns : 0;
+    return add_run_notes(log);
 }
 
 bool kerf_log_replay(kerf_log *log, kerf_log_sink *sink, void *user)
