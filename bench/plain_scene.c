@@ -1,5 +1,6 @@
 #include "plain_scene.h"
 
+#include "base/staged_file.h"
 #include "corners.h"
 #include "level/document/document.h"
 #include "text/json.h"

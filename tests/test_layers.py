@@ -29,14 +29,15 @@ LAYERS = {
 }
 
 # The folders within a layer, lowest first. Each may include only those before it. "." is the
-# layer's own folder, where the calls that drive several of the others lie.
+# layer's own folder.
 FOLDERS = {
     "src/csg": ["exact", "shapes", "world", "boundary", "output", "volume", "query", "."],
     "src/level": ["document", "images", "worlds", "map", "scene", "export", "editing", "journal",
                   "."],
-    "src/tools": ["writing", "capture", "record", "export", "logs", "profile", "judge", "report"],
+    "src/tools": [".", "writing", "capture", "record", "export", "logs", "profile", "judge",
+                  "report"],
     "app/cli": [".", "linux", "elsewhere"],
-    "app/viewer": ["game", "render", "builder", "."],
+    "app/viewer": ["common", "game", "render", "session", "builder", "."],
 }
 
 PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"base"},

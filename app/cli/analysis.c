@@ -1,5 +1,6 @@
 #include "analysis.h"
 
+#include "base/staged_file.h"
 #include "commands.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Sleeps, steps and draws, as the clock says. */
 #include "base/system.h"
 #include "builder/builder.h"
-#include "heap.h"
+#include "common/heap.h"
 
 #define FRAME_NS 16666667
 #define COMMIT_NS 2000000

@@ -2,7 +2,7 @@
 #include "builder/builder.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "heap.h"
+#include "common/heap.h"
 #include "tools/writing/printer.h"
 #include "tools/writing/wording.h"
 

@@ -18,19 +18,6 @@ typedef KERF_ARRAY(char) kerf_bytes;
 int kerf_file_read(const kerf_allocator *allocator, const char *path, uint32_t limit,
                    kerf_bytes *bytes);
 
-/* A file written in full beside the one that it is to replace. */
-typedef struct kerf_staged_file {
-    char target[KERF_PATH_SIZE], temporary[KERF_PATH_SIZE];
-} kerf_staged_file;
-
-/* After a success, either commit or discard. */
-int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, size_t size);
-int kerf_file_commit(const kerf_staged_file *file);
-void kerf_file_discard(const kerf_staged_file *file);
-
-/* Stages and commits in one call. */
-int kerf_file_replace(const char *path, const void *data, size_t size);
-
 int kerf_file_remove(const char *path);
 
 /* ---- Files too large to hold. Read, write and close them with stdio. ---- */

@@ -1,4 +1,5 @@
-/* What file.c asks of file_posix.c or file_windows.c, which also do the rest of file.h. */
+/* What file_portable.c and staged_file.c ask of file_posix.c or file_windows.c, which also do the
+ * rest of file.h. */
 #ifndef KERF_BASE_FILE_SYSTEM_H
 #define KERF_BASE_FILE_SYSTEM_H
 

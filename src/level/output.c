@@ -1,5 +1,6 @@
 /* Makes every file in memory, then on disk beside its target, and only then replaces any. */
 #include "base/float_mode.h"
+#include "base/staged_file.h"
 #include "level/export/make_asset.h"
 #include "level/export/solid.h"
 #include "level/export/writers.h"

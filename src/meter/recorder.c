@@ -5,6 +5,7 @@
 #include "base/file_system.h"
 #include "base/process.h"
 #include "base/raw_output.h"
+#include "base/staged_file.h"
 #include "base/system.h"
 #include "base/thread.h"
 #include "meter/flight.h"

@@ -1,5 +1,6 @@
 /* Runs on every platform, and so asks the system only through base. It writes where it runs. */
 #include "base/held_file.h"
+#include "base/staged_file.h"
 #include "support/support.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "builder/state.h"
 
 #include "base/interrupt.h"
-#include "heap.h"
+#include "common/heap.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef KERF_VIEWER_BUILDER_H
 #define KERF_VIEWER_BUILDER_H
 
-#include "session.h"
+#include "session/session.h"
 
 typedef struct builder builder;
 

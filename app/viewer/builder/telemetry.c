@@ -1,8 +1,8 @@
 /* The telemetry panel: the meter's figures as a tree, and plots of the frame and of one figure. */
 #include "builder/state.h"
 
+#include "common/heap.h"
 #include "editor/catalogue.h"
-#include "heap.h"
 #include "tools/writing/wording.h"
 
 enum { PLOTTED_FRAMES = 560, PLOT_COLUMNS = 280, MOST_TREE_ROWS = 14 };

@@ -1,6 +1,6 @@
 #include "game/colliders.h"
 
-#include "heap.h"
+#include "common/heap.h"
 
 static void forget_shape(batch_collider *mesh)
 {

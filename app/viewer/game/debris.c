@@ -2,9 +2,9 @@
  * bodies, and the scene's batches for the level. ODE then finds the contacts of each body's box.
  * Bodies that come to rest are put to sleep. */
 #include "game/debris.h"
+#include "common/heap.h"
 #include "game/colliders.h"
 #include "game/step.h"
-#include "heap.h"
 #include "stage/stage.h"
 
 #include <cglm/cglm.h>

@@ -2,7 +2,7 @@
  * coding. */
 #include "game/route.h"
 
-#include "heap.h"
+#include "common/heap.h"
 #include "text/json.h"
 
 enum { ROUTE_VERSION = 1, LEG_NUMBERS = 10, LONGEST_LEG = 1000000 };

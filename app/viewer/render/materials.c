@@ -1,6 +1,6 @@
 #include "render/materials.h"
 
-#include "heap.h"
+#include "common/heap.h"
 #include "text/lookup.h"
 
 #include <math.h>

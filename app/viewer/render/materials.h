@@ -2,8 +2,8 @@
 #ifndef KERF_VIEWER_MATERIALS_H
 #define KERF_VIEWER_MATERIALS_H
 
+#include "common/settings.h"
 #include "render/gl.h"
-#include "settings.h"
 #include "stage/stage.h"
 
 typedef struct gl_material {

@@ -1,6 +1,6 @@
 #include "render/meshes.h"
 
-#include "heap.h"
+#include "common/heap.h"
 
 #include <kerf/meter.h>
 

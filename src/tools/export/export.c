@@ -1,5 +1,6 @@
 #include "tools/export/export.h"
 
+#include "base/staged_file.h"
 #include "text/text.h"
 
 #include <inttypes.h>

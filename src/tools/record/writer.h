@@ -3,6 +3,7 @@
 #define KERF_TOOLS_RECORD_WRITER_H
 
 #include "base/raw_output.h"
+#include "base/staged_file.h"
 #include "meter/capture.h"
 #include "text/context.h"
 

@@ -1,8 +1,9 @@
-#include "session.h"
+#include "session/session.h"
 
 #include "base/interrupt.h"
+#include "base/staged_file.h"
 #include "builder/builder.h"
-#include "heap.h"
+#include "common/heap.h"
 
 #include <errno.h>
 #include <unistd.h>

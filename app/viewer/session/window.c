@@ -1,4 +1,4 @@
-#include "window.h"
+#include "session/window.h"
 
 #include "base/system.h"
 

@@ -1,4 +1,4 @@
-#include "heap.h"
+#include "common/heap.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

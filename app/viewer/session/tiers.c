@@ -1,6 +1,6 @@
 /* What each tier of quality allows. */
-#include "heap.h"
-#include "session.h"
+#include "common/heap.h"
+#include "session/session.h"
 
 /* Bloom may take this much of a frame. */
 #define BLOOM_LIMIT_NS 2000000

@@ -7,8 +7,8 @@
 #include "game/scenarios.h"
 #include "render/hud.h"
 #include "render/renderer.h"
+#include "session/window.h"
 #include "tools/profile/histogram.h"
-#include "window.h"
 
 #include <stdio.h>
 

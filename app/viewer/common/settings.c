@@ -1,4 +1,4 @@
-#include "settings.h"
+#include "common/settings.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
