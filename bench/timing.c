@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_ITERATIONS = 64 };
+enum { MAX_ITERATIONS = 64 };
 
 typedef struct quota {
     uint32_t fewest, most;
     uint64_t nanoseconds;
 } quota;
 
-static const quota warm_up = {1, 8, 500000000}, measured = {3, MOST_ITERATIONS, 2000000000};
+static const quota warm_up = {1, 8, 500000000}, measured = {3, MAX_ITERATIONS, 2000000000};
 
 static int compare_times(const void *left, const void *right)
 {
@@ -53,7 +53,7 @@ static kerf_status fill(quota limit, bench_step *step, void *user, uint64_t *tim
 
 kerf_status bench_repeat(bench_step *step, void *user, bench_times *times)
 {
-    uint64_t samples[MOST_ITERATIONS];
+    uint64_t samples[MAX_ITERATIONS];
     uint32_t warm_ups, count;
     kerf_status status = fill(warm_up, step, user, samples, &warm_ups);
     status = status == KERF_OK ? fill(measured, step, user, samples, &count) : status;

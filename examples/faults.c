@@ -9,7 +9,7 @@
 #include <string.h>
 #include <threads.h>
 
-enum { FRAMES = 480, MOST_CRATES = 60000, SAVE_PERIOD = 40, NOTE_BYTES = 256, LABEL_BYTES = 64 };
+enum { FRAMES = 480, MAX_CRATES = 60000, SAVE_PERIOD = 40, NOTE_BYTES = 256, LABEL_BYTES = 64 };
 
 typedef struct note {
     struct note *next;
@@ -17,8 +17,8 @@ typedef struct note {
 } note;
 
 static bool is_mended;
-static volatile float heights[MOST_CRATES], highest;
-static int crate_count = MOST_CRATES / 10;
+static volatile float heights[MAX_CRATES], highest;
+static int crate_count = MAX_CRATES / 10;
 static note *history;
 
 static void pause_for(long milliseconds)
@@ -41,7 +41,7 @@ static void handle_input(void)
 {
     KERF_ZONE_AS(KERF_SIMULATION, "spawn");
     KERF_FRAME_ACTIVE();
-    crate_count += MOST_CRATES / 60;
+    crate_count += MAX_CRATES / 60;
     if (is_mended) {
         forget_history();
     }

@@ -43,7 +43,7 @@ static void add_figure(catalogue *tree, const kerf_figure *figure, uint16_t numb
 
 bool catalogue_patch(catalogue *tree, const kerf_figure *figures, uint32_t count)
 {
-    count = KERF_MIN(count, MOST_FIGURES);
+    count = KERF_MIN(count, MAX_FIGURES);
     tree->patches += tree->known < count;
     for (int i = 0; i < FIGURES_IN_A_PATCH && tree->known < count; i++, tree->known++) {
         add_figure(tree, &figures[tree->known], (uint16_t)tree->known);

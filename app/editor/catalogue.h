@@ -4,7 +4,7 @@
 
 #include <kerf/meter.h>
 
-enum { MOST_FIGURES = 512, FIGURES_IN_A_PATCH = 16, NO_FIGURE = UINT16_MAX };
+enum { MAX_FIGURES = 512, FIGURES_IN_A_PATCH = 16, NO_FIGURE = UINT16_MAX };
 
 /* Links are indexes, and 0 is none. Entry 0 is the root. */
 typedef struct catalogue_entry {
@@ -15,7 +15,7 @@ typedef struct catalogue_entry {
 
 /* All zero is empty. */
 typedef struct catalogue {
-    catalogue_entry entries[2 * MOST_FIGURES + 8];
+    catalogue_entry entries[2 * MAX_FIGURES + 8];
     uint16_t last_entry;
     uint32_t known; /* the meter only ever adds figures, so these are its first */
     uint64_t patches;

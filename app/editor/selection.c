@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_SKIPPED_SURFACES = 64 };
+enum { MAX_SKIPPED_SURFACES = 64 };
 
 static bool is_selected(const editor *ed, uint32_t serial)
 {
@@ -136,7 +136,7 @@ typedef struct ray {
 static kerf_brush cast(kerf_world *world, const ray *along, pick *best)
 {
     double start = 0;
-    for (int tries = 0; tries < MOST_SKIPPED_SURFACES && start < best->distance; tries++) {
+    for (int tries = 0; tries < MAX_SKIPPED_SURFACES && start < best->distance; tries++) {
         double from[3], to[3];
         kerf_hit hit;
         for (int k = 0; k < 3; k++) {

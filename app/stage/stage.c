@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CHUNK_METRES = 16, MOST_CHUNKS_ACROSS = 24 };
+enum { CHUNK_METRES = 16, MAX_CHUNKS_ACROSS = 24 };
 
 /* In a .map's units. Without a light compiler's bounces, weak lights must reach further. */
 enum { USUAL_LIGHT = 300, WEAKEST_LIGHT = 200, STRONGEST_LIGHT = 900 };
@@ -12,26 +12,26 @@ enum { EYE_ABOVE_ORIGIN = 26, EYE_ABOVE_FEET = 64 };
 #define DEGREES_PER_RADIAN 57.29577951308232
 #define STEEPEST_PITCH 89.0 /* a camera that looks straight up has no left or right */
 
-stage_material stage_material_at(const stage *made, uint32_t index)
+stage_material stage_material_at(const stage *self, uint32_t index)
 {
-    bool is_named = index > 0 && index <= made->materials.count;
-    return is_named ? made->materials.items[index - 1] : (stage_material){.name = ""};
+    bool is_named = index > 0 && index <= self->materials.count;
+    return is_named ? self->materials.items[index - 1] : (stage_material){.name = ""};
 }
 
-bool stage_is_sky(const stage *made, uint32_t material)
+bool stage_is_sky(const stage *self, uint32_t material)
 {
     return material & KERF_MATERIAL_SKY ||
-           stage_material_at(made, kerf_material_index(material)).hints.is_sky;
+           stage_material_at(self, kerf_material_index(material)).hints.is_sky;
 }
 
 static const uint32_t contents_bits[KERF_DRAWN_CONTENTS] = {[KERF_SEE_THROUGH] = STAGE_SEE_THROUGH,
                                                             [KERF_LIQUID] = STAGE_LIQUID,
                                                             [KERF_ILLUSIONARY] = STAGE_ILLUSIONARY};
 
-kerf_look stage_look(const stage *made, uint32_t material, kerf_image_alpha alpha)
+kerf_look stage_look(const stage *self, uint32_t material, kerf_image_alpha alpha)
 {
     uint32_t bits = material & (STAGE_LIQUID | STAGE_ILLUSIONARY);
-    kerf_look_query face = {material, stage_material_at(made, kerf_material_index(material)).hints,
+    kerf_look_query face = {material, stage_material_at(self, kerf_material_index(material)).hints,
                             alpha, .is_curve = bits == STAGE_CURVE};
     for (kerf_contents contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
         face.contents = bits == contents_bits[contents] ? contents : face.contents;
@@ -39,16 +39,16 @@ kerf_look stage_look(const stage *made, uint32_t material, kerf_image_alpha alph
     return kerf_look_of(&face);
 }
 
-void stage_release(stage *made)
+void stage_release(stage *self)
 {
-    for (uint32_t i = 0; i < made->materials.count; i++) {
-        kerf_text_free(made->allocator, made->materials.items[i].name);
+    for (uint32_t i = 0; i < self->materials.count; i++) {
+        kerf_text_free(self->allocator, self->materials.items[i].name);
     }
-    KERF_RELEASE(made->allocator, &made->materials);
-    KERF_RELEASE(made->allocator, &made->lights);
-    KERF_RELEASE(made->allocator, &made->spots);
-    KERF_RELEASE(made->allocator, &made->solids);
-    KERF_RELEASE(made->allocator, &made->passables);
+    KERF_RELEASE(self->allocator, &self->materials);
+    KERF_RELEASE(self->allocator, &self->lights);
+    KERF_RELEASE(self->allocator, &self->spots);
+    KERF_RELEASE(self->allocator, &self->solids);
+    KERF_RELEASE(self->allocator, &self->passables);
 }
 
 /* ---- Entities ---- */
@@ -81,7 +81,7 @@ static bool read_key(const kerf_entity_info *entity, const char *key, double *va
     return is_read;
 }
 
-static stage_light light_of(const stage *made, const kerf_entity_info *entity)
+static stage_light light_of(const stage *self, const kerf_entity_info *entity)
 {
     double colour[4] = {1, 0.93, 0.8, USUAL_LIGHT}, radii[3];
     read_key(entity, "_light", colour, 4);
@@ -92,7 +92,7 @@ static stage_light light_of(const stage *made, const kerf_entity_info *entity)
     }
     double brightest = fmax(fmax(fmax(colour[0], colour[1]), colour[2]), 1e-3);
     stage_light light = {.range = (float)fmin(fmax(colour[3], WEAKEST_LIGHT), STRONGEST_LIGHT) *
-                                  made->metre / KERF_MAP_UNITS_PER_METRE};
+                                  self->metre / KERF_MAP_UNITS_PER_METRE};
     for (int k = 0; k < 3; k++) {
         light.position[k] = (float)entity->origin[k];
         light.colour[k] =
@@ -101,7 +101,7 @@ static stage_light light_of(const stage *made, const kerf_entity_info *entity)
     return light;
 }
 
-static stage_spot spot_of(const stage *made, const kerf_entity_info *entity)
+static stage_spot spot_of(const stage *self, const kerf_entity_info *entity)
 {
     kerf_transform facing = {0};
     memcpy(facing.quaternion, entity->facing, sizeof facing.quaternion);
@@ -110,31 +110,31 @@ static stage_spot spot_of(const stage *made, const kerf_entity_info *entity)
     double pitch = atan2(ahead[2], hypot(ahead[0], ahead[1])) * DEGREES_PER_RADIAN;
     /* Doom 3, which names every entity, has a player's origin at the feet. */
     float height = (float)(*value_of(entity, "name") ? EYE_ABOVE_FEET : EYE_ABOVE_ORIGIN) *
-                   made->metre / KERF_MAP_UNITS_PER_METRE;
+                   self->metre / KERF_MAP_UNITS_PER_METRE;
     return (stage_spot){
         {(float)entity->origin[0], (float)entity->origin[1], (float)entity->origin[2] + height},
         (float)(atan2(ahead[1], ahead[0]) * DEGREES_PER_RADIAN),
         (float)fmin(fmax(pitch, -STEEPEST_PITCH), STEEPEST_PITCH)};
 }
 
-static bool add_light_or_spot(stage *made, const kerf_entity_info *entity)
+static bool add_light_or_spot(stage *self, const kerf_entity_info *entity)
 {
     if (!entity->has_origin) {
         return true;
     }
     if (is_of_class(entity, "light%") || is_of_class(entity, "%_light")) {
-        return KERF_PUSH(made->allocator, &made->lights, light_of(made, entity));
+        return KERF_PUSH(self->allocator, &self->lights, light_of(self, entity));
     }
     if (!is_of_class(entity, "info_player_%") && !is_of_class(entity, "team_%_spawn")) {
         return true;
     }
-    if (!KERF_PUSH(made->allocator, &made->spots, spot_of(made, entity))) {
+    if (!KERF_PUSH(self->allocator, &self->spots, spot_of(self, entity))) {
         return false;
     }
     if (is_of_class(entity, "info_player_start")) {
-        stage_spot *spots = made->spots.items, first = spots[0];
-        spots[0] = spots[made->spots.count - 1];
-        spots[made->spots.count - 1] = first;
+        stage_spot *spots = self->spots.items, first = spots[0];
+        spots[0] = spots[self->spots.count - 1];
+        spots[self->spots.count - 1] = first;
     }
     return true;
 }
@@ -152,10 +152,10 @@ static kerf_bounds bounds_of(const kerf_mesh *mesh)
     return bounds;
 }
 
-static stage_solids *list_for(stage *made, kerf_contents contents)
+static stage_solids *list_for(stage *self, kerf_contents contents)
 {
-    return contents == KERF_LIQUID || contents == KERF_ILLUSIONARY ? &made->passables
-                                                                   : &made->solids;
+    return contents == KERF_LIQUID || contents == KERF_ILLUSIONARY ? &self->passables
+                                                                   : &self->solids;
 }
 
 /* A material number has room for an opacity of a third, a half or two thirds. */
@@ -169,51 +169,51 @@ static uint32_t opacity_flags(const kerf_entity_info *entity)
            (twelfths > 5 && twelfths < 11 ? KERF_MATERIAL_TRANS66 : 0);
 }
 
-static bool add_world(stage *made, kerf_context *context, const kerf_entity_info *entity,
+static bool add_world(stage *self, kerf_context *context, const kerf_entity_info *entity,
                       kerf_contents contents, kerf_scene *scene)
 {
     kerf_world *world = entity->worlds[contents];
     const kerf_mesh *mesh = kerf_world_mesh(world);
-    stage_solids *list = list_for(made, contents);
-    stage_solid solid = {world, made->source_count++,
+    stage_solids *list = list_for(self, contents);
+    stage_solid solid = {world, self->source_count++,
                          contents_bits[contents] | opacity_flags(entity),
                          .bounds = bounds_of(mesh)};
     return kerf_succeeded(context,
                           kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
-           kerf_allocated(context, KERF_PUSH(made->allocator, list, solid));
+           kerf_allocated(context, KERF_PUSH(self->allocator, list, solid));
 }
 
-static bool add_curve(stage *made, kerf_context *context, const kerf_entity_info *entity,
+static bool add_curve(stage *self, kerf_context *context, const kerf_entity_info *entity,
                       const kerf_curve_info *curve, kerf_scene *scene)
 {
     const kerf_mesh mesh = {curve->vertices, curve->indices, NULL, curve->vertex_count,
                             .triangle_count = curve->triangle_count};
     uint32_t material = curve->material | STAGE_CURVE | opacity_flags(entity);
     return kerf_succeeded(context,
-                          kerf_scene_sync(scene, made->source_count++, &mesh, NULL, material));
+                          kerf_scene_sync(scene, self->source_count++, &mesh, NULL, material));
 }
 
-static bool add_entity(stage *made, kerf_context *context, kerf_entity_id id, kerf_scene *scene)
+static bool add_entity(stage *self, kerf_context *context, kerf_entity_id id, kerf_scene *scene)
 {
     kerf_entity_info entity;
-    bool is_added = kerf_succeeded(context, kerf_level_describe_entity(made->level, id, &entity)) &&
-                    kerf_allocated(context, add_light_or_spot(made, &entity));
+    bool is_added = kerf_succeeded(context, kerf_level_describe_entity(self->level, id, &entity)) &&
+                    kerf_allocated(context, add_light_or_spot(self, &entity));
     for (kerf_contents contents = 0; is_added && contents < KERF_DRAWN_CONTENTS; contents++) {
-        is_added = !entity.worlds[contents] || add_world(made, context, &entity, contents, scene);
+        is_added = !entity.worlds[contents] || add_world(self, context, &entity, contents, scene);
     }
     for (uint32_t i = 0; is_added && i < entity.curve_count; i++) {
         kerf_curve_info curve;
-        is_added = kerf_succeeded(context, kerf_level_describe_curve(made->level, id, i, &curve)) &&
-                   add_curve(made, context, &entity, &curve, scene);
+        is_added = kerf_succeeded(context, kerf_level_describe_curve(self->level, id, i, &curve)) &&
+                   add_curve(self, context, &entity, &curve, scene);
     }
     return is_added;
 }
 
-static bool refresh_world(stage *made, kerf_context *context, const kerf_entity_info *entity,
+static bool refresh_world(stage *self, kerf_context *context, const kerf_entity_info *entity,
                           kerf_contents contents, const kerf_bounds *reached, kerf_scene *scene)
 {
     kerf_world *world = entity->worlds[contents];
-    const stage_solids *list = list_for(made, contents);
+    const stage_solids *list = list_for(self, contents);
     kerf_update_report report;
     if (!kerf_succeeded(context, kerf_world_update(world, NULL, &report))) {
         return false;
@@ -227,54 +227,54 @@ static bool refresh_world(stage *made, kerf_context *context, const kerf_entity_
                                                   &report, solid->material));
         }
     }
-    return add_world(made, context, entity, contents, scene);
+    return add_world(self, context, entity, contents, scene);
 }
 
-bool stage_refresh(stage *made, kerf_context *context, kerf_entity_id edited,
+bool stage_refresh(stage *self, kerf_context *context, kerf_entity_id edited,
                    const kerf_bounds *reached, kerf_scene *scene)
 {
     kerf_entity_info entity;
-    bool ok = kerf_succeeded(context, kerf_level_describe_entity(made->level, edited, &entity));
+    bool ok = kerf_succeeded(context, kerf_level_describe_entity(self->level, edited, &entity));
     for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
         ok = !entity.worlds[contents] ||
-             refresh_world(made, context, &entity, contents, reached, scene);
+             refresh_world(self, context, &entity, contents, reached, scene);
     }
     return ok;
 }
 
-bool stage_add_material(stage *made, kerf_context *context, const char *name, kerf_name_hints hints)
+bool stage_add_material(stage *self, kerf_context *context, const char *name, kerf_name_hints hints)
 {
-    const stage_material material = {kerf_text_copy(made->allocator, name), hints};
-    bool is_added = material.name && KERF_PUSH(made->allocator, &made->materials, material);
+    const stage_material material = {kerf_text_copy(self->allocator, name), hints};
+    bool is_added = material.name && KERF_PUSH(self->allocator, &self->materials, material);
     if (!is_added) {
-        kerf_text_free(made->allocator, material.name);
+        kerf_text_free(self->allocator, material.name);
     }
     return kerf_allocated(context, is_added);
 }
 
-bool stage_add_materials(stage *made, kerf_context *context, const kerf_level *level)
+bool stage_add_materials(stage *self, kerf_context *context, const kerf_level *level)
 {
     bool ok = true;
-    for (uint32_t i = made->materials.count + 1; ok && kerf_level_material_name(level, i); i++) {
+    for (uint32_t i = self->materials.count + 1; ok && kerf_level_material_name(level, i); i++) {
         const char *name = kerf_level_material_name(level, i);
-        ok = stage_add_material(made, context, name, kerf_level_name_hints(level, name));
+        ok = stage_add_material(self, context, name, kerf_level_name_hints(level, name));
     }
     return ok;
 }
 
-bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
+bool stage_from_level(stage *self, kerf_context *context, kerf_level *level,
                       kerf_scene_options options, kerf_scene **scene)
 {
     kerf_bounds bounds = bounds_of(kerf_world_mesh(kerf_level_world(level)));
     float width = fmaxf(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
-    made->level = level;
-    made->metre = (float)kerf_level_units_per_metre(level);
-    options.chunk_size = fmaxf(CHUNK_METRES * made->metre, width / MOST_CHUNKS_ACROSS);
+    self->level = level;
+    self->metre = (float)kerf_level_units_per_metre(level);
+    options.chunk_size = fmaxf(CHUNK_METRES * self->metre, width / MAX_CHUNKS_ACROSS);
     options.hidden_materials = KERF_MATERIAL_HIDDEN;
     bool is_made = kerf_succeeded(context, kerf_scene_create(&options, scene)) &&
-                   stage_add_materials(made, context, level);
+                   stage_add_materials(self, context, level);
     for (uint32_t i = 0; is_made && i < kerf_level_entity_count(level); i++) {
-        is_made = add_entity(made, context, kerf_level_entity(level, i), *scene);
+        is_made = add_entity(self, context, kerf_level_entity(level, i), *scene);
     }
     return is_made;
 }

@@ -59,28 +59,28 @@ typedef struct stage {
 
 /* Makes the scene too, from `options` and what suits the level. Release both whatever the result.
  */
-bool stage_from_level(stage *made, kerf_context *context, kerf_level *level,
+bool stage_from_level(stage *self, kerf_context *context, kerf_level *level,
                       kerf_scene_options options, kerf_scene **scene);
-void stage_release(stage *made);
+void stage_release(stage *self);
 
-bool stage_add_material(stage *made, kerf_context *context, const char *name,
+bool stage_add_material(stage *self, kerf_context *context, const char *name,
                         kerf_name_hints hints);
 
 /* After edits: learns the level's new materials; updates and shows the meshes of an entity that has
  * changed only within `reached`. */
-bool stage_add_materials(stage *made, kerf_context *context, const kerf_level *level);
-bool stage_refresh(stage *made, kerf_context *context, kerf_entity_id edited,
+bool stage_add_materials(stage *self, kerf_context *context, const kerf_level *level);
+bool stage_refresh(stage *self, kerf_context *context, kerf_entity_id edited,
                    const kerf_bounds *reached, kerf_scene *scene);
 
 /* By the index of its name. The default material stands in for one that is not known. */
-stage_material stage_material_at(const stage *made, uint32_t index);
-bool stage_is_sky(const stage *made, uint32_t material);
+stage_material stage_material_at(const stage *self, uint32_t index);
+bool stage_is_sky(const stage *self, uint32_t material);
 /* Of a material of the scene, whose image has that alpha. */
-kerf_look stage_look(const stage *made, uint32_t material, kerf_image_alpha alpha);
+kerf_look stage_look(const stage *self, uint32_t material, kerf_image_alpha alpha);
 
 /* ---- Pages ---- */
 
 bool stage_cook(kerf_context *context, kerf_level *level, kerf_buffer *out);
-bool stage_read_notes(stage *made, kerf_context *context, const void *notes, uint32_t size);
+bool stage_read_notes(stage *self, kerf_context *context, const void *notes, uint32_t size);
 
 #endif

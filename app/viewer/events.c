@@ -1,74 +1,19 @@
-/* Keys, the mouse and the window's own events. */
+#include "events.h"
+
 #include "base/system.h"
 #include "builder/builder.h"
 
 #define DEGREES_PER_PIXEL 0.12f
-#define STEEPEST 89.0f
 
-typedef enum action { AHEAD, BACK, RIGHT, LEFT, RISE, SINK, HURRY, FIRE, ACTIONS } action;
-
-static const SDL_Scancode action_keys[ACTIONS] = {
-    SDL_SCANCODE_W,     SDL_SCANCODE_S, SDL_SCANCODE_D,      SDL_SCANCODE_A,
-    SDL_SCANCODE_SPACE, SDL_SCANCODE_C, SDL_SCANCODE_LSHIFT, SDL_SCANCODE_E};
-
-/* ---- The player's input ---- */
-
-static int axis_of(uint32_t bits, action positive)
+void enter_builder(session *self)
 {
-    return (int)(bits >> positive & 1) - (int)(bits >> (positive + 1) & 1);
-}
-
-input player_input_take(player_input *self)
-{
-    uint32_t bits = self->held | self->tapped;
-    input taken = self->wanted;
-    taken.forward = axis_of(bits, AHEAD);
-    taken.right = axis_of(bits, RIGHT);
-    taken.up = axis_of(bits, RISE);
-    taken.hurries = bits >> HURRY & 1;
-    taken.fires = bits >> FIRE & 1;
-    self->tapped = 0;
-    self->has_changed = false;
-    return taken;
-}
-
-bool player_input_is_busy(const player_input *self)
-{
-    return self->has_changed || ((self->held | self->tapped) & ~(1u << HURRY)) != 0;
-}
-
-static void press(player_input *self, action done, bool is_down)
-{
-    self->held = (self->held & ~(1u << done)) | (uint32_t)is_down << done;
-    self->tapped |= (uint32_t)is_down << done;
-}
-
-bool player_input_press_key(player_input *self, SDL_Scancode key, bool is_down)
-{
-    for (action each = 0; each < ACTIONS; each++) {
-        if (action_keys[each] == key) {
-            press(self, each, is_down);
-            return true;
-        }
+    KERF_ZONE("load");
+    self->builder = self->builder ? self->builder : builder_create(self);
+    if (self->builder) {
+        builder_enter(self->builder);
     }
-    return false;
+    self->is_over |= self->context->status != KERF_OK;
 }
-
-void player_input_turn(player_input *self, float right, float up)
-{
-    self->wanted.yaw = remainderf(self->wanted.yaw - right, 360);
-    self->wanted.pitch = glm_clamp(self->wanted.pitch + up, -STEEPEST, STEEPEST);
-    self->has_changed = true;
-}
-
-void player_input_set_looking(player_input *self, bool is_looking)
-{
-    self->is_looking = is_looking;
-    self->held = 0;
-    SDL_SetRelativeMouseMode(is_looking ? SDL_TRUE : SDL_FALSE);
-}
-
-/* ---- Events ---- */
 
 static void quit(session *self)
 {
@@ -97,7 +42,7 @@ static void on_command(session *self, SDL_Scancode key)
         player_input_set_looking(&self->input, false);
     } else if (key == SDL_SCANCODE_TAB && self->level && !session_is_driven(self) &&
                !self->asked->texts[TEXT_RECORD]) {
-        session_set_mode(self, true);
+        enter_builder(self);
     }
     self->input.has_changed = true;
     kerf_clock_redraw(self->clock);
@@ -143,7 +88,7 @@ static void handle(session *self, const SDL_Event *event)
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
         if (self->input.is_looking) {
-            press(&self->input, FIRE, event->button.state == SDL_PRESSED);
+            player_input_fire(&self->input, event->button.state == SDL_PRESSED);
         } else if (event->button.state == SDL_PRESSED) {
             player_input_set_looking(&self->input, true);
         }

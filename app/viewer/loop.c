@@ -1,35 +1,15 @@
-/* Sleeps, steps and draws, as the clock says. */
+#include "loop.h"
+
 #include "base/system.h"
 #include "builder/builder.h"
 #include "common/heap.h"
+#include "events.h"
 
 #define FRAME_NS 16666667
 #define COMMIT_NS 2000000
 #define FUSE_TICK_NS 100000000
-#define VIEW_DEGREES 62.0f
 
 enum { SYSTEM_GAME, SYSTEM_FUSES };
-
-kerf_camera session_camera(const session *self, float lag)
-{
-    const game *sim = &self->game;
-    kerf_bounds bounds = kerf_scene_bounds(self->scene);
-    float diagonal =
-        bounds.low[0] <= bounds.high[0] ? glm_vec3_distance(bounds.low, bounds.high) : 0;
-    const int *size = self->size;
-    /* The mouse turns the view at once, and does not wait for a step. */
-    const input *look = script_acts(&self->script) || self->asked->texts[TEXT_ROUTE]
-                            ? &sim->controls
-                            : &self->input.wanted;
-    kerf_camera camera = {.degrees = VIEW_DEGREES,
-                          .aspect = (float)size[0] / (float)KERF_MAX(size[1], 1),
-                          .nearest = 0.12f * sim->stage->metre,
-                          .farthest = fmaxf(2 * diagonal, 300 * sim->stage->metre)};
-    glm_vec3_lerp((float *)sim->player.eye, (float *)sim->player.previous_eye, lag,
-                  camera.position);
-    direction_of(look->yaw, look->pitch, camera.forward);
-    return camera;
-}
 
 /* ---- A turn ---- */
 
@@ -106,7 +86,7 @@ static uint64_t draw(session *self, float lag)
     SDL_GL_GetDrawableSize(self->shown_in->handle, &self->size[0], &self->size[1]);
     self->has_picture &= self->size[0] == old_size[0] && self->size[1] == old_size[1];
     if (self->is_building) {
-        builder_think(self->builder, lag);
+        builder_update(self->builder, lag);
     }
     draw_scene(self, lag);
     if (self->is_building) {
@@ -238,8 +218,14 @@ static bool is_done(const session *self)
            (self->is_over || is_out_of_time || is_out_of_frames || is_out_of_route);
 }
 
-bool session_play(session *self)
+bool loop_run(session *self)
 {
+    if (self->starts_in_builder) {
+        enter_builder(self);
+    }
+    if (self->context->status != KERF_OK) {
+        return false;
+    }
     self->start_ns = self->now_ns = self->shown_in->is_headless ? FRAME_NS : kerf_now_ns();
     self->allocations = heap_allocations();
     kerf_clock_redraw(self->clock);

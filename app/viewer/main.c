@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "common/heap.h"
+#include "loop.h"
 #include "tools/writing/printer.h"
 #include "tools/writing/wording.h"
 
@@ -137,10 +138,11 @@ static bool play(const settings *args, window *display, kerf_context *context, r
             return false;
         }
         console_clear_progress(context->options->user);
-        bool ok = session_play(current);
+        bool ok = loop_run(current);
         recovers = current->wants_recovery;
         gather(current, outcome);
-        objects += (int64_t)session_destroy(current);
+        bool is_journal_spent = current->builder && builder_destroy(current->builder);
+        objects += (int64_t)session_destroy(current, is_journal_spent);
         if (!ok) {
             return false;
         }

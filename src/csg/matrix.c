@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* In the cosine between two axes. It is far above rounding, and far below what anyone could see. */
-#define MOST_SHEAR 1e-8
+#define MAX_SHEAR 1e-8
 
 KERF_NOT_INLINED static kerf_matrix to_matrix(const kerf_transform *transform)
 {
@@ -51,7 +51,7 @@ static bool take_scale(kerf_matrix *matrix, double scale[3])
     if (scale[0] == 1 && scale[1] == 1 && scale[2] == 1) {
         scale[0] = scale[1] = scale[2] = 0;
     }
-    return shear < MOST_SHEAR && !is_flat;
+    return shear < MAX_SHEAR && !is_flat;
 }
 
 static bool has_rotation(kerf_transform transform, const kerf_matrix *rotation)
@@ -69,7 +69,7 @@ static void find_angles(const kerf_matrix *rotation, double degrees[3])
 {
     const double *x = rotation->axes[0], *y = rotation->axes[1], *z = rotation->axes[2];
     double horizontal = hypot(x[0], x[1]);
-    bool is_gimbal_locked = horizontal < MOST_SHEAR; /* the first and last turns share an axis */
+    bool is_gimbal_locked = horizontal < MAX_SHEAR; /* the first and last turns share an axis */
     degrees[0] = is_gimbal_locked ? 0 : atan2(y[2], z[2]);
     degrees[1] = atan2(-x[2], horizontal);
     degrees[2] = is_gimbal_locked ? atan2(-y[0], y[1]) : atan2(x[1], x[0]);

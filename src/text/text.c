@@ -20,11 +20,11 @@ void kerf_text_free(const kerf_allocator *allocator, char *text)
 /* ---- Reading ---- */
 
 /* No double needs more digits than these to be rounded correctly. */
-enum { MOST_DIGITS = 768, EXACT_DIGITS = 15, EXACT_POWER = 22, HUGE_EXPONENT = 100000 };
+enum { MAX_DIGITS = 768, EXACT_DIGITS = 15, EXACT_POWER = 22, HUGE_EXPONENT = 100000 };
 
 /* A whole number times a power of ten. With no decimal point, strtod reads it in any locale. */
 typedef struct decimal {
-    char digits[MOST_DIGITS + 24];
+    char digits[MAX_DIGITS + 24];
     int count;
     long exponent;
 } decimal;
@@ -44,7 +44,7 @@ static const char *read_digits(const char *at, const char *end, decimal *number,
 {
     for (; is_digit(at, end); at++) {
         number->exponent -= fraction;
-        if (number->count == MOST_DIGITS) {
+        if (number->count == MAX_DIGITS) {
             number->exponent++;
         } else if (number->count > 0 || *at != '0') {
             number->digits[number->count++] = *at;

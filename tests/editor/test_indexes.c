@@ -39,24 +39,24 @@ static void rows_are_rebuilt_only_for_structure_filter_or_folding(void **state)
 static void the_catalogue_is_patched_in_batches_and_not_for_samples(void **state)
 {
     static catalogue tree;
-    static kerf_figure figures[MOST_FIGURES];
+    static kerf_figure figures[MAX_FIGURES];
     (void)state;
-    for (int i = 0; i < MOST_FIGURES; i++) {
+    for (int i = 0; i < MAX_FIGURES; i++) {
         figures[i] = (kerf_figure){text("%03d.x", 999 - i), "ui",
                                    .kind = i ? KERF_FIGURE_GAUGE : KERF_FIGURE_ZONE};
     }
-    assert_true(catalogue_patch(&tree, figures, MOST_FIGURES));
+    assert_true(catalogue_patch(&tree, figures, MAX_FIGURES));
     assert_int_equal(tree.known, FIGURES_IN_A_PATCH);
-    while (catalogue_patch(&tree, figures, MOST_FIGURES)) {
+    while (catalogue_patch(&tree, figures, MAX_FIGURES)) {
     }
     figures[0].value++;
-    assert_false(catalogue_patch(&tree, figures, MOST_FIGURES));
-    assert_int_equal(tree.patches, MOST_FIGURES / FIGURES_IN_A_PATCH);
+    assert_false(catalogue_patch(&tree, figures, MAX_FIGURES));
+    assert_int_equal(tree.patches, MAX_FIGURES / FIGURES_IN_A_PATCH);
     const catalogue_entry *counters = &tree.entries[tree.entries[0].first_child];
     const catalogue_entry *first = &tree.entries[counters->first_child];
     assert_string_equal(counters->name, "Counters");
     assert_string_equal(tree.entries[tree.entries[counters->next].first_child].name, "ui");
-    assert_int_equal(tree.entries[first->first_child].figure, MOST_FIGURES - 1);
+    assert_int_equal(tree.entries[first->first_child].figure, MAX_FIGURES - 1);
 }
 
 int main(void)

@@ -78,66 +78,66 @@ static const struct {
                       [KEYS] = {NULL, "Keys...", "F1", SDLK_F1, 0}};
 
 /* NULL: the action is no switch. */
-static bool *switch_of(builder *of, action which)
+static bool *switch_of(builder *self, action which)
 {
     switch (which) {
-    case SNAP: return &of->snaps;
-    case PANELS: return &of->shows_panels;
-    case HIERARCHY: return &of->shows_hierarchy;
-    case CUTTERS: return &of->shows_cutters;
-    case GROUND: return &of->shows_grid;
+    case SNAP: return &self->snaps;
+    case PANELS: return &self->shows_panels;
+    case HIERARCHY: return &self->shows_hierarchy;
+    case CUTTERS: return &self->shows_cutters;
+    case GROUND: return &self->shows_grid;
     default: return NULL;
     }
 }
 
-static bool is_enabled(const builder *of, action which)
+static bool is_enabled(const builder *self, action which)
 {
-    const history *past = &of->editor->history;
+    const history *past = &self->editor->history;
     switch (which) {
-    case PLAY: return !session_is_driven(of->played);
+    case PLAY: return !session_is_driven(self->session);
     case UNDO: return past->done > 0;
     case REDO: return past->done < past->steps.count;
     case FORGET: return past->steps.count > 0;
     default:
-        return of->editor->selection.count > 0 || which == SELECT_ALL ||
+        return self->editor->selection.count > 0 || which == SELECT_ALL ||
                (which != FOCUS && (which < DUPLICATE || which > MAKE_INTERSECT));
     }
 }
 
-static void act(builder *of, action which)
+static void act(builder *self, action which)
 {
-    editor *edited = of->editor;
-    double metre = of->played->stage.metre;
-    inspector_finish(of);
+    editor *ed = self->editor;
+    double metre = self->session->stage.metre;
+    inspector_finish(self);
     switch (which) {
-    case SAVE: dialog_save(of); break;
-    case SAVE_AS: dialog_open(of, SAVE_DIALOG); break;
-    case EXPORT: dialog_open(of, EXPORT_DIALOG); break;
-    case PLAY: session_set_mode(of->played, false); break;
-    case QUIT: builder_ask_to_close(of); break;
-    case UNDO: editor_undo(edited); break;
-    case REDO: editor_redo(edited); break;
-    case FORGET: editor_forget_history(edited); break;
-    case DUPLICATE: editor_duplicate(edited, (const double[3]){of->grid, of->grid, 0}); break;
-    case DELETE: editor_delete(edited); break;
-    case GROUP: editor_group(edited); break;
-    case UNGROUP: editor_ungroup(edited); break;
+    case SAVE: dialog_save(self); break;
+    case SAVE_AS: dialog_open(self, SAVE_DIALOG); break;
+    case EXPORT: dialog_open(self, EXPORT_DIALOG); break;
+    case PLAY: session_set_mode(self->session, false); break;
+    case QUIT: dialog_close(self); break;
+    case UNDO: editor_undo(ed); break;
+    case REDO: editor_redo(ed); break;
+    case FORGET: editor_forget_history(ed); break;
+    case DUPLICATE: editor_duplicate(ed, (const double[3]){self->grid, self->grid, 0}); break;
+    case DELETE: editor_delete(ed); break;
+    case GROUP: editor_group(ed); break;
+    case UNGROUP: editor_ungroup(ed); break;
     case EARLIER:
-    case LATER: editor_reorder(edited, which == LATER ? 1 : -1); break;
-    case SELECT_ALL: editor_select_children(edited, WORLD_ROOT); break;
-    case SELECT_NONE: editor_select_none(edited); break;
+    case LATER: editor_reorder(ed, which == LATER ? 1 : -1); break;
+    case SELECT_ALL: editor_select_children(ed, WORLD_ROOT); break;
+    case SELECT_NONE: editor_select_none(ed); break;
     case MAKE_ADD:
     case MAKE_SUBTRACT:
-    case MAKE_INTERSECT: editor_set_op(edited, (kerf_op)(which - MAKE_ADD)); break;
+    case MAKE_INTERSECT: editor_set_op(ed, (kerf_op)(which - MAKE_ADD)); break;
     case MOVE_TOOL:
     case TURN_TOOL:
     case RESIZE_TOOL:
-    case FACE_TOOL: of->tool = (drag_kind)(which - MOVE_TOOL); break;
-    case FINER: of->grid = fmax(of->grid / 2, metre / 128); break;
-    case COARSER: of->grid = fmin(of->grid * 2, metre * 16); break;
-    case FOCUS: camera_look_at_selection(of); break;
-    case KEYS: dialog_open(of, KEYS_DIALOG); break;
-    default: *switch_of(of, which) ^= true; break;
+    case FACE_TOOL: self->tool = (drag_kind)(which - MOVE_TOOL); break;
+    case FINER: self->grid = fmax(self->grid / 2, metre / 128); break;
+    case COARSER: self->grid = fmin(self->grid * 2, metre * 16); break;
+    case FOCUS: camera_look_at_selection(self); break;
+    case KEYS: dialog_open(self, KEYS_DIALOG); break;
+    default: *switch_of(self, which) ^= true; break;
     }
 }
 
@@ -159,32 +159,32 @@ static action action_for(const SDL_Keysym *pressed)
     return which;
 }
 
-static void nudge(builder *of, SDL_Keycode key)
+static void nudge(builder *self, SDL_Keycode key)
 {
     int right = (key == SDLK_RIGHT) - (key == SDLK_LEFT),
         ahead = (key == SDLK_UP) - (key == SDLK_DOWN);
     int up = (key == SDLK_PAGEUP) - (key == SDLK_PAGEDOWN);
-    if ((right || ahead || up) && of->editor->selection.count > 0) {
-        viewport_nudge(of, right, ahead, up);
+    if ((right || ahead || up) && self->editor->selection.count > 0) {
+        viewport_nudge(self, right, ahead, up);
     }
 }
 
-void actions_take_key(builder *of)
+void actions_take_key(builder *self)
 {
-    const SDL_Keysym *key = &of->now.key;
+    const SDL_Keysym *key = &self->now.key;
     action which = key->sym && !(key->mod & KMOD_ALT) ? action_for(key) : ACTIONS;
-    if (which == SELECT_NONE && viewport_let_go(of)) {
+    if (which == SELECT_NONE && viewport_cancel_drag(self)) {
         return;
     }
     /* A drag's step is open, so only its grid may change. */
-    bool is_allowed = of->mouse_drag.drag.editor ? which >= SNAP && which <= COARSER
-                      : ui_is_typing()           ? which == SAVE || which == QUIT
-                                                 : !ui_is_busy() && !ui_has_popup();
+    bool is_allowed = self->mouse_drag.drag.editor ? which >= SNAP && which <= COARSER
+                      : ui_is_typing()             ? which == SAVE || which == QUIT
+                                                   : !ui_is_busy() && !ui_has_popup();
     if (is_allowed && which == ACTIONS) {
-        nudge(of, key->sym);
-    } else if (is_allowed && is_enabled(of, which) &&
-               (!of->now.is_repeat || which == UNDO || which == REDO)) {
-        act(of, which);
+        nudge(self, key->sym);
+    } else if (is_allowed && is_enabled(self, which) &&
+               (!self->now.is_repeat || which == UNDO || which == REDO)) {
+        act(self, which);
     }
 }
 
@@ -208,7 +208,7 @@ void actions_list_keys(void)
 
 /* ---- Menus ---- */
 
-void actions_menus(builder *of)
+void actions_menus(builder *self)
 {
     bool is_open = false;
     for (action which = 0; which <= ACTIONS; which++) {
@@ -220,14 +220,15 @@ void actions_menus(builder *of)
             !(is_open |= actions[which].menu && ui_menu_begin(actions[which].menu))) {
             continue;
         }
-        const bool *is_on = switch_of(of, which);
+        const bool *is_on = switch_of(self, which);
         if (which == PLAY || which == DUPLICATE || which == SELECT_ALL || which == MAKE_ADD ||
             which == SNAP || which == PANELS || which == KEYS) {
             ui_separator();
         }
         if (ui_menu_item(actions[which].label, actions[which].keys,
-                         is_on ? *is_on : which == MOVE_TOOL + of->tool, is_enabled(of, which))) {
-            act(of, which);
+                         is_on ? *is_on : which == MOVE_TOOL + self->tool,
+                         is_enabled(self, which))) {
+            act(self, which);
         }
     }
 }

@@ -1,7 +1,8 @@
 /* Builder's life and its frame. */
-#include "builder/state.h"
+#include "builder/builder.h"
 
 #include "base/interrupt.h"
+#include "builder/state.h"
 #include "common/heap.h"
 
 #include <string.h>
@@ -12,9 +13,9 @@ enum { SETTLING_FRAMES = 2, WAKE_EVENT = SDL_USEREVENT };
 const char *const builder_counter_names[BUILDER_COUNTERS] = {
     "edits", "mesh_updates", "picks", "index_rebuilds", "rows_laid_out", "catalogue_patches"};
 
-uint64_t builder_count(const builder *of, builder_counter counter)
+uint64_t builder_count(const builder *self, builder_counter counter)
 {
-    return counter == BUILDER_INDEX_REBUILDS ? of->rows.rebuilds : of->counts[counter];
+    return counter == BUILDER_INDEX_REBUILDS ? self->rows.rebuilds : self->counts[counter];
 }
 
 /* ---- Life ---- */
@@ -25,10 +26,10 @@ static void wake(void *user)
     SDL_PushEvent(&(SDL_Event){.type = WAKE_EVENT});
 }
 
-builder *builder_create(session *played)
+builder *builder_create(session *current)
 {
-    const settings *asked = played->asked;
-    kerf_context *context = played->context;
+    const settings *asked = current->asked;
+    kerf_context *context = current->context;
     builder *made = kerf_alloc_zeroed(&heap, sizeof *made);
     if (!kerf_allocated(context, made)) {
         return NULL;
@@ -42,76 +43,70 @@ builder *builder_create(session *played)
                                     .is_scripted = asked->texts[TEXT_SCENARIO] != NULL,
                                     .wake = asked->headless ? NULL : wake};
     kerf_clean_up_on_interrupt(); /* SDL has taken SIGINT and SIGTERM, but not SIGHUP */
-    made->played = played;
-    made->editor = editor_create(&options, played->level, &played->journal, context);
+    made->session = current;
+    made->editor = editor_create(&options, current->level, &current->journal, context);
     ui_create();
     if (!made->editor || !outlines_create(&made->outlines, context)) {
         builder_destroy(made);
         return NULL;
     }
-    made->grid = played->stage.metre / 4;
+    made->grid = current->stage.metre / 4;
     made->inspection.side = KERF_ALL_SIDES;
     made->snaps = made->shows_panels = made->shows_hierarchy = true;
     made->shows_cutters = made->shows_grid = true;
     for (section each = 0; each < SECTIONS; each++) {
         made->is_open[each] = each == INSPECTOR || asked->values[SET_DIAGNOSTICS];
     }
-    editor_tell(made->editor, played->journal.is_recovered
+    editor_tell(made->editor, current->journal.is_recovered
                                   ? "The edits are back. They are not saved yet"
                                   : "Hold the right button to look around. F1 lists the keys");
-    if (played->frames_drawn > 0) { /* another Builder may have come or gone since the start */
-        played->edits_left = journal_count_left(&heap, asked->level);
+    if (current->frames_drawn > 0) { /* another Builder may have come or gone since the start */
+        current->edits_left = journal_count_left(&heap, asked->level);
     }
-    dialog_open(made, played->edits_left > 0 && !options.is_scripted ? RECOVER_DIALOG : NO_DIALOG);
+    dialog_open(made, current->edits_left > 0 && !options.is_scripted ? RECOVER_DIALOG : NO_DIALOG);
     return made;
 }
 
-bool builder_destroy(builder *of)
+bool builder_destroy(builder *self)
 {
-    viewport_let_go(of);
-    bool is_spent = of->editor && (editor_destroy(of->editor) || of->discards);
+    viewport_cancel_drag(self);
+    bool is_spent = self->editor && (editor_destroy(self->editor) || self->discards);
     ui_destroy();
-    telemetry_destroy(of->telemetry);
-    instances_release(&of->outlines.strips);
-    target_release(&of->canvas);
-    rows_release(&of->rows, &heap);
-    kerf_free(&heap, of, sizeof *of);
+    telemetry_destroy(self->telemetry);
+    instances_release(&self->outlines.strips);
+    target_release(&self->canvas);
+    rows_release(&self->rows, &heap);
+    kerf_free(&heap, self, sizeof *self);
     return is_spent;
 }
 
-static void ask_for_frames(builder *of)
+static void ask_for_frames(builder *self)
 {
-    of->frames_owed = SETTLING_FRAMES;
-    kerf_clock_redraw(of->played->clock);
+    self->settling_frames = SETTLING_FRAMES;
+    kerf_clock_redraw(self->session->clock);
 }
 
-void builder_enter(builder *of)
+void builder_enter(builder *self)
 {
-    of->title[0] = '\0';
-    inbox_clear(of);
-    ask_for_frames(of);
+    session_set_mode(self->session, true);
+    self->title[0] = '\0';
+    event_queue_clear(self);
+    ask_for_frames(self);
 }
 
-void builder_ask_to_close(builder *of)
+void builder_ask_to_close(builder *self)
 {
-    viewport_let_go(of);
-    inspector_finish(of);
-    if (editor_is_saved(of->editor) || of->editor->asked.is_scripted) {
-        of->played->is_over = true;
-        return;
+    dialog_close(self);
+    if (!self->session->is_over && !self->session->is_building) {
+        builder_enter(self);
     }
-    if (!of->played->is_building) {
-        session_set_mode(of->played, true);
-    }
-    SDL_RestoreWindow(of->played->shown_in->handle);
-    dialog_open(of, CLOSE_DIALOG);
-    ask_for_frames(of);
+    ask_for_frames(self);
 }
 
-bool builder_take_event(builder *of, const SDL_Event *event)
+bool builder_take_event(builder *self, const SDL_Event *event)
 {
     switch (event->type) {
-    case WAKE_EVENT: editor_poll(of->editor); break;
+    case WAKE_EVENT: editor_poll(self->editor); break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
     case SDL_TEXTINPUT:
@@ -119,137 +114,139 @@ bool builder_take_event(builder *of, const SDL_Event *event)
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
     case SDL_MOUSEWHEEL:
-        if (of->played->is_building) {
-            inbox_add(of, event);
+        if (self->session->is_building) {
+            event_queue_add(self, event);
         }
         break;
     default: return false;
     }
-    if (of->played->is_building) {
-        ask_for_frames(of);
+    if (self->session->is_building) {
+        ask_for_frames(self);
     }
-    return of->played->is_building;
+    return self->session->is_building;
 }
 
 /* ---- A frame ---- */
 
-static void show_edits(builder *of)
+static void show_edits(builder *self)
 {
-    session *played = of->played;
-    editor *edited = of->editor;
-    if (edited->stale.count == 0) {
+    session *current = self->session;
+    editor *ed = self->editor;
+    if (ed->stale.count == 0) {
         return;
     }
     KERF_ZONE_AS(KERF_GEOMETRY, "edit.mesh");
-    bool ok = stage_add_materials(&played->stage, played->context, played->level);
-    for (uint32_t i = 0; ok && i < edited->stale.count; i++) {
-        ok = stage_refresh(&played->stage, played->context, edited->stale.items[i],
-                           &edited->touched, played->scene);
+    bool ok = stage_add_materials(&current->stage, current->context, current->level);
+    for (uint32_t i = 0; ok && i < ed->stale.count; i++) {
+        ok = stage_refresh(&current->stage, current->context, ed->stale.items[i], &ed->touched,
+                           current->scene);
     }
-    if (played->renderer.materials.count <= played->stage.materials.count) {
-        editor_report(edited, materials_load(&played->renderer.materials, &edited->context,
-                                             &played->stage, played->asked->texts[TEXT_TEXTURES]));
+    if (current->renderer.materials.count <= current->stage.materials.count) {
+        editor_report(ed, session_load_materials(current, &ed->context));
     }
-    kerf_bounds_join(&played->game.changed, &edited->touched);
-    of->counts[BUILDER_MESH_UPDATES] += edited->stale.count;
-    edited->touched = kerf_bounds_empty();
-    edited->stale.count = 0;
-    played->has_picture = false;
-    played->is_over |= !ok;
+    kerf_bounds_join(&current->game.changed, &ed->touched);
+    self->counts[BUILDER_MESH_UPDATES] += ed->stale.count;
+    ed->touched = kerf_bounds_empty();
+    ed->stale.count = 0;
+    current->has_picture = false;
+    current->is_over |= !ok;
 }
 
-static void show_title(builder *of)
+static void show_title(builder *self)
 {
-    const char *path = of->editor->path, *slash = strrchr(path, '/');
-    char title[sizeof of->title];
+    const char *path = self->editor->path, *slash = strrchr(path, '/');
+    char title[sizeof self->title];
     snprintf(title, sizeof title, "%.200s%s - Kerf Builder", slash ? slash + 1 : path,
-             editor_is_saved(of->editor) ? "" : " (unsaved)");
-    if (strcmp(title, of->title) != 0) {
-        SDL_SetWindowTitle(of->played->shown_in->handle, memcpy(of->title, title, sizeof title));
+             editor_is_saved(self->editor) ? "" : " (unsaved)");
+    if (strcmp(title, self->title) != 0) {
+        SDL_SetWindowTitle(self->session->shown_in->handle,
+                           memcpy(self->title, title, sizeof title));
     }
 }
 
-static void look(builder *of, float lag)
+static void look(builder *self, float lag)
 {
-    const kerf_camera camera = session_camera(of->played, lag);
-    of->view = kerf_frustum_of(&camera);
+    const kerf_camera camera = session_camera(self->session, lag);
+    self->view = kerf_frustum_of(&camera);
 }
 
-static void begin_frame(builder *of, float lag)
+static void begin_frame(builder *self, float lag)
 {
     KERF_ZONE_AS(KERF_UI, "ui.input");
-    session *played = of->played;
-    SDL_GetWindowSize(played->shown_in->handle, &of->points[0], &of->points[1]);
-    editor_poll(of->editor);
-    look(of, lag);
-    rehearse(of);
-    inbox_take(of);
-    ui_begin_frame(of->points, played->size, (double)(played->now_ns - of->last_frame_ns) / 1e9);
-    of->last_frame_ns = played->now_ns;
+    session *current = self->session;
+    SDL_GetWindowSize(current->shown_in->handle, &self->points[0], &self->points[1]);
+    editor_poll(self->editor);
+    look(self, lag);
+    scenario_post_events(self);
+    event_queue_take(self);
+    ui_begin_frame(self->points, current->size,
+                   (double)(current->now_ns - self->last_frame_ns) / 1e9);
+    self->last_frame_ns = current->now_ns;
 }
 
-void builder_think(builder *of, float lag)
+void builder_update(builder *self, float lag)
 {
-    session *played = of->played;
+    session *current = self->session;
     KERF_ZONE_AS(KERF_UI, "ui");
-    begin_frame(of, lag);
+    begin_frame(self, lag);
     /* Panels come last, to show what a drag has done; but a field must end before one begins. */
     bool was_typing = ui_is_typing();
     if (was_typing) {
-        panels_work(of);
+        panels_update(self);
     }
-    if (of->dialog == NO_DIALOG) {
-        actions_take_key(of);
-        camera_steer(of);
-        look(of, lag);
-        viewport_work(of);
+    if (self->dialog == NO_DIALOG) {
+        actions_take_key(self);
+        camera_steer(self);
+        look(self, lag);
+        viewport_update(self);
     }
     if (!was_typing) {
-        panels_work(of);
+        panels_update(self);
     }
-    dialog_work(of);
-    look(of, lag);
-    overlay_draw(of);
+    dialog_update(self);
+    look(self, lag);
+    overlay_draw(self);
     ui_end_frame();
-    show_edits(of);
-    show_title(of);
-    of->has_edit = of->editor->revision != of->shown_revision;
-    of->shown_revision = of->editor->revision;
-    of->counts[BUILDER_EDITS] += of->has_edit;
-    played->is_over |= !kerf_allocated(played->context, !of->editor->is_broken);
+    show_edits(self);
+    show_title(self);
+    self->has_edit = self->editor->revision != self->shown_revision;
+    self->shown_revision = self->editor->revision;
+    self->counts[BUILDER_EDITS] += self->has_edit;
+    current->is_over |= !kerf_allocated(current->context, !self->editor->is_broken);
 }
 
 /* A software renderer draws only when it must, so it is made to, for each owner to pay its own. */
-static void finish_if_software(const builder *of)
+static void finish_if_software(const builder *self)
 {
-    if (of->played->shown_in->is_software) {
+    if (self->session->shown_in->is_software) {
         glFinish();
     }
 }
 
-uint64_t builder_show(builder *of)
+uint64_t builder_show(builder *self)
 {
-    session *played = of->played;
+    session *current = self->session;
     KERF_ZONE_BEGIN_AS(KERF_RENDER, "render.driver");
-    finish_if_software(of);
+    finish_if_software(self);
     KERF_ZONE_END();
     KERF_ZONE_BEGIN_AS(KERF_UI, "ui.draw");
-    target_resize(&of->canvas, played->size[0], played->size[1], TARGET_COLOUR);
-    target_copy(&played->renderer.picture, of->canvas.frame, of->canvas.width, of->canvas.height);
-    outlines_draw(&of->outlines, &played->renderer, &of->canvas);
+    target_resize(&self->canvas, current->size[0], current->size[1], TARGET_COLOUR);
+    target_copy(&current->renderer.picture, self->canvas.frame, self->canvas.width,
+                self->canvas.height);
+    outlines_draw(&self->outlines, &current->renderer, &self->canvas);
     ui_draw();
-    finish_if_software(of);
+    finish_if_software(self);
     KERF_ZONE_END();
-    played->shown = &of->canvas;
-    uint64_t waited_ns = window_show(played->shown_in, played->shown);
-    if (of->has_edit && of->inbox.span) {
+    current->shown = &self->canvas;
+    uint64_t waited_ns = window_show(current->shown_in, current->shown);
+    if (self->has_edit && self->event_queue.span) {
         KERF_FRAME_ACTIVE();
-        KERF_SPAN_END("edit_to_screen", of->inbox.span);
+        KERF_SPAN_END("edit_to_screen", self->event_queue.span);
     }
-    of->inbox.span = of->inbox.count > 0 ? of->inbox.span : 0;
-    if (of->inbox.count > 0 || of->frames_owed > 0) {
-        of->frames_owed -= of->inbox.count == 0;
-        kerf_clock_redraw(played->clock);
+    self->event_queue.span = self->event_queue.count > 0 ? self->event_queue.span : 0;
+    if (self->event_queue.count > 0 || self->settling_frames > 0) {
+        self->settling_frames -= self->event_queue.count == 0;
+        kerf_clock_redraw(current->clock);
     }
     return waited_ns;
 }

@@ -8,44 +8,56 @@ enum { NO_ANSWER = -1 };
 static const char *const titles[] = {
     "", "Unsaved edits were found", "Close", "Save as", "Export a mesh", "Replace a file", "Keys"};
 
-void dialog_open(builder *of, dialog which)
+void dialog_open(builder *self, dialog which)
 {
-    const char *path = of->editor->path, *dot = strrchr(path, '.');
-    of->dialog = which;
-    of->dialog_frames = 0;
-    of->played->input.held = 0;
+    const char *path = self->editor->path, *dot = strrchr(path, '.');
+    self->dialog = which;
+    self->dialog_frames = 0;
+    self->session->input.held = 0;
     if (which == SAVE_DIALOG || which == EXPORT_DIALOG) {
-        snprintf(of->dialog_path, sizeof of->dialog_path, "%.*s%s", (int)(dot - path), path,
+        snprintf(self->dialog_path, sizeof self->dialog_path, "%.*s%s", (int)(dot - path), path,
                  which == SAVE_DIALOG ? dot : ".glb");
     }
 }
 
-static void write_now(builder *of)
+static void write_now(builder *self)
 {
-    (of->exports ? editor_export : editor_save)(of->editor, of->dialog_path);
+    (self->exports ? editor_export : editor_save)(self->editor, self->dialog_path);
 }
 
 /* To `dialog_path`, after asking if that would replace an unknown file. */
-static void dialog_write(builder *of, bool exports)
+static void dialog_write(builder *self, bool exports)
 {
-    of->exports = exports;
-    if (editor_would_overwrite(of->editor, of->dialog_path)) {
-        dialog_open(of, OVERWRITE_DIALOG);
+    self->exports = exports;
+    if (editor_would_overwrite(self->editor, self->dialog_path)) {
+        dialog_open(self, OVERWRITE_DIALOG);
     } else {
-        write_now(of);
+        write_now(self);
     }
 }
 
-void dialog_save(builder *of)
+void dialog_save(builder *self)
 {
-    memcpy(of->dialog_path, editor_save_path(of->editor), sizeof of->dialog_path);
-    dialog_write(of, false);
+    memcpy(self->dialog_path, editor_save_path(self->editor), sizeof self->dialog_path);
+    dialog_write(self, false);
 }
 
-static int ask(const builder *of, const char *const *answers, int count)
+void dialog_close(builder *self)
+{
+    viewport_cancel_drag(self);
+    inspector_finish(self);
+    if (editor_is_saved(self->editor) || self->editor->asked.is_scripted) {
+        self->session->is_over = true;
+    } else {
+        SDL_RestoreWindow(self->session->shown_in->handle);
+        dialog_open(self, CLOSE_DIALOG);
+    }
+}
+
+static int ask(const builder *self, const char *const *answers, int count)
 {
     /* The key that opened it is not for it. */
-    SDL_Keycode key = of->dialog_frames > 0 && !of->now.is_repeat ? of->now.key.sym : 0;
+    SDL_Keycode key = self->dialog_frames > 0 && !self->now.is_repeat ? self->now.key.sym : 0;
     int answer = key == SDLK_RETURN || key == SDLK_KP_ENTER ? 0
                  : key == SDLK_ESCAPE                       ? count - 1
                                                             : NO_ANSWER;
@@ -58,87 +70,88 @@ static int ask(const builder *of, const char *const *answers, int count)
     return answer;
 }
 
-static int ask_to_recover(builder *of)
+static int ask_to_recover(builder *self)
 {
-    session *played = of->played;
-    ui_text(UI_PLAIN, "Builder ended with %u unsaved edit%s to %s.", played->edits_left,
-            played->edits_left == 1 ? "" : "s", of->editor->path);
-    int answer = ask(of, (const char *const[]){"Recover", "Discard", "Quit"}, 3);
+    session *current = self->session;
+    ui_text(UI_PLAIN, "Builder ended with %u unsaved edit%s to %s.", current->edits_left,
+            current->edits_left == 1 ? "" : "s", self->editor->path);
+    int answer = ask(self, (const char *const[]){"Recover", "Discard", "Quit"}, 3);
     if (answer == 1) {
-        journal_discard_left(of->editor->path);
+        journal_discard_left(self->editor->path);
     }
-    played->wants_recovery = answer == 0;
-    played->is_over |= answer == 0 || answer == 2;
+    current->wants_recovery = answer == 0;
+    current->is_over |= answer == 0 || answer == 2;
     return answer;
 }
 
-static int ask_to_close(builder *of)
+static int ask_to_close(builder *self)
 {
-    ui_text(UI_PLAIN, "%s has unsaved changes.", of->editor->path);
-    int answer = ask(of, (const char *const[]){"Save and close", "Discard and close", "Cancel"}, 3);
-    of->closes_once_saved = answer == 0;
-    of->played->is_over |= of->discards = answer == 1;
+    ui_text(UI_PLAIN, "%s has unsaved changes.", self->editor->path);
+    int answer =
+        ask(self, (const char *const[]){"Save and close", "Discard and close", "Cancel"}, 3);
+    self->closes_once_saved = answer == 0;
+    self->session->is_over |= self->discards = answer == 1;
     if (answer == 0) {
-        dialog_save(of);
+        dialog_save(self);
     }
     return answer;
 }
 
-static int ask_for_path(builder *of, bool exports)
+static int ask_for_path(builder *self, bool exports)
 {
     ui_text(UI_FAINT, exports ? "The name ends in .glb, .obj or .stl."
                               : "The name ends in .json for a scene, or in .map.");
-    if (of->dialog_frames == 0) {
+    if (self->dialog_frames == 0) {
         ui_focus_next();
     }
-    ui_text_field("##path", "", of->dialog_path, sizeof of->dialog_path, 0);
-    int answer = ask(of, (const char *const[]){exports ? "Export" : "Save", "Cancel"}, 2);
+    ui_text_field("##path", "", self->dialog_path, sizeof self->dialog_path, 0);
+    int answer = ask(self, (const char *const[]){exports ? "Export" : "Save", "Cancel"}, 2);
     if (answer == 0) {
-        dialog_write(of, exports);
+        dialog_write(self, exports);
     }
     return answer;
 }
 
-static int ask_to_overwrite(builder *of)
+static int ask_to_overwrite(builder *self)
 {
-    bool is_own = strcmp(of->dialog_path, of->editor->path) == 0;
-    ui_text(UI_PLAIN, "%s %s.", of->dialog_path,
+    bool is_own = strcmp(self->dialog_path, self->editor->path) == 0;
+    ui_text(UI_PLAIN, "%s %s.", self->dialog_path,
             is_own ? "may have been changed by another program"
-            : kerf_text_matches(of->dialog_path, "%.obj") ? "or its .mtl exists already"
-                                                          : "exists already");
-    int answer = ask(of, (const char *const[]){"Replace it", "Cancel"}, 2);
+            : kerf_text_matches(self->dialog_path, "%.obj") ? "or its .mtl exists already"
+                                                            : "exists already");
+    int answer = ask(self, (const char *const[]){"Replace it", "Cancel"}, 2);
     if (answer == 0) {
-        write_now(of);
+        write_now(self);
     }
     return answer;
 }
 
-static int ask_question(builder *of)
+static int ask_question(builder *self)
 {
-    switch (of->dialog) {
-    case RECOVER_DIALOG: return ask_to_recover(of);
-    case CLOSE_DIALOG: return ask_to_close(of);
-    case SAVE_DIALOG: return ask_for_path(of, false);
-    case EXPORT_DIALOG: return ask_for_path(of, true);
-    case OVERWRITE_DIALOG: return ask_to_overwrite(of);
-    default: actions_list_keys(); return ask(of, (const char *const[]){"Close"}, 1);
+    switch (self->dialog) {
+    case RECOVER_DIALOG: return ask_to_recover(self);
+    case CLOSE_DIALOG: return ask_to_close(self);
+    case SAVE_DIALOG: return ask_for_path(self, false);
+    case EXPORT_DIALOG: return ask_for_path(self, true);
+    case OVERWRITE_DIALOG: return ask_to_overwrite(self);
+    default: actions_list_keys(); return ask(self, (const char *const[]){"Close"}, 1);
     }
 }
 
-void dialog_work(builder *of)
+void dialog_update(builder *self)
 {
-    dialog asked = of->dialog;
+    dialog asked = self->dialog;
     if (asked != NO_DIALOG && ui_dialog_begin(titles[asked])) {
         KERF_ZONE_AS(KERF_UI, "ui.dialog");
-        bool is_answered = ask_question(of) != NO_ANSWER;
+        bool is_answered = ask_question(self) != NO_ANSWER;
         ui_dialog_end(is_answered);
-        of->dialog_frames += of->dialog == asked;
-        of->dialog = is_answered && of->dialog == asked ? NO_DIALOG : of->dialog;
+        self->dialog_frames += self->dialog == asked;
+        self->dialog = is_answered && self->dialog == asked ? NO_DIALOG : self->dialog;
     }
     /* A save that fails leaves the window open, with the reason. */
-    if (of->closes_once_saved && of->dialog == NO_DIALOG &&
-        of->editor->requests[REQUEST_SAVE] == 0) {
-        of->played->is_over |= editor_is_saved(of->editor);
-        of->closes_once_saved = false;
+    if (self->closes_once_saved && self->dialog == NO_DIALOG &&
+        self->editor->requests[REQUEST_SAVE] == 0) {
+        self->session->is_over |= editor_is_saved(self->editor);
+        self->closes_once_saved = false;
     }
 }

@@ -1,46 +1,46 @@
 /* Input waits here, so that a slow frame loses no click or key and never mixes up their order. */
 #include "builder/state.h"
 
-static SDL_Event *event_at(inbox *box, uint32_t index)
+static SDL_Event *event_at(event_queue *box, uint32_t index)
 {
-    return &box->events[(box->first + index) % MOST_QUEUED_EVENTS];
+    return &box->events[(box->first + index) % MAX_QUEUED_EVENTS];
 }
 
-void inbox_clear(builder *of)
+void event_queue_clear(builder *self)
 {
-    of->inbox.count = of->now.held = of->now.modifiers = 0;
-    of->mouse_drag.is_pending = false;
+    self->event_queue.count = self->now.held = self->now.modifiers = 0;
+    self->mouse_drag.is_pending = false;
     ui_release_all();
 }
 
-void inbox_add(builder *of, const SDL_Event *event)
+void event_queue_add(builder *self, const SDL_Event *event)
 {
-    inbox *box = &of->inbox;
+    event_queue *box = &self->event_queue;
     bool follows_motion = box->count > 0 && event_at(box, box->count - 1)->type == SDL_MOUSEMOTION;
     box->count -= follows_motion && event->type == SDL_MOUSEMOTION;
-    if (box->count < MOST_QUEUED_EVENTS) {
+    if (box->count < MAX_QUEUED_EVENTS) {
         *event_at(box, box->count++) = *event;
     }
     box->span = box->span ? box->span : KERF_SPAN_BEGIN();
 }
 
-static void take_key(builder *of, const SDL_KeyboardEvent *key)
+static void take_key(builder *self, const SDL_KeyboardEvent *key)
 {
     bool is_down = key->state == SDL_PRESSED;
-    bool is_free = !ui_is_typing() && of->dialog == NO_DIALOG && !(key->keysym.mod & KMOD_CTRL);
-    of->now.modifiers = key->keysym.mod;
+    bool is_free = !ui_is_typing() && self->dialog == NO_DIALOG && !(key->keysym.mod & KMOD_CTRL);
+    self->now.modifiers = key->keysym.mod;
     if (is_down) {
-        of->now.key = key->keysym;
-        of->now.is_repeat = key->repeat;
+        self->now.key = key->keysym;
+        self->now.is_repeat = key->repeat;
     }
     if (!is_down || is_free) {
-        player_input_press_key(&of->played->input, key->keysym.scancode, is_down);
+        player_input_press_key(&self->session->input, key->keysym.scancode, is_down);
     }
 }
 
-static void take(builder *of, const SDL_Event *event)
+static void take(builder *self, const SDL_Event *event)
 {
-    gesture *now = &of->now;
+    frame_input *now = &self->now;
     /* Outside a field Tab switches modes, and must not also go to a field. */
     if (event->type != SDL_KEYDOWN || event->key.keysym.sym != SDLK_TAB || ui_is_typing()) {
         ui_feed(event);
@@ -60,27 +60,27 @@ static void take(builder *of, const SDL_Event *event)
     } else if (event->type == SDL_MOUSEWHEEL) {
         now->wheel += (float)event->wheel.y;
     } else if (event->type != SDL_TEXTINPUT) {
-        take_key(of, &event->key);
+        take_key(self, &event->key);
     }
 }
 
-static bool is_a_turn(const SDL_Event *event)
+static bool ends_a_frame(const SDL_Event *event)
 {
     return event->type != SDL_MOUSEMOTION && event->type != SDL_MOUSEWHEEL &&
            event->type != SDL_TEXTINPUT;
 }
 
-void inbox_take(builder *of)
+void event_queue_take(builder *self)
 {
-    inbox *box = &of->inbox;
-    gesture *now = &of->now;
-    *now =
-        (gesture){{now->mouse[0], now->mouse[1]}, .held = now->held, .modifiers = now->modifiers};
+    event_queue *box = &self->event_queue;
+    frame_input *now = &self->now;
+    *now = (frame_input){
+        {now->mouse[0], now->mouse[1]}, .held = now->held, .modifiers = now->modifiers};
     for (bool is_full = false; box->count > 0 && !is_full; box->count--) {
         const SDL_Event *event = event_at(box, 0);
-        take(of, event);
-        is_full = is_a_turn(event);
-        box->first = (box->first + 1) % MOST_QUEUED_EVENTS;
+        take(self, event);
+        is_full = ends_a_frame(event);
+        box->first = (box->first + 1) % MAX_QUEUED_EVENTS;
     }
     if (now->pressed || now->released || now->key.sym) {
         KERF_FRAME_ACTIVE();

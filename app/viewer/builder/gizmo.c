@@ -6,31 +6,31 @@
 #include <string.h>
 
 /* In points on the screen. */
-#define REACH 84.0
-#define GRASP 8.0f
+#define HANDLE_LENGTH 84.0
+#define PICK_RADIUS 8.0f
 
-enum { RING_POINTS = 49, MOST_FACE_CORNERS = 64 };
+enum { RING_POINTS = 49, MAX_FACE_CORNERS = 64 };
 
 static const uint32_t axis_colours[3] = {0xFF5050F0u, 0xFF50D264u, 0xFFFF9646u};
 
 /* ---- Placing ---- */
 
-static void add_handle(builder *of, handle made, double distance)
+static void add_handle(builder *self, handle made, double distance)
 {
-    gizmo *set = &of->gizmo;
+    gizmo *set = &self->gizmo;
     double tip[3];
     for (int k = 0; k < 3; k++) {
         tip[k] = made.origin[k] + made.direction[k] * distance;
     }
-    if (set->count < MOST_HANDLES && camera_project(of, tip, made.at)) {
+    if (set->count < MAX_HANDLES && camera_project(self, tip, made.at)) {
         set->handles[set->count++] = made;
     }
 }
 
-static const wireframe *selected_wireframe(builder *of)
+static const wireframe *selected_wireframe(builder *self)
 {
-    const level_item only = editor_only_selected(of->editor);
-    return only.serial && !is_group(&only) ? editor_wireframe(of->editor, only.serial) : NULL;
+    const level_item only = editor_only_selected(self->editor);
+    return only.serial && !is_group(&only) ? editor_wireframe(self->editor, only.serial) : NULL;
 }
 
 static handle handle_of_side(const wireframe *shape, uint32_t side)
@@ -41,54 +41,54 @@ static handle handle_of_side(const wireframe *shape, uint32_t side)
     return made;
 }
 
-void gizmo_refresh_box(builder *of)
+void gizmo_refresh_box(builder *self)
 {
-    gizmo *set = &of->gizmo;
-    if (set->revision != of->editor->revision || set->selections != of->editor->selections) {
-        set->revision = of->editor->revision;
-        set->selections = of->editor->selections;
-        set->has_box = box_of_selection(of->editor, &set->box);
+    gizmo *set = &self->gizmo;
+    if (set->revision != self->editor->revision || set->selections != self->editor->selections) {
+        set->revision = self->editor->revision;
+        set->selections = self->editor->selections;
+        set->has_box = box_of_selection(self->editor, &set->box);
     }
 }
 
-void gizmo_place(builder *of)
+void gizmo_place(builder *self)
 {
-    gizmo *set = &of->gizmo;
+    gizmo *set = &self->gizmo;
     handle made = {0};
-    gizmo_refresh_box(of);
+    gizmo_refresh_box(self);
     set->count = 0;
     if (!set->has_box) {
         return;
     }
     box_centre(&set->box, made.origin);
-    set->reach = REACH * camera_scale(of, made.origin);
-    bool is_ahead = camera_project(of, made.origin, set->centre);
-    for (; is_ahead && of->tool <= DRAG_TURN && made.part < 3; made.part++) {
+    set->reach = HANDLE_LENGTH * camera_scale(self, made.origin);
+    bool is_ahead = camera_project(self, made.origin, set->centre);
+    for (; is_ahead && self->tool <= DRAG_TURN && made.part < 3; made.part++) {
         memcpy(made.direction, IDENTITY_MATRIX.axes[made.part], sizeof made.direction);
-        add_handle(of, made, set->reach);
+        add_handle(self, made, set->reach);
     }
-    for (; of->tool == DRAG_RESIZE && made.part < 6; made.part++) {
+    for (; self->tool == DRAG_RESIZE && made.part < 6; made.part++) {
         box_side(&set->box, made.part, made.origin, made.direction);
-        add_handle(of, made, 0);
+        add_handle(self, made, 0);
     }
-    const wireframe *shape = of->tool == DRAG_FACE ? selected_wireframe(of) : NULL;
+    const wireframe *shape = self->tool == DRAG_FACE ? selected_wireframe(self) : NULL;
     for (uint32_t side = 0;
-         shape && shape->solid->side_count <= MOST_HANDLES && side < shape->solid->side_count;
+         shape && shape->solid->side_count <= MAX_HANDLES && side < shape->solid->side_count;
          side++) {
         if (shape->solid->faces[side].count > 0) {
-            add_handle(of, handle_of_side(shape, side), 0);
+            add_handle(self, handle_of_side(shape, side), 0);
         }
     }
 }
 
-static void trace_ring(const builder *of, const handle *axis, float points[RING_POINTS][2])
+static void trace_ring(const builder *self, const handle *axis, float points[RING_POINTS][2])
 {
     for (int i = 0; i < RING_POINTS; i++) {
         double at[3], angle = 360 * KERF_DEGREE * i / (RING_POINTS - 1);
         memcpy(at, axis->origin, sizeof at);
-        at[(axis->part + 1) % 3] += of->gizmo.reach * cos(angle);
-        at[(axis->part + 2) % 3] += of->gizmo.reach * sin(angle);
-        camera_project(of, at, points[i]);
+        at[(axis->part + 1) % 3] += self->gizmo.reach * cos(angle);
+        at[(axis->part + 2) % 3] += self->gizmo.reach * sin(angle);
+        camera_project(self, at, points[i]);
     }
 }
 
@@ -101,43 +101,43 @@ float distance_to_stroke(const float at[2], const float from[2], const float to[
     return hypotf(dx - share * x, dy - share * y);
 }
 
-static float distance_to_handle(const builder *of, const handle *each)
+static float distance_to_handle(const builder *self, const handle *each)
 {
-    const float *mouse = of->now.mouse;
-    if (of->tool != DRAG_TURN) {
-        return distance_to_stroke(mouse, of->tool == DRAG_MOVE ? of->gizmo.centre : each->at,
+    const float *mouse = self->now.mouse;
+    if (self->tool != DRAG_TURN) {
+        return distance_to_stroke(mouse, self->tool == DRAG_MOVE ? self->gizmo.centre : each->at,
                                   each->at);
     }
     float ring[RING_POINTS][2], least = INFINITY;
-    trace_ring(of, each, ring);
+    trace_ring(self, each, ring);
     for (int i = 1; i < RING_POINTS; i++) {
         least = fminf(least, distance_to_stroke(mouse, ring[i - 1], ring[i]));
     }
     return least;
 }
 
-bool gizmo_find(builder *of, handle *found)
+bool gizmo_find(builder *self, handle *found)
 {
-    float least = GRASP;
-    for (uint32_t i = 0; i < of->gizmo.count; i++) {
-        float distance = distance_to_handle(of, &of->gizmo.handles[i]);
-        *found = distance < least ? of->gizmo.handles[i] : *found;
+    float least = PICK_RADIUS;
+    for (uint32_t i = 0; i < self->gizmo.count; i++) {
+        float distance = distance_to_handle(self, &self->gizmo.handles[i]);
+        *found = distance < least ? self->gizmo.handles[i] : *found;
         least = fminf(least, distance);
     }
     /* A face is its own handle, where it is turned to the camera. */
     const wireframe *shape =
-        least == GRASP && of->tool == DRAG_FACE ? selected_wireframe(of) : NULL;
+        least == PICK_RADIUS && self->tool == DRAG_FACE ? selected_wireframe(self) : NULL;
     double along[3];
     uint32_t side = 0;
-    camera_ray(of, of->now.mouse, along);
-    double entry = shape ? wireframe_entry(shape, of->view.eye, along, &side) : INFINITY;
+    camera_ray(self, self->now.mouse, along);
+    double entry = shape ? wireframe_entry(shape, self->view.eye, along, &side) : INFINITY;
     if (shape && isfinite(entry)) {
         *found = handle_of_side(shape, side);
         for (int k = 0; k < 3; k++) {
-            found->origin[k] = of->view.eye[k] + along[k] * entry;
+            found->origin[k] = self->view.eye[k] + along[k] * entry;
         }
     }
-    return least < GRASP || isfinite(entry);
+    return least < PICK_RADIUS || isfinite(entry);
 }
 
 /* ---- Drawing ---- */
@@ -155,17 +155,17 @@ static void draw_arrow(const float from[2], const float to[2], uint32_t colour)
     ui_fill(head, 3, colour);
 }
 
-static void light_face(builder *of, uint32_t side)
+static void light_face(builder *self, uint32_t side)
 {
-    const wireframe *shape = selected_wireframe(of);
+    const wireframe *shape = selected_wireframe(self);
     const kerf_range loop =
         shape && side < shape->solid->side_count ? shape->solid->faces[side] : (kerf_range){0};
-    float points[MOST_FACE_CORNERS][2];
-    uint32_t count = KERF_MIN(loop.count, MOST_FACE_CORNERS);
+    float points[MAX_FACE_CORNERS][2];
+    uint32_t count = KERF_MIN(loop.count, MAX_FACE_CORNERS);
     bool is_ahead = count > 0;
     for (uint32_t i = 0; i < count; i++) {
         is_ahead &= camera_project(
-            of, shape->solid->corners[shape->solid->loops[loop.first + i * loop.count / count]],
+            self, shape->solid->corners[shape->solid->loops[loop.first + i * loop.count / count]],
             points[i]);
     }
     if (is_ahead) {
@@ -173,28 +173,28 @@ static void light_face(builder *of, uint32_t side)
     }
 }
 
-void gizmo_draw(builder *of, const handle *lit)
+void gizmo_draw(builder *self, const handle *lit)
 {
-    if (lit && of->tool == DRAG_FACE) {
-        light_face(of, lit->part);
+    if (lit && self->tool == DRAG_FACE) {
+        light_face(self, lit->part);
     }
-    for (const handle *each = of->gizmo.handles; each < of->gizmo.handles + of->gizmo.count;
+    for (const handle *each = self->gizmo.handles; each < self->gizmo.handles + self->gizmo.count;
          each++) {
         uint32_t colour = lit && lit->part == each->part ? 0xFFFFFFFFu
-                          : of->tool == DRAG_FACE        ? SELECTION_COLOUR
-                          : of->tool == DRAG_RESIZE      ? axis_colours[each->part / 2]
+                          : self->tool == DRAG_FACE      ? SELECTION_COLOUR
+                          : self->tool == DRAG_RESIZE    ? axis_colours[each->part / 2]
                                                          : axis_colours[each->part];
         float ring[RING_POINTS][2];
-        if (of->tool == DRAG_MOVE) {
-            draw_arrow(of->gizmo.centre, each->at, colour);
-        } else if (of->tool == DRAG_TURN) {
-            trace_ring(of, each, ring);
+        if (self->tool == DRAG_MOVE) {
+            draw_arrow(self->gizmo.centre, each->at, colour);
+        } else if (self->tool == DRAG_TURN) {
+            trace_ring(self, each, ring);
             ui_stroke((const float(*)[2])ring, RING_POINTS, colour, 2.5f);
         } else {
             double sight[3];
-            subtract3(sight, each->origin, of->view.eye);
+            subtract3(sight, each->origin, self->view.eye);
             bool is_turned_away = dot3(sight, each->direction) > 0;
-            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, of->tool == DRAG_RESIZE);
+            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, self->tool == DRAG_RESIZE);
         }
     }
 }

@@ -5,63 +5,62 @@
 
 #include <string.h>
 
-enum { MOST_PICKER_ROWS = 14, MOST_KEY_ROWS = 10, MOST_ROUND_SIDES = 256, PICKER_WIDTH = 24 };
+enum { MAX_PICKER_ROWS = 14, MAX_KEY_ROWS = 10, MAX_ROUND_SIDES = 256, PICKER_WIDTH = 24 };
 
 static const char number_step[] = "Change a number";
 
-static int chosen_side(const builder *of)
+static int chosen_side(const builder *self)
 {
-    return of->tool == DRAG_FACE ? of->inspection.side : KERF_ALL_SIDES;
+    return self->tool == DRAG_FACE ? self->inspection.side : KERF_ALL_SIDES;
 }
 
-static void paint_with(builder *of, const char *material)
+static void paint_with(builder *self, const char *material)
 {
-    if (editor_paint(of->editor, material, chosen_side(of))) {
-        snprintf(of->material, sizeof of->material, "%s", material);
+    if (editor_paint(self->editor, material, chosen_side(self))) {
+        snprintf(self->material, sizeof self->material, "%s", material);
     }
 }
 
-void inspector_finish(builder *of)
+void inspector_finish(builder *self)
 {
-    inspection *fields = &of->inspection;
-    bool is_current = fields->selections == of->editor->selections;
+    inspection *fields = &self->inspection;
+    bool is_current = fields->selections == self->editor->selections;
     bool renames = is_current && strcmp(fields->typed.id, fields->filled.id) != 0;
     bool repaints = is_current && strcmp(fields->typed.material, fields->filled.material) != 0;
-    if (of->editor->history.open.name == number_step) {
-        if (of->now.key.sym == SDLK_ESCAPE) {
-            editor_cancel(of->editor);
+    if (self->editor->history.open.name == number_step) {
+        if (self->now.key.sym == SDLK_ESCAPE) {
+            editor_cancel(self->editor);
         } else {
-            editor_end(of->editor, true);
+            editor_end(self->editor, true);
         }
     }
     if (renames) {
-        editor_rename(of->editor, fields->typed.id);
+        editor_rename(self->editor, fields->typed.id);
     }
     if (repaints) {
-        paint_with(of, fields->typed.material);
+        paint_with(self, fields->typed.material);
     }
     fields->filled = fields->typed;
     fields->revision -= renames || repaints; /* so that what was refused does not stay */
 }
 
-static void fill_fields(builder *of)
+static void fill_fields(builder *self)
 {
-    inspection *fields = &of->inspection;
-    const editor *edited = of->editor;
-    if (fields->selections != edited->selections) {
+    inspection *fields = &self->inspection;
+    const editor *ed = self->editor;
+    if (fields->selections != ed->selections) {
         fields->side = KERF_ALL_SIDES;
         fields->entity = 0;
-    } else if (fields->revision == edited->revision) {
+    } else if (fields->revision == ed->revision) {
         return;
     }
-    fields->revision = edited->revision;
-    fields->selections = edited->selections;
-    const level_item only = editor_only_selected(edited);
+    fields->revision = ed->revision;
+    fields->selections = ed->selections;
+    const level_item only = editor_only_selected(ed);
     bool is_brush = only.serial && !is_group(&only);
     snprintf(fields->typed.id, sizeof fields->typed.id, "%s", only.desc.id ? only.desc.id : "");
     snprintf(fields->typed.material, sizeof fields->typed.material, "%s",
-             is_brush ? editor_material(edited, &only, (uint32_t)KERF_MAX(chosen_side(of), 0))
-                      : "");
+             is_brush ? editor_material(ed, &only, (uint32_t)KERF_MAX(chosen_side(self), 0)) : "");
     fields->filled = fields->typed;
 }
 
@@ -85,7 +84,7 @@ static bool shape_fields(kerf_brush_desc *desc, double speed)
     bool has_changed = field("Radius", &desc->radius, 1, speed);
     has_changed |= shape.has_height && field("Height", &desc->height, 1, speed);
     if (field("Sides", &sides, 1, 1)) {
-        desc->count = (uint32_t)fmin(fmax(round(sides), 3), MOST_ROUND_SIDES);
+        desc->count = (uint32_t)fmin(fmax(round(sides), 3), MAX_ROUND_SIDES);
         desc->side_count = 0; /* which were of other sides */
         has_changed = true;
     }
@@ -118,31 +117,31 @@ static bool transform_fields(kerf_transform *transform, double speed)
     return has_changed;
 }
 
-static void number_fields(builder *of, const level_item *only)
+static void number_fields(builder *self, const level_item *only)
 {
     const kerf_brush_desc *old = &only->desc.brush;
     kerf_level_brush_desc typed = only->desc;
-    double speed = of->played->stage.metre / 32;
+    double speed = self->session->stage.metre / 32;
     bool has_changed = shape_fields(&typed.brush, speed);
     if (typed.brush.side_count < old->side_count && !typed.brush.material) {
         typed.brush.material =
             old->sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
     }
     has_changed |= transform_fields(&typed.brush.transform, speed);
-    if (has_changed && of->editor->history.open.name != number_step) {
-        editor_begin(of->editor, number_step);
+    if (has_changed && self->editor->history.open.name != number_step) {
+        editor_begin(self->editor, number_step);
     }
-    if (has_changed && editor_report(of->editor, editor_take_numbers(of->editor, typed))) {
-        editor_tell(of->editor, number_step);
+    if (has_changed && editor_report(self->editor, editor_take_numbers(self->editor, typed))) {
+        editor_tell(self->editor, number_step);
     }
 }
 
 /* ---- Operation and material ---- */
 
-static void op_field(builder *of)
+static void op_field(builder *self)
 {
-    editor *edited = of->editor;
-    const level_item only = editor_only_selected(edited);
+    editor *ed = self->editor;
+    const level_item only = editor_only_selected(ed);
     int lit = only.serial ? (int)only.desc.brush.op : -1;
     ui_caption("Op");
     for (kerf_op op = KERF_ADD; op <= KERF_INTERSECT; op++) {
@@ -154,7 +153,7 @@ static void op_field(builder *of)
                       : op == KERF_SUBTRACT ? 0.48f
                                             : 1,
                       (int)op == lit)) {
-            editor_set_op(edited, op);
+            editor_set_op(ed, op);
         }
     }
 }
@@ -173,23 +172,23 @@ static void material_row(void *user, uint32_t index)
     }
 }
 
-static void material_field(builder *of)
+static void material_field(builder *self)
 {
-    picking job = {of->played->level, NULL};
-    char *typed = of->inspection.typed.material;
-    ui_caption(chosen_side(of) == KERF_ALL_SIDES ? "Material" : "This face");
-    if (ui_text_field("##material", "(default)", typed, sizeof of->inspection.typed.material,
+    picking job = {self->session->level, NULL};
+    char *typed = self->inspection.typed.material;
+    ui_caption(chosen_side(self) == KERF_ALL_SIDES ? "Material" : "This face");
+    if (ui_text_field("##material", "(default)", typed, sizeof self->inspection.typed.material,
                       PICKER_WIDTH)) {
-        inspector_finish(of);
+        inspector_finish(self);
     }
     ui_same_line();
     if (ui_picker_begin("##materials")) {
-        of->counts[BUILDER_ROWS] += ui_list("names", of->played->stage.materials.count + 1,
-                                            MOST_PICKER_ROWS, UI_NO_ROW, material_row, &job);
+        self->counts[BUILDER_ROWS] += ui_list("names", self->session->stage.materials.count + 1,
+                                              MAX_PICKER_ROWS, UI_NO_ROW, material_row, &job);
         ui_picker_end(job.picked);
     }
     if (job.picked) {
-        paint_with(of, job.picked);
+        paint_with(self, job.picked);
     }
 }
 
@@ -203,9 +202,9 @@ static void key_row(void *entity, uint32_t index)
     ui_row(&(ui_row_look){index, .text = text});
 }
 
-static void show_extent(const builder *of)
+static void show_extent(const builder *self)
 {
-    const oriented_box *box = &of->gizmo.box;
+    const oriented_box *box = &self->gizmo.box;
     double centre[3];
     box_centre(box, centre);
     ui_caption("Spans");
@@ -214,52 +213,52 @@ static void show_extent(const builder *of)
     ui_text(UI_FAINT, "%g %g %g", round_off(centre[0]), round_off(centre[1]), round_off(centre[2]));
 }
 
-static void name_field(builder *of, const level_item *only)
+static void name_field(builder *self, const level_item *only)
 {
     char label[LABEL_SIZE];
-    inspection *fields = &of->inspection;
+    inspection *fields = &self->inspection;
     ui_caption("Name");
-    if (ui_text_field("##id", item_label(of->editor, only, label), fields->typed.id,
+    if (ui_text_field("##id", item_label(self->editor, only, label), fields->typed.id,
                       sizeof fields->typed.id, 0)) {
-        inspector_finish(of);
+        inspector_finish(self);
     }
 }
 
-void inspector_panel(builder *of)
+void inspector_panel(builder *self)
 {
     KERF_ZONE_AS(KERF_UI, "ui.inspector");
-    editor *edited = of->editor;
-    fill_fields(of);
+    editor *ed = self->editor;
+    fill_fields(self);
     kerf_entity_info entity = {0};
-    if (of->inspection.entity) {
-        kerf_level_describe_entity(edited->level, editor_item(edited, of->inspection.entity).entity,
+    if (self->inspection.entity) {
+        kerf_level_describe_entity(ed->level, editor_item(ed, self->inspection.entity).entity,
                                    &entity);
     }
     if (entity.key_count > 0) {
-        of->counts[BUILDER_ROWS] +=
-            ui_list("keys", entity.key_count, MOST_KEY_ROWS, UI_NO_ROW, key_row, &entity);
-    } else if (edited->selection.count == 0) {
+        self->counts[BUILDER_ROWS] +=
+            ui_list("keys", entity.key_count, MAX_KEY_ROWS, UI_NO_ROW, key_row, &entity);
+    } else if (ed->selection.count == 0) {
         ui_text(UI_FAINT, "Click a brush, or add one.");
     }
-    if (edited->selection.count == 0) {
+    if (ed->selection.count == 0) {
         return;
     }
     /* Each field may replace the item, so it is looked up again. */
-    level_item only = editor_only_selected(edited);
+    level_item only = editor_only_selected(ed);
     if (only.serial) {
-        name_field(of, &only);
+        name_field(self, &only);
     } else {
-        ui_text(UI_PLAIN, "%u selected", edited->selection.count);
+        ui_text(UI_PLAIN, "%u selected", ed->selection.count);
     }
-    op_field(of);
-    material_field(of);
-    only = editor_only_selected(edited);
+    op_field(self);
+    material_field(self);
+    only = editor_only_selected(ed);
     bool is_primitive = only.serial && kerf_shape_is_primitive(only.desc.brush.shape);
     if (only.serial) {
-        number_fields(of, &only);
+        number_fields(self, &only);
     }
-    gizmo_refresh_box(of);
-    if (of->gizmo.has_box && !is_primitive) {
-        show_extent(of);
+    gizmo_refresh_box(self);
+    if (self->gizmo.has_box && !is_primitive) {
+        show_extent(self);
     }
 }

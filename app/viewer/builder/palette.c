@@ -7,12 +7,12 @@
 #define FARTHEST_SPAWN_METRES 60.0
 
 /* In the middle of the view: on the surface there, or the ground, or else in the air. */
-static pick place_to_spawn(builder *of)
+static pick place_to_spawn(builder *self)
 {
-    const kerf_frustum *view = &of->view;
-    double reach = FARTHEST_SPAWN_METRES * of->played->stage.metre;
+    const kerf_frustum *view = &self->view;
+    double reach = FARTHEST_SPAWN_METRES * self->session->stage.metre;
     double to_ground = -view->eye[2] / view->forward[2];
-    pick at = pick_surface(of, view->forward, reach);
+    pick at = pick_surface(self, view->forward, reach);
     if (at.serial == 0) {
         bool is_on_ground = to_ground > 0 && to_ground < reach;
         for (int k = 0; k < 3; k++) {
@@ -23,27 +23,27 @@ static pick place_to_spawn(builder *of)
     return at;
 }
 
-static void spawn(builder *of, kerf_shape shape, kerf_op op)
+static void spawn(builder *self, kerf_shape shape, kerf_op op)
 {
-    double size = SPAWN_METRES * of->played->stage.metre / (op == KERF_ADD ? 1 : 2);
-    const pick at = place_to_spawn(of);
+    double size = SPAWN_METRES * self->session->stage.metre / (op == KERF_ADD ? 1 : 2);
+    const pick at = place_to_spawn(self);
     const kerf_shape_info fields = kerf_shape_describe(shape);
     kerf_brush_desc desc = {op, .shape = shape};
     for (int k = 0; k < 3; k++) {
         /* It rests flush on a square face. A cutter sinks halfway in. */
         bool is_flush = fabs(at.normal[k]) > 0.999 && op == KERF_ADD;
-        double grid = editor_grid(of->editor);
+        double grid = editor_grid(self->editor);
         double position = at.point[k] + (op == KERF_ADD ? at.normal[k] * size / 2 : 0);
-        desc.transform.position[k] =
-            is_flush ? round_off(round(position * grid) / grid) : snapped(of, position, of->grid);
+        desc.transform.position[k] = is_flush ? round_off(round(position * grid) / grid)
+                                              : snapped(self, position, self->grid);
         desc.size[k] = fields.has_size ? size : 0;
     }
     desc.radius = fields.has_radius ? size / 2 : 0;
     desc.height = fields.has_height ? size : 0;
-    editor_spawn(of->editor, &desc, of->material);
+    editor_spawn(self->editor, &desc, self->material);
 }
 
-void palette_panel(builder *of)
+void palette_panel(builder *self)
 {
     KERF_ZONE_AS(KERF_UI, "ui.palette");
     for (kerf_shape shape = 0; shape < KERF_SHAPE_COUNT; shape++) {
@@ -55,7 +55,7 @@ void palette_panel(builder *of)
                 ui_same_line();
             }
             if (ui_button(label, op == KERF_ADD ? 0.5f : 1, false)) {
-                spawn(of, shape, op);
+                spawn(self, shape, op);
             }
         }
     }

@@ -2,32 +2,33 @@
 #ifndef KERF_VIEWER_BUILDER_STATE_H
 #define KERF_VIEWER_BUILDER_STATE_H
 
-#include "builder/builder.h"
+#include "builder/counters.h"
 #include "builder/outlines.h"
 #include "builder/ui.h"
 #include "editor/drag.h"
 #include "editor/rows.h"
+#include "session/session.h"
 
-enum { MOST_QUEUED_EVENTS = 1024, MOST_HANDLES = 160 };
+enum { MAX_QUEUED_EVENTS = 1024, MAX_HANDLES = 160 };
 
 #define SUBTRACT_COLOUR 0xFF5A6EFFu
 #define INTERSECT_COLOUR 0xFFFFB45Au
 #define SELECTION_COLOUR 0xFF3CE1FFu
 
 /* What the user did for this frame. Buttons are SDL's masks. */
-typedef struct gesture {
+typedef struct frame_input {
     float mouse[2], moved[2], wheel;
     uint32_t held, pressed, released;
     uint16_t modifiers;
     SDL_Keysym key; /* that went down, if any */
     bool is_repeat;
-} gesture;
+} frame_input;
 
-typedef struct inbox {
-    SDL_Event events[MOST_QUEUED_EVENTS];
+typedef struct event_queue {
+    SDL_Event events[MAX_QUEUED_EVENTS];
     uint32_t first, count;
     uint64_t span; /* from the oldest that is not yet on the screen; 0 if there is none */
-} inbox;
+} event_queue;
 
 typedef struct handle {
     uint32_t part;
@@ -39,7 +40,7 @@ typedef struct gizmo {
     oriented_box box;
     bool has_box;
     uint64_t revision, selections; /* that the box is of */
-    handle handles[MOST_HANDLES];
+    handle handles[MAX_HANDLES];
     uint32_t count;
     float centre[2];
     double reach; /* of an arrow or a ring, in the world */
@@ -76,14 +77,14 @@ typedef struct inspection {
     uint32_t entity; /* that was clicked, while nothing else is selected */
 } inspection;
 
-struct builder {
-    session *played;
+typedef struct builder {
+    session *session;
     editor *editor;
-    inbox inbox;
-    gesture now;
+    event_queue event_queue;
+    frame_input now;
     uint64_t last_frame_ns, shown_revision, counts[BUILDER_COUNTERS];
-    uint32_t frames_owed; /* for the panels to settle */
-    bool has_edit;        /* in this frame */
+    uint32_t settling_frames; /* for the panels to settle */
+    bool has_edit;            /* in this frame */
 
     int points[2]; /* of the window */
     kerf_frustum view;
@@ -108,90 +109,92 @@ struct builder {
     uint32_t dialog_frames;
     char dialog_path[KERF_PATH_SIZE], title[256];
     bool exports, closes_once_saved, discards;
-};
+} builder;
 
-/* ---- inbox.c ---- */
+/* ---- event_queue.c ---- */
 
-void inbox_add(builder *of, const SDL_Event *event);
+void event_queue_add(builder *self, const SDL_Event *event);
 /* Forgets what is waiting and what is held, since View has had the releases. */
-void inbox_clear(builder *of);
+void event_queue_clear(builder *self);
 /* Takes as many events as one frame can tell apart. */
-void inbox_take(builder *of);
+void event_queue_take(builder *self);
 
 /* ---- camera.c ---- */
 
-void camera_steer(builder *of);
+void camera_steer(builder *self);
 /* Keeps the direction, and stands where a ball around `centre` fills the view. */
-void camera_look_at(builder *of, const double centre[3], double radius);
-void camera_look_at_selection(builder *of);
-void camera_ray(const builder *of, const float at[2], double direction[3]);
+void camera_look_at(builder *self, const double centre[3], double radius);
+void camera_look_at_selection(builder *self);
+void camera_ray(const builder *self, const float at[2], double direction[3]);
 /* False: it is behind the camera. */
-bool camera_project(const builder *of, const double point[3], float at[2]);
+bool camera_project(const builder *self, const double point[3], float at[2]);
 /* How long a point on the screen is there, in the world. */
-double camera_scale(const builder *of, const double point[3]);
+double camera_scale(const builder *self, const double point[3]);
 
 /* As far as cutters are outlined. */
-kerf_frustum camera_cutter_view(const builder *of);
+kerf_frustum camera_cutter_view(const builder *self);
 
 /* ---- picking.c ---- */
 
-pick pick_surface(builder *of, const double direction[3], double reach);
+pick pick_surface(builder *self, const double direction[3], double reach);
 /* A cutter's outline and its opening count too. */
-pick pick_at_mouse(builder *of);
-void pick_select(builder *of, uint32_t brush);
+pick pick_at_mouse(builder *self);
+void pick_select(builder *self, uint32_t brush);
 
 /* ---- gizmo.c ---- */
 
 /* Brings the box up to date, and leaves the handles. */
-void gizmo_refresh_box(builder *of);
+void gizmo_refresh_box(builder *self);
 /* Puts the tool's handles on the selection. */
-void gizmo_place(builder *of);
+void gizmo_place(builder *self);
 /* False: the mouse is on none. */
-bool gizmo_find(builder *of, handle *found);
+bool gizmo_find(builder *self, handle *found);
 /* `lit` may be NULL. */
-void gizmo_draw(builder *of, const handle *lit);
+void gizmo_draw(builder *self, const handle *lit);
 /* From a point on the screen to a line between two. */
 float distance_to_stroke(const float at[2], const float from[2], const float to[2]);
 
 /* ---- viewport.c ---- */
 
-void viewport_work(builder *of);
+void viewport_update(builder *self);
 /* Takes back a drag. False: there is none. */
-bool viewport_let_go(builder *of);
-void viewport_nudge(builder *of, int right, int ahead, int up);
+bool viewport_cancel_drag(builder *self);
+void viewport_nudge(builder *self, int right, int ahead, int up);
 /* To a whole number of `unit`, if snapping is on. */
-double snapped(const builder *of, double value, double unit);
+double snapped(const builder *self, double value, double unit);
 
 /* ---- overlay.c ---- */
 
-void overlay_draw(builder *of);
+void overlay_draw(builder *self);
 
 /* ---- actions.c ---- */
 
-void actions_take_key(builder *of);
-void actions_menus(builder *of);
+void actions_take_key(builder *self);
+void actions_menus(builder *self);
 void actions_list_keys(void);
 
 /* ---- dialogs.c ---- */
 
-void dialog_open(builder *of, dialog which);
-void dialog_work(builder *of);
-void dialog_save(builder *of);
+void dialog_open(builder *self, dialog which);
+void dialog_update(builder *self);
+void dialog_save(builder *self);
+/* Ends the session, or first asks about unsaved work. */
+void dialog_close(builder *self);
 
 /* ---- The panels ---- */
 
-void panels_work(builder *of);
-void palette_panel(builder *of);
-void hierarchy_panel(builder *of);
-void inspector_panel(builder *of);
+void panels_update(builder *self);
+void palette_panel(builder *self);
+void hierarchy_panel(builder *self);
+void inspector_panel(builder *self);
 /* Makes a step of whatever is in the fields. */
-void inspector_finish(builder *of);
+void inspector_finish(builder *self);
 void telemetry_panel(builder *owner);
-void telemetry_destroy(struct telemetry *of);
+void telemetry_destroy(struct telemetry *self);
 
-/* ---- rehearsal.c ---- */
+/* ---- scenarios.c ---- */
 
 /* Works the mouse, in the scenarios that are Builder's. */
-void rehearse(builder *of);
+void scenario_post_events(builder *self);
 
 #endif

@@ -5,7 +5,7 @@
 #include "editor/catalogue.h"
 #include "tools/writing/wording.h"
 
-enum { PLOTTED_FRAMES = 560, PLOT_COLUMNS = 280, MOST_TREE_ROWS = 14 };
+enum { PLOTTED_FRAMES = 560, PLOT_COLUMNS = 280, MAX_TREE_ROWS = 14 };
 enum { SHELF_BLOCKS = 24, SHELF_BLOCK_BYTES = 2304 };
 enum { FRAME_PLOT, FIGURE_PLOT, PLOTS };
 
@@ -20,7 +20,7 @@ typedef struct tree_row {
 } tree_row;
 
 typedef struct telemetry {
-    kerf_figure figures[MOST_FIGURES];
+    kerf_figure figures[MAX_FIGURES];
     catalogue tree;
     bool is_unfolded[KERF_COUNT_OF(((catalogue *)0)->entries)], has_rows;
     tree_row rows[KERF_COUNT_OF(((catalogue *)0)->entries)];
@@ -34,38 +34,38 @@ typedef struct telemetry {
 
 static void *resize_on_shelf(void *user, void *block, size_t old_size, size_t new_size)
 {
-    telemetry *of = user;
+    telemetry *self = user;
     shelf_block *held = block;
-    if (!block && of->spare && new_size <= sizeof *held) {
-        held = of->spare;
-        of->spare = held->next;
+    if (!block && self->spare && new_size <= sizeof *held) {
+        held = self->spare;
+        self->spare = held->next;
         return held;
     }
-    if ((uintptr_t)block - (uintptr_t)of->shelf >= sizeof of->shelf) {
+    if ((uintptr_t)block - (uintptr_t)self->shelf >= sizeof self->shelf) {
         return heap.resize(heap.user, block, old_size, new_size);
     }
     if (held && new_size == 0) {
-        held->next = of->spare;
-        of->spare = held;
+        held->next = self->spare;
+        self->spare = held;
     }
     return new_size > 0 && new_size <= sizeof *held ? block : NULL;
 }
 
-static bool start_history(telemetry *of, int plot)
+static bool start_history(telemetry *self, int plot)
 {
-    const kerf_history_options options = {{resize_on_shelf, of}, PLOTTED_FRAMES, of->jobs};
-    kerf_history_destroy(of->histories[plot]);
-    of->histories[plot] = NULL;
-    return kerf_history_create(&options, &of->histories[plot]) == KERF_OK;
+    const kerf_history_options options = {{resize_on_shelf, self}, PLOTTED_FRAMES, self->jobs};
+    kerf_history_destroy(self->histories[plot]);
+    self->histories[plot] = NULL;
+    return kerf_history_create(&options, &self->histories[plot]) == KERF_OK;
 }
 
-void telemetry_destroy(telemetry *of)
+void telemetry_destroy(telemetry *self)
 {
-    if (of) {
-        kerf_history_destroy(of->histories[FRAME_PLOT]);
-        kerf_history_destroy(of->histories[FIGURE_PLOT]);
-        kerf_jobs_destroy(of->jobs);
-        kerf_free(&heap, of, sizeof *of);
+    if (self) {
+        kerf_history_destroy(self->histories[FRAME_PLOT]);
+        kerf_history_destroy(self->histories[FIGURE_PLOT]);
+        kerf_jobs_destroy(self->jobs);
+        kerf_free(&heap, self, sizeof *self);
     }
 }
 
@@ -120,74 +120,75 @@ static void show_plot(kerf_history *past, const char *name, double latest, bool 
 
 /* ---- The tree ---- */
 
-static void add_rows(telemetry *of, uint16_t parent, uint16_t depth)
+static void add_rows(telemetry *self, uint16_t parent, uint16_t depth)
 {
-    for (uint16_t at = of->tree.entries[parent].first_child; at; at = of->tree.entries[at].next) {
-        of->rows[of->row_count++] = (tree_row){at, depth};
-        if (of->is_unfolded[at]) {
-            add_rows(of, at, (uint16_t)(depth + 1));
+    for (uint16_t at = self->tree.entries[parent].first_child; at;
+         at = self->tree.entries[at].next) {
+        self->rows[self->row_count++] = (tree_row){at, depth};
+        if (self->is_unfolded[at]) {
+            add_rows(self, at, (uint16_t)(depth + 1));
         }
     }
 }
 
 static void make_row(void *user, uint32_t index)
 {
-    telemetry *of = user;
-    const tree_row each = of->rows[index];
-    const catalogue_entry *entry = &of->tree.entries[each.entry];
-    const kerf_figure *figure = entry->figure == NO_FIGURE ? NULL : &of->figures[entry->figure];
+    telemetry *self = user;
+    const tree_row each = self->rows[index];
+    const catalogue_entry *entry = &self->tree.entries[each.entry];
+    const kerf_figure *figure = entry->figure == NO_FIGURE ? NULL : &self->figures[entry->figure];
     const kerf_formatted value =
         figure ? say(value_of(figure), is_a_time(figure)) : (kerf_formatted){0};
     char name[KERF_NAME_BYTES];
     snprintf(name, sizeof name, "%.*s", entry->length, entry->name);
     ui_row_event event = ui_row(&(ui_row_look){
         each.entry, each.depth,
-        figure                        ? UI_LEAF
-        : of->is_unfolded[each.entry] ? UI_UNFOLDED
-                                      : UI_FOLDED,
+        figure                          ? UI_LEAF
+        : self->is_unfolded[each.entry] ? UI_UNFOLDED
+                                        : UI_FOLDED,
         .text = name,
         .aside = figure && figure->availability == KERF_UNAVAILABLE ? "unavailable" : value.text,
-        .is_selected = figure && entry->figure == of->plotted});
+        .is_selected = figure && entry->figure == self->plotted});
     if (event == UI_CLICKED && figure) {
-        of->plotted = start_history(of, FIGURE_PLOT) ? entry->figure : NO_FIGURE;
+        self->plotted = start_history(self, FIGURE_PLOT) ? entry->figure : NO_FIGURE;
     } else if (event == UI_CLICKED || event == UI_FOLD_CLICKED) {
-        of->is_unfolded[each.entry] ^= true;
-        of->has_rows = false;
+        self->is_unfolded[each.entry] ^= true;
+        self->has_rows = false;
     }
 }
 
-static void refresh_tree(builder *owner, telemetry *of, uint32_t figure_count)
+static void refresh_tree(builder *owner, telemetry *self, uint32_t figure_count)
 {
-    uint64_t patches = of->tree.patches;
-    if (catalogue_patch(&of->tree, of->figures, figure_count)) {
-        owner->frames_owed = KERF_MAX(owner->frames_owed, 1);
+    uint64_t patches = self->tree.patches;
+    if (catalogue_patch(&self->tree, self->figures, figure_count)) {
+        owner->settling_frames = KERF_MAX(owner->settling_frames, 1);
     }
-    owner->counts[BUILDER_CATALOGUE_PATCHES] = of->tree.patches;
-    if (!of->has_rows || patches != of->tree.patches) {
-        of->has_rows = true;
-        of->row_count = 0;
-        add_rows(of, 0, 0);
+    owner->counts[BUILDER_CATALOGUE_PATCHES] = self->tree.patches;
+    if (!self->has_rows || patches != self->tree.patches) {
+        self->has_rows = true;
+        self->row_count = 0;
+        add_rows(self, 0, 0);
     }
 }
 
 void telemetry_panel(builder *owner)
 {
     KERF_ZONE_AS(KERF_UI, "ui.telemetry");
-    telemetry *of = owner->telemetry = owner->telemetry ? owner->telemetry : create();
+    telemetry *self = owner->telemetry = owner->telemetry ? owner->telemetry : create();
     kerf_summary frame;
-    if (!of ||
-        kerf_meter_read(KERF_LAST_FRAME, &frame, of->figures, MOST_FIGURES) != KERF_COLLECTED) {
+    if (!self ||
+        kerf_meter_read(KERF_LAST_FRAME, &frame, self->figures, MAX_FIGURES) != KERF_COLLECTED) {
         return;
     }
-    const kerf_figure *figure = of->plotted == NO_FIGURE ? NULL : &of->figures[of->plotted];
-    kerf_jobs_commit(of->jobs, 0, 0);
-    kerf_history_add(of->histories[FRAME_PLOT], (float)frame.cpu_ns / 1e6f);
-    show_plot(of->histories[FRAME_PLOT], "Frame", (double)frame.cpu_ns / 1e6, true);
+    const kerf_figure *figure = self->plotted == NO_FIGURE ? NULL : &self->figures[self->plotted];
+    kerf_jobs_commit(self->jobs, 0, 0);
+    kerf_history_add(self->histories[FRAME_PLOT], (float)frame.cpu_ns / 1e6f);
+    show_plot(self->histories[FRAME_PLOT], "Frame", (double)frame.cpu_ns / 1e6, true);
     if (figure) {
-        kerf_history_add(of->histories[FIGURE_PLOT], (float)value_of(figure));
-        show_plot(of->histories[FIGURE_PLOT], figure->name, value_of(figure), is_a_time(figure));
+        kerf_history_add(self->histories[FIGURE_PLOT], (float)value_of(figure));
+        show_plot(self->histories[FIGURE_PLOT], figure->name, value_of(figure), is_a_time(figure));
     }
-    refresh_tree(owner, of, frame.figure_count);
+    refresh_tree(owner, self, frame.figure_count);
     owner->counts[BUILDER_ROWS] +=
-        ui_list("figures", of->row_count, MOST_TREE_ROWS, UI_NO_ROW, make_row, of);
+        ui_list("figures", self->row_count, MAX_TREE_ROWS, UI_NO_ROW, make_row, self);
 }

@@ -8,24 +8,24 @@
 #define CLICK_SLOP 4.0f /* in points on the screen */
 #define SNAP_DEGREES 15.0
 
-double snapped(const builder *of, double value, double unit)
+double snapped(const builder *self, double value, double unit)
 {
     /* Even with no grid, a number that a person could have typed. */
-    unit = of->snaps ? unit : 0.001;
+    unit = self->snaps ? unit : 0.001;
     return round_off(round(value / unit) * unit);
 }
 
 /* Where the mouse is on the handle's line or plane. False: that runs too nearly to the camera. */
-static bool track(const builder *of, const float mouse[2], double at[3])
+static bool track(const builder *self, const float mouse[2], double at[3])
 {
-    const handle *by = &of->mouse_drag.by;
+    const handle *by = &self->mouse_drag.by;
     double along[3], sight[3];
-    camera_ray(of, mouse, along);
-    subtract3(sight, by->origin, of->view.eye);
+    camera_ray(self, mouse, along);
+    subtract3(sight, by->origin, self->view.eye);
     double lean = dot3(along, by->direction), height = dot3(sight, by->direction);
-    if (of->mouse_drag.is_free) {
+    if (self->mouse_drag.is_free) {
         for (int k = 0; k < 3; k++) {
-            at[k] = of->view.eye[k] + along[k] * height / lean;
+            at[k] = self->view.eye[k] + along[k] * height / lean;
         }
         return fabs(lean) > 0.02 && height / lean > 0;
     }
@@ -34,125 +34,125 @@ static bool track(const builder *of, const float mouse[2], double at[3])
     return 1 - lean * lean > 1e-3 && dot3(sight, along) + lean * at[0] > 0;
 }
 
-static double angle_of_mouse(const builder *of)
+static double angle_of_mouse(const builder *self)
 {
     float centre[2];
-    camera_project(of, of->mouse_drag.by.origin, centre);
-    return atan2f(centre[1] - of->now.mouse[1], of->now.mouse[0] - centre[0]) / KERF_DEGREE;
+    camera_project(self, self->mouse_drag.by.origin, centre);
+    return atan2f(centre[1] - self->now.mouse[1], self->now.mouse[0] - centre[0]) / KERF_DEGREE;
 }
 
-static void take_hold(builder *of, handle by, bool is_free)
+static void begin_drag(builder *self, handle by, bool is_free)
 {
-    mouse_drag *made = &of->mouse_drag;
+    mouse_drag *made = &self->mouse_drag;
     made->by = by;
     made->is_free = is_free;
     made->is_pending = false;
     made->angle = 0;
-    made->last_angle = angle_of_mouse(of);
-    if (track(of, made->start, made->from) || of->tool == DRAG_TURN) {
-        inspector_finish(of);
-        drag_begin(&made->drag, of->editor, of->tool, by.part);
+    made->last_angle = angle_of_mouse(self);
+    if (track(self, made->start, made->from) || self->tool == DRAG_TURN) {
+        inspector_finish(self);
+        drag_begin(&made->drag, self->editor, self->tool, by.part);
     }
-    if (of->tool == DRAG_FACE) {
-        of->inspection.side = (int)by.part;
-        of->inspection.revision--; /* so that its fields are filled again */
+    if (self->tool == DRAG_FACE) {
+        self->inspection.side = (int)by.part;
+        self->inspection.revision--; /* so that its fields are filled again */
     }
 }
 
 /* Over the ground, unless that is seen edge on. */
-static handle plane_to_drag_in(const builder *of)
+static handle plane_to_drag_in(const builder *self)
 {
     handle plane = {0};
     double sight[3];
-    memcpy(plane.origin, of->mouse_drag.under.point, sizeof plane.origin);
-    subtract3(sight, plane.origin, of->view.eye);
+    memcpy(plane.origin, self->mouse_drag.under.point, sizeof plane.origin);
+    subtract3(sight, plane.origin, self->view.eye);
     plane.part = fabs(sight[2]) > 0.15 * length3(sight) ? 2 : fabs(sight[1]) > fabs(sight[0]);
     plane.direction[plane.part] = 1;
     return plane;
 }
 
-static void follow_mouse(builder *of)
+static void follow_mouse(builder *self)
 {
-    mouse_drag *held = &of->mouse_drag;
+    mouse_drag *held = &self->mouse_drag;
     double at[3], amount[3] = {0};
     if (held->drag.kind == DRAG_TURN) {
-        double angle = angle_of_mouse(of);
-        bool faces_camera = of->view.eye[held->by.part] > held->by.origin[held->by.part];
+        double angle = angle_of_mouse(self);
+        bool faces_camera = self->view.eye[held->by.part] > held->by.origin[held->by.part];
         held->angle += remainder(angle - held->last_angle, 360) * (faces_camera ? 1 : -1);
         held->last_angle = angle;
-        amount[0] = snapped(of, held->angle, SNAP_DEGREES);
-    } else if (!track(of, of->now.mouse, at)) {
+        amount[0] = snapped(self, held->angle, SNAP_DEGREES);
+    } else if (!track(self, self->now.mouse, at)) {
         return;
     } else if (held->is_free) {
         for (int k = 0; k < 3; k++) {
-            amount[k] = snapped(of, at[k] - held->from[k], of->grid);
+            amount[k] = snapped(self, at[k] - held->from[k], self->grid);
         }
     } else {
         amount[held->drag.kind == DRAG_MOVE ? held->by.part : 0] =
-            snapped(of, at[0] - held->from[0], of->grid);
+            snapped(self, at[0] - held->from[0], self->grid);
     }
     drag_to(&held->drag, amount);
 }
 
-static void press(builder *of)
+static void press(builder *self)
 {
     handle found = {0};
-    memcpy(of->mouse_drag.start, of->now.mouse, sizeof of->mouse_drag.start);
-    if (!(of->now.modifiers & (KMOD_CTRL | KMOD_SHIFT)) && gizmo_find(of, &found)) {
-        take_hold(of, found, false);
+    memcpy(self->mouse_drag.start, self->now.mouse, sizeof self->mouse_drag.start);
+    if (!(self->now.modifiers & (KMOD_CTRL | KMOD_SHIFT)) && gizmo_find(self, &found)) {
+        begin_drag(self, found, false);
     } else {
-        of->mouse_drag.under = pick_at_mouse(of);
-        of->mouse_drag.is_pending = true;
+        self->mouse_drag.under = pick_at_mouse(self);
+        self->mouse_drag.is_pending = true;
     }
 }
 
-void viewport_work(builder *of)
+void viewport_update(builder *self)
 {
     KERF_ZONE_AS(KERF_UI, "ui.viewport");
-    const gesture *now = &of->now;
-    mouse_drag *held = &of->mouse_drag;
+    const frame_input *now = &self->now;
+    mouse_drag *held = &self->mouse_drag;
     if (now->pressed & SDL_BUTTON_LMASK && !ui_has_mouse()) {
-        gizmo_place(of);
-        press(of);
+        gizmo_place(self);
+        press(self);
     }
     if (held->is_pending && distance_to_stroke(now->mouse, held->start, held->start) > CLICK_SLOP) {
         held->is_pending = false; /* a missed handle must not lose the selection */
-        if (of->tool == DRAG_MOVE && editor_covers(of->editor, held->under.serial)) {
-            take_hold(of, plane_to_drag_in(of), true);
+        if (self->tool == DRAG_MOVE && editor_covers(self->editor, held->under.serial)) {
+            begin_drag(self, plane_to_drag_in(self), true);
         }
     }
     if (held->drag.editor) {
-        follow_mouse(of);
+        follow_mouse(self);
     }
     if (!(now->held & SDL_BUTTON_LMASK)) {
         if (held->drag.editor) {
             drag_end(&held->drag, true);
         } else if (held->is_pending) {
-            pick_select(of, held->under.serial);
+            pick_select(self, held->under.serial);
         }
         held->is_pending = false;
     }
 }
 
-bool viewport_let_go(builder *of)
+bool viewport_cancel_drag(builder *self)
 {
-    bool is_held = of->mouse_drag.drag.editor;
+    bool is_held = self->mouse_drag.drag.editor;
     if (is_held) {
-        drag_end(&of->mouse_drag.drag, false);
+        drag_end(&self->mouse_drag.drag, false);
     }
-    of->mouse_drag.is_pending = false;
+    self->mouse_drag.is_pending = false;
     return is_held;
 }
 
-void viewport_nudge(builder *of, int right, int ahead, int up)
+void viewport_nudge(builder *self, int right, int ahead, int up)
 {
-    const double *across = of->view.right;
+    const double *across = self->view.right;
     int axis = fabs(across[1]) > fabs(across[0]);
-    double amount[3] = {0, 0, up * of->grid}, sign = across[axis] > 0 ? of->grid : -of->grid;
+    double amount[3] = {0, 0, up * self->grid}, sign = across[axis] > 0 ? self->grid : -self->grid;
     drag held;
     amount[axis] = right * sign;
     amount[1 - axis] = ahead * (axis == 0 ? sign : -sign);
-    if (drag_begin(&held, of->editor, DRAG_MOVE, 0)) {
+    if (drag_begin(&held, self->editor, DRAG_MOVE, 0)) {
         drag_to(&held, amount);
         drag_end(&held, true);
     }

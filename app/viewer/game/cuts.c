@@ -7,16 +7,16 @@
 /* A count, and no time, so that a route plays alike on every machine. */
 enum { PATCHES_PER_STEP = 32 };
 
-void cuts_add(game *played, const cut *added)
+void cuts_add(game *self, const cut *added)
 {
-    if (played->waiting_cuts < MAX_CUTS) {
-        played->cuts[(played->first_cut + played->waiting_cuts++) % MAX_CUTS] = *added;
+    if (self->waiting_cuts < MAX_CUTS) {
+        self->cuts[(self->first_cut + self->waiting_cuts++) % MAX_CUTS] = *added;
     } else {
-        played->rejected_cuts++;
+        self->rejected_cuts++;
     }
 }
 
-static void throw_debris(game *played, const stage_solid *solid, kerf_brush cutter, const cut *made)
+static void throw_debris(game *self, const stage_solid *solid, kerf_brush cutter, const cut *made)
 {
     kerf_fragments pieces;
     KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "cut.debris");
@@ -26,10 +26,10 @@ static void throw_debris(game *played, const stage_solid *solid, kerf_brush cutt
         vec3 velocity, spin;
         for (int k = 0; k < 3; k++) {
             velocity[k] =
-                made->push[k] + 0.4f * glm_vec3_norm((float *)made->push) * game_random(played);
-            spin[k] = 5 * game_random(played);
+                made->push[k] + 0.4f * glm_vec3_norm((float *)made->push) * game_random(self);
+            spin[k] = 5 * game_random(self);
         }
-        debris_add(played->debris, pieces.list[i], made->cutter.material & ~STAGE_CUT, velocity,
+        debris_add(self->debris, pieces.list[i], made->cutter.material & ~STAGE_CUT, velocity,
                    spin);
     }
 }
@@ -45,29 +45,29 @@ static kerf_bounds bounds_of(const cut *made, float reaches)
 }
 
 /* The faces that it leaves have the texel density of those that it meets. */
-static bool insert_cutter(game *played, kerf_world *world, kerf_brush_desc desc, kerf_brush *cutter)
+static bool insert_cutter(game *self, kerf_world *world, kerf_brush_desc desc, kerf_brush *cutter)
 {
     const kerf_projection like_neighbours = {.neighbours = world,
                                              .density = {1, desc.material & KERF_MATERIAL_TEXELS}};
-    return (played->stage->metre == 1 ||
-            kerf_level_project(played->stage->level, &like_neighbours, &desc) == KERF_OK) &&
+    return (self->stage->metre == 1 ||
+            kerf_level_project(self->stage->level, &like_neighbours, &desc) == KERF_OK) &&
            kerf_brush_insert(world, &desc, NULL, cutter) == KERF_OK;
 }
 
 /* Cuts the next solid that it reaches. False: there is none left. */
-static bool cut_a_solid(game *played, cut *made)
+static bool cut_a_solid(game *self, cut *made)
 {
     KERF_ZONE_AS(KERF_GEOMETRY, "cut");
     kerf_bounds bounds = bounds_of(made, 1);
-    while (made->next_solid < played->stage->solids.count) {
-        stage_solid *solid = &played->stage->solids.items[made->next_solid++];
+    while (made->next_solid < self->stage->solids.count) {
+        stage_solid *solid = &self->stage->solids.items[made->next_solid++];
         kerf_brush cutter;
         /* The kernel refuses a cut that leaves its grid, and then nothing has changed. */
         if (kerf_bounds_meet(&bounds, &solid->bounds) &&
-            insert_cutter(played, solid->world, made->cutter, &cutter)) {
-            solid->is_cut = solid->has_cutters = played->is_meshing = true;
+            insert_cutter(self, solid->world, made->cutter, &cutter)) {
+            solid->is_cut = solid->has_cutters = self->is_meshing = true;
             if (glm_vec3_norm(made->push) > 0) {
-                throw_debris(played, solid, cutter, made);
+                throw_debris(self, solid, cutter, made);
             }
             return true;
         }
@@ -76,10 +76,10 @@ static bool cut_a_solid(game *played, cut *made)
 }
 
 /* One world's share of a step. False: all are up to date. */
-static bool update_a_mesh(game *played)
+static bool update_a_mesh(game *self)
 {
-    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
-        stage_solid *solid = &played->stage->solids.items[i];
+    for (uint32_t i = 0; i < self->stage->solids.count; i++) {
+        stage_solid *solid = &self->stage->solids.items[i];
         kerf_update_report report;
         if (!solid->is_cut) {
             continue;
@@ -88,30 +88,30 @@ static bool update_a_mesh(game *played)
             solid->world, &(kerf_update_budget){.max_patches = PATCHES_PER_STEP}, &report);
         if (status == KERF_OK && !report.is_unfinished) {
             solid->is_cut = false;
-            kerf_bounds reached = bounds_of(&played->cuts[played->first_cut], 1);
+            kerf_bounds reached = bounds_of(&self->cuts[self->first_cut], 1);
             if (report.index_range_count > 0) {
-                kerf_bounds_join(&played->changed, &reached);
+                kerf_bounds_join(&self->changed, &reached);
             }
-            status = kerf_scene_sync(played->scene, solid->source, kerf_world_mesh(solid->world),
+            status = kerf_scene_sync(self->scene, solid->source, kerf_world_mesh(solid->world),
                                      &report, solid->material);
         }
-        played->has_failed |= status != KERF_OK;
+        self->has_failed |= status != KERF_OK;
         return true;
     }
     return false;
 }
 
 /* A step either cuts one solid or works on one mesh, so that no frame pays for both. */
-void cuts_step(game *played)
+void cuts_step(game *self)
 {
-    played->is_meshing = played->is_meshing && update_a_mesh(played);
-    while (!played->is_meshing && played->waiting_cuts > 0 &&
-           !cut_a_solid(played, &played->cuts[played->first_cut])) {
-        kerf_bounds around = bounds_of(&played->cuts[played->first_cut], 2);
-        debris_wake(played->debris, &around, 0);
-        played->first_cut = (played->first_cut + 1) % MAX_CUTS;
-        played->waiting_cuts--;
-        played->cut_count++;
+    self->is_meshing = self->is_meshing && update_a_mesh(self);
+    while (!self->is_meshing && self->waiting_cuts > 0 &&
+           !cut_a_solid(self, &self->cuts[self->first_cut])) {
+        kerf_bounds around = bounds_of(&self->cuts[self->first_cut], 2);
+        debris_wake(self->debris, &around, 0);
+        self->first_cut = (self->first_cut + 1) % MAX_CUTS;
+        self->waiting_cuts--;
+        self->cut_count++;
     }
 }
 
@@ -127,18 +127,18 @@ static void remove_cutters(kerf_world *world)
     }
 }
 
-void cuts_take_back(game *played)
+void cuts_take_back(game *self)
 {
-    for (uint32_t i = 0; i < played->stage->solids.count; i++) {
-        stage_solid *solid = &played->stage->solids.items[i];
+    for (uint32_t i = 0; i < self->stage->solids.count; i++) {
+        stage_solid *solid = &self->stage->solids.items[i];
         if (solid->has_cutters) {
             remove_cutters(solid->world);
             solid->is_cut = true;
             solid->has_cutters = false;
         }
     }
-    while (!played->has_failed && update_a_mesh(played)) {
+    while (!self->has_failed && update_a_mesh(self)) {
     }
-    played->waiting_cuts = 0;
-    played->is_meshing = false;
+    self->waiting_cuts = 0;
+    self->is_meshing = false;
 }

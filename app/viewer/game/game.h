@@ -103,8 +103,8 @@ void tools_light_flame(game *sim, const surface *at);
 /* ---- cuts.c ---- */
 
 /* `reach` bounds it, around its position. It is rejected, and counted, if too many wait. */
-void cuts_add(game *played, const cut *added);
-void cuts_step(game *played);
-void cuts_take_back(game *played);
+void cuts_add(game *self, const cut *added);
+void cuts_step(game *self);
+void cuts_take_back(game *self);
 
 #endif

@@ -79,18 +79,18 @@ static bool list_folders(const char *first, const char *const *more, folder_list
 
 /* `reader` is a level to read images through. */
 static bool load_image(gl_materials *self, kerf_context *context, kerf_level *reader,
-                       const char *name, const char *const *folders)
+                       const char *name, const char *const *folders, const image_search *search)
 {
     kerf_image_info image;
     context->status = kerf_level_read_image(reader, name, folders, &image, context->error);
     return context->status == KERF_OK &&
-           (!settings_would_replace(self->asked, image.path) ||
+           (!search->is_output(search->user, image.path) ||
             KERF_BAD(context, 0, "an output would replace the texture %s", image.path)) &&
            (!image.path || upload_image(context, &image, &self->items[self->count - 1]));
 }
 
 bool materials_load(gl_materials *self, kerf_context *context, const stage *level_stage,
-                    const char *folder)
+                    const image_search *search)
 {
     /* A stage that was read from pages has no level, so an empty one reads the images. */
     const kerf_level_options options = {.allocator = *context->allocator,
@@ -99,14 +99,14 @@ bool materials_load(gl_materials *self, kerf_context *context, const stage *leve
     kerf_level *reader = NULL;
     folder_list folders = {0};
     bool is_loaded =
-        kerf_allocated(context, list_folders(folder, self->asked->more_textures, &folders)) &&
+        kerf_allocated(context, list_folders(search->folder, search->more_folders, &folders)) &&
         kerf_succeeded(context, kerf_level_create(&options, &reader));
     for (uint32_t i = self->count; is_loaded && i <= level_stage->materials.count; i++) {
         const stage_material material = stage_material_at(level_stage, i);
         const char *name = material.name;
-        is_loaded =
-            kerf_allocated(context, KERF_PUSH(&heap, self, placeholder_for(name))) &&
-            (material.hints.is_sky || load_image(self, context, reader, name, folders.items));
+        is_loaded = kerf_allocated(context, KERF_PUSH(&heap, self, placeholder_for(name))) &&
+                    (material.hints.is_sky ||
+                     load_image(self, context, reader, name, folders.items, search));
     }
     kerf_level_destroy(reader);
     KERF_RELEASE(&heap, &folders);

@@ -2,7 +2,6 @@
 #ifndef KERF_VIEWER_MATERIALS_H
 #define KERF_VIEWER_MATERIALS_H
 
-#include "common/settings.h"
 #include "render/gl.h"
 #include "stage/stage.h"
 
@@ -17,12 +16,19 @@ typedef struct gl_material {
 typedef struct gl_materials {
     gl_material *items; /* by the index of the name */
     uint32_t count, capacity;
-    const settings *asked;
 } gl_materials;
 
-/* Loads those that it lacks. `folder` may be NULL. Release them whatever the result. */
+/* Where to look for images. The first two are as kerf_output has them. */
+typedef struct image_search {
+    const char *folder;
+    const char *const *more_folders;
+    bool (*is_output)(const void *user, const char *path); /* such an image is refused */
+    const void *user;
+} image_search;
+
+/* Loads those that it lacks. Release them whatever the result. */
 bool materials_load(gl_materials *self, kerf_context *context, const stage *level_stage,
-                    const char *folder);
+                    const image_search *search);
 void materials_release(gl_materials *self);
 
 const gl_material *materials_find(const gl_materials *self, uint32_t material);

@@ -7,17 +7,11 @@
 #include "game/scenarios.h"
 #include "render/hud.h"
 #include "render/renderer.h"
+#include "session/input.h"
 #include "session/window.h"
 #include "tools/profile/histogram.h"
 
 #include <stdio.h>
-
-/* What the keys and the mouse ask for, between steps. */
-typedef struct player_input {
-    input wanted;
-    uint32_t held, tapped; /* a bit for each action. A tap counts for one step, however short */
-    bool has_changed, is_looking;
-} player_input;
 
 typedef struct session {
     const settings *asked;
@@ -26,7 +20,7 @@ typedef struct session {
     kerf_level *level; /* NULL while it streams */
     journal journal;
     uint32_t edits_left;     /* unsaved, in a journal that lay beside the level */
-    struct builder *builder; /* NULL until it is first used */
+    struct builder *builder; /* made by the loop when it is first used, and opaque here */
     FILE *pages;
     stage stage;
     kerf_scene *scene;
@@ -43,7 +37,7 @@ typedef struct session {
     int size[2];         /* of the window, in pixels */
     uint32_t most_flames;
     bool has_bloom, is_paused, is_streaming, is_over;
-    bool is_building;
+    bool is_building, starts_in_builder;
     bool has_picture;    /* the renderer's still shows the scene as it is */
     bool wants_recovery; /* it is over so that the next can begin from the journal */
     uint64_t start_ns, now_ns, governed_ns; /* with no window, the first two are simulated */
@@ -57,17 +51,22 @@ typedef struct session {
 /* With `recovers` it opens what the level's journal has. NULL: a failure that the context has. */
 session *session_create(const settings *asked, window *shown_in, kerf_context *context,
                         bool recovers);
-/* Returns how many of the scene's objects outlived the game. */
-uint64_t session_destroy(session *played);
+/* Returns how many of the scene's objects outlived the game. Destroy its Builder first. */
+uint64_t session_destroy(session *self, bool removes_journal);
 
 /* Goes to Builder or to View. A failure is left in the context, and ends the session. */
-void session_set_mode(session *played, bool builds);
+void session_set_mode(session *self, bool builds);
+/* Those of the stage that the renderer lacks. */
+bool session_load_materials(session *self, kerf_context *context);
+
+kerf_camera session_camera(const session *self, float lag);
+
 /* Whether a script or a route has the camera. */
-bool session_is_driven(const session *played);
+bool session_is_driven(const session *self);
 
 /* Writes a file whole, and releases the buffer. */
 bool session_save(kerf_context *context, const char *path, kerf_buffer *contents);
-bool session_save_picture(session *played, const char *path);
+bool session_save_picture(session *self, const char *path);
 
 /* ---- tiers.c ---- */
 
@@ -75,21 +74,5 @@ bool tiers_begin(session *self);
 /* After each of the governor's decisions. */
 void tiers_apply(session *self);
 void tiers_probe_bloom(session *self);
-
-/* ---- events.c ---- */
-
-/* Sleeps until `deadline_ns` or an event, and handles all that there are. */
-void events_wait(session *self, uint64_t deadline_ns);
-/* False: the key does not move the player. */
-bool player_input_press_key(player_input *self, SDL_Scancode key, bool is_down);
-void player_input_turn(player_input *self, float right, float up);
-void player_input_set_looking(player_input *self, bool is_looking);
-input player_input_take(player_input *self);
-bool player_input_is_busy(const player_input *self);
-
-/* ---- loop.c ---- */
-
-kerf_camera session_camera(const session *self, float lag);
-bool session_play(session *self);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef KERF_VIEWER_WINDOW_H
 #define KERF_VIEWER_WINDOW_H
 
-#include "common/settings.h"
 #include "render/gl.h"
+#include "session/settings.h"
 
 #include <SDL.h>
 

@@ -12,7 +12,7 @@ enum {
 };
 
 /* A job in a fresh layout: first its size, and then where it starts. */
-struct kerf_placement {
+struct kerf_patch_placement {
     kerf_patch_ref ref;
     kerf_size size;
 };
@@ -57,7 +57,8 @@ static bool list_tiles(kerf_mesh_store *out, kerf_surface *surface, kerf_patch *
         return list_tiles(out, surface, &patch->split->halves[0]) &&
                list_tiles(out, surface, &patch->split->halves[1]);
     }
-    return KERF_PUSH(out->allocator, &out->placements, (kerf_placement){.ref = {surface, patch}});
+    return KERF_PUSH(out->allocator, &out->placements,
+                     (kerf_patch_placement){.ref = {surface, patch}});
 }
 
 /* In the index's order, which keeps neighbours together and does not depend on threads. */
@@ -70,7 +71,8 @@ static bool list_placements(kerf_mesh_store *out, const kerf_brushes *brushes)
         if (!surface) {
             continue;
         }
-        ok = KERF_PUSH(out->allocator, &out->placements, (kerf_placement){.ref = {surface, NULL}});
+        ok = KERF_PUSH(out->allocator, &out->placements,
+                       (kerf_patch_placement){.ref = {surface, NULL}});
         for (uint32_t i = 0; ok && surface->has_tiles && i < surface->side_count; i++) {
             ok = !surface->sides[i].split || list_tiles(out, surface, &surface->sides[i]);
         }
@@ -78,9 +80,9 @@ static bool list_placements(kerf_mesh_store *out, const kerf_brushes *brushes)
     return ok;
 }
 
-static kerf_placement *placement_at(const kerf_mesh_store *out, uint32_t index)
+static kerf_patch_placement *placement_at(const kerf_mesh_store *out, uint32_t index)
 {
-    kerf_placement *placement = &out->placements.items[index];
+    kerf_patch_placement *placement = &out->placements.items[index];
     if (index + 2 < out->placements.count) {
         kerf_prefetch_surfaces(placement[1].ref.surface, placement[2].ref.surface);
     }
@@ -90,7 +92,7 @@ static kerf_placement *placement_at(const kerf_mesh_store *out, uint32_t index)
 static uint32_t measure_job(void *context, uint32_t thread, uint32_t index)
 {
     (void)thread;
-    kerf_placement *placement = placement_at(context, index);
+    kerf_patch_placement *placement = placement_at(context, index);
     patches all = patches_of(placement->ref);
     for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
         kerf_size size = kerf_patch_size(patch);
@@ -104,7 +106,7 @@ static uint32_t write_job(void *context, uint32_t thread, uint32_t index)
 {
     (void)thread;
     const kerf_mesh_store *out = context;
-    const kerf_placement *placement = placement_at(out, index);
+    const kerf_patch_placement *placement = placement_at(out, index);
     uint32_t vertex = (uint32_t)placement->size.vertices,
              triangle = (uint32_t)placement->size.triangles;
     patches all = patches_of(placement->ref);

@@ -8,7 +8,7 @@
 #include "csg/output/ranges.h"
 #include "csg/world/parallel.h"
 
-typedef struct kerf_placement kerf_placement;
+typedef struct kerf_patch_placement kerf_patch_placement;
 
 typedef struct kerf_mesh_store {
     const kerf_allocator *allocator;
@@ -18,7 +18,7 @@ typedef struct kerf_mesh_store {
     uint32_t used_vertices; /* in the slots of patches */
     kerf_keyed_array vertex_changes, triangle_changes;
     KERF_ARRAY(kerf_range) vertex_ranges, index_ranges;
-    KERF_ARRAY(kerf_placement) placements;
+    KERF_ARRAY(kerf_patch_placement) placements;
     kerf_pointer_array found; /* scratch memory for a search of the index */
 } kerf_mesh_store;
 

@@ -8,7 +8,7 @@
 /* A scene in metres is seldom both this wide and this high, but one saved from a .map is. */
 enum { WIDEST_IN_METRES = 1000, HIGHEST_IN_METRES = 100 };
 
-enum { MOST_UNITS_PER_METRE = 1000 };
+enum { MAX_UNITS_PER_METRE = 1000 };
 
 double kerf_guess_units_per_metre(const kerf_document *document)
 {
@@ -43,9 +43,9 @@ bool kerf_take_units_per_metre(kerf_context *context, kerf_document *document, d
             continue;
         }
         if (!kerf_parse_numbers(key->value, units, 1) || *units < 1 ||
-            *units > MOST_UNITS_PER_METRE) {
+            *units > MAX_UNITS_PER_METRE) {
             return KERF_BAD(context, 0, "\"%s\" needs a number from 1 to %d, not \"%.64s\"",
-                            key->name, MOST_UNITS_PER_METRE, key->value);
+                            key->name, MAX_UNITS_PER_METRE, key->value);
         }
         remove_key(context->allocator, world, i);
     }

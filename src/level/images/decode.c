@@ -7,7 +7,7 @@
 #include <stb_image_write.h>
 #include <string.h>
 
-enum { RGBA = 4, ALPHA = 3, MOST_PIXELS = 1 << 28 };
+enum { RGBA = 4, ALPHA = 3, MAX_PIXELS = 1 << 28 };
 
 /* An edge that was smoothed has a few pixels between clear and opaque. */
 enum { NEARLY_CLEAR = 16, NEARLY_OPAQUE = 240, HOLES_PER_SMOOTH_PIXEL = 2 };
@@ -86,14 +86,14 @@ uint8_t *kerf_image_decode(kerf_context *context, kerf_image *image, const char 
     int size[2], channels;
     uint64_t count = (uint64_t)image->size[0] * (uint64_t)image->size[1];
     uint8_t *pixels =
-        count > MOST_PIXELS
+        count > MAX_PIXELS
             ? NULL
             : stbi_load_from_memory((const stbi_uc *)image->bytes.items, (int)image->bytes.count,
                                     &size[0], &size[1], &channels, RGBA);
     if (!pixels) {
         inner.file = image->path;
         kerf_context_fail(&inner, KERF_BAD_FILE, 0,
-                          "the image is damaged, or past the limit of %d pixels", MOST_PIXELS);
+                          "the image is damaged, or past the limit of %d pixels", MAX_PIXELS);
         context->status = inner.status;
         return NULL;
     }

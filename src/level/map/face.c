@@ -8,7 +8,7 @@
 
 #define SHORTEST_NORMAL 1e-6
 
-enum { MOST_TRAILING_NUMBERS = 6 }; /* contents, flags and value, then Daikatana's colour */
+enum { MAX_TRAILING_NUMBERS = 6 }; /* contents, flags and value, then Daikatana's colour */
 
 typedef struct face {
     uint32_t line, traits;
@@ -129,9 +129,9 @@ static uint32_t bits_of(double number)
 
 static bool read_trailing_numbers(kerf_map_reader *r, face *f)
 {
-    double numbers[MOST_TRAILING_NUMBERS];
+    double numbers[MAX_TRAILING_NUMBERS];
     uint32_t count = 0;
-    while (kerf_scan_at_number(&r->scan) && count < MOST_TRAILING_NUMBERS) {
+    while (kerf_scan_at_number(&r->scan) && count < MAX_TRAILING_NUMBERS) {
         f->tail.first = count == 0 ? kerf_map_place(r) : f->tail.first;
         if (!kerf_scan_numbers(&r->scan, &numbers[count++], 1)) {
             return false;

@@ -37,7 +37,7 @@ static void read_numbers(const kerf_map_source *source, const kerf_saved_brush *
     const kerf_range tail = source->tails.items[tails.first + (is_own ? face->side : 0)];
     kerf_scanner scan = {.at = source->text.items + tail.first};
     const char *end = scan.at + tail.count;
-    while (scan.at < end && face->number_count < KERF_MOST_FACE_NUMBERS) {
+    while (scan.at < end && face->number_count < KERF_MAX_FACE_NUMBERS) {
         double number;
         kerf_scan_peek(&scan); /* there may be comments between them */
         scan.at += kerf_parse_number(scan.at, end, &number) - scan.at;

@@ -5,7 +5,7 @@
 #include "csg/shapes/solid.h"
 #include "level/map/writer.h"
 
-enum { KERF_MOST_FACE_NUMBERS = 6 };
+enum { KERF_MAX_FACE_NUMBERS = 6 };
 
 /* A side that touches its brush, in the file's units and frame. */
 typedef struct kerf_saved_face {
@@ -14,7 +14,7 @@ typedef struct kerf_saved_face {
     double normal[3];    /* of unit length */
     kerf_side mapping;   /* with its material */
     const char *name;
-    double numbers[KERF_MOST_FACE_NUMBERS]; /* contents, flags and value */
+    double numbers[KERF_MAX_FACE_NUMBERS]; /* contents, flags and value */
     uint32_t number_count;
 } kerf_saved_face;
 

@@ -1,4 +1,4 @@
-#include "common/settings.h"
+#include "session/settings.h"
 
 #include "cli/commands.h"
 #include "cli/console.h"
