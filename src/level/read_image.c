@@ -1,7 +1,7 @@
 /* Hands a material's image to the caller. */
 #include "base/float_mode.h"
-#include "level/state.h"
 #include "level/images/find.h"
+#include "level/state.h"
 
 #include <string.h>
 

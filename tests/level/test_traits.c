@@ -1,8 +1,8 @@
 /* What a face means in each game, and which game a file is for. */
 #include "fixture.h"
 
-#include "level/map/game.h"
 #include "level/document/traits.h"
+#include "level/map/game.h"
 
 static const kerf_materials no_rules = {0};
 

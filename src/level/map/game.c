@@ -1,7 +1,7 @@
 #include "level/map/game.h"
 
-#include "level/map/scan.h"
 #include "level/document/traits.h"
+#include "level/map/scan.h"
 #include "text/text.h"
 
 #include <stdio.h>

@@ -3,10 +3,10 @@
 #ifndef KERF_LEVEL_MAP_READER_H
 #define KERF_LEVEL_MAP_READER_H
 
+#include "level/document/traits.h"
 #include "level/map/external.h"
 #include "level/map/layers.h"
 #include "level/map/scan.h"
-#include "level/document/traits.h"
 
 /* The traits that a name last had, and the bits that it had them with. */
 typedef struct kerf_known_traits {
