@@ -174,7 +174,6 @@ bool editor_apply(editor *ed, const kerf_change *change)
     }
     drop_wireframes(ed, change->serial);
     touch(ed, change->serial);
-    ed->next_serial = KERF_MAX(ed->next_serial, change->serial + 1);
     ed->revision++;
     ed->structure += !keeps_row;
     return true;
@@ -182,34 +181,33 @@ bool editor_apply(editor *ed, const kerf_change *change)
 
 /* ---- Life ---- */
 
-editor *editor_create(const editor_options *asked, kerf_level *level, journal *log,
+editor *editor_create(const editor_options *settings, kerf_level *level, journal *log,
                       kerf_context *context)
 {
-    editor *ed = kerf_alloc_zeroed(&asked->allocator, sizeof *ed);
+    editor *ed = kerf_alloc_zeroed(&settings->allocator, sizeof *ed);
     if (!kerf_allocated(context, ed)) {
         return NULL;
     }
-    ed->asked = *asked;
-    ed->asked.undo_bytes = asked->undo_bytes ? asked->undo_bytes : EDITOR_UNDO_BYTES;
-    ed->options = (kerf_level_options){asked->allocator, .materials = asked->materials};
+    ed->settings = *settings;
+    ed->settings.undo_bytes = settings->undo_bytes ? settings->undo_bytes : EDITOR_UNDO_BYTES;
+    ed->options = (kerf_level_options){settings->allocator, .materials = settings->materials};
     ed->context = kerf_context_begin(&ed->options, NULL, context->error);
     ed->level = level;
-    ed->next_serial = kerf_level_next_serial(level);
     ed->touched = kerf_bounds_empty();
     ed->journal = log;
-    ed->writer =
-        (background_writer){ed->options,
-                            log,
-                            {.textures = asked->textures, .more_textures = asked->more_textures},
-                            kerf_level_input(level, 0),
-                            editor_take_result,
-                            .user = ed};
+    ed->writer = (background_writer){
+        ed->options,
+        log,
+        {.textures = settings->textures, .more_textures = settings->more_textures},
+        kerf_level_input(level, 0),
+        editor_take_result,
+        .user = ed};
     ed->history.first_stamp = ed->history.last_stamp = 1;
     ed->saved_stamp = log->is_recovered ? 0 : ed->history.first_stamp;
     ed->file_stamp = log->level_stamp;
-    snprintf(ed->path, sizeof ed->path, "%s", asked->path);
-    if (!make_room(ed, ed->next_serial) ||
-        !background_writer_begin(&ed->writer, &ed->context, asked->wake)) {
+    snprintf(ed->path, sizeof ed->path, "%s", settings->path);
+    if (!make_room(ed, kerf_level_next_serial(level)) ||
+        !background_writer_begin(&ed->writer, &ed->context, settings->wake)) {
         context->status = ed->context.status;
         editor_destroy(ed);
         return NULL;
@@ -225,7 +223,7 @@ editor *editor_create(const editor_options *asked, kerf_level *level, journal *l
 
 bool editor_destroy(editor *ed)
 {
-    const kerf_allocator allocator = ed->asked.allocator;
+    const kerf_allocator allocator = ed->settings.allocator;
     background_writer_end(&ed->writer);
     bool is_saved = editor_is_saved(ed);
     editor_forget_history(ed);

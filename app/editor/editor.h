@@ -55,14 +55,13 @@ typedef struct history {
     uint32_t done;       /* the rest can be redone */
     uint64_t done_bytes; /* of those that are done */
     uint64_t first_stamp, last_stamp;
-    step open;             /* under way, if it has a name */
-    uint32_t first_serial; /* that the open step has made */
+    step open; /* under way, if it has a name */
 } history;
 
 typedef KERF_ARRAY(uint32_t) serial_array;
 
 typedef struct editor {
-    editor_options asked;
+    editor_options settings;
     kerf_level_options options;
     kerf_context context;
     kerf_message error;
@@ -72,7 +71,7 @@ typedef struct editor {
     bool is_broken; /* memory ran out while a step was taken back. The journal is still good */
 
     kerf_level *level;
-    uint32_t next_serial; /* as the journal counts, which never hears of a cancelled step */
+
     KERF_ARRAY(item_state) states;         /* by serial */
     KERF_ARRAY(kerf_bounds) cutter_blocks; /* each holds the cutters of a run of serials */
     serial_array selection;                /* none of which holds another */
@@ -95,7 +94,7 @@ typedef struct editor {
 /* ---- editor.c ---- */
 
 /* It borrows the level and the journal that loaded it. NULL: a failure that `context` has. */
-editor *editor_create(const editor_options *asked, kerf_level *level, journal *log,
+editor *editor_create(const editor_options *settings, kerf_level *level, journal *log,
                       kerf_context *context);
 /* Finishes any save. True: the level's file has all that was done. */
 bool editor_destroy(editor *ed);

@@ -1,5 +1,6 @@
-/* Steps: made whole or not at all, undone and redone. Each holds both its directions from the
- * start, so neither an undo nor a redo can be over the budget. */
+/* The undo history. A step is a list of changes that is made whole or not at all. It keeps each
+ * change with its reverse, and the memory for both counts against the undo budget when the step is
+ * first made. So an undo or a redo needs no more of the budget. */
 #include "editor/editor.h"
 
 #include <kerf/meter.h>
@@ -124,7 +125,6 @@ void editor_begin(editor *ed, const char *name)
         editor_end(ed, true);
     }
     ed->history.open = (step){name, .bytes = sizeof(step)};
-    ed->history.first_serial = ed->next_serial;
 }
 
 void editor_cancel(editor *ed)
@@ -137,8 +137,6 @@ void editor_cancel(editor *ed)
     ed->is_broken |= !seek(ed, &past->open, &applied, 0);
     release_step(ed, &past->open);
     editor_settle_selection(ed);
-    /* The journal never hears of its serials, and must find no gap where they were. */
-    ed->next_serial = ed->is_broken ? ed->next_serial : past->first_serial;
 }
 
 bool editor_end(editor *ed, bool ok)
@@ -168,13 +166,14 @@ bool editor_end(editor *ed, bool ok)
 static uint64_t bytes_of(const reversible_change *change)
 {
     /* Twice, for the room that its array has to grow. */
-    return 2 * sizeof *change + desc_bytes(change->undo.desc) + desc_bytes(change->redo.desc);
+    return 2 * sizeof *change + kerf_desc_size(change->undo.desc) +
+           kerf_desc_size(change->redo.desc);
 }
 
 static bool fits(editor *ed, uint64_t open_bytes)
 {
     const history *past = &ed->history;
-    uint64_t budget = ed->asked.undo_bytes;
+    uint64_t budget = ed->settings.undo_bytes;
     return past->done_bytes + open_bytes <= budget ||
            KERF_FAIL(&ed->context, KERF_FULL, 0,
                      "the step would not fit the undo budget of %.0f KiB. %s",
@@ -196,7 +195,8 @@ static reversible_change *change_to_amend(editor *ed, const reversible_change *c
     return earlier->redo.serial == serial && earlier->redo.desc ? earlier : NULL;
 }
 
-/* It takes over the descriptions. */
+/* Makes the change, and adds it to the open step, or amends an earlier change to the same item. It
+ * takes over both descriptions. Whichever the step does not keep is left in `change`, and freed. */
 static bool record(editor *ed, reversible_change change)
 {
     step *open = &ed->history.open;
@@ -261,7 +261,7 @@ bool editor_move(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
 uint32_t editor_insert(editor *ed, const kerf_level_brush_desc *desc, uint32_t parent,
                        uint32_t index)
 {
-    uint32_t serial = ed->next_serial;
+    uint32_t serial = kerf_level_next_serial(ed->level);
     return make_change(ed, (kerf_change){serial, parent, index, desc}) ? serial : 0;
 }
 

@@ -22,35 +22,15 @@ kerf_matrix item_to_world(const kerf_level *level, uint32_t serial)
                         : IDENTITY_MATRIX;
 }
 
-size_t desc_bytes(const kerf_level_brush_desc *desc)
-{
-    if (!desc) {
-        return 0;
-    }
-    return sizeof *desc + kerf_value_count(&desc->brush) * sizeof(double) +
-           desc->brush.side_count * sizeof(kerf_side) + (desc->id ? strlen(desc->id) + 1 : 0);
-}
-
 const kerf_level_brush_desc *desc_copy(kerf_context *context, const kerf_level_brush_desc *desc)
 {
-    kerf_level_brush_desc *copy = kerf_alloc(context->allocator, desc_bytes(desc));
-    if (!kerf_allocated(context, copy)) {
-        return NULL;
-    }
-    const kerf_brush_desc *brush = &desc->brush;
-    char *end = (char *)(copy + 1);
-    *copy = *desc;
-    copy->brush.values =
-        kerf_append_bytes(&end, brush->values, kerf_value_count(brush) * sizeof(double));
-    copy->brush.sides =
-        kerf_append_bytes(&end, brush->sides, brush->side_count * sizeof(kerf_side));
-    copy->id = desc->id ? kerf_append_bytes(&end, desc->id, strlen(desc->id) + 1) : NULL;
-    return copy;
+    void *memory = kerf_alloc(context->allocator, kerf_desc_size(desc));
+    return kerf_allocated(context, memory) ? kerf_desc_copy(desc, memory) : NULL;
 }
 
 void desc_free(const kerf_allocator *allocator, const kerf_level_brush_desc *copy)
 {
-    kerf_free(allocator, (void *)copy, desc_bytes(copy));
+    kerf_free(allocator, (void *)copy, kerf_desc_size(copy));
 }
 
 bool have_same_materials(const kerf_brush_desc *a, const kerf_brush_desc *b)

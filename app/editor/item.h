@@ -65,8 +65,7 @@ kerf_matrix item_to_world(const kerf_level *level, uint32_t serial);
 
 /* With its arrays and its id, in one allocation. */
 const kerf_level_brush_desc *desc_copy(kerf_context *context, const kerf_level_brush_desc *desc);
-/* Both take NULL. */
-size_t desc_bytes(const kerf_level_brush_desc *desc);
+/* It takes NULL. */
 void desc_free(const kerf_allocator *allocator, const kerf_level_brush_desc *copy);
 
 bool have_same_materials(const kerf_brush_desc *a, const kerf_brush_desc *b);

@@ -48,8 +48,9 @@ typedef struct kerf_brush {
 /* What a brush does to all that precedes it in its group. */
 typedef enum kerf_op { KERF_ADD, KERF_SUBTRACT, KERF_INTERSECT } kerf_op;
 
-/* Each shape reads the fields named here, and numbers its sides in the order given. The first five
- * are centred on the origin; round ones have their axis along z and a corner towards +x. */
+/* Each shape reads the fields named here, and numbers its sides in the order given. Those with a
+ * size or a radius are centred on the origin; round ones have their axis along z and a corner
+ * towards +x. */
 typedef enum kerf_shape {
     KERF_BOX,      /* size. -x, +x, -y, +y, -z, +z */
     KERF_WEDGE,    /* size; full height at -x, none at +x. -x, slope, -y, +y, -z */

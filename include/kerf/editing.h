@@ -14,7 +14,7 @@ extern "C" {
 
 /* ---- Changes ----
  * A load gives serials to the entities' roots and all that they hold, from 1 and in their order. A
- * new brush takes the next. So the same file and the same changes give the same serials. */
+ * new brush takes a higher one. So the same file and the same changes give the same serials. */
 
 /* None if no brush has that serial now. */
 kerf_level_brush kerf_level_brush_at(const kerf_level *level, uint32_t serial);
@@ -27,7 +27,7 @@ uint32_t kerf_level_next_serial(const kerf_level *level);
  * - With no `desc` it moves.
  * - With both, one that is there is replaced in its old place. A group stays a group, and keeps its
  *   children. One that is not there is inserted: a removed brush that comes back, or a new one with
- *   the next serial. */
+ *   kerf_level_next_serial. */
 typedef struct kerf_change {
     uint32_t serial;
     uint32_t parent; /* the serial of a group or of an entity's root, or 0 */
@@ -40,15 +40,22 @@ typedef struct kerf_change {
  * the `line` of a description that you have changed to 0. The meshes wait for the next update. */
 kerf_status kerf_level_apply(kerf_level *level, const kerf_change *change, kerf_message *error);
 
+/* What kerf_level_describe_brush gives points into the brush, and a change to that brush frees it.
+ * So copy a description that an undo or a journal will need afterwards. `memory` has
+ * kerf_desc_size bytes, aligned as malloc's are, and the copy is at its start. */
+size_t kerf_desc_size(const kerf_level_brush_desc *desc);
+kerf_level_brush_desc *kerf_desc_copy(const kerf_level_brush_desc *desc, void *memory);
+
 /* ---- Materials and textures ----
- * These work out a description for a change, and change no brush. The sides that they give it last
- * until either kerf_level_paint or kerf_level_project is next called. */
+ * These work out a description for a change, and change no brush. What kerf_level_paint or
+ * kerf_level_project gives it outlasts any change, until the same function is next called. */
 
 /* Whether it was loaded from a .map. There, materials' names and entities' classes decide what is
  * drawn and what each brush holds. */
 bool kerf_level_is_map(const kerf_level *level);
 
-/* The contents that a brush would have at the top level of that entity. */
+/* The contents that a brush would have at the top level of that entity. Within a group it has the
+ * outermost group's, so give a new group the contents of the brushes that are to move into it. */
 kerf_contents kerf_level_contents_in(const kerf_level *level, const kerf_level_brush_desc *desc,
                                      kerf_entity_id entity);
 
@@ -111,13 +118,14 @@ kerf_status kerf_journal_step(kerf_level *level, const kerf_change *changes, uin
                               kerf_file *text);
 
 /* Loads the level from a journal of any release, as if from `level_path`, and makes its steps.
- * `text` may be NULL. It gets the journal to go on from, which has only whole steps, in today's
- * version. If a step is refused, those before it stay. */
+ * The file at `level_path` is not read. `text` may be NULL. It gets the journal to go on from,
+ * which has only whole steps, in today's version. If a step is refused, the call fails, but the
+ * level and `text` have the steps before that one. After any other failure `text` is empty. */
 kerf_status kerf_journal_recover(kerf_level *level, const char *level_path,
                                  const kerf_file *journal, kerf_file *text, kerf_message *error);
 
 /* Makes the steps of more lines, so that a second level can follow the first on another thread.
- * The meshes wait for the next update. */
+ * The meshes wait for the next update. A step that is refused may be left half made. */
 kerf_status kerf_journal_replay(kerf_level *level, const char *steps, size_t size,
                                 kerf_message *error);
 

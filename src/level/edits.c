@@ -169,12 +169,24 @@ kerf_status kerf_level_replace(kerf_level *level, kerf_level_brush brush,
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replace_brush(level, brush, desc, error));
 }
 
+/* The outermost group decides what its brushes hold, so water would turn to stone in most. */
+static bool check_keeps_contents(kerf_context *context, const kerf_edit *edit)
+{
+    if (!edit->parent->parent || edit->old->desc.op != KERF_ADD) {
+        return true;
+    }
+    const kerf_item *from = kerf_item_outermost(edit->old), *to = kerf_item_outermost(edit->parent);
+    return from->desc.op != KERF_ADD || to->desc.op != KERF_ADD || from->contents == to->contents ||
+           refuse(context, "the brush has other contents than the group that it would move into");
+}
+
 static kerf_status move_brush(kerf_level *level, kerf_level_brush brush,
                               const kerf_level_place *place, kerf_message *error)
 {
     kerf_context context = kerf_context_begin(&level->options, NULL, error);
     kerf_edit edit = {0};
-    if (find_edited(&context, level, brush, &edit) && read_place(&context, level, place, &edit)) {
+    if (find_edited(&context, level, brush, &edit) && read_place(&context, level, place, &edit) &&
+        check_keeps_contents(&context, &edit)) {
         kerf_edit_make(&context, &level->document, edit);
     }
     return context.status;
@@ -209,13 +221,38 @@ static kerf_status apply_change(kerf_level *level, const kerf_change *change, ke
         return context.status;
     }
     kerf_item *parent = kerf_document_item(&level->document, change->parent);
-    if (!kerf_change_fits(&level->document, change)) {
-        refuse(&context, "the change does not fit the level");
-    } else if (!parent || kerf_check_entity_is_editable(&context, &level->document,
-                                                        kerf_entity_of(parent), 0)) {
+    if (kerf_check_change(&context, &level->document, change, 0) &&
+        (!parent ||
+         kerf_check_entity_is_editable(&context, &level->document, kerf_entity_of(parent), 0))) {
         kerf_change_make(&context, &level->document, change);
     }
     return context.status;
+}
+
+size_t kerf_desc_size(const kerf_level_brush_desc *desc)
+{
+    if (!desc) {
+        return 0;
+    }
+    return sizeof *desc + kerf_value_count(&desc->brush) * sizeof(double) +
+           desc->brush.side_count * sizeof(kerf_side) + (desc->id ? strlen(desc->id) + 1 : 0);
+}
+
+kerf_level_brush_desc *kerf_desc_copy(const kerf_level_brush_desc *desc, void *memory)
+{
+    kerf_level_brush_desc *copy = memory;
+    if (!desc || !copy) {
+        return NULL;
+    }
+    const kerf_brush_desc *brush = &desc->brush;
+    char *end = (char *)(copy + 1);
+    *copy = *desc;
+    copy->brush.values =
+        kerf_append_bytes(&end, brush->values, kerf_value_count(brush) * sizeof(double));
+    copy->brush.sides =
+        kerf_append_bytes(&end, brush->sides, brush->side_count * sizeof(kerf_side));
+    copy->id = desc->id ? kerf_append_bytes(&end, desc->id, strlen(desc->id) + 1) : NULL;
+    return copy;
 }
 
 kerf_status kerf_level_apply(kerf_level *level, const kerf_change *change, kerf_message *error)

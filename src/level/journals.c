@@ -70,8 +70,10 @@ static bool load_level_of(kerf_context *context, kerf_level *level, const kerf_j
                                 parts->level.count, request);
 }
 
-/* Makes the steps, and then the parts' text is a journal of today's version. */
-static bool upgrade(kerf_context *context, kerf_level *level, kerf_journal_parts *parts)
+/* Makes the steps, and then the parts' text is a journal of today's version. upgrade.h says why it
+ * needs a second level, read literally. */
+static bool upgrade(kerf_context *context, kerf_level *level, kerf_journal_parts *parts,
+                    kerf_step_target target)
 {
     kerf_level_options options = kerf_quiet_options(context);
     options.materials = level->options.materials;
@@ -84,32 +86,57 @@ static bool upgrade(kerf_context *context, kerf_level *level, kerf_journal_parts
     context->status = quiet.status;
     kerf_journal_write_head(&level->document, parts->text.bytes.items + parts->level.first,
                             parts->level.count, &text);
-    ok = ok && kerf_journal_upgrade(context, parts, target_of(literal), target_of(level), &text);
+    ok = ok && kerf_journal_upgrade(context, parts, target_of(literal), target, &text);
     kerf_level_destroy(literal);
-    kerf_buffer_release(&parts->text);
-    parts->text = text;
+    kerf_buffer_release(ok ? &parts->text : &text);
+    parts->text = ok ? text : parts->text;
     return ok;
+}
+
+/* Loads the journal's level, makes its steps and updates the meshes. `text` may be NULL. If a step
+ * is refused, the parts are cut off before it, and `*is_cut` is set. */
+static bool restore(kerf_context *context, kerf_level *level, const char *level_path,
+                    kerf_journal_parts *parts, kerf_file *text, bool *is_cut)
+{
+    const char *journal_path = context->file, *refused = NULL;
+    const char *steps = parts->text.bytes.items + parts->steps.first;
+    kerf_step_target target = target_of(level);
+    target.refused_step = &refused;
+    if (!kerf_begin_file(context, &(kerf_file){.path = level_path}) ||
+        !load_level_of(context, level, parts, false)) {
+        return false;
+    }
+    context->file = journal_path;
+    bool ok = parts->needs_upgrade ? upgrade(context, level, parts, target)
+                                   : kerf_steps_replay(context, &target, steps, parts->steps.count,
+                                                       parts->first_step_line);
+    *is_cut = refused && context->status != KERF_NO_MEMORY;
+    if (*is_cut) {
+        parts->steps.count = (uint32_t)(refused - steps);
+        parts->text.bytes.count = parts->steps.first + parts->steps.count;
+    }
+    return ok && kerf_succeeded(context, kerf_level_update(level)) &&
+           (!text || kerf_level_lend(context, level, &parts->text, NULL, text));
 }
 
 static kerf_status recover(kerf_level *level, const char *level_path, const kerf_file *journal,
                            kerf_file *text, kerf_message *error)
 {
     kerf_context context = kerf_context_begin(&level->options, NULL, error);
-    const kerf_step_target target = target_of(level);
     kerf_journal_parts parts;
-    bool ok = kerf_journal_parse(&context, journal, &parts) &&
-              (parts.steps.first > 0 || KERF_BAD(&context, 0, "it ends before its first step")) &&
-              kerf_begin_file(&context, &(kerf_file){.path = level_path}) &&
-              load_level_of(&context, level, &parts, false);
-    if (ok) {
-        context.file = journal->path;
-        ok = parts.needs_upgrade
-                 ? upgrade(&context, level, &parts)
-                 : kerf_steps_replay(&context, &target, parts.text.bytes.items + parts.steps.first,
-                                     parts.steps.count, parts.first_step_line);
+    kerf_file kept = {0};
+    bool is_cut = false;
+    if (kerf_journal_parse(&context, journal, &parts) &&
+        (parts.steps.first > 0 || KERF_BAD(&context, 0, "it ends before its first step"))) {
+        restore(&context, level, level_path, &parts, text ? &kept : NULL, &is_cut);
     }
-    if (ok && kerf_level_begin(level, error, &context) && text) {
-        kerf_level_lend(&context, level, &parts.text, NULL, text);
+    if (is_cut) { /* the refused step may be half made, so start again without it */
+        const kerf_level_options options = kerf_quiet_options(&context);
+        kerf_context again = kerf_context_begin(&options, journal->path, NULL);
+        restore(&again, level, level_path, &parts, text ? &kept : NULL, &is_cut);
+    }
+    if (text) {
+        *text = kept;
     }
     kerf_journal_parts_release(&parts);
     return context.status;
@@ -124,7 +151,7 @@ kerf_status kerf_journal_recover(kerf_level *level, const char *level_path,
 
 static kerf_status replay(kerf_level *level, const char *steps, size_t size, kerf_message *error)
 {
-    kerf_context context = kerf_context_begin(&level->options, level->path, error);
+    kerf_context context = kerf_context_begin(&level->options, NULL, error);
     const kerf_step_target target = target_of(level);
     if (kerf_is_given(&context, steps || size == 0) &&
         (size == 0 || steps[size - 1] == '\n' ||

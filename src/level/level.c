@@ -51,7 +51,8 @@ kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **le
     }
     made->options = given;
     made->units_per_metre = 1;
-    made->generation = 1;
+    /* By its address, so that one level is unlikely to accept the ids of another. */
+    made->generation = (uint32_t)((uintptr_t)made * 0x9E3779B97F4A7C15ull >> 32) | 1;
     kerf_context context = kerf_context_begin(&made->options, NULL, NULL);
     kerf_build build = {.context = &context, .document = &made->document};
     if (keep_materials_path(&context, made) && start_thread_pool(&context, made) &&
@@ -76,6 +77,7 @@ void kerf_level_destroy(kerf_level *level)
         KERF_RELEASE(&allocator, &level->edit_ns);
         KERF_RELEASE(&allocator, &level->saved);
         KERF_RELEASE(&allocator, &level->image);
+        KERF_RELEASE(&allocator, &level->painted);
         KERF_RELEASE(&allocator, &level->sides);
         KERF_RELEASE(&allocator, &level->warnings);
         kerf_thread_pool_destroy(&allocator, level->thread_pool);

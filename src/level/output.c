@@ -251,7 +251,8 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
 {
     kerf_context context;
     output_files files;
-    if (!kerf_level_begin(level, error, &context) || !check_files(&context, output, &files)) {
+    if (!kerf_level_begin(level, error, &context) || !kerf_is_given(&context, output) ||
+        !check_files(&context, output, &files)) {
         return context.status;
     }
     for (int i = 0; i < FILE_COUNT; i++) {

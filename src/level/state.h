@@ -20,9 +20,10 @@ struct kerf_level {
 
     /* What it has lent to the caller. */
     KERF_ARRAY(uint64_t) edit_ns;
-    kerf_bytes saved; /* a level, or a piece of a journal */
-    kerf_bytes image; /* its pixels, and then its path */
-    kerf_side_array sides;
+    kerf_bytes saved;      /* a level, or a piece of a journal */
+    kerf_bytes image;      /* its pixels, and then its path */
+    kerf_bytes painted;    /* a description, with its arrays */
+    kerf_side_array sides; /* of the last projection */
     KERF_ARRAY(kerf_level_warning) warnings;
 };
 

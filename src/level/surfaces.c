@@ -16,6 +16,9 @@ kerf_contents kerf_level_contents_in(const kerf_level *level, const kerf_level_b
 {
     const kerf_painter painter = {&level->document, &level->materials};
     const kerf_entity *found = kerf_level_find_entity(level, entity);
+    if (!desc) {
+        return KERF_SOLID;
+    }
     return found ? kerf_contents_in_entity(&painter, desc, found) : desc->contents;
 }
 
@@ -31,6 +34,20 @@ static kerf_status lend_sides(const kerf_context *context, kerf_level *level, ke
     return context->status;
 }
 
+/* Gives the caller a copy that points into no brush, so that it outlasts a change. */
+static bool lend_desc(kerf_context *context, kerf_level *level, const kerf_level_brush_desc *desc,
+                      kerf_level_brush_desc *lent)
+{
+    kerf_bytes copy = {0};
+    if (!kerf_allocated(context, KERF_RESERVE(context->allocator, &copy, kerf_desc_size(desc)))) {
+        return false;
+    }
+    *lent = *kerf_desc_copy(desc, copy.items);
+    KERF_RELEASE(context->allocator, &level->painted);
+    level->painted = copy;
+    return true;
+}
+
 static kerf_status paint(kerf_level *level, kerf_level_brush brush, int side, uint32_t material,
                          kerf_level_brush_desc *painted, kerf_message *error)
 {
@@ -44,9 +61,10 @@ static kerf_status paint(kerf_level *level, kerf_level_brush brush, int side, ui
         (item->desc.shape != KERF_GROUP ||
          KERF_FAIL(&context, KERF_BAD_ARGUMENT, 0, "a group has no sides: paint its brushes")) &&
         kerf_paint(&context, &painter, item, side, material, &desc, &sides)) {
-        *painted = desc;
+        lend_desc(&context, level, &desc, painted);
     }
-    return lend_sides(&context, level, sides);
+    KERF_RELEASE(context.allocator, &sides);
+    return context.status;
 }
 
 kerf_status kerf_level_paint(kerf_level *level, kerf_level_brush brush, int side, uint32_t material,

@@ -279,6 +279,8 @@ static uint64_t drain_ring(kerf_collector *c, const kerf_ring *ring, cursor *thr
     uint64_t head = KERF_LOAD(&ring->head), last_tick = KERF_LOAD(&ring->last_tick),
              waiting = head - thread->next;
     thread->next += skip_lost(c, ring, thread);
+    /* From 1 to a ringful of events wait. With none, or a cursor past the head, this wraps round.
+     */
     for (uint64_t used = 1; used > 0 && head - thread->next - 1 < c->view.ring_events;
          thread->next += used) {
         uint32_t count = (uint32_t)KERF_MIN(head - thread->next, BATCH);

@@ -121,11 +121,12 @@ static void spawn_at_random(editor *of, uint64_t *seed, double unit)
 void edit_at_random(editor *of, uint64_t *seed, double unit)
 {
     double by = ((double)random_below(seed, 4) - 1.5) * unit;
-    uint32_t part = random_below(seed, 6), other = random_below(seed, of->next_serial);
+    uint32_t part = random_below(seed, 6),
+             other = random_below(seed, kerf_level_next_serial(of->level));
     const level_item target = editor_item(of, other);
     editor_select_none(of);
     for (uint32_t i = 0, count = 2 + random_below(seed, 2); i < count; i++) {
-        editor_select(of, random_below(seed, of->next_serial), true);
+        editor_select(of, random_below(seed, kerf_level_next_serial(of->level)), true);
     }
     switch (random_below(seed, 16)) {
     case 0: drag_by(of, DRAG_MOVE, 0, by, unit, 0); break;

@@ -12,7 +12,7 @@ static void select_a_brush(editor *of, uint64_t *seed)
 {
     editor_select_none(of);
     while (of->selection.count == 0) {
-        editor_select(of, random_below(seed, of->next_serial), true);
+        editor_select(of, random_below(seed, kerf_level_next_serial(of->level)), true);
     }
 }
 

@@ -78,16 +78,29 @@ static void a_change_that_does_not_fit_is_refused(void **state)
     fixture *f = *state;
     const kerf_level_brush_desc group = {.brush.shape = KERF_GROUP};
     const kerf_level_brush_desc sourced = {hole.brush, .source = 3};
-    const kerf_change changes[] = {
-        {0, WORLD, 0, &hole},   {NEXT + 1, WORLD, 0, &hole}, {NEXT, WORLD, 2, &hole},
-        {NEXT, WALL, 0, &hole}, {NEXT, WORLD, 0, NULL},      {NEXT, 0, 0, NULL},
-        {DOOR, 0, 0, NULL},     {WALL, WORLD, 0, &group},    {WALL, 0, 0, &hole},
-        {WALL, WORLD, 1, NULL}, {NEXT, WORLD, 0, &sourced}};
+    const struct {
+        kerf_change change;
+        const char *cause;
+    } cases[] = {{{0, WORLD, 0, &hole}, "serials count from 1"},
+                 {{NEXT, WORLD, 2, &hole}, "past the end"},
+                 {{NEXT, WALL, 0, &hole}, "a brush, not a group"},
+                 {{NEXT, 77, 0, &hole}, "no group has"},
+                 {{NEXT, 0, 0, &hole}, "needs a parent"},
+                 {{DOOR, 0, 0, NULL}, "root cannot be edited"},
+                 {{WALL, WORLD, 0, &group}, "cannot replace each other"},
+                 {{WALL, 0, 0, &hole}, "needs a parent"},
+                 {{WALL, WORLD, 1, NULL}, "past the end"},
+                 {{NEXT, WORLD, 0, &sourced}, "its source"}};
     assert_ok(load(f, "a.map", room()));
-    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
-        assert_int_equal(kerf_level_apply(f->level, &changes[i], &f->error), KERF_BAD_ARGUMENT);
-        assert_contains(f->error.cause, "does not fit");
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(kerf_level_apply(f->level, &cases[i].change, &f->error),
+                         KERF_BAD_ARGUMENT);
+        assert_contains(f->error.cause, cases[i].cause);
     }
+    assert_int_equal(kerf_level_apply(f->level, &(kerf_change){.serial = 77}, &f->error),
+                     KERF_STALE_ID);
+    assert_contains(f->error.cause, "serial 77");
+    assert_int_equal(kerf_level_write(f->level, NULL, NULL, NULL), KERF_BAD_ARGUMENT);
     const kerf_level_brush_desc huge = {.brush.size = {1e9, 1, 1}};
     assert_int_equal(kerf_level_apply(f->level, &(kerf_change){NEXT, WORLD, 0, &huge}, NULL),
                      KERF_OUT_OF_RANGE);
@@ -191,6 +204,76 @@ static void a_second_level_follows_the_journal(void **state)
     assert_string_equal(saved_as(f, "a.json"), shown);
 }
 
+static kerf_status recover_text(fixture *f, const char *journal, kerf_file *kept)
+{
+    assert_ok(restart(f, false));
+    return kerf_journal_recover(f->level, "a.map", &(kerf_file){"j", journal, strlen(journal)},
+                                kept, &f->error);
+}
+
+static void a_painted_description_outlasts_its_change(void **state)
+{
+    fixture *f = *state;
+    const char *head = start_journal(f);
+    kerf_level_brush_desc painted;
+    uint32_t metal;
+    assert_ok(kerf_level_add_material(f->level, "metal", &metal));
+    assert_ok(
+        kerf_level_paint(f->level, kerf_level_brush_at(f->level, WALL), 0, metal, &painted, NULL));
+    assert_ptr_not_equal(painted.brush.values, describe(f->level, WALL).desc.brush.values);
+    const char *whole = text("%s%s", head, make_step(f, (kerf_change){WALL, WORLD, 0, &painted}));
+    const char *shown = saved_as(f, "a.map");
+    assert_ok(recover_text(f, whole, NULL));
+    assert_string_equal(saved_as(f, "a.map"), shown);
+}
+
+static void a_journal_need_not_hear_of_a_cancelled_insert(void **state)
+{
+    fixture *f = *state;
+    const char *head = start_journal(f);
+    make_step(f, (kerf_change){NEXT, WORLD, 1, &hole});
+    make_step(f, (kerf_change){.serial = NEXT});
+    const char *cut =
+        make_step(f, (kerf_change){kerf_level_next_serial(f->level), WORLD, 1, &hole});
+    assert_ok(recover_text(f, text("%s%s", head, cut), NULL));
+    assert_near(volume_of(f, 0, KERF_SOLID), 16 * 16 * 16 - 8, 1e-6);
+    assert_int_equal(kerf_level_next_serial(f->level), NEXT + 2);
+}
+
+static void recovery_keeps_the_whole_steps_before_a_refused_one(void **state)
+{
+    fixture *f = *state;
+    const char *head = start_journal(f);
+    const char *good = text("%s%s", head, make_step(f, (kerf_change){NEXT, WORLD, 1, &hole}));
+    const char *shown = saved_as(f, "a.json"), *bad = "[{\"item\":2},{\"item\":77}]\n";
+    for (int version = 1; version <= 2; version++) {
+        const char *whole = text("{\"kerf_journal\":%d%s%s", version, strchr(good, ','), bad);
+        kerf_file kept;
+        assert_int_equal(recover_text(f, whole, &kept), KERF_BAD_FILE);
+        assert_contains(f->error.cause, "serial 77");
+        assert_string_equal(as_text(kept), good);
+        assert_string_equal(saved_as(f, "a.json"), shown);
+    }
+    assert_int_equal(recover_text(f, text("// Game: Quake\n%s", room()), NULL), KERF_BAD_FILE);
+    assert_contains(f->error.cause, "no journal");
+}
+
+static void water_does_not_move_into_a_solid_group(void **state)
+{
+    fixture *f = *state;
+    kerf_level_brush_desc group = {.brush.shape = KERF_GROUP};
+    kerf_level_place place = {0};
+    assert_ok(load(f, "a.map", entity("worldspawn", cube(0, 8, "*water"))));
+    const kerf_level_brush water = kerf_level_brush_at(f->level, WALL);
+    assert_ok(kerf_level_insert(f->level, &group, NULL, &place.parent, NULL));
+    assert_int_equal(kerf_level_move(f->level, water, &place, NULL), KERF_BAD_ARGUMENT);
+    group.contents = KERF_LIQUID;
+    assert_ok(kerf_level_insert(f->level, &group, NULL, &place.parent, NULL));
+    assert_ok(kerf_level_move(f->level, water, &place, NULL));
+    assert_ok(kerf_level_update(f->level));
+    assert_near(volume_of(f, 0, KERF_LIQUID), 8 * 8 * 8, 1e-6);
+}
+
 static void a_recovery_that_runs_out_of_memory_says_so_and_can_be_tried_again(void **state)
 {
     fixture *f = *state;
@@ -228,6 +311,10 @@ int main(void)
         LEVEL_TEST(paint_gives_what_the_name_means_and_changes_no_brush),
         LEVEL_TEST(a_projection_takes_its_neighbours_density_and_is_known_again),
         LEVEL_TEST(a_second_level_follows_the_journal),
+        LEVEL_TEST(a_painted_description_outlasts_its_change),
+        LEVEL_TEST(a_journal_need_not_hear_of_a_cancelled_insert),
+        LEVEL_TEST(recovery_keeps_the_whole_steps_before_a_refused_one),
+        LEVEL_TEST(water_does_not_move_into_a_solid_group),
         LEVEL_TEST(a_recovery_that_runs_out_of_memory_says_so_and_can_be_tried_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

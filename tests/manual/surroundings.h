@@ -5,6 +5,7 @@
 #include <kerf/scene.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 extern kerf_world *world;
 extern kerf_update_report report;

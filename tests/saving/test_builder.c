@@ -208,7 +208,7 @@ static void paint_changes_contents_as_the_file_will(void **state)
         editor *of = open_map(&d, *state,
                               text("%s%s", entity("worldspawn", ""),
                                    entity(cases[i].class_name, block(0, 64, cases[i].texture))));
-        uint32_t brush = of->next_serial - 1;
+        uint32_t brush = kerf_level_next_serial(of->level) - 1;
         editor_select(of, brush, true);
         assert_true(editor_paint(of, cases[i].paint, KERF_ALL_SIDES));
         assert_int_equal(editor_item(of, brush).desc.contents, cases[i].contents);

@@ -58,7 +58,7 @@ static void edit_in_builder(trial *t)
     editor *of = t->d.editor;
     level_item brush = {0};
     while (!brush.serial || is_group(&brush)) {
-        brush = editor_item(of, below(t, of->next_serial));
+        brush = editor_item(of, below(t, kerf_level_next_serial(of->level)));
     }
     editor_select_none(of);
     editor_select(of, brush.serial, true);

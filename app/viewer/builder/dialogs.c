@@ -46,7 +46,7 @@ void dialog_close(builder *self)
 {
     viewport_cancel_drag(self);
     inspector_finish(self);
-    if (editor_is_saved(self->editor) || self->editor->asked.is_scripted) {
+    if (editor_is_saved(self->editor) || self->editor->settings.is_scripted) {
         self->session->is_over = true;
     } else {
         SDL_RestoreWindow(self->session->shown_in->handle);

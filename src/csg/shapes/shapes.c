@@ -75,6 +75,7 @@ static kerf_plane *next_plane(shaper *s)
     return &s->planes->items[s->planes->count++];
 }
 
+/* Adds the side that is solid where ax + by + cz <= d. (a, b, c) need not be of unit length. */
 static void add_plane(shaper *s, double a, double b, double c, double d)
 {
     if (s->status == KERF_OK) {

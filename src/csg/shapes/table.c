@@ -1,5 +1,5 @@
 /* The table of shapes. The kernel's checks, the scene format and Builder all ask it which fields a
- * shape has, so a new shape is named here alone. */
+ * shape has. docs/how-it-works.md lists the steps to add one. */
 #include <kerf/csg.h>
 
 static const kerf_shape_info shapes[] = {

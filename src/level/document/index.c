@@ -81,9 +81,8 @@ static bool enter_serial(kerf_context *context, kerf_document *document, kerf_it
         return KERF_FAIL(context, KERF_TOO_LARGE, item->line,
                          "the level has used all of its serials: save it, and load it again");
     }
-    KERF_ASSERT(item->serial <= document->next_serial);
     KERF_ASSERT(!kerf_document_item(document, item->serial));
-    document->next_serial += item->serial == document->next_serial;
+    document->next_serial = KERF_MAX(document->next_serial, item->serial + 1);
     if (item->serial < document->file_items.count) {
         document->file_items.items[item->serial] = item;
         return true;

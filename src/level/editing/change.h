@@ -6,8 +6,10 @@
 
 #include <kerf/editing.h>
 
-/* Whether its serials, its index and its source make sense in the document as it is. */
-bool kerf_change_fits(const kerf_document *document, const kerf_change *change);
+/* Fails unless its serials, its index and its source make sense in the document as it is. `line` is
+ * its line in a journal, or 0 if it came from a call. */
+bool kerf_check_change(kerf_context *context, const kerf_document *document,
+                       const kerf_change *change, uint32_t line);
 
 /* Of one that fits. It changes the document and its worlds, or neither. */
 bool kerf_change_make(kerf_context *context, kerf_document *document, const kerf_change *change);

@@ -134,6 +134,9 @@ static bool find_parts(kerf_context *context, kerf_journal_parts *parts)
     if (end == 0) {
         return true;
     }
+    if (text[strspn(text, "\xEF\xBB\xBF \t")] != '{') {
+        return KERF_BAD(context, 1, "this is no journal of Kerf's");
+    }
     parts->level.first = (uint32_t)((const char *)memchr(text, '\n', end) - text) + 1;
     if (!read_header(context, parts, parts->level.first - 1)) {
         return false;

@@ -73,8 +73,9 @@ static bool replay_change(kerf_context *context, const kerf_step_target *target,
         change.desc = &desc;
     }
     ok = ok &&
-         ((!(brush && brush->children.top) && kerf_change_fits(target->document, &change)) ||
-          KERF_BAD(context, object->line, "the change does not fit the level")) &&
+         (!brush || !brush->children.top ||
+          KERF_BAD(context, object->line, "a group in a change cannot have children")) &&
+         kerf_check_change(context, target->document, &change, object->line) &&
          kerf_change_make(context, target->document, &change) &&
          (!target->on_change || target->on_change(target->user, &change));
     kerf_item_destroy(context->allocator, brush);
@@ -86,7 +87,8 @@ static bool replay_line(kerf_context *context, const kerf_step_target *target, c
 {
     kerf_json_tree tree;
     bool ok = kerf_json_parse_bytes(context, text, size, line, &tree) &&
-              kerf_json_expect(context, tree.root, KERF_JSON_ARRAY);
+              (tree.root->kind == KERF_JSON_ARRAY ||
+               KERF_BAD(context, line, "a step is an array of changes"));
     for (const kerf_json *change = ok ? tree.root->first : NULL; ok && change;
          change = change->next) {
         ok = replay_change(context, target, change);
@@ -111,6 +113,9 @@ bool kerf_steps_replay(kerf_context *context, const kerf_step_target *target, co
         ok = is_blank(text, end) || replay_line(context, target, text, (size_t)(end - text), line);
         if (!ok && context->error) {
             context->error->line = line;
+        }
+        if (!ok && target->refused_step) {
+            *target->refused_step = text;
         }
         size -= (size_t)(end - text) + 1;
         text = end + 1;

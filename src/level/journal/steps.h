@@ -16,6 +16,7 @@ typedef struct kerf_step_target {
     /* If it is set, it is called after each change, and the steps stop when it fails. */
     bool (*on_change)(void *user, const kerf_change *made);
     void *user;
+    const char **refused_step; /* gets the start of the line that fails, unless it is NULL */
 } kerf_step_target;
 
 /* Makes the steps of whole lines, the first of which is `line`. */

@@ -204,8 +204,7 @@ static bool make_change(upgrader *u, const kerf_change *change)
 {
     kerf_steps_write(u->today.materials, change, 1, u->out);
     return kerf_allocated(u->context, !u->out->failed) &&
-           (kerf_change_fits(u->today.document, change) ||
-            KERF_BAD(u->context, 0, "the change does not fit the level as it is read today")) &&
+           kerf_check_change(u->context, u->today.document, change, 1) &&
            kerf_change_make(u->context, u->today.document, change);
 }
 
@@ -259,6 +258,10 @@ static bool follow_change(void *user, const kerf_change *made)
     uint32_t serial = made->serial;
     bool is_described = made->desc;
     const kerf_item *item = kerf_document_item(u->literal.document, serial);
+    if (serial > u->serials.count) {
+        return KERF_BAD(u->context, 0, "a new item must take the next serial, %u",
+                        u->serials.count);
+    }
     if (!kerf_materials_extend(u->context, u->today.materials, u->literal.materials) ||
         (serial == u->serials.count &&
          !kerf_allocated(u->context, KERF_PUSH(u->context->allocator, &u->serials, 0)))) {
@@ -282,6 +285,7 @@ bool kerf_journal_upgrade(kerf_context *context, const kerf_journal_parts *journ
     upgrader u = {context, literal, today, .out = out};
     literal.on_change = follow_change;
     literal.user = &u;
+    literal.refused_step = today.refused_step;
     bool ok = pair_items(&u) &&
               kerf_steps_replay(context, &literal, journal->text.bytes.items + journal->steps.first,
                                 journal->steps.count, journal->first_step_line);

@@ -1,6 +1,7 @@
-/* An item can be in several of its entity's worlds, and an edit must change all of them or none. So
- * the new item is built beside the old one, and only then is the old one taken out, which cannot
- * fail. An edit that keeps to one world is a single call of the kernel instead. */
+/* An item, which is a brush or a group, can be in several of its entity's worlds, and an edit must
+ * change all of them or none. So the new item is built beside the old one, and only then is the old
+ * one taken out, which cannot fail. An edit that keeps to one world is a single call of the kernel
+ * instead. */
 #include "level/worlds/edit.h"
 
 #include "base/assert.h"
@@ -43,7 +44,7 @@ static uint32_t built_in(const kerf_item *item)
     return worlds;
 }
 
-/* The set that it belongs in, where it now stands. Its own contents' world need not be open. */
+/* The set that it belongs in, where it now stands. Its own contents' world may not exist yet. */
 static uint32_t belongs_in(kerf_item *item)
 {
     const kerf_entity *entity = kerf_entity_of(item);
@@ -173,7 +174,7 @@ static bool move(kerf_build *build, kerf_document *document, kerf_edit edit)
 }
 
 /* Where the kernel can change the group alone, its children step aside and are not built again. */
-static bool regroup(kerf_build *build, kerf_document *document, const kerf_edit *edit)
+static bool replace_group(kerf_build *build, kerf_document *document, const kerf_edit *edit)
 {
     kerf_item *old = edit->old, *fresh = edit->fresh, aside = {.desc.shape = KERF_GROUP};
     kerf_contents contents;
@@ -201,7 +202,7 @@ static bool place(kerf_context *context, kerf_document *document, kerf_edit edit
         return move(&build, document, edit);
     }
     return edit.is_verbatim && edit.old && edit.old->children.top
-               ? regroup(&build, document, &edit)
+               ? replace_group(&build, document, &edit)
                : exchange(&build, document, &edit, false);
 }
 

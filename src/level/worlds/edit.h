@@ -10,7 +10,8 @@ typedef struct kerf_edit {
     kerf_item *fresh;  /* that takes the place below; in no group yet */
     kerf_item *parent; /* a group, or an entity's root */
     uint32_t index;    /* within it, once the edit is done */
-    /* `fresh` keeps its own line and source, and a group takes over the children of `old`. */
+    /* It is taken as it is: `fresh` keeps its own line and source, and a group takes over the
+     * children of `old`. */
     bool is_verbatim;
 } kerf_edit;
 

@@ -138,7 +138,7 @@ static void check_calls(const kerf_comparison *comparison, kerf_evidence *eviden
 /* Whether the result stays the same when the frames guessed to be start-up are counted. Those
  * are noisy, and may turn `slower` into `inconclusive`. The result then stands if the deciding
  * figure has still grown by `min_change`. */
-static bool cases_agree(const kerf_comparison *comparison)
+static bool holds_either_way(const kerf_comparison *comparison)
 {
     const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
     const kerf_change_set *other = &comparison->cases[KERF_WITH_GUESSED];
@@ -214,7 +214,7 @@ bool kerf_comparison_judge(kerf_comparison *comparison)
     check_figures(comparison, &evidence);
     check_calls(comparison, &evidence);
     kerf_judgement judgement =
-        kerf_judge(&evidence, shown->result != KERF_SLOWER, cases_agree(comparison));
+        kerf_judge(&evidence, shown->result != KERF_SLOWER, holds_either_way(comparison));
     if (evidence.flaw == KERF_RUN_FAILED) {
         comparison->result = KERF_NOT_COMPARED;
         return add_judgement(comparison, judgement);

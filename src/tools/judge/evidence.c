@@ -171,10 +171,10 @@ kerf_evidence kerf_evidence_of(const kerf_profile *profile, const kerf_frame_pro
 
 /* ---- The rule ---- */
 
-kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool cases_agree)
+kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool holds_either_way)
 {
     kerf_judgement judgement = {.outcome = is_good ? KERF_PASSED : KERF_FAILED};
-    if (evidence->flaw != KERF_RUN_FAILED && !cases_agree) {
+    if (evidence->flaw != KERF_RUN_FAILED && !holds_either_way) {
         judgement.outcome = KERF_UNDECIDED;
         snprintf(judgement.reason, sizeof judgement.reason,
                  "the result depends on %s frame%s (%s) that only look%s like start-up: mark its "

@@ -51,9 +51,9 @@ typedef struct kerf_judgement {
     bool starts_with_file;
 } kerf_judgement;
 
-/* `is_good` is what the figures say without the guessed frames, and `cases_agree` whether they
+/* `is_good` is what the figures say without the guessed frames, and `holds_either_way` whether they
  * say the same with them. */
-kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool cases_agree);
+kerf_judgement kerf_judge(const kerf_evidence *evidence, bool is_good, bool holds_either_way);
 
 /* The rule, applied to the frame budget of the profile's options. False: out of memory. */
 bool kerf_judge_budget(const kerf_profile *profile, const kerf_frame_profile *frames,
