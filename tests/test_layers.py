@@ -116,7 +116,8 @@ class Layers(unittest.TestCase):
         def place(path):
             return FOLDERS.get(layer_of(path), ["."]).index(folder_of(path))
         self.assertEqual([f"{path}: {header}" for path, header in INCLUDES
-                          if layer_of(path) == layer_of(header) and place(header) > place(path)], [])
+                          if layer_of(path) == layer_of(header)
+                          and place(header) > place(path)], [])
 
     def test_the_files_form_no_circle(self):
         """A source file and its header count as one, so two files cannot call each other."""
