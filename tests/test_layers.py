@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CORE = {"base", "meter", "pace", "csg", "scene"}
-PUBLIC = {f"{name}.h" for name in CORE | {"level", "editing"}}
+PUBLIC = {f"{name}.h" for name in CORE | {"model", "level", "editing"}}
 PLUMBING = {"base", "text"}
 
 # What each layer may use, beside itself. A name with .h is that public header and no more.
@@ -16,10 +16,10 @@ LAYERS = {
     "src/base": {"base.h"},
     "src/meter": {"base", "base.h", "meter.h"},
     "src/pace": {"base", "base.h", "meter.h", "pace.h"},
-    "src/csg": {"base", "base.h", "meter.h", "csg.h"},
+    "src/csg": {"base", "base.h", "meter.h", "csg.h", "model.h"},
     "src/scene": {"base", "meter", "meter.h", "pace", "pace.h", "csg.h", "scene.h"},
     "src/text": {"base", "level.h"},
-    "src/level": PLUMBING | {"csg", "csg.h", "level.h", "editing.h"},
+    "src/level": PLUMBING | {"csg", "csg.h", "model.h", "level.h", "editing.h"},
     "src/tools": PLUMBING | {"base.h", "meter", "meter.h"},
     "app/preload": {"meter.h"},
     "app/stage": PLUMBING | PUBLIC,
@@ -31,7 +31,8 @@ LAYERS = {
 # The folders within a layer, lowest first. Each may include only those before it. "." is the
 # layer's own folder.
 FOLDERS = {
-    "src/csg": ["exact", "shapes", "world", "boundary", "output", "volume", "query", "."],
+    "src/csg": ["exact", "model", "shapes", "world", "boundary", "output", "volume", "query",
+                "generators", "."],
     "src/level": ["document", "images", "worlds", "map", "scene", "export", "editing", "journal",
                   "."],
     "src/tools": [".", "writing", "capture", "record", "export", "logs", "profile", "judge",
@@ -41,7 +42,8 @@ FOLDERS = {
 }
 
 PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"base"},
-                  "scene": {"csg", "pace"}, "level": {"csg"}, "editing": {"level"}}
+                  "model": {"csg"},
+                  "scene": {"csg", "pace"}, "level": {"csg", "model"}, "editing": {"level"}}
 
 STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic "
                "stdbool stddef stdint stdio stdlib string time "

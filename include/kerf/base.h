@@ -40,17 +40,19 @@ typedef enum kerf_status {
     KERF_OK,
     KERF_NO_MEMORY,
     KERF_BAD_ARGUMENT,
-    KERF_STALE_ID,     /* the id names nothing, or something since removed */
-    KERF_NOT_FINITE,   /* NaN or infinity */
-    KERF_OUT_OF_RANGE, /* a coordinate lies outside the world's grid */
-    KERF_EMPTY_BRUSH,  /* no volume once snapped to the grid */
-    KERF_OPEN_BRUSH,   /* the planes do not close it within the grid's range */
-    KERF_TOO_LARGE,    /* a count or size is past its stated limit */
-    KERF_TOO_DEEP,     /* nesting is past its stated limit */
-    KERF_BAD_FILE,     /* a file's contents are wrong */
-    KERF_IO_ERROR,     /* a file could not be read or written */
-    KERF_FULL,         /* a queue or a pool has no room now */
-    KERF_LATER_VERSION /* a later Kerf wrote the file, in a form that this one cannot read */
+    KERF_STALE_ID,      /* the id names nothing, or something since removed */
+    KERF_NOT_FINITE,    /* NaN or infinity */
+    KERF_OUT_OF_RANGE,  /* a coordinate lies outside the world's grid */
+    KERF_EMPTY_BRUSH,   /* no volume once snapped to the grid */
+    KERF_OPEN_BRUSH,    /* the planes do not close it within the grid's range */
+    KERF_TOO_LARGE,     /* a count or size is past its stated limit */
+    KERF_TOO_DEEP,      /* nesting is past its stated limit */
+    KERF_BAD_FILE,      /* a file's contents are wrong */
+    KERF_IO_ERROR,      /* a file could not be read or written */
+    KERF_FULL,          /* a queue or a pool has no room now */
+    KERF_LATER_VERSION, /* a later Kerf wrote the file, in a form that this one cannot read */
+    KERF_BAD_INDEX,     /* a triangle names a vertex that is not there */
+    KERF_BAD_CONTOUR    /* a polygon crosses itself or another, or a hole is outside its outline */
 } kerf_status;
 
 /* A short phrase in lower case, such as "out of memory". Never NULL. */

@@ -1,4 +1,5 @@
-/* The kernel: an ordered tree of convex brushes in, the solid's watertight boundary out.
+/* The kernel: an ordered tree of brushes in, the solid's watertight boundary out. A brush is a
+ * convex shape, or it places a model: see model.h.
  *
  * Z is up, axes are right-handed, and triangles run anticlockwise seen from outside. A world serves
  * one thread at a time. The caller's floating-point mode changes no result, and is left as it was.
@@ -27,6 +28,11 @@ typedef struct kerf_world_options {
     kerf_threads threads;
     uint32_t grid;    /* steps per unit, to which all input is snapped */
     bool is_portable; /* use no SIMD; the mesh is the same */
+    /* A model's holes are closed by caps, which are solid but are not meant to be seen. If this is
+     * 0, the mesh leaves them out. Otherwise it has them, with these bits set in their material. */
+    uint32_t cap_bits;
+    bool
+        is_all_solid; /* draw caps like any face, and leave sheets out: the mesh is always closed */
 } kerf_world_options;
 
 KERF_API kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world);
@@ -60,10 +66,15 @@ typedef enum kerf_shape {
     KERF_HULL,     /* values: x, y, z of `count` points. Sides by the points that they hold */
     KERF_PLANES,   /* values: a, b, c, d of `count` sides, solid where ax + by + cz <= d */
     KERF_FACES,    /* values: three points on each of `count` sides, anticlockwise from outside */
-    KERF_GROUP     /* nothing: its children make its solid */
+    KERF_GROUP,    /* nothing: its children make its solid */
+    KERF_MODEL     /* model. Sides as the model numbers them */
 } kerf_shape;
 
-#define KERF_SHAPE_COUNT 9
+#define KERF_SHAPE_COUNT 10
+
+typedef struct kerf_model kerf_model;
+
+#define KERF_FLAT (-1.0) /* for `smooth`: every face has its own normal */
 
 /* Scale, then rotation, then position, into the frame of the parent group. */
 typedef struct kerf_transform {
@@ -77,11 +88,12 @@ typedef struct kerf_side {
     uint32_t material; /* 0: the brush's */
     /* Texture coordinates of (x, y, z) in the brush's own frame: u[0] x + u[1] y + u[2] z + u[3].
      * Both all zero: one repeat per unit, projected along the nearest axis of the world. The image
-     * is upright on a wall, and is never mirrored, seen from outside the solid. */
+     * is upright on a wall, and is never mirrored, seen from outside the solid. A model that has
+     * texture coordinates keeps those instead. */
     double u[4], v[4];
 } kerf_side;
 
-/* The world copies all that this points to. */
+/* The world copies all that this points to, but for the model, which it shares. */
 typedef struct kerf_brush_desc {
     kerf_op op;
     kerf_shape shape;
@@ -94,6 +106,11 @@ typedef struct kerf_brush_desc {
     const kerf_side *sides; /* for the first `side_count` sides; more than it has is an error */
     uint32_t side_count;
     uint64_t user_data;
+    const kerf_model *model;
+    /* Faces of this brush, or of this group's brushes, that meet at less than so many degrees share
+     * their normals. 0: as its group says. If no group does, round shapes look round, a model has
+     * its own normals, and all else is flat. */
+    double smooth;
 } kerf_brush_desc;
 
 /* A place in the order. All zero: the end of the top level. */
@@ -144,6 +161,7 @@ typedef struct kerf_shape_info {
     bool has_radius; /* then `count` is its number of sides around */
     bool has_height;
     uint32_t values_each; /* how many of `values` there are for each of `count` */
+    bool has_model;
 } kerf_shape_info;
 
 /* All zero for a number that is no shape. */
@@ -188,8 +206,8 @@ typedef struct kerf_polyhedron {
     uint32_t corner_count, side_count;
 } kerf_polyhedron;
 
-/* It uses the options' allocator and grid, and refuses a group, and all that an insert would. The
- * arrays are the caller's to change. */
+/* It uses the options' allocator and grid, and refuses a group, and all that an insert would. Of
+ * a model it gives the bounding box, turned with it. The arrays are the caller's to change. */
 KERF_API kerf_status kerf_polyhedron_create(const kerf_world_options *options,
                                             const kerf_brush_desc *desc,
                                             kerf_polyhedron **polyhedron);
@@ -219,6 +237,9 @@ typedef struct kerf_triangle {
     uint32_t side, material;
 } kerf_triangle;
 
+/* Set in the `side` of a triangle of a sheet: a part of a model that encloses no volume. */
+#define KERF_SHEET_SIDE 0x80000000u
+
 /* Edits leave vacant triangles, so that the rest need not move. Their indices are 0, 0, 0 and draw
  * nothing. Vertices that no triangle uses hold nothing of meaning. */
 typedef struct kerf_mesh {
@@ -236,7 +257,8 @@ typedef struct kerf_mesh {
 KERF_API const kerf_mesh *kerf_world_mesh(const kerf_world *world);
 
 typedef struct kerf_mesh_measures {
-    double volume, area;
+    double volume,
+        area;           /* a sheet has area alone. The volume is right only if no cap is left out */
     uint32_t triangles; /* vacant ones left out */
     uint64_t hash;      /* of corners, sides and materials, whatever the order of the triangles */
 } kerf_mesh_measures;

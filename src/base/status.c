@@ -17,6 +17,8 @@ const char *kerf_status_text(kerf_status status)
     case KERF_IO_ERROR: return "a file could not be read or written";
     case KERF_FULL: return "there is no room now";
     case KERF_LATER_VERSION: return "the file needs a later version of Kerf";
+    case KERF_BAD_INDEX: return "an index is past the last vertex";
+    case KERF_BAD_CONTOUR: return "an outline crosses itself, or a hole is not inside it";
     }
     return "unknown status";
 }

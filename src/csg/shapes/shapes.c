@@ -24,7 +24,8 @@ static uint64_t planned_sides(const kerf_brush_desc *desc)
 {
     uint64_t around = kerf_sides_around(desc);
     switch (desc->shape) {
-    case KERF_BOX: return 6;
+    case KERF_BOX:
+    case KERF_MODEL: return 6;
     case KERF_WEDGE: return 5;
     case KERF_CYLINDER: return around + 2;
     case KERF_CONE: return around + 1;
@@ -272,6 +273,7 @@ kerf_status kerf_shape_planes(const kerf_allocator *allocator, const kerf_brush_
     case KERF_HULL: add_hull(&s); break;
     case KERF_PLANES:
     case KERF_FACES: add_listed_sides(&s); break;
+    case KERF_MODEL:
     case KERF_GROUP: break;
     }
     if (s.status == KERF_OK && planes->count > KERF_MAX_SIDES) {

@@ -11,7 +11,8 @@ static const kerf_shape_info shapes[] = {
     [KERF_HULL] = {"hull", .values_each = 3},
     [KERF_PLANES] = {"planes", .values_each = 4},
     [KERF_FACES] = {"faces", .values_each = 9},
-    [KERF_GROUP] = {.name = "group"}};
+    [KERF_GROUP] = {.name = "group"},
+    [KERF_MODEL] = {"mesh", .has_model = true}};
 
 _Static_assert(sizeof shapes / sizeof *shapes == KERF_SHAPE_COUNT, "each shape has a row");
 
