@@ -31,6 +31,14 @@ static inline uint32_t kerf_highest_bit(uint64_t bits)
 #endif
 }
 
+/* By sums over ever wider fields. `bits` may be zero. */
+static inline uint32_t kerf_count_bits(uint64_t bits)
+{
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
 static inline uint32_t kerf_float_bits(float value)
 {
     uint32_t bits;

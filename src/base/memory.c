@@ -62,6 +62,15 @@ bool kerf_array_grow(const kerf_allocator *allocator, void *items, uint32_t *cap
     return set_capacity(allocator, items, capacity, grown, item_size);
 }
 
+void kerf_array_fit(const kerf_allocator *allocator, void *items, uint32_t *capacity, size_t count,
+                    size_t item_size)
+{
+    KERF_ASSERT(count > 0);
+    if (*capacity > count) {
+        (void)set_capacity(allocator, items, capacity, count, item_size);
+    }
+}
+
 void kerf_array_trim(const kerf_allocator *allocator, void *items, uint32_t *capacity, size_t kept,
                      size_t item_size)
 {

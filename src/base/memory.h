@@ -51,6 +51,11 @@ static inline const void *kerf_append_bytes(char **end, const void *data, size_t
 #define KERF_TRIM(allocator, array, kept)                                                          \
     kerf_array_trim(allocator, &(array)->items, &(array)->capacity, kept, sizeof *(array)->items)
 
+/* Gives back all the room beyond its items, of which it has some. */
+#define KERF_FIT(allocator, array)                                                                 \
+    kerf_array_fit(allocator, &(array)->items, &(array)->capacity, (array)->count,                 \
+                   sizeof *(array)->items)
+
 #define KERF_RELEASE(allocator, array)                                                             \
     (kerf_free(allocator, (array)->items, (array)->capacity * sizeof *(array)->items),             \
      (array)->items = NULL, (array)->count = (array)->capacity = 0)
@@ -60,5 +65,7 @@ bool kerf_array_grow(const kerf_allocator *allocator, void *items, uint32_t *cap
                      size_t wanted, size_t item_size);
 void kerf_array_trim(const kerf_allocator *allocator, void *items, uint32_t *capacity, size_t kept,
                      size_t item_size);
+void kerf_array_fit(const kerf_allocator *allocator, void *items, uint32_t *capacity, size_t count,
+                    size_t item_size);
 
 #endif

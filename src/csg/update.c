@@ -16,8 +16,7 @@ static bool advance(kerf_world *world, kerf_work_budget *budget, kerf_update_rep
     report->is_full_rebuild = boundary->cache.work.is_full;
     if (is_done) {
         KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.commit");
-        ok = is_done =
-            kerf_commit(store, &boundary->cache.work, &world->brushes, &world->scheduler);
+        ok = is_done = kerf_commit(store, &boundary->cache.work, &world->scheduler);
         boundary->cache.work.starts_over = !ok;
         if (ok) {
             kerf_boundary_finish(boundary);

@@ -41,6 +41,8 @@ static void start(kerf_world *world, const kerf_world_options *options)
     uint32_t grid = options->grid ? options->grid : KERF_DEFAULT_GRID;
     brushes->allocator = brushes->pool.allocator = allocator;
     brushes->grid = (kerf_grid){grid, 1.0 / grid};
+    brushes->cap_bits = options->cap_bits;
+    brushes->is_all_solid = options->is_all_solid;
     brushes->index = brushes->redundant =
         (kerf_index){&brushes->pool, kerf_choose_simd(options->is_portable), NULL};
     kerf_tree_start(&brushes->tree);
@@ -58,6 +60,7 @@ static void start(kerf_world *world, const kerf_world_options *options)
     world->boundary = (kerf_boundary){brushes, &world->scheduler, world->patch_scratch,
                                       .cache = {allocator, .pools = pools}};
     kerf_boundary_start(&world->boundary);
+    world->store.brushes = brushes;
     world->store.allocator = world->cells.allocator = allocator;
 }
 

@@ -19,6 +19,13 @@ static void products_reach_the_extremes(void **state)
     assert_near(kerf_i128_to_double(kerf_product((int64_t)1 << 62, -8)), -0x1p65, 0);
 }
 
+static kerf_wide wide_of(kerf_i128 value)
+{
+    kerf_wide wide;
+    kerf_wide_set(&wide, value);
+    return wide;
+}
+
 static void widths_agree(void **state)
 {
     (void)state;
@@ -27,26 +34,35 @@ static void widths_agree(void **state)
         int64_t a = (int64_t)random_bits(&seed), b = (int64_t)random_bits(&seed) / (1 << 30);
         int64_t c = (int64_t)random_bits(&seed) / ((int64_t)1 << 36);
         kerf_i128 narrow = kerf_i128_scale(kerf_product(a, b), c);
-        kerf_wide wide = kerf_wide_multiply(
-            kerf_wide_from(a), kerf_wide_multiply(kerf_wide_from(b), kerf_wide_from(c)));
-        assert_int_equal(kerf_wide_sign(kerf_wide_subtract(wide, kerf_widen(narrow))), 0);
-        assert_int_equal(kerf_wide_sign(wide), kerf_i128_sign(narrow));
+        const kerf_wide first = wide_of(kerf_product(a, b)), second = wide_of(kerf_product(c, 1));
+        kerf_wide wide = wide_of(narrow);
+        assert_int_equal(wide.sign, kerf_i128_sign(narrow));
+        assert_near(kerf_wide_to_double(&wide), kerf_i128_to_double(narrow),
+                    fabs(kerf_i128_to_double(narrow)) * 1e-15);
+        kerf_wide_add_product(&wide, &first, &second, -1);
+        assert_int_equal(wide.sign, 0);
         double rough = (double)a * (double)b * (double)c;
         assert_near(kerf_i128_to_double(narrow), rough, fabs(rough) * 1e-15);
     }
 }
 
-/* (x + 1)(x - 1) - x x = -1, which only the last bit of 360 shows. */
+/* (x + 1)(x - 1) - x x = -1, which only the last bit of 1,300 shows. */
 static void the_last_bit_counts(void **state)
 {
     (void)state;
-    kerf_wide one = kerf_wide_from(1);
-    kerf_wide x = kerf_wide_subtract(kerf_wide_power_of_two(180), kerf_wide_from(12345));
-    kerf_wide near_square = kerf_wide_multiply(kerf_wide_add(x, one), kerf_wide_subtract(x, one));
-    kerf_wide gap = kerf_wide_subtract(near_square, kerf_wide_multiply(x, x));
-    assert_int_equal(kerf_wide_sign(near_square), 1);
-    assert_int_equal(kerf_wide_sign(gap), -1);
-    assert_int_equal(kerf_wide_sign(kerf_wide_add(gap, one)), 0);
+    const kerf_wide one = wide_of(kerf_product(1, 1)), offset = wide_of(kerf_product(12345, 1));
+    kerf_wide x, sum;
+    kerf_wide_set_power_of_two(&x, 650);
+    kerf_wide_add_product(&x, &offset, &one, -1);
+    kerf_wide above = x, below = x;
+    kerf_wide_add_product(&above, &one, &one, 1);
+    kerf_wide_add_product(&below, &one, &one, -1);
+    kerf_wide_multiply(&sum, &above, &below);
+    assert_int_equal(sum.sign, 1);
+    kerf_wide_add_product(&sum, &x, &x, -1);
+    assert_near(kerf_wide_to_double(&sum), -1, 0);
+    kerf_wide_add_product(&sum, &one, &one, 1);
+    assert_int_equal(sum.sign, 0);
 }
 
 int main(void)

@@ -1,14 +1,16 @@
-/* Works through the list in four steps. It tiles again the patches that need it, builds the
- * surfaces of new brushes, evaluates the stale patches, and stitches. Each of the last three is a
- * parallel loop that a budget can interrupt, and that the next call takes up where it stopped. */
+/* Works through the list in five steps. It tiles again the patches that need it, builds the
+ * surfaces of new brushes, sorts out the stale clusters of models, evaluates the stale patches, and
+ * stitches. Each of the last four is a parallel loop that a budget can interrupt, and that the next
+ * call takes up where it stopped. */
 #include "csg/boundary/boundary.h"
 
+#include "csg/boundary/clusters.h"
 #include "csg/boundary/invalidate.h"
 
 #include <kerf/meter.h>
 
 /* How many jobs of each kind it takes to be worth waking the other threads. */
-enum { SHARED_SOLIDS = 256, SHARED_BRUSHES = 16, SHARED_PATCHES = 48 };
+enum { SHARED_SOLIDS = 256, SHARED_BRUSHES = 16, SHARED_CLUSTERS = 24, SHARED_PATCHES = 48 };
 
 enum { SMALL_WASTE = 64 << 10 };
 
@@ -21,7 +23,9 @@ void kerf_boundary_start(kerf_boundary *boundary)
         pool->allocator = allocator;
         boundary->scratch[i] = (kerf_patch_scratch){
             pool,
-            .classifier.allocator = allocator,
+            .classifier = {allocator, .divide_beside = kerf_slice,
+                           .beside_user = &boundary->scratch[i].slicer},
+            .slicer = {&boundary->scratch[i].pieces, .planes.allocator = allocator},
             .pieces = {allocator, .simd = brushes->index.simd},
             .tracer = {brushes->grid, .triangulator.allocator = allocator},
             .stitcher = {pool, .finder = {allocator, &brushes->index, .grid = brushes->grid}},
@@ -54,6 +58,7 @@ static void clear_work(kerf_boundary *boundary)
     work->to_tile.count = work->new_brushes.count = work->to_classify.count =
         work->to_stitch.count = 0;
     work->built = work->classified = work->stitched = work->vacated.count = work->brush_edits = 0;
+    work->clusters.count = work->sorted_out = 0;
     work->retired_surfaces = NULL;
     work->retired_splits = NULL;
     work->is_full = work->starts_over = work->keeps_redundant = false;
@@ -66,6 +71,7 @@ void kerf_boundary_release(kerf_boundary *boundary)
         kerf_patch_scratch *scratch = &boundary->scratch[i];
         kerf_classifier_release(&scratch->classifier);
         kerf_pieces_release(&scratch->pieces);
+        kerf_slicer_release(&scratch->slicer);
         kerf_tracer_release(&scratch->tracer);
         kerf_stitcher_release(&scratch->stitcher);
         kerf_solid_builder_release(&scratch->builder);
@@ -77,6 +83,7 @@ void kerf_boundary_release(kerf_boundary *boundary)
     KERF_RELEASE(boundary->cache.allocator, &boundary->sorted);
     KERF_RELEASE(boundary->cache.allocator, &work->to_tile);
     KERF_RELEASE(boundary->cache.allocator, &work->new_brushes);
+    KERF_RELEASE(boundary->cache.allocator, &work->clusters);
     KERF_RELEASE(boundary->cache.allocator, &work->to_classify);
     KERF_RELEASE(boundary->cache.allocator, &work->to_stitch);
     KERF_RELEASE(boundary->cache.allocator, &work->vacated);
@@ -142,6 +149,14 @@ static uint32_t build_job(void *context, uint32_t thread, uint32_t index)
                : KERF_NONE;
 }
 
+static uint32_t cluster_job(void *context, uint32_t thread, uint32_t index)
+{
+    kerf_boundary *boundary = context;
+    kerf_patch_ref ref = boundary->cache.work.clusters.items[index];
+    ref.patch->needs_classifying = false;
+    return kerf_sort_out_cluster(&boundary->scratch[thread], boundary->brushes, ref);
+}
+
 static uint32_t classify_job(void *context, uint32_t thread, uint32_t index)
 {
     kerf_boundary *boundary = context;
@@ -183,6 +198,14 @@ static uint32_t stitch_job(void *context, uint32_t thread, uint32_t index)
     return kerf_stitch(&boundary->scratch[thread].stitcher) ? finder->patches.count : KERF_NONE;
 }
 
+static void count_new_patches(kerf_boundary *boundary)
+{
+    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
+        boundary->cache.patch_count += boundary->scratch[i].stats.patches_made;
+        boundary->scratch[i].stats.patches_made = 0;
+    }
+}
+
 /* Queues the rest of the work on surfaces that have just been built. */
 static bool follow_up(kerf_boundary *boundary, uint32_t first, uint32_t end)
 {
@@ -190,6 +213,9 @@ static bool follow_up(kerf_boundary *boundary, uint32_t first, uint32_t end)
     for (kerf_new_brush *entry = work->new_brushes.items; first < end; first++) {
         kerf_new_brush built = entry[first];
         entry[first] = (kerf_new_brush){0};
+        if (built.brush && built.brush->solid->placement) {
+            kerf_queue_clusters(&boundary->cache, built.brush->surface);
+        }
         if (built.to_stitch) {
             work->starts_over |= !KERF_PUSH(boundary->cache.allocator, &work->to_stitch,
                                             (kerf_patch_ref){built.to_stitch, NULL});
@@ -201,10 +227,7 @@ static bool follow_up(kerf_boundary *boundary, uint32_t first, uint32_t end)
             }
         }
     }
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
-        boundary->cache.patch_count += boundary->scratch[i].stats.patches_made;
-        boundary->scratch[i].stats.patches_made = 0;
-    }
+    count_new_patches(boundary);
     return !work->starts_over;
 }
 
@@ -215,6 +238,40 @@ static bool build_surfaces(kerf_boundary *boundary, kerf_work_budget *budget)
     const kerf_loop build = {build_job, boundary, work->new_brushes.count, SHARED_BRUSHES, budget};
     return kerf_parallel_for(boundary->scheduler, build, &work->built) &&
            follow_up(boundary, first, work->built);
+}
+
+/* Settling some clusters can queue more, so it goes on until there are none, or the budget is
+ * spent. */
+static bool sort_out_clusters(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    kerf_work_list *work = &boundary->cache.work;
+    for (uint32_t end = work->sorted_out; work->sorted_out == end && end < work->clusters.count;) {
+        const uint32_t first = end;
+        end = work->clusters.count;
+        const kerf_loop loop = {cluster_job, boundary, end, SHARED_CLUSTERS, budget};
+        if (!kerf_parallel_for(boundary->scheduler, loop, &work->sorted_out)) {
+            return false;
+        }
+        count_new_patches(boundary);
+        for (uint32_t i = first; i < work->sorted_out; i++) {
+            kerf_settle_cluster(&boundary->cache, boundary->brushes, work->clusters.items[i]);
+        }
+    }
+    return !work->starts_over;
+}
+
+bool kerf_provide_cluster(kerf_boundary *boundary, kerf_patch_ref ref)
+{
+    if (!ref.patch->is_stale) {
+        return true;
+    }
+    if (kerf_sort_out_cluster(&boundary->scratch[KERF_CALLING_THREAD], boundary->brushes, ref) ==
+        KERF_NONE) {
+        return false;
+    }
+    count_new_patches(boundary);
+    kerf_settle_cluster(&boundary->cache, boundary->brushes, ref);
+    return !boundary->cache.work.starts_over;
 }
 
 bool kerf_provide_surface(kerf_boundary *boundary, kerf_tree_node *brush)
@@ -256,7 +313,7 @@ static bool evaluate(kerf_boundary *boundary, kerf_work_budget *budget)
     uint32_t refreshed = refreshes ? 0 : work->new_brushes.count;
     const kerf_loop refresh = {refresh_job, boundary, work->new_brushes.count, SHARED_SOLIDS, NULL};
     if (!kerf_parallel_for(boundary->scheduler, refresh, &refreshed) ||
-        !build_surfaces(boundary, budget)) {
+        !build_surfaces(boundary, budget) || !sort_out_clusters(boundary, budget)) {
         return false;
     }
     const kerf_loop classify = {classify_job, boundary, work->to_classify.count, SHARED_PATCHES,
@@ -306,8 +363,9 @@ bool kerf_boundary_update(kerf_boundary *boundary, kerf_work_budget *budget, boo
     bool ok = evaluate(boundary, budget);
     KERF_ZONE_END();
     /* Stitching reads the outlines of other patches, so all of them must be current first. */
-    *is_done =
-        ok && work->built == work->new_brushes.count && work->classified == work->to_classify.count;
+    *is_done = ok && work->built == work->new_brushes.count &&
+               work->sorted_out == work->clusters.count &&
+               work->classified == work->to_classify.count;
     if (*is_done) {
         KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.stitch");
         const kerf_loop stitch = {stitch_job, boundary, work->to_stitch.count, SHARED_PATCHES,

@@ -36,9 +36,11 @@ void kerf_boundary_finish(kerf_boundary *boundary);
 void kerf_boundary_report(kerf_boundary *boundary, kerf_update_report *report);
 
 /* Each of these does a part of the next update early, for a query that needs it. They provide the
- * spatial indexes, one brush's surface if it could show, one patch's outline, or every outline. */
+ * spatial indexes, one brush's surface if it could show, one cluster, one patch's outline, or every
+ * outline. */
 bool kerf_provide_index(kerf_boundary *boundary);
 bool kerf_provide_surface(kerf_boundary *boundary, kerf_tree_node *brush);
+bool kerf_provide_cluster(kerf_boundary *boundary, kerf_patch_ref ref);
 bool kerf_provide_outline(kerf_boundary *boundary, kerf_patch_ref ref);
 bool kerf_provide_outlines(kerf_boundary *boundary);
 

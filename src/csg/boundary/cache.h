@@ -30,8 +30,8 @@ typedef struct kerf_work_list {
     bool is_full;          /* it started over, and has not finished since */
     kerf_patch_ref_array to_tile;
     KERF_ARRAY(kerf_new_brush) new_brushes;
-    kerf_patch_ref_array to_classify, to_stitch;
-    uint32_t built, classified, stitched; /* how much of the last three lists is done */
+    kerf_patch_ref_array clusters, to_classify, to_stitch;
+    uint32_t built, sorted_out, classified, stitched; /* how much of the last four lists is done */
     uint32_t brush_edits;
     KERF_ARRAY(kerf_mesh_slot) vacated; /* the slots of patches that have gone */
     kerf_surface *retired_surfaces;     /* freed at the end, since the lists may still name them */

@@ -24,6 +24,7 @@
 #include "csg/boundary/classify.h"
 
 #include "base/bits.h"
+#include "csg/model/winding.h"
 #include "csg/shapes/snap.h"
 
 enum { UNKNOWN_CONTACT = KERF_THROUGH + 1, STRIDE = 8 };
@@ -158,11 +159,16 @@ static void classify_by_brush(kerf_classifier *classifier, kerf_classifier_item 
 {
     const kerf_tree_node *brush = item->node;
     uint32_t outcome = KERF_SOME_OUTSIDE;
-    if (reaches(classifier, item)) {
+    if (!reaches(classifier, item)) {
+        move_all(classifier, pieces, outside);
+    } else if (brush->solid->placement && classifier->face) {
+        outcome = classifier->divide_beside(classifier->beside_user, brush->solid->placement,
+                                            classifier->side, pieces, inside, outside);
+        classifier->met_flush |= (outcome & KERF_SOME_FLUSH) != 0;
+        outcome &= ~(uint32_t)KERF_SOME_FLUSH;
+    } else {
         outcome = classifier->divide(classifier->user, brush->solid, item->flush_side, pieces,
                                      inside, outside);
-    } else {
-        move_all(classifier, pieces, outside);
     }
     uint32_t as_if_absent = brush->op == KERF_INTERSECT ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
     if (outcome != as_if_absent) {
@@ -245,7 +251,8 @@ static uint32_t keep_on_side(kerf_classifier *classifier, const kerf_condition *
 /* Keeps the pieces that meet the condition. */
 static uint32_t keep(kerf_classifier *classifier, const kerf_condition *c, uint32_t pieces)
 {
-    if (c->sides != KERF_THROUGH || (c->items.node->solid && !c->wanted)) {
+    const kerf_solid *solid = c->items.node->solid;
+    if (c->sides != KERF_THROUGH || (solid && !c->wanted && !solid->placement)) {
         return keep_on_side(classifier, c, c->sides, pieces);
     }
     pieces = keep_on_side(classifier, c, KERF_IN_FRONT, pieces);
@@ -327,7 +334,8 @@ static void require_earlier(kerf_classifier *classifier, span earlier, bool want
 /* Requires that a group's later children leave its value as it is, and extends `group` over their
  * items. A child that adds takes over a face that it is flush with, so it matters on both sides.
  * The others matter only on the solid side. */
-static void require_unchanged(kerf_classifier *classifier, span *group, kerf_contact solid_side)
+static void require_unchanged(kerf_classifier *classifier, span *group, kerf_contact solid_side,
+                              bool minds_adds)
 {
     const kerf_tree_node *child;
     while (group->end < classifier->items.count && classifier->pieces != KERF_NONE &&
@@ -337,8 +345,10 @@ static void require_unchanged(kerf_classifier *classifier, span *group, kerf_con
                kerf_child_toward(child, node_at(classifier, items.end))) {
             items.end++;
         }
-        require(classifier, items, child->op == KERF_INTERSECT,
-                child->op == KERF_ADD ? KERF_THROUGH : solid_side);
+        if (minds_adds || child->op != KERF_ADD) {
+            require(classifier, items, child->op == KERF_INTERSECT,
+                    child->op == KERF_ADD ? KERF_THROUGH : solid_side);
+        }
         group->end = items.end;
     }
 }
@@ -355,7 +365,6 @@ static span span_of(const kerf_classifier *classifier, const kerf_tree_node *bru
 uint32_t kerf_keep_boundary(kerf_classifier *classifier, const kerf_tree_node *owner,
                             uint32_t pieces)
 {
-    KERF_ASSERT(classifier->face);
     kerf_contact solid_side = KERF_BEHIND;
     classifier->pieces = pieces;
     for (span own = span_of(classifier, owner);
@@ -368,21 +377,32 @@ uint32_t kerf_keep_boundary(kerf_classifier *classifier, const kerf_tree_node *o
         require_earlier(classifier, earlier, !is_add, is_add ? empty_side : KERF_THROUGH);
         solid_side = own.node->op == KERF_SUBTRACT ? empty_side : solid_side;
         own = (span){group, earlier.first, own.end};
-        require_unchanged(classifier, &own, solid_side);
+        require_unchanged(classifier, &own, solid_side, true);
     }
     return keep_required(classifier);
 }
 
-uint32_t kerf_keep_owned(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces)
+static uint32_t keep_unchanged(kerf_classifier *classifier, const kerf_tree_node *owner,
+                               uint32_t pieces, bool minds_adds)
 {
     KERF_ASSERT(kerf_is_source(owner));
     classifier->pieces = pieces;
     for (span own = span_of(classifier, owner);
          own.node->parent && classifier->pieces != KERF_NONE;) {
         own.node = own.node->parent;
-        require_unchanged(classifier, &own, KERF_BEHIND);
+        require_unchanged(classifier, &own, KERF_BEHIND, minds_adds);
     }
     return keep_required(classifier);
+}
+
+uint32_t kerf_keep_owned(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces)
+{
+    return keep_unchanged(classifier, owner, pieces, true);
+}
+
+uint32_t kerf_keep_uncut(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces)
+{
+    return keep_unchanged(classifier, owner, pieces, false);
 }
 
 uint32_t kerf_keep_where(kerf_classifier *classifier, const kerf_tree_node *root, bool is_solid,
@@ -403,6 +423,19 @@ uint32_t kerf_keep_solid_before(kerf_classifier *classifier, const kerf_tree_nod
     return keep_required(classifier);
 }
 
+static bool is_in_model(const kerf_placement *placement, const int64_t at[3])
+{
+    kerf_plane planes[4][3];
+    kerf_point points[4];
+    for (int i = 0; i < 4; i++) {
+        for (int k = 0; k < 3; k++) {
+            planes[i][k] = kerf_plane_across(k, at[k] + (i == k + 1));
+        }
+        kerf_point_make(&points[i], &planes[i][0], &planes[i][1], &planes[i][2]);
+    }
+    return kerf_winding_at(placement, &(kerf_probe){points, sizeof *points, .count = 4}) > 0;
+}
+
 uint32_t kerf_divide_point(void *user, const kerf_solid *solid, uint32_t flush_side,
                            uint32_t pieces, uint32_t *inside, uint32_t *outside)
 {
@@ -414,9 +447,6 @@ uint32_t kerf_divide_point(void *user, const kerf_solid *solid, uint32_t flush_s
         int64_t height = kerf_grid_height(&solid->planes[i], at);
         is_inside = (height != 0 ? height : n[0] != 0 ? n[0] : n[1] != 0 ? n[1] : n[2]) < 0;
     }
-    uint32_t *list = is_inside ? inside : outside;
-    if (list) {
-        *list = pieces;
-    }
-    return is_inside ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
+    is_inside = is_inside && (!solid->placement || is_in_model(solid->placement, at));
+    return kerf_put_single(is_inside, pieces, inside, outside);
 }

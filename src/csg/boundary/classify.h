@@ -13,12 +13,17 @@
 #include "csg/world/brushes.h"
 
 /* What came of a division, as bits. */
-enum { KERF_SOME_INSIDE = 1, KERF_SOME_OUTSIDE = 2, KERF_SOME_SPLIT = 4 };
+enum { KERF_SOME_INSIDE = 1, KERF_SOME_OUTSIDE = 2, KERF_SOME_SPLIT = 4, KERF_SOME_FLUSH = 8 };
 
 /* Puts each piece, or its parts, at the head of one list or the other; NULL discards. With no solid
  * all are outside. `flush_side` is the solid's side in the pieces' plane, or KERF_NONE. */
 typedef uint32_t kerf_divide(void *user, const kerf_solid *solid, uint32_t flush_side,
                              uint32_t pieces, uint32_t *inside, uint32_t *outside);
+
+/* The same for the pieces of a face and a model, just on one side of the face. The result has
+ * KERF_SOME_FLUSH if the other side may differ. */
+typedef uint32_t kerf_divide_beside(void *user, const kerf_placement *placement, kerf_contact side,
+                                    uint32_t pieces, uint32_t *inside, uint32_t *outside);
 
 typedef struct kerf_classifier_item {
     const kerf_tree_node *node;
@@ -37,6 +42,9 @@ typedef struct kerf_classifier {
     kerf_divide *divide;
     void *user;
     const kerf_plane *face; /* that the pieces lie in, or NULL */
+    /* For models, if there is a face. Otherwise `divide` takes those too. */
+    kerf_divide_beside *divide_beside;
+    void *beside_user;
     /* A brush that is likely to change again. It is tried last, so that the result depends on it
      * only where no other brush would have done the same. */
     const kerf_tree_node *moving;
@@ -83,6 +91,9 @@ bool kerf_classifier_has_solid(const kerf_classifier *classifier);
 uint32_t kerf_keep_boundary(kerf_classifier *classifier, const kerf_tree_node *owner,
                             uint32_t pieces);
 
+/* Keeps the parts of a sheet of `owner`, which is a source, that no later cutter removes. */
+uint32_t kerf_keep_uncut(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces);
+
 /* Keeps the parts of a volume within `owner`, which is a source, that are solid and belong to no
  * later source. */
 uint32_t kerf_keep_owned(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces);
@@ -95,6 +106,17 @@ uint32_t kerf_keep_where(kerf_classifier *classifier, const kerf_tree_node *root
  * be loaded. */
 uint32_t kerf_keep_solid_before(kerf_classifier *classifier, const kerf_tree_node *node,
                                 uint32_t pieces);
+
+/* Ends the division of a single piece. */
+static inline uint32_t kerf_put_single(bool is_inside, uint32_t piece, uint32_t *inside,
+                                       uint32_t *outside)
+{
+    uint32_t *list = is_inside ? inside : outside;
+    if (list) {
+        *list = piece;
+    }
+    return is_inside ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
+}
 
 /* Divides a single piece: the kerf_grid_point `user`. The point is perturbed symbolically, up x,
  * then y, then z, so that it is on no plane. */

@@ -6,8 +6,10 @@
 static uint32_t start_pieces(kerf_patch_scratch *scratch, const kerf_surface *surface,
                              const kerf_patch *patch)
 {
-    uint32_t piece = kerf_pieces_start(&scratch->pieces, surface->brush->solid, patch->side,
-                                       &surface->sides[patch->side].box);
+    uint32_t piece = surface->kind == KERF_OF_TRIANGLE
+                         ? kerf_slicer_start(&scratch->slicer, kerf_spanned(surface->planes))
+                         : kerf_pieces_start(&scratch->pieces, surface->brush->solid, patch->side,
+                                             &surface->sides[patch->side].box);
     if (patch != &surface->sides[patch->side]) {
         const kerf_plane *walls[4];
         kerf_patch_walls(surface, patch, walls);
@@ -18,17 +20,28 @@ static uint32_t start_pieces(kerf_patch_scratch *scratch, const kerf_surface *su
     return piece;
 }
 
-static void count_work(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                       const kerf_tree_node *brush, uint32_t touching, uint32_t clipped)
+void kerf_count_patch(kerf_patch_stats *stats, const kerf_tree_node *brush)
 {
-    kerf_patch_stats *t = &scratch->stats;
-    t->patches_classified++;
-    t->pairs_rejected += brushes->tree.brush_count - 1 - touching;
-    t->pairs_clipped += clipped;
-    if (kerf_brush_is_none(t->first_classified) || brush->order < t->first_order) {
-        t->first_classified = brush->id;
-        t->first_order = brush->order;
+    stats->patches_classified++;
+    if (kerf_brush_is_none(stats->first_classified) || brush->order < stats->first_order) {
+        stats->first_classified = brush->id;
+        stats->first_order = brush->order;
     }
+}
+
+static uint32_t classify(kerf_patch_scratch *scratch, const kerf_surface *surface, uint32_t list)
+{
+    const kerf_tree_node *brush = surface->brush;
+    if (surface->is_sheet) {
+        return kerf_keep_uncut(&scratch->classifier, brush, list);
+    }
+    list = kerf_keep_boundary(&scratch->classifier, brush, list);
+    if (list != KERF_NONE && surface->kind == KERF_OF_TRIANGLE &&
+        kerf_triangle_is_crossed(brush->solid->placement->model, surface->triangle)) {
+        return kerf_keep_on_model(&scratch->slicer, brush->solid->placement, surface->triangle,
+                                  list);
+    }
+    return list;
 }
 
 /* The classifier has gathered the brushes around the patch. */
@@ -43,12 +56,14 @@ static bool evaluate(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
     if (list != KERF_NONE) {
         kerf_classifier_use(classifier, kerf_pieces_divider(&scratch->pieces), &scratch->pieces,
                             scratch->pieces.face, brushes->moving);
-        list = kerf_keep_boundary(classifier, surface->brush, list);
+        list = classify(scratch, surface, list);
     }
     patch->dependencies = classifier->dependencies;
     patch->independent_of =
         brushes->moving && !classifier->depends_on_moving ? brushes->moving->id.serial : 0;
-    count_work(scratch, brushes, surface->brush, KERF_MAX(touching, 1) - 1, classifier->clipped);
+    kerf_count_patch(&scratch->stats, surface->brush);
+    scratch->stats.pairs_rejected += brushes->tree.brush_count - KERF_MAX(touching, 1);
+    scratch->stats.pairs_clipped += classifier->clipped;
     if (scratch->pieces.failed || list == KERF_NONE) {
         *outline = NULL;
         return !scratch->pieces.failed;
@@ -93,12 +108,12 @@ bool kerf_evaluate_patch(kerf_patch_scratch *scratch, const kerf_brushes *brushe
     return true;
 }
 
-static bool build_side(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                       kerf_surface *surface, kerf_patch *patch)
+bool kerf_build_side(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
+                     kerf_surface *surface, kerf_patch *patch)
 {
     kerf_pointer_array *small_brushes = &scratch->classifier.found;
     const kerf_plane *face = &surface->planes[patch->side];
-    uint32_t tiles = small_brushes->count > 0
+    uint32_t tiles = small_brushes->count > 0 && !surface->is_never_tiled
                          ? kerf_patch_tile(scratch->pool, patch, face, small_brushes, 0)
                          : 1;
     scratch->stats.patches_made += tiles;
@@ -112,6 +127,12 @@ bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
     kerf_tree_node *brush = entry->brush;
     KERF_ASSERT(!brush->surface);
     kerf_surface *surface = kerf_surface_create(scratch->pool, brush);
+    if (surface && surface->kind == KERF_OF_MODEL) { /* its clusters are jobs of their own */
+        scratch->stats.patches_made += surface->cluster_count;
+        brush->surface = surface;
+        brush->queued_at = KERF_NONE;
+        return true;
+    }
     if (!surface || !kerf_classifier_gather(&scratch->classifier, brushes, &brush->box, false) ||
         !kerf_find_small_redundant(brushes, &brush->box, &scratch->classifier.found)) {
         return false;
@@ -120,7 +141,7 @@ bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
     uint32_t shown = 0;
     for (kerf_patch *patch = surface->sides; patch < surface->sides + surface->side_count;
          patch++) {
-        if (!build_side(scratch, brushes, surface, patch)) {
+        if (!kerf_build_side(scratch, brushes, surface, patch)) {
             return false;
         }
         shown += patch->outline != NULL;

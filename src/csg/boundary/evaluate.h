@@ -1,12 +1,13 @@
 /* Takes a patch and the brushes around it, and gives the patch its outline: the part of it that
  * lies on the solid's boundary, as corners, edges and triangles.
  *
- * Both functions return false if memory ran out. Threads may run them at once on different
+ * These functions return false if memory ran out. Threads may run them at once on different
  * patches. */
 #ifndef KERF_CSG_BOUNDARY_EVALUATE_H
 #define KERF_CSG_BOUNDARY_EVALUATE_H
 
 #include "csg/boundary/cache.h"
+#include "csg/boundary/slicer.h"
 #include "csg/boundary/stitch.h"
 
 /* Work that has yet to be reported. */
@@ -23,6 +24,7 @@ typedef struct kerf_patch_scratch {
     kerf_patch_stats stats;
     kerf_classifier classifier;
     kerf_pieces pieces;
+    kerf_slicer slicer;
     kerf_tracer tracer;
     kerf_stitcher stitcher;
     kerf_solid_builder builder;
@@ -31,6 +33,14 @@ typedef struct kerf_patch_scratch {
 /* Makes a brush's surface, tiles its sides, and evaluates those that need no tiles. */
 bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
                         kerf_new_brush *entry);
+
+/* The same for one side of a new surface. The classifier has gathered the brushes around it, and
+ * its `found` holds at least the small ones. */
+bool kerf_build_side(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
+                     kerf_surface *surface, kerf_patch *patch);
+
+/* Counts a patch of that brush as classified. */
+void kerf_count_patch(kerf_patch_stats *stats, const kerf_tree_node *brush);
 
 /* Does nothing unless the patch is stale. It `prefetches` where the brushes around the patch are
  * unlikely to be in the processor's cache. */

@@ -10,6 +10,7 @@
  * added or removed a corner on one of its edges. */
 #include "csg/boundary/invalidate.h"
 
+#include "csg/model/hierarchy.h"
 #include "csg/world/parallel.h"
 
 #include <kerf/meter.h>
@@ -65,6 +66,22 @@ static void queue_brush(kerf_patch_cache *cache, const kerf_brushes *brushes, ke
     }
 }
 
+static void queue_cluster(kerf_patch_cache *cache, kerf_surface *surface, kerf_cluster *cluster,
+                          const kerf_box *box)
+{
+    kerf_box_add(&cluster->stale_box, box);
+    cluster->patch.is_stale = true;
+    queue(cache, &cache->work.clusters, &cluster->patch.needs_classifying,
+          (kerf_patch_ref){surface, &cluster->patch});
+}
+
+void kerf_queue_clusters(kerf_patch_cache *cache, kerf_surface *surface)
+{
+    for (uint32_t i = 0; i < surface->cluster_count; i++) {
+        queue_cluster(cache, surface, &kerf_surface_clusters(surface)[i], &surface->brush->box);
+    }
+}
+
 void kerf_queue_tiles(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch)
 {
     if (patch->split) {
@@ -104,22 +121,35 @@ static void clear_patch(kerf_patch_cache *cache, kerf_surface *surface, kerf_pat
     patch->needs_writing = patch->is_stale = false;
 }
 
-static void retire_surface(kerf_patch_cache *cache, kerf_tree_node *brush)
+static void retire_surface(kerf_patch_cache *cache, kerf_surface *surface)
 {
-    kerf_surface *surface = brush->surface;
+    for (uint32_t i = 0; i < surface->side_count; i++) {
+        clear_patch(cache, surface, &surface->sides[i]);
+        surface->sides[i].is_retired = true;
+    }
+    for (uint32_t i = 0; surface->kind == KERF_OF_MODEL && i < surface->cluster_count; i++) {
+        kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
+        clear_patch(cache, surface, &cluster->patch);
+        while (cluster->surfaces) {
+            kerf_surface *own = cluster->surfaces;
+            cluster->surfaces = own->next;
+            retire_surface(cache, own);
+        }
+    }
+    surface->brush = NULL;
+    surface->next = cache->work.retired_surfaces;
+    cache->work.retired_surfaces = surface;
+}
+
+static void retire_brush(kerf_patch_cache *cache, kerf_tree_node *brush)
+{
     if (brush->queued_at != KERF_NONE) {
         KERF_ASSERT(cache->work.new_brushes.items[brush->queued_at].brush == brush);
         cache->work.new_brushes.items[brush->queued_at].brush = NULL;
         brush->queued_at = KERF_NONE;
     }
-    if (surface) {
-        for (uint32_t i = 0; i < surface->side_count; i++) {
-            clear_patch(cache, surface, &surface->sides[i]);
-            surface->sides[i].is_retired = true;
-        }
-        surface->brush = NULL;
-        surface->next_retired = cache->work.retired_surfaces;
-        cache->work.retired_surfaces = surface;
+    if (brush->surface) {
+        retire_surface(cache, brush->surface);
         brush->surface = NULL;
     }
 }
@@ -129,9 +159,8 @@ void kerf_free_retired(kerf_patch_cache *cache)
     kerf_work_list *work = &cache->work;
     while (work->retired_surfaces) {
         kerf_surface *surface = work->retired_surfaces;
-        work->retired_surfaces = surface->next_retired;
-        kerf_pool_give(&cache->pools[KERF_CALLING_THREAD], surface,
-                       kerf_surface_bytes(surface->side_count));
+        work->retired_surfaces = surface->next;
+        kerf_pool_give(&cache->pools[KERF_CALLING_THREAD], surface, kerf_surface_bytes(surface));
     }
     while (work->retired_splits) {
         kerf_split *split = work->retired_splits;
@@ -185,6 +214,9 @@ static bool may_hide(const marking *m, const kerf_outline *outline)
 {
     const kerf_solid *solid = m->brush->solid;
     bool intersects = m->brush->op == KERF_INTERSECT;
+    if (intersects && solid->placement) {
+        return true;
+    }
     /* An intersect hides what is outside any of its planes; the others what is inside them all. */
     for (uint32_t i = 0; i < solid->side_count; i++) {
         if (kerf_outline_is_clear_of(outline, &solid->planes[i], intersects ? -1 : 1,
@@ -236,6 +268,43 @@ static void mark_patch(const marking *m, kerf_patch *patch)
     }
 }
 
+typedef struct world_box {
+    const kerf_placement *placement;
+    const kerf_box *box;
+} world_box;
+
+/* By the box in the world, since that is what a patch counts its small brushes by. */
+static bool overlaps_in_world(const void *user, const kerf_box *box)
+{
+    const world_box *wanted = user;
+    const kerf_box placed = kerf_box_to_world(wanted->placement, box);
+    return kerf_box_overlaps(&placed, wanted->box);
+}
+
+static void mark_model(marking m)
+{
+    KERF_ASSERT(!m.only_counts);
+    kerf_surface *surface = m.surface;
+    const world_box wanted = {surface->brush->solid->placement, &m.box};
+    const kerf_model *model = wanted.placement->model;
+    const bool is_small = m.is_small;
+    kerf_model_search search;
+    kerf_search_start(&search, model, &model->box, KERF_CLUSTER_LEVEL);
+    search.filter = overlaps_in_world;
+    search.user = &wanted;
+    for (uint32_t i; (i = kerf_search_next(&search)) != KERF_NONE;) {
+        kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
+        if (m.brush || m.marks_all) {
+            cluster->may_be_freed |= m.count_change < 0;
+            queue_cluster(m.cache, surface, cluster, &m.box);
+        }
+        for (m.surface = cluster->surfaces; m.surface; m.surface = m.surface->next) {
+            m.is_small = is_small && !m.surface->is_never_tiled;
+            mark_patch(&m, m.surface->sides);
+        }
+    }
+}
+
 static void mark_neighbours(marking m)
 {
     kerf_patch_cache *cache = m.cache;
@@ -257,6 +326,9 @@ static void mark_neighbours(marking m)
             continue;
         }
         m.only_hides = m.marks_reached && can_only_hide(m.brush, other);
+        if (m.surface->kind == KERF_OF_MODEL) {
+            mark_model(m);
+        }
         for (uint32_t side = 0; side < m.surface->side_count; side++) {
             mark_patch(&m, &m.surface->sides[side]);
         }
@@ -305,7 +377,7 @@ void kerf_invalidate_leaving(kerf_patch_cache *cache, kerf_brushes *brushes, ker
                 mark((marking){cache, brushes, brush->box, brush, -1, .only_counts = true});
                 continue;
             }
-            retire_surface(cache, brush);
+            retire_brush(cache, brush);
             kerf_index_remove(&brushes->index, brush);
             mark((marking){
                 cache, brushes, is_alone && !stays ? kerf_box_of_influence(brush) : brush->box,
@@ -325,7 +397,7 @@ static void mark_brush_arrived(kerf_patch_cache *cache, kerf_brushes *brushes,
         cache->work.starts_over |= !kerf_add_redundant(brushes, brush);
         return;
     }
-    m.reactivates = !kerf_only_cuts(brush);
+    m.reactivates = !kerf_only_cuts(brush) || brush->solid->placement;
     mark(m);
     if (!cache->work.starts_over) {
         cache->work.starts_over = !kerf_index_insert(&brushes->index, brush);
@@ -363,14 +435,83 @@ void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, ker
 static bool repaint(void *user, const kerf_surface *surface, kerf_patch *patch)
 {
     patch->needs_writing = true;
-    queue_stitching(user, (kerf_patch_ref){surface->brush->surface, patch});
+    queue_stitching(user, (kerf_patch_ref){(kerf_surface *)surface, patch});
     return true;
 }
 
 void kerf_invalidate_material(kerf_patch_cache *cache, kerf_tree_node *brush)
 {
-    if (!cache->work.starts_over) {
-        kerf_surface_visit(brush->surface, &brush->box, repaint, cache);
+    kerf_surface *surface = brush->surface;
+    if (cache->work.starts_over || !surface) {
+        return;
+    }
+    kerf_surface_visit(surface, &brush->box, repaint, cache);
+    for (uint32_t i = 0; surface->kind == KERF_OF_MODEL && i < surface->cluster_count; i++) {
+        repaint(cache, surface, &kerf_surface_clusters(surface)[i].patch);
+    }
+}
+
+/* ---- Tiles and clusters ---- */
+
+/* A triangle's tiles put corners on its neighbours' edges, so those need outlines too. */
+static void pin_neighbours(kerf_patch_cache *cache, const kerf_surface *tiled)
+{
+    kerf_surface *surface = tiled->brush->surface;
+    const kerf_model *model = tiled->brush->solid->placement->model;
+    const uint32_t *own = model->triangles.items[tiled->triangle].points;
+    const kerf_box box = kerf_triangle_box(model, tiled->triangle);
+    kerf_model_search search;
+    kerf_search_start(&search, model, &box, KERF_TRIANGLE_LEVEL);
+    for (uint32_t other; (other = kerf_search_next(&search)) != KERF_NONE;) {
+        const uint32_t *points = model->triangles.items[other].points;
+        kerf_cluster *cluster = &kerf_surface_clusters(surface)[other / KERF_CLUSTER_SIZE];
+        int shared = 0;
+        for (int i = 0; i < 9; i++) {
+            shared += own[i / 3] == points[i % 3];
+        }
+        if (shared >= 2 && other != tiled->triangle &&
+            !(cluster->pinned & kerf_triangle_bit(other))) {
+            cluster->pinned |= kerf_triangle_bit(other);
+            queue_cluster(cache, surface, cluster, &tiled->sides->box);
+        }
+    }
+}
+
+static void follow_tiling(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref)
+{
+    kerf_queue_tiles(cache, ref.surface, ref.patch);
+    if (ref.surface->kind == KERF_OF_TRIANGLE && ref.patch == ref.surface->sides &&
+        ref.patch->split) {
+        pin_neighbours(cache, ref.surface);
+    }
+    /* Its walls put corners on its neighbours' edges. */
+    mark((marking){cache, brushes, .box = ref.patch->box});
+}
+
+void kerf_settle_cluster(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref)
+{
+    for (kerf_surface **link = &kerf_cluster_of_patch(ref.patch)->surfaces, *own;
+         (own = *link) != NULL;) {
+        const kerf_patch_ref side = {own, own->sides};
+        if (own->is_obsolete) {
+            const bool was_tiled = side.patch->split;
+            *link = own->next;
+            retire_surface(cache, own);
+            if (was_tiled) {
+                mark((marking){cache, brushes, .box = side.patch->box});
+            }
+            continue;
+        }
+        if (own->is_new && side.patch->split) {
+            follow_tiling(cache, brushes, side);
+        } else if (own->is_new && side.patch->outline) {
+            queue_stitching(cache, side);
+        }
+        own->is_new = false;
+        link = &own->next;
+    }
+    if (ref.patch->needs_writing) {
+        queue_stitching(cache, ref);
     }
 }
 
@@ -390,7 +531,5 @@ void kerf_retile(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref 
     cache->work.starts_over |= tiles == 0;
     cache->patch_count += tiles;
     ref.surface->has_tiles = true;
-    kerf_queue_tiles(cache, ref.surface, patch);
-    /* Its walls put corners on its neighbours' edges. */
-    mark((marking){cache, brushes, .box = patch->box});
+    follow_tiling(cache, brushes, ref);
 }

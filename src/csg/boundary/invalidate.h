@@ -15,6 +15,13 @@ void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, ker
                              const kerf_box *old_box, bool is_redundant);
 void kerf_invalidate_material(kerf_patch_cache *cache, kerf_tree_node *brush);
 
+/* Queues every cluster of a model's new surface. */
+void kerf_queue_clusters(kerf_patch_cache *cache, kerf_surface *surface);
+
+/* Once a cluster has been sorted out, retires its obsolete surfaces and queues the work on the new
+ * ones. It may queue more clusters. */
+void kerf_settle_cluster(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref);
+
 /* Queues every tile of a patch to be classified and stitched. */
 void kerf_queue_tiles(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch);
 

@@ -14,6 +14,7 @@ void kerf_tracer_release(kerf_tracer *tracer)
 {
     KERF_RELEASE(tracer->triangulator.allocator, &tracer->corners);
     KERF_RELEASE(tracer->triangulator.allocator, &tracer->border);
+    KERF_RELEASE(tracer->triangulator.allocator, &tracer->spanned);
     kerf_triangulator_release(&tracer->triangulator);
 }
 
@@ -187,11 +188,61 @@ static void trace_convex(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
     t->triangulator.triangles.count = count - 2;
 }
 
-static size_t outline_bytes(uint32_t corners, uint32_t edges, uint32_t triangles)
+static size_t outline_bytes(const kerf_outline *outline)
 {
-    size_t words = 3 * ((size_t)corners + triangles);
-    return sizeof(kerf_outline) + (words + words % 2) * sizeof(float) +
-           edges * sizeof(kerf_directed_edge) + corners * sizeof(kerf_corner_planes);
+    size_t words = 3 * ((size_t)outline->corner_count + outline->triangle_count);
+    return sizeof *outline + (words + words % 2) * sizeof(float) +
+           outline->edge_count * sizeof(kerf_directed_edge) +
+           outline->corner_count * sizeof(kerf_corner_planes) +
+           outline->copy_count * sizeof(kerf_spanned_plane);
+}
+
+/* The spanned planes are the pieces' own, so they can be numbered in place. */
+static void list_if_spanned(kerf_tracer *t, const kerf_plane *plane)
+{
+    if (plane->is_spanned && kerf_spanned(plane)->number == KERF_NONE) {
+        ((kerf_spanned_plane *)plane)->number = t->spanned.count;
+        t->spanned.items[t->spanned.count++] = kerf_spanned(plane);
+    }
+}
+
+static bool list_spanned(kerf_tracer *t)
+{
+    const uint32_t edges = t->triangulator.edges.count;
+    if (!KERF_RESERVE(t->triangulator.allocator, &t->spanned,
+                      2 * (size_t)t->corners.count + edges)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < t->corners.count; i++) {
+        const kerf_piece_vertex *vertex = t->corners.items[i].pointer;
+        list_if_spanned(t, vertex->point.planes[1]);
+        list_if_spanned(t, vertex->point.planes[2]);
+    }
+    for (uint32_t i = 0; i < edges; i++) {
+        list_if_spanned(t, t->triangulator.edges.items[i].plane);
+    }
+    return true;
+}
+
+static void point_to_copy(const kerf_plane **plane, const kerf_spanned_plane *copies)
+{
+    *plane = (*plane)->is_spanned ? &copies[kerf_spanned(*plane)->number].plane : *plane;
+}
+
+static void copy_spanned(kerf_outline *outline, const kerf_tracer *t)
+{
+    kerf_corner_planes *corners = kerf_outline_planes(outline);
+    kerf_spanned_plane *copies = (kerf_spanned_plane *)(corners + outline->corner_count);
+    for (uint32_t i = 0; i < outline->copy_count; i++) {
+        copies[i] = *t->spanned.items[i];
+    }
+    for (uint32_t i = 0; i < outline->corner_count; i++) {
+        point_to_copy(&corners[i].planes[0], copies);
+        point_to_copy(&corners[i].planes[1], copies);
+    }
+    for (uint32_t i = 0; i < outline->edge_count; i++) {
+        point_to_copy(&kerf_outline_edges(outline)[i].plane, copies);
+    }
 }
 
 static uint32_t round_together(const kerf_positions *at, uint32_t a, uint32_t b)
@@ -258,19 +309,23 @@ kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *pieces, uint32_t l
 {
     KERF_ASSERT(list != KERF_NONE);
     KERF_ASSERT(!pieces->failed);
-    if (!triangulate(t, pieces, list)) {
+    t->spanned.count = 0;
+    if (!triangulate(t, pieces, list) || (pieces->has_spanned && !list_spanned(t))) {
         return NULL;
     }
-    uint32_t corners = t->corners.count, edges = t->triangulator.edges.count;
-    uint32_t triangles = t->triangulator.triangles.count;
-    kerf_outline *outline = kerf_pool_take(pool, outline_bytes(corners, edges, triangles));
+    const kerf_outline head = {.corner_count = t->corners.count,
+                               t->triangulator.edges.count,
+                               t->triangulator.triangles.count,
+                               t->spanned.count,
+                               .is_intact = pieces->pieces.count == 1,
+                               .face = pieces->face};
+    kerf_outline *outline = kerf_pool_take(pool, outline_bytes(&head));
     if (outline) {
-        *outline = (kerf_outline){.corner_count = corners,
-                                  edges,
-                                  triangles,
-                                  .is_intact = pieces->pieces.count == 1,
-                                  .face = pieces->face};
+        *outline = head;
         store(outline, t);
+    }
+    if (outline && head.copy_count > 0) {
+        copy_spanned(outline, t);
     }
     return outline;
 }
@@ -281,9 +336,7 @@ void kerf_outline_free(kerf_pool *pool, kerf_outline *outline)
         kerf_pool_give(pool, outline->stitching, kerf_stitching_bytes(outline->stitching));
     }
     if (outline) {
-        size_t bytes =
-            outline_bytes(outline->corner_count, outline->edge_count, outline->triangle_count);
-        kerf_pool_give(pool, outline, bytes);
+        kerf_pool_give(pool, outline, outline_bytes(outline));
     }
 }
 

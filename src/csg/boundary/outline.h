@@ -19,15 +19,16 @@ typedef struct kerf_corner_planes {
     const kerf_plane *planes[2]; /* besides the face */
 } kerf_corner_planes;
 
-/* One block. It points to the planes of the brushes that shaped it, and is stale once they go. */
+/* One block. It points to the planes of the brushes that shaped it, and is stale once they go.
+ * Of spanned planes it has copies. */
 typedef struct kerf_outline {
     kerf_box box;
-    uint32_t corner_count, edge_count, triangle_count;
+    uint32_t corner_count, edge_count, triangle_count, copy_count;
     bool has_collapsed; /* two corners of a triangle round to the same floats */
     bool is_intact;     /* a whole side, uncut */
     const kerf_plane *face;
     kerf_stitching *stitching; /* or NULL */
-    float coordinates[];       /* every x, every y, every z; then triangles, edges and planes */
+    float coordinates[]; /* every x, every y, every z; then triangles, edges, planes, copies */
 } kerf_outline;
 
 static inline kerf_positions kerf_outline_positions(const kerf_outline *outline)
@@ -88,6 +89,7 @@ typedef struct kerf_tracer {
     kerf_triangulator triangulator;
     kerf_keyed_array corners; /* of the pieces' vertices */
     KERF_ARRAY(uint32_t) border;
+    KERF_ARRAY(const kerf_spanned_plane *) spanned; /* that the outline needs */
 } kerf_tracer;
 
 void kerf_tracer_release(kerf_tracer *tracer);

@@ -57,15 +57,38 @@ static void bound(kerf_pieces *p, kerf_piece *piece)
     piece->box = box;
 }
 
+static bool start(kerf_pieces *p, const kerf_plane *face, uint32_t count)
+{
+    p->face = face;
+    p->axes = kerf_plane_axes(face);
+    p->vertices.count = p->edges.count = p->pieces.count = p->stamp = 0;
+    p->failed = p->has_spanned = false;
+    return count > 0 && make_room(p, count, count);
+}
+
+uint32_t kerf_pieces_start_ring(kerf_pieces *p, const kerf_point *corners, uint32_t count)
+{
+    if (!start(p, corners->planes[0], count)) {
+        return KERF_NONE;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        p->vertices.items[i].point = corners[i];
+        start_vertex(&p->vertices.items[i]);
+        p->edges.items[i] =
+            (kerf_piece_edge){i, i + 1 == count ? 0 : i + 1, KERF_NONE, corners[i].planes[2]};
+    }
+    p->vertices.count = p->edges.count = count;
+    p->pieces.items[p->pieces.count++] = (kerf_piece){.next = KERF_NONE};
+    p->has_spanned = true;
+    bound(p, p->pieces.items);
+    return 0;
+}
+
 uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t side,
                            const kerf_box *box)
 {
     uint32_t count = solid->faces[side].count;
-    p->face = &solid->planes[side];
-    p->axes = kerf_plane_axes(p->face);
-    p->vertices.count = p->edges.count = p->pieces.count = p->stamp = 0;
-    p->failed = false;
-    if (count == 0 || !make_room(p, count, count)) {
+    if (!start(p, &solid->planes[side], count)) {
         return KERF_NONE;
     }
     KERF_ASSERT(count >= 3);
@@ -76,7 +99,8 @@ uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t sid
         const kerf_plane *leaving = &solid->planes[ring[i].side];
         p->vertices.items[i].point = (kerf_point){{corner->at[0], corner->at[1], corner->at[2]},
                                                   {p->face, arriving, leaving},
-                                                  corner->integer_axes};
+                                                  corner->integer_axes,
+                                                  0};
         start_vertex(&p->vertices.items[i]);
         p->edges.items[i] = (kerf_piece_edge){i, i + 1 == count ? 0 : i + 1, KERF_NONE, leaving};
         arriving = leaving;
@@ -167,10 +191,18 @@ static void put(kerf_pieces *p, uint32_t piece, bool has_changed, uint32_t *list
     *list = piece;
 }
 
-uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plane)
+void kerf_pieces_put(kerf_pieces *p, uint32_t piece, uint32_t *list)
 {
+    if (piece != KERF_NONE) {
+        put(p, piece, false, list);
+    }
+}
+
+void kerf_pieces_split(kerf_pieces *p, uint32_t piece, const kerf_plane *plane, uint32_t parts[2])
+{
+    parts[0] = parts[1] = KERF_NONE;
     if (piece == KERF_NONE || !make_room(p, 2, 6)) {
-        return KERF_NONE;
+        return;
     }
     kerf_sides any = {0, 0};
     uint32_t first = p->pieces.items[piece].edge, edge = first;
@@ -181,11 +213,20 @@ uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plan
         any = (kerf_sides){any.outside | (side > 0), any.inside | (side < 0)};
         edge = p->edges.items[edge].next;
     } while (edge != first);
+    parts[!any.inside] = piece;
     if (any.inside && any.outside) {
-        discard(p, split(p, piece, plane, 1));
+        parts[1] = split(p, piece, plane, 1);
         bound(p, &p->pieces.items[piece]);
+        bound(p, &p->pieces.items[parts[1]]);
     }
-    return any.inside ? piece : KERF_NONE;
+}
+
+uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plane)
+{
+    uint32_t parts[2];
+    kerf_pieces_split(p, piece, plane, parts);
+    kerf_pieces_put(p, parts[1], NULL);
+    return parts[0];
 }
 
 static void find_sides(kerf_sides_test *test, const plane_set *c, kerf_piece_vertex *vertex)

@@ -36,14 +36,26 @@ typedef struct kerf_pieces {
     KERF_ARRAY(kerf_piece_edge) edges;
     KERF_ARRAY(kerf_piece) pieces;
     uint32_t stamp;
-    bool failed; /* memory ran out, and the pieces are wrong */
+    bool has_spanned; /* some planes are spanned ones, which last only as long as the pieces */
+    bool failed;      /* memory ran out, and the pieces are wrong */
 } kerf_pieces;
 
 void kerf_pieces_release(kerf_pieces *pieces);
 
-/* Both return a list of one piece, or of none. `box` holds the side. */
+/* These two return a list of one piece, or of none. `box` holds the side. */
 uint32_t kerf_pieces_start(kerf_pieces *pieces, const kerf_solid *solid, uint32_t side,
                            const kerf_box *box);
+/* Each corner's planes are the face, the edge that arrives and the edge that leaves. */
+uint32_t kerf_pieces_start_ring(kerf_pieces *pieces, const kerf_point *corners, uint32_t count);
+
+/* Splits a piece that is in no list. `parts` gets what is inside the plane and what is outside, or
+ * KERF_NONE for either. */
+void kerf_pieces_split(kerf_pieces *pieces, uint32_t piece, const kerf_plane *plane,
+                       uint32_t parts[2]);
+
+/* Puts a piece, unless it is KERF_NONE, at the head of a list. NULL discards it. */
+void kerf_pieces_put(kerf_pieces *pieces, uint32_t piece, uint32_t *list);
+
 /* Keeps what is inside a plane, which must outlive the outline. */
 uint32_t kerf_pieces_trim(kerf_pieces *pieces, uint32_t piece, const kerf_plane *plane);
 

@@ -89,6 +89,10 @@ static bool gather_corners(void *user, const kerf_surface *surface, kerf_patch *
     if (surface == f->surface && outline->is_intact) {
         return true; /* a convex brush's own corners lie within no segment inside it */
     }
+    if (surface->is_sheet != f->surface->is_sheet ||
+        (surface->is_sheet && surface->brush != f->surface->brush)) {
+        return true; /* a sheet is joined to nothing but itself */
+    }
     if (!reserve_cloud(f, outline->corner_count) ||
         !KERF_PUSH(f->allocator, &f->sources, (kerf_corner_source){outline, f->tag_count})) {
         return false;
@@ -324,7 +328,7 @@ bool kerf_find_seams(kerf_seam_finder *f)
     ok = ok && kerf_index_find(f->index, &box, &f->brushes);
     for (uint32_t i = 0; i < f->brushes.count && f->prefetches; i++) {
         kerf_prefetch(((const kerf_tree_node *)f->brushes.items[i])->surface,
-                      kerf_surface_bytes(6));
+                      kerf_convex_surface_bytes(6));
     }
     for (uint32_t i = 0; i < f->brushes.count && ok; i++) {
         const kerf_tree_node *brush = f->brushes.items[i];

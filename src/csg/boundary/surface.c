@@ -5,6 +5,8 @@
  * therefore depend only on which brushes there are, and not on the order in which they came. */
 #include "csg/boundary/surface.h"
 
+#include "csg/model/hierarchy.h"
+
 enum { SPLIT_THRESHOLD = 12 }; /* more small brushes than this halve a patch */
 
 static kerf_box side_box(const kerf_solid *solid, uint32_t side)
@@ -23,10 +25,47 @@ static kerf_box side_box(const kerf_solid *solid, uint32_t side)
     return box;
 }
 
+static kerf_surface *create_for_model(kerf_pool *pool, const kerf_tree_node *brush)
+{
+    const kerf_surface head = {brush, .shown_count = 1,
+                               .cluster_count = brush->solid->placement->model->clusters.count,
+                               .kind = KERF_OF_MODEL};
+    kerf_surface *surface = kerf_pool_take(pool, kerf_surface_bytes(&head));
+    if (surface) {
+        *surface = head;
+        for (uint32_t i = 0; i < head.cluster_count; i++) {
+            kerf_surface_clusters(surface)[i] = (kerf_cluster){
+                {.is_cluster = true}, i * KERF_CLUSTER_SIZE, .stale_box = kerf_box_empty()};
+        }
+    }
+    return surface;
+}
+
+kerf_surface *kerf_triangle_surface_create(kerf_pool *pool, const kerf_tree_node *brush,
+                                           uint32_t triangle, const kerf_box *box)
+{
+    const kerf_placement *placement = brush->solid->placement;
+    const kerf_surface head = {brush, .side_count = 1, .triangle = triangle,
+                               .kind = KERF_OF_TRIANGLE,
+                               .is_sheet = !kerf_triangle_is_solid(placement->model, triangle)};
+    kerf_surface *surface = kerf_pool_take(pool, kerf_surface_bytes(&head));
+    if (surface) {
+        kerf_spanned_plane *plane = (kerf_spanned_plane *)(surface->sides + 1);
+        kerf_place_plane(placement, triangle, plane);
+        *surface = head;
+        surface->planes = &plane->plane;
+        surface->sides[0] = (kerf_patch){.box = *box};
+    }
+    return surface;
+}
+
 kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_tree_node *brush)
 {
+    if (brush->solid->placement) {
+        return create_for_model(pool, brush);
+    }
     uint32_t count = brush->solid->side_count;
-    kerf_surface *surface = kerf_pool_take(pool, kerf_surface_bytes(count));
+    kerf_surface *surface = kerf_pool_take(pool, kerf_convex_surface_bytes(count));
     if (surface) {
         static const kerf_patch blank;
         *surface = (kerf_surface){brush, brush->solid->planes, .side_count = count};
@@ -185,9 +224,30 @@ static bool visit_patches(const visitor *v, kerf_patch *patches, uint32_t count)
     return go_on;
 }
 
+static bool visit_model(visitor v)
+{
+    const kerf_placement *placement = v.surface->brush->solid->placement;
+    const kerf_cluster *clusters = kerf_surface_clusters(v.surface);
+    const kerf_box box = kerf_box_to_model(placement, v.box);
+    kerf_model_search search;
+    kerf_search_start(&search, placement->model, &box, KERF_CLUSTER_LEVEL);
+    bool go_on = true;
+    for (uint32_t i; go_on && (i = kerf_search_next(&search)) != KERF_NONE;) {
+        for (kerf_surface *own = clusters[i].surfaces; own && go_on; own = own->next) {
+            v.surface = own;
+            go_on = visit_patches(&v, own->sides, 1);
+        }
+    }
+    return go_on;
+}
+
 bool kerf_surface_visit(kerf_surface *surface, const kerf_box *box, kerf_patch_visit *visit,
                         void *user)
 {
     visitor v = {surface, box, visit, user};
-    return !kerf_surface_shows(surface) || visit_patches(&v, surface->sides, surface->side_count);
+    if (!kerf_surface_shows(surface)) {
+        return true;
+    }
+    return surface->kind == KERF_OF_MODEL ? visit_model(v)
+                                          : visit_patches(&v, surface->sides, surface->side_count);
 }

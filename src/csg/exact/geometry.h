@@ -2,7 +2,10 @@
  *
  * The kernel is plane-based. A plane has integer coefficients, and a point is stored as the three
  * planes that meet in it. Cutting makes new points but never a new plane, so the numbers do not
- * grow and no error builds up, however many cuts there are. */
+ * grow and no error builds up, however many cuts there are.
+ *
+ * The planes of a convex brush are narrow: their coefficients fit machine words. Those of a model
+ * are spanned by three of its points, and most are wide. See spanned.h. */
 #ifndef KERF_CSG_EXACT_GEOMETRY_H
 #define KERF_CSG_EXACT_GEOMETRY_H
 
@@ -25,8 +28,18 @@
  * the three additions 1, 3 and 3. Scaling a plane for a SIMD batch costs 3 more. The total is 8 +
  * 13 = 21 such units, which is less than size * 2^-18.
  *
- * The bound is four times that, which also covers the rounding of `size` itself. */
+ * A wide plane's normal is itself off by 4u, over a distance of up to 2^31, and its offset by 5
+ * more units. That makes 34.
+ *
+ * The bound is 128 units, which also covers the rounding of `size` itself. */
 #define KERF_ERROR_BOUND 0x1p-16
+
+/* Rounds to a step. Typed values such as 1/256 are exactly half-way between steps, where noise
+ * would pick the side. So the boundary is put a little off the half. */
+static inline int64_t kerf_nearest(double value)
+{
+    return (int64_t)(value + copysign(0.50073, value));
+}
 
 /* The inside is normal . x <= offset. The normal has no common factor, so a plane has one form. */
 typedef struct kerf_plane {
@@ -35,8 +48,47 @@ typedef struct kerf_plane {
     float size;        /* |x| + |y| + |z| of the normal, which scales the error bound */
     uint8_t axis;      /* the axis that the normal is nearest to. Ties go to z, then x */
     uint8_t slopes;    /* bit k: the normal has a part along axis k */
-    bool is_axial;     /* it has a part along only one axis */
+    bool is_axial;     /* it is narrow, and has a part along only one axis */
+    bool is_spanned;   /* it is the first field of a kerf_spanned_plane */
+    bool is_wide;      /* then `normal` is only rounded, and `offset` has no meaning */
 } kerf_plane;
+
+/* A step is divided into this many fine units: 2^20 5^4 3, so that a model can be scaled exactly by
+ * a tenth or a third. A coordinate in them is under 2^61. */
+#define KERF_FINE 1966080000
+
+typedef struct kerf_fine_point {
+    int64_t at[3];
+} kerf_fine_point;
+
+typedef struct kerf_spanned_plane {
+    kerf_plane plane;
+    double normal[3], offset;  /* on the scale of `plane.normal` */
+    kerf_fine_point points[3]; /* anticlockwise from outside. They are what it is, exactly */
+    uint32_t number;           /* for whoever copies it */
+} kerf_spanned_plane;
+
+static inline const kerf_spanned_plane *kerf_spanned(const kerf_plane *plane)
+{
+    KERF_ASSERT(plane->is_spanned);
+    return (const kerf_spanned_plane *)plane;
+}
+
+/* The normal and the offset, as nearly as doubles hold them. */
+typedef struct kerf_coefficients {
+    double normal[3], offset;
+} kerf_coefficients;
+
+static inline kerf_coefficients kerf_plane_coefficients(const kerf_plane *plane)
+{
+    if (plane->is_wide) {
+        const kerf_spanned_plane *wide = kerf_spanned(plane);
+        return (kerf_coefficients){{wide->normal[0], wide->normal[1], wide->normal[2]},
+                                   wide->offset};
+    }
+    const int32_t *n = plane->normal;
+    return (kerf_coefficients){{n[0], n[1], n[2]}, (double)plane->offset};
+}
 
 enum { KERF_ON_GRID = 7 };
 
@@ -45,6 +97,9 @@ typedef struct kerf_point {
     double at[3];
     const kerf_plane *planes[3];
     uint32_t integer_axes; /* bit k: at[k] is known to be exact, and an integer */
+    /* If it is not zero, a coordinate may be off by this many steps, however small it is itself.
+     * That is still within what the error bound allows. */
+    float error;
 } kerf_point;
 
 static inline kerf_plane kerf_plane_make(int64_t x, int64_t y, int64_t z, int64_t offset)
@@ -68,6 +123,7 @@ static inline kerf_plane kerf_plane_across(int axis, int64_t position)
 
 static inline kerf_plane kerf_plane_reversed(const kerf_plane *plane)
 {
+    KERF_ASSERT(!plane->is_wide);
     const int32_t *n = plane->normal;
     return kerf_plane_make(-n[0], -n[1], -n[2], -plane->offset);
 }
@@ -88,26 +144,17 @@ static inline int64_t kerf_plane_position(const kerf_plane *plane)
     return plane->offset * plane->normal[plane->axis];
 }
 
-/* 1 if the planes are the same, -1 if they are each other's reverse, and otherwise 0. */
-static inline int kerf_plane_match(const kerf_plane *a, const kerf_plane *b)
-{
-    const int32_t *m = a->normal, *n = b->normal;
-    if (a->offset == b->offset && m[0] == n[0] && m[1] == n[1] && m[2] == n[2]) {
-        return 1;
-    }
-    return -(a->offset == -b->offset && m[0] == -n[0] && m[1] == -n[1] && m[2] == -n[2]);
-}
-
 /* How far outside the plane, times the length of its normal. */
 static inline double kerf_plane_height(const kerf_plane *plane, const double at[3])
 {
-    const int32_t *n = plane->normal;
-    return n[0] * at[0] + n[1] * at[1] + (n[2] * at[2] - (double)plane->offset);
+    const kerf_coefficients c = kerf_plane_coefficients(plane);
+    return c.normal[0] * at[0] + c.normal[1] * at[1] + (c.normal[2] * at[2] - c.offset);
 }
 
 /* The same for a grid point, exactly. The sum of the products is under 2^62, as is the offset. */
 static inline int64_t kerf_grid_height(const kerf_plane *plane, const int64_t at[3])
 {
+    KERF_ASSERT(!plane->is_wide);
     const int32_t *n = plane->normal;
     return n[0] * at[0] + n[1] * at[1] + n[2] * at[2] - plane->offset;
 }
@@ -122,8 +169,8 @@ static inline bool kerf_height_is_integer(const kerf_plane *plane, uint32_t inte
 
 static inline double kerf_plane_length(const kerf_plane *plane)
 {
-    double x = plane->normal[0], y = plane->normal[1], z = plane->normal[2];
-    return sqrt(x * x + y * y + z * z);
+    const kerf_coefficients c = kerf_plane_coefficients(plane);
+    return sqrt(c.normal[0] * c.normal[0] + c.normal[1] * c.normal[1] + c.normal[2] * c.normal[2]);
 }
 
 /* The two axes that a face is laid out in: anticlockwise in them is anticlockwise from outside. */
@@ -144,7 +191,7 @@ static inline bool kerf_box_may_touch(const kerf_box *box, const kerf_plane *pla
     double middle[3], reach = plane->size * KERF_ERROR_BOUND;
     for (int k = 0; k < 3; k++) {
         middle[k] = 0.5 * ((double)box->low[k] + box->high[k]);
-        reach += fabs(plane->normal[k] * (box->high[k] - middle[k]));
+        reach += fabs(kerf_plane_coefficients(plane).normal[k] * (box->high[k] - middle[k]));
     }
     return fabs(kerf_plane_height(plane, middle)) <= reach;
 }

@@ -86,8 +86,11 @@ void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b
     point->planes[0] = a;
     point->planes[1] = b;
     point->planes[2] = c;
+    point->error = 0;
     bool is_a = a->is_axial, is_b = b->is_axial, is_c = c->is_axial;
-    if (is_a + is_b + is_c >= 2) {
+    if (kerf_point_is_wide(point)) {
+        kerf_meet_wide(point);
+    } else if (is_a + is_b + is_c >= 2) {
         meet_two_axial(point, is_a ? a : c, is_b ? b : c, !is_a ? a : !is_b ? b : c);
     } else if (is_a || is_b || is_c) {
         meet_one_axial(point, is_a ? a : is_b ? b : c, is_a ? b : a, is_c ? b : c);
@@ -98,6 +101,9 @@ void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b
 
 int kerf_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c)
 {
+    if (a->is_wide | b->is_wide | c->is_wide) {
+        return kerf_wide_handedness(a, b, c);
+    }
     const int64_t normal[3] = {a->normal[0], a->normal[1], a->normal[2]};
     const int64_t cross[3] = {kerf_cross_part(b, c, 0), kerf_cross_part(b, c, 1),
                               kerf_cross_part(b, c, 2)};
@@ -123,12 +129,49 @@ static float round_exactly(const kerf_point *point, int axis, uint32_t grid, dou
     return kerf_reference_round(point, axis, grid, guess, other);
 }
 
+/* Whether a point with an absolute error rounds to the same floats wherever in that it lies. */
+static bool round_roughly(const kerf_point *point, kerf_grid grid, float *position, size_t stride)
+{
+    bool is_sure = true;
+    for (int k = 0; k < 3; k++, position += stride) {
+        double at = point->at[k];
+        double error = (point->integer_axes >> k & 1 ? 0 : point->error) + fabs(at) * 0x1p-48;
+        *position = (float)((at - error) * grid.step + 0.0);
+        is_sure &= *position == (float)((at + error) * grid.step);
+    }
+    return is_sure;
+}
+
 void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride)
 {
+    const double *at = point->at;
+    double better[3];
+    if (point->error != 0) {
+        if (round_roughly(point, grid, position, stride)) {
+            return;
+        }
+        kerf_reference_position(point, better);
+        at = better;
+    }
     for (int k = 0; k < 3; k++, position += stride) {
-        double value = point->at[k] * grid.step + 0.0; /* adding zero turns -0 into 0 */
+        double value = at[k] * grid.step + 0.0; /* adding zero turns -0 into 0 */
         *position = is_near_tie(value) ? round_exactly(point, k, grid.steps, value) : (float)value;
         KERF_AUDIT(value == 0 || *position == round_exactly(point, k, grid.steps, value));
+    }
+}
+
+void kerf_fine_round(const kerf_fine_point *point, kerf_grid grid, float position[3])
+{
+    double at[3];
+    kerf_fine_to_steps(point, at);
+    for (int k = 0; k < 3; k++) {
+        double value = at[k] * grid.step + 0.0;
+        position[k] = (float)value;
+        if (is_near_tie(value)) {
+            kerf_fine_meeting meeting;
+            kerf_meet_at(&meeting, point);
+            position[k] = round_exactly(&meeting.point, k, grid.steps, value);
+        }
     }
 }
 
@@ -138,9 +181,12 @@ int kerf_exact_side(const kerf_point *point, const kerf_plane *plane)
     if (kerf_height_is_integer(plane, point->integer_axes)) {
         return 0;
     }
-    if (point->integer_axes == KERF_ON_GRID) {
+    if (point->integer_axes == KERF_ON_GRID && !plane->is_wide) {
         const int64_t at[3] = {(int64_t)point->at[0], (int64_t)point->at[1], (int64_t)point->at[2]};
         return sign_of(kerf_grid_height(plane, at));
+    }
+    if (plane->is_wide || kerf_point_is_wide(point)) {
+        return kerf_wide_side(point, plane);
     }
     for (int i = 0; i < 3; i++) {
         if (kerf_plane_match(point->planes[i], plane)) {
@@ -165,6 +211,9 @@ static bool is_made_of(const kerf_point *point, const kerf_plane *plane)
 int kerf_exact_order(const kerf_point *a, const kerf_point *b, int axis)
 {
     KERF_ASSERT(a->planes[0] == b->planes[0]);
+    if (kerf_point_is_wide(a) || kerf_point_is_wide(b)) {
+        return kerf_wide_order(a, b, axis);
+    }
     /* The usual tie: both are on one edge, which runs square to the axis. */
     for (int i = 1; i < 3; i++) {
         if (is_made_of(b, a->planes[i]) && kerf_cross_part(a->planes[0], a->planes[i], axis) == 0) {

@@ -4,12 +4,26 @@
  * and accepts the sign if the value is further from zero than its error can be. Only otherwise does
  * it use integers. Doing no more work than the sign needs is the idea of Shewchuk's "Adaptive
  * Precision Floating-Point Arithmetic and Fast Robust Geometric Predicates" (1997). The numbers
- * here have a fixed range, so constant bounds and integers of a fixed width are enough. */
+ * here have a fixed range, so constant bounds and integers of a limited width are enough. */
 #ifndef KERF_CSG_EXACT_PREDICATES_H
 #define KERF_CSG_EXACT_PREDICATES_H
 
 #include "csg/exact/geometry.h"
 #include "csg/exact/reference.h"
+#include "csg/exact/spanned.h"
+
+/* 1 if the planes are the same, -1 if they are each other's reverse, and otherwise 0. */
+static inline int kerf_plane_match(const kerf_plane *a, const kerf_plane *b)
+{
+    if (a->is_wide | b->is_wide) {
+        return kerf_wide_match(a, b);
+    }
+    const int32_t *m = a->normal, *n = b->normal;
+    if (a->offset == b->offset && m[0] == n[0] && m[1] == n[1] && m[2] == n[2]) {
+        return 1;
+    }
+    return -(a->offset == -b->offset && m[0] == -n[0] && m[1] == -n[1] && m[2] == -n[2]);
+}
 
 /* The planes must meet in one point, and outlive it. */
 void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
@@ -26,16 +40,18 @@ typedef struct kerf_grid {
 /* The nearest floats to a point's exact position in units, and so the same by whatever planes. They
  * are stored `stride` apart. */
 void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride);
+void kerf_fine_round(const kerf_fine_point *point, kerf_grid grid, float position[3]);
 
 /* The side of a plane that a point is on, given only the floats that it rounded to, or 0 if they
  * cannot tell. Each float is off by at most 2^-24 of itself, and so is each of the three terms. The
  * bound allows twice that, which covers the far smaller roundings of the doubles. */
 static inline int kerf_rounded_side(const float at[3], const kerf_plane *plane, double steps)
 {
-    double x = plane->normal[0] * (double)at[0], y = plane->normal[1] * (double)at[1];
-    double z = plane->normal[2] * (double)at[2];
-    double height = (x + y + z) * steps - (double)plane->offset;
-    double error_bound = (fabs(x) + fabs(y) + fabs(z)) * steps * 0x1p-23 + KERF_ERROR_BOUND;
+    const kerf_coefficients c = kerf_plane_coefficients(plane);
+    double x = c.normal[0] * at[0], y = c.normal[1] * at[1], z = c.normal[2] * at[2];
+    double height = (x + y + z) * steps - c.offset;
+    double error_bound = (fabs(x) + fabs(y) + fabs(z)) * steps * 0x1p-23 +
+                         (plane->is_wide ? plane->size : 1) * KERF_ERROR_BOUND;
     return (height > error_bound) - (height < -error_bound);
 }
 

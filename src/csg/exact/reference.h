@@ -19,7 +19,7 @@ static inline int64_t kerf_cross_part(const kerf_plane *a, const kerf_plane *b, 
     return (int64_t)a->normal[i] * b->normal[j] - (int64_t)a->normal[j] * b->normal[i];
 }
 
-/* Cramer's rule. */
+/* Cramer's rule, for narrow planes. */
 static inline kerf_fraction kerf_fraction_of(const kerf_plane *const planes[3])
 {
     const kerf_plane *a = planes[0], *b = planes[1], *c = planes[2];
@@ -35,6 +35,30 @@ static inline kerf_fraction kerf_fraction_of(const kerf_plane *const planes[3])
         {kerf_i128_dot(offsets, x), kerf_i128_dot(offsets, y), kerf_i128_dot(offsets, z)},
         kerf_i128_dot(first, x)};
 }
+
+/* A part of the normal, in fine units. Differences are under 2^62, so it is under 2^125. */
+static inline kerf_i128 kerf_spanned_normal_part(const kerf_spanned_plane *plane, int axis)
+{
+    int i = (axis + 1) % 3, j = (axis + 2) % 3;
+    const int64_t *a = plane->points[0].at, *b = plane->points[1].at, *c = plane->points[2].at;
+    return kerf_i128_add(kerf_product(b[i] - a[i], c[j] - a[j]),
+                         kerf_product(b[j] - a[j], a[i] - c[i]));
+}
+
+/* The height of a fine point above a narrow plane, in fine units. */
+static inline kerf_i128 kerf_fine_height(const kerf_plane *plane, const kerf_fine_point *point)
+{
+    KERF_ASSERT(!plane->is_wide);
+    const int64_t normal[3] = {plane->normal[0], plane->normal[1], plane->normal[2]};
+    return kerf_i128_add(kerf_i128_dot(normal, point->at), kerf_product(plane->offset, -KERF_FINE));
+}
+
+/* Each coordinate is off by at most eight roundings. */
+void kerf_reference_position(const kerf_point *point, double at[3]);
+
+/* As kerf_handedness and kerf_fine_side. */
+int kerf_reference_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c);
+int kerf_reference_fine_side(const kerf_fine_point *point, const kerf_plane *plane);
 
 /* As kerf_point_side, kerf_point_order and kerf_point_turn. */
 int kerf_reference_side(const kerf_point *point, const kerf_plane *plane);

@@ -3,68 +3,95 @@
 
 #include "base/assert.h"
 
-kerf_wide kerf_widen(kerf_i128 a)
-{
-    uint64_t fill = kerf_i128_sign(a) < 0 ? UINT64_MAX : 0;
-    return (kerf_wide){{kerf_i128_low(a), kerf_i128_high(a), fill, fill, fill, fill}};
-}
+#include <stdbool.h>
 
-kerf_wide kerf_wide_from(int64_t a)
+static void trim(kerf_wide *a, uint32_t count, int sign)
 {
-    return kerf_widen(kerf_product(a, 1));
-}
-
-kerf_wide kerf_wide_power_of_two(uint32_t exponent)
-{
-    KERF_ASSERT(exponent < 64 * KERF_WIDE_LIMBS - 1);
-    kerf_wide power = {{0}};
-    power.limbs[exponent / 64] = (uint64_t)1 << exponent % 64;
-    return power;
-}
-
-/* a + (b ^ flip) + carry */
-static kerf_wide add_with_carry(kerf_wide a, kerf_wide b, uint64_t flip, uint64_t carry)
-{
-    for (int i = 0; i < KERF_WIDE_LIMBS; i++) {
-        kerf_i128 sum = kerf_i128_add(kerf_i128_make(0, a.limbs[i]), kerf_i128_make(0, carry));
-        sum = kerf_i128_add(sum, kerf_i128_make(0, b.limbs[i] ^ flip));
-        a.limbs[i] = kerf_i128_low(sum);
-        carry = kerf_i128_high(sum);
+    while (count > 0 && a->limbs[count - 1] == 0) {
+        count--;
     }
-    return a;
+    a->count = count;
+    a->sign = count > 0 ? sign : 0;
 }
 
-kerf_wide kerf_wide_add(kerf_wide a, kerf_wide b)
+void kerf_wide_set(kerf_wide *out, kerf_i128 value)
 {
-    return add_with_carry(a, b, 0, 0);
+    int sign = kerf_i128_sign(value);
+    uint64_t low = kerf_i128_low(value), high = kerf_i128_high(value);
+    out->limbs[0] = sign < 0 ? 0 - low : low;
+    out->limbs[1] = sign < 0 ? ~high + (low == 0) : high;
+    trim(out, 2, sign);
 }
 
-kerf_wide kerf_wide_subtract(kerf_wide a, kerf_wide b)
+void kerf_wide_set_power_of_two(kerf_wide *out, uint32_t exponent)
 {
-    return add_with_carry(a, b, UINT64_MAX, 1);
+    KERF_ASSERT(exponent < 64 * KERF_WIDE_LIMBS);
+    *out = (kerf_wide){.sign = 1, .count = exponent / 64 + 1};
+    out->limbs[exponent / 64] = (uint64_t)1 << exponent % 64;
 }
 
-kerf_wide kerf_wide_multiply(kerf_wide a, kerf_wide b)
+void kerf_wide_multiply(kerf_wide *out, const kerf_wide *a, const kerf_wide *b)
 {
-    kerf_wide product = {{0}};
-    for (int i = 0; i < KERF_WIDE_LIMBS; i++) {
+    const uint32_t rows = a->count, columns = b->count;
+    KERF_ASSERT(rows + columns <= KERF_WIDE_LIMBS);
+    for (uint32_t i = 0; i < rows; i++) {
         uint64_t carry = 0;
-        for (int j = 0; i + j < KERF_WIDE_LIMBS; j++) {
-            kerf_i128 sum = kerf_unsigned_product(a.limbs[i], b.limbs[j]);
-            sum = kerf_i128_add(sum, kerf_i128_make(0, product.limbs[i + j]));
+        for (uint32_t j = 0; j < columns; j++) {
+            kerf_i128 sum = kerf_unsigned_product(a->limbs[i], b->limbs[j]);
+            sum = kerf_i128_add(sum, kerf_i128_make(0, i > 0 ? out->limbs[i + j] : 0));
             sum = kerf_i128_add(sum, kerf_i128_make(0, carry));
-            product.limbs[i + j] = kerf_i128_low(sum);
+            out->limbs[i + j] = kerf_i128_low(sum);
             carry = kerf_i128_high(sum);
         }
+        out->limbs[i + columns] = carry;
     }
-    return product;
+    trim(out, rows > 0 && columns > 0 ? rows + columns : 0, a->sign * b->sign);
 }
 
-int kerf_wide_sign(kerf_wide a)
+static bool is_smaller(const kerf_wide *a, const kerf_wide *b)
 {
-    uint64_t any = 0;
-    for (int i = 0; i < KERF_WIDE_LIMBS; i++) {
-        any |= a.limbs[i];
+    if (a->count != b->count) {
+        return a->count < b->count;
     }
-    return a.limbs[KERF_WIDE_LIMBS - 1] >> 63 ? -1 : any != 0;
+    uint32_t i = a->count;
+    while (i > 0 && a->limbs[i - 1] == b->limbs[i - 1]) {
+        i--;
+    }
+    return i > 0 && a->limbs[i - 1] < b->limbs[i - 1];
+}
+
+void kerf_wide_add_product(kerf_wide *sum, const kerf_wide *a, const kerf_wide *b, int sign)
+{
+    kerf_wide term;
+    kerf_wide_multiply(&term, a, b);
+    term.sign *= sign;
+    /* The result has the sign of the larger magnitude. If the signs differ, the smaller is taken
+     * from it, by adding its complement and one. */
+    bool subtracts = sum->sign != term.sign, term_leads = is_smaller(sum, &term);
+    const kerf_wide *larger = term_leads ? &term : sum, *smaller = term_leads ? sum : &term;
+    uint64_t flip = subtracts ? UINT64_MAX : 0, carry = subtracts;
+    uint32_t count = larger->count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t other = (i < smaller->count ? smaller->limbs[i] : 0) ^ flip;
+        kerf_i128 limb =
+            kerf_i128_add(kerf_i128_make(0, larger->limbs[i]), kerf_i128_make(0, other));
+        limb = kerf_i128_add(limb, kerf_i128_make(0, carry));
+        sum->limbs[i] = kerf_i128_low(limb);
+        carry = kerf_i128_high(limb);
+    }
+    if (!subtracts && carry) {
+        KERF_ASSERT(count < KERF_WIDE_LIMBS);
+        sum->limbs[count++] = carry;
+    }
+    trim(sum, count, larger->sign);
+}
+
+double kerf_wide_to_double(const kerf_wide *a)
+{
+    KERF_ASSERT(a->count < 16);
+    double value = 0;
+    for (uint32_t i = a->count; i-- > 0;) {
+        value = value * 0x1p64 + (i + 2 >= a->count ? (double)a->limbs[i] : 0);
+    }
+    return a->sign * value;
 }

@@ -1,7 +1,8 @@
-/* Signed integers of 128 and 384 bits, in two's complement.
+/* Signed integers of 128 bits, and wide integers of any length that the predicates need.
  *
- * All operations wrap around, so a result is right whenever it fits, even if the terms on the way
- * did not. KERF_NO_INT128 selects the forms that need no support from the compiler. */
+ * Those of 128 bits are in two's complement. They wrap around, so a result is right whenever it
+ * fits, even if the terms on the way did not. KERF_NO_INT128 selects the forms that need no support
+ * from the compiler. */
 #ifndef KERF_CSG_WIDE_H
 #define KERF_CSG_WIDE_H
 
@@ -111,20 +112,28 @@ static inline double kerf_i128_to_double(kerf_i128 a)
     return (double)(int64_t)(kerf_i128_high(a) + (low >> 63)) * 0x1p64 + (double)(int64_t)low;
 }
 
-/* The largest number is the orientation of three points. That is a sum of six products of two
- * numerators and a denominator (see reference.h), so it needs 125 + 125 + 93 + 3 = 346 bits. */
-enum { KERF_WIDE_LIMBS = 6 };
+/* The largest number is the orientation of three points where wide planes meet. That is a sum of
+ * six products of two numerators and a denominator (see reference.c), so it needs 446 + 446 + 414 +
+ * 3 = 1,309 bits. A product may take one limb more than it needs. */
+enum { KERF_WIDE_LIMBS = 22 };
 
+/* A sign and a magnitude. Work on it costs by the limbs that are in use. */
 typedef struct kerf_wide {
+    int sign;
+    uint32_t count;                  /* the last of them is not zero */
     uint64_t limbs[KERF_WIDE_LIMBS]; /* least significant first */
 } kerf_wide;
 
-kerf_wide kerf_widen(kerf_i128 a);
-kerf_wide kerf_wide_from(int64_t a);
-kerf_wide kerf_wide_power_of_two(uint32_t exponent);
-kerf_wide kerf_wide_add(kerf_wide a, kerf_wide b);
-kerf_wide kerf_wide_subtract(kerf_wide a, kerf_wide b);
-kerf_wide kerf_wide_multiply(kerf_wide a, kerf_wide b);
-int kerf_wide_sign(kerf_wide a);
+void kerf_wide_set(kerf_wide *out, kerf_i128 value);
+void kerf_wide_set_power_of_two(kerf_wide *out, uint32_t exponent);
+
+/* `out` is neither factor. */
+void kerf_wide_multiply(kerf_wide *out, const kerf_wide *a, const kerf_wide *b);
+
+/* Adds a b to the sum if `sign` is 1, and subtracts it if that is -1. */
+void kerf_wide_add_product(kerf_wide *sum, const kerf_wide *a, const kerf_wide *b, int sign);
+
+/* The relative error is at most that of three roundings. */
+double kerf_wide_to_double(const kerf_wide *a);
 
 #endif

@@ -50,11 +50,9 @@ static look look_of(const kerf_tree_node *brush, uint32_t side, bool is_reversed
 
 static kerf_vertex vertex_at(const look *l, float x, float y, float z)
 {
-    const kerf_side *m = &l->mapping;
-    double u = m->u[0] * x + m->u[1] * y + m->u[2] * z + m->u[3];
-    double v = m->v[0] * x + m->v[1] * y + m->v[2] * z + m->v[3];
-    return (kerf_vertex){
-        {x, y, z}, {l->normal[0], l->normal[1], l->normal[2]}, {(float)u, (float)v}};
+    kerf_vertex vertex = {{x, y, z}, {l->normal[0], l->normal[1], l->normal[2]}, {0}};
+    kerf_map_vertex(&l->mapping, &vertex);
+    return vertex;
 }
 
 void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush,
@@ -63,15 +61,14 @@ void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush
     const kerf_outline *outline = patch->outline;
     const kerf_stitching *stitching = outline->stitching;
     KERF_ASSERT(!patch->is_stale);
-    KERF_ASSERT(kerf_patch_size(patch).vertices <= patch->slot.vertices.count);
+    KERF_ASSERT(kerf_outline_size(outline).vertices <= patch->slot.vertices.count);
     KERF_ASSERT(patch->slot.vertices.first + patch->slot.vertices.count <=
                 buffers->capacity.vertices);
     KERF_ASSERT(patch->slot.triangles.first + patch->slot.drawn <= buffers->capacity.triangles);
     bool is_reversed = kerf_tree_is_negative(brush, NULL);
     look l = look_of(brush, patch->side, is_reversed);
 
-    uint32_t base = patch->slot.vertices.first;
-    kerf_vertex *vertex = buffers->vertices + base;
+    kerf_vertex *vertex = buffers->vertices + patch->slot.vertices.first;
     kerf_positions at = kerf_outline_positions(outline);
     for (uint32_t i = 0; i < at.count; i++) {
         *vertex++ = vertex_at(&l, at.x[i], at.y[i], at.z[i]);
@@ -80,10 +77,18 @@ void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush
         const float *added = stitching->added[i];
         *vertex++ = vertex_at(&l, added[0], added[1], added[2]);
     }
+    kerf_buffers_write_triangles(
+        buffers, patch, (kerf_triangle){brush->id, patch->side, l.mapping.material}, is_reversed);
+}
 
+void kerf_buffers_write_triangles(const kerf_buffers *buffers, const kerf_patch *patch,
+                                  kerf_triangle source, bool is_reversed)
+{
+    const kerf_outline *outline = patch->outline;
+    const kerf_stitching *stitching = outline->stitching;
+    const uint32_t base = patch->slot.vertices.first;
     const kerf_corner_triple *triples =
         stitching ? kerf_stitching_triangles(stitching) : kerf_outline_triangles(outline);
-    kerf_triangle source = {brush->id, patch->side, l.mapping.material};
     kerf_triangle *triangles = buffers->triangles + patch->slot.triangles.first;
     uint32_t *index = buffers->indices + 3 * patch->slot.triangles.first;
     for (uint32_t i = 0, count = patch->slot.drawn; i < count; i++) {

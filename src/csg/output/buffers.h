@@ -22,9 +22,8 @@ bool kerf_buffers_create(kerf_buffers *buffers, const kerf_allocator *allocator,
                          kerf_size capacity);
 void kerf_buffers_release(kerf_buffers *buffers, const kerf_allocator *allocator);
 
-static inline kerf_size kerf_patch_size(const kerf_patch *patch)
+static inline kerf_size kerf_outline_size(const kerf_outline *outline)
 {
-    const kerf_outline *outline = patch->outline;
     if (!outline || !outline->stitching) {
         return outline ? (kerf_size){outline->corner_count, outline->triangle_count}
                        : (kerf_size){0};
@@ -33,9 +32,15 @@ static inline kerf_size kerf_patch_size(const kerf_patch *patch)
                        outline->stitching->triangle_count};
 }
 
-/* Writes a patch into its slot, which is large enough. Any spare triangles are left as they are. */
+/* Writes a patch of a convex brush into its slot, which is large enough. Any spare triangles are
+ * left as they are. */
 void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush,
                         const kerf_patch *patch);
+
+/* The same, for the triangles alone of any patch that has an outline. */
+void kerf_buffers_write_triangles(const kerf_buffers *buffers, const kerf_patch *patch,
+                                  kerf_triangle source, bool is_reversed);
+
 void kerf_buffers_vacate(const kerf_buffers *buffers, kerf_range triangles);
 
 #endif

@@ -6,12 +6,14 @@
  * are written in parallel. Either way, all that can fail is done before the first write. */
 #include "csg/output/commit.h"
 
+#include "csg/output/models.h"
+
 enum {
     SPARE_ROOM = 1024, /* vertices or triangles: the least to leave, and to put up with vacant */
     SHARED_PLACEMENTS = 256
 };
 
-/* A job in a fresh layout: first its size, and then where it starts. */
+/* A job in a fresh layout: first its size, then where it starts, and last how much it drew. */
 struct kerf_patch_placement {
     kerf_patch_ref ref;
     kerf_size size;
@@ -26,6 +28,22 @@ static patches patches_of(kerf_patch_ref ref)
     kerf_patch *sides = ref.surface->sides;
     return ref.patch ? (patches){ref.patch, ref.patch + 1}
                      : (patches){sides, sides + ref.surface->side_count};
+}
+
+static kerf_size size_of(const kerf_mesh_store *out, const kerf_surface *surface,
+                         const kerf_patch *patch)
+{
+    return surface->kind == KERF_OF_CONVEX ? kerf_outline_size(patch->outline)
+                                           : kerf_model_patch_size(out->brushes, surface, patch);
+}
+
+static void write_patch(const kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch)
+{
+    if (surface->kind == KERF_OF_CONVEX) {
+        kerf_buffers_write(&out->buffers, surface->brush, patch);
+    } else {
+        kerf_write_model_patch(&out->buffers, out->brushes, surface, patch);
+    }
 }
 
 void kerf_store_release(kerf_mesh_store *out)
@@ -61,14 +79,29 @@ static bool list_tiles(kerf_mesh_store *out, kerf_surface *surface, kerf_patch *
                      (kerf_patch_placement){.ref = {surface, patch}});
 }
 
-/* In the index's order, which keeps neighbours together and does not depend on threads. */
-static bool list_placements(kerf_mesh_store *out, const kerf_brushes *brushes)
+static bool list_clusters(kerf_mesh_store *out, kerf_surface *surface)
 {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < surface->cluster_count; i++) {
+        kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
+        ok = list_tiles(out, surface, &cluster->patch);
+        for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
+            ok = list_tiles(out, own, own->sides);
+        }
+    }
+    return ok;
+}
+
+/* In the index's order, which keeps neighbours together and does not depend on threads. */
+static bool list_placements(kerf_mesh_store *out)
+{
+    const kerf_brushes *brushes = out->brushes;
     bool ok = kerf_index_find(&brushes->index, &brushes->solid_box, &out->found);
     out->placements.count = 0;
     for (uint32_t at = 0; at < out->found.count && ok; at++) {
         kerf_surface *surface = ((kerf_tree_node *)out->found.items[at])->surface;
-        if (!surface) {
+        if (!surface || surface->kind == KERF_OF_MODEL) {
+            ok = !surface || list_clusters(out, surface);
             continue;
         }
         ok = KERF_PUSH(out->allocator, &out->placements,
@@ -95,7 +128,7 @@ static uint32_t measure_job(void *context, uint32_t thread, uint32_t index)
     kerf_patch_placement *placement = placement_at(context, index);
     patches all = patches_of(placement->ref);
     for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
-        kerf_size size = kerf_patch_size(patch);
+        kerf_size size = size_of(context, placement->ref.surface, patch);
         placement->size.vertices += size.vertices;
         placement->size.triangles += size.triangles;
     }
@@ -106,18 +139,20 @@ static uint32_t write_job(void *context, uint32_t thread, uint32_t index)
 {
     (void)thread;
     const kerf_mesh_store *out = context;
-    const kerf_patch_placement *placement = placement_at(out, index);
+    kerf_patch_placement *placement = placement_at(out, index);
     uint32_t vertex = (uint32_t)placement->size.vertices,
              triangle = (uint32_t)placement->size.triangles;
     patches all = patches_of(placement->ref);
+    placement->size.triangles = 0;
     for (kerf_patch *patch = all.first; patch < all.end; patch++) {
-        kerf_size size = kerf_patch_size(patch);
+        kerf_size size = size_of(out, placement->ref.surface, patch);
         uint32_t vertices = (uint32_t)size.vertices, triangles = (uint32_t)size.triangles;
         patch->slot = (kerf_mesh_slot){{vertex, vertices}, {triangle, triangles}, triangles};
         patch->needs_writing = false;
-        if (patch->outline) {
-            kerf_buffers_write(&out->buffers, placement->ref.surface->brush, patch);
+        if (vertices > 0) {
+            write_patch(out, placement->ref.surface, patch);
         }
+        placement->size.triangles += patch->slot.drawn;
         vertex += vertices;
         triangle += triangles;
     }
@@ -168,9 +203,9 @@ static void report_everything(kerf_mesh_store *out, kerf_size size)
     KERF_TRIM(out->allocator, &out->placements, out->placements.count);
 }
 
-static bool lay_out(kerf_mesh_store *out, const kerf_brushes *brushes, kerf_scheduler *scheduler)
+static bool lay_out(kerf_mesh_store *out, kerf_scheduler *scheduler)
 {
-    if (!list_placements(out, brushes) || !KERF_RESERVE(out->allocator, &out->vertex_ranges, 1) ||
+    if (!list_placements(out) || !KERF_RESERVE(out->allocator, &out->vertex_ranges, 1) ||
         !KERF_RESERVE(out->allocator, &out->index_ranges, 1)) {
         return false;
     }
@@ -185,11 +220,15 @@ static bool lay_out(kerf_mesh_store *out, const kerf_brushes *brushes, kerf_sche
         return false;
     }
     run_placements(out, scheduler, write_job);
+    uint64_t drawn = 0;
+    for (uint32_t i = 0; i < out->placements.count; i++) {
+        drawn += out->placements.items[i].size.triangles;
+    }
     kerf_ranges_reset(&out->vertex_room, out->allocator, (uint32_t)total.vertices);
     kerf_ranges_reset(&out->triangle_room, out->allocator, (uint32_t)total.triangles);
     out->used_vertices = (uint32_t)total.vertices;
     report_everything(out, total);
-    publish(out, (uint32_t)total.triangles);
+    publish(out, (uint32_t)drawn);
     return true;
 }
 
@@ -217,7 +256,7 @@ static forecast forecast_changes(const kerf_mesh_store *out, const kerf_work_lis
         patches all = patches_of(work->to_stitch.items[i]);
         for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
             if (patch->needs_writing) {
-                kerf_size size = kerf_patch_size(patch);
+                kerf_size size = size_of(out, work->to_stitch.items[i].surface, patch);
                 f.growth.vertices += kerf_ranges_growth((uint32_t)size.vertices);
                 f.growth.triangles += kerf_ranges_growth((uint32_t)size.triangles);
                 f.drawn += size.triangles - KERF_MIN(patch->slot.drawn, f.drawn);
@@ -257,10 +296,10 @@ static void vacate(kerf_mesh_store *out, kerf_mesh_slot slot)
 }
 
 /* Returns how many more triangles are drawn, modulo 2^32. */
-static uint32_t rewrite(kerf_mesh_store *out, const kerf_tree_node *brush, kerf_patch *patch)
+static uint32_t rewrite(kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch)
 {
     kerf_mesh_slot *slot = &patch->slot;
-    kerf_size size = kerf_patch_size(patch);
+    kerf_size size = size_of(out, surface, patch);
     uint32_t drawn_before = slot->drawn;
     vacate(out, *slot);
     *slot = (kerf_mesh_slot){kerf_ranges_take(&out->vertex_room, (uint32_t)size.vertices),
@@ -268,13 +307,13 @@ static uint32_t rewrite(kerf_mesh_store *out, const kerf_tree_node *brush, kerf_
                              (uint32_t)size.triangles};
     out->used_vertices += slot->vertices.count;
     patch->needs_writing = false;
-    if (patch->outline) {
+    if (size.vertices > 0) {
         /* The room to spare may be new, and then has yet to be given a value. */
         kerf_buffers_vacate(&out->buffers, slot->triangles);
         for (uint64_t i = size.vertices; i < slot->vertices.count; i++) {
             out->buffers.vertices[slot->vertices.first + i] = (kerf_vertex){0};
         }
-        kerf_buffers_write(&out->buffers, brush, patch);
+        write_patch(out, surface, patch);
         note_change(&out->vertex_changes, slot->vertices.first, slot->vertices.count);
         note_change(&out->triangle_changes, slot->triangles.first, slot->triangles.count);
     }
@@ -317,7 +356,7 @@ static bool write_in_place(kerf_mesh_store *out, const kerf_work_list *work, siz
         kerf_patch_ref ref = work->to_stitch.items[i];
         patches all = patches_of(ref);
         for (kerf_patch *patch = all.first; patch < all.end; patch++) {
-            drawn += patch->needs_writing ? rewrite(out, ref.surface->brush, patch) : 0;
+            drawn += patch->needs_writing ? rewrite(out, ref.surface, patch) : 0;
         }
     }
     out->vertex_ranges.count =
@@ -328,14 +367,13 @@ static bool write_in_place(kerf_mesh_store *out, const kerf_work_list *work, siz
     return true;
 }
 
-bool kerf_commit(kerf_mesh_store *out, const kerf_work_list *work, const kerf_brushes *brushes,
-                 kerf_scheduler *scheduler)
+bool kerf_commit(kerf_mesh_store *out, const kerf_work_list *work, kerf_scheduler *scheduler)
 {
     KERF_ASSERT(!work->starts_over);
     KERF_ASSERT(work->stitched == work->to_stitch.count);
     forecast f = work->is_full ? (forecast){0} : forecast_changes(out, work);
     bool is_in_place = !work->is_full && (f.patches == 0 || fits_in_place(out, &f));
-    bool ok = is_in_place ? write_in_place(out, work, f.patches) : lay_out(out, brushes, scheduler);
-    out->mesh.generation = ok ? brushes->generation : out->mesh.generation;
+    bool ok = is_in_place ? write_in_place(out, work, f.patches) : lay_out(out, scheduler);
+    out->mesh.generation = ok ? out->brushes->generation : out->mesh.generation;
     return ok;
 }

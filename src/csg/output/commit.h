@@ -12,6 +12,7 @@ typedef struct kerf_patch_placement kerf_patch_placement;
 
 typedef struct kerf_mesh_store {
     const kerf_allocator *allocator;
+    const kerf_brushes *brushes;
     kerf_mesh mesh;
     kerf_buffers buffers;
     kerf_ranges vertex_room, triangle_room;
@@ -23,8 +24,7 @@ typedef struct kerf_mesh_store {
 } kerf_mesh_store;
 
 /* Writes every change to the mesh or, if memory runs out, returns false and writes none. */
-bool kerf_commit(kerf_mesh_store *out, const kerf_work_list *work, const kerf_brushes *brushes,
-                 kerf_scheduler *scheduler);
+bool kerf_commit(kerf_mesh_store *out, const kerf_work_list *work, kerf_scheduler *scheduler);
 
 void kerf_store_release(kerf_mesh_store *out);
 

@@ -20,11 +20,11 @@ static uint64_t hash_triangle(const float *const corners[3], const kerf_triangle
 }
 
 static void add_triangle(kerf_mesh_measures *measures, const float *const corners[3],
-                         const float *origin)
+                         const float *origin, bool is_sheet)
 {
     double normal[3];
     triangle_normal(normal, corners[0], corners[1], corners[2]);
-    for (int k = 0; k < 3; k++) {
+    for (int k = 0; k < 3 && !is_sheet; k++) {
         measures->volume += normal[k] * ((double)corners[0][k] - origin[k]) / 6;
     }
     measures->area += length3(normal) / 2;
@@ -43,7 +43,7 @@ static KERF_NOT_INLINED kerf_mesh_measures measure(const kerf_mesh *mesh)
                                          mesh->vertices[indices[1]].position,
                                          mesh->vertices[indices[2]].position};
         origin = origin ? origin : corners[0];
-        add_triangle(&measures, corners, origin);
+        add_triangle(&measures, corners, origin, mesh->triangles[i].side & KERF_SHEET_SIDE);
         measures.hash += hash_triangle(corners, &mesh->triangles[i]);
         measures.triangles++;
     }

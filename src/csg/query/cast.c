@@ -8,6 +8,7 @@
  *
  * Only the stale patches on the way are evaluated, so that a cast does not undo the budget of an
  * update that is under way. */
+#include "csg/model/hierarchy.h"
 #include "csg/query/query.h"
 #include "csg/shapes/frame.h"
 #include "csg/shapes/mapping.h"
@@ -25,7 +26,8 @@ typedef struct cast {
     uint32_t grid;  /* steps in a unit */
     kerf_path path; /* ends at the first touch so far */
     double radius;
-    const kerf_tree_node *brush;
+    const kerf_tree_node *brush; /* and the side of it, that are being tried */
+    uint32_t side;
     kerf_hit hit;
     bool failed;
 } cast;
@@ -63,13 +65,16 @@ static vector centre_at(const cast *c, double time)
     return plus(vector_of(c->path.from), vector_of(c->path.along), time);
 }
 
-static void touch(cast *c, const kerf_patch *patch, double time, vector point, vector normal)
+static void touch(cast *c, double time, vector point, vector normal)
 {
     vector at = scaled(point, 1.0 / c->grid), unit = scaled(normal, 1 / sqrt(dot(normal, normal)));
     c->path.end = time;
-    c->hit = (kerf_hit){
-        c->brush->id, patch->side,        kerf_side_material(&c->brush->desc, patch->side),
-        time,         {at.x, at.y, at.z}, {unit.x + 0.0, unit.y + 0.0, unit.z + 0.0}};
+    c->hit = (kerf_hit){c->brush->id,
+                        c->side,
+                        kerf_side_material(&c->brush->desc, c->side),
+                        time,
+                        {at.x, at.y, at.z},
+                        {unit.x + 0.0, unit.y + 0.0, unit.z + 0.0}};
 }
 
 /* The most that rounding can have moved the line between two corners, or the path. A corner is a
@@ -138,21 +143,21 @@ static bool is_within_at(cast *c, double time)
 }
 
 /* An edge has no front, so a sphere that started in the solid is asked whether it is out yet. */
-static void try_point(cast *c, const kerf_patch *patch, double time, vector point)
+static void try_point(cast *c, double time, vector point)
 {
     vector normal = plus(centre_at(c, time), point, -1);
     if (dot(normal, normal) > 0 && !(is_within_at(c, 0) && is_within_at(c, time))) {
-        touch(c, patch, time, point, normal);
+        touch(c, time, point, normal);
     }
 }
 
-static void try_edge(cast *c, const kerf_patch *patch, vector from, vector to, bool may_graze)
+static void try_edge(cast *c, vector from, vector to, bool may_graze)
 {
     vector offset = plus(vector_of(c->path.from), from, -1), velocity = vector_of(c->path.along);
     double slack = may_graze ? KERF_MIN(slack_of(c, from, to), c->radius / 4) : 0;
     double time = time_within(c, offset, velocity, slack);
     if (time < c->path.end) {
-        try_point(c, patch, time, from);
+        try_point(c, time, from);
     }
     vector along = plus(to, from, -1);
     double length = dot(along, along);
@@ -161,19 +166,17 @@ static void try_edge(cast *c, const kerf_patch *patch, vector from, vector to, b
         time = time_within(c, plus(offset, along, -start), plus(velocity, along, -drift), slack);
         double share = time < c->path.end ? start + drift * time : -1;
         if (share >= 0 && share <= 1) {
-            try_point(c, patch, time, plus(from, along, share));
+            try_point(c, time, plus(from, along, share));
         }
     }
 }
 
 /* Wherever the first touch is, some patch there faces the mover. */
-static void try_outline(cast *c, const kerf_patch *patch)
+static void try_outline(cast *c, const kerf_outline *outline)
 {
-    const kerf_outline *outline = patch->outline;
-    const int32_t *n = outline->face->normal;
     double outward =
         (kerf_tree_is_negative(c->brush, NULL) ? -1 : 1) / kerf_plane_length(outline->face);
-    vector normal = scaled((vector){n[0], n[1], n[2]}, outward);
+    vector normal = scaled(vector_of(kerf_plane_coefficients(outline->face).normal), outward);
     double approach = -dot(normal, vector_of(c->path.along));
     double height = kerf_plane_height(outline->face, c->path.from) * outward;
     double speed = sqrt(dot(vector_of(c->path.along), vector_of(c->path.along)));
@@ -185,14 +188,14 @@ static void try_outline(cast *c, const kerf_patch *patch)
     }
     vector point = plus(centre_at(c, time), normal, -KERF_MIN(height, c->radius));
     if (height >= -KERF_ERROR_BOUND && covers(c, outline, point)) {
-        touch(c, patch, time, point, normal);
+        touch(c, time, point, normal);
         return;
     }
     /* A sphere that only grazes an edge passes it, unless it comes at the side at a shallow angle.
      * It would then go on sinking into that side. */
     for (uint32_t i = 0; c->radius > 0 && i < outline->edge_count; i++) {
         const kerf_directed_edge *edge = &kerf_outline_edges(outline)[i];
-        try_edge(c, patch, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to),
+        try_edge(c, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to),
                  approach > speed / 16);
     }
 }
@@ -212,9 +215,64 @@ static bool try_patch(cast *c, kerf_surface *surface, kerf_patch *patch)
         return false;
     }
     if (patch->outline) {
-        try_outline(c, patch);
+        c->side = kerf_side_of_patch(surface, patch);
+        try_outline(c, patch->outline);
     }
     return !c->failed;
+}
+
+static void try_whole_triangle(cast *c, uint32_t triangle)
+{
+    const kerf_placement *placement = c->brush->solid->placement;
+    kerf_spanned_plane face;
+    kerf_place_plane(placement, triangle, &face);
+    _Alignas(kerf_outline) char
+        memory[sizeof(kerf_outline) + sizeof(float[12]) + sizeof(kerf_directed_edge[3])];
+    kerf_outline *outline = memcpy(
+        memory, &(kerf_outline){.corner_count = 3, 3, 1, .face = &face.plane}, sizeof *outline);
+    for (uint32_t i = 0; i < 3; i++) {
+        float at[3];
+        kerf_fine_round(&face.points[i], c->boundary->brushes->grid, at);
+        for (uint32_t k = 0; k < 3; k++) {
+            outline->coordinates[3 * k + i] = at[k];
+        }
+        kerf_outline_edges(outline)[i] = (kerf_directed_edge){NULL, i, (i + 1) % 3};
+    }
+    c->side = placement->model->triangles.items[triangle].side;
+    try_outline(c, outline);
+}
+
+/* `box` is in the steps of the brush's model. */
+static bool is_on_path(const void *user, const kerf_box *box)
+{
+    const cast *c = user;
+    const kerf_box placed = kerf_box_to_world(c->brush->solid->placement, box);
+    return kerf_path_enters(&c->path, &placed) != INFINITY;
+}
+
+static bool try_model(cast *c, kerf_surface *surface)
+{
+    const kerf_model *model = c->brush->solid->placement->model;
+    kerf_model_search search;
+    kerf_search_start(&search, model, &model->box, KERF_BATCH_LEVEL);
+    search.filter = is_on_path;
+    search.user = c;
+    bool ok = true;
+    for (uint32_t batch; ok && (batch = kerf_search_next(&search)) != KERF_NONE;) {
+        const uint32_t first = batch * KERF_SIMD_WIDTH;
+        kerf_cluster *cluster = &kerf_surface_clusters(surface)[first / KERF_CLUSTER_SIZE];
+        ok = kerf_provide_cluster(c->boundary, (kerf_patch_ref){surface, &cluster->patch});
+        for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
+            ok = own->triangle - first >= KERF_SIMD_WIDTH || try_patch(c, own, own->sides);
+        }
+        for (uint32_t i = first; ok && i < first + KERF_SIMD_WIDTH; i++) {
+            const kerf_box box = kerf_model_box(model, KERF_TRIANGLE_LEVEL, i);
+            if (cluster->shown & kerf_triangle_bit(i) && is_on_path(c, &box)) {
+                try_whole_triangle(c, i);
+            }
+        }
+    }
+    return ok && !c->failed;
 }
 
 static bool try_brush(void *user, void *item)
@@ -223,6 +281,9 @@ static bool try_brush(void *user, void *item)
     kerf_tree_node *brush = item;
     bool ok = kerf_provide_surface(c->boundary, brush);
     c->brush = brush;
+    if (ok && brush->surface && brush->surface->kind == KERF_OF_MODEL) {
+        return try_model(c, brush->surface);
+    }
     for (uint32_t i = 0; ok && brush->surface && i < brush->surface->side_count; i++) {
         ok = try_patch(c, brush->surface, &brush->surface->sides[i]);
     }

@@ -2,7 +2,8 @@
  *
  * Each patch is compared with the nearby patches that face the other way. Their triangles are
  * projected onto one plane and clipped against each other. If two share more than a square step,
- * the thickness is measured at the middle of what they share. */
+ * the thickness is measured at the middle of what they share. Models are left out: art is full of
+ * thin parts that nobody meant to be flush. */
 #include "base/vector.h"
 #include "csg/query/query.h"
 
@@ -174,7 +175,8 @@ static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch
     bool ok = kerf_classifier_gather(s->classifier, s->brushes, &near, false);
     for (uint32_t i = 0; i < s->classifier->neighbours.count && ok; i++) {
         const kerf_tree_node *other = s->classifier->neighbours.items[i].pointer;
-        ok = other->order < surface->brush->order || (other == surface->brush && !may_be_thin) ||
+        ok = other->order < surface->brush->order || kerf_placement_of(other) ||
+             (other == surface->brush && !may_be_thin) ||
              kerf_surface_visit(other->surface, &near, try_second, s);
     }
     return ok;
@@ -205,7 +207,8 @@ bool kerf_query_warnings(kerf_boundary *boundary, kerf_classifier *classifier,
         if (node->solid) {
             bound_own_sheets(&s, node->solid);
         }
-        ok = kerf_surface_visit(node->surface, &node->box, try_first, &s);
+        ok =
+            kerf_placement_of(node) || kerf_surface_visit(node->surface, &node->box, try_first, &s);
     }
     return ok;
 }

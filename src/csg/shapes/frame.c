@@ -36,6 +36,18 @@ void kerf_sin_cos(double degrees, double *sine, double *cosine)
     *cosine = by_quadrant[quadrant + 1];
 }
 
+/* A quarter of the angle has a tangent t from 0 to 1, which two halvings of the angle give. Two
+ * more bring it under 0.2, where three terms of the series for the arc tangent are enough. */
+double kerf_angle_between(const double a[3], const double b[3])
+{
+    const double cosine = fmin(fmax(dot3(a, b) / sqrt(dot3(a, a) * dot3(b, b)), -1), 1);
+    double t = sqrt((1 - cosine) / 2) / (1 + sqrt((1 + cosine) / 2));
+    for (int i = 0; i < 2; i++) {
+        t /= 1 + sqrt(1 + t * t);
+    }
+    return 16 * t * (1 - t * t * (1.0 / 3 - t * t / 5));
+}
+
 bool kerf_all_finite(const double *values, size_t count)
 {
     bool finite = true;

@@ -13,6 +13,9 @@ typedef struct kerf_frame {
 /* Exact at multiples of 90 degrees. */
 void kerf_sin_cos(double degrees, double *sine, double *cosine);
 
+/* In radians, to within 1e-4. Neither vector is zero. */
+double kerf_angle_between(const double a[3], const double b[3]);
+
 kerf_status kerf_transform_check(const kerf_transform *transform);
 bool kerf_transform_is_identity(const kerf_transform *transform);
 

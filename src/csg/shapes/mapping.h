@@ -31,6 +31,14 @@ static inline kerf_side kerf_default_mapping(const kerf_plane *face, bool is_rev
     return mapping;
 }
 
+/* Sets a vertex's texture coordinates from its position. */
+static inline void kerf_map_vertex(const kerf_side *m, kerf_vertex *vertex)
+{
+    const float *at = vertex->position;
+    vertex->uv[0] = (float)(m->u[0] * at[0] + m->u[1] * at[1] + m->u[2] * at[2] + m->u[3]);
+    vertex->uv[1] = (float)(m->v[0] * at[0] + m->v[1] * at[1] + m->v[2] * at[2] + m->v[3]);
+}
+
 /* From the frame of a brush or a group that has this transform to that of its parent, and back. */
 void kerf_carry_mapping(const kerf_transform *transform, kerf_side *mapping);
 void kerf_carry_mapping_back(const kerf_transform *transform, kerf_side *mapping);

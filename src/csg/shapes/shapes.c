@@ -2,6 +2,8 @@
  * transform each side and snap it. No shape lists its corners or edges: solid.c finds those. */
 #include "csg/shapes/shapes.h"
 
+#include <kerf/model.h>
+
 #include "base/vector.h"
 
 /* A point this near the grid, in steps, was meant to be on it: editors save such noise. */
@@ -55,13 +57,15 @@ kerf_status kerf_desc_check(const kerf_brush_desc *desc)
     if ((unsigned)desc->op > KERF_INTERSECT || !shape.name ||
         (kerf_value_count(desc) > 0 && !desc->values) || (desc->side_count > 0 && !desc->sides) ||
         (shape.has_radius && kerf_sides_around(desc) < 3) ||
-        (desc->shape == KERF_GROUP && desc->side_count > 0)) {
+        (desc->shape == KERF_GROUP && desc->side_count > 0) ||
+        (shape.has_model &&
+         (!desc->model || desc->side_count > kerf_model_describe(desc->model).side_count))) {
         return KERF_BAD_ARGUMENT;
     }
     if (planned_sides(desc) > KERF_MAX_SIDES || desc->side_count > KERF_MAX_SIDES) {
         return KERF_TOO_LARGE;
     }
-    bool finite = kerf_all_finite(desc->values, kerf_value_count(desc));
+    bool finite = kerf_all_finite(desc->values, kerf_value_count(desc)) && isfinite(desc->smooth);
     for (uint32_t i = 0; i < desc->side_count; i++) {
         finite &= kerf_all_finite(desc->sides[i].u, 4) && kerf_all_finite(desc->sides[i].v, 4);
     }
@@ -256,6 +260,18 @@ static void add_listed_sides(shaper *s)
     }
 }
 
+/* A flat model's box is given some thickness. */
+static void add_model_bounds(shaper *s)
+{
+    const kerf_model_info info = kerf_model_describe(s->desc->model);
+    for (int k = 0; k < 3; k++) {
+        const double least = 4.0 / s->grid / s->frame.scale[k];
+        const double spare = KERF_MAX(least - (info.high[k] - info.low[k]), 0) / 2;
+        add_plane(s, -(k == 0), -(k == 1), -(k == 2), spare - info.low[k]);
+        add_plane(s, k == 0, k == 1, k == 2, info.high[k] + spare);
+    }
+}
+
 kerf_status kerf_shape_planes(const kerf_allocator *allocator, const kerf_brush_desc *desc,
                               uint32_t grid, kerf_plane_array *planes)
 {
@@ -273,11 +289,12 @@ kerf_status kerf_shape_planes(const kerf_allocator *allocator, const kerf_brush_
     case KERF_HULL: add_hull(&s); break;
     case KERF_PLANES:
     case KERF_FACES: add_listed_sides(&s); break;
-    case KERF_MODEL:
+    case KERF_MODEL: add_model_bounds(&s); break;
     case KERF_GROUP: break;
     }
     if (s.status == KERF_OK && planes->count > KERF_MAX_SIDES) {
         return KERF_TOO_LARGE;
     }
-    return s.status == KERF_OK && desc->side_count > planes->count ? KERF_BAD_ARGUMENT : s.status;
+    const bool has_spare_sides = desc->side_count > planes->count && desc->shape != KERF_MODEL;
+    return s.status == KERF_OK && has_spare_sides ? KERF_BAD_ARGUMENT : s.status;
 }

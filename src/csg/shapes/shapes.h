@@ -8,7 +8,8 @@
 /* All that can be told without snapping. */
 kerf_status kerf_desc_check(const kerf_brush_desc *desc);
 
-/* Fills `planes` with a checked brush's sides, snapped in its parent's frame. */
+/* Fills `planes` with a checked brush's sides, snapped in its parent's frame. Of a model they are
+ * those of its bounding box. */
 kerf_status kerf_shape_planes(const kerf_allocator *allocator, const kerf_brush_desc *desc,
                               uint32_t grid, kerf_plane_array *planes);
 

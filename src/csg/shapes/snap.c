@@ -20,13 +20,6 @@
  * this meets it. */
 #define FARTHEST_PLANE (2.0 * KERF_RANGE)
 
-/* Typed values such as 1/256 are exactly half-way between steps, where noise would pick the side.
- * So the boundary is put a little off the half. */
-static int64_t nearest(double value)
-{
-    return (int64_t)(value + copysign(0.50073, value));
-}
-
 static uint64_t magnitude(int64_t value)
 {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
@@ -114,15 +107,15 @@ static kerf_status snap_steps(const double given[3], double offset, kerf_plane *
     int64_t normal[3];
     if (!is_chosen_slope(given, largest, normal)) {
         for (int k = 0; k < 3; k++) {
-            normal[k] = nearest(ratio[k] * NORMAL_SCALE);
+            normal[k] = kerf_nearest(ratio[k] * NORMAL_SCALE);
         }
         reduce_scaled(normal);
     }
     if (largest_part(normal) > CHOSEN_SLOPE) {
-        distance = (double)nearest(distance);
+        distance = (double)kerf_nearest(distance);
     }
     *plane = kerf_plane_make(normal[0], normal[1], normal[2], 0);
-    plane->offset = nearest(distance * kerf_plane_length(plane));
+    plane->offset = kerf_nearest(distance * kerf_plane_length(plane));
     return KERF_OK;
 }
 
@@ -133,7 +126,7 @@ bool kerf_snap_point(const double units[3], uint32_t grid, kerf_grid_point *poin
         if (!(fabs(steps) < KERF_RANGE - 1)) {
             return false;
         }
-        point->at[k] = nearest(steps);
+        point->at[k] = kerf_nearest(steps);
     }
     return true;
 }

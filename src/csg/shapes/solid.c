@@ -5,10 +5,12 @@
 
 #include <string.h>
 
-static const kerf_plane range_walls[6] = {
-    {KERF_RANGE, {-1, 0, 0}, 1, 0, 1, true}, {KERF_RANGE, {1, 0, 0}, 1, 0, 1, true},
-    {KERF_RANGE, {0, -1, 0}, 1, 1, 2, true}, {KERF_RANGE, {0, 1, 0}, 1, 1, 2, true},
-    {KERF_RANGE, {0, 0, -1}, 1, 2, 4, true}, {KERF_RANGE, {0, 0, 1}, 1, 2, 4, true}};
+static const kerf_plane range_walls[6] = {{KERF_RANGE, {-1, 0, 0}, 1, 0, 1, true, false, false},
+                                          {KERF_RANGE, {1, 0, 0}, 1, 0, 1, true, false, false},
+                                          {KERF_RANGE, {0, -1, 0}, 1, 1, 2, true, false, false},
+                                          {KERF_RANGE, {0, 1, 0}, 1, 1, 2, true, false, false},
+                                          {KERF_RANGE, {0, 0, -1}, 1, 2, 4, true, false, false},
+                                          {KERF_RANGE, {0, 0, 1}, 1, 2, 4, true, false, false}};
 
 /* Leaves room for the margins of boxes. */
 #define FARTHEST_CORNER (KERF_RANGE - 8.0)
@@ -156,14 +158,15 @@ static bool store_box(kerf_solid *solid)
     return true;
 }
 
-static kerf_solid *allocate(const kerf_solid_builder *builder, uint32_t side_count, bool is_box)
+static kerf_solid *allocate(const kerf_solid_builder *builder, uint32_t side_count, bool is_box,
+                            size_t more_bytes)
 {
     uint32_t corner_count = is_box ? 8 : builder->polytope.vertices.count;
     size_t batch_count = (side_count + KERF_SIMD_WIDTH - 1) / KERF_SIMD_WIDTH;
     size_t header = (sizeof(kerf_solid) + 7) / 8 * 8;
     size_t bytes = header + side_count * sizeof(kerf_plane) +
                    batch_count * sizeof(kerf_plane_batch) +
-                   corner_count * sizeof(kerf_solid_corner);
+                   corner_count * sizeof(kerf_solid_corner) + more_bytes;
     if (!is_box) {
         bytes +=
             side_count * sizeof(kerf_range) + builder->faces.edges.count * sizeof(kerf_solid_edge);
@@ -192,7 +195,7 @@ kerf_status kerf_solid_create(kerf_solid_builder *builder, kerf_plane *planes, u
         return status == KERF_NO_MEMORY ? status
                                         : diagnose(&builder->polytope, planes, count, status);
     }
-    kerf_solid *made = allocate(builder, count, is_box);
+    kerf_solid *made = allocate(builder, count, is_box, 0);
     if (!made) {
         return KERF_NO_MEMORY;
     }
@@ -211,9 +214,28 @@ kerf_status kerf_solid_create(kerf_solid_builder *builder, kerf_plane *planes, u
     return KERF_OK;
 }
 
+kerf_status kerf_solid_create_placed(kerf_solid_builder *builder, const kerf_model *model,
+                                     const kerf_matrix *matrix, kerf_solid **solid)
+{
+    kerf_placement placement;
+    kerf_box box;
+    kerf_status status = kerf_place_model(&placement, model, matrix, &box);
+    kerf_solid *made = status == KERF_OK ? allocate(builder, 6, true, sizeof placement) : NULL;
+    if (!made) {
+        return status == KERF_OK ? KERF_NO_MEMORY : status;
+    }
+    kerf_box_walls(&box, made->planes);
+    kerf_solid_refresh(builder, made);
+    made->placement = memcpy(made->corners + made->corner_count, &placement, sizeof placement);
+    kerf_model_share(model);
+    *solid = made;
+    return KERF_OK;
+}
+
 void kerf_solid_destroy(const kerf_allocator *allocator, kerf_solid *solid)
 {
     if (solid) {
+        kerf_model_destroy(solid->placement ? (kerf_model *)solid->placement->model : NULL);
         kerf_free(allocator, solid, solid->bytes);
     }
 }

@@ -4,6 +4,7 @@
 #define KERF_CSG_SHAPES_SOLID_H
 
 #include "csg/exact/simd.h"
+#include "csg/model/placement.h"
 #include "csg/shapes/polytope.h"
 
 #include <kerf/csg.h>
@@ -27,6 +28,8 @@ typedef struct kerf_solid {
     kerf_solid_corner *corners;
     const kerf_range *faces; /* each side's edges: none if the side does not shape the brush */
     const kerf_solid_edge *edges;
+    /* If the brush places a model. All the rest then describes a box around that. */
+    const kerf_placement *placement;
     size_t bytes;
     bool is_box;
 } kerf_solid;
@@ -44,6 +47,9 @@ void kerf_solid_builder_release(kerf_solid_builder *builder);
 /* `is_box`: the planes are three opposite pairs. It may spoil `planes` if it fails. */
 kerf_status kerf_solid_create(kerf_solid_builder *builder, kerf_plane *planes, uint32_t count,
                               bool is_box, kerf_solid **solid);
+/* The solid takes a share of the model. `matrix` is from the model's units to the world's steps. */
+kerf_status kerf_solid_create_placed(kerf_solid_builder *builder, const kerf_model *model,
+                                     const kerf_matrix *matrix, kerf_solid **solid);
 void kerf_solid_destroy(const kerf_allocator *allocator, kerf_solid *solid);
 
 /* Works out the corners and faces again from the planes. False: out of memory, and no change. */

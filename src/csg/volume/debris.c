@@ -90,6 +90,15 @@ bool kerf_find_debris(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
     return ok;
 }
 
+static bool has_model(const kerf_pointer_array *brushes)
+{
+    bool has_any = false;
+    for (uint32_t i = 0; i < brushes->count; i++) {
+        has_any |= kerf_placement_of(brushes->items[i]) != NULL;
+    }
+    return has_any;
+}
+
 /* Each cutter is judged without those that were excluded before it, since two may cut the same
  * hole, and then only one of them can go. */
 bool kerf_exclude_redundant(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
@@ -98,7 +107,11 @@ bool kerf_exclude_redundant(kerf_volume_scratch *scratch, const kerf_brushes *br
     bool ok = true;
     for (kerf_tree_node *node = group->first; node && ok; node = node->next) {
         bool has_debris = false;
-        if (node->solid && node->op == KERF_SUBTRACT && !kerf_surface_shows(node->surface)) {
+        if (!node->solid || node->op != KERF_SUBTRACT || kerf_surface_shows(node->surface)) {
+            continue;
+        }
+        ok = kerf_index_find(&brushes->index, &node->box, &scratch->found);
+        if (ok && !has_model(&scratch->found)) {
             node->is_excluded = true;
             ok = node->is_redundant || find_debris(scratch, brushes, node, NULL, &has_debris);
             node->is_excluded = !has_debris;
@@ -126,12 +139,12 @@ static bool has_solid_corner(kerf_volume_scratch *scratch, const kerf_tree_node 
 bool kerf_is_redundant_cutter(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
                               const kerf_tree_node *brush)
 {
-    if (!kerf_only_cuts(brush) ||
+    if (!kerf_only_cuts(brush) || brush->solid->placement ||
         !kerf_classifier_gather(&scratch->classifier, brushes, &brush->box, false) ||
         scratch->classifier.neighbours.count < DEEP_PILE) {
         return false;
     }
-    if (has_solid_corner(scratch, brush)) {
+    if (has_model(&scratch->classifier.found) || has_solid_corner(scratch, brush)) {
         return false;
     }
     uint32_t pieces = kerf_splitter_start(&scratch->splitter, &brush->box, brush->solid);

@@ -3,7 +3,8 @@
  *
  * A game that keeps cutting one place piles up cutters, and most of the later ones cut only air.
  * Such a cutter is redundant: it changes nothing. It goes into a second index, which classification
- * does not read, until an edit may have put something solid in its way.
+ * does not read, until an edit may have put something solid in its way. A cutter whose box meets a
+ * model's is never redundant, since it may cut a sheet.
  *
  * Each function that returns a bool returns false if memory ran out. */
 #ifndef KERF_CSG_WORLD_BRUSHES_H
@@ -15,6 +16,8 @@
 typedef struct kerf_brushes {
     const kerf_allocator *allocator;
     kerf_grid grid;
+    uint32_t cap_bits; /* these two are the world's options */
+    bool is_all_solid;
     uint64_t generation; /* how many edits have been accepted */
     kerf_tree tree;
     kerf_pool pool; /* holds the nodes of both indexes */

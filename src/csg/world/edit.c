@@ -7,9 +7,43 @@
 /* New solids for the brushes within a node, in their order. */
 typedef KERF_ARRAY(kerf_solid *) solid_array;
 
+/* Carries a map into the parent of a frame. Its origin is snapped in each frame, as a convex
+ * brush's planes are, so that the two stay flush. */
+static void carry_map(const kerf_transform *transform, uint32_t grid, kerf_matrix *map)
+{
+    kerf_frame frame = kerf_frame_of(transform);
+    double origin[3];
+    for (int k = 0; k < 3; k++) {
+        frame.position[k] *= grid;
+    }
+    kerf_frame_point(&frame, map->origin, origin);
+    for (int k = 0; k < 3; k++) {
+        map->origin[k] = fabs(origin[k]) < 0x1p60 ? (double)kerf_nearest(origin[k]) : origin[k];
+        frame.position[k] = 0;
+    }
+    for (int j = 0; j < 3; j++) {
+        kerf_frame_point(&frame, map->axes[j], map->axes[j]);
+    }
+}
+
+static kerf_status place_model(kerf_tree_editor *editor, const kerf_brush_desc *desc,
+                               const kerf_tree_node *parent, kerf_solid **solid)
+{
+    const uint32_t grid = editor->brushes->grid.steps;
+    kerf_matrix map = {.axes = {{grid, 0, 0}, {0, grid, 0}, {0, 0, grid}}};
+    carry_map(&desc->transform, grid, &map);
+    for (; parent->parent; parent = parent->parent) {
+        carry_map(&parent->desc.transform, grid, &map);
+    }
+    return kerf_solid_create_placed(&editor->builder, desc->model, &map, solid);
+}
+
 static kerf_status make_solid(kerf_tree_editor *editor, const kerf_brush_desc *desc,
                               const kerf_tree_node *parent, kerf_solid **solid)
 {
+    if (desc->shape == KERF_MODEL) {
+        return place_model(editor, desc, parent, solid);
+    }
     kerf_plane_array *planes = &editor->planes;
     kerf_status status =
         kerf_shape_planes(editor->brushes->allocator, desc, editor->brushes->grid.steps, planes);
@@ -194,6 +228,9 @@ static bool is_same_transform(const kerf_transform *a, const kerf_transform *b)
 
 static bool is_same_solid(const kerf_solid *a, const kerf_solid *b)
 {
+    if (a && b && (a->placement || b->placement)) {
+        return a->placement && b->placement && kerf_is_same_placement(a->placement, b->placement);
+    }
     bool same = a && b && a->side_count == b->side_count && a->is_box == b->is_box;
     for (uint32_t i = 0; same && i < a->side_count; i++) {
         same = kerf_plane_match(&a->planes[i], &b->planes[i]) > 0;
@@ -236,6 +273,14 @@ static void apply(kerf_tree_editor *editor, kerf_tree_node *node, change *c)
     editor->on_arrived(editor->user, node, stays ? &old_box : NULL);
 }
 
+static void repaint(kerf_tree_editor *editor, kerf_tree_node *top, bool with_children)
+{
+    for (kerf_tree_node *node = top; node;
+         node = with_children ? kerf_tree_after(node, top) : NULL) {
+        editor->on_repainted(editor->user, node);
+    }
+}
+
 static kerf_status replace(kerf_tree_editor *editor, kerf_tree_node *node,
                            const kerf_brush_desc *desc)
 {
@@ -251,6 +296,7 @@ static kerf_status replace(kerf_tree_editor *editor, kerf_tree_node *node,
     } else if (!c.changes_kind && !is_same_transform(&desc->transform, &node->desc.transform)) {
         status = stage_solids(editor, node, node->parent, desc->transform, &c.staged);
     }
+    const bool changes_smooth = desc->smooth != node->desc.smooth;
     free_desc(editor, status == KERF_OK ? &node->desc : &copy);
     if (status == KERF_OK) {
         node->desc = copy;
@@ -261,7 +307,7 @@ static kerf_status replace(kerf_tree_editor *editor, kerf_tree_node *node,
         if (c.solid || c.staged.count > 0 || c.changes_kind || c.op != node->op) {
             apply(editor, node, &c);
         } else {
-            editor->on_repainted(editor->user, node);
+            repaint(editor, node, changes_smooth);
         }
     }
     KERF_RELEASE(editor->brushes->allocator, &c.staged);

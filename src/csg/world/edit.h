@@ -17,7 +17,7 @@ typedef struct kerf_tree_editor {
     void (*on_leaving)(void *user, kerf_tree_node *node, bool stays);
     /* Called after it has come or changed. `old_box` is NULL unless it stayed. */
     void (*on_arrived)(void *user, kerf_tree_node *node, const kerf_box *old_box);
-    /* Called for a node whose materials or mappings alone have changed. */
+    /* Called for a node whose materials, mappings or smoothing alone have changed. */
     void (*on_repainted)(void *user, kerf_tree_node *node);
     void *user;
     kerf_solid_builder builder; /* scratch memory */

@@ -86,6 +86,21 @@ bool kerf_only_cuts(const kerf_tree_node *node);
  * belongs to the last source that holds it. */
 bool kerf_is_source(const kerf_tree_node *node);
 
+/* The model that a node places, or NULL. */
+static inline const kerf_placement *kerf_placement_of(const kerf_tree_node *node)
+{
+    return node->solid ? node->solid->placement : NULL;
+}
+
+/* Its own `smooth`, or else that of the nearest group around it that has one, or 0. */
+static inline double kerf_smooth_of(const kerf_tree_node *node)
+{
+    while (node->desc.smooth == 0 && node->parent) {
+        node = node->parent;
+    }
+    return node->desc.smooth;
+}
+
 /* A side as the mesh shows it: with its material, and its mapping in the world's frame. */
 kerf_side kerf_shown_side(const kerf_tree_node *brush, uint32_t side, bool is_reversed);
 

@@ -1,0 +1,433 @@
+/* Slices a model with the face's plane, and partitions the pieces by the slice.
+ *
+ * The plane is moved an infinitesimal way to the side that is asked about, so a corner that lies in
+ * it counts as being on the other side, and a triangle that lies in it is not sliced at all. That
+ * is the only treatment that coplanar and degenerate input needs.
+ *
+ * The slice is a set of segments. They partition each piece as a BSP tree does: the piece is split
+ * by one segment's plane, the other segments are shared out, and so on until none is left. The
+ * winding number is then the same all over each leaf. A leaf borders the segment that split it
+ * last, so if that triangle is not crossed, the model knows which of its sides are solid. Otherwise
+ * a ray finds out. Many segments are first halved by axial planes, which keeps the tree shallow. */
+#include "csg/boundary/slicer.h"
+
+#include "csg/model/hierarchy.h"
+#include "csg/model/winding.h"
+
+#include <stdlib.h>
+
+enum { FEW_SEGMENTS = 12 };
+
+struct kerf_segment {
+    kerf_point ends[2];
+    const kerf_plane *plane; /* of its triangle */
+    uint32_t triangle;
+    bool is_edge; /* it is an edge of that, and so another triangle may give the same segment */
+};
+
+typedef enum fill { EMPTY, SOLID, UNKNOWN } fill;
+
+/* The arguments of one division. */
+typedef struct slice {
+    kerf_slicer *slicer;
+    kerf_pieces *pieces;
+    const kerf_placement *placement;
+    int side;           /* 1 in front of the face, and -1 behind it */
+    uint32_t *lists[2]; /* by fill */
+    uint32_t outcome;
+} slice;
+
+void kerf_slicer_release(kerf_slicer *slicer)
+{
+    kerf_pool_reset(&slicer->planes);
+    kerf_pool_trim(&slicer->planes);
+    KERF_RELEASE(slicer->planes.allocator, &slicer->segments);
+    KERF_RELEASE(slicer->planes.allocator, &slicer->ring);
+    KERF_RELEASE(slicer->planes.allocator, &slicer->flush);
+}
+
+/* The planes of the last pieces go when these first need one. NULL: out of memory. */
+static kerf_spanned_plane *take_planes(kerf_slicer *slicer, uint32_t count)
+{
+    if (!slicer->pieces->has_spanned) {
+        kerf_pool_reset(&slicer->planes);
+        slicer->pieces->has_spanned = true;
+    }
+    kerf_spanned_plane *planes = kerf_pool_take(&slicer->planes, count * sizeof *planes);
+    slicer->pieces->failed |= !planes;
+    return planes;
+}
+
+uint32_t kerf_slicer_start(kerf_slicer *slicer, const kerf_spanned_plane *face)
+{
+    slicer->pieces->has_spanned = false;
+    kerf_spanned_plane *edges = take_planes(slicer, 3);
+    if (!edges) {
+        return KERF_NONE;
+    }
+    kerf_point corners[3];
+    kerf_span_triangle(face, edges, corners);
+    return kerf_pieces_start_ring(slicer->pieces, corners, 3);
+}
+
+static bool reserve_segments(const slice *s, size_t more)
+{
+    kerf_slicer *slicer = s->slicer;
+    s->pieces->failed |=
+        !KERF_RESERVE(s->pieces->allocator, &slicer->segments, slicer->segments.count + more);
+    return !s->pieces->failed;
+}
+
+/* ---- The slice ---- */
+
+/* Corner `apex` is alone on its side of the moved plane. `sides` are the corners' true ones. */
+static void add_segment(const slice *s, uint32_t triangle, const kerf_fine_point corners[3],
+                        const int sides[3], int apex)
+{
+    kerf_spanned_plane *planes = take_planes(s->slicer, 4), *own = planes + 3;
+    if (!reserve_segments(s, 1)) {
+        return;
+    }
+    const int next = (apex + 1) % 3, last = (apex + 2) % 3;
+    kerf_span_plane(own, &corners[0], &corners[1], &corners[2]);
+    kerf_segment *segment = &s->slicer->segments.items[s->slicer->segments.count++];
+    segment->plane = &own->plane;
+    segment->triangle = triangle;
+    segment->is_edge = sides[next] == 0 && sides[last] == 0;
+    if (sides[next] == 0 || sides[last] == 0) {
+        kerf_span_edge(&planes[2], &own->plane, &corners[next], &corners[last]);
+    }
+    for (int i = 0; i < 2; i++) {
+        const int other = i == 0 ? next : last;
+        kerf_span_edge(&planes[i], &own->plane, &corners[apex], &corners[other]);
+        if (sides[other] == 0) {
+            kerf_point_at(&segment->ends[i], &corners[other], &own->plane, &planes[i].plane,
+                          &planes[2].plane);
+        } else {
+            kerf_point_make(&segment->ends[i], s->pieces->face, &own->plane, &planes[i].plane);
+        }
+    }
+}
+
+static void slice_triangle(slice *s, const kerf_model_plane *face, uint32_t triangle)
+{
+    const kerf_placement *placement = s->placement;
+    int sides[3];
+    for (int i = 0; i < 3; i++) {
+        const double height = kerf_model_height(
+            face, kerf_model_corner(placement->model, triangle, kerf_placed_corner(placement, i)));
+        sides[i] = (height > face->margin) - (height < -face->margin);
+    }
+    if (abs(sides[0] + sides[1] + sides[2]) == 3 ||
+        !kerf_triangle_is_solid(placement->model, triangle)) {
+        return;
+    }
+    kerf_fine_point corners[3];
+    kerf_place_corners(placement, triangle, corners);
+    uint32_t near = 0,
+             in_plane = 0; /* the corners on the side that is asked about, and on neither */
+    for (uint32_t i = 0; i < 3; i++) {
+        sides[i] = sides[i] != 0 ? sides[i] : kerf_fine_side(&corners[i], s->pieces->face);
+        near |= (uint32_t)(sides[i] == s->side) << i;
+        in_plane |= (uint32_t)(sides[i] == 0) << i;
+    }
+    if (in_plane == 7) {
+        s->pieces->failed |= !KERF_PUSH(s->pieces->allocator, &s->slicer->flush, triangle);
+    } else if (near != 0 && near != 7) {
+        const uint32_t apex = (near & (near - 1)) == 0 ? near : near ^ 7;
+        if (apex != in_plane) { /* or else the segment is a point */
+            add_segment(s, triangle, corners, sides, (int)kerf_lowest_bit(apex));
+        }
+    }
+}
+
+static bool meets_plane(const void *plane, const kerf_box *box)
+{
+    return kerf_model_box_side(plane, box) == 0;
+}
+
+/* Lists the segments that may reach the pieces. */
+static void slice_model(slice *s, uint32_t list)
+{
+    const kerf_pieces *p = s->pieces;
+    kerf_bounds3 bounds = kerf_no_bounds();
+    for (uint32_t piece = list; piece != KERF_NONE; piece = p->pieces.items[piece].next) {
+        uint32_t first = p->pieces.items[piece].edge, edge = first;
+        do {
+            double at[3];
+            kerf_to_model(s->placement, p->vertices.items[p->edges.items[edge].from].point.at, at);
+            kerf_bounds_include(&bounds, at);
+            edge = p->edges.items[edge].next;
+        } while (edge != first);
+    }
+    const kerf_box box = kerf_box_of_bounds(&bounds, s->placement->slack);
+    const kerf_model_plane face = kerf_plane_to_model(s->placement, p->face);
+    kerf_model_search search;
+    kerf_search_start(&search, s->placement->model, &box, KERF_TRIANGLE_LEVEL);
+    search.filter = meets_plane;
+    search.user = &face;
+    s->slicer->segments.count = s->slicer->flush.count = 0;
+    for (uint32_t triangle; !p->failed && (triangle = kerf_search_next(&search)) != KERF_NONE;) {
+        slice_triangle(s, &face, triangle);
+    }
+}
+
+/* ---- Segments within a piece ---- */
+
+static const kerf_point *start_of(const kerf_pieces *p, uint32_t edge)
+{
+    return &p->vertices.items[p->edges.items[edge].from].point;
+}
+
+/* The side of an edge's plane that its piece is on. */
+static int inner_side(const kerf_pieces *p, uint32_t edge)
+{
+    const kerf_plane *plane = p->edges.items[edge].plane;
+    int side = 0;
+    for (edge = p->edges.items[edge].next; side == 0;) {
+        edge = p->edges.items[edge].next;
+        side = kerf_point_side(start_of(p, edge), plane);
+    }
+    return side;
+}
+
+/* Keeps, of the segments from `first` on, the parts that are strictly on one side of a plane. */
+static void clip_segments(const slice *s, uint32_t first, const kerf_plane *plane, int side)
+{
+    kerf_segment *segments = s->slicer->segments.items;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < s->slicer->segments.count; i++) {
+        kerf_segment *segment = &segments[i];
+        const int from = kerf_point_side(&segment->ends[0], plane),
+                  to = kerf_point_side(&segment->ends[1], plane);
+        if (from * to < 0) {
+            kerf_point_make(&segment->ends[from == side], s->pieces->face, segment->plane, plane);
+        }
+        if ((from == side || to == side) && kept++ != i) {
+            segments[kept - 1] = *segment;
+        }
+    }
+    s->slicer->segments.count = kept;
+}
+
+static kerf_box box_of_segment(const kerf_segment *segment)
+{
+    kerf_box box = kerf_box_around(segment->ends[0].at, 0);
+    kerf_box_add_point(&box, segment->ends[1].at, 0);
+    return box;
+}
+
+/* Appends those parts of the first `count` segments that cross the inside of a piece. */
+static void select_segments(const slice *s, uint32_t count, uint32_t piece)
+{
+    const kerf_pieces *p = s->pieces;
+    kerf_slicer *slicer = s->slicer;
+    for (uint32_t i = 0; i < count && reserve_segments(s, 1); i++) {
+        const kerf_box box = box_of_segment(&slicer->segments.items[i]);
+        if (kerf_box_overlaps(&box, &p->pieces.items[piece].box)) {
+            slicer->segments.items[slicer->segments.count++] = slicer->segments.items[i];
+        }
+    }
+    const kerf_plane *done = NULL;
+    uint32_t first = p->pieces.items[piece].edge, edge = first;
+    do {
+        if (slicer->segments.count > count && p->edges.items[edge].plane != done) {
+            done = p->edges.items[edge].plane;
+            clip_segments(s, count, done, inner_side(p, edge));
+        }
+        edge = p->edges.items[edge].next;
+    } while (edge != first);
+}
+
+/* ---- The partition ---- */
+
+static fill fill_by_ray(const slice *s, uint32_t piece)
+{
+    kerf_pieces *p = s->pieces;
+    kerf_slicer *slicer = s->slicer;
+    uint32_t first = p->pieces.items[piece].edge, edge = first;
+    slicer->ring.count = 0;
+    do {
+        p->failed |= !KERF_PUSH(p->allocator, &slicer->ring, *start_of(p, edge));
+        edge = p->edges.items[edge].next;
+    } while (edge != first);
+    const kerf_probe probe = {slicer->ring.items, sizeof(kerf_point), slicer->ring.count, p->face,
+                              s->side};
+    return !p->failed && kerf_winding_within(s->placement, &probe) > 0 ? SOLID : EMPTY;
+}
+
+/* An axial plane through the middle of the segments, or NULL if few of them are on one side of it.
+ */
+static const kerf_plane *choose_wall(const slice *s, const kerf_segment *segments, uint32_t count)
+{
+    const kerf_axes axes = s->pieces->axes;
+    kerf_box box = kerf_box_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        const kerf_box own = box_of_segment(&segments[i]);
+        kerf_box_add(&box, &own);
+    }
+    const int axis =
+        kerf_box_extent(&box, axes.u) > kerf_box_extent(&box, axes.v) ? axes.u : axes.v;
+    const int32_t middle = kerf_box_middle(&box, axis);
+    uint32_t cut = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        cut += (segments[i].ends[0].at[axis] < middle) != (segments[i].ends[1].at[axis] < middle);
+    }
+    const bool is_useful = kerf_box_extent(&box, axis) > 8 * KERF_BOX_ROOM && cut < count / 2;
+    kerf_spanned_plane *wall = is_useful ? take_planes(s->slicer, 1) : NULL;
+    if (!wall) {
+        return NULL;
+    }
+    kerf_fine_point at = {{0}};
+    at.at[axis] = (int64_t)middle * KERF_FINE;
+    kerf_span_across(wall, axis, &at);
+    return &wall->plane;
+}
+
+/* Sends each of the segments from `first` on, or its parts, to one side of a plane. Afterwards
+ * those inside it come first, and those outside start at the index that is returned. `in_plane`
+ * gets how many were on neither side. */
+static uint32_t share_out(const slice *s, uint32_t first, const kerf_plane *plane,
+                          uint32_t *in_plane)
+{
+    kerf_segment *segments = s->slicer->segments.items;
+    const uint32_t end = s->slicer->segments.count;
+    uint32_t inner = first, outer = end;
+    *in_plane = 0;
+    for (uint32_t i = first; i < end; i++) {
+        kerf_segment *segment = &segments[i];
+        const int from = segment->plane == plane ? 0 : kerf_point_side(&segment->ends[0], plane),
+                  to = segment->plane == plane ? 0 : kerf_point_side(&segment->ends[1], plane);
+        *in_plane += from == 0 && to == 0;
+        if (from > 0 || to > 0) {
+            segments[outer++] = *segment;
+        }
+        if (from * to < 0) {
+            kerf_point_make(&segment->ends[from < 0], s->pieces->face, segment->plane, plane);
+            segments[outer - 1].ends[from > 0] = segment->ends[from < 0];
+        }
+        if ((from < 0 || to < 0) && inner++ != i) {
+            segments[inner - 1] = *segment;
+        }
+    }
+    memmove(segments + inner, segments + end, (outer - end) * sizeof *segments);
+    s->slicer->segments.count = inner + (outer - end);
+    return inner;
+}
+
+/* Swaps the segments from `first` to `middle` with those after, in any order. Returns where the
+ * former now start. */
+static uint32_t exchange_parts(const slice *s, uint32_t first, uint32_t middle)
+{
+    kerf_segment *segments = s->slicer->segments.items;
+    const uint32_t end = s->slicer->segments.count;
+    for (uint32_t i = first; i < middle; i++) {
+        const kerf_segment moved = segments[i];
+        segments[i] = segments[end - 1 - (i - first)];
+        segments[end - 1 - (i - first)] = moved;
+    }
+    return end - (middle - first);
+}
+
+/* The piece's segments are those from `first` on, and are used up. It recurses only into the part
+ * with fewer segments, so the stack stays shallow. */
+static void partition(slice *s, uint32_t piece, uint32_t first, fill known)
+{
+    const kerf_model *model = s->placement->model;
+    for (uint32_t count; (count = s->slicer->segments.count - first) > 0;) {
+        if (!reserve_segments(s, count)) {
+            return;
+        }
+        const kerf_segment *segments = s->slicer->segments.items + first,
+                           *chosen = &segments[count / 2];
+        const kerf_plane *wall = count > FEW_SEGMENTS ? choose_wall(s, segments, count) : NULL;
+        const kerf_plane *plane = wall ? wall : chosen->plane;
+        const uint32_t triangle = chosen->triangle;
+        const bool is_edge = chosen->is_edge;
+        uint32_t parts[2], in_plane;
+        kerf_pieces_split(s->pieces, piece, plane, parts);
+        if (s->pieces->failed) {
+            return;
+        }
+        KERF_ASSERT(parts[0] != KERF_NONE && parts[1] != KERF_NONE);
+        uint32_t middle = share_out(s, first, plane, &in_plane);
+        const bool knows =
+            !wall && !kerf_triangle_is_crossed(model, triangle) && (!is_edge || in_plane == 1);
+        const bool outer_first = middle - first >= s->slicer->segments.count - middle;
+        middle = outer_first ? middle : exchange_parts(s, first, middle);
+        partition(s, parts[outer_first], middle,
+                  knows ? (fill)kerf_is_solid_beside(model, triangle, outer_first) : UNKNOWN);
+        s->slicer->segments.count = middle;
+        s->outcome |= KERF_SOME_SPLIT;
+        piece = parts[!outer_first];
+        known = knows ? (fill)kerf_is_solid_beside(model, triangle, !outer_first) : UNKNOWN;
+    }
+    known = known == UNKNOWN ? fill_by_ray(s, piece) : known;
+    s->outcome |= known == SOLID ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
+    kerf_pieces_put(s->pieces, piece, s->lists[known]);
+}
+
+uint32_t kerf_slice(void *user, const kerf_placement *placement, kerf_contact side, uint32_t pieces,
+                    uint32_t *inside, uint32_t *outside)
+{
+    KERF_ASSERT(side == KERF_IN_FRONT || side == KERF_BEHIND);
+    kerf_slicer *slicer = user;
+    kerf_pieces *p = slicer->pieces;
+    slice s = {slicer, p, placement, side == KERF_IN_FRONT ? 1 : -1, {outside, inside}, 0};
+    if (pieces == KERF_NONE) {
+        return 0;
+    }
+    slice_model(&s, pieces);
+    const uint32_t count = slicer->segments.count;
+    for (uint32_t piece = pieces, next; piece != KERF_NONE && !p->failed; piece = next) {
+        next = p->pieces.items[piece].next;
+        select_segments(&s, count, piece);
+        partition(&s, piece, count, UNKNOWN);
+    }
+    return s.outcome | (slicer->flush.count > 0 ? KERF_SOME_FLUSH : 0);
+}
+
+/* ---- A model against itself ---- */
+
+/* Keeps what is outside a triangle in the same plane that faces the same way. */
+static uint32_t subtract_triangle(kerf_slicer *slicer, const kerf_spanned_plane *triangle,
+                                  uint32_t pieces)
+{
+    kerf_pieces *p = slicer->pieces;
+    kerf_spanned_plane *edges = take_planes(slicer, 3);
+    uint32_t kept = KERF_NONE;
+    for (int i = 0; edges && i < 3; i++) {
+        kerf_span_edge(&edges[i], p->face, &triangle->points[i], &triangle->points[(i + 1) % 3]);
+    }
+    for (uint32_t piece = pieces, next; edges && piece != KERF_NONE; piece = next) {
+        next = p->pieces.items[piece].next;
+        uint32_t parts[2] = {piece, KERF_NONE};
+        for (int i = 0; i < 3; i++) {
+            kerf_pieces_split(p, parts[0], &edges[i].plane, parts);
+            kerf_pieces_put(p, parts[1], &kept);
+        }
+        kerf_pieces_put(p, parts[0], NULL);
+    }
+    return kept;
+}
+
+uint32_t kerf_keep_on_model(kerf_slicer *slicer, const kerf_placement *placement, uint32_t triangle,
+                            uint32_t pieces)
+{
+    const kerf_model *model = placement->model;
+    uint32_t open = KERF_NONE, kept = KERF_NONE;
+    kerf_slice(slicer, placement, KERF_IN_FRONT, pieces, NULL, &open);
+    kerf_slice(slicer, placement, KERF_BEHIND, open, &kept, NULL);
+    for (uint32_t i = 0; i < slicer->flush.count && kept != KERF_NONE; i++) {
+        const uint32_t other = slicer->flush.items[i];
+        if (kerf_triangle_is_crossed(model, other) &&
+            model->triangles.items[other].rank > model->triangles.items[triangle].rank) {
+            kerf_spanned_plane plane;
+            kerf_place_plane(placement, other, &plane);
+            if (kerf_plane_match(&plane.plane, slicer->pieces->face) > 0) {
+                kept = subtract_triangle(slicer, &plane, kept);
+            }
+        }
+    }
+    return kept;
+}

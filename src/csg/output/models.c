@@ -1,0 +1,159 @@
+/* The triangles of a cluster share their vertices, where those are the model's own. Otherwise each
+ * has three, since its normal and its projection are its own. */
+#include "csg/output/models.h"
+
+#include "base/bits.h"
+#include "base/vector.h"
+#include "csg/output/shading.h"
+
+static uint64_t drawn_in(const kerf_shader *shader, const kerf_cluster *cluster)
+{
+    const kerf_model_cluster *own =
+        kerf_cluster_of(shader->placement->model, cluster->first_triangle);
+    return cluster->shown & (shader->draws_caps ? UINT64_MAX : ~own->caps);
+}
+
+static kerf_size size_of_cluster(const kerf_shader *shader, const kerf_cluster *cluster)
+{
+    const kerf_model *model = shader->placement->model;
+    const uint64_t drawn = drawn_in(shader, cluster), count = kerf_count_bits(drawn);
+    kerf_size size = {3 * count, count};
+    bool is_used[KERF_CLUSTER_CORNERS] = {false};
+    for (uint64_t left = shader->uses_normals ? drawn : 0; left; left &= left - 1) {
+        const uint32_t triangle = cluster->first_triangle + kerf_lowest_bit(left);
+        const uint8_t *vertices = model->triangles.items[triangle].local_vertices;
+        for (int i = kerf_has_own_vertices(shader, triangle) ? 0 : 3; i < 3; i++) {
+            size.vertices -= is_used[vertices[i]];
+            is_used[vertices[i]] = true;
+        }
+    }
+    return size;
+}
+
+kerf_size kerf_model_patch_size(const kerf_brushes *brushes, const kerf_surface *surface,
+                                const kerf_patch *patch)
+{
+    if (!patch->is_cluster && !patch->outline) {
+        return (kerf_size){0};
+    }
+    const kerf_shader shader = kerf_shader_of(brushes, surface->brush);
+    if (patch->is_cluster) {
+        return size_of_cluster(&shader, kerf_cluster_of_patch(patch));
+    }
+    const uint64_t caps = kerf_cluster_of(shader.placement->model, surface->triangle)->caps;
+    return shader.draws_caps || !(caps & kerf_triangle_bit(surface->triangle))
+               ? kerf_outline_size(patch->outline)
+               : (kerf_size){0};
+}
+
+/* ---- A cluster ---- */
+
+typedef struct cluster_writer {
+    const kerf_shader *shader;
+    kerf_grid grid;
+    kerf_vertex *vertices; /* of the slot */
+    uint32_t vertex_count;
+    /* By local numbers. */
+    bool is_rounded[KERF_CLUSTER_CORNERS];
+    float positions[KERF_CLUSTER_CORNERS][3];
+    uint8_t written[KERF_CLUSTER_CORNERS]; /* one more than its place in the slot, or 0 */
+} cluster_writer;
+
+static const float *position_of(cluster_writer *w, const kerf_model_triangle *triangle, int corner)
+{
+    const uint32_t point = triangle->local_points[corner];
+    if (!w->is_rounded[point]) {
+        const kerf_fine_point fine =
+            kerf_place_point(w->shader->placement, triangle->points[corner]);
+        kerf_fine_round(&fine, w->grid, w->positions[point]);
+        w->is_rounded[point] = true;
+    }
+    return w->positions[point];
+}
+
+/* `places` gets where in the slot each corner's vertex is. */
+static void write_corners(cluster_writer *w, uint32_t index, uint32_t places[3])
+{
+    const kerf_model_triangle *triangle = &w->shader->placement->model->triangles.items[index];
+    const bool shares = kerf_has_own_vertices(w->shader, index);
+    for (int i = 0; i < 3; i++) {
+        uint8_t *written = &w->written[triangle->local_vertices[i]];
+        if (shares && *written) {
+            places[i] = *written - 1u;
+            continue;
+        }
+        places[i] = w->vertex_count++;
+        memcpy(w->vertices[places[i]].position, position_of(w, triangle, i), sizeof(float[3]));
+        if (shares) {
+            kerf_shade_own_vertex(w->shader, index, i, &w->vertices[places[i]]);
+            *written = (uint8_t)w->vertex_count;
+        }
+    }
+    if (!shares) {
+        kerf_shade_corners(w->shader, index, &w->vertices[places[0]]);
+    }
+}
+
+static void write_cluster(const kerf_buffers *buffers, const kerf_shader *shader, kerf_grid grid,
+                          kerf_cluster *cluster)
+{
+    kerf_mesh_slot *slot = &cluster->patch.slot;
+    const uint32_t base = slot->vertices.first,
+                   turned = shader->is_reversed != shader->placement->is_mirrored;
+    cluster_writer w = {shader, grid, .vertices = buffers->vertices + base};
+    uint32_t next = slot->triangles.first;
+    for (uint64_t left = drawn_in(shader, cluster); left; left &= left - 1) {
+        const uint32_t triangle = cluster->first_triangle + kerf_lowest_bit(left);
+        uint32_t places[3];
+        write_corners(&w, triangle, places);
+        if (!triangle_is_collapsed(w.vertices[places[0]].position, w.vertices[places[1]].position,
+                                   w.vertices[places[2]].position)) {
+            uint32_t *indices = buffers->indices + 3 * (size_t)next;
+            indices[0] = base + places[0];
+            indices[1] = base + places[1 + turned];
+            indices[2] = base + places[2 - turned];
+            buffers->triangles[next++] = kerf_triangle_source(shader, triangle);
+        }
+    }
+    KERF_ASSERT(w.vertex_count <= slot->vertices.count);
+    kerf_buffers_vacate(buffers, (kerf_range){next, slot->triangles.first + slot->drawn - next});
+    slot->drawn = next - slot->triangles.first;
+}
+
+/* ---- A part of a triangle ---- */
+
+static void write_outline(const kerf_buffers *buffers, const kerf_shader *shader, kerf_grid grid,
+                          const kerf_surface *surface, const kerf_patch *patch)
+{
+    const kerf_outline *outline = patch->outline;
+    const kerf_fine_point *points = kerf_spanned(surface->planes)->points;
+    kerf_vertex corners[3], *vertices = buffers->vertices + patch->slot.vertices.first;
+    for (int i = 0; i < 3; i++) {
+        kerf_fine_round(&points[i], grid,
+                        corners[kerf_placed_corner(shader->placement, i)].position);
+    }
+    kerf_shade_corners(shader, surface->triangle, corners);
+    for (uint32_t i = 0; i < kerf_outline_size(outline).vertices; i++) {
+        if (i < outline->corner_count) {
+            kerf_outline_position(outline, i, vertices[i].position);
+        } else {
+            memcpy(vertices[i].position, outline->stitching->added[i - outline->corner_count],
+                   sizeof(float[3]));
+        }
+        kerf_shade_within(corners, kerf_plane_axes(outline->face), &vertices[i]);
+    }
+    kerf_buffers_write_triangles(buffers, patch, kerf_triangle_source(shader, surface->triangle),
+                                 shader->is_reversed);
+}
+
+void kerf_write_model_patch(const kerf_buffers *buffers, const kerf_brushes *brushes,
+                            const kerf_surface *surface, kerf_patch *patch)
+{
+    KERF_ASSERT(!patch->is_stale);
+    const kerf_shader shader = kerf_shader_of(brushes, surface->brush);
+    if (patch->is_cluster) {
+        write_cluster(buffers, &shader, brushes->grid, kerf_cluster_of_patch(patch));
+    } else {
+        write_outline(buffers, &shader, brushes->grid, surface, patch);
+    }
+}
