@@ -124,6 +124,7 @@ static kerf_status recover(kerf_level *level, const char *level_path, const kerf
 {
     kerf_context context = kerf_context_begin(&level->options, NULL, error);
     kerf_journal_parts parts;
+    const kerf_level_options quiet = kerf_quiet_options(&context); /* outlives the parts */
     kerf_file kept = {0};
     bool is_cut = false;
     if (kerf_journal_parse(&context, journal, &parts) &&
@@ -131,8 +132,7 @@ static kerf_status recover(kerf_level *level, const char *level_path, const kerf
         restore(&context, level, level_path, &parts, text ? &kept : NULL, &is_cut);
     }
     if (is_cut) { /* the refused step may be half made, so start again without it */
-        const kerf_level_options options = kerf_quiet_options(&context);
-        kerf_context again = kerf_context_begin(&options, journal->path, NULL);
+        kerf_context again = kerf_context_begin(&quiet, journal->path, NULL);
         restore(&again, level, level_path, &parts, text ? &kept : NULL, &is_cut);
     }
     if (text) {
