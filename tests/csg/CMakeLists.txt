@@ -1,4 +1,4 @@
-add_library(kerf_csg_checks STATIC calls.c checks.c choices.c host_modes.c model.c)
+add_library(kerf_csg_checks STATIC calls.c checks.c choices.c host_modes.c meshes.c oracle.c)
 target_include_directories(kerf_csg_checks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(kerf_csg_checks PUBLIC kerf_scenarios kerf_test_support)
 

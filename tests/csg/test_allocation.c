@@ -1,6 +1,6 @@
 /* Fails each allocation in turn. */
 #include "checks.h"
-#include "model.h"
+#include "oracle.h"
 
 #ifdef KERF_VALIDATE
 enum { STRIDE = 13 }; /* each run takes many times as long */
@@ -19,24 +19,24 @@ static snapshot snapshot_of(const kerf_world *world)
     return (snapshot){kerf_world_generation(world), kerf_mesh_measure(mesh).hash, mesh->vertices};
 }
 
-typedef kerf_status action(model *m);
+typedef kerf_status action(oracle *m);
 
-static kerf_status do_update(model *m)
+static kerf_status do_update(oracle *m)
 {
     return kerf_world_update(m->worlds[0], NULL, NULL);
 }
 
-static kerf_status do_rebuild(model *m)
+static kerf_status do_rebuild(oracle *m)
 {
     return kerf_world_rebuild(m->worlds[0], NULL);
 }
 
-static kerf_status do_warn(model *m)
+static kerf_status do_warn(oracle *m)
 {
     return kerf_world_warnings(m->worlds[0], NULL, NULL);
 }
 
-static kerf_status do_fragment(model *m)
+static kerf_status do_fragment(oracle *m)
 {
     kerf_fragments fragments;
     kerf_status status = kerf_world_fragments(m->worlds[0], &fragments);
@@ -47,7 +47,7 @@ static kerf_status do_fragment(model *m)
     return status;
 }
 
-static kerf_status do_ask(model *m)
+static kerf_status do_ask(oracle *m)
 {
     kerf_world *world = m->worlds[0];
     const double low[3] = {-2, -1, -1}, high[3] = {2, 2, 1};
@@ -71,13 +71,13 @@ static kerf_status do_ask(model *m)
     return status;
 }
 
-static kerf_status do_retire(model *m)
+static kerf_status do_retire(oracle *m)
 {
     return kerf_world_retire_cutters(m->worlds[0], (kerf_brush){0, 0}, NULL);
 }
 
 /* A refused action has changed nothing, and works when it is tried again. */
-static void persist(model *m, action *act)
+static void persist(oracle *m, action *act)
 {
     snapshot before = snapshot_of(m->worlds[0]);
     uint64_t seed = m->seed;
@@ -94,13 +94,13 @@ static void persist(model *m, action *act)
 }
 
 /* Returns a digest of every mesh on the way. */
-static uint64_t play(counting_heap *heap, model_style style, int brushes)
+static uint64_t play(counting_heap *heap, oracle_style style, int brushes)
 {
     kerf_world_options options = {.allocator = counting_allocator(heap)};
-    model *m = model_create(7, style, &options, 1);
+    oracle *m = oracle_create(7, style, &options, 1);
     uint64_t digest = 0;
     for (int i = 0; i < brushes; i++) {
-        persist(m, model_insert);
+        persist(m, oracle_insert);
     }
     for (int i = 0; i < 12; i++) {
         persist(m, i == 9 ? do_rebuild : do_update);
@@ -108,19 +108,19 @@ static uint64_t play(counting_heap *heap, model_style style, int brushes)
         if (i == 3 || i == 4) {
             persist(m, do_fragment);
         }
-        persist(m, model_edit);
+        persist(m, oracle_edit);
         if (i == 5 || i == 6) {
             persist(m, i == 5 ? do_warn : do_ask);
         }
     }
     persist(m, do_retire);
     digest += kerf_world_generation(m->worlds[0]);
-    model_destroy(m);
+    oracle_destroy(m);
     assert_int_equal(heap->bytes, 0);
     return digest;
 }
 
-static void fail_each(model_style style, int brushes)
+static void fail_each(oracle_style style, int brushes)
 {
     counting_heap plenty = {0};
     uint64_t digest = play(&plenty, style, brushes);

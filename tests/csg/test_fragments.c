@@ -1,6 +1,6 @@
 /* Fragments, debris, loose parts and retired cutters. */
 #include "checks.h"
-#include "model.h"
+#include "oracle.h"
 
 #include <stdlib.h>
 
@@ -26,13 +26,13 @@ static bool fragment_holds(const kerf_fragment *fragment, const double point[3])
     return holds;
 }
 
-static void assert_fill_the_solid(model *m, kerf_fragments fragments)
+static void assert_fill_the_solid(oracle *m, kerf_fragments fragments)
 {
     assert_near(volume_of(fragments.list, fragments.count), solid_of(m->worlds[0]).volume, 1e-4);
     for (int i = 0; i < 12; i++) {
         double point[3];
-        model_random_point(m, point);
-        int expected = model_holds(m, point, MODEL_MARGIN), holders = 0;
+        oracle_random_point(m, point);
+        int expected = oracle_holds(m, point, ORACLE_MARGIN), holders = 0;
         for (uint32_t j = 0; j < fragments.count && expected >= 0; j++) {
             holders += fragment_holds(fragments.list[j], point);
         }
@@ -66,9 +66,9 @@ static void fragments_fill_the_solid_through_edits(void **state)
 {
     (void)state;
     for (uint64_t seed = 0; seed < rounds(40); seed++) {
-        model *m = model_create(3000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 2);
+        oracle *m = oracle_for(3000 + seed, NULL, 2);
         uint64_t known = 0;
-        model_populate(m);
+        oracle_populate(m);
         for (int step = 0; step < 8; step++) {
             kerf_fragments followed = fragments_of(m->worlds[0]), rebuilt;
             assert_ok(kerf_world_rebuild_fragments(m->worlds[1], &rebuilt));
@@ -79,10 +79,10 @@ static void fragments_fill_the_solid_through_edits(void **state)
                 assert_fill_the_solid(m, followed);
             }
             for (int i = 0; i <= step % 3; i++) {
-                assert_ok(model_edit(m));
+                assert_ok(oracle_edit(m));
             }
         }
-        model_destroy(m);
+        oracle_destroy(m);
     }
 }
 
@@ -116,9 +116,9 @@ static void debris_is_what_removing_the_cutter_brings_back(void **state)
     double total = 0, loose = 0;
     /* Few scenes have a loose part, and a short run goes on until it has met one. */
     for (uint64_t seed = 0; seed < rounds(40) || (loose == 0 && seed < 40); seed++) {
-        model *m = model_create(4000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
+        oracle *m = oracle_for(4000 + seed, NULL, 1);
         kerf_world *world = m->worlds[0];
-        model_populate(m);
+        oracle_populate(m);
         for (int i = 1; i < 16; i++) {
             kerf_brush cutter = m->nodes[i].ids[0];
             kerf_fragments debris;
@@ -131,7 +131,7 @@ static void debris_is_what_removing_the_cutter_brings_back(void **state)
             assert_near(volume, fmax(solid_of(world).volume - with, 0), 1e-4);
             total += volume;
         }
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(total > 5);
     assert_true(loose > 0);
@@ -142,8 +142,8 @@ static void retiring_keeps_the_solid(void **state)
     (void)state;
     uint32_t total = 0;
     for (uint64_t seed = 0; seed < rounds(40); seed++) {
-        model *m = model_create(5000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
-        model_populate(m);
+        oracle *m = oracle_for(5000 + seed, NULL, 1);
+        oracle_populate(m);
         kerf_mesh_measures before = solid_of(m->worlds[0]);
         uint32_t retired = 0, again = 0;
         assert_ok(kerf_world_retire_cutters(m->worlds[0], none, &retired));
@@ -153,7 +153,7 @@ static void retiring_keeps_the_solid(void **state)
         assert_ok(kerf_world_retire_cutters(m->worlds[0], none, &again));
         assert_int_equal(again, 0);
         total += retired;
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(total > rounds(40));
 }

@@ -1,13 +1,13 @@
 /* Seeded random scenes and edits. */
 #include "checks.h"
-#include "model.h"
+#include "oracle.h"
 
-static void assert_holds_same_points(model *m, const kerf_mesh *mesh)
+static void assert_holds_same_points(oracle *m, const kerf_mesh *mesh)
 {
     for (int i = 0; i < 40; i++) {
         double point[3];
-        model_random_point(m, point);
-        int holds = model_holds(m, point, MODEL_MARGIN);
+        oracle_random_point(m, point);
+        int holds = oracle_holds(m, point, ORACLE_MARGIN);
         if (holds >= 0) {
             assert_int_equal(mesh_holds(mesh, point), holds);
         }
@@ -15,7 +15,7 @@ static void assert_holds_same_points(model *m, const kerf_mesh *mesh)
 }
 
 /* Solid behind and air before: no internal face, and none the wrong way round. */
-static void assert_on_boundary(const model *m, const kerf_mesh *mesh, uint32_t triangle)
+static void assert_on_boundary(const oracle *m, const kerf_mesh *mesh, uint32_t triangle)
 {
     double corners[3][3], normal[3], behind[3], before[3], along = 0;
     triangle_corners(mesh, triangle, corners);
@@ -30,12 +30,12 @@ static void assert_on_boundary(const model *m, const kerf_mesh *mesh, uint32_t t
     assert_true(along > -1e-5);
     /* Off the grid, snapping moves a side by more than that. */
     if (m->style == ON_GRID && along > 0.1) {
-        assert_int_not_equal(model_holds(m, behind, 0), 0);
-        assert_int_not_equal(model_holds(m, before, 0), 1);
+        assert_int_not_equal(oracle_holds(m, behind, 0), 0);
+        assert_int_not_equal(oracle_holds(m, before, 0), 1);
     }
 }
 
-static void assert_right(model *m)
+static void assert_right(oracle *m)
 {
     const kerf_mesh *mesh = kerf_world_mesh(m->worlds[0]);
     assert_closed(mesh);
@@ -57,12 +57,12 @@ static void scenes_are_closed_and_right(void **state)
     (void)state;
     uint64_t triangles = 0;
     for (uint64_t seed = 0; seed < rounds(240); seed++) {
-        model *m = model_create(seed, (model_style)(seed % STYLE_COUNT), NULL, 1);
-        model_populate(m);
+        oracle *m = oracle_for(seed, NULL, 1);
+        oracle_populate(m);
         update(m->worlds[0]);
         assert_right(m);
         triangles += kerf_world_mesh(m->worlds[0])->triangle_count;
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(triangles > rounds(240) * 100);
 }
@@ -74,9 +74,9 @@ static void edits_give_what_a_full_build_does(void **state)
     const kerf_world_options options[2] = {{.grid = 0}, {.is_portable = true}};
     uint64_t local_updates = 0;
     for (uint64_t seed = 0; seed < rounds(48); seed++) {
-        model *m = model_create(1000 + seed, (model_style)(seed % STYLE_COUNT), options, 2);
+        oracle *m = oracle_for(1000 + seed, options, 2);
         mirror copy = {0};
-        model_populate(m);
+        oracle_populate(m);
         for (int step = 0; step < 24; step++) {
             kerf_update_report report = update(m->worlds[0]);
             local_updates += !report.is_full_rebuild;
@@ -85,13 +85,13 @@ static void edits_give_what_a_full_build_does(void **state)
             mirror_follow(&copy, kerf_world_mesh(m->worlds[0]), &report);
             for (uint32_t edits = step % 4 ? 1 : 1 + random_below(&m->seed, 4); edits > 0;
                  edits--) {
-                assert_ok(model_edit(m));
+                assert_ok(oracle_edit(m));
             }
         }
         update(m->worlds[0]);
         assert_right(m);
         mirror_release(&copy);
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(local_updates > rounds(48) * 22);
 }
@@ -102,10 +102,10 @@ static void budgeted_updates_keep_a_whole_mesh(void **state)
     (void)state;
     uint32_t unfinished = 0;
     for (uint64_t seed = 0; seed < rounds(32); seed++) {
-        model *m = model_create(2000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 2);
+        oracle *m = oracle_for(2000 + seed, NULL, 2);
         kerf_world *world = m->worlds[0];
         mirror copy = {0};
-        model_populate(m);
+        oracle_populate(m);
         for (int step = 0;
              step < 100 || kerf_world_mesh(world)->generation != kerf_world_generation(world);
              step++) {
@@ -118,11 +118,11 @@ static void budgeted_updates_keep_a_whole_mesh(void **state)
             assert_int_equal(hash_of(world), report.is_unfinished ? before : hash_of(m->worlds[1]));
             unfinished += report.is_unfinished;
             if (step < 100 && random_below(&m->seed, 3) == 0) {
-                assert_ok(model_edit(m));
+                assert_ok(oracle_edit(m));
             }
         }
         mirror_release(&copy);
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(unfinished > 100);
 }

@@ -1,6 +1,6 @@
 /* Each query against a search of every triangle, while its own world's mesh is out of date. */
 #include "checks.h"
-#include "model.h"
+#include "oracle.h"
 
 static double dot(const double a[3], const double b[3])
 {
@@ -121,18 +121,18 @@ static void queries_answer_for_every_edit(void **state)
     (void)state;
     uint32_t rays = 0, sweeps = 0;
     for (uint64_t seed = 0; seed < rounds(32); seed++) {
-        model *m = model_create(6000 + seed, (model_style)(seed % STYLE_COUNT), NULL, 2);
+        oracle *m = oracle_for(6000 + seed, NULL, 2);
         kerf_world *world = m->worlds[0];
         const kerf_mesh *mesh = kerf_world_mesh(m->worlds[1]);
-        model_populate(m);
+        oracle_populate(m);
         for (int step = 0; step < 16; step++) {
             double from[3], to[3], radius = random_between(&m->seed, 0.01, 0.4);
-            model_random_point(m, from);
-            model_random_point(m, to);
+            oracle_random_point(m, from);
+            oracle_random_point(m, to);
             update(m->worlds[1]);
             rays += check_ray(world, mesh, from, to);
             bool is_solid = false;
-            int expected = model_holds(m, from, MODEL_MARGIN);
+            int expected = oracle_holds(m, from, ORACLE_MARGIN);
             assert_ok(kerf_world_contains(world, from, &is_solid));
             if (expected >= 0) {
                 assert_int_equal(is_solid, expected);
@@ -141,10 +141,10 @@ static void queries_answer_for_every_edit(void **state)
                 sweeps += check_sweep(world, mesh, from, to, radius);
             }
             assert_ok(kerf_world_update(world, &(kerf_update_budget){.max_patches = 20}, NULL));
-            assert_ok(model_edit(m));
+            assert_ok(oracle_edit(m));
         }
         assert_int_equal(solid_of(world).hash, solid_of(m->worlds[1]).hash);
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(rays > rounds(64));
     assert_true(sweeps > rounds(64));

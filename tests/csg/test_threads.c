@@ -1,5 +1,5 @@
 #include "checks.h"
-#include "model.h"
+#include "oracle.h"
 #include "scenarios.h"
 
 /* A caller's hook, which is free to run the tasks in any order. */
@@ -11,7 +11,7 @@ static void run_backwards(void *user, kerf_task *task, void *data, uint32_t task
     }
 }
 
-static void assert_same_meshes(const model *m)
+static void assert_same_meshes(const oracle *m)
 {
     uint64_t hash = solid_of(m->worlds[0]).hash;
     for (int i = 1; i < m->world_count; i++) {
@@ -27,17 +27,17 @@ static void random_scenes_do_not_depend_on_threads(void **state)
     const kerf_world_options options[3] = {
         {.grid = 0}, {.threads.count = 2}, {.threads = {5, run_backwards, &hook_calls}}};
     for (uint64_t seed = 0; seed < rounds(12); seed++) {
-        model *m = model_create(seed, (model_style)(seed % STYLE_COUNT), options, 3);
+        oracle *m = oracle_for(seed, options, 3);
         for (int i = 0; i < 40; i++) {
-            assert_ok(model_insert(m));
+            assert_ok(oracle_insert(m));
         }
         for (int step = 0; step < 6; step++) {
             assert_same_meshes(m);
             for (int i = 0; i < 8; i++) {
-                assert_ok(model_edit(m));
+                assert_ok(oracle_edit(m));
             }
         }
-        model_destroy(m);
+        oracle_destroy(m);
     }
     assert_true(hook_calls > rounds(12));
 }

@@ -29,6 +29,12 @@ static inline int64_t kerf_box_extent(const kerf_box *box, int axis)
     return (int64_t)box->high[axis] - box->low[axis];
 }
 
+static inline int kerf_box_longest_axis(const kerf_box *box)
+{
+    int axis = kerf_box_extent(box, 1) > kerf_box_extent(box, 0);
+    return kerf_box_extent(box, 2) > kerf_box_extent(box, axis) ? 2 : axis;
+}
+
 static inline int32_t kerf_box_middle(const kerf_box *box, int axis)
 {
     return (int32_t)(box->low[axis] + kerf_box_extent(box, axis) / 2);

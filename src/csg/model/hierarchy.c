@@ -16,8 +16,7 @@ static int longest_axis(const centre *items, uint32_t count)
         const int32_t *at = items[i].at;
         kerf_box_add(&box, &(kerf_box){{at[0], at[1], at[2]}, {at[0], at[1], at[2]}});
     }
-    int axis = kerf_box_extent(&box, 1) > kerf_box_extent(&box, 0);
-    return kerf_box_extent(&box, 2) > kerf_box_extent(&box, axis) ? 2 : axis;
+    return kerf_box_longest_axis(&box);
 }
 
 /* Ties are broken by the triangle, so that no two keys are equal. */

@@ -1,5 +1,6 @@
 /* Questions about volume, which need no patch. A point is classified against the tree exactly. A
  * brush shares volume with a box if clipping the box by the brush's planes leaves something. */
+#include "csg/model/hierarchy.h"
 #include "csg/query/query.h"
 #include "csg/shapes/snap.h"
 
@@ -40,6 +41,28 @@ static kerf_box snap_box(const double low[3], const double high[3], uint32_t gri
     return box;
 }
 
+/* A quick proof for most boxes that a model's surface passes through. */
+static bool holds_a_corner(const kerf_box *box, const kerf_placement *placement)
+{
+    const kerf_model *model = placement->model;
+    const kerf_box own = kerf_box_to_model(placement, box);
+    kerf_model_search search;
+    kerf_search_start(&search, model, &own, KERF_TRIANGLE_LEVEL);
+    for (uint32_t i; (i = kerf_search_next(&search)) != KERF_NONE;) {
+        const kerf_fine_point corner =
+            kerf_place_point(placement, model->triangles.items[i].points[0]);
+        bool holds = kerf_is_solid_beside(model, i, false);
+        for (int k = 0; k < 3; k++) {
+            holds &= corner.at[k] > (int64_t)box->low[k] * KERF_FINE &&
+                     corner.at[k] < (int64_t)box->high[k] * KERF_FINE;
+        }
+        if (holds) {
+            return true;
+        }
+    }
+    return false;
+}
+
 kerf_status kerf_query_box(kerf_boundary *boundary, kerf_volume_scratch *scratch,
                            const double low[3], const double high[3], kerf_brush_array *found)
 {
@@ -57,6 +80,7 @@ kerf_status kerf_query_box(kerf_boundary *boundary, kerf_volume_scratch *scratch
         const kerf_tree_node *node = scratch->classifier.neighbours.items[i].pointer;
         if (node->solid) {
             bool is_in = kerf_box_holds(&box, &node->box) ||
+                         (node->solid->placement && holds_a_corner(&box, node->solid->placement)) ||
                          kerf_splitter_start(&scratch->splitter, &box, node->solid) != KERF_NONE;
             ok = is_in ? KERF_PUSH(boundary->brushes->allocator, found, node->id)
                        : !scratch->splitter.failed;

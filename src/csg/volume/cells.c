@@ -2,13 +2,16 @@
  *
  * Each point of the solid belongs to the last source that holds it, so the fragments of different
  * sources never overlap. A source's box is halved into cells by a k-d tree for as long as many
- * small brushes lie in it, just as a side is halved into tiles. Each cell is split on its own: the
+ * small brushes lie in it, just as a side is halved into tiles. A model's clusters count
+ * as small brushes. Each cell is split on its own: the
  * classifier keeps the parts of it that the source owns, and each part is a fragment.
  *
  * An edit only leaves a note, which is read when fragments are next wanted. A new cut is then taken
  * out of the fragments that it meets. After any other edit, the cells that it touches are split
  * again. */
 #include "csg/volume/cells.h"
+
+#include "csg/model/hierarchy.h"
 
 #include <kerf/meter.h>
 
@@ -87,9 +90,9 @@ void kerf_cells_note(kerf_cells *cells, const kerf_tree *tree, kerf_tree_node *n
     for (kerf_tree_node *brush = node; brush; brush = kerf_tree_after(brush, node)) {
         if (brush->solid) {
             drop_cells(cells, brush);
-            add_note(
-                cells, tree,
-                (kerf_cell_note){brush->box, change, change < 0 && brush->is_redundant, cutter});
+            add_note(cells, tree,
+                     (kerf_cell_note){brush->box, change, change < 0 && brush->is_redundant,
+                                      brush->solid->placement != NULL, cutter});
         }
     }
 }
@@ -159,13 +162,44 @@ static void update_small_counts(kerf_cell *cell, const kerf_box *box, int change
     }
 }
 
+static void count_clusters(kerf_cell *cell, const kerf_placement *placement)
+{
+    const kerf_box box = kerf_box_to_model(placement, &cell->box);
+    uint8_t *counts = cell->cluster_counts;
+    kerf_model_search search;
+    kerf_search_start(&search, placement->model, &box, KERF_CLUSTER_LEVEL);
+    for (uint32_t i; KERF_MIN(KERF_MIN(counts[0], counts[1]), counts[2]) <= SPLIT_THRESHOLD &&
+                     (i = kerf_search_next(&search)) != KERF_NONE;) {
+        const kerf_box own = kerf_model_box(placement->model, KERF_CLUSTER_LEVEL, i);
+        const kerf_box placed = kerf_box_to_world(placement, &own);
+        for (int k = 0; k < 3 && kerf_boxes_share_volume(&placed, &cell->box); k++) {
+            counts[k] += counts[k] <= SPLIT_THRESHOLD && kerf_is_small(&placed, &cell->box, k);
+        }
+    }
+}
+
+/* `found` has the brushes in the cell. */
+static void recount_clusters(kerf_cell *cell, const kerf_pointer_array *found)
+{
+    memset(cell->cluster_counts, 0, sizeof cell->cluster_counts);
+    cell->needs_recount = false;
+    for (uint32_t i = 0; i < found->count; i++) {
+        const kerf_tree_node *brush = found->items[i];
+        if (brush->solid->placement && kerf_boxes_share_volume(&brush->box, &cell->box)) {
+            count_clusters(cell, brush->solid->placement);
+        }
+    }
+}
+
 static int wanted_axis(const kerf_cell *cell)
 {
     int axis = -1;
     for (int k = 0; k < 3; k++) {
         bool is_longer =
             axis < 0 || kerf_box_extent(&cell->box, k) > kerf_box_extent(&cell->box, axis);
-        axis = cell->small_counts[k] > SPLIT_THRESHOLD && is_longer ? k : axis;
+        axis = cell->small_counts[k] + cell->cluster_counts[k] > SPLIT_THRESHOLD && is_longer
+                   ? k
+                   : axis;
     }
     return axis;
 }
@@ -188,6 +222,7 @@ static bool lay_out(const cell_update *u, const kerf_tree_node *source, kerf_cel
         update_small_counts(cell, found->items[i],
                             kerf_boxes_share_volume(found->items[i], &cell->box));
     }
+    recount_clusters(cell, found);
     int axis = cell->axis = wanted_axis(cell);
     if (axis < 0) {
         return queue_cell(u->cells, source, cell);
@@ -210,7 +245,8 @@ static bool read_note(const cell_update *u, kerf_cell *cell, const kerf_cell_not
         return true;
     }
     update_small_counts(cell, &note->box, note->count_change);
-    cell->is_stale |= spoils || cell->halves || wanted_axis(cell) >= 0;
+    cell->needs_recount |= note->is_model;
+    cell->is_stale |= spoils || note->is_model || cell->halves || wanted_axis(cell) >= 0;
     if (cell->halves) {
         return read_note(u, &cell->halves[0], note, spoils, cutter) &&
                read_note(u, &cell->halves[1], note, spoils, cutter);
@@ -237,6 +273,12 @@ static bool queue_stale(const cell_update *u, const kerf_tree_node *source, kerf
         return true;
     }
     cell->is_stale = false;
+    if (cell->needs_recount) {
+        if (!kerf_index_find(&u->brushes->index, &cell->box, &u->scratch->classifier.found)) {
+            return false;
+        }
+        recount_clusters(cell, &u->scratch->classifier.found);
+    }
     if (cell->axis != wanted_axis(cell)) {
         clear_cell(u->cells, cell);
         return lay_out(u, source, cell);

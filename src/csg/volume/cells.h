@@ -8,10 +8,12 @@
 
 struct kerf_cell {
     kerf_box box;
-    kerf_cell *halves;        /* two, or NULL */
-    int axis;                 /* that they part, or -1 */
-    uint32_t small_counts[3]; /* brushes in it that are small along each axis */
-    bool is_stale;            /* it, or a cell within it */
+    kerf_cell *halves;         /* two, or NULL */
+    int axis;                  /* that they part, or -1 */
+    uint32_t small_counts[3];  /* brushes in it that are small along each axis */
+    uint8_t cluster_counts[3]; /* the same for the clusters of models, up to a limit */
+    bool needs_recount;        /* of those */
+    bool is_stale;             /* it, or a cell within it */
     kerf_fragment_record *records;
 };
 
@@ -19,6 +21,7 @@ typedef struct kerf_cell_note {
     kerf_box box;
     int count_change;  /* 1 if a brush with that box came, -1 if one went, and otherwise 0 */
     bool is_redundant; /* that brush was redundant */
+    bool is_model;
     kerf_brush cutter; /* that brush, if it came and only cuts */
 } kerf_cell_note;
 

@@ -95,18 +95,28 @@ static void add_face(kerf_fragment_record *record, const kerf_volume_scratch *sc
     }
 }
 
+/* The record and its pointers, rounded up so that the planes are aligned. */
+static size_t head_bytes(uint32_t plane_count)
+{
+    return (sizeof(kerf_fragment_record) + plane_count * sizeof(kerf_plane *) + 7) / 8 * 8;
+}
+
 static void fill(kerf_fragment_record *record, const kerf_volume_scratch *scratch,
                  const kerf_polytope *polytope)
 {
     kerf_fragment *fragment = &record->fragment;
-    float *points = (float *)(record->planes + record->plane_count);
+    char *end = (char *)record + head_bytes(record->plane_count);
+    for (uint32_t i = 0; i < record->plane_count; i++) {
+        record->planes[i] = kerf_copy_plane(end, scratch->faces.list.items[i].plane, false);
+        end += kerf_plane_bytes(record->planes[i]);
+    }
+    float *points = (float *)end;
     uint32_t *indices = (uint32_t *)(points + 3 * fragment->point_count);
     for (uint32_t i = 0; i < polytope->vertices.count; i++) {
         memcpy(&points[3 * scratch->numbers.items[i]], &scratch->positions.items[3 * i],
                sizeof(float[3]));
     }
     for (uint32_t i = 0; i < record->plane_count; i++) {
-        record->planes[i] = *scratch->faces.list.items[i].plane;
         add_face(record, scratch, polytope, scratch->faces.list.items[i].edges, indices);
     }
     for (int k = 0; k < 3; k++) {
@@ -128,8 +138,10 @@ static kerf_fragment_record *make_record(kerf_volume_scratch *scratch, kerf_poly
     }
     KERF_ASSERT(scratch->faces.list.count >= 4);
     uint32_t faces = scratch->faces.list.count, triangles = scratch->faces.edges.count - 2 * faces;
-    size_t bytes = sizeof(kerf_fragment_record) + faces * sizeof(kerf_plane) +
-                   points * sizeof(float[3]) + triangles * sizeof(uint32_t[3]);
+    size_t bytes = head_bytes(faces) + points * sizeof(float[3]) + triangles * sizeof(uint32_t[3]);
+    for (uint32_t i = 0; i < faces; i++) {
+        bytes += kerf_plane_bytes(scratch->faces.list.items[i].plane);
+    }
     kerf_fragment_record *record = kerf_alloc(polytope->allocator, bytes);
     if (record) {
         *record = (kerf_fragment_record){{.brush = source, .point_count = points},
@@ -184,7 +196,7 @@ bool kerf_is_same_fragment(const kerf_fragment_record *a, const kerf_fragment_re
 {
     bool same = a->fragment.volume == b->fragment.volume && a->plane_count == b->plane_count;
     for (uint32_t i = 0; same && i < a->plane_count; i++) {
-        same = kerf_plane_match(&a->planes[i], &b->planes[i]) > 0;
+        same = kerf_plane_match(a->planes[i], b->planes[i]) > 0;
     }
     return same;
 }

@@ -4,7 +4,7 @@
 #ifndef KERF_CSG_VOLUME_FRAGMENT_H
 #define KERF_CSG_VOLUME_FRAGMENT_H
 
-#include "csg/volume/splitter.h"
+#include "csg/volume/divide.h"
 
 typedef struct kerf_fragment_record kerf_fragment_record;
 
@@ -17,7 +17,7 @@ struct kerf_fragment_record {
     uint32_t island; /* KERF_NONE, except while loose parts are sought */
     size_t bytes;
     uint32_t plane_count;
-    kerf_plane planes[]; /* and then the points and indices */
+    const kerf_plane *planes[]; /* and then what they point to, the points and the indices */
 };
 
 typedef KERF_ARRAY(kerf_fragment_record *) kerf_record_array;

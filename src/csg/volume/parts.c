@@ -32,43 +32,61 @@ typedef struct search {
     const kerf_tree_node *anchor;
     kerf_volume_scratch *scratch;
     kerf_solid_builder builder;
+    kerf_plane walls[6];
+    KERF_ARRAY(kerf_point) ring;
     kerf_pieces pieces;
     KERF_ARRAY(island) islands;
     KERF_ARRAY(visit) visits;
     kerf_record_array near;
-    kerf_fragment_record *tested; /* the fragment whose neighbours are being found, */
-    kerf_solid *solid;            /* and its solid */
-    kerf_keyed_array falling;     /* fragments, by their islands */
+    const kerf_fragment_record *tested; /* the fragment whose faces the builder has */
+    kerf_keyed_array falling;           /* fragments, by their islands */
     bool failed;
 } search;
 
 /* ---- Whether two fragments share some area ---- */
 
-static kerf_solid *solid_of(search *s, kerf_fragment_record *record)
+static void find_faces(search *s, const kerf_fragment_record *record)
 {
-    kerf_solid *solid = NULL;
-    s->failed |= kerf_solid_create(&s->builder, record->planes, record->plane_count, false,
-                                   &solid) != KERF_OK;
-    return solid;
+    kerf_polytope *polytope = &s->builder.polytope;
+    const kerf_box around = kerf_box_grown(record->box, 1);
+    kerf_box_walls(&around, s->walls);
+    bool ok = kerf_polytope_start(polytope, s->walls);
+    for (uint32_t i = 0; ok && i < record->plane_count; i++) {
+        ok = kerf_polytope_cut(polytope, record->planes[i]) == KERF_OK;
+    }
+    s->failed |= !ok || !kerf_polytope_find_faces(polytope, &s->builder.faces) ||
+                 !KERF_RESERVE(s->allocator, &s->ring, polytope->vertices.count);
+    s->tested = record;
 }
 
-static bool sides_overlap(search *s, kerf_fragment_record *a, uint32_t side,
-                          kerf_fragment_record *b, uint32_t flush_side)
+static uint32_t start_face(search *s, const kerf_plane *plane)
 {
-    kerf_pieces *pieces = &s->pieces;
+    const kerf_polytope_face *face = s->builder.faces.list.items;
+    while (face->plane != plane) {
+        face++;
+    }
+    const kerf_polytope_edge *edges = s->builder.faces.edges.items + face->edges.first;
+    for (uint32_t i = 0, last = face->edges.count - 1; i < face->edges.count; last = i++) {
+        kerf_point *corner = &s->ring.items[i];
+        *corner = s->builder.polytope.vertices.items[edges[i].vertex].point;
+        corner->planes[0] = plane;
+        corner->planes[1] = edges[last].plane;
+        corner->planes[2] = edges[i].plane;
+    }
+    return kerf_pieces_start_ring(&s->pieces, s->ring.items, face->edges.count);
+}
+
+static bool sides_overlap(search *s, const kerf_fragment_record *a, uint32_t side,
+                          const kerf_fragment_record *b, uint32_t flush_side)
+{
     if (s->tested != a) {
-        kerf_solid_destroy(s->allocator, s->solid);
-        s->solid = solid_of(s, a);
-        s->tested = a;
+        find_faces(s, a);
     }
-    kerf_solid *other = solid_of(s, b);
-    uint32_t shared = KERF_NONE;
-    if (s->solid && other) {
-        uint32_t face = kerf_pieces_start(pieces, s->solid, side, &s->solid->box);
-        kerf_pieces_divider(pieces)(pieces, other, flush_side, face, &shared, NULL);
-        s->failed |= pieces->failed;
+    uint32_t shared = s->failed ? KERF_NONE : start_face(s, a->planes[side]);
+    for (uint32_t i = 0; i < b->plane_count; i++) {
+        shared = i == flush_side ? shared : kerf_pieces_trim(&s->pieces, shared, b->planes[i]);
     }
-    kerf_solid_destroy(s->allocator, other);
+    s->failed |= s->pieces.failed;
     return shared != KERF_NONE;
 }
 
@@ -76,7 +94,7 @@ static bool border(search *s, kerf_fragment_record *a, kerf_fragment_record *b)
 {
     for (uint32_t i = 0; i < a->plane_count && kerf_box_overlaps(&a->box, &b->box); i++) {
         for (uint32_t j = 0; j < b->plane_count; j++) {
-            if (kerf_plane_match(&a->planes[i], &b->planes[j]) < 0) {
+            if (kerf_plane_match(a->planes[i], b->planes[j]) < 0) {
                 return sides_overlap(s, a, i, b, j);
             }
         }
@@ -264,11 +282,12 @@ static bool grow_each(search *s)
 
 static double *write_plane(double *values, const kerf_plane *plane, double step)
 {
+    const kerf_coefficients c = kerf_plane_coefficients(plane);
     double length = kerf_plane_length(plane);
     for (int k = 0; k < 3; k++) {
-        *values++ = plane->normal[k] / length;
+        *values++ = c.normal[k] / length;
     }
-    *values++ = ((double)plane->offset / length + CUTTER_MARGIN) * step;
+    *values++ = (c.offset / length + CUTTER_MARGIN) * step;
     return values;
 }
 
@@ -280,7 +299,7 @@ static kerf_brush_desc cutter_for(const kerf_fragment_record *record, double *va
     kerf_plane walls[6];
     kerf_box_walls(&record->box, walls);
     for (uint32_t i = 0; i < desc.count; i++) {
-        values = write_plane(values, i < 6 ? &walls[i] : &record->planes[i - 6], step);
+        values = write_plane(values, i < 6 ? &walls[i] : record->planes[i - 6], step);
     }
     return desc;
 }
@@ -357,7 +376,7 @@ bool kerf_find_loose_parts(kerf_volume_scratch *scratch, const kerf_brushes *bru
     KERF_RELEASE(s->allocator, &s->visits);
     KERF_RELEASE(s->allocator, &s->near);
     KERF_RELEASE(s->allocator, &s->falling);
-    kerf_solid_destroy(s->allocator, s->solid);
+    KERF_RELEASE(s->allocator, &s->ring);
     kerf_solid_builder_release(&s->builder);
     kerf_pieces_release(&s->pieces);
     return ok;

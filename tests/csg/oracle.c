@@ -1,4 +1,4 @@
-#include "model.h"
+#include "oracle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,26 +10,54 @@ uint64_t rounds(uint32_t usual)
 #ifdef KERF_VALIDATE
     usual /= 2; /* each takes many times as long */
 #endif
-    return share_of(usual, STYLE_COUNT);
+    return share_of(usual, 3 * STYLE_COUNT);
 }
 
-model *model_create(uint64_t seed, model_style style, const kerf_world_options *options,
-                    int world_count)
+oracle *oracle_create(uint64_t seed, oracle_style style, const kerf_world_options *options,
+                      int world_count)
 {
-    model *m = calloc(1, sizeof *m);
+    oracle *m = calloc(1, sizeof *m);
     assert_non_null(m);
     m->seed = seed * STYLE_COUNT + style;
     m->style = style;
     m->world_count = world_count;
-    m->nodes[0] = (model_node){true, .desc.shape = KERF_GROUP};
+    m->nodes[0] = (oracle_node){true, .desc.shape = KERF_GROUP};
     for (int i = 0; i < world_count; i++) {
-        assert_ok(kerf_world_create(options ? &options[i] : NULL, &m->worlds[i]));
+        kerf_world_options own = options ? options[i] : (kerf_world_options){0};
+        own.is_all_solid = true;
+        assert_ok(kerf_world_create(&own, &m->worlds[i]));
     }
     return m;
 }
 
-void model_destroy(model *m)
+oracle *oracle_for(uint64_t seed, const kerf_world_options *options, int world_count)
 {
+    oracle *m = oracle_create(seed, (oracle_style)(seed % STYLE_COUNT), options, world_count);
+    if (seed % 3 == 2) {
+        oracle_add_models(m);
+    }
+    return m;
+}
+
+void oracle_add_models(oracle *m)
+{
+    for (soup_kind kind = 0; kind < SOUP_KINDS; kind++) {
+        soup given = {0};
+        random_soup(&m->seed, kind, &given, &m->soups[kind]);
+        m->models[kind] = model_of(&given);
+        soup_release(&given);
+    }
+    soup_add_box(&m->soups[SOUP_KINDS], (const double[3]){-0.5, -0.5, -0.5},
+                 (const double[3]){0.5, 0.5, 0.5}, 1 + (int)random_below(&m->seed, 2), 0);
+    m->models[SOUP_KINDS] = model_of(&m->soups[SOUP_KINDS]);
+}
+
+void oracle_destroy(oracle *m)
+{
+    for (int i = 0; i <= SOUP_KINDS; i++) {
+        kerf_model_destroy(m->models[i]);
+        soup_release(&m->soups[i]);
+    }
     for (int i = 0; i < m->world_count; i++) {
         kerf_world_destroy(m->worlds[i]);
     }
@@ -38,12 +66,12 @@ void model_destroy(model *m)
 
 /* ---- Random brushes ---- */
 
-static int below(model *m, int limit)
+static int below(oracle *m, int limit)
 {
     return (int)random_below(&m->seed, (uint32_t)limit);
 }
 
-static kerf_transform random_transform(model *m, bool is_turned)
+static kerf_transform random_transform(oracle *m, bool is_turned)
 {
     kerf_transform t = {0};
     bool is_scaled = below(m, 4) == 0;
@@ -70,7 +98,7 @@ static void make_tetrahedron(kerf_brush_desc *desc, double values[12])
     desc->count = 4;
 }
 
-static void make_small(model *m, kerf_brush_desc *desc, bool is_turned)
+static void make_small(oracle *m, kerf_brush_desc *desc, bool is_turned)
 {
     desc->op = below(m, 3) ? KERF_SUBTRACT : KERF_ADD;
     desc->radius /= 4;
@@ -83,7 +111,7 @@ static void make_small(model *m, kerf_brush_desc *desc, bool is_turned)
     }
 }
 
-static void make_piled(model *m, kerf_brush_desc *desc)
+static void make_piled(oracle *m, kerf_brush_desc *desc)
 {
     desc->op = KERF_SUBTRACT;
     for (int k = 0; k < 3; k++) {
@@ -92,13 +120,31 @@ static void make_piled(model *m, kerf_brush_desc *desc)
     }
 }
 
-static kerf_op random_op(model *m)
+static kerf_op random_op(oracle *m)
 {
     int roll = below(m, 20);
     return roll < 11 ? KERF_ADD : roll < 19 ? KERF_SUBTRACT : KERF_INTERSECT;
 }
 
-static kerf_brush_desc random_desc(model *m, double values[12])
+static void make_model(oracle *m, kerf_brush_desc *desc, bool is_turned)
+{
+    const bool is_crowd = m->style >= CROWDED, is_base = is_crowd && desc->size[0] >= 5;
+    if (is_base ? below(m, 4) == 0 : below(m, is_crowd ? 12 : 2) > 0) {
+        return;
+    }
+    desc->shape = KERF_MODEL;
+    desc->model = m->models[is_base ? SOUP_KINDS : below(m, is_turned ? SOUP_KINDS : TANGLE)];
+    for (int k = 0; k < 3 && is_crowd; k++) {
+        desc->transform.scale[k] = is_base ? desc->size[k] : 0.25;
+    }
+    /* Then it is turned with another brush, and often lies on that. */
+    const oracle_node *other = &m->nodes[1 + below(m, 4)];
+    if (!is_crowd && other->exists && other->desc.shape == KERF_MODEL && below(m, 3) == 0) {
+        desc->transform = other->desc.transform;
+    }
+}
+
+static kerf_brush_desc random_desc(oracle *m, double values[12])
 {
     static const kerf_shape shapes[] = {KERF_BOX,  KERF_BOX,      KERF_BOX,  KERF_WEDGE,
                                         KERF_HULL, KERF_CYLINDER, KERF_CONE, KERF_SPHERE};
@@ -125,6 +171,9 @@ static kerf_brush_desc random_desc(model *m, double values[12])
     } else if (m->style == PILED && below(m, 20) > 0) {
         make_piled(m, &desc);
     }
+    if (m->models[0] && desc.shape != KERF_GROUP) {
+        make_model(m, &desc, is_turned);
+    }
     if (desc.shape == KERF_HULL) {
         make_tetrahedron(&desc, values);
     }
@@ -133,7 +182,7 @@ static kerf_brush_desc random_desc(model *m, double values[12])
 
 /* ---- Edits ---- */
 
-static bool is_within(const model *m, int node, int top)
+static bool is_within(const oracle *m, int node, int top)
 {
     while (node != top && node != 0) {
         node = m->nodes[node].parent;
@@ -141,10 +190,10 @@ static bool is_within(const model *m, int node, int top)
     return node == top;
 }
 
-static int random_node(model *m)
+static int random_node(oracle *m)
 {
-    int start = below(m, MODEL_NODES), found[MODEL_NODES] = {0}, count = 0;
-    for (int i = 1; i < MODEL_NODES; i++) {
+    int start = below(m, ORACLE_NODES), found[ORACLE_NODES] = {0}, count = 0;
+    for (int i = 1; i < ORACLE_NODES; i++) {
         found[count] = i;
         count += m->nodes[i].exists;
     }
@@ -152,22 +201,22 @@ static int random_node(model *m)
 }
 
 /* `before` gets a child of the group, or 0 for its end. */
-static int random_place(model *m, int moving, int *before)
+static int random_place(oracle *m, int moving, int *before)
 {
     int group = random_node(m);
     while (m->nodes[group].desc.shape != KERF_GROUP || (moving && is_within(m, group, moving))) {
         group = m->nodes[group].parent;
     }
-    const model_node *node = &m->nodes[group];
+    const oracle_node *node = &m->nodes[group];
     int index = below(m, 2) ? node->child_count : below(m, node->child_count + 1);
     *before =
         index < node->child_count && node->children[index] != moving ? node->children[index] : 0;
     return group;
 }
 
-static void attach(model *m, int child, int parent, int before)
+static void attach(oracle *m, int child, int parent, int before)
 {
-    model_node *group = &m->nodes[parent];
+    oracle_node *group = &m->nodes[parent];
     int at = group->child_count++;
     for (bool found = before == 0; !found; at--) {
         group->children[at] = group->children[at - 1];
@@ -177,9 +226,9 @@ static void attach(model *m, int child, int parent, int before)
     m->nodes[child].parent = parent;
 }
 
-static void detach(model *m, int child)
+static void detach(oracle *m, int child)
 {
-    model_node *group = &m->nodes[m->nodes[child].parent];
+    oracle_node *group = &m->nodes[m->nodes[child].parent];
     int kept = 0;
     for (int i = 0; i < group->child_count; i++) {
         group->children[kept] = group->children[i];
@@ -188,9 +237,9 @@ static void detach(model *m, int child)
     group->child_count = kept;
 }
 
-static void forget_children(model *m, int group)
+static void forget_children(oracle *m, int group)
 {
-    for (model_node *node = &m->nodes[group]; node->child_count > 0;) {
+    for (oracle_node *node = &m->nodes[group]; node->child_count > 0;) {
         int child = node->children[--node->child_count];
         forget_children(m, child);
         m->nodes[child].exists = false;
@@ -206,7 +255,7 @@ typedef struct edit {
     double values[12];
 } edit;
 
-static kerf_status send(model *m, const edit *e, int w)
+static kerf_status send(oracle *m, const edit *e, int w)
 {
     kerf_world *world = m->worlds[w];
     kerf_brush *id = &m->nodes[e->node].ids[w];
@@ -222,7 +271,7 @@ static kerf_status send(model *m, const edit *e, int w)
     }
 }
 
-static kerf_status perform(model *m, const edit *e)
+static kerf_status perform(oracle *m, const edit *e)
 {
     kerf_status status = send(m, e, 0);
     if (status != KERF_OK) {
@@ -231,7 +280,7 @@ static kerf_status perform(model *m, const edit *e)
     for (int w = 1; w < m->world_count; w++) {
         assert_ok(send(m, e, w));
     }
-    model_node *node = &m->nodes[e->node];
+    oracle_node *node = &m->nodes[e->node];
     node->desc = e->desc;
     node->exists = e->kind != REMOVE;
     if (e->kind == REMOVE || e->kind == MOVE) {
@@ -246,23 +295,23 @@ static kerf_status perform(model *m, const edit *e)
     return KERF_OK;
 }
 
-kerf_status model_insert(model *m)
+kerf_status oracle_insert(oracle *m)
 {
     edit e = {INSERT, .node = 1};
-    while (e.node < MODEL_NODES && m->nodes[e.node].exists) {
+    while (e.node < ORACLE_NODES && m->nodes[e.node].exists) {
         e.node++;
     }
     e.desc = random_desc(m, e.values);
     e.parent = random_place(m, 0, &e.before);
     e.before = m->style >= CROWDED && below(m, 8) ? 0 : e.before;
-    return e.node < MODEL_NODES ? perform(m, &e) : KERF_OK;
+    return e.node < ORACLE_NODES ? perform(m, &e) : KERF_OK;
 }
 
-void model_populate(model *m)
+void oracle_populate(oracle *m)
 {
     int count = m->style == PILED ? 80 : m->style == CROWDED ? 30 + below(m, 60) : 2 + below(m, 22);
     for (; count > 0; count--) {
-        assert_ok(model_insert(m));
+        assert_ok(oracle_insert(m));
         /* Only a cutter that comes to an indexed world is tested for redundancy. */
         if (m->style == PILED && count == 30) {
             assert_ok(kerf_world_contains(m->worlds[0], (const double[3]){0}, &(bool){false}));
@@ -270,11 +319,11 @@ void model_populate(model *m)
     }
 }
 
-kerf_status model_edit(model *m)
+kerf_status oracle_edit(oracle *m)
 {
     edit e = {(edit_kind)below(m, MOVE + 1), .node = random_node(m)};
     if (e.kind == INSERT || e.node == 0) {
-        return model_insert(m);
+        return oracle_insert(m);
     }
     e.desc = e.kind == REPLACE ? random_desc(m, e.values) : m->nodes[e.node].desc;
     if (e.kind == NUDGE) {
@@ -348,11 +397,18 @@ static double beyond_shape(const kerf_brush_desc *d, const double p[3])
     }
 }
 
-static bool node_holds(const model *m, const model_node *node, const double point[3],
+static bool node_holds(const oracle *m, const oracle_node *node, const double point[3],
                        double *nearest)
 {
     double p[3];
     into_frame(&node->desc.transform, point, p);
+    if (node->desc.shape == KERF_MODEL) {
+        int kind = 0;
+        while (m->models[kind] != node->desc.model) {
+            kind++;
+        }
+        return soup_winding(&m->soups[kind], p, nearest) > 0;
+    }
     if (node->desc.shape != KERF_GROUP) {
         double beyond = beyond_shape(&node->desc, p);
         *nearest = fmin(*nearest, fabs(beyond));
@@ -360,7 +416,7 @@ static bool node_holds(const model *m, const model_node *node, const double poin
     }
     bool holds = false;
     for (int i = 0; i < node->child_count; i++) {
-        const model_node *child = &m->nodes[node->children[i]];
+        const oracle_node *child = &m->nodes[node->children[i]];
         bool in = node_holds(m, child, p, nearest);
         kerf_op op = child->desc.op;
         holds = op == KERF_ADD ? holds || in : holds && in == (op == KERF_INTERSECT);
@@ -368,14 +424,14 @@ static bool node_holds(const model *m, const model_node *node, const double poin
     return holds;
 }
 
-int model_holds(const model *m, const double point[3], double margin)
+int oracle_holds(const oracle *m, const double point[3], double margin)
 {
     double nearest = INFINITY;
     bool holds = node_holds(m, &m->nodes[0], point, &nearest);
     return nearest < margin ? -1 : holds;
 }
 
-void model_random_point(model *m, double point[3])
+void oracle_random_point(oracle *m, double point[3])
 {
     for (int k = 0; k < 3; k++) {
         point[k] = random_between(&m->seed, -3.5, 3.5) / (m->style == CROWDED && k == 2 ? 3 : 1);
