@@ -173,7 +173,9 @@ static void count_clusters(kerf_cell *cell, const kerf_placement *placement)
         const kerf_box own = kerf_model_box(placement->model, KERF_CLUSTER_LEVEL, i);
         const kerf_box placed = kerf_box_to_world(placement, &own);
         for (int k = 0; k < 3 && kerf_boxes_share_volume(&placed, &cell->box); k++) {
-            counts[k] += counts[k] <= SPLIT_THRESHOLD && kerf_is_small(&placed, &cell->box, k);
+            if (counts[k] <= SPLIT_THRESHOLD && kerf_is_small(&placed, &cell->box, k)) {
+                counts[k]++;
+            }
         }
     }
 }
