@@ -68,15 +68,23 @@ typedef struct kerf_model_info {
 KERF_API kerf_model_info kerf_model_describe(const kerf_model *model);
 
 /* ---- Shapes that are not convex ----
- * Each call makes a model that is on the world's grid, and has normals. */
+ * Each call makes a closed model that is on the world's grid, and has normals. It uses the options'
+ * allocator and grid. A size that is not above zero, or a shape that has no volume once it is
+ * snapped, is KERF_EMPTY_BRUSH. */
 
-/* A closed polygon, wound either way. Its last point is joined to its first. */
+/* A closed polygon of at least 3 points, wound either way. Its last point is joined to its first.
+ * Repeated points, and points in line with their neighbours, are left out. The contours of one
+ * shape have at most KERF_MAX_SIDES points in all.
+ *
+ * A contour that crosses or touches itself or another, once snapped, is KERF_BAD_CONTOUR. The wall
+ * that a contour makes is smooth wherever it turns by less than 35 degrees. */
 typedef struct kerf_contour {
     const double *points; /* two numbers for each */
     uint32_t count;
 } kerf_contour;
 
-/* A region of the xy plane, made into a prism that is centred along z.
+/* A region of the xy plane, made into a prism that is centred along z. Each hole lies inside the
+ * outline and outside the other holes. One with no area is left out.
  * Its sides: the outline's wall, the holes' walls, -z, +z. */
 typedef struct kerf_extrusion {
     kerf_contour outline;
@@ -85,23 +93,26 @@ typedef struct kerf_extrusion {
     double height;
 } kerf_extrusion;
 
-/* An outline of (radius, z), turned about z, anticlockwise from +x. No radius is negative.
+/* An outline of (radius, z), turned about z, anticlockwise from +x. No radius is negative, and
+ * the outline may run along the axis. It is smooth about z, and has texture coordinates.
  * Its sides: the turned surface, and if it is not a whole turn, its start and its end. */
 typedef struct kerf_lathe {
     kerf_contour outline;
-    uint32_t sides; /* steps in the turn. 0: KERF_DEFAULT_SIDES */
-    double degrees; /* 0: 360 */
+    uint32_t sides; /* steps in the turn, each under 180 degrees. 0: KERF_DEFAULT_SIDES */
+    double degrees; /* up to 360. 0: 360 */
 } kerf_lathe;
 
-/* A ring about z, with a corner towards +x. It has one side. */
+/* A ring about z, with a corner towards +x. It is smooth, and has one side and texture
+ * coordinates. */
 typedef struct kerf_torus {
     double radius;              /* to the centre of the tube */
     double tube;                /* the tube's radius, which is smaller */
-    uint32_t sides, tube_sides; /* around z, and around the tube. 0: KERF_DEFAULT_SIDES */
+    uint32_t sides, tube_sides; /* around z and the tube, at least 3. 0: KERF_DEFAULT_SIDES */
 } kerf_torus;
 
 /* The solid between a floor and a grid of heights. Column i of row j stands at (i cell, j cell).
- * Its sides: the top, the walls, the floor. */
+ * The top is smooth, and each cell is split from (i, j) to (i + 1, j + 1). Where the top lies on
+ * the floor, there is no solid. Its sides: the top, the walls, the floor. */
 typedef struct kerf_heightfield {
     const double *heights;  /* row by row. None is below the floor */
     uint32_t columns, rows; /* at least 2 of each */
