@@ -242,6 +242,16 @@ static void a_wall_is_smooth_where_it_turns_by_less_than_35_degrees(void **state
     assert_near(m.bend[3], 0, 0);
 }
 
+static void points_on_a_slanted_edge_are_left_out_though_they_would_snap_off_it(void **state)
+{
+    (void)state;
+    const kerf_contour triangle = CONTOUR(1.0 / 3, 2.0 / 3, 0, 0, 2, 0, 1, 2, 5.0 / 7, 10.0 / 7);
+    assert_int_equal(measure_clean(EXTRUSION(triangle, .height = 1)).triangles, 8);
+    /* This point is off its edge only until it is snapped. */
+    const kerf_contour dented = CONTOUR(0, 0, 1, 1e-5, 2, 0, 1, 2);
+    assert_int_equal(measure_clean(EXTRUSION(dented, .height = 1)).triangles, 8);
+}
+
 static void a_grille_keeps_every_hole(void **state)
 {
     (void)state;
@@ -782,12 +792,31 @@ static void a_world_gets_the_same_solid_in_every_floating_point_mode(void **stat
     for_each_shape(check_in_every_host_mode);
 }
 
+static void a_torus_cuts_and_is_cut(void **state)
+{
+    (void)state;
+    /* It has four sides each way, and a volume of 24. */
+    kerf_model *model;
+    assert_ok(create(NULL, TORUS(3, 1, 4, 4), &model));
+    kerf_world *world = new_world();
+    kerf_brush torus = put(world, (kerf_brush_desc){.shape = KERF_MODEL, .model = model});
+    kerf_model_destroy(model);
+    kerf_brush box = put(world, span(KERF_SUBTRACT, -5, -5, 0, 5, 5, 2));
+    assert_near(solid_of(world).volume, 12, 1e-6);
+    assert_ok(kerf_brush_set_op(world, box, KERF_ADD));
+    assert_ok(kerf_brush_set_op(world, torus, KERF_SUBTRACT));
+    assert_ok(kerf_brush_move(world, torus, &(kerf_place){0}));
+    assert_near(solid_of(world).volume, 200 - 12, 1e-6);
+    kerf_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_extrusion_has_its_volume_and_sides_however_it_is_written),
         cmocka_unit_test(an_extrusion_is_centred_with_its_bottom_before_its_top),
         cmocka_unit_test(a_wall_is_smooth_where_it_turns_by_less_than_35_degrees),
+        cmocka_unit_test(points_on_a_slanted_edge_are_left_out_though_they_would_snap_off_it),
         cmocka_unit_test(a_grille_keeps_every_hole),
         cmocka_unit_test(contours_that_cross_touch_or_nest_wrongly_are_refused),
         cmocka_unit_test(random_polygons_are_filled_exactly_or_refused),
@@ -808,6 +837,7 @@ int main(void)
         cmocka_unit_test(missing_arguments_are_refused),
         cmocka_unit_test(a_failed_allocation_leaks_nothing),
         cmocka_unit_test(the_options_give_the_grid),
-        cmocka_unit_test(a_world_gets_the_same_solid_in_every_floating_point_mode)};
+        cmocka_unit_test(a_world_gets_the_same_solid_in_every_floating_point_mode),
+        cmocka_unit_test(a_torus_cuts_and_is_cut)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

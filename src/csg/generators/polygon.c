@@ -4,6 +4,11 @@
 
 #include "csg/shapes/snap.h"
 
+/* A point this near a line, in steps, was meant to be on it. That is about 40 roundings of the
+ * largest coordinate. Leaving out a run of n such points moves a contour by about n / 4 times as
+ * much, which is well under a step. */
+#define LINE_NOISE 1e-5
+
 kerf_status kerf_contours_check(const kerf_contour *outline, const kerf_contour *holes,
                                 uint32_t hole_count)
 {
@@ -71,6 +76,37 @@ static void wind(kerf_polygon_corner *corners, uint32_t count, int wanted_turn)
     }
 }
 
+static bool is_in_line(const double before[2], const double point[2], const double after[2],
+                       uint32_t grid)
+{
+    double du = after[0] - before[0], dv = after[1] - before[1];
+    double area = du * (point[1] - before[1]) - dv * (point[0] - before[0]);
+    return fabs(area) * grid <= LINE_NOISE * sqrt(du * du + dv * dv);
+}
+
+/* Snaps a contour's points, but for those that are in line with their neighbours as given. Snapping
+ * would move such a point off a slanted edge, and leave a sliver in the cap. */
+static kerf_status snap_contour(const kerf_contour *contour, uint32_t grid,
+                                kerf_polygon_corner *corners, uint32_t *count)
+{
+    const double *first_kept = NULL, *before = &contour->points[2 * (contour->count - 1)];
+    *count = 0;
+    for (uint32_t i = 0; i < contour->count; i++) {
+        const double *point = &contour->points[2 * i];
+        const double *after = i + 1 < contour->count ? point + 2 : first_kept;
+        kerf_grid_point snapped;
+        if (!kerf_snap_point((const double[3]){point[0], point[1], 0}, grid, &snapped)) {
+            return KERF_OUT_OF_RANGE;
+        }
+        if (after && !is_in_line(before, point, after, grid)) {
+            corners[(*count)++] = (kerf_polygon_corner){.u = snapped.at[0], .v = snapped.at[1]};
+            first_kept = first_kept ? first_kept : point;
+            before = point;
+        }
+    }
+    return KERF_OK;
+}
+
 static kerf_status add_contour(kerf_polygon *polygon, const kerf_contour *contour, int wanted_turn)
 {
     uint32_t first = polygon->corners.count;
@@ -78,15 +114,12 @@ static kerf_status add_contour(kerf_polygon *polygon, const kerf_contour *contou
         return KERF_NO_MEMORY;
     }
     kerf_polygon_corner *corners = polygon->corners.items + first;
-    for (uint32_t i = 0; i < contour->count; i++) {
-        const double units[3] = {contour->points[2 * i], contour->points[2 * i + 1], 0};
-        kerf_grid_point point;
-        if (!kerf_snap_point(units, polygon->grid, &point)) {
-            return KERF_OUT_OF_RANGE;
-        }
-        corners[i] = (kerf_polygon_corner){.u = point.at[0], .v = point.at[1]};
+    uint32_t count;
+    kerf_status status = snap_contour(contour, polygon->grid, corners, &count);
+    if (status != KERF_OK) {
+        return status;
     }
-    uint32_t count = keep_turns(corners, contour->count);
+    count = keep_turns(corners, count);
     if (count > 0) {
         wind(corners, count, wanted_turn);
     }
