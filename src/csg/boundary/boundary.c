@@ -168,11 +168,49 @@ static uint32_t classify_job(void *context, uint32_t thread, uint32_t index)
                : KERF_NONE;
 }
 
+/* Triangles of one cluster have much the same neighbours. So those that follow each other in the
+ * list are stitched together, by the job of the first. */
+static bool joins_previous_job(const kerf_work_list *work, uint32_t index)
+{
+    if (index <= work->first_to_stitch || index >= work->to_stitch.count) {
+        return false;
+    }
+    const kerf_patch_ref a = work->to_stitch.items[index - 1], b = work->to_stitch.items[index];
+    return a.patch == a.surface->sides && b.patch == b.surface->sides &&
+           a.surface->kind == KERF_OF_TRIANGLE && a.surface->brush == b.surface->brush &&
+           b.surface->kind == KERF_OF_TRIANGLE && a.surface->is_sheet == b.surface->is_sheet &&
+           a.surface->triangle / KERF_CLUSTER_SIZE == b.surface->triangle / KERF_CLUSTER_SIZE;
+}
+
+static uint32_t stitch_triangles(kerf_stitcher *stitcher, const kerf_work_list *work,
+                                 uint32_t index)
+{
+    kerf_seam_finder *finder = &stitcher->finder;
+    finder->surface = work->to_stitch.items[index].surface;
+    finder->prefetches = false;
+    finder->patches.count = 0;
+    do {
+        kerf_patch *patch = work->to_stitch.items[index].patch;
+        patch->needs_stitching = false;
+        if (patch->outline &&
+            !KERF_PUSH(finder->allocator, &finder->patches, (kerf_seamed_patch){.patch = patch})) {
+            return KERF_NONE;
+        }
+    } while (joins_previous_job(work, ++index));
+    return kerf_stitch(stitcher) ? finder->patches.count : KERF_NONE;
+}
+
 static uint32_t stitch_job(void *context, uint32_t thread, uint32_t index)
 {
     kerf_boundary *boundary = context;
     const kerf_patch_ref_array *jobs = &boundary->cache.work.to_stitch;
     kerf_patch_ref ref = jobs->items[index];
+    if (ref.patch && ref.surface->kind == KERF_OF_TRIANGLE) {
+        return joins_previous_job(&boundary->cache.work, index)
+                   ? 0
+                   : stitch_triangles(&boundary->scratch[thread].stitcher, &boundary->cache.work,
+                                      index);
+    }
     if (!ref.patch && index + 2 < jobs->count) {
         kerf_prefetch_surfaces(jobs->items[index + 1].surface, jobs->items[index + 2].surface);
     }
@@ -370,7 +408,11 @@ bool kerf_boundary_update(kerf_boundary *boundary, kerf_work_budget *budget, boo
         KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.stitch");
         const kerf_loop stitch = {stitch_job, boundary, work->to_stitch.count, SHARED_PATCHES,
                                   budget};
+        work->first_to_stitch = work->stitched;
         ok = kerf_parallel_for(boundary->scheduler, stitch, &work->stitched);
+        while (joins_previous_job(work, work->stitched)) {
+            work->stitched++;
+        }
         *is_done = ok && work->stitched == work->to_stitch.count;
         KERF_ZONE_END();
     }

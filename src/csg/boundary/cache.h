@@ -32,6 +32,7 @@ typedef struct kerf_work_list {
     KERF_ARRAY(kerf_new_brush) new_brushes;
     kerf_patch_ref_array clusters, to_classify, to_stitch;
     uint32_t built, sorted_out, classified, stitched; /* how much of the last four lists is done */
+    uint32_t first_to_stitch;                         /* in the call that is under way */
     uint32_t brush_edits;
     KERF_ARRAY(kerf_mesh_slot) vacated; /* the slots of patches that have gone */
     kerf_surface *retired_surfaces;     /* freed at the end, since the lists may still name them */

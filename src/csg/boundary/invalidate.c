@@ -274,11 +274,15 @@ typedef struct world_box {
 } world_box;
 
 /* By the box in the world, since that is what a patch counts its small brushes by. */
-static bool overlaps_in_world(const void *user, const kerf_box *box)
+static uint32_t overlaps_in_world(const void *user, const kerf_box_batch *boxes, uint32_t wanted)
 {
-    const world_box *wanted = user;
-    const kerf_box placed = kerf_box_to_world(wanted->placement, box);
-    return kerf_box_overlaps(&placed, wanted->box);
+    const world_box *edit = user;
+    for (uint32_t left = wanted; left; left &= left - 1) {
+        const kerf_box own = kerf_box_in_batch(boxes, kerf_lowest_bit(left));
+        const kerf_box placed = kerf_box_to_world(edit->placement, &own);
+        wanted ^= (uint32_t)!kerf_box_overlaps(&placed, edit->box) << kerf_lowest_bit(left);
+    }
+    return wanted;
 }
 
 static void mark_model(marking m)
@@ -289,9 +293,8 @@ static void mark_model(marking m)
     const kerf_model *model = wanted.placement->model;
     const bool is_small = m.is_small;
     kerf_model_search search;
-    kerf_search_start(&search, model, &model->box, KERF_CLUSTER_LEVEL);
-    search.filter = overlaps_in_world;
-    search.user = &wanted;
+    kerf_search_start_with(&search, model, &model->box, KERF_CLUSTER_LEVEL, overlaps_in_world,
+                           &wanted);
     for (uint32_t i; (i = kerf_search_next(&search)) != KERF_NONE;) {
         kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
         if (m.brush || m.marks_all) {

@@ -11,10 +11,8 @@
  * a ray finds out. Many segments are first halved by axial planes, which keeps the tree shallow. */
 #include "csg/boundary/slicer.h"
 
-#include "csg/model/hierarchy.h"
+#include "csg/model/region.h"
 #include "csg/model/winding.h"
-
-#include <stdlib.h>
 
 enum { FEW_SEGMENTS = 12 };
 
@@ -109,17 +107,11 @@ static void add_segment(const slice *s, uint32_t triangle, const kerf_fine_point
     }
 }
 
-static void slice_triangle(slice *s, const kerf_model_plane *face, uint32_t triangle)
+static void slice_triangle(slice *s, const kerf_region *region, uint32_t triangle)
 {
     const kerf_placement *placement = s->placement;
-    int sides[3];
-    for (int i = 0; i < 3; i++) {
-        const double height = kerf_model_height(
-            face, kerf_model_corner(placement->model, triangle, kerf_placed_corner(placement, i)));
-        sides[i] = (height > face->margin) - (height < -face->margin);
-    }
-    if (abs(sides[0] + sides[1] + sides[2]) == 3 ||
-        !kerf_triangle_is_solid(placement->model, triangle)) {
+    int rough[3], sides[3];
+    if (!kerf_region_may_meet(region, triangle, rough)) {
         return;
     }
     kerf_fine_point corners[3];
@@ -127,6 +119,7 @@ static void slice_triangle(slice *s, const kerf_model_plane *face, uint32_t tria
     uint32_t near = 0,
              in_plane = 0; /* the corners on the side that is asked about, and on neither */
     for (uint32_t i = 0; i < 3; i++) {
+        sides[i] = rough[kerf_placed_corner(placement, (int)i)];
         sides[i] = sides[i] != 0 ? sides[i] : kerf_fine_side(&corners[i], s->pieces->face);
         near |= (uint32_t)(sides[i] == s->side) << i;
         in_plane |= (uint32_t)(sides[i] == 0) << i;
@@ -140,39 +133,6 @@ static void slice_triangle(slice *s, const kerf_model_plane *face, uint32_t tria
         }
     }
 }
-
-static bool meets_plane(const void *plane, const kerf_box *box)
-{
-    return kerf_model_box_side(plane, box) == 0;
-}
-
-/* Lists the segments that may reach the pieces. */
-static void slice_model(slice *s, uint32_t list)
-{
-    const kerf_pieces *p = s->pieces;
-    kerf_bounds3 bounds = kerf_no_bounds();
-    for (uint32_t piece = list; piece != KERF_NONE; piece = p->pieces.items[piece].next) {
-        uint32_t first = p->pieces.items[piece].edge, edge = first;
-        do {
-            double at[3];
-            kerf_to_model(s->placement, p->vertices.items[p->edges.items[edge].from].point.at, at);
-            kerf_bounds_include(&bounds, at);
-            edge = p->edges.items[edge].next;
-        } while (edge != first);
-    }
-    const kerf_box box = kerf_box_of_bounds(&bounds, s->placement->slack);
-    const kerf_model_plane face = kerf_plane_to_model(s->placement, p->face);
-    kerf_model_search search;
-    kerf_search_start(&search, s->placement->model, &box, KERF_TRIANGLE_LEVEL);
-    search.filter = meets_plane;
-    search.user = &face;
-    s->slicer->segments.count = s->slicer->flush.count = 0;
-    for (uint32_t triangle; !p->failed && (triangle = kerf_search_next(&search)) != KERF_NONE;) {
-        slice_triangle(s, &face, triangle);
-    }
-}
-
-/* ---- Segments within a piece ---- */
 
 static const kerf_point *start_of(const kerf_pieces *p, uint32_t edge)
 {
@@ -190,6 +150,38 @@ static int inner_side(const kerf_pieces *p, uint32_t edge)
     }
     return side;
 }
+
+/* Lists the segments that may reach the pieces. */
+static void slice_model(slice *s, uint32_t list)
+{
+    const kerf_pieces *p = s->pieces;
+    const bool is_alone = p->pieces.items[list].next == KERF_NONE;
+    kerf_bounds3 bounds = kerf_no_bounds();
+    kerf_region region;
+    kerf_region_start(&region, s->placement, p->face);
+    for (uint32_t piece = list; piece != KERF_NONE; piece = p->pieces.items[piece].next) {
+        uint32_t first = p->pieces.items[piece].edge, edge = first;
+        do {
+            double at[3];
+            kerf_to_model(s->placement, start_of(p, edge)->at, at);
+            kerf_bounds_include(&bounds, at);
+            if (is_alone && region.edge_count < KERF_REGION_EDGES) {
+                kerf_region_add_edge(&region, p->edges.items[edge].plane, inner_side(p, edge));
+            }
+            edge = p->edges.items[edge].next;
+        } while (edge != first);
+    }
+    const kerf_box box = kerf_box_of_bounds(&bounds, s->placement->slack);
+    kerf_model_search search;
+    kerf_search_start_with(&search, s->placement->model, &box, KERF_TRIANGLE_LEVEL,
+                           kerf_region_may_meet_box, &region);
+    s->slicer->segments.count = s->slicer->flush.count = 0;
+    for (uint32_t triangle; !p->failed && (triangle = kerf_search_next(&search)) != KERF_NONE;) {
+        slice_triangle(s, &region, triangle);
+    }
+}
+
+/* ---- Segments within a piece ---- */
 
 /* Keeps, of the segments from `first` on, the parts that are strictly on one side of a plane. */
 static void clip_segments(const slice *s, uint32_t first, const kerf_plane *plane, int side)

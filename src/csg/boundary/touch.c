@@ -1,11 +1,10 @@
 /* Looks for a separating plane, in doubles and with a margin for their error. Against a convex
  * brush it tries the boxes, the brush's sides and the triangle's own plane. Against a model it
- * tries the planes of both triangles, for each triangle nearby. */
+ * searches the hierarchy for a triangle that may meet this one. */
 #include "csg/boundary/touch.h"
 
-#include "base/vector.h"
 #include "csg/exact/sides.h"
-#include "csg/model/hierarchy.h"
+#include "csg/model/region.h"
 
 void kerf_place_cluster(kerf_placed_cluster *placed, const kerf_placement *placement,
                         uint32_t first, uint64_t triangles)
@@ -91,57 +90,38 @@ static uint64_t touched_by_convex(const kerf_placed_cluster *placed, uint64_t tr
 
 /* ---- Against a model ---- */
 
-/* A triangle in the steps of the model that it is tested against. */
-typedef struct visitor {
-    const double *corners[3]; /* each within that placement's slack */
-    kerf_model_plane plane;
-} visitor;
-
-static bool is_clear_of(const double heights[3], double margin)
+static bool has_triangle_in(const kerf_model *model, const kerf_box *box)
 {
-    return (heights[0] > margin && heights[1] > margin && heights[2] > margin) ||
-           (heights[0] < -margin && heights[1] < -margin && heights[2] < -margin);
+    kerf_model_search search;
+    kerf_search_start(&search, model, box, KERF_TRIANGLE_LEVEL);
+    return kerf_search_next(&search) != KERF_NONE;
 }
 
-static bool may_meet(const visitor *v, const kerf_placement *other, uint32_t triangle)
-{
-    double heights[3], normal[3];
-    for (int i = 0; i < 3; i++) {
-        heights[i] = kerf_model_height(&v->plane, kerf_model_corner(other->model, triangle, i));
-    }
-    if (is_clear_of(heights, v->plane.margin) || !kerf_triangle_is_solid(other->model, triangle)) {
-        return false;
-    }
-    const int32_t *origin = kerf_model_corner(other->model, triangle, 0);
-    kerf_model_normal(other->model, triangle, normal);
-    for (int i = 0; i < 3; i++) {
-        const double *at = v->corners[i];
-        heights[i] =
-            dot3(normal, (double[3]){at[0] - origin[0], at[1] - origin[1], at[2] - origin[2]});
-    }
-    return !is_clear_of(heights,
-                        (fabs(normal[0]) + fabs(normal[1]) + fabs(normal[2])) * 2 * other->slack);
-}
-
+/* `at` has the cluster's points in the other model's steps. */
 static bool is_touched_by_model(const kerf_placed_cluster *placed, uint32_t index, double (*at)[3],
                                 const kerf_placement *other)
 {
-    visitor v;
     kerf_bounds3 bounds = kerf_no_bounds();
     for (int i = 0; i < 3; i++) {
-        v.corners[i] = at[placed->triangles[index].local_points[i]];
-        kerf_bounds_include(&bounds, v.corners[i]);
+        kerf_bounds_include(&bounds, at[placed->triangles[index].local_points[i]]);
     }
     const kerf_box box = kerf_box_of_bounds(&bounds, other->slack);
-    kerf_model_search search;
-    kerf_search_start(&search, other->model, &box, KERF_TRIANGLE_LEVEL);
-    uint32_t triangle = kerf_search_next(&search);
-    if (triangle != KERF_NONE) {
-        kerf_spanned_plane plane;
-        kerf_place_plane(placed->placement, placed->first + index, &plane);
-        v.plane = kerf_plane_to_model(other, &plane.plane);
+    if (!has_triangle_in(other->model, &box)) {
+        return false;
     }
-    while (triangle != KERF_NONE && !may_meet(&v, other, triangle)) {
+    kerf_spanned_plane face, edge;
+    kerf_region region;
+    kerf_place_plane(placed->placement, placed->first + index, &face);
+    kerf_region_start(&region, other, &face.plane);
+    for (int i = 0; i < 3; i++) {
+        kerf_span_edge(&edge, &face.plane, &face.points[i], &face.points[(i + 1) % 3]);
+        kerf_region_add_edge(&region, &edge.plane, -1);
+    }
+    kerf_model_search search;
+    kerf_search_start_with(&search, other->model, &box, KERF_TRIANGLE_LEVEL,
+                           kerf_region_may_meet_box, &region);
+    uint32_t triangle = kerf_search_next(&search);
+    for (int sides[3]; triangle != KERF_NONE && !kerf_region_may_meet(&region, triangle, sides);) {
         triangle = kerf_search_next(&search);
     }
     return triangle != KERF_NONE;
@@ -159,10 +139,8 @@ static uint64_t touched_by_model(const kerf_placed_cluster *placed, uint64_t tri
         }
     }
     const kerf_box box = kerf_box_of_bounds(&bounds, other->slack);
-    kerf_model_search search;
-    kerf_search_start(&search, other->model, &box, KERF_TRIANGLE_LEVEL);
     uint64_t touched = 0;
-    for (uint64_t left = kerf_search_next(&search) == KERF_NONE ? 0 : triangles; left;
+    for (uint64_t left = has_triangle_in(other->model, &box) ? triangles : 0; left;
          left &= left - 1) {
         const uint32_t index = kerf_lowest_bit(left);
         touched |= (uint64_t)is_touched_by_model(placed, index, at, other) << index;

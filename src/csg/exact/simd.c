@@ -37,6 +37,22 @@ static uint32_t overlap(const kerf_box_batch *boxes, const kerf_box *box)
     return found;
 }
 
+kerf_sides kerf_box_sides(const kerf_box_batch *boxes, const kerf_rough_plane *plane)
+{
+    kerf_sides sides = {0, 0};
+    for (uint32_t i = 0; i < KERF_SIMD_WIDTH; i++) {
+        double lowest = -plane->offset, highest = lowest;
+        for (int k = 0; k < 3; k++) {
+            const bool rises = plane->normal[k] > 0;
+            lowest += plane->normal[k] * (rises ? boxes->low : boxes->high)[k][i];
+            highest += plane->normal[k] * (rises ? boxes->high : boxes->low)[k][i];
+        }
+        sides.outside |= (uint32_t)(lowest > plane->margin) << i;
+        sides.inside |= (uint32_t)(highest < -plane->margin) << i;
+    }
+    return sides;
+}
+
 static bool is_within(const kerf_positions *positions, uint32_t i, const kerf_float_box *box)
 {
     float x = positions->x[i], y = positions->y[i], z = positions->z[i];
@@ -84,7 +100,7 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
 
 const kerf_simd *kerf_choose_simd(bool portable)
 {
-    static const kerf_simd portable_simd = {overlap, within, between};
+    static const kerf_simd portable_simd = {overlap, kerf_box_sides, within, between};
 #if KERF_HAS_AVX2_PATH
     if (!portable && kerf_cpu_has_avx2()) {
         return &kerf_simd_avx2;

@@ -27,6 +27,11 @@ typedef struct kerf_box_batch {
     int32_t low[3][KERF_SIMD_WIDTH], high[3][KERF_SIMD_WIDTH];
 } kerf_box_batch;
 
+/* A plane in doubles. A point whose height above it is more than `margin` is certainly outside. */
+typedef struct kerf_rough_plane {
+    double normal[3], offset, margin;
+} kerf_rough_plane;
+
 /* Positions, with an array for each coordinate. Each array may be read up to KERF_SIMD_WIDTH - 1
  * items past the count. */
 typedef struct kerf_positions {
@@ -58,6 +63,8 @@ typedef struct kerf_candidate {
 typedef struct kerf_simd {
     /* Returns a bit for each box of the batch that overlaps `box`. */
     uint32_t (*overlap)(const kerf_box_batch *boxes, const kerf_box *box);
+    /* Returns a bit for each box that is certainly outside a plane, and each that is inside. */
+    kerf_sides (*box_sides)(const kerf_box_batch *boxes, const kerf_rough_plane *plane);
     /* Appends the positions within a box to a cloud, which has room for all and KERF_SIMD_WIDTH
      * more. `tags` has theirs; if it is NULL, they count up from `first_tag`. */
     void (*within)(const kerf_positions *positions, const uint32_t *tags, uint32_t first_tag,
@@ -72,6 +79,9 @@ typedef struct kerf_simd {
 
 /* The fastest that this processor runs, unless the portable ones are asked for. */
 const kerf_simd *kerf_choose_simd(bool portable);
+
+/* The portable form, which the NEON kernels use too. */
+kerf_sides kerf_box_sides(const kerf_box_batch *boxes, const kerf_rough_plane *plane);
 
 extern const kerf_simd kerf_simd_avx2, kerf_simd_neon;
 

@@ -48,11 +48,16 @@ KERF_AVX2 static inline __m256 all_equal(spread a, spread b)
     return _mm256_and_ps(_mm256_and_ps(x, y), _mm256_cmp_ps(a.z, b.z, _CMP_EQ_OQ));
 }
 
-/* The permutation that moves the elements whose bits are set to the front. */
+/* The permutation that moves the elements whose bits are set to the front. It comes from a table
+ * for each half, since the instruction PEXT is very slow on AMD's processors before Zen 3. */
 KERF_AVX2 static inline __m256i packing_of(uint32_t bits)
 {
-    uint64_t bytes = _pdep_u64(bits, 0x0101010101010101) * 0xff;
-    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)_pext_u64(0x0706050403020100, bytes)));
+    static const uint32_t halves[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
+                                        0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                        0x0302, 0x030200, 0x030201, 0x03020100};
+    const uint64_t high = halves[bits >> 4] + 0x04040404u;
+    const uint64_t bytes = halves[bits & 15] | high << 8 * _mm_popcnt_u32(bits & 15);
+    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)bytes));
 }
 
 KERF_AVX2 static void within(const kerf_positions *positions, const uint32_t *tags,
@@ -109,6 +114,33 @@ KERF_AVX2 static uint32_t between(const kerf_positions *points, const kerf_posit
     return (uint32_t)(next - found);
 }
 
-const kerf_simd kerf_simd_avx2 = {overlap, within, between};
+KERF_AVX2 static __m256d add_products(__m256d sum, double factor, const int32_t values[4])
+{
+    return _mm256_add_pd(
+        sum, _mm256_mul_pd(_mm256_set1_pd(factor), _mm256_cvtepi32_pd(kerf_load_four(values))));
+}
+
+/* It rounds just as the portable form does. */
+KERF_AVX2 static kerf_sides box_sides(const kerf_box_batch *boxes, const kerf_rough_plane *plane)
+{
+    kerf_sides sides = {0, 0};
+    for (uint32_t i = 0; i < KERF_SIMD_WIDTH; i += 4) {
+        __m256d lowest = _mm256_set1_pd(-plane->offset), highest = lowest;
+        for (int k = 0; k < 3; k++) {
+            const bool rises = plane->normal[k] > 0;
+            lowest =
+                add_products(lowest, plane->normal[k], (rises ? boxes->low : boxes->high)[k] + i);
+            highest =
+                add_products(highest, plane->normal[k], (rises ? boxes->high : boxes->low)[k] + i);
+        }
+        const __m256d outside = _mm256_cmp_pd(lowest, _mm256_set1_pd(plane->margin), _CMP_GT_OQ);
+        const __m256d inside = _mm256_cmp_pd(highest, _mm256_set1_pd(-plane->margin), _CMP_LT_OQ);
+        sides.outside |= (uint32_t)_mm256_movemask_pd(outside) << i;
+        sides.inside |= (uint32_t)_mm256_movemask_pd(inside) << i;
+    }
+    return sides;
+}
+
+const kerf_simd kerf_simd_avx2 = {overlap, box_sides, within, between};
 
 #endif

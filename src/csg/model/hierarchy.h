@@ -21,44 +21,57 @@ static inline const kerf_box_batch *kerf_model_batch(const kerf_model *model, ui
     return &model->batches.items[model->level_starts[level] + batch];
 }
 
-static inline kerf_box kerf_model_box(const kerf_model *model, uint32_t level, uint32_t item)
+static inline kerf_box kerf_box_in_batch(const kerf_box_batch *batch, uint32_t i)
 {
-    const kerf_box_batch *batch = kerf_model_batch(model, level, item / KERF_SIMD_WIDTH);
-    const uint32_t i = item % KERF_SIMD_WIDTH;
     return (kerf_box){{batch->low[0][i], batch->low[1][i], batch->low[2][i]},
                       {batch->high[0][i], batch->high[1][i], batch->high[2][i]}};
 }
 
-/* Whether to look into a box, which is in the model's steps. */
-typedef bool kerf_box_filter(const void *user, const kerf_box *box);
+static inline kerf_box kerf_model_box(const kerf_model *model, uint32_t level, uint32_t item)
+{
+    return kerf_box_in_batch(kerf_model_batch(model, level, item / KERF_SIMD_WIDTH),
+                             item % KERF_SIMD_WIDTH);
+}
+
+/* Returns those of the `wanted` boxes of a batch that are worth looking into, as bits. */
+typedef uint32_t kerf_box_filter(const void *user, const kerf_box_batch *boxes, uint32_t wanted);
 
 /* A depth-first search for the items of one level whose boxes overlap a box. */
 typedef struct kerf_model_search {
     const kerf_model *model;
     kerf_box box; /* neither end is at the limit of an int32_t */
     uint32_t wanted_level, level;
-    kerf_box_filter *filter; /* may be NULL. It is not asked about single triangles */
+    kerf_box_filter *filter; /* may be NULL */
     const void *user;
     uint32_t batches[KERF_MODEL_LEVELS], pending[KERF_MODEL_LEVELS];
 } kerf_model_search;
 
 static inline void kerf_search_enter(kerf_model_search *search, uint32_t level, uint32_t batch)
 {
-    const kerf_model *model = search->model;
+    const kerf_box_batch *boxes = kerf_model_batch(search->model, level, batch);
+    const uint32_t found = search->model->simd->overlap(boxes, &search->box);
     search->level = level;
     search->batches[level] = batch;
     search->pending[level] =
-        model->simd->overlap(kerf_model_batch(model, level, batch), &search->box);
+        found && search->filter ? search->filter(search->user, boxes, found) : found;
+}
+
+static inline void kerf_search_start_with(kerf_model_search *search, const kerf_model *model,
+                                          const kerf_box *box, uint32_t wanted_level,
+                                          kerf_box_filter *filter, const void *user)
+{
+    search->model = model;
+    search->box = *box;
+    search->wanted_level = wanted_level;
+    search->filter = filter;
+    search->user = user;
+    kerf_search_enter(search, model->level_count - 1, 0);
 }
 
 static inline void kerf_search_start(kerf_model_search *search, const kerf_model *model,
                                      const kerf_box *box, uint32_t wanted_level)
 {
-    search->model = model;
-    search->box = *box;
-    search->wanted_level = wanted_level;
-    search->filter = NULL;
-    kerf_search_enter(search, model->level_count - 1, 0);
+    kerf_search_start_with(search, model, box, wanted_level, NULL, NULL);
 }
 
 /* The next item in ascending order, or KERF_NONE. */
@@ -72,12 +85,6 @@ static inline uint32_t kerf_search_next(kerf_model_search *search)
         }
         const uint32_t item = search->batches[level] * KERF_SIMD_WIDTH + kerf_lowest_bit(pending);
         search->pending[level] = pending & (pending - 1);
-        if (search->filter && level > KERF_TRIANGLE_LEVEL) {
-            const kerf_box box = kerf_model_box(search->model, level, item);
-            if (!search->filter(search->user, &box)) {
-                continue;
-            }
-        }
         if (level == search->wanted_level) {
             return item;
         }

@@ -151,11 +151,11 @@ kerf_box kerf_box_to_world(const kerf_placement *placement, const kerf_box *box)
 }
 
 /* The terms of a height here can be larger than in the world, so the margin follows them. */
-kerf_model_plane kerf_plane_to_model(const kerf_placement *placement, const kerf_plane *plane)
+kerf_rough_plane kerf_plane_to_model(const kerf_placement *placement, const kerf_plane *plane)
 {
     const kerf_coefficients c = kerf_plane_coefficients(plane);
     const kerf_box *box = &placement->model->box;
-    kerf_model_plane carried = {.offset = c.offset - dot3(c.normal, placement->forward.origin)};
+    kerf_rough_plane carried = {.offset = c.offset - dot3(c.normal, placement->forward.origin)};
     double reach = 0;
     for (int j = 0; j < 3; j++) {
         const double *axis = placement->forward.axes[j];
@@ -164,15 +164,4 @@ kerf_model_plane kerf_plane_to_model(const kerf_placement *placement, const kerf
     }
     carried.margin = plane->size * (2 * KERF_ERROR_BOUND + reach * 0x1p-48);
     return carried;
-}
-
-int kerf_model_box_side(const kerf_model_plane *plane, const kerf_box *box)
-{
-    double low = -plane->offset, high = low;
-    for (int k = 0; k < 3; k++) {
-        const double a = plane->normal[k] * box->low[k], b = plane->normal[k] * box->high[k];
-        low += KERF_MIN(a, b);
-        high += KERF_MAX(a, b);
-    }
-    return (low > plane->margin) - (high < -plane->margin);
 }

@@ -118,21 +118,13 @@ static inline kerf_box kerf_box_of_bounds(const kerf_bounds3 *bounds, double spa
 kerf_box kerf_box_to_model(const kerf_placement *placement, const kerf_box *box);
 kerf_box kerf_box_to_world(const kerf_placement *placement, const kerf_box *box);
 
-/* A plane of the world in the model's steps. A point of the model that is further than `margin`
- * from it, by these coefficients, is certainly on that side. */
-typedef struct kerf_model_plane {
-    double normal[3], offset, margin;
-} kerf_model_plane;
+/* A plane of the world in the model's steps. */
+kerf_rough_plane kerf_plane_to_model(const kerf_placement *placement, const kerf_plane *plane);
 
-kerf_model_plane kerf_plane_to_model(const kerf_placement *placement, const kerf_plane *plane);
-
-static inline double kerf_model_height(const kerf_model_plane *plane, const int32_t at[3])
+static inline double kerf_model_height(const kerf_rough_plane *plane, const int32_t at[3])
 {
     const double *n = plane->normal;
     return n[0] * at[0] + n[1] * at[1] + n[2] * at[2] - plane->offset;
 }
-
-/* 1 or -1 if all of a box in the model's steps is certainly outside the plane, or inside. */
-int kerf_model_box_side(const kerf_model_plane *plane, const kerf_box *box);
 
 #endif

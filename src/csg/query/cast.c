@@ -242,34 +242,32 @@ static void try_whole_triangle(cast *c, uint32_t triangle)
     try_outline(c, outline);
 }
 
-/* `box` is in the steps of the brush's model. */
-static bool is_on_path(const void *user, const kerf_box *box)
+static uint32_t is_on_path(const void *user, const kerf_box_batch *boxes, uint32_t wanted)
 {
     const cast *c = user;
-    const kerf_box placed = kerf_box_to_world(c->brush->solid->placement, box);
-    return kerf_path_enters(&c->path, &placed) != INFINITY;
+    for (uint32_t left = wanted; left; left &= left - 1) {
+        const kerf_box own = kerf_box_in_batch(boxes, kerf_lowest_bit(left));
+        const kerf_box placed = kerf_box_to_world(c->brush->solid->placement, &own);
+        wanted ^= (uint32_t)(kerf_path_enters(&c->path, &placed) == INFINITY)
+                  << kerf_lowest_bit(left);
+    }
+    return wanted;
 }
 
 static bool try_model(cast *c, kerf_surface *surface)
 {
     const kerf_model *model = c->brush->solid->placement->model;
     kerf_model_search search;
-    kerf_search_start(&search, model, &model->box, KERF_BATCH_LEVEL);
-    search.filter = is_on_path;
-    search.user = c;
+    kerf_search_start_with(&search, model, &model->box, KERF_TRIANGLE_LEVEL, is_on_path, c);
     bool ok = true;
-    for (uint32_t batch; ok && (batch = kerf_search_next(&search)) != KERF_NONE;) {
-        const uint32_t first = batch * KERF_SIMD_WIDTH;
-        kerf_cluster *cluster = &kerf_surface_clusters(surface)[first / KERF_CLUSTER_SIZE];
+    for (uint32_t triangle; ok && (triangle = kerf_search_next(&search)) != KERF_NONE;) {
+        kerf_cluster *cluster = &kerf_surface_clusters(surface)[triangle / KERF_CLUSTER_SIZE];
         ok = kerf_provide_cluster(c->boundary, (kerf_patch_ref){surface, &cluster->patch});
         for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
-            ok = own->triangle - first >= KERF_SIMD_WIDTH || try_patch(c, own, own->sides);
+            ok = own->triangle != triangle || try_patch(c, own, own->sides);
         }
-        for (uint32_t i = first; ok && i < first + KERF_SIMD_WIDTH; i++) {
-            const kerf_box box = kerf_model_box(model, KERF_TRIANGLE_LEVEL, i);
-            if (cluster->shown & kerf_triangle_bit(i) && is_on_path(c, &box)) {
-                try_whole_triangle(c, i);
-            }
+        if (ok && cluster->shown & kerf_triangle_bit(triangle)) {
+            try_whole_triangle(c, triangle);
         }
     }
     return ok && !c->failed;
