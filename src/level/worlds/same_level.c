@@ -99,7 +99,6 @@ static bool make_probe(const comparison *c, int level, uint32_t triangle, probe 
             &mesh->vertices[mesh->indices[3 * (size_t)triangle + (size_t)i / 3]];
         made->corners[i / 3][i % 3] = vertex->position[i % 3] / scale;
         made->centre[i % 3] += made->corners[i / 3][i % 3] / 3;
-        made->normal[i % 3] = vertex->normal[i % 3];
         farthest = fmax(farthest, fabs(made->corners[i / 3][i % 3]));
     }
     for (int i = 0; i < 3; i++) {
@@ -109,6 +108,9 @@ static bool make_probe(const comparison *c, int level, uint32_t triangle, probe 
     double grid = fmin(c->pair->original->grid, c->pair->copy->grid * c->pair->scale), across[3];
     made->tolerance = STEPS_OF_TOLERANCE / grid + FLT_EPSILON * farthest;
     cross3(across, edges[0], edges[1]);
+    for (int k = 0; k < 3 && length3(across) > 0; k++) {
+        made->normal[k] = across[k] / length3(across); /* a vertex's own may be smooth */
+    }
     /* The centre lies at a third of the height above the longest edge. */
     return length3(across) > 3 * MARGIN * made->tolerance * longest;
 }
@@ -172,11 +174,11 @@ static bool check_triangle(const comparison *c, int level, uint32_t triangle)
     kerf_triangle faces[2] = {0};
     faces[level] = kerf_world_mesh(c->worlds[level])->triangles[triangle];
     probe where;
-    kerf_hit hit;
+    kerf_hit hit, own; /* the second has the plane's normal, which float corners cannot give */
     if (!make_probe(c, level, triangle, &where)) {
         return true;
     }
-    if (!cast_at(c, !level, &where, &hit)) {
+    if (!cast_at(c, !level, &where, &hit) || !cast_at(c, level, &where, &own)) {
         return false;
     }
     if (kerf_brush_is_none(hit.brush)) {
@@ -186,7 +188,7 @@ static bool check_triangle(const comparison *c, int level, uint32_t triangle)
     }
     /* Where two faces meet at a shallow angle, a small shift of one moves their edge far. */
     double across[3];
-    cross3(across, hit.normal, where.normal);
+    cross3(across, hit.normal, kerf_brush_is_none(own.brush) ? where.normal : own.normal);
     faces[!level] = (kerf_triangle){hit.brush, hit.side, hit.material};
     return length3(across) > LEAST_ANGLE || check_sides(c, &where, faces);
 }
