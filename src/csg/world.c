@@ -21,7 +21,8 @@ static void on_arrived(void *user, kerf_tree_node *node, const kerf_box *old_box
 
 static void on_repainted(void *user, kerf_tree_node *node)
 {
-    kerf_invalidate_material(&((kerf_world *)user)->boundary.cache, node);
+    kerf_world *world = user;
+    kerf_invalidate_material(&world->boundary.cache, &world->brushes, node);
 }
 
 static size_t world_bytes(uint32_t thread_count)

@@ -59,12 +59,13 @@ static uint64_t hash_of_corners(const kerf_mesh *mesh)
     return sum;
 }
 
-static uint64_t hash_of_scene(uint64_t seed, double reach, bool portable)
+static uint64_t hash_of_scene(uint64_t seed, double reach, bool portable, double smooth)
 {
     kerf_world *world;
     assert_ok(kerf_world_create(&(kerf_world_options){.is_portable = portable}, &world));
-    kerf_brush group = put(
-        world, (kerf_brush_desc){.shape = KERF_GROUP, .transform = any_transform(&seed, reach)});
+    kerf_brush group = put(world, (kerf_brush_desc){.shape = KERF_GROUP,
+                                                    .transform = any_transform(&seed, reach),
+                                                    .smooth = smooth});
     kerf_brush brushes[BRUSHES];
     for (uint32_t i = 0; i < BRUSHES; i++) {
         brushes[i] = put_any(world, group, &seed, i);
@@ -90,7 +91,21 @@ static void scenes_near_and_far_have_their_hashes(void **state)
     static const double reaches[4] = {0, 10, 1000, 60000};
     uint64_t hashes[KERF_COUNT_OF(pins)];
     for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
-        hashes[i] = hash_of_scene(i, reaches[i % 4], i >= 4);
+        hashes[i] = hash_of_scene(i, reaches[i % 4], i >= 4, KERF_FLAT);
+        print_message("0x%016" PRIx64 "u,\n", hashes[i]);
+    }
+    assert_memory_equal(hashes, pins, sizeof pins);
+}
+
+static void smooth_normals_have_their_hashes(void **state)
+{
+    (void)state;
+    static const uint64_t pins[4] = {0x08ee1091a5ba2dc9u, 0x95973dc1980b5a77u, 0x19eabd89663feae2u,
+                                     0x61c6cebd8b3d461bu};
+    static const double reaches[2] = {10, 60000};
+    uint64_t hashes[KERF_COUNT_OF(pins)];
+    for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
+        hashes[i] = hash_of_scene(i, reaches[i % 2], false, i < 2 ? 0 : 50);
         print_message("0x%016" PRIx64 "u,\n", hashes[i]);
     }
     assert_memory_equal(hashes, pins, sizeof pins);
@@ -98,6 +113,7 @@ static void scenes_near_and_far_have_their_hashes(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(scenes_near_and_far_have_their_hashes)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(scenes_near_and_far_have_their_hashes),
+                                       cmocka_unit_test(smooth_normals_have_their_hashes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

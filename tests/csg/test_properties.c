@@ -21,10 +21,12 @@ static void assert_on_boundary(const oracle *m, const kerf_mesh *mesh, uint32_t 
     triangle_corners(mesh, triangle, corners);
     normal_of(corners, normal);
     const float *stated = mesh->vertices[mesh->indices[3 * triangle]].normal;
+    const double area =
+        fmax(sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]), 1e-30);
     for (int k = 0; k < 3; k++) {
         double middle = corners[0][k] * 0.31 + corners[1][k] * 0.33 + corners[2][k] * 0.36;
-        behind[k] = middle - 1e-5 * stated[k];
-        before[k] = middle + 1e-5 * stated[k];
+        behind[k] = middle - 1e-5 * normal[k] / area;
+        before[k] = middle + 1e-5 * normal[k] / area;
         along += normal[k] * stated[k];
     }
     assert_true(along > -1e-5);

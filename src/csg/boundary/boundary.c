@@ -28,7 +28,8 @@ void kerf_boundary_start(kerf_boundary *boundary)
             .slicer = {&boundary->scratch[i].pieces, .planes.allocator = allocator},
             .pieces = {allocator, .simd = brushes->index.simd},
             .tracer = {brushes->grid, .triangulator.allocator = allocator},
-            .stitcher = {pool, .finder = {allocator, &brushes->index, .grid = brushes->grid}},
+            .stitcher = {pool, .finder = {allocator, &brushes->index, .grid = brushes->grid},
+                         .smoother.finder.brushes = brushes},
             .builder.polytope.allocator = allocator};
     }
     boundary->cache.work.starts_over = true;

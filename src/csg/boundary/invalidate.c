@@ -10,6 +10,7 @@
  * added or removed a corner on one of its edges. */
 #include "csg/boundary/invalidate.h"
 
+#include "csg/boundary/incidence.h"
 #include "csg/model/hierarchy.h"
 #include "csg/world/parallel.h"
 
@@ -345,6 +346,94 @@ static void mark(marking m)
     KERF_ZONE_END();
 }
 
+/* ---- Smoothing ---- */
+
+typedef struct restitching {
+    kerf_patch_cache *cache;
+    bool has_brush_job;
+} restitching;
+
+static bool restitch_patch(void *user, const kerf_surface *surface, kerf_patch *patch)
+{
+    restitching *r = user;
+    if (patch != &surface->sides[patch->side]) {
+        queue_stitching(r->cache, (kerf_patch_ref){(kerf_surface *)surface, patch});
+    } else if (!patch->needs_stitching) {
+        patch->needs_stitching = patch->in_brush_job = true;
+        queue(r->cache, &r->cache->work.to_stitch, &r->has_brush_job,
+              (kerf_patch_ref){(kerf_surface *)surface, NULL});
+    }
+    return true;
+}
+
+/* The untiled sides make one job, since each job has to look through all the brush's sides. */
+static void restitch(kerf_patch_cache *cache, const kerf_tree_node *brush, const kerf_box *box)
+{
+    KERF_ASSERT(!brush->solid->placement);
+    kerf_surface_visit(brush->surface, box, restitch_patch, &(restitching){cache, false});
+}
+
+/* Holds every point at which the smoother can find something that is in the box. Twice the margin
+ * allows for that of the point, and for the rounding of a vertex. */
+static kerf_box smoothing_reach(const kerf_box *box)
+{
+    return kerf_box_grown(*box, 2 * (kerf_incidence_margin(box) + KERF_BOX_ROOM));
+}
+
+/* Widens `faces` to hold each face of a solid that has a corner in `box`. */
+static void add_faces_with_corner(const kerf_solid *solid, const kerf_box *box, kerf_box *faces)
+{
+    for (uint32_t side = 0; side < solid->side_count; side++) {
+        const kerf_solid_edge *ring = solid->edges + solid->faces[side].first;
+        kerf_box face = kerf_box_empty();
+        bool has_corner = false;
+        for (uint32_t i = 0; i < solid->faces[side].count; i++) {
+            const kerf_box corner = kerf_box_around(solid->corners[ring[i].corner].at, 0);
+            has_corner |= kerf_box_overlaps(&corner, box);
+            kerf_box_add(&face, &corner);
+        }
+        if (has_corner) {
+            kerf_box_add(faces, &face);
+        }
+    }
+}
+
+static bool is_smooth_of_sign(const kerf_tree_node *brush, bool is_negative)
+{
+    return kerf_smooth_of(brush) > 0 && kerf_is_convex_of_sign(brush, is_negative);
+}
+
+/* A brush can change the normals of smooth brushes of its own sign: where it touches them, and all
+ * over each face whose corner it touches. See smooth.h. Stitching finds which did change. */
+static void mark_smooth(kerf_patch_cache *cache, const kerf_brushes *brushes,
+                        const kerf_tree_node *brush)
+{
+    if (brushes->tree.smooth_count == 0 || cache->work.starts_over || brush->solid->placement) {
+        return;
+    }
+    kerf_pointer_array *found = &cache->found;
+    const bool is_negative = kerf_tree_is_negative(brush, NULL);
+    const kerf_box near = smoothing_reach(&brush->box);
+    kerf_box faces = near;
+    bool ok = kerf_find_of_sign(brushes, &near, is_negative, found), has_smooth = false;
+    for (uint32_t i = 0; ok && i < found->count; i++) {
+        const kerf_tree_node *other = found->items[i];
+        if (other != brush && is_smooth_of_sign(other, is_negative)) {
+            has_smooth = true;
+            add_faces_with_corner(other->solid, &near, &faces);
+        }
+    }
+    faces = smoothing_reach(&faces);
+    ok = ok && (!has_smooth || kerf_index_find(&brushes->index, &faces, found));
+    for (uint32_t i = 0; ok && has_smooth && i < found->count; i++) {
+        const kerf_tree_node *other = found->items[i];
+        if (is_smooth_of_sign(other, is_negative)) {
+            restitch(cache, other, &faces);
+        }
+    }
+    cache->work.starts_over |= !ok;
+}
+
 /* ---- Edits ---- */
 
 static bool is_worth_marking(kerf_patch_cache *cache, const kerf_brushes *brushes)
@@ -373,6 +462,7 @@ void kerf_invalidate_leaving(kerf_patch_cache *cache, kerf_brushes *brushes, ker
          brush = kerf_tree_after(brush, node)) {
         if (brush->solid && is_worth_marking(cache, brushes)) {
             bool is_alone = brush == node;
+            mark_smooth(cache, brushes, brush);
             if (brush->is_redundant) {
                 KERF_ASSERT(!brush->surface);
                 kerf_index_remove(&brushes->redundant, brush);
@@ -417,6 +507,7 @@ void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, ker
         if (!brush->solid || !is_worth_marking(cache, brushes)) {
             continue;
         }
+        mark_smooth(cache, brushes, brush);
         marking m = {cache,
                      brushes,
                      brush->box,
@@ -442,11 +533,18 @@ static bool repaint(void *user, const kerf_surface *surface, kerf_patch *patch)
     return true;
 }
 
-void kerf_invalidate_material(kerf_patch_cache *cache, kerf_tree_node *brush)
+void kerf_invalidate_material(kerf_patch_cache *cache, const kerf_brushes *brushes,
+                              kerf_tree_node *brush)
 {
+    if (brush->solid) {
+        mark_smooth(cache, brushes, brush);
+    }
     kerf_surface *surface = brush->surface;
     if (cache->work.starts_over || !surface) {
         return;
+    }
+    if (surface->kind == KERF_OF_CONVEX && kerf_smooth_of(brush) > 0) {
+        restitch(cache, brush, &brush->box);
     }
     kerf_surface_visit(surface, &brush->box, repaint, cache);
     for (uint32_t i = 0; surface->kind == KERF_OF_MODEL && i < surface->cluster_count; i++) {

@@ -13,7 +13,8 @@ void kerf_invalidate_leaving(kerf_patch_cache *cache, kerf_brushes *brushes, ker
                              bool stays);
 void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_tree_node *node,
                              const kerf_box *old_box, bool is_redundant);
-void kerf_invalidate_material(kerf_patch_cache *cache, kerf_tree_node *brush);
+void kerf_invalidate_material(kerf_patch_cache *cache, const kerf_brushes *brushes,
+                              kerf_tree_node *brush);
 
 /* Queues every cluster of a model's new surface. */
 void kerf_queue_clusters(kerf_patch_cache *cache, kerf_surface *surface);

@@ -12,7 +12,8 @@
  * to nothing. The added vertices are numbered after the corners. */
 typedef struct kerf_stitching {
     uint32_t added_count, triangle_count;
-    float added[][3]; /* and then the triangles */
+    uint32_t normal_count; /* one for each vertex if it is smoothed by angle, and otherwise 0 */
+    float added[][3];      /* and then the triangles, and the normals */
 } kerf_stitching;
 
 typedef struct kerf_corner_planes {
@@ -68,7 +69,8 @@ static inline kerf_corner_triple *kerf_stitching_triangles(const kerf_stitching 
 
 static inline size_t kerf_stitching_bytes(const kerf_stitching *stitching)
 {
-    return sizeof *stitching + stitching->added_count * sizeof(float[3]) +
+    return sizeof *stitching +
+           (stitching->added_count + stitching->normal_count) * sizeof(float[3]) +
            stitching->triangle_count * sizeof(kerf_corner_triple);
 }
 

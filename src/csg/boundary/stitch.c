@@ -18,6 +18,7 @@ struct kerf_stitched_edge {
 
 void kerf_stitcher_release(kerf_stitcher *s)
 {
+    kerf_smoother_release(&s->smoother);
     kerf_seam_finder_release(&s->finder);
     KERF_RELEASE(s->pool->allocator, &s->vertices);
     KERF_RELEASE(s->pool->allocator, &s->triangles);
@@ -85,7 +86,9 @@ static void list_vertices(kerf_stitcher *s, const kerf_outline *outline, uint32_
     }
 }
 
-static kerf_stitching *make_stitching(kerf_stitcher *s, const kerf_seamed_patch *seamed)
+/* `smooth` has the normals of its vertices, or is NULL. */
+static kerf_stitching *make_stitching(kerf_stitcher *s, const kerf_seamed_patch *seamed,
+                                      const kerf_smooth_vertex *smooth)
 {
     const kerf_allocator *allocator = s->pool->allocator;
     const kerf_outline *outline = seamed->patch->outline;
@@ -104,7 +107,7 @@ static kerf_stitching *make_stitching(kerf_stitcher *s, const kerf_seamed_patch 
         divide(s, c[0], c[1], c[2], vertices_within(s, c[0], c[1]), vertices_within(s, c[1], c[2]),
                vertices_within(s, c[2], c[0]));
     }
-    kerf_stitching counts = {added, s->triangles.count};
+    kerf_stitching counts = {added, s->triangles.count, smooth ? s->vertices.count : 0};
     kerf_stitching *stitching = kerf_pool_take(s->pool, kerf_stitching_bytes(&counts));
     if (stitching) {
         *stitching = counts;
@@ -112,6 +115,10 @@ static kerf_stitching *make_stitching(kerf_stitcher *s, const kerf_seamed_patch 
                added * sizeof(kerf_float_point));
         memcpy(kerf_stitching_triangles(stitching), s->triangles.items,
                s->triangles.count * sizeof(kerf_corner_triple));
+        for (uint32_t i = 0; smooth && i < 3 * counts.normal_count; i++) {
+            KERF_ASSERT(same_point(smooth[i / 3].position, s->vertices.items[i / 3].at));
+            kerf_stitching_normals(stitching)[i] = (float)smooth[i / 3].normal[i % 3];
+        }
     }
     return stitching;
 }
@@ -125,12 +132,13 @@ static bool is_same_stitching(const kerf_stitching *a, const kerf_stitching *b)
     return bytes == kerf_stitching_bytes(b) && memcmp((const char *)a, (const char *)b, bytes) == 0;
 }
 
-static bool apply(kerf_stitcher *s, const kerf_seamed_patch *seamed)
+static bool apply(kerf_stitcher *s, const kerf_seamed_patch *seamed,
+                  const kerf_smooth_vertex *smooth)
 {
     kerf_outline *outline = seamed->patch->outline;
     kerf_stitching *old = outline->stitching, *stitching = NULL;
-    if (seamed->position_count > 0 || outline->has_collapsed) {
-        stitching = make_stitching(s, seamed);
+    if (seamed->position_count > 0 || outline->has_collapsed || smooth) {
+        stitching = make_stitching(s, seamed, smooth);
         if (!stitching) {
             return false;
         }
@@ -143,11 +151,63 @@ static bool apply(kerf_stitcher *s, const kerf_seamed_patch *seamed)
     return true;
 }
 
+/* Hands a patch's vertices to the smoother, in the order of list_vertices. */
+static bool list_for_smoothing(kerf_stitcher *s, const kerf_seamed_patch *seamed)
+{
+    const kerf_outline *outline = seamed->patch->outline;
+    const uint32_t first = s->smoother.vertices.count;
+    const uint32_t count = outline->corner_count + seamed->position_count;
+    if (!KERF_RESERVE(s->pool->allocator, &s->smoother.vertices, (size_t)first + count)) {
+        return false;
+    }
+    s->smoother.vertices.count += count;
+    kerf_smooth_vertex *vertex = s->smoother.vertices.items + first;
+    for (uint32_t i = 0; i < count; i++) {
+        vertex[i].side = seamed->patch->side;
+    }
+    for (uint32_t i = 0; i < outline->corner_count; i++) {
+        kerf_outline_position(outline, i, (vertex++)->position);
+    }
+    for (uint32_t i = seamed->first_seam; i != KERF_NONE; i = s->finder.seams.items[i].next) {
+        const kerf_range positions = s->finder.seams.items[i].positions;
+        for (uint32_t at = positions.first; at < positions.first + positions.count; at++) {
+            memcpy((vertex++)->position, s->finder.positions.items[at].at, sizeof(float[3]));
+        }
+    }
+    return true;
+}
+
+static bool stitch_smooth(kerf_stitcher *s)
+{
+    bool ok = true;
+    s->smoother.vertices.count = 0;
+    for (uint32_t i = 0; i < s->finder.patches.count && ok; i++) {
+        ok = list_for_smoothing(s, &s->finder.patches.items[i]);
+    }
+    ok = ok && kerf_smooth(&s->smoother, s->finder.surface->brush);
+    for (uint32_t i = 0, first = 0; i < s->finder.patches.count && ok; i++) {
+        const kerf_seamed_patch *seamed = &s->finder.patches.items[i];
+        ok = apply(s, seamed, s->smoother.vertices.items + first);
+        first += seamed->patch->outline->corner_count + seamed->position_count;
+    }
+    return ok;
+}
+
+static bool is_smooth(const kerf_stitcher *s)
+{
+    return s->smoother.finder.brushes->tree.smooth_count > 0 && s->finder.patches.count > 0 &&
+           s->finder.surface->kind == KERF_OF_CONVEX &&
+           kerf_smooth_of(s->finder.surface->brush) > 0;
+}
+
 bool kerf_stitch(kerf_stitcher *s)
 {
     bool ok = s->finder.patches.count == 0 || kerf_find_seams(&s->finder);
+    if (ok && is_smooth(s)) {
+        return stitch_smooth(s);
+    }
     for (uint32_t i = 0; i < s->finder.patches.count && ok; i++) {
-        ok = apply(s, &s->finder.patches.items[i]);
+        ok = apply(s, &s->finder.patches.items[i], NULL);
     }
     return ok;
 }

@@ -2,6 +2,8 @@
  * that a cutter leaves is seen from the other side, so its normal and its winding are reversed. */
 #include "csg/output/buffers.h"
 
+#include "csg/boundary/stitch.h"
+
 #include <string.h>
 
 static uint64_t buffer_bytes(kerf_size capacity)
@@ -56,7 +58,7 @@ static kerf_vertex vertex_at(const look *l, float x, float y, float z)
 }
 
 void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush,
-                        const kerf_patch *patch)
+                        const kerf_patch *patch, kerf_round_surface *round)
 {
     const kerf_outline *outline = patch->outline;
     const kerf_stitching *stitching = outline->stitching;
@@ -68,7 +70,8 @@ void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush
     bool is_reversed = kerf_tree_is_negative(brush, NULL);
     look l = look_of(brush, patch->side, is_reversed);
 
-    kerf_vertex *vertex = buffers->vertices + patch->slot.vertices.first;
+    kerf_vertex *const first = buffers->vertices + patch->slot.vertices.first;
+    kerf_vertex *vertex = first;
     kerf_positions at = kerf_outline_positions(outline);
     for (uint32_t i = 0; i < at.count; i++) {
         *vertex++ = vertex_at(&l, at.x[i], at.y[i], at.z[i]);
@@ -76,6 +79,13 @@ void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush
     for (uint32_t i = 0; stitching && i < stitching->added_count; i++) {
         const float *added = stitching->added[i];
         *vertex++ = vertex_at(&l, added[0], added[1], added[2]);
+    }
+    kerf_round_surface_use(round, brush);
+    if (patch->side < round->curved_sides) {
+        kerf_round_normals(round, first, (uint32_t)(vertex - first));
+    }
+    for (uint32_t i = 0; stitching && i < stitching->normal_count; i++) {
+        memcpy(first[i].normal, kerf_stitching_normals(stitching) + 3 * i, sizeof first->normal);
     }
     kerf_buffers_write_triangles(
         buffers, patch, (kerf_triangle){brush->id, patch->side, l.mapping.material}, is_reversed);

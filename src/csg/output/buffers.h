@@ -3,6 +3,7 @@
 #define KERF_CSG_OUTPUT_BUFFERS_H
 
 #include "csg/boundary/surface.h"
+#include "csg/output/round.h"
 #include "csg/shapes/mapping.h"
 
 typedef struct kerf_size {
@@ -33,9 +34,9 @@ static inline kerf_size kerf_outline_size(const kerf_outline *outline)
 }
 
 /* Writes a patch of a convex brush into its slot, which is large enough. Any spare triangles are
- * left as they are. */
+ * left as they are. `round` is kept from one patch to the next, while no brush changes. */
 void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush,
-                        const kerf_patch *patch);
+                        const kerf_patch *patch, kerf_round_surface *round);
 
 /* The same, for the triangles alone of any patch that has an outline. */
 void kerf_buffers_write_triangles(const kerf_buffers *buffers, const kerf_patch *patch,

@@ -37,10 +37,11 @@ static kerf_size size_of(const kerf_mesh_store *out, const kerf_surface *surface
                                            : kerf_model_patch_size(out->brushes, surface, patch);
 }
 
-static void write_patch(const kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch)
+static void write_patch(const kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch,
+                        kerf_round_surface *round)
 {
     if (surface->kind == KERF_OF_CONVEX) {
-        kerf_buffers_write(&out->buffers, surface->brush, patch);
+        kerf_buffers_write(&out->buffers, surface->brush, patch, round);
     } else {
         kerf_write_model_patch(&out->buffers, out->brushes, surface, patch);
     }
@@ -143,6 +144,7 @@ static uint32_t write_job(void *context, uint32_t thread, uint32_t index)
     uint32_t vertex = (uint32_t)placement->size.vertices,
              triangle = (uint32_t)placement->size.triangles;
     patches all = patches_of(placement->ref);
+    kerf_round_surface round = {0};
     placement->size.triangles = 0;
     for (kerf_patch *patch = all.first; patch < all.end; patch++) {
         kerf_size size = size_of(out, placement->ref.surface, patch);
@@ -150,7 +152,7 @@ static uint32_t write_job(void *context, uint32_t thread, uint32_t index)
         patch->slot = (kerf_mesh_slot){{vertex, vertices}, {triangle, triangles}, triangles};
         patch->needs_writing = false;
         if (vertices > 0) {
-            write_patch(out, placement->ref.surface, patch);
+            write_patch(out, placement->ref.surface, patch, &round);
         }
         placement->size.triangles += patch->slot.drawn;
         vertex += vertices;
@@ -296,7 +298,8 @@ static void vacate(kerf_mesh_store *out, kerf_mesh_slot slot)
 }
 
 /* Returns how many more triangles are drawn, modulo 2^32. */
-static uint32_t rewrite(kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch)
+static uint32_t rewrite(kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch,
+                        kerf_round_surface *round)
 {
     kerf_mesh_slot *slot = &patch->slot;
     kerf_size size = size_of(out, surface, patch);
@@ -313,7 +316,7 @@ static uint32_t rewrite(kerf_mesh_store *out, const kerf_surface *surface, kerf_
         for (uint64_t i = size.vertices; i < slot->vertices.count; i++) {
             out->buffers.vertices[slot->vertices.first + i] = (kerf_vertex){0};
         }
-        write_patch(out, surface, patch);
+        write_patch(out, surface, patch, round);
         note_change(&out->vertex_changes, slot->vertices.first, slot->vertices.count);
         note_change(&out->triangle_changes, slot->triangles.first, slot->triangles.count);
     }
@@ -352,11 +355,12 @@ static bool write_in_place(kerf_mesh_store *out, const kerf_work_list *work, siz
         vacate(out, work->vacated.items[i]);
         drawn -= work->vacated.items[i].drawn;
     }
+    kerf_round_surface round = {0};
     for (uint32_t i = 0; i < work->to_stitch.count; i++) {
         kerf_patch_ref ref = work->to_stitch.items[i];
         patches all = patches_of(ref);
         for (kerf_patch *patch = all.first; patch < all.end; patch++) {
-            drawn += patch->needs_writing ? rewrite(out, ref.surface, patch) : 0;
+            drawn += patch->needs_writing ? rewrite(out, ref.surface, patch, &round) : 0;
         }
     }
     out->vertex_ranges.count =

@@ -299,6 +299,8 @@ static kerf_status replace(kerf_tree_editor *editor, kerf_tree_node *node,
     const bool changes_smooth = desc->smooth != node->desc.smooth;
     free_desc(editor, status == KERF_OK ? &node->desc : &copy);
     if (status == KERF_OK) {
+        editor->brushes->tree.smooth_count -= node->desc.smooth > 0;
+        editor->brushes->tree.smooth_count += copy.smooth > 0;
         node->desc = copy;
         if (is_same_solid(c.solid, node->solid)) {
             kerf_solid_destroy(editor->brushes->allocator, c.solid);

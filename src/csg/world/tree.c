@@ -134,6 +134,7 @@ void kerf_tree_link(kerf_tree *tree, kerf_tree_node *node, kerf_tree_node *paren
         count++;
         tree->brush_count += inner->solid != NULL;
         tree->intersect_count += inner->op == KERF_INTERSECT;
+        tree->smooth_count += inner->desc.smooth > 0;
     }
     label_between(node_before(node), kerf_tree_after(last_within(node), NULL), count);
     KERF_ASSERT(node_before(node)->order < node->order);
@@ -154,6 +155,7 @@ void kerf_tree_unlink(kerf_tree *tree, kerf_tree_node *node)
     for (const kerf_tree_node *inner = node; inner; inner = kerf_tree_after(inner, node)) {
         tree->brush_count -= inner->solid != NULL;
         tree->intersect_count -= inner->op == KERF_INTERSECT;
+        tree->smooth_count -= inner->desc.smooth > 0;
     }
 }
 

@@ -37,6 +37,7 @@ typedef struct kerf_tree {
     KERF_ARRAY(kerf_id_slot) slots;
     uint32_t first_free, last_serial;
     uint32_t node_count, brush_count, intersect_count;
+    uint32_t smooth_count; /* nodes whose own `smooth` is an angle */
 } kerf_tree;
 
 void kerf_tree_start(kerf_tree *tree);
@@ -92,13 +93,18 @@ static inline const kerf_placement *kerf_placement_of(const kerf_tree_node *node
     return node->solid ? node->solid->placement : NULL;
 }
 
-/* Its own `smooth`, or else that of the nearest group around it that has one, or 0. */
-static inline double kerf_smooth_of(const kerf_tree_node *node)
+/* The node if it has a `smooth`, or else the nearest group around it that has, or else the root. */
+static inline const kerf_tree_node *kerf_smooth_source(const kerf_tree_node *node)
 {
     while (node->desc.smooth == 0 && node->parent) {
         node = node->parent;
     }
-    return node->desc.smooth;
+    return node;
+}
+
+static inline double kerf_smooth_of(const kerf_tree_node *node)
+{
+    return kerf_smooth_source(node)->desc.smooth;
 }
 
 /* A side as the mesh shows it: with its material, and its mapping in the world's frame. */
