@@ -116,6 +116,42 @@ static void select_corners(kerf_seam_finder *f, uint32_t first, const kerf_float
     f->index->simd->within(&from, f->cloud.tags + first, 0, box, &f->cloud);
 }
 
+/* The same for those that may lie in a plane and in a box. It is for a model's triangles, which are
+ * often so long and thin that a box alone would keep most corners. With a normal of size 1,
+ * rounding the corner and each step here move the height by 2^-24 of the box's reach, some eight
+ * times. */
+static void select_on_face(kerf_seam_finder *f, uint32_t first, const kerf_float_box *box,
+                           const kerf_plane *face)
+{
+    enum { AT_ONCE = 8 };
+    const kerf_coefficients c = kerf_plane_coefficients(face);
+    const float x = (float)(c.normal[0] / face->size), y = (float)(c.normal[1] / face->size),
+                z = (float)(c.normal[2] / face->size),
+                offset = (float)(c.offset / face->size * f->grid.step);
+    float reach = 0;
+    for (int k = 0; k < 3; k++) {
+        reach = KERF_MAX(reach, KERF_MAX(-box->low[k], box->high[k]));
+    }
+    const float margin = reach * 0x1p-20f + (float)(KERF_ERROR_BOUND * f->grid.step);
+    kerf_cloud *cloud = &f->cloud;
+    const uint32_t end = cloud->count;
+    for (uint32_t start = first; start < end; start += AT_ONCE) {
+        const float *xs = cloud->x + start, *ys = cloud->y + start, *zs = cloud->z + start;
+        int is_near[AT_ONCE], any = 0;
+        for (uint32_t i = 0; i < AT_ONCE; i++) {
+            is_near[i] = fabsf(x * xs[i] + y * ys[i] + (z * zs[i] - offset)) <= margin;
+            any |= is_near[i];
+        }
+        for (uint32_t i = 0; any && i < KERF_MIN(end - start, AT_ONCE); i++) {
+            cloud->x[cloud->count] = xs[i];
+            cloud->y[cloud->count] = ys[i];
+            cloud->z[cloud->count] = zs[i];
+            cloud->tags[cloud->count] = cloud->tags[start + i];
+            cloud->count += (uint32_t)is_near[i];
+        }
+    }
+}
+
 static void find_exact_corner(const kerf_seam_finder *f, uint32_t tag, kerf_point *point)
 {
     const kerf_corner_source *source = f->sources.items;
@@ -264,7 +300,11 @@ static bool search(kerf_seam_finder *f, kerf_edge_run *runs, uint32_t count, uin
     }
     for (uint32_t i = 0; i < count && ok; i++, f->cloud.count = end) {
         bool selects = count > 1 && end - first > 3 * KERF_SIMD_WIDTH;
-        if (selects) {
+        const kerf_plane *face = f->patches.items[runs[i].patch].patch->outline->face;
+        if (face->is_wide && end - first > 3 * KERF_SIMD_WIDTH) {
+            select_on_face(f, first, &runs[i].box, face);
+            selects = true;
+        } else if (selects) {
             select_corners(f, first, &runs[i].box);
         }
         ok = search_run(f, &runs[i], selects ? end : first);

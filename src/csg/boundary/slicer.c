@@ -165,7 +165,7 @@ static void slice_model(slice *s, uint32_t list)
             double at[3];
             kerf_to_model(s->placement, start_of(p, edge)->at, at);
             kerf_bounds_include(&bounds, at);
-            if (is_alone && region.edge_count < KERF_REGION_EDGES) {
+            if (is_alone && region.plane_count < KERF_REGION_PLANES) {
                 kerf_region_add_edge(&region, p->edges.items[edge].plane, inner_side(p, edge));
             }
             edge = p->edges.items[edge].next;

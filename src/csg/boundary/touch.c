@@ -10,27 +10,34 @@ void kerf_place_cluster(kerf_placed_cluster *placed, const kerf_placement *place
                         uint32_t first, uint64_t triangles)
 {
     kerf_box around[KERF_CLUSTER_CORNERS];
+    uint32_t points[KERF_CLUSTER_CORNERS], count = 0;
     placed->placement = placement;
     placed->first = first;
     placed->triangles = placement->model->triangles.items + first;
-    placed->point_count = 0;
-    for (; triangles; triangles &= triangles - 1) {
-        const uint32_t index = kerf_lowest_bit(triangles);
-        const kerf_model_triangle *triangle = &placed->triangles[index];
-        placed->boxes[index] = kerf_box_empty();
+    memset(placed->users, 0, sizeof placed->users);
+    for (uint64_t left = triangles; left; left &= left - 1) {
+        const kerf_model_triangle *triangle = &placed->triangles[kerf_lowest_bit(left)];
         for (int i = 0; i < 3; i++) {
             const uint32_t point = triangle->local_points[i];
-            while (placed->point_count <= point) {
-                placed->users[placed->point_count++] = 0;
-            }
-            if (placed->users[point] == 0) {
-                const kerf_fine_point fine = kerf_place_point(placement, triangle->points[i]);
-                kerf_fine_to_steps(&fine, placed->at[point]);
-                around[point] = kerf_box_around(placed->at[point], 0);
-            }
-            placed->users[point] |= (uint64_t)1 << index;
-            kerf_box_add(&placed->boxes[index], &around[point]);
+            placed->users[point] |= left & (0 - left);
+            points[point] = triangle->points[i];
+            count = KERF_MAX(count, point + 1);
         }
+    }
+    placed->point_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (placed->users[i]) {
+            const kerf_fine_point fine = kerf_place_point(placement, points[i]);
+            kerf_fine_to_steps(&fine, placed->at[i]);
+            around[i] = kerf_box_around(placed->at[i], 0);
+        }
+    }
+    for (; triangles; triangles &= triangles - 1) {
+        const uint8_t *own = placed->triangles[kerf_lowest_bit(triangles)].local_points;
+        kerf_box box = around[own[0]];
+        kerf_box_add(&box, &around[own[1]]);
+        kerf_box_add(&box, &around[own[2]]);
+        placed->boxes[kerf_lowest_bit(triangles)] = box;
     }
 }
 

@@ -1,6 +1,7 @@
 /* The portable kernels, and the choice among the forms. */
 #include "csg/exact/simd.h"
 
+#include "base/bits.h"
 #include "base/system.h"
 
 void kerf_fill_plane_batches(kerf_plane_batch *batches, const kerf_plane *planes, uint32_t count)
@@ -37,20 +38,30 @@ static uint32_t overlap(const kerf_box_batch *boxes, const kerf_box *box)
     return found;
 }
 
-kerf_sides kerf_box_sides(const kerf_box_batch *boxes, const kerf_rough_plane *plane)
+/* The height of a box's lowest corner, or of its highest. */
+static double height_of(const kerf_box_batch *boxes, uint32_t i, const kerf_rough_plane *plane,
+                        bool is_highest)
 {
-    kerf_sides sides = {0, 0};
-    for (uint32_t i = 0; i < KERF_SIMD_WIDTH; i++) {
-        double lowest = -plane->offset, highest = lowest;
-        for (int k = 0; k < 3; k++) {
-            const bool rises = plane->normal[k] > 0;
-            lowest += plane->normal[k] * (rises ? boxes->low : boxes->high)[k][i];
-            highest += plane->normal[k] * (rises ? boxes->high : boxes->low)[k][i];
-        }
-        sides.outside |= (uint32_t)(lowest > plane->margin) << i;
-        sides.inside |= (uint32_t)(highest < -plane->margin) << i;
+    double height = -plane->offset;
+    for (int k = 0; k < 3; k++) {
+        height += plane->normal[k] *
+                  ((plane->normal[k] > 0) == is_highest ? boxes->high : boxes->low)[k][i];
     }
-    return sides;
+    return height;
+}
+
+uint32_t kerf_boxes_across(const kerf_box_batch *boxes, uint32_t wanted,
+                           const kerf_rough_plane *planes, uint32_t count)
+{
+    for (uint32_t left = wanted; left; left &= left - 1) {
+        const uint32_t i = kerf_lowest_bit(left);
+        bool misses = height_of(boxes, i, planes, true) < -planes->margin;
+        for (uint32_t j = 0; j < count && !misses; j++) {
+            misses = height_of(boxes, i, &planes[j], false) > planes[j].margin;
+        }
+        wanted ^= (uint32_t)misses << i;
+    }
+    return wanted;
 }
 
 static bool is_within(const kerf_positions *positions, uint32_t i, const kerf_float_box *box)
@@ -100,7 +111,7 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
 
 const kerf_simd *kerf_choose_simd(bool portable)
 {
-    static const kerf_simd portable_simd = {overlap, kerf_box_sides, within, between};
+    static const kerf_simd portable_simd = {overlap, kerf_boxes_across, within, between};
 #if KERF_HAS_AVX2_PATH
     if (!portable && kerf_cpu_has_avx2()) {
         return &kerf_simd_avx2;

@@ -63,8 +63,10 @@ typedef struct kerf_candidate {
 typedef struct kerf_simd {
     /* Returns a bit for each box of the batch that overlaps `box`. */
     uint32_t (*overlap)(const kerf_box_batch *boxes, const kerf_box *box);
-    /* Returns a bit for each box that is certainly outside a plane, and each that is inside. */
-    kerf_sides (*box_sides)(const kerf_box_batch *boxes, const kerf_rough_plane *plane);
+    /* Returns those of the `wanted` boxes that may meet the first plane, and may reach inside each
+     * of the others. */
+    uint32_t (*across)(const kerf_box_batch *boxes, uint32_t wanted, const kerf_rough_plane *planes,
+                       uint32_t count);
     /* Appends the positions within a box to a cloud, which has room for all and KERF_SIMD_WIDTH
      * more. `tags` has theirs; if it is NULL, they count up from `first_tag`. */
     void (*within)(const kerf_positions *positions, const uint32_t *tags, uint32_t first_tag,
@@ -81,7 +83,8 @@ typedef struct kerf_simd {
 const kerf_simd *kerf_choose_simd(bool portable);
 
 /* The portable form, which the NEON kernels use too. */
-kerf_sides kerf_box_sides(const kerf_box_batch *boxes, const kerf_rough_plane *plane);
+uint32_t kerf_boxes_across(const kerf_box_batch *boxes, uint32_t wanted,
+                           const kerf_rough_plane *planes, uint32_t count);
 
 extern const kerf_simd kerf_simd_avx2, kerf_simd_neon;
 

@@ -114,33 +114,38 @@ KERF_AVX2 static uint32_t between(const kerf_positions *points, const kerf_posit
     return (uint32_t)(next - found);
 }
 
-KERF_AVX2 static __m256d add_products(__m256d sum, double factor, const int32_t values[4])
+/* `ends` has the lows and the highs of four boxes. It rounds just as the portable form does. */
+KERF_AVX2 static inline __m256d heights_of(__m256d ends[2][3], const kerf_rough_plane *plane,
+                                           bool is_highest)
 {
-    return _mm256_add_pd(
-        sum, _mm256_mul_pd(_mm256_set1_pd(factor), _mm256_cvtepi32_pd(kerf_load_four(values))));
-}
-
-/* It rounds just as the portable form does. */
-KERF_AVX2 static kerf_sides box_sides(const kerf_box_batch *boxes, const kerf_rough_plane *plane)
-{
-    kerf_sides sides = {0, 0};
-    for (uint32_t i = 0; i < KERF_SIMD_WIDTH; i += 4) {
-        __m256d lowest = _mm256_set1_pd(-plane->offset), highest = lowest;
-        for (int k = 0; k < 3; k++) {
-            const bool rises = plane->normal[k] > 0;
-            lowest =
-                add_products(lowest, plane->normal[k], (rises ? boxes->low : boxes->high)[k] + i);
-            highest =
-                add_products(highest, plane->normal[k], (rises ? boxes->high : boxes->low)[k] + i);
-        }
-        const __m256d outside = _mm256_cmp_pd(lowest, _mm256_set1_pd(plane->margin), _CMP_GT_OQ);
-        const __m256d inside = _mm256_cmp_pd(highest, _mm256_set1_pd(-plane->margin), _CMP_LT_OQ);
-        sides.outside |= (uint32_t)_mm256_movemask_pd(outside) << i;
-        sides.inside |= (uint32_t)_mm256_movemask_pd(inside) << i;
+    __m256d sum = _mm256_set1_pd(-plane->offset);
+    for (int k = 0; k < 3; k++) {
+        sum = _mm256_add_pd(sum, _mm256_mul_pd(_mm256_set1_pd(plane->normal[k]),
+                                               ends[(plane->normal[k] > 0) == is_highest][k]));
     }
-    return sides;
+    return sum;
 }
 
-const kerf_simd kerf_simd_avx2 = {overlap, box_sides, within, between};
+KERF_AVX2 static uint32_t across(const kerf_box_batch *boxes, uint32_t wanted,
+                                 const kerf_rough_plane *planes, uint32_t count)
+{
+    for (uint32_t i = wanted & 15 ? 0 : 4; wanted >> i; i += 4) {
+        __m256d ends[2][3];
+        for (int k = 0; k < 3; k++) {
+            ends[0][k] = _mm256_cvtepi32_pd(kerf_load_four(boxes->low[k] + i));
+            ends[1][k] = _mm256_cvtepi32_pd(kerf_load_four(boxes->high[k] + i));
+        }
+        __m256d misses = _mm256_cmp_pd(heights_of(ends, planes, true),
+                                       _mm256_set1_pd(-planes->margin), _CMP_LT_OQ);
+        for (const kerf_rough_plane *plane = planes; plane < planes + count; plane++) {
+            misses = _mm256_or_pd(misses, _mm256_cmp_pd(heights_of(ends, plane, false),
+                                                        _mm256_set1_pd(plane->margin), _CMP_GT_OQ));
+        }
+        wanted &= ~((uint32_t)_mm256_movemask_pd(misses) << i);
+    }
+    return wanted;
+}
+
+const kerf_simd kerf_simd_avx2 = {overlap, across, within, between};
 
 #endif

@@ -267,7 +267,15 @@ int kerf_wide_side(const kerf_point *point, const kerf_plane *plane)
         return 0;
     }
     const kerf_fine_point *fine = fine_point_of(point);
-    return fine ? kerf_fine_side(fine, plane) : kerf_reference_side(point, plane);
+    if (fine) {
+        return kerf_fine_side(fine, plane);
+    }
+    for (int i = 2; i >= 0; i--) { /* the triangles of one flat face have the same plane */
+        if ((plane->is_wide || planes[i]->is_wide) && kerf_wide_match(planes[i], plane) != 0) {
+            return 0;
+        }
+    }
+    return kerf_reference_side(point, plane);
 }
 
 int kerf_wide_order(const kerf_point *a, const kerf_point *b, int axis)

@@ -4,8 +4,8 @@
 
 void kerf_region_add_edge(kerf_region *region, const kerf_plane *edge, int inner_side)
 {
-    KERF_ASSERT(region->edge_count < KERF_REGION_EDGES);
-    kerf_rough_plane *added = &region->edges[region->edge_count++];
+    KERF_ASSERT(region->plane_count < KERF_REGION_PLANES);
+    kerf_rough_plane *added = &region->planes[region->plane_count++];
     *added = kerf_plane_to_model(region->placement, edge);
     for (int k = 0; k < 3; k++) {
         added->normal[k] *= -inner_side;
@@ -16,13 +16,10 @@ void kerf_region_add_edge(kerf_region *region, const kerf_plane *edge, int inner
 uint32_t kerf_region_may_meet_box(const void *user, const kerf_box_batch *boxes, uint32_t wanted)
 {
     const kerf_region *region = user;
-    const kerf_simd *simd = region->placement->model->simd;
-    kerf_sides sides = simd->box_sides(boxes, &region->face);
-    wanted &= ~(sides.outside | sides.inside);
-    for (uint32_t i = 0; wanted && i < region->edge_count; i++) {
-        wanted &= ~simd->box_sides(boxes, &region->edges[i]).outside;
-    }
-    return wanted;
+    /* A box that is alone is most often far larger than the region. */
+    return (wanted & (wanted - 1)) == 0 ? wanted
+                                        : region->placement->model->simd->across(
+                                              boxes, wanted, region->planes, region->plane_count);
 }
 
 /* Where a line between two points crosses the face, the edge's height is a mean of theirs, each
@@ -33,7 +30,7 @@ static bool crosses_outside(const kerf_region *region, const kerf_rough_plane *e
 {
     const double from = fabs(above[a]), to = fabs(above[b]);
     const double error =
-        region->face.margin * (fabs(beyond[a]) + fabs(beyond[b]) + 2 * edge->margin) +
+        region->planes->margin * (fabs(beyond[a]) + fabs(beyond[b]) + 2 * edge->margin) +
         edge->margin * (from + to);
     return from * beyond[b] + to * beyond[a] > error;
 }
@@ -45,16 +42,16 @@ bool kerf_region_may_meet(const kerf_region *region, uint32_t triangle, int side
     double above[3], beyond[3];
     for (int i = 0; i < 3; i++) {
         corners[i] = kerf_model_corner(model, triangle, i);
-        above[i] = kerf_model_height(&region->face, corners[i]);
-        sides[i] = (above[i] > region->face.margin) - (above[i] < -region->face.margin);
+        above[i] = kerf_model_height(region->planes, corners[i]);
+        sides[i] = (above[i] > region->planes->margin) - (above[i] < -region->planes->margin);
     }
     const bool is_sure = sides[0] * sides[1] * sides[2] != 0;
     if (is_sure && sides[0] == sides[1] && sides[1] == sides[2]) {
         return false;
     }
     const int apex = sides[0] == sides[1] ? 2 : sides[0] == sides[2];
-    for (const kerf_rough_plane *edge = region->edges; edge < region->edges + region->edge_count;
-         edge++) {
+    for (const kerf_rough_plane *edge = region->planes + 1;
+         edge < region->planes + region->plane_count; edge++) {
         for (int i = 0; i < 3; i++) {
             beyond[i] = kerf_model_height(edge, corners[i]);
         }

@@ -6,21 +6,21 @@
 #include "csg/model/hierarchy.h"
 #include "csg/model/placement.h"
 
-enum { KERF_REGION_EDGES = 6 };
+enum { KERF_REGION_PLANES = 7 };
 
 typedef struct kerf_region {
     const kerf_placement *placement;
-    kerf_rough_plane face;
-    kerf_rough_plane edges[KERF_REGION_EDGES]; /* it is inside each. Any may be left out */
-    uint32_t edge_count;
+    /* Its face, and then edges that it is inside. Any edge may be left out. */
+    kerf_rough_plane planes[KERF_REGION_PLANES];
+    uint32_t plane_count;
 } kerf_region;
 
 static inline void kerf_region_start(kerf_region *region, const kerf_placement *placement,
                                      const kerf_plane *face)
 {
     region->placement = placement;
-    region->face = kerf_plane_to_model(placement, face);
-    region->edge_count = 0;
+    region->planes[0] = kerf_plane_to_model(placement, face);
+    region->plane_count = 1;
 }
 
 /* `inner_side` is the side of the plane that the region is on. */
