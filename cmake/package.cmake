@@ -28,6 +28,6 @@ if(TARGET kerf-play)
 endif()
 if(KERF_TOOLS)
   # To link the static libkerf-io.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libstb-dev, libyajl-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libstb-dev, libyajl-dev")
 endif()
 include(CPack)

@@ -33,8 +33,8 @@ LAYERS = {
 FOLDERS = {
     "src/csg": ["exact", "model", "shapes", "world", "boundary", "output", "volume", "query",
                 "generators", "."],
-    "src/level": ["document", "images", "worlds", "map", "scene", "export", "editing", "journal",
-                  "."],
+    "src/level": ["document", "images", "models", "worlds", "map", "scene", "export", "editing",
+                  "journal", "."],
     "src/tools": [".", "writing", "capture", "record", "export", "logs", "profile", "judge",
                   "report"],
     "app/cli": [".", "linux", "elsewhere"],
@@ -48,7 +48,7 @@ PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"b
 STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic "
                "stdbool stddef stdint stdio stdlib string time "
                "emmintrin immintrin intrin arm_neon".split())
-PACKAGES = ("yajl/", "zstd", "zlib", "csv", "stb_")
+PACKAGES = ("yajl/", "zstd", "zlib", "csv", "stb_", "assimp/")
 MAY_CALL_THE_SYSTEM = ("src/base/", "src/tools/record/")
 
 SOURCES = {path.relative_to(ROOT): path.read_text() for top in ("include", "src", "app")

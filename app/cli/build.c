@@ -71,9 +71,9 @@ static void print_json(const request *job, const result *made)
 {
     const kerf_level_measures *measures = &made->measures;
     printf("{\"brushes\": %u, \"triangles\": %u, \"volume\": %.12g, \"area\": %.12g, "
-           "\"warnings\": %u, \"build_ns\": %" PRIu64,
+           "\"warnings\": %u, \"build_ns\": %" PRIu64 ", \"prepare_ns\": %" PRIu64,
            measures->brushes, measures->triangles, measures->volume, measures->area, made->warnings,
-           made->load.build_ns);
+           made->load.build_ns, made->load.prepare_ns);
     if (job->paths[EDITS]) {
         printf(", \"edits\": %u, \"edit_p50_ns\": %" PRIu64 ", \"edit_p99_ns\": %" PRIu64
                ", \"edit_max_ns\": %" PRIu64,
@@ -81,6 +81,9 @@ static void print_json(const request *job, const result *made)
     }
     if (job->collision) {
         printf(", \"colliders\": %u", made->written.colliders);
+    }
+    if (made->written.triangle_colliders > 0) {
+        printf(", \"triangle_colliders\": %u", made->written.triangle_colliders);
     }
     if (made->written.curves_left_out > 0) {
         printf(", \"curves_left_out\": %u", made->written.curves_left_out);
@@ -101,6 +104,9 @@ static void print_text(const request *job, const result *made)
 {
     const kerf_load_report *load = &made->load;
     const kerf_level_measures *measures = &made->measures;
+    if (load->prepare_ns > 0) {
+        printf("Prepared the models in %s\n", kerf_format_ns(load->prepare_ns).text);
+    }
     printf("Built %u brush%s", load->brushes_added, plural(load->brushes_added, "es"));
     if (load->brushes_removed > 0) {
         printf(" and removed %u", load->brushes_removed);
@@ -132,6 +138,10 @@ static void print_text(const request *job, const result *made)
         printf("Added %u convex collider%s\n", made->written.colliders,
                plural(made->written.colliders, "s"));
     }
+    if (made->written.triangle_colliders > 0) {
+        printf("Added %u triangle collider%s, for models too large to split\n",
+               made->written.triangle_colliders, plural(made->written.triangle_colliders, "s"));
+    }
     if (made->warnings > 0) {
         printf("%u warning%s\n", made->warnings, plural(made->warnings, "s"));
     }
@@ -146,6 +156,7 @@ static bool replay_edits(const request *job, kerf_level *level, result *made, ke
     if (kerf_level_replay(level, path, &replay, error) != KERF_OK) {
         return false;
     }
+    made->load.prepare_ns += replay.prepare_ns;
     *error = (kerf_message){.cause = "out of memory"};
     return rank_edits(&replay, made);
 }
@@ -256,7 +267,8 @@ static bool build_at_each_save(const request *job, kerf_level *level, console *o
     return goes_on;
 }
 
-/* External maps and images are not known yet. They are checked when the files are written. */
+/* External maps, models and images are not known yet. They are checked when the files are written.
+ */
 static kerf_status check_outputs(const request *job, kerf_message *error)
 {
     const char *edits = edits_are_piped(job) ? "/dev/stdin" : job->paths[EDITS];
@@ -305,7 +317,7 @@ static int run(const request *job)
 static const char *find_mistake(const request *job)
 {
     if (!job->level) {
-        return "name a LEVEL: a .map or a .json scene";
+        return "name a LEVEL: a .map, a .json scene or a model";
     }
     if (!job->paths[MESH] && !job->paths[SCENE] && !job->paths[PAGES]) {
         return "name an output with -o MESH";
@@ -345,8 +357,8 @@ int command_build(int count, const char **arguments)
          "find images here, by material name; it may be repeated", "DIR"},
         {"materials", 0, POPT_ARG_STRING, NULL, MATERIALS + 1,
          "say which materials are undrawn, liquid, clip, see-through or sky", "FILE"},
-        {"collision", 0, POPT_ARG_NONE, &job.collision, 0,
-         "add convex colliders for Godot to a .glb", NULL},
+        {"collision", 0, POPT_ARG_NONE, &job.collision, 0, "add colliders for Godot to a .glb",
+         NULL},
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene or a .map",

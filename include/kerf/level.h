@@ -7,13 +7,13 @@
 #ifndef KERF_LEVEL_H
 #define KERF_LEVEL_H
 
-#include <kerf/csg.h>
+#include <kerf/model.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define KERF_MAX_FILE_BYTES (1u << 30) /* of a level, an edit stream or an image */
+#define KERF_MAX_FILE_BYTES (1u << 30) /* of a level, an edit stream, a model or an image */
 #define KERF_MAX_NAME_BYTES 255        /* of a material's name, in UTF-8 */
 
 /* An error or a warning. Text that does not fit is cut short. */
@@ -46,9 +46,9 @@ typedef struct kerf_level_options {
      * load reads it again. */
     const char *materials;
     /* Stands in for the disk whenever the level reads a file: a level, an external map, the
-     * materials file, an edit stream or an image. It sets `bytes` and `size` for `file->path`, or
-     * returns false if there is no such file. The bytes must last until it is next called, or
-     * until the call to Kerf returns. It may be asked for one file more than once. */
+     * materials file, an edit stream, a model or an image. It sets `bytes` and `size` for
+     * `file->path`, or returns false if there is no such file. The bytes must last until it is next
+     * called, or until the call to Kerf returns. It may be asked for one file more than once. */
     bool (*read_file)(void *user, kerf_file *file);
 } kerf_level_options;
 
@@ -59,11 +59,12 @@ void kerf_level_destroy(kerf_level *level);
 typedef struct kerf_load_report {
     uint64_t build_ns; /* from brush descriptions in memory to the finished meshes */
     uint32_t brushes_added, brushes_removed; /* a changed or reordered brush counts in both */
+    uint64_t prepare_ns; /* to prepare the models that it did not have, without reading them */
 } kerf_load_report;
 
 /* Makes the level what a .map or a .json scene says, and builds it. Brushes that it already holds
- * are not built again. A refused file changes nothing; if memory runs out after the file was
- * accepted, the meshes lag until the next update or load. */
+ * are not built again. A model's file makes a level of one brush. A refused file changes nothing;
+ * if memory runs out after the file was accepted, the meshes lag until the next update or load. */
 kerf_status kerf_level_load(kerf_level *level, const char *path, kerf_load_report *report,
                             kerf_message *error);
 
@@ -80,6 +81,7 @@ typedef struct kerf_replay_report {
     /* From each edit call to the updated mesh. It lasts until the next replay. */
     const uint64_t *edit_ns;
     uint32_t edit_count;
+    uint64_t prepare_ns; /* of the models that the edits brought in. No edit's time includes it */
 } kerf_replay_report;
 
 /* Applies an edit stream, with an update after each edit. A NULL `path` is standard input.
@@ -95,8 +97,9 @@ kerf_status kerf_level_check(kerf_level *level, kerf_message *error);
 
 /* ---- Looking inside ---- */
 
-/* The files that the level was last loaded from: its own, then its materials file and its external
- * maps. NULL past the last. A path lasts until the next load. */
+/* The files that the level was last loaded from: its own, then its materials file, its external
+ * maps and its models' files, with those of models that were added since. NULL past the last. A
+ * path lasts until the next load. */
 const char *kerf_level_input(const kerf_level *level, uint32_t index);
 
 typedef struct kerf_level_measures {
@@ -251,10 +254,13 @@ typedef struct kerf_image_info {
     const uint8_t *pixels;  /* RGBA, from the top row. NULL: there is no image */
     uint32_t width, height; /* with no image, 64 each */
     kerf_image_alpha alpha;
+    bool has_colour; /* the material is a model's */
+    float colour[3]; /* then it multiplies the image, or stands in for one. It is linear */
 } kerf_image_info;
 
 /* Finds and decodes the PNG, TGA or JPEG for a material's name, in a list of folders that ends with
- * NULL. A missing image is only a warning. The pointers last until the next such call. */
+ * NULL. A model's material has its own, and needs no folder. A missing image is only a warning. The
+ * pointers last until the next such call. */
 kerf_status kerf_level_read_image(kerf_level *level, const char *name, const char *const *folders,
                                   kerf_image_info *info, kerf_message *error);
 
@@ -288,6 +294,27 @@ typedef struct kerf_look_query {
 /* The look that the face would have in an exported mesh. */
 kerf_look kerf_look_of(const kerf_look_query *face);
 
+/* ---- Models ---- */
+
+/* What a model is made from. Give just one. */
+typedef struct kerf_model_source {
+    const char *path; /* of an .obj, .stl, .glb or .gltf */
+    const kerf_extrusion *extrusion;
+    const kerf_lathe *lathe;
+    const kerf_torus *torus;
+    const kerf_heightfield *heightfield;
+} kerf_model_source;
+
+/* Makes `desc` place that model: it sets the shape, the model, and sides with the file's materials.
+ * The level reads and prepares each source once, and remembers it for saving. It owns the model and
+ * the sides, which last until a load that does not place the model. A level refuses any other
+ * model, since it could not save it. */
+kerf_status kerf_level_add_model(kerf_level *level, const kerf_model_source *source,
+                                 kerf_brush_desc *desc, kerf_message *error);
+
+/* All zero for a model that is not the level's. Its pointers last as long as the model. */
+kerf_model_source kerf_level_model_source(const kerf_level *level, const kerf_model *model);
+
 /* ---- Brushes and edits ---- */
 
 /* A place in the order. All zero: the end of the static world. */
@@ -297,7 +324,7 @@ typedef struct kerf_level_place {
     kerf_level_brush before; /* a child of `parent`, or none for the end */
 } kerf_level_place;
 
-/* The level copies all that this points to. */
+/* The level copies all that this points to, but for a model from kerf_level_add_model. */
 typedef struct kerf_level_brush_desc {
     /* Its material numbers are this level's. In a level of a .map's units, a side with no mapping
      * gets the texel density of the faces around it. */
@@ -368,7 +395,7 @@ typedef struct kerf_output {
     const char *level;    /* a .json or a .map to write, or NULL */
     const char *textures; /* a folder of images named after materials, or NULL */
     double scale;         /* of the mesh, from 1e-6 to 1e6. 0: 1 */
-    bool has_colliders;   /* add convex colliders to the mesh, which must be a .glb */
+    bool has_colliders;   /* add colliders to the mesh, which must be a .glb */
     /* More folders of images, to search in order after `textures`. A NULL ends the list, which may
      * itself be NULL. */
     const char *const *more_textures;
@@ -380,10 +407,11 @@ typedef struct kerf_output {
 kerf_status kerf_output_check(const kerf_output *output, kerf_message *error);
 
 typedef struct kerf_write_report {
-    uint32_t triangles; /* in the mesh; one whose corners the scale rounds together is left out */
-    uint32_t colliders;
+    uint32_t triangles;  /* in the mesh; one whose corners the scale rounds together is left out */
+    uint32_t colliders;  /* that are convex */
     double area, volume; /* of the mesh, before the scale. Those of an STL are its one solid's */
-    uint32_t curves_left_out; /* of an STL, since a curve encloses no volume */
+    uint32_t curves_left_out;    /* of an STL, since a curve encloses no volume */
+    uint32_t triangle_colliders; /* of worlds whose models would make too many convex ones */
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. A level that would not load again as it is

@@ -89,7 +89,7 @@ static bool read_place(kerf_context *context, const kerf_level *level,
 static bool read_brush(kerf_context *context, kerf_level *level, const kerf_level_brush_desc *desc,
                        kerf_edit *edit)
 {
-    if (!kerf_check_brush_desc(context, &level->materials, desc)) {
+    if (!kerf_check_brush_desc(context, &level->models, &level->materials, desc)) {
         return false;
     }
     if (desc->contents != KERF_SOLID && edit->parent->parent && !edit->old) {
@@ -217,7 +217,8 @@ static kerf_status apply_change(kerf_level *level, const kerf_change *change, ke
 {
     kerf_context context = kerf_context_begin(&level->options, NULL, error);
     if (!kerf_is_given(&context, change) ||
-        (change->desc && !kerf_check_brush_desc(&context, &level->materials, change->desc))) {
+        (change->desc &&
+         !kerf_check_brush_desc(&context, &level->models, &level->materials, change->desc))) {
         return context.status;
     }
     kerf_item *parent = kerf_document_item(&level->document, change->parent);

@@ -6,7 +6,8 @@
 
 static kerf_step_target target_of(kerf_level *level)
 {
-    return (kerf_step_target){&level->document, .materials = &level->materials};
+    return (kerf_step_target){&level->document, .materials = &level->materials,
+                              .path = level->path};
 }
 
 /* ---- Writing ---- */
@@ -17,9 +18,8 @@ static kerf_status start(kerf_level *level, const kerf_file *file, kerf_file *te
     kerf_context context = kerf_context_begin(&level->options, NULL, error);
     kerf_load_request request = {.reading.is_for_journal = true};
     kerf_bytes source = {0};
-    if (kerf_is_given(&context, text) && kerf_begin_file(&context, file) &&
-        kerf_path_is_map(&context, file->path, &request.is_map) &&
-        kerf_read_file_text(&context, file, &source) &&
+    if (kerf_is_given(&context, text) &&
+        kerf_read_level_text(&context, file, &request.is_map, &source) &&
         kerf_level_load_copy(&context, level, source.items, source.count, request)) {
         kerf_buffer head = {.allocator = context.allocator};
         kerf_journal_write_head(&level->document, source.items, source.count, &head);
@@ -41,12 +41,13 @@ static kerf_status write_step(kerf_level *level, const kerf_change *changes, uin
     kerf_context context = kerf_context_begin(&level->options, NULL, NULL);
     bool ok = kerf_is_given(&context, text && (changes || count == 0));
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok =
-            !changes[i].desc || kerf_check_brush_desc(&context, &level->materials, changes[i].desc);
+        ok = !changes[i].desc ||
+             kerf_check_brush_desc(&context, &level->models, &level->materials, changes[i].desc);
     }
     if (ok) {
         kerf_buffer line = {.allocator = context.allocator};
-        kerf_steps_write(&level->materials, changes, count, &line);
+        const kerf_scene_names names = {&context, &level->materials, &level->models, level->path};
+        kerf_steps_write(&names, changes, count, &line);
         kerf_level_lend(&context, level, &line, NULL, text);
     }
     return context.status;

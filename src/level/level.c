@@ -60,6 +60,7 @@ kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **le
         kerf_build_open_world(&build, kerf_document_world(&made->document), KERF_SOLID) &&
         kerf_document_reserve_serials(&context, &made->document)) {
         kerf_document_number(&made->document);
+        made->document.models = &made->models;
         *level = made;
         return KERF_OK;
     }
@@ -73,6 +74,7 @@ void kerf_level_destroy(kerf_level *level)
     if (level) {
         const kerf_allocator allocator = level->options.allocator;
         kerf_document_release(&allocator, &level->document);
+        kerf_models_release(&allocator, &level->models);
         kerf_materials_release(&allocator, &level->materials);
         KERF_RELEASE(&allocator, &level->edit_ns);
         KERF_RELEASE(&allocator, &level->saved);

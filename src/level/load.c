@@ -30,6 +30,7 @@ static bool read_document(kerf_context *context, kerf_level *level, kerf_bytes *
                           const kerf_load_request *request, kerf_document *document)
 {
     document->reading = request->reading;
+    document->models = &level->models;
     if (request->is_map) {
         return kerf_kept_maps_copy(context, &document->kept_maps, request->known_maps) &&
                kerf_map_read(context, text->items, &level->materials, document) &&
@@ -152,7 +153,9 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
     kerf_document fresh;
     kerf_load_report made;
     const kerf_material_rules old_rules = level->materials.rules;
+    uint64_t prepared_ns = level->models.prepare_ns;
     level->materials.rules = (kerf_material_rules){0};
+    kerf_models_begin_load(&level->models);
     bool ok = kerf_document_begin(context, &fresh) && read_rules(context, level, request, &fresh) &&
               read_document(context, level, text, request, &fresh);
     const kerf_entity *fresh_world = kerf_document_world(&fresh);
@@ -160,16 +163,19 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
     ok = ok && tessellate_curves(context, &fresh) && build_document(context, level, &fresh, &made);
     if (ok && report) {
         *report = made;
+        report->prepare_ns = level->models.prepare_ns - prepared_ns;
     }
     /* The rules stay with the document that was read by them. */
     kerf_material_rules unused = old_rules;
-    if (kerf_document_world(&level->document) != fresh_world) {
+    bool is_accepted = kerf_document_world(&level->document) == fresh_world;
+    if (!is_accepted) {
         unused = level->materials.rules;
         level->materials.rules = old_rules;
     }
     kerf_material_rules_release(context->allocator, &unused);
     kerf_forget_matches(&level->document);
     kerf_document_release(context->allocator, &fresh);
+    kerf_models_end_load(context->allocator, &level->models, is_accepted);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-/* Loading, apart from the readers that need a JSON library.
+/* Loading, apart from the readers that need a library for JSON or for models.
  *
  * A linker takes from a static library only the object files that a program refers to. So load.c,
  * which has kerf_level_load_map, names no JSON reader, and load_any.c passes them in. */
@@ -26,6 +26,10 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
 /* The same, with the JSON readers filled in, for a text that it must leave as it is. */
 bool kerf_level_load_copy(kerf_context *context, kerf_level *level, const char *text, size_t size,
                           kerf_load_request request);
+
+/* The text of a level's file, of either format. A model's file gives a scene that places it. */
+bool kerf_read_level_text(kerf_context *context, const kerf_file *file, bool *is_map,
+                          kerf_bytes *text);
 
 /* Whether a level of this name is a .map. It refuses a name that is no level's. */
 bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map);

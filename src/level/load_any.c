@@ -4,7 +4,9 @@
 #include "base/float_mode.h"
 #include "level/document/materials_file.h"
 #include "level/map/foreign.h"
+#include "level/models/paths.h"
 #include "level/scene/read.h"
+#include "text/json.h"
 
 bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map)
 {
@@ -16,6 +18,50 @@ bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map)
     }
     return *is_map || kerf_text_matches(path, "%.json") ||
            KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a level's name ends in .map or .json");
+}
+
+static bool write_scene_of_model(kerf_context *context, const char *path, kerf_bytes *text)
+{
+    kerf_buffer out = {.allocator = context->allocator};
+    kerf_json_writer json;
+    kerf_json_writer_begin(&json, &out);
+    kerf_json_open_object(&json, NULL);
+    kerf_json_put_number(&json, "kerf", 1);
+    kerf_json_open_array(&json, "brushes");
+    kerf_json_open_object(&json, NULL);
+    kerf_json_put_string(&json, "mesh", kerf_file_name(path));
+    kerf_json_close_object(&json);
+    kerf_json_close_array(&json);
+    kerf_json_close_object(&json);
+    kerf_json_writer_end(&json);
+    kerf_buffer_add(&out, "\n", sizeof "\n");
+    if (out.failed) {
+        kerf_buffer_release(&out);
+        return kerf_allocated(context, false);
+    }
+    *text = out.bytes;
+    text->count--; /* the NUL stays after it */
+    return true;
+}
+
+bool kerf_read_level_text(kerf_context *context, const kerf_file *file, bool *is_map,
+                          kerf_bytes *text)
+{
+    *is_map = false;
+    if (!kerf_begin_file(context, file)) {
+        return false;
+    }
+    if (kerf_path_is_model(file->path)) {
+        return write_scene_of_model(context, file->path, text);
+    }
+    if (!kerf_text_matches(file->path, "%.map") && !kerf_text_matches(file->path, "%.json") &&
+        !kerf_foreign_format(file->path)) {
+        return KERF_FAIL(
+            context, KERF_BAD_ARGUMENT, 0,
+            "a level's name ends in .map or .json, and a model's in " KERF_MODEL_ENDINGS);
+    }
+    return kerf_path_is_map(context, file->path, is_map) &&
+           kerf_read_file_text(context, file, text);
 }
 
 static bool load_text(kerf_context *context, kerf_level *level, kerf_bytes *text,
@@ -42,9 +88,10 @@ static kerf_status load(kerf_level *level, const kerf_file *file, kerf_load_repo
     kerf_bytes text = {0};
     bool is_map;
     kerf_context_progress(&context, "reading", 0, 0);
-    if (kerf_begin_file(&context, file) && kerf_path_is_map(&context, file->path, &is_map) &&
-        kerf_read_file_text(&context, file, &text)) {
+    if (kerf_read_level_text(&context, file, &is_map, &text)) {
+        level->models.given = file->bytes && kerf_path_is_model(file->path) ? file : NULL;
         load_text(&context, level, &text, (kerf_load_request){.is_map = is_map}, report);
+        level->models.given = NULL;
     }
     return context.status;
 }

@@ -18,10 +18,17 @@
 /* The mesh comes last, so that whoever watches it finds its materials in place. */
 enum { EXTRA, SCENE, MTL, MESH, FILE_COUNT };
 
+/* An image that lies within a model, and that an OBJ needs beside it. */
+typedef struct image_file {
+    char *path;
+    kerf_bytes bytes;
+} image_file;
+
 typedef struct output_files {
     const char *paths[FILE_COUNT]; /* NULL: not wanted */
     kerf_buffer contents[FILE_COUNT];
     char mtl_path[KERF_PATH_SIZE];
+    KERF_ARRAY(image_file) images;
     kerf_write_report report;
 } output_files;
 
@@ -89,6 +96,9 @@ static bool check_spares(kerf_context *context, const output_files *files, const
     for (int i = 0; ok && i < FILE_COUNT; i++) {
         ok = check_differs(context, files->paths[i], input, "an input");
     }
+    for (uint32_t i = 0; ok && i < files->images.count; i++) {
+        ok = check_differs(context, files->images.items[i].path, input, "an input");
+    }
     return ok;
 }
 
@@ -146,13 +156,44 @@ static bool check_spares_level(kerf_context *context, const kerf_level *level,
 
 /* ---- Contents ---- */
 
-static bool make_obj(kerf_context *context, const kerf_asset *asset, output_files *files)
+/* Gives each embedded image a file, named after the mesh. `folder` is that of the mesh, resolved.
+ */
+static bool unpack_images(kerf_context *context, kerf_asset *asset, const char *folder,
+                          output_files *files)
+{
+    const kerf_allocator *allocator = context->allocator;
+    const char *name = kerf_file_name(files->paths[MESH]);
+    for (uint32_t i = 0; i < asset->sources.count; i++) {
+        kerf_material_source *source = &asset->sources.items[i];
+        kerf_image *image = &source->image;
+        if (!image->is_embedded || source->last_material == 0) {
+            continue;
+        }
+        /* The hash at the end of the material's name keeps it from replacing another image. */
+        char path[2 * KERF_PATH_SIZE];
+        snprintf(path, sizeof path, "%s/%.*s_%s.%s", strcmp(folder, "/") == 0 ? "" : folder,
+                 (int)strlen(name) - 4, name, strrchr(source->name, '@') + 1,
+                 strcmp(image->media_type, "image/png") == 0 ? "png" : "jpg");
+        kerf_text_free(allocator, image->path);
+        image->path = kerf_text_copy(allocator, path);
+        const image_file file = {kerf_text_copy(allocator, path), image->bytes};
+        if (!image->path || !file.path || !KERF_PUSH(allocator, &files->images, file)) {
+            kerf_text_free(allocator, file.path);
+            return kerf_allocated(context, false);
+        }
+        image->bytes = (kerf_bytes){0};
+    }
+    return true;
+}
+
+static bool make_obj(kerf_context *context, kerf_asset *asset, output_files *files)
 {
     const char *path = files->paths[MESH];
     int folder_length = (int)(kerf_file_name(path) - path);
     char folder[KERF_PATH_SIZE], resolved[KERF_PATH_SIZE];
     snprintf(folder, sizeof folder, "%.*s.", folder_length, path);
-    if (!kerf_file_succeeded(context, kerf_file_resolve(folder, resolved), path, "write it")) {
+    if (!kerf_file_succeeded(context, kerf_file_resolve(folder, resolved), path, "write it") ||
+        !unpack_images(context, asset, resolved, files)) {
         return false;
     }
     kerf_write_obj(asset, files->mtl_path + folder_length, &files->contents[MESH]);
@@ -198,9 +239,12 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
         ok = make_obj(context, &asset, files);
     }
     const kerf_level_measures measures = kerf_document_measure(document);
-    files->report =
-        (kerf_write_report){asset.triangles, asset.convex_colliders, measures.area, measures.volume,
-                            is_stl ? count_curves(&level->document) : 0};
+    files->report = (kerf_write_report){asset.triangles,
+                                        asset.convex_colliders,
+                                        measures.area,
+                                        measures.volume,
+                                        is_stl ? count_curves(&level->document) : 0,
+                                        asset.model_colliders};
     kerf_document_release(context->allocator, &solid);
     kerf_asset_release(context->allocator, &asset);
     return ok;
@@ -220,29 +264,50 @@ static bool make_level(kerf_context *context, const kerf_level *level, const ker
 
 /* ---- Writing ---- */
 
+typedef struct pending_file {
+    const char *path;
+    kerf_staged_file staged;
+} pending_file;
+
+typedef KERF_ARRAY(pending_file) pending_files;
+
+/* The list has room for it. */
+static bool stage_file(kerf_context *context, const char *path, const kerf_bytes *bytes,
+                       pending_files *pending)
+{
+    pending_file *file = &pending->items[pending->count];
+    file->path = path;
+    bool ok = kerf_file_succeeded(context,
+                                  kerf_file_stage(&file->staged, path, bytes->items, bytes->count),
+                                  path, "write it");
+    pending->count += ok;
+    return ok;
+}
+
 static bool replace_files(kerf_context *context, const output_files *files)
 {
-    kerf_staged_file staged[FILE_COUNT];
-    bool is_staged[FILE_COUNT] = {false}, ok = true;
+    pending_files pending = {0};
+    bool ok = kerf_allocated(context, KERF_RESERVE(context->allocator, &pending,
+                                                   (size_t)files->images.count + FILE_COUNT));
+    for (uint32_t i = 0; ok && i < files->images.count; i++) {
+        const image_file *image = &files->images.items[i];
+        ok = stage_file(context, image->path, &image->bytes, &pending);
+    }
     for (int i = 0; ok && i < FILE_COUNT; i++) {
-        const char *path = files->paths[i];
-        const kerf_bytes *bytes = &files->contents[i].bytes;
-        if (path) {
-            ok = is_staged[i] =
-                kerf_allocated(context, !files->contents[i].failed) &&
-                kerf_file_succeeded(context,
-                                    kerf_file_stage(&staged[i], path, bytes->items, bytes->count),
-                                    path, "write it");
-        }
+        ok = !files->paths[i] ||
+             (kerf_allocated(context, !files->contents[i].failed) &&
+              stage_file(context, files->paths[i], &files->contents[i].bytes, &pending));
     }
-    for (int i = 0; i < FILE_COUNT; i++) {
-        if (is_staged[i] && ok) {
-            ok = kerf_file_succeeded(context, kerf_file_commit(&staged[i]), files->paths[i],
+    for (uint32_t i = 0; i < pending.count; i++) {
+        pending_file *file = &pending.items[i];
+        if (ok) {
+            ok = kerf_file_succeeded(context, kerf_file_commit(&file->staged), file->path,
                                      "replace it");
-        } else if (is_staged[i]) {
-            kerf_file_discard(&staged[i]);
+        } else {
+            kerf_file_discard(&file->staged);
         }
     }
+    KERF_RELEASE(context->allocator, &pending);
     return ok;
 }
 
@@ -264,6 +329,7 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
     bool ok = check_spares_level(&context, level, &files) &&
               (!output->mesh || make_mesh(&context, level, output, &files)) &&
               (!output->level || make_level(&context, level, output, &files)) &&
+              (files.images.count == 0 || check_spares_level(&context, level, &files)) &&
               replace_files(&context, &files);
     if (ok && report) {
         *report = files.report;
@@ -271,6 +337,11 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
     for (int i = 0; i < FILE_COUNT; i++) {
         kerf_buffer_release(&files.contents[i]);
     }
+    for (uint32_t i = 0; i < files.images.count; i++) {
+        kerf_text_free(context.allocator, files.images.items[i].path);
+        KERF_RELEASE(context.allocator, &files.images.items[i].bytes);
+    }
+    KERF_RELEASE(context.allocator, &files.images);
     return context.status;
 }
 

@@ -39,8 +39,13 @@ static kerf_status read_image(kerf_level *level, const char *name, const char *c
     const kerf_texture_folders where = {.more = folders};
     kerf_image image = {0};
     bool ok = kerf_check_texture_folders(&context, where) &&
-              kerf_image_find(&context, where, name, &image);
+              kerf_image_find(&context, &level->materials, where, name, &image);
     kerf_image_info found = {.width = (uint32_t)image.size[0], .height = (uint32_t)image.size[1]};
+    const kerf_appearance *appearance = kerf_materials_appearance(&level->materials, name);
+    if (appearance) {
+        found.has_colour = true;
+        memcpy(found.colour, appearance->colour, sizeof found.colour);
+    }
     if (ok && (!image.path || keep_image(&context, level, &image, name, &found))) {
         *info = found;
     }

@@ -152,7 +152,8 @@ static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json 
         return true;
     }
     const kerf_json *brush = members[verb == INSERT ? INSERT : WITH];
-    kerf_item *given = kerf_scene_file_read_brush(context, &level->materials, brush, edit->parent,
+    const kerf_scene_scope scope = {&level->document, &level->materials, context->file};
+    kerf_item *given = kerf_scene_file_read_brush(context, &scope, brush, edit->parent,
                                                   edit->old ? edit->old->id : NULL);
     const kerf_new_brush_site site = {&level->document,
                                       &level->materials,
@@ -180,9 +181,7 @@ static bool replay_line(kerf_context *context, kerf_level *level, const char *te
         return true;
     }
     /* A moved brush knows only its line in the level. */
-    if (context->error) {
-        context->error->line = line;
-    }
+    kerf_context_blame_line(context, line);
     return false;
 }
 
@@ -191,6 +190,7 @@ static kerf_status replay(kerf_level *level, const kerf_file *file, kerf_replay_
 {
     kerf_context context = kerf_context_begin(&level->options, level->path, error);
     kerf_bytes text = {0};
+    uint64_t prepared_ns = level->models.prepare_ns;
     level->edit_ns.count = 0;
     if (!kerf_check_worlds_unedited(&context, &level->document, "edited by a stream")) {
         return context.status;
@@ -207,7 +207,8 @@ static kerf_status replay(kerf_level *level, const kerf_file *file, kerf_replay_
     }
     KERF_RELEASE(context.allocator, &text);
     if (report) {
-        *report = (kerf_replay_report){level->edit_ns.items, level->edit_ns.count};
+        *report = (kerf_replay_report){level->edit_ns.items, level->edit_ns.count,
+                                       level->models.prepare_ns - prepared_ns};
     }
     return context.status;
 }

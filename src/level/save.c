@@ -74,8 +74,10 @@ static bool load_copy(const saving *job, kerf_level **copy, uint32_t *placeholde
                                         .read_file = given->read_file};
     kerf_message error = {0};
     kerf_context context = kerf_context_begin(&options, job->path, &error);
-    if (kerf_succeeded(&context, kerf_level_create(&options, copy)) &&
-        copy_materials(job, &context, *copy) &&
+    if (kerf_succeeded(&context, kerf_level_create(&options, copy))) {
+        (*copy)->models.lender = &job->level->models;
+    }
+    if (context.status == KERF_OK && copy_materials(job, &context, *copy) &&
         kerf_materials_add(&context, &(*copy)->materials, job->is_map ? KERF_NO_TEXTURE : "", 0,
                            placeholder) &&
         load_text(job, &context, *copy)) {
@@ -88,6 +90,37 @@ static bool load_copy(const saving *job, kerf_level **copy, uint32_t *placeholde
                      is_elsewhere ? error.file : "", is_elsewhere ? ": " : "", error.cause);
 }
 
+static uint32_t count_smooth(const kerf_document *document)
+{
+    uint32_t count = 0;
+    KERF_EACH_ENTITY(entity, document)
+    {
+        KERF_EACH_BRUSH(brush, &entity->root)
+        {
+            const kerf_item *decides = brush;
+            while (decides->desc.smooth == 0 && decides->parent) {
+                decides = decides->parent;
+            }
+            count += decides->desc.smooth > 0;
+        }
+    }
+    return count;
+}
+
+/* A .map smooths only whole entities, and the writer adds no key to one. */
+static void warn_of_lost_smoothing(const saving *job, const kerf_document *copy)
+{
+    uint32_t had = count_smooth(&job->level->document), has = count_smooth(copy);
+    kerf_context named = *job->context;
+    named.file = job->path;
+    if (has < had) {
+        kerf_context_warn(&named, 0,
+                          "%u smooth brush%s will be flat: a .map smooths only the brushes of an "
+                          "entity that has \"_phong\"",
+                          had - has, had - has == 1 ? "" : "es");
+    }
+}
+
 static bool check_text(const saving *job)
 {
     kerf_level *copy = NULL;
@@ -96,8 +129,25 @@ static bool check_text(const saving *job)
               kerf_check_same_level(job->context,
                                     &(kerf_level_pair){&job->level->document, &copy->document,
                                                        job->scale, placeholder, job->images});
+    if (ok && job->is_map) {
+        warn_of_lost_smoothing(job, &copy->document);
+    }
     kerf_level_destroy(copy);
     return ok;
+}
+
+static bool check_has_no_model(const kerf_map_writer *writer)
+{
+    KERF_EACH_ENTITY(entity, writer->document)
+    {
+        KERF_EACH_BRUSH(brush, &entity->root)
+        {
+            if (brush->desc.shape == KERF_MODEL) {
+                return kerf_map_refuse(writer, brush, "it places a model, and is not convex");
+            }
+        }
+    }
+    return true;
 }
 
 /* A new brush belongs in worldspawn. Only if that changes which of two flush faces shows is it put
@@ -107,7 +157,7 @@ static bool save_map(const saving *job)
     kerf_map_writer writer = {
         job->context, &job->level->document, &job->level->materials, job->images,
         job->scale,   .path = job->path,     .out = job->out};
-    if (!kerf_map_write_text(&writer)) {
+    if (!check_has_no_model(&writer) || !kerf_map_write_text(&writer)) {
         return false;
     }
     if (check_text(job)) {
@@ -135,8 +185,8 @@ bool kerf_save_text(kerf_context *context, const kerf_level *level, const char *
         return save_map(&job);
     }
     bool is_guessed = level->units_per_metre == kerf_guess_units_per_metre(&level->document);
-    kerf_scene_file_write(&level->document, &level->materials,
-                          is_guessed ? 0 : level->units_per_metre, out);
+    const kerf_scene_names names = {context, &level->materials, &level->models, path};
+    kerf_scene_file_write(&level->document, &names, is_guessed ? 0 : level->units_per_metre, out);
     return check_text(&job);
 }
 

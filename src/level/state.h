@@ -12,6 +12,7 @@ struct kerf_level {
     kerf_level_options options;
     kerf_thread_pool *thread_pool; /* one for all its worlds, unless the caller lends threads */
     kerf_materials materials;
+    kerf_models models;
     kerf_document document;
     char path[KERF_PATH_SIZE];           /* that the document was read from */
     char materials_path[KERF_PATH_SIZE]; /* what `options.materials` points to, if anything */

@@ -45,6 +45,15 @@ void kerf_context_fail(kerf_context *context, kerf_status status, uint32_t line,
     }
 }
 
+void kerf_context_blame_line(const kerf_context *context, uint32_t line)
+{
+    kerf_message *error = context->error;
+    if (error &&
+        strncmp(error->file, context->file ? context->file : "", sizeof error->file - 1) == 0) {
+        error->line = line;
+    }
+}
+
 void kerf_context_warn(const kerf_context *context, uint32_t line, const char *format, ...)
 {
     if (context->options->warn) {

@@ -29,6 +29,8 @@ kerf_level_options kerf_quiet_options(const kerf_context *context);
 
 void kerf_context_fail(kerf_context *context, kerf_status status, uint32_t line, const char *format,
                        ...) KERF_PRINTF(4);
+/* Gives the failure that line, unless it is another file's, such as a model's. */
+void kerf_context_blame_line(const kerf_context *context, uint32_t line);
 void kerf_context_warn(const kerf_context *context, uint32_t line, const char *format, ...)
     KERF_PRINTF(3);
 void kerf_context_progress(const kerf_context *context, const char *activity, uint32_t done,

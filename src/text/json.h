@@ -98,5 +98,8 @@ void kerf_json_put_number(kerf_json_writer *json, const char *key, double number
 void kerf_json_put_figure(kerf_json_writer *json, const char *key, double figure);
 void kerf_json_put_numbers(kerf_json_writer *json, const char *key, const double *numbers,
                            uint32_t count);
+/* An array of `rows` arrays, each of `width` numbers. */
+void kerf_json_put_rows(kerf_json_writer *json, const char *key, const double *numbers,
+                        uint32_t rows, uint32_t width);
 
 #endif

@@ -143,3 +143,13 @@ void kerf_json_put_numbers(kerf_json_writer *json, const char *key, const double
     }
     kerf_json_close_array(json);
 }
+
+void kerf_json_put_rows(kerf_json_writer *json, const char *key, const double *numbers,
+                        uint32_t rows, uint32_t width)
+{
+    kerf_json_open_array(json, key);
+    for (size_t i = 0; i < rows; i++) {
+        kerf_json_put_numbers(json, NULL, numbers + i * width, width);
+    }
+    kerf_json_close_array(json);
+}

@@ -4,7 +4,8 @@
 
 #include "text/text.h"
 
-/* Adds the way from `folder` to `path`, which are both as kerf_file_resolve gives them. */
+/* Adds the way from `folder` to `path`, which are both as kerf_file_resolve gives them. The
+ * folder may end in a slash. */
 void kerf_add_relative_path(kerf_buffer *out, const char *folder, const char *path);
 
 /* The folder that the file is in, or would be in, as `path` spells it. It ends in a dot. */

@@ -82,11 +82,17 @@ static bool load_image(gl_materials *self, kerf_context *context, kerf_level *re
                        const char *name, const char *const *folders, const image_search *search)
 {
     kerf_image_info image;
+    gl_material *material = &self->items[self->count - 1];
     context->status = kerf_level_read_image(reader, name, folders, &image, context->error);
-    return context->status == KERF_OK &&
-           (!search->is_output(search->user, image.path) ||
-            KERF_BAD(context, 0, "an output would replace the texture %s", image.path)) &&
-           (!image.path || upload_image(context, &image, &self->items[self->count - 1]));
+    bool ok = context->status == KERF_OK &&
+              (!search->is_output(search->user, image.path) ||
+               KERF_BAD(context, 0, "an output would replace the texture %s", image.path)) &&
+              (!image.path || upload_image(context, &image, material));
+    if (ok && image.has_colour) {
+        memcpy(material->colour, image.colour, sizeof image.colour);
+        material->glow = 0;
+    }
+    return ok;
 }
 
 bool materials_load(gl_materials *self, kerf_context *context, const stage *level_stage,
@@ -96,11 +102,12 @@ bool materials_load(gl_materials *self, kerf_context *context, const stage *leve
     const kerf_level_options options = {.allocator = *context->allocator,
                                         .warn = context->options->warn,
                                         .user = context->options->user};
-    kerf_level *reader = NULL;
+    kerf_level *empty = NULL;
     folder_list folders = {0};
     bool is_loaded =
         kerf_allocated(context, list_folders(search->folder, search->more_folders, &folders)) &&
-        kerf_succeeded(context, kerf_level_create(&options, &reader));
+        (level_stage->level || kerf_succeeded(context, kerf_level_create(&options, &empty)));
+    kerf_level *reader = empty ? empty : level_stage->level;
     for (uint32_t i = self->count; is_loaded && i <= level_stage->materials.count; i++) {
         const stage_material material = stage_material_at(level_stage, i);
         const char *name = material.name;
@@ -108,7 +115,7 @@ bool materials_load(gl_materials *self, kerf_context *context, const stage *leve
                     (material.hints.is_sky ||
                      load_image(self, context, reader, name, folders.items, search));
     }
-    kerf_level_destroy(reader);
+    kerf_level_destroy(empty);
     KERF_RELEASE(&heap, &folders);
     return is_loaded;
 }

@@ -67,6 +67,8 @@ void kerf_item_normalise(kerf_item *item)
         memset(desc->transform.rotation, 0, sizeof desc->transform.rotation);
     }
     desc->material = desc->shape == KERF_GROUP ? 0 : desc->material;
+    desc->model = desc->shape == KERF_MODEL ? desc->model : NULL;
+    desc->smooth = desc->smooth < 0 ? KERF_FLAT : fmin(desc->smooth, KERF_MAX_SMOOTH);
     for (uint32_t i = 0; i < desc->side_count; i++) {
         kerf_side *side = kerf_item_side(item, i);
         side->material = side->material ? side->material : desc->material;

@@ -6,10 +6,12 @@
 #include "level/document/curve.h"
 #include "level/document/map_source.h"
 #include "level/document/materials.h"
+#include "level/document/models.h"
 #include "level/document/reading.h"
 #include "level/document/sequence.h"
 
-#define KERF_MAX_KEYS 1024 /* of one entity */
+#define KERF_MAX_KEYS 1024  /* of one entity */
+#define KERF_MAX_SMOOTH 180 /* degrees: no two faces meet at more */
 
 /* ---- Brushes ---- */
 
@@ -170,6 +172,7 @@ typedef struct kerf_document {
     kerf_reading reading;      /* set before it is read */
     kerf_kept_maps kept_maps;  /* if the reading keeps them */
     KERF_ARRAY(char *) inputs; /* the other files that were read to make it */
+    kerf_models *models;       /* its level's. NULL in a document that no scene is read into */
     uint32_t grid;
     bool is_map; /* its brushes go by their lines, and an empty or open one is only skipped */
 } kerf_document;

@@ -14,7 +14,7 @@ kerf_status kerf_solid_in_world(const kerf_allocator *allocator, uint32_t grid,
 {
     kerf_plane_array planes = {0};
     kerf_solid_builder builder = {.polytope.allocator = allocator};
-    kerf_status status = kerf_desc_check(desc);
+    kerf_status status = desc->shape == KERF_MODEL ? KERF_BAD_ARGUMENT : kerf_desc_check(desc);
     status = status == KERF_OK ? kerf_shape_planes(allocator, desc, grid, &planes) : status;
     for (; status == KERF_OK && is_group(parent); parent = parent->parent) {
         const kerf_transform *transform = &parent->desc.transform;

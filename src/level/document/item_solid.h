@@ -8,7 +8,8 @@
 #include "csg/shapes/solid.h"
 #include "level/document/document.h"
 
-/* The solid counts in steps of the grid. Give it to kerf_solid_destroy. */
+/* The solid counts in steps of the grid. Give it to kerf_solid_destroy. A model has none, and is
+ * KERF_BAD_ARGUMENT. */
 kerf_status kerf_solid_in_world(const kerf_allocator *allocator, uint32_t grid,
                                 const kerf_brush_desc *desc, const kerf_item *parent,
                                 kerf_solid **solid);

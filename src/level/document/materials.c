@@ -54,6 +54,44 @@ bool kerf_materials_extend(kerf_context *context, kerf_materials *materials,
     return ok;
 }
 
+static void release_appearance(const kerf_allocator *allocator, kerf_appearance *appearance)
+{
+    kerf_text_free(allocator, appearance->name);
+    kerf_text_free(allocator, appearance->path);
+    KERF_RELEASE(allocator, &appearance->image);
+}
+
+bool kerf_materials_set_appearance(kerf_context *context, kerf_materials *materials,
+                                   uint32_t material, const kerf_appearance *appearance)
+{
+    const kerf_allocator *allocator = context->allocator;
+    uint32_t index = kerf_material_index(material);
+    kerf_buffer image = {.allocator = allocator};
+    kerf_appearance copy = *appearance;
+    kerf_buffer_add(&image, appearance->image.items, appearance->image.count);
+    copy.image = image.bytes;
+    copy.name = kerf_text_copy(allocator, appearance->name);
+    copy.path = appearance->path ? kerf_text_copy(allocator, appearance->path) : NULL;
+    bool ok = !image.failed && copy.name && (copy.path || !appearance->path);
+    while (ok && materials->appearances.count <= index) {
+        ok = KERF_PUSH(allocator, &materials->appearances, (kerf_appearance){0});
+    }
+    release_appearance(allocator, ok ? &materials->appearances.items[index] : &copy);
+    if (ok) {
+        materials->appearances.items[index] = copy;
+    }
+    return kerf_allocated(context, ok);
+}
+
+const kerf_appearance *kerf_materials_appearance(const kerf_materials *materials, const char *name)
+{
+    const kerf_lookup_entry *entry = kerf_lookup_find(&materials->numbers, name, strlen(name));
+    uint32_t index = entry ? kerf_material_index(entry->number) : 0;
+    return index < materials->appearances.count && materials->appearances.items[index].name
+               ? &materials->appearances.items[index]
+               : NULL;
+}
+
 kerf_material kerf_materials_get(const kerf_materials *materials, uint32_t material)
 {
     uint32_t name = kerf_material_index(material);
@@ -68,6 +106,10 @@ void kerf_materials_release(const kerf_allocator *allocator, kerf_materials *mat
     for (uint32_t i = 0; i < materials->names.count; i++) {
         kerf_text_free(allocator, materials->names.items[i]);
     }
+    for (uint32_t i = 0; i < materials->appearances.count; i++) {
+        release_appearance(allocator, &materials->appearances.items[i]);
+    }
+    KERF_RELEASE(allocator, &materials->appearances);
     KERF_RELEASE(allocator, &materials->names);
     kerf_lookup_release(allocator, &materials->numbers);
     kerf_material_rules_release(allocator, &materials->rules);

@@ -57,8 +57,9 @@ static uint32_t material_in_map(const kerf_painter *painter, const kerf_brush_de
     if (painter->document->source.game == KERF_QUAKE_2) {
         flags |= old & KERF_MATERIAL_MEANING & ~kerf_traits_flags(traits_of(painter, old));
     }
+    bool keeps_units = kerf_has_mapping(desc, side) || desc->shape == KERF_MODEL;
     return (painted & KERF_MATERIAL_NAME) |
-           (kerf_has_mapping(desc, side) ? old & KERF_MATERIAL_TEXELS : KERF_MATERIAL_TEXELS) |
+           (keeps_units ? old & KERF_MATERIAL_TEXELS : KERF_MATERIAL_TEXELS) |
            (flags & KERF_MATERIAL_HIDDEN ? KERF_MATERIAL_HIDDEN : flags);
 }
 
@@ -96,9 +97,12 @@ static bool list_sides(kerf_context *context, const kerf_brush_desc *desc, uint3
                        bool lists_all, kerf_side_array *sides)
 {
     kerf_plane_array planes = {0};
-    bool ok = !lists_all ||
+    bool is_model = desc->shape == KERF_MODEL;
+    bool ok = !lists_all || is_model ||
               kerf_succeeded(context, kerf_shape_planes(context->allocator, desc, grid, &planes));
-    for (uint32_t i = 0; ok && i < KERF_MAX(planes.count, desc->side_count); i++) {
+    uint32_t count =
+        lists_all && is_model ? kerf_model_describe(desc->model).side_count : planes.count;
+    for (uint32_t i = 0; ok && i < KERF_MAX(count, desc->side_count); i++) {
         kerf_side side = i < desc->side_count ? desc->sides[i] : (kerf_side){0};
         side.material = kerf_side_material(desc, i);
         ok = kerf_allocated(context, KERF_PUSH(context->allocator, sides, side));

@@ -43,6 +43,11 @@ static kerf_texel_density density_of(const kerf_side *side)
 static void take_sample(survey *s, kerf_brush brush, uint32_t side)
 {
     KERF_ASSERT(s->count < KERF_COUNT_OF(s->samples));
+    kerf_brush_desc desc = {0};
+    kerf_brush_describe(s->world, brush, &desc);
+    if (desc.shape == KERF_MODEL) {
+        return; /* its side is no one plane, and has no one density */
+    }
     const kerf_side shown = kerf_world_side(s->world, brush, side);
     const kerf_texel_density density = density_of(&shown);
     if (!(shown.material & KERF_MATERIAL_HIDDEN) && isnormal(density.per_unit)) {

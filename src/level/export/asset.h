@@ -16,6 +16,7 @@
 typedef struct kerf_material_source {
     const char *name;
     kerf_name_hints hints;
+    const kerf_appearance *appearance; /* NULL unless it is a model's */
     kerf_image image;
     uint32_t image_number;  /* among the file's */
     uint32_t last_material; /* from 1 */
@@ -26,7 +27,7 @@ typedef struct kerf_asset_material {
     char *name; /* never empty, and no other has it */
     const kerf_material_source *source;
     kerf_look look;
-    float colour[3];   /* for want of an image */
+    float colour[3];   /* it multiplies the image, if there is one */
     uint32_t previous; /* the one before it with the same source, from 1 */
 } kerf_asset_material;
 
@@ -53,8 +54,10 @@ typedef struct kerf_asset_node {
     double origin[3];          /* scaled, in the file's axes */
     kerf_range primitives;
     kerf_range colliders;
-    bool has_curve_collider; /* its last, which is a triangle mesh where the others are convex */
-    kerf_primitive volume;   /* of its triggers, with positions alone */
+    /* Its colliders are convex, but for these triangle meshes, which come last and in this order.
+     */
+    bool has_model_collider, has_curve_collider;
+    kerf_primitive volume; /* of its triggers, with positions alone */
 } kerf_asset_node;
 
 typedef struct kerf_asset_options {
@@ -76,7 +79,7 @@ typedef struct kerf_asset {
     KERF_ARRAY(kerf_vertex) vertices;
     KERF_ARRAY(uint32_t) indices;
     uint32_t triangles; /* in all primitives */
-    uint32_t convex_colliders;
+    uint32_t convex_colliders, model_colliders;
 } kerf_asset;
 
 static inline const kerf_vertex *

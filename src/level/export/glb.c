@@ -137,6 +137,9 @@ static void put_collider_nodes(glb_writer *w, const kerf_asset_node *owner, uint
         char name[256];
         if (owner->has_curve_collider && i + 1 == owner->colliders.count) {
             snprintf(name, sizeof name, "%.200s_curve_collider" TRIANGLES_SUFFIX, owner->name);
+        } else if (owner->has_model_collider &&
+                   i + 1 + owner->has_curve_collider == owner->colliders.count) {
+            snprintf(name, sizeof name, "%.200s_collider" TRIANGLES_SUFFIX, owner->name);
         } else {
             snprintf(name, sizeof name, "%.200s_%u" CONVEX_SUFFIX, owner->name, i + 1);
         }

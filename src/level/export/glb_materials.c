@@ -11,6 +11,9 @@ static void put_material(kerf_json_writer *json, const kerf_asset_material *asse
     if (asset_material->look.mode != KERF_OPAQUE) {
         kerf_json_put_string(json, "alphaMode", modes[asset_material->look.mode]);
     }
+    if (source->appearance && source->appearance->is_double_sided) {
+        kerf_json_put_boolean(json, "doubleSided", true);
+    }
     kerf_json_open_object(json, "pbrMetallicRoughness");
     kerf_json_put_number(json, "metallicFactor", 0);
     double colour[4] = {1, 1, 1, asset_material->look.opacity};
@@ -19,10 +22,12 @@ static void put_material(kerf_json_writer *json, const kerf_asset_material *asse
         kerf_json_put_number(json, "index", source->image_number);
         kerf_json_close_object(json);
     }
-    for (int k = 0; k < 3 && !source->image.path; k++) {
+    bool is_white = true;
+    for (int k = 0; k < 3; k++) {
+        is_white &= asset_material->colour[k] == 1;
         colour[k] = asset_material->colour[k];
     }
-    if (!source->image.path || asset_material->look.opacity < 1) {
+    if (!is_white || asset_material->look.opacity < 1) {
         kerf_json_put_numbers(json, "baseColorFactor", colour, 4);
     }
     kerf_json_close_object(json);

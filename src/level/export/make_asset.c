@@ -12,6 +12,10 @@
 
 enum { NODE_NAME_SIZE = 160 };
 
+/* A model makes about one convex fragment for each of its triangles. Past this many in a world, a
+ * physics engine does better with the triangles themselves. */
+enum { MAX_TRIANGLES_TO_SPLIT = 256 };
+
 /* All zero is for triangles that have only positions. */
 typedef struct surface {
     const char *name; /* of its material: one pointer for each name */
@@ -114,7 +118,8 @@ static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_content
         bool is_volume = contents == KERF_TRIGGER;
         surface on = {0};
         if (!kerf_brush_is_none(mesh->triangles[i].brush) &&
-            (is_volume || !(material & KERF_MATERIAL_HIDDEN))) {
+            (is_volume ? !(mesh->triangles[i].side & KERF_SHEET_SIDE)
+                       : !(material & KERF_MATERIAL_HIDDEN))) {
             ok = (is_volume ||
                   find_surface(m, (kerf_look_query){material, .contents = contents}, &on)) &&
                  gather_triangle(m, mesh->vertices, &mesh->indices[3 * i], on);
@@ -155,6 +160,11 @@ static int compare_triangles(const void *left, const void *right)
     int order = compare_surfaces(&a->surface, &b->surface);
     for (int i = 0; order == 0 && i < 3; i++) {
         order = compare_floats(a->corners[i].position, b->corners[i].position, 3);
+    }
+    /* Only sheets can coincide. */
+    for (int i = 0; order == 0 && i < 3; i++) {
+        order = compare_floats(a->corners[i].uv, b->corners[i].uv, 2);
+        order = order ? order : compare_floats(a->corners[i].normal, b->corners[i].normal, 3);
     }
     return order;
 }
@@ -337,6 +347,30 @@ static bool add_world_colliders(asset_maker *m, kerf_world *world)
     return ok;
 }
 
+static bool has_large_models(const kerf_entity *entity, kerf_contents contents)
+{
+    uint64_t triangles = 0;
+    KERF_EACH_BRUSH(brush, &entity->root)
+    {
+        if (brush->desc.shape == KERF_MODEL && !kerf_brush_is_none(brush->brushes[contents])) {
+            triangles += kerf_model_describe(brush->desc.model).triangle_count;
+        }
+    }
+    return triangles > MAX_TRIANGLES_TO_SPLIT;
+}
+
+/* Drawn or not. The mesh of clips is not kept up to date. */
+static bool gather_boundary(asset_maker *m, kerf_world *world)
+{
+    bool ok = kerf_succeeded(m->context, kerf_world_update(world, NULL, NULL));
+    const kerf_mesh *mesh = kerf_world_mesh(world);
+    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
+        ok = kerf_brush_is_none(mesh->triangles[i].brush) ||
+             gather_triangle(m, mesh->vertices, &mesh->indices[3 * (size_t)i], (surface){0});
+    }
+    return ok;
+}
+
 /* Curves enclose no volume to split, so their collider is their triangles, drawn or not. */
 static bool add_curve_collider(asset_maker *m, const kerf_entity *entity, kerf_asset_node *node)
 {
@@ -357,12 +391,20 @@ static bool add_colliders(asset_maker *m, const kerf_entity *entity, kerf_asset_
         return true;
     }
     node->colliders.first = m->asset->colliders.count;
+    kerf_world *unsplit[KERF_CONTENTS_COUNT] = {NULL};
     bool ok = true;
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
         kerf_world *world = kerf_contents_stop_players(contents) ? entity->worlds[contents] : NULL;
-        ok = !world || add_world_colliders(m, world);
+        unsplit[contents] = world && has_large_models(entity, contents) ? world : NULL;
+        ok = !world || unsplit[contents] || add_world_colliders(m, world);
     }
-    ok = ok && add_curve_collider(m, entity, node);
+    for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
+        ok = !unsplit[contents] || gather_boundary(m, unsplit[contents]);
+    }
+    node->has_model_collider = m->triangles.count > 0;
+    m->asset->model_colliders += node->has_model_collider;
+    ok = ok && (!node->has_model_collider || push_collider(m)) &&
+         add_curve_collider(m, entity, node);
     node->colliders.count = m->asset->colliders.count - node->colliders.first;
     return ok;
 }

@@ -34,7 +34,9 @@ bool kerf_material_table_look(kerf_material_table *table, kerf_look_query face, 
     if (!source->name) {
         source->name = kerf_materials_get(table->materials, face.material).name;
         source->hints = kerf_hints_of_name(table->materials, source->name);
-        if (!kerf_image_find(table->context, table->options->textures, source->name, image)) {
+        source->appearance = kerf_materials_appearance(table->materials, source->name);
+        if (!kerf_image_find(table->context, table->materials, table->options->textures,
+                             source->name, image)) {
             return false;
         }
     }
@@ -49,12 +51,16 @@ bool kerf_material_table_look(kerf_material_table *table, kerf_look_query face, 
     return true;
 }
 
-/* A quiet colour that follows from the name, so that an untextured level can still be read. */
-static void choose_colour(const char *name, float colour[3])
+/* A model's own colour, or white for an image. Failing those, a quiet colour that follows from the
+ * name, so that an untextured level can still be read. */
+static void choose_colour(const kerf_material_source *source, float colour[3])
 {
+    const char *name = source->name;
     uint64_t hash = kerf_hash_bytes(0, name, strlen(name));
     for (int k = 0; k < 3; k++) {
-        colour[k] = (float)(*name ? 9 + (hash >> 8 * k & 7) : 16) / 32;
+        colour[k] = source->appearance   ? source->appearance->colour[k]
+                    : source->image.path ? 1
+                                         : (float)(*name ? 9 + (hash >> 8 * k & 7) : 16) / 32;
     }
 }
 
@@ -77,12 +83,13 @@ bool kerf_material_table_add(kerf_material_table *table, uint32_t material, kerf
         return false;
     }
     kerf_asset_material added = {.source = source, .look = look, .previous = source->last_material};
-    added.name = kerf_export_name(context, &table->names, *source->name ? source->name : "default",
+    const char *name = source->appearance ? source->appearance->name : source->name;
+    added.name = kerf_export_name(context, &table->names, *name ? name : "default",
                                   table->options->is_gltf ? "_material" : NULL);
     if (!added.name) {
         return false;
     }
-    choose_colour(source->name, added.colour);
+    choose_colour(source, added.colour);
     if (source->image.path && source->last_material == 0) {
         source->image_number = asset->image_count++;
     }

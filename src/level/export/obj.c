@@ -144,13 +144,12 @@ static void add_image_path(kerf_buffer *out, const char *keyword, const char *fo
 
 void kerf_write_mtl(const kerf_asset *asset, const char *folder, kerf_buffer *out)
 {
-    static const float white[3] = {1, 1, 1};
     kerf_buffer_add_text(out, "# Kerf " KERF_VERSION "\n");
     for (uint32_t i = 0; i < asset->materials.count; i++) {
         const kerf_asset_material *asset_material = &asset->materials.items[i];
         add_name(out, "\nnewmtl ", asset_material->name);
         const kerf_image *image = &asset_material->source->image;
-        add_numbers(out, "Kd", image->path ? white : asset_material->colour, 3);
+        add_numbers(out, "Kd", asset_material->colour, 3);
         if (image->path) {
             add_image_path(out, "map_Kd ", folder, image->path);
         }

@@ -2,11 +2,12 @@
 
 #include "level/worlds/build.h"
 
-static bool has_hidden_triangle(const kerf_mesh *mesh)
+static bool has_hidden_triangle_or_sheet(const kerf_mesh *mesh)
 {
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         const kerf_triangle *triangle = &mesh->triangles[i];
-        if (!kerf_brush_is_none(triangle->brush) && triangle->material & KERF_MATERIAL_HIDDEN) {
+        if (!kerf_brush_is_none(triangle->brush) &&
+            (triangle->material & KERF_MATERIAL_HIDDEN || triangle->side & KERF_SHEET_SIDE)) {
             return true;
         }
     }
@@ -20,7 +21,7 @@ bool kerf_is_one_solid(const kerf_document *document)
     {
         for (kerf_contents contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
             kerf_world *world = entity->worlds[contents];
-            if (world && (++worlds > 1 || has_hidden_triangle(kerf_world_mesh(world)))) {
+            if (world && (++worlds > 1 || has_hidden_triangle_or_sheet(kerf_world_mesh(world)))) {
                 return false;
             }
         }
@@ -71,6 +72,13 @@ bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_
         }
     }
     kerf_item_make_solid(&world->root);
-    kerf_build build = {.context = context, .document = solid};
-    return ok && kerf_build_open_world(&build, world, KERF_SOLID) && kerf_build_update(&build);
+    /* So that the world draws the caps of models, and leaves their sheets out. */
+    kerf_level_options options = *context->options;
+    kerf_context all_solid = *context;
+    options.is_all_solid = true;
+    all_solid.options = &options;
+    kerf_build build = {.context = &all_solid, .document = solid};
+    ok = ok && kerf_build_open_world(&build, world, KERF_SOLID) && kerf_build_update(&build);
+    context->status = all_solid.status;
+    return ok;
 }

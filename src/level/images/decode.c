@@ -16,6 +16,37 @@ enum { NEARLY_CLEAR = 16, NEARLY_OPAQUE = 240, HOLES_PER_SMOOTH_PIXEL = 2 };
  * textures often leave it as a colour. */
 static const uint8_t key_colours[][3] = {{0, 0, 255}, {159, 91, 83}};
 
+/* Sets the image's type and size. glTF wants the type of the bytes, whatever the file's name says.
+ * A TGA has no signature. */
+static bool identify(const kerf_bytes *bytes, const char *path, kerf_image *image)
+{
+    int channels;
+    image->alpha = KERF_NO_ALPHA;
+    image->media_type = bytes->count < 4                           ? NULL
+                        : memcmp(bytes->items, "\x89PNG", 4) == 0  ? "image/png"
+                        : memcmp(bytes->items, "\xff\xd8", 2) == 0 ? "image/jpeg"
+                                                                   : NULL;
+    return (image->media_type || kerf_text_matches(path, "%.tga")) &&
+           stbi_info_from_memory((const stbi_uc *)bytes->items, (int)bytes->count, &image->size[0],
+                                 &image->size[1], &channels);
+}
+
+bool kerf_is_image(const kerf_bytes *bytes, const char *path)
+{
+    return identify(bytes, path, &(kerf_image){0});
+}
+
+bool kerf_image_copy(kerf_context *context, const kerf_appearance *from, kerf_image *image)
+{
+    kerf_buffer copy = {.allocator = context->allocator};
+    kerf_buffer_add(&copy, from->image.items, from->image.count);
+    identify(&from->image, from->path, image);
+    image->bytes = copy.bytes;
+    image->is_embedded = from->is_embedded;
+    image->path = kerf_text_copy(context->allocator, from->path);
+    return kerf_allocated(context, image->path && !copy.failed);
+}
+
 bool kerf_image_read(kerf_context *context, const char *path, kerf_image *image)
 {
     char resolved[KERF_PATH_SIZE];
@@ -25,18 +56,9 @@ bool kerf_image_read(kerf_context *context, const char *path, kerf_image *image)
          !kerf_file_succeeded(context, kerf_file_resolve(path, resolved), path, "find it"))) {
         return false;
     }
-    /* glTF wants the type of the bytes, whatever the file's name says. A TGA has no signature. */
-    const char *bytes = image->bytes.items;
-    image->media_type = strncmp(bytes, "\x89PNG", 4) == 0    ? "image/png"
-                        : strncmp(bytes, "\xff\xd8", 2) == 0 ? "image/jpeg"
-                                                             : NULL;
-    int channels;
-    if ((!image->media_type && !kerf_text_matches(path, "%.tga")) ||
-        !stbi_info_from_memory((const stbi_uc *)bytes, (int)image->bytes.count, &image->size[0],
-                               &image->size[1], &channels)) {
+    if (!identify(&image->bytes, path, image)) {
         return KERF_BAD(context, 0, "not a PNG, TGA or JPEG image, or a damaged one");
     }
-    image->alpha = KERF_NO_ALPHA;
     image->path = kerf_text_copy(context->allocator, is_on_disk ? resolved : path);
     return kerf_allocated(context, image->path);
 }

@@ -1,6 +1,5 @@
 #include "level/images/find.h"
 
-#include "level/document/materials.h"
 #include "text/text.h"
 
 #include <stdio.h>
@@ -154,10 +153,14 @@ bool kerf_check_texture_folders(kerf_context *context, kerf_texture_folders fold
     return ok;
 }
 
-bool kerf_image_find(kerf_context *context, kerf_texture_folders folders, const char *material,
-                     kerf_image *image)
+bool kerf_image_find(kerf_context *context, const kerf_materials *materials,
+                     kerf_texture_folders folders, const char *material, kerf_image *image)
 {
     *image = (kerf_image){.size = {KERF_DEFAULT_IMAGE_SIZE, KERF_DEFAULT_IMAGE_SIZE}};
+    const kerf_appearance *appearance = kerf_materials_appearance(materials, material);
+    if (appearance) {
+        return !appearance->path || kerf_image_copy(context, appearance, image);
+    }
     if (!folder_at(folders, 0) || !*material) {
         return true;
     }

@@ -2,7 +2,7 @@
 #ifndef KERF_LEVEL_IMAGES_FIND_H
 #define KERF_LEVEL_IMAGES_FIND_H
 
-#include "text/context.h"
+#include "level/document/materials.h"
 
 #define KERF_DEFAULT_IMAGE_SIZE 64
 
@@ -14,6 +14,7 @@ typedef struct kerf_image {
     kerf_image_alpha alpha; /* KERF_NO_ALPHA until it is decoded */
     bool has_key_colour;    /* its file marks holes with a colour, and not with alpha */
     bool is_prepared;
+    bool is_embedded; /* `path` is that of a model, which holds it */
 } kerf_image;
 
 /* Where to look, in order. Either part may be NULL, and a NULL ends `more`. */
@@ -25,10 +26,16 @@ typedef struct kerf_texture_folders {
 /* Refuses a folder of the disk that cannot be read. */
 bool kerf_check_texture_folders(kerf_context *context, kerf_texture_folders folders);
 
-/* Warns if there are folders and none has it, and refuses a broken one. Release the image whatever
- * the result. */
-bool kerf_image_find(kerf_context *context, kerf_texture_folders folders, const char *material,
-                     kerf_image *image);
+/* A model's material has its own image, or none. For any other, it warns if there are folders and
+ * none has it, and refuses a broken one. Release the image whatever the result. */
+bool kerf_image_find(kerf_context *context, const kerf_materials *materials,
+                     kerf_texture_folders folders, const char *material, kerf_image *image);
+
+/* Whether those bytes, from a file of that name, are an image that can be decoded. */
+bool kerf_is_image(const kerf_bytes *bytes, const char *path);
+
+/* For an appearance that has an image. Release the image whatever the result. */
+bool kerf_image_copy(kerf_context *context, const kerf_appearance *from, kerf_image *image);
 
 /* Reads a file's bytes and its size. Release the image whatever the result. */
 bool kerf_image_read(kerf_context *context, const char *path, kerf_image *image);

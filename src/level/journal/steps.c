@@ -1,7 +1,6 @@
 #include "level/journal/steps.h"
 
 #include "level/scene/brush.h"
-#include "level/scene/write.h"
 
 #include <string.h>
 
@@ -10,7 +9,7 @@ enum { ITEM, PARENT, AT, BRUSH, SOURCE, LINE, KEY_COUNT };
 
 /* ---- Writing ---- */
 
-static void put_change(kerf_json_writer *json, const kerf_materials *materials,
+static void put_change(kerf_json_writer *json, const kerf_scene_names *names,
                        const kerf_change *change)
 {
     const kerf_item item = change->desc ? kerf_item_described(change->desc) : (kerf_item){0};
@@ -26,12 +25,12 @@ static void put_change(kerf_json_writer *json, const kerf_materials *materials,
         }
     }
     if (change->desc) {
-        kerf_scene_file_put_brush(json, change_keys[BRUSH], materials, &item);
+        kerf_scene_file_put_brush(json, change_keys[BRUSH], names, &item);
     }
     kerf_json_close_object(json);
 }
 
-void kerf_steps_write(const kerf_materials *materials, const kerf_change *changes, uint32_t count,
+void kerf_steps_write(const kerf_scene_names *names, const kerf_change *changes, uint32_t count,
                       kerf_buffer *out)
 {
     kerf_json_writer json;
@@ -39,7 +38,7 @@ void kerf_steps_write(const kerf_materials *materials, const kerf_change *change
     json.keeps_bytes = true;
     kerf_json_open_array(&json, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        put_change(&json, materials, &changes[i]);
+        put_change(&json, names, &changes[i]);
     }
     kerf_json_close_array(&json);
     kerf_json_writer_end(&json);
@@ -62,7 +61,8 @@ static bool replay_change(kerf_context *context, const kerf_step_target *target,
     kerf_level_brush_desc desc;
     kerf_item *brush = NULL;
     if (ok && members[BRUSH]) {
-        brush = kerf_scene_file_read_brush(context, target->materials, members[BRUSH],
+        const kerf_scene_scope scope = {target->document, target->materials, target->path};
+        brush = kerf_scene_file_read_brush(context, &scope, members[BRUSH],
                                            &kerf_document_world(target->document)->root, NULL);
         ok = brush != NULL;
     }
@@ -111,8 +111,8 @@ bool kerf_steps_replay(kerf_context *context, const kerf_step_target *target, co
     bool ok = true;
     for (const char *end; ok && size > 0 && (end = memchr(text, '\n', size)); line++) {
         ok = is_blank(text, end) || replay_line(context, target, text, (size_t)(end - text), line);
-        if (!ok && context->error) {
-            context->error->line = line;
+        if (!ok) {
+            kerf_context_blame_line(context, line);
         }
         if (!ok && target->refused_step) {
             *target->refused_step = text;

@@ -3,16 +3,17 @@
 #define KERF_LEVEL_JOURNAL_STEPS_H
 
 #include "level/editing/change.h"
-#include "text/text.h"
+#include "level/scene/write.h"
 
 /* Adds the line and its end. A lack of memory sticks to the buffer. */
-void kerf_steps_write(const kerf_materials *materials, const kerf_change *changes, uint32_t count,
+void kerf_steps_write(const kerf_scene_names *names, const kerf_change *changes, uint32_t count,
                       kerf_buffer *out);
 
 /* What steps are made to. */
 typedef struct kerf_step_target {
     kerf_document *document;
     kerf_materials *materials;
+    const char *path; /* of the level, from whose folder the paths of models count */
     /* If it is set, it is called after each change, and the steps stop when it fails. */
     bool (*on_change)(void *user, const kerf_change *made);
     void *user;

@@ -202,7 +202,9 @@ static kerf_item *renew(const upgrader *u, const kerf_item *item, kerf_item *par
 
 static bool make_change(upgrader *u, const kerf_change *change)
 {
-    kerf_steps_write(u->today.materials, change, 1, u->out);
+    const kerf_scene_names names = {u->context, u->today.materials, u->today.document->models,
+                                    u->today.path};
+    kerf_steps_write(&names, change, 1, u->out);
     return kerf_allocated(u->context, !u->out->failed) &&
            kerf_check_change(u->context, u->today.document, change, 1) &&
            kerf_change_make(u->context, u->today.document, change);

@@ -106,6 +106,29 @@ static void apply_class(kerf_entity *entity)
     }
 }
 
+/* ---- Smoothing ---- */
+
+/* As ericw-tools has them: "_phong" alone means this angle, and an angle needs no "_phong". */
+#define USUAL_PHONG_ANGLE 89
+
+/* It also smooths faces that meet at just that angle, where `smooth` needs less. */
+#define PHONG_MARGIN 0.01
+
+static void apply_phong(kerf_entity *entity)
+{
+    double angle = 0;
+    bool has_angle =
+        kerf_parse_numbers(kerf_entity_get(entity, "_phong_angle"), &angle, 1) && angle > 0;
+    if (!has_angle && !kerf_entity_has_set(entity, "_phong")) {
+        return;
+    }
+    KERF_EACH_CHILD(brush, &entity->root)
+    {
+        brush->desc.smooth =
+            has_angle ? fmin(angle + PHONG_MARGIN, KERF_MAX_SMOOTH) : USUAL_PHONG_ANGLE;
+    }
+}
+
 /* ---- Cutters ---- */
 
 /* Editors leave a key out while it has the default that editor/kerf.fgd gives it. */
@@ -173,6 +196,7 @@ static bool arrange_entity(kerf_context *context, kerf_document *document, kerf_
         kerf_entity_has_set(entity, "_omitbrushes")) {
         kerf_entity_clear(context->allocator, entity);
     }
+    apply_phong(entity);
     if (op == KERF_ADD) {
         apply_class(entity);
         bool stays = !kerf_class_is_static(entity) ||

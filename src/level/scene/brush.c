@@ -6,13 +6,16 @@
 #include <string.h>
 
 /* A brush's keys are the names of the shapes, in their order, and then these. */
-static const char *const other_keys[] = {"op", "position", "rotation",         "scale", "sides",
-                                         "id", "contents", KERF_MATERIAL_KEYS, NULL};
+static const char *const other_keys[] = {
+    KERF_RECIPE_KEYS, "op", "position", "rotation",         "scale", "smooth",
+    "sides",          "id", "contents", KERF_MATERIAL_KEYS, NULL};
 enum {
-    OP = KERF_SHAPE_COUNT,
+    SHAPE_KEY_COUNT = KERF_SHAPE_COUNT + KERF_RECIPE_KEY_COUNT,
+    OP = SHAPE_KEY_COUNT,
     POSITION,
     ROTATION,
     SCALE,
+    SMOOTH,
     SIDES,
     ID,
     CONTENTS,
@@ -22,9 +25,11 @@ enum {
 
 typedef struct brush_reader {
     kerf_context *context;
+    const kerf_scene_scope *scope;
     kerf_materials *materials;
     const char *keys[KEY_COUNT + 1];
-    /* Of the brush being read. A group has neither, so its children may use them. */
+    /* Of the brush being read. A group has none of these, so its children may use them. */
+    const kerf_model_record *model;
     KERF_ARRAY(double) values;
     KERF_ARRAY(kerf_side) sides;
 } brush_reader;
@@ -107,18 +112,19 @@ static bool read_listed_shape(brush_reader *r, const kerf_json *list, kerf_brush
 static bool refuse_no_shape(const brush_reader *r, uint32_t line)
 {
     char names[256] = "";
-    for (size_t shape = 0, used = 0; shape + 1 < KERF_SHAPE_COUNT; shape++, used = strlen(names)) {
+    for (size_t shape = 0, used = 0; shape + 1 < SHAPE_KEY_COUNT; shape++, used = strlen(names)) {
         snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", r->keys[shape]);
     }
     return KERF_BAD(r->context, line, "a brush needs a shape: %s or %s", names,
-                    r->keys[KERF_SHAPE_COUNT - 1]);
+                    r->keys[SHAPE_KEY_COUNT - 1]);
 }
 
 static bool read_shape(brush_reader *r, const kerf_json *object, const kerf_json *const *members,
                        kerf_brush_desc *desc)
 {
     const kerf_json *shape = NULL;
-    for (kerf_shape kind = 0; kind < KERF_SHAPE_COUNT; kind++) {
+    r->model = NULL;
+    for (uint32_t kind = 0; kind < SHAPE_KEY_COUNT; kind++) {
         if (members[kind] && shape) {
             return KERF_BAD(r->context, members[kind]->line,
                             "a brush has one shape, not both \"%s\" and \"%s\"", shape->key,
@@ -126,13 +132,18 @@ static bool read_shape(brush_reader *r, const kerf_json *object, const kerf_json
         }
         if (members[kind]) {
             shape = members[kind];
-            desc->shape = kind;
+            desc->shape = kind < KERF_SHAPE_COUNT ? (kerf_shape)kind : KERF_MODEL;
         }
     }
     if (!shape) {
         return refuse_no_shape(r, object->line);
     }
     const kerf_shape_info fields = kerf_shape_describe(desc->shape);
+    if (fields.has_model) {
+        r->model = kerf_scene_file_read_model(r->context, r->scope, shape);
+        desc->model = r->model ? r->model->model : NULL;
+        return r->model;
+    }
     if (fields.has_size) {
         return kerf_json_numbers(r->context, shape, desc->size, 3);
     }
@@ -178,6 +189,16 @@ static bool read_transform(kerf_context *context, const kerf_json *const *member
             kerf_json_numbers(context, members[POSITION], transform->position, 3)) &&
            (!members[ROTATION] || read_rotation(context, members[ROTATION], transform)) &&
            (!members[SCALE] || read_scale(context, members[SCALE], transform->scale));
+}
+
+static bool read_smooth(kerf_context *context, const kerf_json *value, double *smooth)
+{
+    if (value->kind != KERF_JSON_NUMBER || value->number < 0 || value->number > KERF_MAX_SMOOTH) {
+        return KERF_BAD(context, value->line, "\"smooth\" needs a number of degrees from 0 to %d",
+                        KERF_MAX_SMOOTH);
+    }
+    *smooth = value->number > 0 ? value->number : KERF_FLAT;
+    return true;
 }
 
 /* ---- Materials ---- */
@@ -230,6 +251,28 @@ static bool read_side(brush_reader *r, const kerf_json *value, kerf_side *side)
                             kerf_json_numbers(r->context, members[V], side->v, 4)));
 }
 
+/* What a model's file gives that side, or else the brush's. */
+static uint32_t own_material(const brush_reader *r, const kerf_brush_desc *desc, uint32_t side)
+{
+    uint32_t own = kerf_model_side_material(r->model, side);
+    return own ? own : desc->material;
+}
+
+/* The brush's bits, such as "hidden", go to every side. */
+static bool take_model_sides(brush_reader *r, kerf_brush_desc *desc)
+{
+    desc->side_count = r->model->sides.count;
+    if (!KERF_RESERVE(r->context->allocator, &r->sides, desc->side_count)) {
+        return kerf_allocated(r->context, false);
+    }
+    for (uint32_t i = 0; i < desc->side_count; i++) {
+        r->sides.items[i] = (kerf_side){.material = own_material(r, desc, i) |
+                                                    (desc->material & KERF_MATERIAL_MEANING)};
+    }
+    desc->sides = r->sides.items;
+    return true;
+}
+
 static bool read_sides(brush_reader *r, const kerf_json *list, kerf_brush_desc *desc)
 {
     kerf_context *context = r->context;
@@ -241,7 +284,9 @@ static bool read_sides(brush_reader *r, const kerf_json *list, kerf_brush_desc *
         kerf_allocated(context, KERF_RESERVE(context->allocator, &r->sides, desc->side_count));
     uint32_t used = 0;
     for (const kerf_json *entry = ok ? list->first : NULL; ok && entry; entry = entry->next) {
-        r->sides.items[used] = (kerf_side){.material = desc->material};
+        bool is_null = entry->kind == KERF_JSON_NULL;
+        r->sides.items[used] =
+            (kerf_side){.material = is_null ? own_material(r, desc, used) : desc->material};
         ok = read_side(r, entry, &r->sides.items[used++]);
     }
     desc->sides = r->sides.items;
@@ -267,9 +312,11 @@ static bool read_desc(brush_reader *r, const kerf_json *object, const kerf_json 
     desc->op = (kerf_op)op;
     return read_shape(r, object, members, desc) &&
            read_transform(r->context, members, &desc->transform) &&
+           (!members[SMOOTH] || read_smooth(r->context, members[SMOOTH], &desc->smooth)) &&
            kerf_scene_file_read_material(r->context, r->materials, members + MATERIAL,
                                          &desc->material) &&
-           (!members[SIDES] || read_sides(r, members[SIDES], desc));
+           (members[SIDES] ? read_sides(r, members[SIDES], desc)
+                           : !r->model || members[MATERIAL] || take_model_sides(r, desc));
 }
 
 static bool read_contents(kerf_context *context, const kerf_json *value, bool is_nested,
@@ -315,18 +362,18 @@ static kerf_item *read_item(brush_reader *r, const kerf_json *object, defaults g
     return item;
 }
 
-kerf_item *kerf_scene_file_read_brush(kerf_context *context, kerf_materials *materials,
+kerf_item *kerf_scene_file_read_brush(kerf_context *context, const kerf_scene_scope *scope,
                                       const kerf_json *object, const kerf_item *parent,
                                       const char *id)
 {
-    brush_reader r = {.context = context, .materials = materials};
+    brush_reader r = {.context = context, .scope = scope, .materials = scope->materials};
     for (kerf_shape shape = 0; shape < KERF_SHAPE_COUNT; shape++) {
         r.keys[shape] = kerf_shape_describe(shape).name;
     }
-    memcpy((void *)&r.keys[OP], (const void *)other_keys, sizeof other_keys);
+    memcpy((void *)&r.keys[KERF_SHAPE_COUNT], (const void *)other_keys, sizeof other_keys);
     kerf_item *item = read_item(&r, object, (defaults){parent->parent != NULL, 0, id});
     if (item) {
-        kerf_item_apply_rules(materials, item,
+        kerf_item_apply_rules(scope->materials, item,
                               parent->parent || kerf_json_member(object, "contents"));
     }
     KERF_RELEASE(context->allocator, &r.values);

@@ -3,12 +3,11 @@
 #ifndef KERF_LEVEL_SCENE_BRUSH_H
 #define KERF_LEVEL_SCENE_BRUSH_H
 
-#include "level/document/document.h"
-#include "text/json.h"
+#include "level/scene/model.h"
 
 /* Reads a brush or a group that is to go in `parent`, but leaves it out of there. If it gives no id
  * of its own it takes `id`, which may be NULL. */
-kerf_item *kerf_scene_file_read_brush(kerf_context *context, kerf_materials *materials,
+kerf_item *kerf_scene_file_read_brush(kerf_context *context, const kerf_scene_scope *scope,
                                       const kerf_json *object, const kerf_item *parent,
                                       const char *id);
 

@@ -16,10 +16,11 @@ typedef struct scene_reader {
 
 static bool read_brushes(const scene_reader *r, const kerf_json *list, kerf_entity *entity)
 {
+    const kerf_scene_scope scope = {r->document, r->materials, r->context->file};
     bool ok = kerf_json_expect(r->context, list, KERF_JSON_ARRAY);
     for (const kerf_json *entry = ok ? list->first : NULL; ok && entry; entry = entry->next) {
         kerf_item *item =
-            kerf_scene_file_read_brush(r->context, r->materials, entry, &entity->root, NULL);
+            kerf_scene_file_read_brush(r->context, &scope, entry, &entity->root, NULL);
         if (item) {
             kerf_item_append(&entity->root, item);
         }

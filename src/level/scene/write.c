@@ -6,7 +6,7 @@
 #include "level/scene/brush.h"
 
 typedef struct scene_writer {
-    const kerf_materials *materials;
+    const kerf_scene_names *names;
     kerf_buffer *out;
     kerf_json_writer json;
     uint32_t depth;
@@ -75,16 +75,6 @@ static void put_if_set(kerf_json_writer *json, const char *key, const double *va
     }
 }
 
-static void put_rows(kerf_json_writer *json, const char *key, const double *values, uint32_t rows,
-                     uint32_t width)
-{
-    kerf_json_open_array(json, key);
-    for (size_t i = 0; i < rows; i++) {
-        kerf_json_put_numbers(json, NULL, values + i * width, width);
-    }
-    kerf_json_close_array(json);
-}
-
 static void put_material(kerf_json_writer *json, const kerf_materials *materials, uint32_t number,
                          uint32_t inherited)
 {
@@ -123,20 +113,46 @@ static void put_shape(kerf_json_writer *json, const kerf_brush_desc *desc)
     } else if (desc->shape == KERF_FACES) {
         kerf_json_open_array(json, shape.name);
         for (size_t i = 0; i < desc->count; i++) {
-            put_rows(json, NULL, desc->values + i * 9, 3, 3);
+            kerf_json_put_rows(json, NULL, desc->values + i * 9, 3, 3);
         }
         kerf_json_close_array(json);
     } else if (shape.values_each > 0) {
-        put_rows(json, shape.name, desc->values, desc->count, shape.values_each);
+        kerf_json_put_rows(json, shape.name, desc->values, desc->count, shape.values_each);
     }
 }
 
+/* Whether the side is just as the model's file gives it. `model` may be NULL. */
+static bool is_own_side(const kerf_model_record *model, const kerf_brush_desc *desc, uint32_t index)
+{
+    const kerf_side *side = &desc->sides[index];
+    return model && side->material == kerf_model_side_material(model, index) &&
+           (side->material != 0 || desc->material == 0) && !any_set(side->u, 4) &&
+           !any_set(side->v, 4);
+}
+
+/* With no "material" and no "sides", a model's sides have the materials of its file. */
+static bool needs_sides(const kerf_model_record *model, const kerf_brush_desc *desc)
+{
+    if (!model || kerf_material_index(desc->material) != 0) {
+        return desc->side_count > 0;
+    }
+    bool are_own = desc->side_count == model->sides.count;
+    for (uint32_t i = 0; are_own && i < desc->side_count; i++) {
+        are_own = desc->material == 0 && is_own_side(model, desc, i);
+    }
+    return !are_own;
+}
+
 static void put_sides(kerf_json_writer *json, const kerf_materials *materials,
-                      const kerf_brush_desc *desc)
+                      const kerf_model_record *model, const kerf_brush_desc *desc)
 {
     kerf_json_open_array(json, "sides");
     for (uint32_t i = 0; i < desc->side_count; i++) {
         const kerf_side *side = &desc->sides[i];
+        if (is_own_side(model, desc, i)) {
+            kerf_json_put_null(json, NULL);
+            continue;
+        }
         kerf_json_open_object(json, NULL);
         put_material(json, materials, side->material, desc->material);
         if (any_set(side->u, 4) || any_set(side->v, 4)) {
@@ -148,10 +164,13 @@ static void put_sides(kerf_json_writer *json, const kerf_materials *materials,
     kerf_json_close_array(json);
 }
 
-static void put_item_members(kerf_json_writer *json, const kerf_materials *materials,
+static void put_item_members(kerf_json_writer *json, const kerf_scene_names *names,
                              const kerf_item *item)
 {
+    const kerf_materials *materials = names->materials;
     const kerf_brush_desc *desc = &item->desc;
+    const kerf_model_record *model =
+        desc->shape == KERF_MODEL ? kerf_models_record(names->models, desc->model) : NULL;
     if (item->id) {
         kerf_json_put_string(json, "id", item->id);
     }
@@ -163,22 +182,29 @@ static void put_item_members(kerf_json_writer *json, const kerf_materials *mater
     if (says_contents && !(item->parent && item->parent->parent)) {
         kerf_json_put_string(json, "contents", kerf_contents_names[item->contents]);
     }
-    put_shape(json, desc);
+    if (model) {
+        kerf_scene_file_put_model(names->context, json, names->path, model);
+    } else {
+        put_shape(json, desc);
+    }
     put_if_set(json, "scale", desc->transform.scale, 3);
     put_if_set(json, "rotation", desc->transform.rotation, 3);
     put_if_set(json, "rotation", desc->transform.quaternion, 4);
     put_if_set(json, "position", desc->transform.position, 3);
+    if (desc->smooth != 0) {
+        kerf_json_put_number(json, "smooth", KERF_MIN(KERF_MAX(desc->smooth, 0), KERF_MAX_SMOOTH));
+    }
     put_material(json, materials, desc->material, 0);
-    if (desc->side_count > 0) {
-        put_sides(json, materials, desc);
+    if (needs_sides(model, desc)) {
+        put_sides(json, materials, model, desc);
     }
 }
 
 void kerf_scene_file_put_brush(kerf_json_writer *json, const char *key,
-                               const kerf_materials *materials, const kerf_item *item)
+                               const kerf_scene_names *names, const kerf_item *item)
 {
     kerf_json_open_object(json, key);
-    put_item_members(json, materials, item);
+    put_item_members(json, names, item);
     if (item->desc.shape == KERF_GROUP) {
         kerf_json_put_numbers(json, "group", NULL, 0);
     }
@@ -193,7 +219,7 @@ static void put_children(scene_writer *w, const char *key, const kerf_item *grou
     {
         start_line(w, child == first);
         open_object(w);
-        put_item_members(&w->json, w->materials, child);
+        put_item_members(&w->json, w->names, child);
         end_members(w);
         if (child->desc.shape == KERF_GROUP) {
             put_children(w, "group", child);
@@ -208,15 +234,15 @@ static void put_children(scene_writer *w, const char *key, const kerf_item *grou
 static void put_curve(scene_writer *w, const kerf_curve *curve)
 {
     open_object(w);
-    put_material(&w->json, w->materials, curve->material, 0);
+    put_material(&w->json, w->names->materials, curve->material, 0);
     put_if_set(&w->json, "steps", (const double[2]){curve->steps[0], curve->steps[1]}, 2);
     if (curve->is_passable) {
         kerf_json_put_boolean(&w->json, "passable", true);
     }
     kerf_json_open_array(&w->json, "points");
     for (uint32_t row = 0; row < curve->size[0]; row++) {
-        put_rows(&w->json, NULL, kerf_curve_point(curve, row, 0), curve->size[1],
-                 KERF_CURVE_VALUES);
+        kerf_json_put_rows(&w->json, NULL, kerf_curve_point(curve, row, 0), curve->size[1],
+                           KERF_CURVE_VALUES);
     }
     kerf_json_close_array(&w->json);
     end_members(w);
@@ -252,10 +278,10 @@ static void put_entity(scene_writer *w, const kerf_entity *entity, bool is_world
     close_object(w);
 }
 
-void kerf_scene_file_write(const kerf_document *document, const kerf_materials *materials,
+void kerf_scene_file_write(const kerf_document *document, const kerf_scene_names *names,
                            double units_per_metre, kerf_buffer *out)
 {
-    scene_writer w = {.materials = materials, .out = out, .units_per_metre = units_per_metre};
+    scene_writer w = {.names = names, .out = out, .units_per_metre = units_per_metre};
     const kerf_entity *world = kerf_document_world(document);
     open_object(&w);
     kerf_json_put_number(&w.json, "kerf", 1);

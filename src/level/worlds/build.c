@@ -79,11 +79,16 @@ static bool is_known(const kerf_materials *materials, uint32_t material)
     return !(material & ~known_bits) && kerf_material_index(material) <= materials->names.count;
 }
 
-bool kerf_check_brush_desc(kerf_context *context, const kerf_materials *materials,
-                           const kerf_level_brush_desc *desc)
+bool kerf_check_brush_desc(kerf_context *context, const kerf_models *models,
+                           const kerf_materials *materials, const kerf_level_brush_desc *desc)
 {
     if (!kerf_is_given(context, desc)) {
         return false;
+    }
+    if (desc->brush.shape == KERF_MODEL && !kerf_models_record(models, desc->brush.model)) {
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0,
+                         "the brush's model is not this level's, which could not save it: take "
+                         "one from kerf_level_add_model");
     }
     kerf_status status = kerf_desc_check(&desc->brush);
     if (status != KERF_OK) {
@@ -142,7 +147,8 @@ bool kerf_is_same_desc(const kerf_brush_desc *a, const kerf_brush_desc *b)
     bool is_same =
         a->op == b->op && a->shape == b->shape && a->count == b->count &&
         a->material == b->material && a->side_count == b->side_count && a->radius == b->radius &&
-        a->height == b->height && are_equal(a->size, b->size, 3) &&
+        a->height == b->height && a->smooth == b->smooth &&
+        (a->shape != KERF_MODEL || a->model == b->model) && are_equal(a->size, b->size, 3) &&
         are_equal(a->values, b->values, kerf_value_count(a)) &&
         are_equal(s->position, t->position, 3) && are_equal(s->rotation, t->rotation, 3) &&
         are_equal(s->quaternion, t->quaternion, 4) && are_equal(s->scale, t->scale, 3);
@@ -217,7 +223,9 @@ bool kerf_build_open_world(kerf_build *build, kerf_entity *entity, kerf_contents
     kerf_context *context = build->context;
     const kerf_world_options options = {.grid = build->document->grid,
                                         .allocator = *context->allocator,
-                                        .threads = context->options->threads};
+                                        .threads = context->options->threads,
+                                        .cap_bits = KERF_MATERIAL_HIDDEN,
+                                        .is_all_solid = context->options->is_all_solid};
     kerf_world *world;
     if (!kerf_succeeded(context, kerf_world_create(&options, &world))) {
         return false;

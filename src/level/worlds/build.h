@@ -29,8 +29,8 @@ const char *kerf_item_name(const kerf_document *document, const kerf_item *item,
 bool kerf_build_accepts(const kerf_build *build, const kerf_item *item, kerf_status status);
 
 /* Refuses a description from C that is wrong in itself, before anything reads its arrays. */
-bool kerf_check_brush_desc(kerf_context *context, const kerf_materials *materials,
-                           const kerf_level_brush_desc *desc);
+bool kerf_check_brush_desc(kerf_context *context, const kerf_models *models,
+                           const kerf_materials *materials, const kerf_level_brush_desc *desc);
 
 /* Makes one of an entity's worlds, with all that lives in it, or changes nothing. */
 bool kerf_build_open_world(kerf_build *build, kerf_entity *entity, kerf_contents contents);

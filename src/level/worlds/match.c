@@ -20,7 +20,7 @@ typedef struct span {
     size_t size;
 } span;
 
-enum { SPAN_COUNT = 11 };
+enum { SPAN_COUNT = 13 };
 
 /* All that the kernel is told of an item, without the struct's padding and pointers. */
 static void find_spans(const kerf_item *item, span spans[SPAN_COUNT])
@@ -34,6 +34,8 @@ static void find_spans(const kerf_item *item, span spans[SPAN_COUNT])
                                   {&desc->height, sizeof desc->height},
                                   {&desc->count, sizeof desc->count},
                                   {&desc->transform, sizeof desc->transform},
+                                  {(const void *)&desc->model, sizeof(kerf_model *)},
+                                  {&desc->smooth, sizeof desc->smooth},
                                   {&desc->material, sizeof desc->material},
                                   {&desc->side_count, sizeof desc->side_count},
                                   {desc->values, kerf_value_count(desc) * sizeof(double)}};

@@ -86,6 +86,7 @@ static uint32_t look_of(const comparison *c, uint32_t material)
 typedef struct probe {
     double corners[3][3], centre[3], normal[3];
     double tolerance;
+    bool is_smooth; /* then its corners do not have its normal, and `normal` is a rough one */
 } probe;
 
 /* False: it is too thin to tell anything by. */
@@ -99,6 +100,7 @@ static bool make_probe(const comparison *c, int level, uint32_t triangle, probe 
             &mesh->vertices[mesh->indices[3 * (size_t)triangle + (size_t)i / 3]];
         made->corners[i / 3][i % 3] = vertex->position[i % 3] / scale;
         made->centre[i % 3] += made->corners[i / 3][i % 3] / 3;
+        made->is_smooth |= i >= 3 && made->normal[i % 3] != vertex->normal[i % 3];
         made->normal[i % 3] = vertex->normal[i % 3];
         farthest = fmax(farthest, fabs(made->corners[i / 3][i % 3]));
     }
@@ -109,6 +111,9 @@ static bool make_probe(const comparison *c, int level, uint32_t triangle, probe 
     double grid = fmin(c->pair->original->grid, c->pair->copy->grid * c->pair->scale), across[3];
     made->tolerance = STEPS_OF_TOLERANCE / grid + FLT_EPSILON * farthest;
     cross3(across, edges[0], edges[1]);
+    for (int k = 0; k < 3 && made->is_smooth; k++) {
+        made->normal[k] = across[k] / fmax(length3(across), DBL_MIN);
+    }
     /* The centre lies at a third of the height above the longest edge. */
     return length3(across) > 3 * MARGIN * made->tolerance * longest;
 }
@@ -158,6 +163,13 @@ static bool check_sides(const comparison *c, const probe *where, const kerf_tria
     if (look & KERF_MATERIAL_HIDDEN) {
         return true;
     }
+    kerf_brush_desc descs[2] = {0};
+    kerf_brush_describe(c->worlds[ORIGINAL], brush, &descs[ORIGINAL]);
+    kerf_brush_describe(c->worlds[COPY], faces[COPY].brush, &descs[COPY]);
+    if (descs[ORIGINAL].shape == KERF_MODEL || descs[COPY].shape == KERF_MODEL) {
+        return descs[ORIGINAL].model == descs[COPY].model ||
+               refuse(c, brush, where->centre, "another model would show");
+    }
     kerf_side original = kerf_world_side(c->worlds[ORIGINAL], brush, faces[ORIGINAL].side);
     kerf_side copy = kerf_world_side(c->worlds[COPY], faces[COPY].brush, faces[COPY].side);
     return kerf_convert_mapping(c->context, c->pair->images, copy.material & KERF_MATERIAL_TEXELS,
@@ -175,6 +187,12 @@ static bool check_triangle(const comparison *c, int level, uint32_t triangle)
     kerf_hit hit;
     if (!make_probe(c, level, triangle, &where)) {
         return true;
+    }
+    if (where.is_smooth && !cast_at(c, level, &where, &hit)) {
+        return false;
+    }
+    if (where.is_smooth && !kerf_brush_is_none(hit.brush)) {
+        memcpy(where.normal, hit.normal, sizeof where.normal);
     }
     if (!cast_at(c, !level, &where, &hit)) {
         return false;
