@@ -3,8 +3,8 @@ target_include_directories(kerf_scenarios PUBLIC .)
 target_link_libraries(kerf_scenarios PUBLIC kerf)
 
 if(KERF_TOOLS)
-  add_library(kerf_bench STATIC bench.c corners.c launch.c modes.c plain_scene.c random_cuts.c
-              record.c reference.c subject.c)
+  add_library(kerf_bench STATIC bench.c corners.c launch.c model_mesh.c modes.c plain_scene.c
+              random_cuts.c record.c reference.c subject.c)
   target_link_libraries(kerf_bench PUBLIC kerf_scenarios kerf-io)
   add_subdirectory(manifold)
 endif()

@@ -92,6 +92,10 @@ static bool measure_modes(run *r)
     const bench_mode *first = r->plan->mode ? r->plan->mode : bench_modes;
     for (const bench_mode *mode = first; mode < first + (r->plan->mode ? 1 : STANDARD_MODES);
          mode++) {
+        /* A model has about a fragment for each triangle, which no game would ask for. */
+        if (!r->plan->mode && r->subject.has_models && mode == bench_mode_named("fragments")) {
+            continue;
+        }
         bench_record record;
         if (!bench_measure(&r->context, mode, &r->subject, &record) || !print_record(r, &record)) {
             return false;

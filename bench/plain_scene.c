@@ -1,8 +1,8 @@
 #include "plain_scene.h"
 
 #include "base/staged_file.h"
-#include "corners.h"
 #include "level/document/document.h"
+#include "model_mesh.h"
 #include "text/json.h"
 
 typedef struct scene_writer {
@@ -46,6 +46,24 @@ static bool put_hull(scene_writer *w, kerf_brush brush)
     return true;
 }
 
+static bool put_triangles(scene_writer *w, kerf_brush brush)
+{
+    bench_model_mesh mesh;
+    bool ok = bench_find_model_mesh(w->context, w->subject, brush, &mesh);
+    kerf_json_open_array(&w->json, "points");
+    for (uint32_t i = 0; i < mesh.points.count; i++) {
+        kerf_json_put_numbers(&w->json, NULL, mesh.points.items[i].at, 3);
+    }
+    kerf_json_close_array(&w->json);
+    kerf_json_open_array(&w->json, "indices");
+    for (uint32_t i = 0; i < mesh.indices.count; i++) {
+        kerf_json_put_count(&w->json, NULL, mesh.indices.items[i]);
+    }
+    kerf_json_close_array(&w->json);
+    bench_model_mesh_release(w->context->allocator, &mesh);
+    return ok;
+}
+
 static bool put_children(scene_writer *w, const char *key, kerf_brush group)
 {
     const kerf_world *world = w->subject->world;
@@ -59,6 +77,8 @@ static bool put_children(scene_writer *w, const char *key, kerf_brush group)
         kerf_json_put_string(&w->json, "op", kerf_op_names[desc.op]);
         if (kerf_brush_is_none(group) && is_plain_box(&desc)) {
             put_box(&w->json, &desc);
+        } else if (desc.shape == KERF_MODEL) {
+            ok = put_triangles(w, brush);
         } else {
             ok = desc.shape == KERF_GROUP ? put_children(w, "group", brush) : put_hull(w, brush);
         }

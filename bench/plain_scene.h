@@ -1,4 +1,5 @@
-/* A subject as a scene that any kernel can read: boxes, hulls and groups in the world's frame. */
+/* A subject as a scene that any kernel can read: boxes, hulls, meshes and groups in the world's
+ * frame. */
 #ifndef KERF_BENCH_PLAIN_SCENE_H
 #define KERF_BENCH_PLAIN_SCENE_H
 

@@ -98,19 +98,59 @@ static kerf_brush_desc crater_field(uint32_t index, uint32_t size)
                       : box(KERF_SUBTRACT, at, (triple){side, side, side}, 0.61 * i, 0.37 * i);
 }
 
+/* ---- Models ---- */
+
+static const kerf_torus fine_torus = {8, 3, 400, 125};  /* 100,000 triangles */
+static const kerf_torus plain_torus = {8, 3, 160, 100}; /* 32,000 */
+static const kerf_torus small_torus = {1, 0.3, 32, 16}; /* 1,024 */
+
+/* The boxes are centred on its surface. */
+static kerf_brush_desc torus_holes(uint32_t index, uint32_t size)
+{
+    (void)size;
+    uint32_t i = index - 1;
+    double around = 2 * PI * fmod(i * 0.7548776662466927, 1);
+    double over = 2 * PI * fmod(i * 0.5698402909980532, 1);
+    double radius = fine_torus.radius + fine_torus.tube * cos(over);
+    triple at = {radius * cos(around), radius * sin(around), fine_torus.tube * sin(over)};
+    return index == 0 ? (kerf_brush_desc){.shape = KERF_MODEL}
+                      : box(KERF_SUBTRACT, at, (triple){0.6, 0.6, 0.6}, 0.61 * i, 0.37 * i);
+}
+
+static kerf_brush_desc torus_pair(uint32_t index, uint32_t size)
+{
+    (void)size;
+    return index == 0 ? (kerf_brush_desc){.shape = KERF_MODEL}
+                      : (kerf_brush_desc){KERF_SUBTRACT, KERF_MODEL,
+                                          .transform = {{2, 1, 0.5}, .rotation = {35, 10, 20}}};
+}
+
+/* A tool that is swept through a block, each placing over the last. */
+static kerf_brush_desc torus_sweep(uint32_t index, uint32_t count)
+{
+    double t = index / (double)count;
+    return index == 0 ? block((triple){16, 8, 4})
+                      : (kerf_brush_desc){KERF_SUBTRACT, KERF_MODEL,
+                                          .transform = {{14 * t - 7, 2 * sin(2 * PI * t), 1.8},
+                                                        .rotation = {20 + 50 * t, 0, 90 * t}}};
+}
+
 const scenario scenarios[SCENARIO_COUNT] = {
-    {"single_center_cut", 2, 0, center_cut, 56},
-    {"room_grid_8x8_doors", 192, 8, room_grid, 631.808},
-    {"rotated_cut_stack_64", 65, 0, cut_stack, 3151.57044661},
-    {"common_box_chain_64", 64, 64, box_chain, 1540.07100533},
-    {"distant_cutters_512", 513, 32, distant_cutters, 512},
-    {"distant_oriented_cutters_128", 129, 16, distant_turned_cutters, 512},
-    {"room_grid_64x64_doors", 12288, 64, room_grid, 40435.712},
-    {"perforated_slab_1024", 1025, 32, perforated_slab, 3072},
-    {"perforated_slab_10000", 10001, 100, perforated_slab, 30000},
-    {"crater_field_2000", 2001, 0, crater_field, 24571.2016513},
-    {"room_grid_200x200_doors", 120000, 200, room_grid, 394880},
-    {"perforated_slab_102400", 102401, 320, perforated_slab, 307200}};
+    {"single_center_cut", 2, 0, center_cut, 56, NULL},
+    {"room_grid_8x8_doors", 192, 8, room_grid, 631.808, NULL},
+    {"rotated_cut_stack_64", 65, 0, cut_stack, 3151.57044661, NULL},
+    {"common_box_chain_64", 64, 64, box_chain, 1540.07100533, NULL},
+    {"distant_cutters_512", 513, 32, distant_cutters, 512, NULL},
+    {"distant_oriented_cutters_128", 129, 16, distant_turned_cutters, 512, NULL},
+    {"room_grid_64x64_doors", 12288, 64, room_grid, 40435.712, NULL},
+    {"perforated_slab_1024", 1025, 32, perforated_slab, 3072, NULL},
+    {"perforated_slab_10000", 10001, 100, perforated_slab, 30000, NULL},
+    {"crater_field_2000", 2001, 0, crater_field, 24571.2016513, NULL},
+    {"room_grid_200x200_doors", 120000, 200, room_grid, 394880, NULL},
+    {"perforated_slab_102400", 102401, 320, perforated_slab, 307200, NULL},
+    {"torus_holes_100", 101, 0, torus_holes, 1, &fine_torus},
+    {"torus_pair", 2, 0, torus_pair, 2, &plain_torus},
+    {"torus_sweep_50", 51, 50, torus_sweep, 3, &small_torus}};
 
 const scenario *scenario_named(const char *name)
 {
@@ -124,10 +164,14 @@ const scenario *scenario_named(const char *name)
 
 kerf_status scenario_insert(const scenario *s, kerf_world *world, kerf_brush *brushes)
 {
-    kerf_status status = KERF_OK;
+    const kerf_world_options options = {.grid = kerf_world_grid(world)};
+    kerf_model *model = NULL;
+    kerf_status status = s->torus ? kerf_model_create_torus(&options, s->torus, &model) : KERF_OK;
     for (uint32_t i = 0; i < s->brush_count && status == KERF_OK; i++) {
         kerf_brush_desc desc = s->brush(i, s->size);
+        desc.model = desc.shape == KERF_MODEL ? model : NULL;
         status = kerf_brush_insert(world, &desc, NULL, brushes ? &brushes[i] : NULL);
     }
+    kerf_model_destroy(model);
     return status;
 }

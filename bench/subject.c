@@ -10,12 +10,13 @@ static bool list_brushes(kerf_context *context, bench_subject *subject, kerf_bru
     bool ok = true;
     for (kerf_brush brush = kerf_brush_first(world, group); ok && !kerf_brush_is_none(brush);
          brush = kerf_brush_next(world, brush)) {
-        kerf_brush_desc desc;
+        kerf_brush_desc desc = {0};
         ok = kerf_succeeded(context, kerf_brush_describe(world, brush, &desc)) &&
              (desc.shape == KERF_GROUP
                   ? list_brushes(context, subject, brush)
                   : kerf_allocated(context,
                                    KERF_PUSH(context->allocator, &subject->brushes, brush)));
+        subject->has_models |= desc.shape == KERF_MODEL;
     }
     subject->given_count = subject->brushes.count;
     return ok;

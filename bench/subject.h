@@ -12,7 +12,8 @@ typedef struct bench_subject {
     uint32_t grid;
     KERF_ARRAY(kerf_brush) brushes; /* in order, at any depth, groups left out */
     uint32_t given_count;           /* of them; a mode added the rest */
-    double volume, tolerance;       /* what a reference must find, and how nearly */
+    bool has_models;
+    double volume, tolerance; /* what a reference must find, and how nearly */
 } bench_subject;
 
 /* Release the subject whatever the result. The context's options give the threads. */

@@ -134,7 +134,7 @@ int command_bench(int count, const char **arguments)
     const struct poptOption options[] = {
         {"scenario", 0, POPT_ARG_STRING, NULL, SCENARIO + 1, "measure this scenario alone", "NAME"},
         {"level", 0, POPT_ARG_STRING, NULL, LEVEL + 1,
-         "measure every brush of a .map or a .json scene", "FILE"},
+         "measure every brush of a .map, a .json scene or a model", "FILE"},
         {"mode", 0, POPT_ARG_STRING, NULL, MODE + 1, "measure this mode alone", "MODE"},
         {"threads", 0, POPT_ARG_INT, &job.threads, 0, "how many; by default one", "N"},
         {"reference", 0, POPT_ARG_STRING, NULL, REFERENCE + 1,

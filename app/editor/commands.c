@@ -54,12 +54,14 @@ bool editor_spawn(editor *ed, const kerf_brush_desc *brush, const char *material
 {
     kerf_level_brush_desc desc = {.brush = *brush};
     serial_array made = {0};
+    bool has_materials = brush->shape == KERF_MODEL && brush->side_count > 0;
     editor_begin(ed, "Spawn");
     uint32_t serial =
-        texture_new_brush(ed, &desc.brush, material)
+        has_materials || texture_new_brush(ed, &desc.brush, material)
             ? editor_insert(ed, &desc, WORLD_ROOT, editor_item(ed, WORLD_ROOT).child_count)
             : 0;
-    bool ok = note(ed, &made, serial) && editor_paint_item(ed, serial, material, KERF_ALL_SIDES);
+    bool ok = note(ed, &made, serial) &&
+              (has_materials || editor_paint_item(ed, serial, material, KERF_ALL_SIDES));
     return end_selecting(ed, ok, &made);
 }
 

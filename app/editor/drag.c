@@ -109,6 +109,7 @@ static int box_side_of(const kerf_brush_desc *desc, uint32_t side)
 {
     uint32_t around = kerf_sides_around(desc);
     switch (desc->shape) {
+    case KERF_MODEL: /* whose outline is its bounding box */
     case KERF_BOX: return (int)side;
     case KERF_WEDGE: return side == 1 ? -1 : (int)side;
     case KERF_CYLINDER:
@@ -135,7 +136,8 @@ static bool list_planes(editor *ed, kerf_brush_desc *desc, value_array *values)
                               desc->transform,
                               desc->material,
                               desc->sides,
-                              .side_count = desc->side_count};
+                              .side_count = desc->side_count,
+                              .smooth = desc->smooth};
     kerf_polyhedron_destroy(solid);
     return ok;
 }

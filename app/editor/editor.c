@@ -157,7 +157,7 @@ static bool make_room(editor *ed, uint32_t serials)
 static bool reads_alike(const kerf_level_brush_desc *a, const kerf_level_brush_desc *b)
 {
     return a->brush.op == b->brush.op && a->brush.shape == b->brush.shape &&
-           have_same_materials(&a->brush, &b->brush) &&
+           a->brush.model == b->brush.model && have_same_materials(&a->brush, &b->brush) &&
            strcmp(a->id ? a->id : "", b->id ? b->id : "") == 0;
 }
 

@@ -174,6 +174,7 @@ uint64_t editor_stamp(const editor *ed);
 
 /* ---- commands.c: each is a step, and works on the selection ---- */
 
+/* A model keeps the materials of its file, if that gives it any. */
 bool editor_spawn(editor *ed, const kerf_brush_desc *brush, const char *material);
 bool editor_duplicate(editor *ed, const double offset[3]);
 bool editor_delete(editor *ed);

@@ -110,17 +110,20 @@ void journal_discard_left(const char *path)
 
 /* ---- Writing ---- */
 
+static bool add_line(journal *log, kerf_context *context, const kerf_file *line)
+{
+    kerf_buffer_add(&log->steps, line->bytes, line->size);
+    bool is_added = !log->steps.failed;
+    log->steps.failed = false; /* it has added nothing, so later steps may follow */
+    return kerf_allocated(context, is_added);
+}
+
 bool journal_add_step(journal *log, kerf_context *context, kerf_level *level,
                       const kerf_change *changes, uint32_t count)
 {
     kerf_file line;
-    if (!kerf_succeeded(context, kerf_journal_step(level, changes, count, &line))) {
-        return false;
-    }
-    kerf_buffer_add(&log->steps, line.bytes, line.size);
-    bool is_added = !log->steps.failed;
-    log->steps.failed = false; /* it has added nothing, so later steps may follow */
-    return kerf_allocated(context, is_added);
+    return kerf_succeeded(context, kerf_journal_step(level, changes, count, &line)) &&
+           add_line(log, context, &line);
 }
 
 static bool hold(kerf_held_file *file, kerf_context *context, const char *path)
@@ -155,7 +158,7 @@ static int write_rest(journal *log)
     return error ? error : write_part(log, &log->steps.bytes, log->head.bytes.count);
 }
 
-bool journal_flush(journal *log, kerf_context *context, const char *path)
+bool journal_flush(journal *log, kerf_context *context, kerf_level *level, const char *path)
 {
     const journal_path wanted = path_beside(path);
     kerf_held_file old = {0};
@@ -163,7 +166,11 @@ bool journal_flush(journal *log, kerf_context *context, const char *path)
     if (!log->file.is_held || (strcmp(wanted.text, log->file.path) != 0 &&
                                kerf_file_stamp(wanted.text) != kerf_file_stamp(log->file.path))) {
         kerf_held_file fresh = {0};
-        if (!hold(&fresh, context, wanted.text)) {
+        kerf_file line;
+        if (!hold(&fresh, context, wanted.text) ||
+            !kerf_succeeded(context, kerf_journal_move(level, path, &line)) ||
+            !add_line(log, context, &line)) {
+            kerf_held_close(&fresh, true);
             if (log->file.is_held) {
                 write_rest(log); /* under the level's old name is better than nowhere */
             }

@@ -31,7 +31,7 @@ bool journal_add_step(journal *log, kerf_context *context, kerf_level *level,
                       const kerf_change *changes, uint32_t count);
 
 /* Brings the file beside `path` up to date, and then removes any that it had elsewhere. */
-bool journal_flush(journal *log, kerf_context *context, const char *path);
+bool journal_flush(journal *log, kerf_context *context, kerf_level *level, const char *path);
 
 /* The steps that a crash left unsaved beside a level. A damaged journal counts as one. */
 uint32_t journal_count_left(const kerf_allocator *allocator, const char *path);

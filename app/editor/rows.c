@@ -1,5 +1,7 @@
 #include "editor/rows.h"
 
+#include "editor/shapes.h"
+
 #include <kerf/meter.h>
 
 #include <stdio.h>
@@ -22,6 +24,9 @@ const char *item_label(const editor *ed, const level_item *shown, char label[LAB
         snprintf(label, LABEL_SIZE, "%s%s%s", kind, *name ? " " : "", name);
     } else if (shown->desc.id) {
         snprintf(label, LABEL_SIZE, "%s", shown->desc.id);
+    } else if (shape == KERF_MODEL) {
+        snprintf(label, LABEL_SIZE, "%s %u", editor_model_name(ed, shown->desc.brush.model),
+                 shown->serial);
     } else {
         snprintf(label, LABEL_SIZE, "%s %u",
                  shape == KERF_FACES || shape == KERF_PLANES ? "brush"

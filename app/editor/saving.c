@@ -31,7 +31,8 @@ void editor_flush_journal(editor *ed)
     }
     KERF_ZONE_AS(KERF_UI, "edit.journal");
     ed->journal_trouble[0] = '\0';
-    if (!ed->settings.is_scripted && !journal_flush(ed->journal, &ed->context, ed->path)) {
+    if (!ed->settings.is_scripted &&
+        !journal_flush(ed->journal, &ed->context, ed->level, ed->path)) {
         snprintf(ed->journal_trouble, sizeof ed->journal_trouble,
                  "A crash would lose edits, so save often. %s", ed->error.cause);
     }

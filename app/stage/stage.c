@@ -152,12 +152,6 @@ static kerf_bounds bounds_of(const kerf_mesh *mesh)
     return bounds;
 }
 
-static stage_solids *list_for(stage *self, kerf_contents contents)
-{
-    return contents == KERF_LIQUID || contents == KERF_ILLUSIONARY ? &self->passables
-                                                                   : &self->solids;
-}
-
 /* A material number has room for an opacity of a third, a half or two thirds. */
 static uint32_t opacity_flags(const kerf_entity_info *entity)
 {
@@ -169,51 +163,65 @@ static uint32_t opacity_flags(const kerf_entity_info *entity)
            (twelfths > 5 && twelfths < 11 ? KERF_MATERIAL_TRANS66 : 0);
 }
 
-static bool add_world(stage *self, kerf_context *context, const kerf_entity_info *entity,
-                      kerf_contents contents, kerf_scene *scene)
+/* The drawn worlds of an entity: one for each of those contents, and then that of its curves. */
+enum { CURVES = KERF_DRAWN_CONTENTS, SHOWN_WORLDS };
+
+typedef struct shown_entity {
+    kerf_entity_info info;
+    kerf_world *worlds[SHOWN_WORLDS];
+} shown_entity;
+
+static bool describe(stage *self, kerf_context *context, kerf_entity_id id, shown_entity *entity)
 {
-    kerf_world *world = entity->worlds[contents];
+    if (!kerf_succeeded(context, kerf_level_describe_entity(self->level, id, &entity->info))) {
+        return false;
+    }
+    for (int kind = 0; kind < CURVES; kind++) {
+        entity->worlds[kind] = entity->info.worlds[kind];
+    }
+    return kerf_succeeded(context,
+                          kerf_level_curve_world(self->level, id, &entity->worlds[CURVES]));
+}
+
+static stage_solids *list_for(stage *self, int kind)
+{
+    return kind == KERF_LIQUID || kind == KERF_ILLUSIONARY ? &self->passables : &self->solids;
+}
+
+static bool add_world(stage *self, kerf_context *context, const shown_entity *entity, int kind,
+                      kerf_scene *scene)
+{
+    kerf_world *world = entity->worlds[kind];
+    if (kind == CURVES && !kerf_succeeded(context, kerf_world_update(world, NULL, NULL))) {
+        return false;
+    }
     const kerf_mesh *mesh = kerf_world_mesh(world);
-    stage_solids *list = list_for(self, contents);
+    stage_solids *list = list_for(self, kind);
     stage_solid solid = {world, self->source_count++,
-                         contents_bits[contents] | opacity_flags(entity),
-                         .bounds = bounds_of(mesh)};
+                         (kind == CURVES ? STAGE_CURVE : contents_bits[kind]) |
+                             opacity_flags(&entity->info),
+                         .bounds = bounds_of(mesh), .is_curves = kind == CURVES};
     return kerf_succeeded(context,
                           kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
            kerf_allocated(context, KERF_PUSH(self->allocator, list, solid));
 }
 
-static bool add_curve(stage *self, kerf_context *context, const kerf_entity_info *entity,
-                      const kerf_curve_info *curve, kerf_scene *scene)
-{
-    const kerf_mesh mesh = {curve->vertices, curve->indices, NULL, curve->vertex_count,
-                            .triangle_count = curve->triangle_count};
-    uint32_t material = curve->material | STAGE_CURVE | opacity_flags(entity);
-    return kerf_succeeded(context,
-                          kerf_scene_sync(scene, self->source_count++, &mesh, NULL, material));
-}
-
 static bool add_entity(stage *self, kerf_context *context, kerf_entity_id id, kerf_scene *scene)
 {
-    kerf_entity_info entity;
-    bool is_added = kerf_succeeded(context, kerf_level_describe_entity(self->level, id, &entity)) &&
-                    kerf_allocated(context, add_light_or_spot(self, &entity));
-    for (kerf_contents contents = 0; is_added && contents < KERF_DRAWN_CONTENTS; contents++) {
-        is_added = !entity.worlds[contents] || add_world(self, context, &entity, contents, scene);
-    }
-    for (uint32_t i = 0; is_added && i < entity.curve_count; i++) {
-        kerf_curve_info curve;
-        is_added = kerf_succeeded(context, kerf_level_describe_curve(self->level, id, i, &curve)) &&
-                   add_curve(self, context, &entity, &curve, scene);
+    shown_entity entity;
+    bool is_added = describe(self, context, id, &entity) &&
+                    kerf_allocated(context, add_light_or_spot(self, &entity.info));
+    for (int kind = 0; is_added && kind < SHOWN_WORLDS; kind++) {
+        is_added = !entity.worlds[kind] || add_world(self, context, &entity, kind, scene);
     }
     return is_added;
 }
 
-static bool refresh_world(stage *self, kerf_context *context, const kerf_entity_info *entity,
-                          kerf_contents contents, const kerf_bounds *reached, kerf_scene *scene)
+static bool refresh_world(stage *self, kerf_context *context, const shown_entity *entity, int kind,
+                          const kerf_bounds *reached, kerf_scene *scene)
 {
-    kerf_world *world = entity->worlds[contents];
-    const stage_solids *list = list_for(self, contents);
+    kerf_world *world = entity->worlds[kind];
+    const stage_solids *list = list_for(self, kind);
     kerf_update_report report;
     if (!kerf_succeeded(context, kerf_world_update(world, NULL, &report))) {
         return false;
@@ -227,17 +235,16 @@ static bool refresh_world(stage *self, kerf_context *context, const kerf_entity_
                                                   &report, solid->material));
         }
     }
-    return add_world(self, context, entity, contents, scene);
+    return add_world(self, context, entity, kind, scene);
 }
 
 bool stage_refresh(stage *self, kerf_context *context, kerf_entity_id edited,
                    const kerf_bounds *reached, kerf_scene *scene)
 {
-    kerf_entity_info entity;
-    bool ok = kerf_succeeded(context, kerf_level_describe_entity(self->level, edited, &entity));
-    for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
-        ok = !entity.worlds[contents] ||
-             refresh_world(self, context, &entity, contents, reached, scene);
+    shown_entity entity;
+    bool ok = describe(self, context, edited, &entity);
+    for (int kind = 0; ok && kind < SHOWN_WORLDS; kind++) {
+        ok = !entity.worlds[kind] || refresh_world(self, context, &entity, kind, reached, scene);
     }
     return ok;
 }

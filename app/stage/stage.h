@@ -41,6 +41,7 @@ typedef struct stage_solid {
     kerf_bounds bounds;
     bool is_cut;      /* since its mesh was last brought up to date */
     bool has_cutters; /* of the game's */
+    bool is_curves;   /* its sheets can be shot, but they stop no player */
 } stage_solid;
 
 typedef KERF_ARRAY(stage_solid) stage_solids;

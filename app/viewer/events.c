@@ -121,6 +121,9 @@ void events_wait(session *self, uint64_t deadline_ns)
     KERF_ZONE_END();
     for (; has_event; has_event = SDL_PollEvent(&event)) {
         handle(self, &event);
+        if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) {
+            SDL_free(event.drop.file);
+        }
     }
     self->now_ns = kerf_now_ns();
 }

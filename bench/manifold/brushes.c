@@ -88,6 +88,36 @@ static bool read_hull(kerf_context *context, const kerf_json *list, brush *hull)
     return ok;
 }
 
+/* For a mesh whose points have been read. */
+static bool import_mesh(kerf_context *context, const kerf_json *list, brush *mesh)
+{
+    if (!kerf_json_expect(context, list, KERF_JSON_ARRAY)) {
+        return false;
+    }
+    uint32_t count = 0, *indices = allocate(kerf_json_count(list), sizeof *indices);
+    float *positions = allocate(3 * (size_t)mesh->count, sizeof *positions);
+    bool ok = true;
+    for (const kerf_json *index = list->first; ok && index; index = index->next) {
+        ok = kerf_json_whole(context, index, 0, mesh->count - 1, &indices[count++]);
+    }
+    for (size_t i = 0; i < mesh->count; i++) {
+        const ManifoldVec3 at = mesh->points[i];
+        memcpy(positions + 3 * i, (const float[3]){(float)at.x, (float)at.y, (float)at.z},
+               3 * sizeof *positions);
+    }
+    if (ok) {
+        ManifoldMeshGL *given =
+            manifold_meshgl(manifold_alloc_meshgl(), positions, mesh->count, 3, indices, count / 3);
+        mesh->shape = KERF_MODEL;
+        mesh->imported = manifold_of_meshgl(manifold_alloc_manifold(), given);
+        manifold_delete_meshgl(given);
+    }
+    free(positions);
+    free(indices);
+    return ok && (manifold_status(mesh->imported) == MANIFOLD_NO_ERROR ||
+                  KERF_BAD(context, list->line, "Manifold refuses the mesh"));
+}
+
 static bool read_vector(kerf_context *context, const kerf_json *member, double vector[3])
 {
     return !member || kerf_json_numbers(context, member, vector, 3);
@@ -95,8 +125,9 @@ static bool read_vector(kerf_context *context, const kerf_json *member, double v
 
 static bool read_brush(kerf_context *context, const kerf_json *object, brush *item)
 {
-    enum { OP, BOX, HULL, GROUP, ROTATION, POSITION, KEY_COUNT };
-    static const char *const keys[] = {"op", "box", "hull", "group", "rotation", "position", NULL};
+    enum { OP, BOX, HULL, GROUP, ROTATION, POSITION, POINTS, INDICES, KEY_COUNT };
+    static const char *const keys[] = {"op",       "box",    "hull",    "group", "rotation",
+                                       "position", "points", "indices", NULL};
     const kerf_json *members[KEY_COUNT];
     uint32_t op = KERF_ADD;
     if (!kerf_json_members(context, object, "a brush", keys, members) ||
@@ -109,8 +140,12 @@ static bool read_brush(kerf_context *context, const kerf_json *object, brush *it
         ok = read_vector(context, members[BOX], item->size) &&
              read_vector(context, members[ROTATION], item->rotation) &&
              read_vector(context, members[POSITION], item->position);
+    } else if (members[POINTS] && members[INDICES] && !members[ROTATION] && !members[POSITION]) {
+        ok = read_hull(context, members[POINTS], item) &&
+             import_mesh(context, members[INDICES], item);
     } else if (members[ROTATION] || members[POSITION] || !(members[HULL] || members[GROUP])) {
-        ok = KERF_BAD(context, object->line, "a brush is a box, or a hull or group as it stands");
+        ok = KERF_BAD(context, object->line,
+                      "a brush is a box, or a hull, mesh or group as it stands");
     } else {
         ok = members[HULL] ? read_hull(context, members[HULL], item)
                            : read_group(context, members[GROUP], item);
@@ -141,6 +176,9 @@ void release_brush(brush *item)
 {
     for (uint32_t i = 0; item->children && i < item->count; i++) {
         release_brush(&item->children[i]);
+    }
+    if (item->imported) {
+        manifold_delete_manifold(item->imported);
     }
     free(item->children);
     free(item->points);
@@ -180,6 +218,17 @@ static double spread(const brush *hull, int axis, double at, double growth)
     return at + (at - (low + high) / 2) * growth / (high - low);
 }
 
+static ManifoldManifold *grown_mesh(const brush *mesh, double growth)
+{
+    double scale[3], shift[3];
+    for (int k = 0; k < 3; k++) {
+        shift[k] = spread(mesh, k, 0, growth);
+        scale[k] = spread(mesh, k, 1, growth) - shift[k];
+    }
+    return manifold_transform(manifold_alloc_manifold(), mesh->imported, scale[0], 0, 0, 0,
+                              scale[1], 0, 0, 0, scale[2], shift[0], shift[1], shift[2]);
+}
+
 brush grown_copy(const brush *item, uint32_t place, double growth)
 {
     brush copy = *item;
@@ -194,6 +243,7 @@ brush grown_copy(const brush *item, uint32_t place, double growth)
             (ManifoldVec3){spread(item, 0, at.x, growth), spread(item, 1, at.y, growth),
                            spread(item, 2, at.z, growth)};
     }
+    copy.imported = item->imported ? grown_mesh(item, growth) : NULL;
     copy.children = item->children ? allocate(item->count, sizeof *item->children) : NULL;
     for (uint32_t i = 0; copy.children && i < item->count; i++) {
         copy.children[i] = grown_copy(&item->children[i], place, growth);

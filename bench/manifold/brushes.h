@@ -1,19 +1,20 @@
-/* The scene that kerf bench hands to a reference: boxes, hulls and groups. */
+/* The scene that kerf bench hands to a reference: boxes, hulls, meshes and groups. */
 #ifndef KERF_BENCH_MANIFOLD_BRUSHES_H
 #define KERF_BENCH_MANIFOLD_BRUSHES_H
 
 #include "text/context.h"
 
-#include <manifold/types.h>
+#include <manifold/manifoldc.h>
 
 typedef struct brush {
     kerf_op op;
     kerf_shape shape;
     double size[3], rotation[3], position[3]; /* of a box */
-    ManifoldVec3 *points;                     /* of a hull */
-    struct brush *children;                   /* of a group */
-    uint32_t count;                           /* points or children */
-    double low[3], high[3];                   /* bounds, which may be loose */
+    ManifoldVec3 *points;                     /* of a hull or a mesh */
+    ManifoldManifold *imported; /* of a mesh. Importing is off the clock, as Kerf's preparing is */
+    struct brush *children;     /* of a group */
+    uint32_t count;             /* points or children */
+    double low[3], high[3];     /* bounds, which may be loose */
 } brush;
 
 /* Zeroed. It ends the program if memory runs out, as Manifold itself does. */

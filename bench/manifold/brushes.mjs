@@ -1,4 +1,4 @@
-// The scene that kerf bench hands to a reference: boxes, hulls and groups.
+// The scene that kerf bench hands to a reference: boxes, hulls, meshes and groups.
 import { readFileSync } from "node:fs";
 
 /** @typedef {import("manifold-3d").Vec3} Vec3 */
@@ -10,6 +10,8 @@ import { readFileSync } from "node:fs";
  * @property {Vec3} [rotation]
  * @property {Vec3} [position]
  * @property {Vec3[]} [hull]
+ * @property {Vec3[]} [points] Of a mesh.
+ * @property {number[]} [indices]
  */
 /** @typedef {Shape & {group?: Given[]}} Given As the file has it. */
 /** @typedef {Shape & {op: Op, group?: Brush[], low: Vec3, high: Vec3}} Brush With loose bounds. */
@@ -18,7 +20,7 @@ import { readFileSync } from "node:fs";
 const vector = (value) => [value(0), value(1), value(2)];
 
 /** @type {(shape: Shape, group?: Brush[]) => Vec3[]} */
-function extremes({ box, rotation, position = [0, 0, 0], hull = [] }, group) {
+function extremes({ box, rotation, position = [0, 0, 0], points, hull = points ?? [] }, group) {
   if (!box) {
     return group?.flatMap(({ low, high }) => (low[0] <= high[0] ? [low, high] : [])) ?? hull;
   }
@@ -35,11 +37,12 @@ function bounded(shape, group) {
 }
 
 /** @type {(given: Given) => Brush} */
-function readBrush({ op, box, rotation, position, hull, group, ...others }) {
-  if (Object.keys(others).length > 0 || (!box && (rotation || position || !(hull || group)))) {
-    throw new Error("a brush is a box, or a hull or group as it stands");
+function readBrush({ op, box, rotation, position, hull, points, indices, group, ...others }) {
+  const stands = hull || group || (points && indices);
+  if (Object.keys(others).length > 0 || (!box && (rotation || position || !stands))) {
+    throw new Error("a brush is a box, or a hull, mesh or group as it stands");
   }
-  return bounded({ op, box, rotation, position, hull }, group?.map(readBrush));
+  return bounded({ op, box, rotation, position, hull, points, indices }, group?.map(readBrush));
 }
 
 /** @type {(path: string) => Brush[]} */
@@ -69,7 +72,7 @@ export const groupEachPart = (brushes) =>
  * @type {(brush: Brush, place: number, growth: number) => Brush}
  */
 export function grownCopy(brush, place, growth) {
-  const { box, hull, group, low, high } = brush;
+  const { box, hull, points, group, low, high } = brush;
   if (group) {
     const children = [];
     for (const child of group) {
@@ -84,7 +87,8 @@ export function grownCopy(brush, place, growth) {
   /** @type {(at: Vec3) => Vec3} */
   const spread = (at) =>
     vector((k) => at[k] + ((at[k] - (low[k] + high[k]) / 2) * growth) / (high[k] - low[k]));
-  return { ...brush, box: box && vector((k) => box[k] + growth), hull: hull?.map(spread) };
+  const grown = box && vector((k) => box[k] + growth);
+  return { ...brush, box: grown, hull: hull?.map(spread), points: points?.map(spread) };
 }
 
 /**

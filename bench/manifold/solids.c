@@ -56,6 +56,9 @@ static ManifoldManifold *solid_of(workshop *shop, const brush *item)
     if (item->shape == KERF_GROUP) {
         return apply_brushes(shop, NULL, item->children, item->count, (strategy){0});
     }
+    if (item->imported) {
+        return item->imported;
+    }
     if (item->shape == KERF_HULL) {
         return manifold_hull_pts(room(shop), item->points, item->count);
     }

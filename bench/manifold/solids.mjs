@@ -29,8 +29,26 @@ export const STRATEGIES = new Map([
 
 const wasm = await loadManifold();
 wasm.setup();
-const { Manifold } = wasm;
+const { Manifold, Mesh } = wasm;
 const unitCube = Manifold.cube([1, 1, 1], true);
+
+/** @type {Map<import("manifold-3d").Vec3[], Solid>} */
+const imported = new Map();
+
+/**
+ * Each mesh is imported once, in the warm-up, as Kerf prepares each model once.
+ * @type {(points: import("manifold-3d").Vec3[], indices: number[]) => Solid}
+ */
+function importMesh(points, indices) {
+  let solid = imported.get(points);
+  if (!solid) {
+    const vertProperties = new Float32Array(points.flat());
+    const triVerts = new Uint32Array(indices);
+    solid = new Manifold(new Mesh({ numProp: 3, vertProperties, triVerts }));
+    imported.set(points, solid);
+  }
+  return solid;
+}
 
 /** Holds every solid made through it, so that deleting them stays off the clock. */
 export class Workshop {
@@ -74,7 +92,11 @@ export class Workshop {
 
   /** @param {Brush[]} brushes */
   #solidsOf(brushes) {
-    return brushes.map(({ box, rotation = [0, 0, 0], position = [0, 0, 0], hull, group = [] }) => {
+    return brushes.map((brush) => {
+      const { box, rotation = [0, 0, 0], position = [0, 0, 0], hull, group = [] } = brush;
+      if (brush.points && brush.indices) {
+        return importMesh(brush.points, brush.indices);
+      }
       if (box) {
         const turned = this.#held(this.#held(unitCube.scale(box)).rotate(rotation));
         return this.#held(turned.translate(position));

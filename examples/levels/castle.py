@@ -327,6 +327,52 @@ def castle() -> list[Brush]:
     ]
 
 
+# ---- Ornaments, which are models ----
+
+
+def urn(at: Vector) -> Brush:
+    outline = [(0, 0), (0.34, 0), (0.34, 0.12), (0.14, 0.24), (0.42, 0.5), (0.5, 0.8), (0.36, 1.1),
+               (0.46, 1.25), (0.36, 1.25), (0.26, 1.08), (0, 1)]
+    return {"lathe": {"outline": outline, "sides": 16}, "position": at, "material": "copper"}
+
+
+def armillary(at: Vector) -> Brush:
+    """Three rings on a pedestal."""
+    ring = {"torus": {"radius": 0.9, "tube": 0.07, "sides": 24, "tube_sides": 8},
+            "position": (0, 0, 1.85), "material": "gold"}
+    foot = [(0, 0), (0.6, 0), (0.6, 0.15), (0.25, 0.35), (0.16, 1), (0, 1)]
+    return group("armillary", at,
+                 {"lathe": {"outline": foot, "sides": 12}, "material": "trim"},
+                 turn(ring, 0, x=90), turn(ring, 90, x=90), turn(ring, 0, x=23))
+
+
+def crest(at: Vector) -> Brush:
+    """A shield with a cross cut through it, which faces -y."""
+    outline = [(0, -0.8), (0.6, -0.3), (0.6, 0.6), (0, 0.45), (-0.6, 0.6), (-0.6, -0.3)]
+    arm = [(0.1, 0.1), (0.1, 0.3), (-0.1, 0.3)]
+    cross = [corner for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))
+             for corner in ((u * x - v * y, u * y + v * x - 0.05) for u, v in arm)]
+    shape = {"outline": outline, "holes": [cross], "height": 0.14}
+    return turn({"extrusion": shape, "position": at, "material": "gold"}, 0, x=90)
+
+
+def knoll(at: Vector) -> Brush:
+    """A grassy hill with a burrow."""
+    def height(i: int, j: int) -> float:
+        swell = math.sin(math.pi * i / 10) * math.sin(math.pi * j / 8)
+        return 0.02 + swell ** 2 * (1.5 + 0.3 * math.sin(i * 1.7 + j))
+
+    heights = [[height(i, j) for i in range(11)] for j in range(9)]
+    return group("knoll", at,
+                 {"heightfield": {"heights": heights, "cell": 0.5, "floor": 0}, "material": "grass"},
+                 turn(cut(cylinder("earth", (2.5, 1, -0.9), 0.4, 2.6)), 0, x=90))
+
+
+def ornaments() -> list[Brush]:
+    return [armillary((-5.5, -2.8, -0.05)), crest((0, -13.37, 6)), knoll((-11.5, -16, -0.05)),
+            *(urn((x, -15.2, -0.05)) for x in (-6.3, 6.3))]
+
+
 def siege() -> Iterator[Brush]:
     """Each shot cuts a lump away, and most leave rubble below."""
     dice = random.Random(2)
@@ -395,7 +441,10 @@ def entities() -> list[dict[str, str]]:
 
 def write(folder: Path) -> None:
     scene = '{"kerf": 1, "brushes": [\n' + lines(rounded(castle()), "  ") + "\n]"
-    scene += ', "entities": [\n' + lines(entities(), "  ") + "\n]}\n"
+    scene += ', "entities": [\n' + lines(entities(), "  ") + ",\n"
+    # In an entity of their own, they leave the castle its convex colliders.
+    scene += '  {"classname": "func_wall", "targetname": "ornaments", "brushes": [\n'
+    scene += lines(rounded(ornaments()), "    ") + "\n  ]}\n]}\n"
     (folder / "castle.json").write_text(scene)
     edits = "".join(json.dumps(rounded(edit)) + "\n" for edit in siege())
     (folder / "castle_siege.jsonl").write_text(edits)

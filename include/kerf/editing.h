@@ -117,6 +117,10 @@ kerf_status kerf_journal_start(kerf_level *level, const kerf_file *file, kerf_fi
 kerf_status kerf_journal_step(kerf_level *level, const kerf_change *changes, uint32_t count,
                               kerf_file *text);
 
+/* A journal names models from its level's folder. Before you keep it beside another file, as after
+ * a "Save as", add this line to it. The line is empty if none is needed. */
+kerf_status kerf_journal_move(kerf_level *level, const char *path, kerf_file *text);
+
 /* Loads the level from a journal of any release, as if from `level_path`, and makes its steps.
  * The file at `level_path` is not read. `text` may be NULL. It gets the journal to go on from,
  * which has only whole steps, in today's version. If a step is refused, the call fails, but the

@@ -193,7 +193,7 @@ kerf_status kerf_level_describe_entity(kerf_level *level, kerf_entity_id entity,
 /* The value of a key. NULL if the entity has no such key, or the id is stale. */
 const char *kerf_level_key(const kerf_level *level, kerf_entity_id entity, const char *name);
 
-/* A Bezier patch, as triangles. It encloses no volume, so no brush cuts it. */
+/* A Bezier patch, as triangles, before any brush has cut it. */
 typedef struct kerf_curve_info {
     const kerf_vertex *vertices; /* both arrays last until the next load */
     const uint32_t *indices;     /* three for each triangle */
@@ -204,6 +204,11 @@ typedef struct kerf_curve_info {
 
 kerf_status kerf_level_describe_curve(const kerf_level *level, kerf_entity_id entity,
                                       uint32_t index, kerf_curve_info *info);
+
+/* The entity's curves as sheets, which its top-level cutters cut. `world` gets NULL if it has none.
+ * The world is made when it is first needed, and its mesh waits for the next update. It is lent as
+ * the entity's others are. The `user_data` of each sheet's brush is its curve's index. */
+kerf_status kerf_level_curve_world(kerf_level *level, kerf_entity_id entity, kerf_world **world);
 
 /* ---- Materials ---- */
 

@@ -5,6 +5,7 @@
 #include "level/document/facing.h"
 #include "level/document/look.h"
 #include "level/state.h"
+#include "level/worlds/build.h"
 
 #include <string.h>
 
@@ -92,6 +93,26 @@ kerf_status kerf_level_describe_curve(const kerf_level *level, kerf_entity_id en
                               .material = curve->material,
                               .is_passable = curve->is_passable};
     return KERF_OK;
+}
+
+static kerf_status find_curve_world(kerf_level *level, kerf_entity_id id, kerf_world **world)
+{
+    kerf_entity *entity = kerf_level_find_entity(level, id);
+    if (!entity || !world) {
+        return world ? KERF_STALE_ID : KERF_BAD_ARGUMENT;
+    }
+    kerf_context context = kerf_context_begin(&level->options, NULL, NULL);
+    kerf_build build = {.context = &context, .document = &level->document};
+    if (entity->curves.count == 0 || entity->worlds[KERF_CURVE_WORLD] ||
+        kerf_build_open_world(&build, entity, KERF_CURVE_WORLD)) {
+        *world = entity->worlds[KERF_CURVE_WORLD];
+    }
+    return context.status;
+}
+
+kerf_status kerf_level_curve_world(kerf_level *level, kerf_entity_id entity, kerf_world **world)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, find_curve_world(level, entity, world));
 }
 
 kerf_name_hints kerf_level_name_hints(const kerf_level *level, const char *name)

@@ -2,12 +2,16 @@
 #include "base/float_mode.h"
 #include "level/journal/upgrade.h"
 #include "level/load.h"
+#include "level/models/paths.h"
 #include "level/worlds/build.h"
+#include "text/relative_path.h"
+
+#include <string.h>
 
 static kerf_step_target target_of(kerf_level *level)
 {
     return (kerf_step_target){&level->document, .materials = &level->materials,
-                              .path = level->path};
+                              .path = level->opened_as};
 }
 
 /* ---- Writing ---- */
@@ -46,7 +50,8 @@ static kerf_status write_step(kerf_level *level, const kerf_change *changes, uin
     }
     if (ok) {
         kerf_buffer line = {.allocator = context.allocator};
-        const kerf_scene_names names = {&context, &level->materials, &level->models, level->path};
+        const kerf_scene_names names = {&context, &level->materials, &level->models,
+                                        level->opened_as};
         kerf_steps_write(&names, changes, count, &line);
         kerf_level_lend(&context, level, &line, NULL, text);
     }
@@ -59,14 +64,46 @@ kerf_status kerf_journal_step(kerf_level *level, const kerf_change *changes, uin
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, write_step(level, changes, count, text));
 }
 
+static kerf_status write_move(kerf_level *level, const char *path, kerf_file *text)
+{
+    kerf_context context = kerf_context_begin(&level->options, NULL, NULL);
+    kerf_buffer location = {.allocator = context.allocator}, name = location, line = location;
+    char folders[2][KERF_PATH_SIZE];
+    if (!kerf_is_given(&context, path && text)) {
+        return context.status;
+    }
+    if (level->has_journal_moved || strcmp(kerf_folder_of(path, folders[0]),
+                                           kerf_folder_of(level->opened_as, folders[1])) != 0) {
+        kerf_add_location(&context, level->opened_as, &location);
+        kerf_buffer_add(&location, "", 1);
+        kerf_add_reference(&context, path, location.failed ? "" : location.bytes.items, &name);
+        kerf_steps_write_move(name.failed ? "" : name.bytes.items, &line);
+        line.failed |= location.failed || name.failed;
+        level->has_journal_moved = true;
+    }
+    kerf_level_lend(&context, level, &line, NULL, text);
+    kerf_buffer_release(&location);
+    kerf_buffer_release(&name);
+    return context.status;
+}
+
+kerf_status kerf_journal_move(kerf_level *level, const char *path, kerf_file *text)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, write_move(level, path, text));
+}
+
 /* ---- Reading ---- */
 
 static bool load_level_of(kerf_context *context, kerf_level *level, const kerf_journal_parts *parts,
                           bool is_literal)
 {
-    const kerf_load_request request = {parts->is_map,
-                                       {.is_for_journal = true, .is_literal = is_literal},
-                                       .known_maps = &parts->external_maps};
+    char path[KERF_PATH_SIZE];
+    const char *name = parts->opened_as.bytes.items;
+    bool has_moved = name && kerf_path_beside(context, context->file, name, path);
+    const kerf_load_request request = {
+        parts->is_map,
+        {.is_for_journal = true, .is_literal = is_literal, .opened_as = has_moved ? path : NULL},
+        .known_maps = &parts->external_maps};
     return kerf_level_load_copy(context, level, parts->text.bytes.items + parts->level.first,
                                 parts->level.count, request);
 }
@@ -128,7 +165,9 @@ static kerf_status recover(kerf_level *level, const char *level_path, const kerf
     kerf_file kept = {0};
     bool is_cut = false;
     if (kerf_journal_parse(&context, journal, &parts) &&
-        (parts.steps.first > 0 || KERF_BAD(&context, 0, "it ends before its first step"))) {
+        (parts.steps.first > 0 || KERF_BAD(&context, 0, "it ends before its first step")) &&
+        kerf_steps_find_move(&context, parts.text.bytes.items + parts.steps.first,
+                             parts.steps.count, &parts.opened_as)) {
         restore(&context, level, level_path, &parts, text ? &kept : NULL, &is_cut);
     }
     if (is_cut) { /* the refused step may be half made, so start again without it */

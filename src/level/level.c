@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "level/document/index.h"
 #include "level/worlds/build.h"
+#include "level/worlds/sheets.h"
 
 #include <stdio.h>
 
@@ -143,12 +144,13 @@ static void measure_mesh(kerf_level_measures *measures, const kerf_mesh *mesh)
     }
 }
 
-static void measure_curve(kerf_level_measures *measures, const kerf_curve *curve)
+static bool measure_curve(void *measures, const kerf_curve *curve, const kerf_vertex *vertices,
+                          const uint32_t indices[3])
 {
-    for (uint32_t i = 0; !(curve->material & KERF_MATERIAL_HIDDEN) && i < curve->indices.count;
-         i += 3) {
-        measure_triangle(measures, curve->vertices.items, &curve->indices.items[i]);
+    if (!(curve->material & KERF_MATERIAL_HIDDEN)) {
+        measure_triangle(measures, vertices, indices);
     }
+    return true;
 }
 
 KERF_NOT_INLINED kerf_level_measures kerf_document_measure(const kerf_document *document)
@@ -162,9 +164,7 @@ KERF_NOT_INLINED kerf_level_measures kerf_document_measure(const kerf_document *
                 measure_mesh(&measures, kerf_world_mesh(entity->worlds[contents]));
             }
         }
-        for (uint32_t i = 0; i < entity->curves.count; i++) {
-            measure_curve(&measures, &entity->curves.items[i]);
-        }
+        kerf_visit_curves(entity, measure_curve, &measures);
     }
     return measures;
 }

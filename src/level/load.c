@@ -144,6 +144,10 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
     if (context->file != level->path) {
         snprintf(level->path, sizeof level->path, "%s", context->file);
     }
+    const char *opened_as = level->document.reading.opened_as;
+    snprintf(level->opened_as, sizeof level->opened_as, "%s", opened_as ? opened_as : level->path);
+    level->has_journal_moved = opened_as != NULL;
+    level->document.reading.opened_as = NULL;
     return ok;
 }
 

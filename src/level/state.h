@@ -14,7 +14,11 @@ struct kerf_level {
     kerf_materials materials;
     kerf_models models;
     kerf_document document;
-    char path[KERF_PATH_SIZE];           /* that the document was read from */
+    char path[KERF_PATH_SIZE]; /* that the document was read from */
+    /* Of the file from whose folder its text and its journal name models. It is `path`, unless the
+     * level is from a journal that has moved. */
+    char opened_as[KERF_PATH_SIZE];
+    bool has_journal_moved;
     char materials_path[KERF_PATH_SIZE]; /* what `options.materials` points to, if anything */
     double units_per_metre;              /* as it was loaded; see document/units.h */
     uint32_t generation; /* of the ids that it gives. It is never 0, and each load changes it */

@@ -47,6 +47,15 @@ class Manifold(BenchTest):
             with self.subTest(name):
                 self.assert_healthy("--scenario", name)
 
+    def test_models_are_handed_over_as_meshes(self):
+        ring = {"torus": {"radius": 2, "tube": 1, "sides": 8, "tube_sides": 6}}
+        level = self.scene("rings.json", [ring, {"rotation": [30, 0, 0], "scale": [1, -1, 1],
+                                                 "op": "subtract", "group": [ring]}])
+        for records in self.each_adapter("--level", level):
+            self.assertEqual([record["mode"] for record in records],
+                             ["dirty", "incremental_dirty", "incremental_middle"])
+        self.assert_healthy("--scenario", "torus_sweep_50")
+
     def test_a_mode_that_it_lacks_is_said_to_be(self):
         for (record,) in self.each_adapter(*CUT, "--mode", "stable"):
             self.assertEqual(record["status"], "unsupported")

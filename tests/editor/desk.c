@@ -74,7 +74,9 @@ uint64_t digest_of(kerf_level *level)
 const char *text_of(const editor *of)
 {
     kerf_buffer out = {.allocator = &(kerf_allocator){0}};
-    kerf_scene_file_write(&of->level->document, &of->level->materials, 0, &out);
+    const kerf_scene_names names = {&of->context, &of->level->materials, &of->level->models,
+                                    of->path};
+    kerf_scene_file_write(&of->level->document, &names, 0, &out);
     const char *copy = text("%.*s", (int)out.bytes.count, out.bytes.items);
     kerf_buffer_release(&out);
     return copy;

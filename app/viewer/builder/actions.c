@@ -34,6 +34,11 @@ typedef enum action {
     CUTTERS,
     GROUND,
     KEYS,
+    PLACE_MODEL,
+    PLACE_TORUS, /* and the rest, in the order of stock_shape */
+    PLACE_LATHE,
+    PLACE_EXTRUSION,
+    PLACE_HEIGHTFIELD,
     ACTIONS
 } action;
 
@@ -75,7 +80,12 @@ static const struct {
                       [HIERARCHY] = {NULL, "Hierarchy", "F3", SDLK_F3, 0},
                       [CUTTERS] = {NULL, "Cutters' outlines", "F4", SDLK_F4, 0},
                       [GROUND] = {NULL, "Ground grid", "F5", SDLK_F5, 0},
-                      [KEYS] = {NULL, "Keys...", "F1", SDLK_F1, 0}};
+                      [KEYS] = {NULL, "Keys...", "F1", SDLK_F1, 0},
+                      [PLACE_MODEL] = {"Place", "A model's file...", "Ctrl+M", SDLK_m, CTRL},
+                      [PLACE_TORUS] = {NULL, "Torus", NULL, 0, 0},
+                      [PLACE_LATHE] = {NULL, "Lathe", NULL, 0, 0},
+                      [PLACE_EXTRUSION] = {NULL, "Extrusion", NULL, 0, 0},
+                      [PLACE_HEIGHTFIELD] = {NULL, "Heightfield", NULL, 0, 0}};
 
 /* NULL: the action is no switch. */
 static bool *switch_of(builder *self, action which)
@@ -137,6 +147,11 @@ static void act(builder *self, action which)
     case COARSER: self->grid = fmin(self->grid * 2, metre * 16); break;
     case FOCUS: camera_look_at_selection(self); break;
     case KEYS: dialog_open(self, KEYS_DIALOG); break;
+    case PLACE_MODEL: dialog_open(self, MODEL_DIALOG); break;
+    case PLACE_TORUS:
+    case PLACE_LATHE:
+    case PLACE_EXTRUSION:
+    case PLACE_HEIGHTFIELD: palette_place_shape(self, (stock_shape)(which - PLACE_TORUS)); break;
     default: *switch_of(self, which) ^= true; break;
     }
 }
@@ -222,7 +237,7 @@ void actions_menus(builder *self)
         }
         const bool *is_on = switch_of(self, which);
         if (which == PLAY || which == DUPLICATE || which == SELECT_ALL || which == MAKE_ADD ||
-            which == SNAP || which == PANELS || which == KEYS) {
+            which == SNAP || which == PANELS || which == KEYS || which == PLACE_TORUS) {
             ui_separator();
         }
         if (ui_menu_item(actions[which].label, actions[which].keys,

@@ -103,10 +103,19 @@ void builder_ask_to_close(builder *self)
     ask_for_frames(self);
 }
 
+static void take_dropped_file(builder *self, const char *path)
+{
+    if (self->session->is_building && self->dialog == NO_DIALOG && !self->mouse_drag.drag.editor) {
+        inspector_finish(self);
+        palette_place_model(self, path);
+    }
+}
+
 bool builder_take_event(builder *self, const SDL_Event *event)
 {
     switch (event->type) {
     case WAKE_EVENT: editor_poll(self->editor); break;
+    case SDL_DROPFILE: take_dropped_file(self, event->drop.file); break;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
     case SDL_TEXTINPUT:

@@ -5,8 +5,20 @@
 
 enum { NO_ANSWER = -1 };
 
-static const char *const titles[] = {
-    "", "Unsaved edits were found", "Close", "Save as", "Export a mesh", "Replace a file", "Keys"};
+static const char *const titles[] = {"",
+                                     "Unsaved edits were found",
+                                     "Close",
+                                     "Save as",
+                                     "Export a mesh",
+                                     "Replace a file",
+                                     "Keys",
+                                     "Place a model"};
+
+/* A level that was opened from a model's file is saved as a scene. */
+static bool has_own_file(const char *path)
+{
+    return kerf_text_matches(path, "%.json") || kerf_text_matches(path, "%.map");
+}
 
 void dialog_open(builder *self, dialog which)
 {
@@ -16,7 +28,12 @@ void dialog_open(builder *self, dialog which)
     self->session->input.held = 0;
     if (which == SAVE_DIALOG || which == EXPORT_DIALOG) {
         snprintf(self->dialog_path, sizeof self->dialog_path, "%.*s%s", (int)(dot - path), path,
-                 which == SAVE_DIALOG ? dot : ".glb");
+                 which == EXPORT_DIALOG ? ".glb"
+                 : has_own_file(path)   ? dot
+                                        : ".json");
+    } else if (which == MODEL_DIALOG) {
+        snprintf(self->dialog_path, sizeof self->dialog_path, "%.*s",
+                 (int)(kerf_file_name(path) - path), path);
     }
 }
 
@@ -38,6 +55,10 @@ static void dialog_write(builder *self, bool exports)
 
 void dialog_save(builder *self)
 {
+    if (!has_own_file(editor_save_path(self->editor))) {
+        dialog_open(self, SAVE_DIALOG);
+        return;
+    }
     memcpy(self->dialog_path, editor_save_path(self->editor), sizeof self->dialog_path);
     dialog_write(self, false);
 }
@@ -112,6 +133,20 @@ static int ask_for_path(builder *self, bool exports)
     return answer;
 }
 
+static int ask_for_model(builder *self)
+{
+    ui_text(UI_FAINT, "An .obj, .stl, .glb or .gltf. You can also drop one on the window.");
+    if (self->dialog_frames == 0) {
+        ui_focus_next();
+    }
+    ui_text_field("##path", "", self->dialog_path, sizeof self->dialog_path, 0);
+    int answer = ask(self, (const char *const[]){"Place", "Cancel"}, 2);
+    if (answer == 0) {
+        palette_place_model(self, self->dialog_path);
+    }
+    return answer;
+}
+
 static int ask_to_overwrite(builder *self)
 {
     bool is_own = strcmp(self->dialog_path, self->editor->path) == 0;
@@ -134,6 +169,7 @@ static int ask_question(builder *self)
     case SAVE_DIALOG: return ask_for_path(self, false);
     case EXPORT_DIALOG: return ask_for_path(self, true);
     case OVERWRITE_DIALOG: return ask_to_overwrite(self);
+    case MODEL_DIALOG: return ask_for_model(self);
     default: actions_list_keys(); return ask(self, (const char *const[]){"Close"}, 1);
     }
 }

@@ -11,7 +11,9 @@ static const char number_step[] = "Change a number";
 
 static int chosen_side(const builder *self)
 {
-    return self->tool == DRAG_FACE ? self->inspection.side : KERF_ALL_SIDES;
+    /* The face tool holds a model by its bounding box, whose sides are not the model's. */
+    bool is_model = editor_only_selected(self->editor).desc.brush.shape == KERF_MODEL;
+    return self->tool == DRAG_FACE && !is_model ? self->inspection.side : KERF_ALL_SIDES;
 }
 
 static void paint_with(builder *self, const char *material)
@@ -117,6 +119,18 @@ static bool transform_fields(kerf_transform *transform, double speed)
     return has_changed;
 }
 
+static bool smooth_field(double *smooth)
+{
+    double typed = *smooth;
+    bool has_changed = field("Smooth", &typed, 1, 1);
+    ui_tip(
+        "Faces that meet at fewer degrees share their normals. 0 is the default, and -1 is flat");
+    if (has_changed) {
+        *smooth = typed < 0 ? KERF_FLAT : fmin(typed, 180);
+    }
+    return has_changed;
+}
+
 static void number_fields(builder *self, const level_item *only)
 {
     const kerf_brush_desc *old = &only->desc.brush;
@@ -128,6 +142,7 @@ static void number_fields(builder *self, const level_item *only)
             old->sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
     }
     has_changed |= transform_fields(&typed.brush.transform, speed);
+    has_changed |= smooth_field(&typed.brush.smooth);
     if (has_changed && self->editor->history.open.name != number_step) {
         editor_begin(self->editor, number_step);
     }

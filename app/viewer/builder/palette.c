@@ -43,6 +43,39 @@ static void spawn(builder *self, kerf_shape shape, kerf_op op)
     editor_spawn(self->editor, &desc, self->material);
 }
 
+/* It rests with its bounding box on the surface, as a box of that size would. */
+static void spawn_model(builder *self, kerf_brush_desc *desc)
+{
+    const kerf_model_info info = kerf_model_describe(desc->model);
+    const pick at = place_to_spawn(self);
+    double grid = editor_grid(self->editor);
+    for (int k = 0; k < 3; k++) {
+        double scale = desc->transform.scale[k] != 0 ? desc->transform.scale[k] : 1;
+        double centre = (info.low[k] + info.high[k]) / 2, half = info.high[k] - centre;
+        double position = at.point[k] + (at.normal[k] * half - centre) * scale;
+        desc->transform.position[k] = fabs(at.normal[k]) > 0.999
+                                          ? round_off(round(position * grid) / grid)
+                                          : snapped(self, position, self->grid);
+    }
+    editor_spawn(self->editor, desc, self->material);
+}
+
+void palette_place_model(builder *self, const char *path)
+{
+    kerf_brush_desc desc = {0};
+    if (editor_read_model(self->editor, path, &desc)) {
+        spawn_model(self, &desc);
+    }
+}
+
+void palette_place_shape(builder *self, stock_shape shape)
+{
+    kerf_brush_desc desc = {0};
+    if (editor_make_shape(self->editor, shape, SPAWN_METRES * self->session->stage.metre, &desc)) {
+        spawn_model(self, &desc);
+    }
+}
+
 void palette_panel(builder *self)
 {
     KERF_ZONE_AS(KERF_UI, "ui.palette");

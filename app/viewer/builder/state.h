@@ -7,6 +7,7 @@
 #include "builder/ui.h"
 #include "editor/drag.h"
 #include "editor/rows.h"
+#include "editor/shapes.h"
 #include "session/session.h"
 
 enum { MAX_QUEUED_EVENTS = 1024, MAX_HANDLES = 160 };
@@ -65,7 +66,8 @@ typedef enum dialog {
     SAVE_DIALOG,
     EXPORT_DIALOG,
     OVERWRITE_DIALOG,
-    KEYS_DIALOG
+    KEYS_DIALOG,
+    MODEL_DIALOG
 } dialog;
 
 typedef struct inspection {
@@ -185,6 +187,9 @@ void dialog_close(builder *self);
 
 void panels_update(builder *self);
 void palette_panel(builder *self);
+/* Places a model's file, or one of the shapes that are not convex, in the middle of the view. */
+void palette_place_model(builder *self, const char *path);
+void palette_place_shape(builder *self, stock_shape shape);
 void hierarchy_panel(builder *self);
 void inspector_panel(builder *self);
 /* Makes a step of whatever is in the fields. */

@@ -7,6 +7,10 @@
 /* A count, and no time, so that a route plays alike on every machine. */
 enum { PATCHES_PER_STEP = 32 };
 
+/* A model splits into about one convex piece for each triangle, so a larger one throws no debris.
+ */
+enum { MAX_TRIANGLES_TO_SPLIT = 256 };
+
 void cuts_add(game *self, const cut *added)
 {
     if (self->waiting_cuts < MAX_CUTS) {
@@ -44,6 +48,23 @@ static kerf_bounds bounds_of(const cut *made, float reaches)
     return bounds;
 }
 
+static bool reaches_large_model(kerf_world *world, const kerf_bounds *bounds)
+{
+    const double low[3] = {bounds->low[0], bounds->low[1], bounds->low[2]};
+    const double high[3] = {bounds->high[0], bounds->high[1], bounds->high[2]};
+    const kerf_brush *brushes = NULL;
+    uint32_t count = 0;
+    bool is_reached = false;
+    kerf_world_brushes_in(world, low, high, &brushes, &count);
+    for (uint32_t i = 0; !is_reached && i < count; i++) {
+        kerf_brush_desc desc;
+        is_reached = kerf_brush_describe(world, brushes[i], &desc) == KERF_OK &&
+                     desc.shape == KERF_MODEL &&
+                     kerf_model_describe(desc.model).triangle_count > MAX_TRIANGLES_TO_SPLIT;
+    }
+    return is_reached;
+}
+
 /* The faces that it leaves have the texel density of those that it meets. */
 static bool insert_cutter(game *self, kerf_world *world, kerf_brush_desc desc, kerf_brush *cutter)
 {
@@ -66,7 +87,8 @@ static bool cut_a_solid(game *self, cut *made)
         if (kerf_bounds_meet(&bounds, &solid->bounds) &&
             insert_cutter(self, solid->world, made->cutter, &cutter)) {
             solid->is_cut = solid->has_cutters = self->is_meshing = true;
-            if (glm_vec3_norm(made->push) > 0) {
+            if (glm_vec3_norm(made->push) > 0 && !solid->is_curves &&
+                !reaches_large_model(solid->world, &bounds)) {
                 throw_debris(self, solid, cutter, made);
             }
             return true;

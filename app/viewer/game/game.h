@@ -92,6 +92,8 @@ void player_step(game *sim);
 /* The first solid surface within `distance`. A `radius` of 0 is a ray. */
 bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radius, surface *hit,
                float *reached);
+/* What a tool would hit, which may also be a curve. */
+bool game_aim(game *sim, vec3 from, vec3 direction, float distance, surface *hit);
 
 /* ---- tools.c ---- */
 

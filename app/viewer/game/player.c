@@ -20,8 +20,18 @@ static bool cast_in(kerf_world *world, const double from[3], const double to[3],
     return status == KERF_OK && !kerf_brush_is_none(hit->brush);
 }
 
-bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radius, surface *hit,
-               float *reached)
+/* A model's image is a patchwork of its own parts, which would make no sense within a hole. */
+static uint32_t inner_material(const kerf_world *world, const kerf_hit *hit)
+{
+    kerf_brush_desc desc;
+    bool has_own_uvs = kerf_brush_describe(world, hit->brush, &desc) == KERF_OK &&
+                       desc.shape == KERF_MODEL && kerf_model_describe(desc.model).has_uvs &&
+                       !(hit->side & KERF_SHEET_SIDE);
+    return has_own_uvs ? 0 : hit->material;
+}
+
+static bool cast(game *sim, vec3 from, vec3 direction, float distance, float radius,
+                 bool meets_curves, surface *hit, float *reached)
 {
     bool has_hit = false;
     for (uint32_t i = 0; i < sim->stage->solids.count; i++) {
@@ -35,11 +45,11 @@ bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radiu
             swept.high[k] = (float)fmax(start[k], end[k]) + radius;
         }
         kerf_hit found;
-        if (kerf_bounds_meet(&swept, &solid->bounds) &&
+        if ((meets_curves || !solid->is_curves) && kerf_bounds_meet(&swept, &solid->bounds) &&
             cast_in(solid->world, start, end, radius, &found)) {
             has_hit = true;
             distance *= (float)found.fraction;
-            hit->material = found.material;
+            hit->material = inner_material(solid->world, &found);
             for (int k = 0; k < 3; k++) {
                 hit->point[k] = (float)found.point[k];
                 hit->normal[k] = (float)found.normal[k];
@@ -48,6 +58,18 @@ bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radiu
     }
     *reached = distance;
     return has_hit;
+}
+
+bool game_cast(game *sim, vec3 from, vec3 direction, float distance, float radius, surface *hit,
+               float *reached)
+{
+    return cast(sim, from, direction, distance, radius, false, hit, reached);
+}
+
+bool game_aim(game *sim, vec3 from, vec3 direction, float distance, surface *hit)
+{
+    float reached;
+    return cast(sim, from, direction, distance, 0, true, hit, &reached);
 }
 
 /* The body is a ball above the height of a step, which slides along what it meets. */

@@ -152,9 +152,8 @@ static void use_tool(game *sim)
     const input *controls = &sim->controls;
     vec3 direction;
     surface hit;
-    float reached;
     direction_of(controls->yaw, controls->pitch, direction);
-    if (game_cast(sim, sim->player.eye, direction, RANGE * sim->stage->metre, 0, &hit, &reached) &&
+    if (game_aim(sim, sim->player.eye, direction, RANGE * sim->stage->metre, &hit) &&
         !stage_is_sky(sim->stage, hit.material)) {
         sim->cooldown = uses[controls->held](sim, &hit, direction);
     }

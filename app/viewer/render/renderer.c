@@ -13,12 +13,12 @@ extern const unsigned char surface_glsl[], depth_glsl[], sky_glsl[], blur_glsl[]
 
 enum { MIN_FOG_METRES = 500, BLOOM_DIVISOR = 4 };
 
-bool renderer_create(renderer *self, kerf_context *context, bool has_images)
+bool renderer_create(renderer *self, kerf_context *context)
 {
     const struct {
         const unsigned char *source;
         const char *defines;
-    } sources[PROGRAMS] = {{surface_glsl, has_images ? "#define IMAGES\n" : ""},
+    } sources[PROGRAMS] = {{surface_glsl, ""},
                            {depth_glsl, ""},
                            {sky_glsl, ""},
                            {blur_glsl, "#define FILTER\n"},
@@ -34,6 +34,24 @@ bool renderer_create(renderer *self, kerf_context *context, bool has_images)
     meshes_create(&self->meshes);
     timers_create(&self->timers);
     return effects_create(self, context);
+}
+
+bool renderer_follow_materials(renderer *self, kerf_context *context)
+{
+    bool needs_images = false;
+    for (uint32_t i = 0; i < self->materials.count; i++) {
+        needs_images |= self->materials.items[i].image != 0;
+    }
+    if (self->has_images || !needs_images) {
+        return true;
+    }
+    GLuint made = gl_program(context, surface_glsl, "#define IMAGES\n");
+    if (made) {
+        glDeleteProgram(self->programs[SURFACE]);
+        self->programs[SURFACE] = made;
+        self->has_images = true;
+    }
+    return self->has_images;
 }
 
 void renderer_release(renderer *self)

@@ -46,6 +46,7 @@ typedef struct renderer {
     render_quality quality;
     kerf_camera camera;
     GLuint programs[PROGRAMS], no_arrays;
+    bool has_images;
     instances sprite_quads; /* of the sprites */
     meshes meshes;
     gl_materials materials;
@@ -58,7 +59,10 @@ typedef struct renderer {
 } renderer;
 
 /* It begins as all zero. Release it whatever the result, and only after the scene. */
-bool renderer_create(renderer *self, kerf_context *context, bool has_images);
+bool renderer_create(renderer *self, kerf_context *context);
+/* Call it once materials have been loaded. Until one has an image, surfaces are drawn without
+ * reading any, which is faster in software. */
+bool renderer_follow_materials(renderer *self, kerf_context *context);
 void renderer_release(renderer *self);
 
 /* Into `picture`, which the cap on pixels may make smaller than `size`. `lag` is in steps. */

@@ -178,7 +178,8 @@ bool session_load_materials(session *self, kerf_context *context)
     const settings *asked = self->asked;
     const image_search search = {asked->texts[TEXT_TEXTURES], asked->more_textures, is_output,
                                  asked};
-    return materials_load(&self->renderer.materials, context, &self->stage, &search);
+    return materials_load(&self->renderer.materials, context, &self->stage, &search) &&
+           renderer_follow_materials(&self->renderer, context);
 }
 
 static bool begin_game(session *self)
@@ -271,7 +272,7 @@ session *session_create(const settings *asked, window *shown_in, kerf_context *c
     SDL_GL_GetDrawableSize(shown_in->handle, &self->size[0], &self->size[1]);
     if (!can_save(context, asked->texts[TEXT_RECORD]) ||
         !can_save(context, asked->texts[TEXT_SCREENSHOT]) ||
-        !renderer_create(&self->renderer, context, asked->texts[TEXT_TEXTURES] != NULL) ||
+        !renderer_create(&self->renderer, context) ||
         !hud_create(&self->hud, context, asked->values[SET_HUD]) || !begin_pacing(self) ||
         !open_scene(self, recovers) || !begin_game(self)) {
         session_destroy(self, false);

@@ -142,7 +142,8 @@ static int check_and_run(poptContext parser, settings *args, char **changes, set
 {
     args->level = poptGetArg(parser);
     if (!args->level || poptPeekArg(parser)) {
-        return console_wrong_usage(COMMAND, "", "name one LEVEL: a .map, a .json scene or .pages");
+        return console_wrong_usage(COMMAND, "",
+                                   "name one LEVEL: a .map, a .json scene, a model or .pages");
     }
     for (int i = 0; i < SETTINGS; i++) {
         args->values[i] = args->headless ? defaults[i].headless : defaults[i].in_window;

@@ -359,7 +359,7 @@ kerf_entity *kerf_document_add_entity(kerf_context *context, kerf_document *docu
 void kerf_document_remove_entity(const kerf_allocator *allocator, kerf_document *document,
                                  kerf_entity *entity)
 {
-    for (int contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+    for (int contents = 0; contents < KERF_WORLD_COUNT; contents++) {
         kerf_world_destroy(entity->worlds[contents]);
     }
     for (uint32_t i = 0; i < entity->keys.count; i++) {
@@ -385,7 +385,7 @@ bool kerf_document_merge_entity(kerf_context *context, kerf_document *document, 
     return ok;
 }
 
-static bool holds_a_cutter(const kerf_item *group)
+bool kerf_item_holds_a_cutter(const kerf_item *group)
 {
     KERF_EACH_CHILD(child, group)
     {
@@ -407,7 +407,7 @@ bool kerf_document_unite(kerf_context *context, kerf_document *document)
             continue;
         }
         /* A group keeps an entity's cutters to that entity. */
-        if (!holds_a_cutter(&entity->root)) {
+        if (!kerf_item_holds_a_cutter(&entity->root)) {
             kerf_item_take_children(world, &entity->root);
         } else if (!kerf_item_take_as_group(context, world, &entity->root, KERF_ADD)) {
             return false;

@@ -20,6 +20,10 @@
 
 _Static_assert(KERF_CONTENTS_COUNT == KERF_MARKER + 1, "an entity has a world for each kind");
 
+/* After the worlds of its contents, an entity may have one for its curves. See worlds/sheets.h. */
+#define KERF_CURVE_WORLD ((kerf_contents)KERF_CONTENTS_COUNT)
+#define KERF_WORLD_COUNT (KERF_CONTENTS_COUNT + 1)
+
 /* As files spell a kerf_op and a kerf_contents. Each list ends with NULL. */
 extern const char *const kerf_op_names[], *const kerf_contents_names[];
 
@@ -36,7 +40,7 @@ typedef struct kerf_item {
     uint32_t serial; /* of its kerf_level_brush. It is 0 until the item is in a built level */
     struct kerf_item *parent;
     kerf_sequence children;
-    kerf_brush brushes[KERF_CONTENTS_COUNT]; /* what it is in each of its entity's worlds */
+    kerf_brush brushes[KERF_WORLD_COUNT]; /* what it is in each of its entity's worlds */
 
     /* During a load. */
     kerf_status refusal;     /* why a .map's brush is to be skipped */
@@ -110,6 +114,9 @@ bool kerf_item_take_as_group(kerf_context *context, kerf_item *parent, kerf_item
 
 uint32_t kerf_item_count_brushes(const kerf_item *item);
 
+/* Among its own children. */
+bool kerf_item_holds_a_cutter(const kerf_item *group);
+
 /* Makes it solid, and every side in it drawn. */
 void kerf_item_make_solid(kerf_item *item);
 
@@ -119,9 +126,10 @@ typedef struct kerf_entity {
     kerf_item root; /* first, so that it leads to its entity; holds the top-level brushes */
     KERF_ARRAY(kerf_key) keys;
     KERF_ARRAY(kerf_curve) curves;
-    kerf_world *worlds[KERF_CONTENTS_COUNT]; /* NULL until a brush needs one */
+    kerf_world *worlds[KERF_WORLD_COUNT]; /* NULL until a brush needs one */
+    bool has_had_cutter;                  /* at its top level. Its curves then need their world */
     /* Of each world, when it was last known to agree with the brushes. See direct_edits.h. */
-    uint64_t known_generations[KERF_CONTENTS_COUNT];
+    uint64_t known_generations[KERF_WORLD_COUNT];
     uint32_t source_end; /* the place of its closing brace in a .map */
     kerf_game game;      /* of its .map, which gives its keys their meaning */
 } kerf_entity;

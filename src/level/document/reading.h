@@ -22,6 +22,8 @@ typedef struct kerf_reading {
      * misc_external_map and func_illusionary_visblocker are entities like any other, and
      * "_omitbrushes" is a key like any other. */
     bool is_literal;
+    /* During the load: the path from whose folder a scene's models count, if it is not its own. */
+    const char *opened_as;
 } kerf_reading;
 
 /* Its place from 1, or 0 if there is none. */

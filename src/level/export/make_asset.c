@@ -5,6 +5,7 @@
 #include "level/document/classes.h"
 #include "level/export/materials.h"
 #include "level/export/names.h"
+#include "level/worlds/sheets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,20 +129,13 @@ static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_content
     return ok;
 }
 
-static bool gather_curves(asset_maker *m, const kerf_entity *entity)
+static bool gather_drawn_curve(void *maker, const kerf_curve *curve, const kerf_vertex *vertices,
+                               const uint32_t indices[3])
 {
-    bool ok = true;
-    for (uint32_t i = 0; i < entity->curves.count; i++) {
-        const kerf_curve *curve = &entity->curves.items[i];
-        bool is_drawn = !(curve->material & KERF_MATERIAL_HIDDEN);
-        surface on = {0};
-        ok = ok && (!is_drawn ||
-                    find_surface(m, (kerf_look_query){curve->material, .is_curve = true}, &on));
-        for (uint32_t at = 0; ok && is_drawn && at < curve->indices.count; at += 3) {
-            ok = gather_triangle(m, curve->vertices.items, &curve->indices.items[at], on);
-        }
-    }
-    return ok;
+    surface on = {0};
+    return curve->material & KERF_MATERIAL_HIDDEN ||
+           (find_surface(maker, (kerf_look_query){curve->material, .is_curve = true}, &on) &&
+            gather_triangle(maker, vertices, indices, on));
 }
 
 /* Equal ones share a material. */
@@ -371,16 +365,16 @@ static bool gather_boundary(asset_maker *m, kerf_world *world)
     return ok;
 }
 
+static bool gather_solid_curve(void *maker, const kerf_curve *curve, const kerf_vertex *vertices,
+                               const uint32_t indices[3])
+{
+    return curve->is_passable || gather_triangle(maker, vertices, indices, (surface){0});
+}
+
 /* Curves enclose no volume to split, so their collider is their triangles, drawn or not. */
 static bool add_curve_collider(asset_maker *m, const kerf_entity *entity, kerf_asset_node *node)
 {
-    bool ok = true;
-    for (uint32_t i = 0; i < entity->curves.count; i++) {
-        const kerf_curve *curve = &entity->curves.items[i];
-        for (uint32_t at = 0; ok && !curve->is_passable && at < curve->indices.count; at += 3) {
-            ok = gather_triangle(m, curve->vertices.items, &curve->indices.items[at], (surface){0});
-        }
-    }
+    bool ok = kerf_visit_curves(entity, gather_solid_curve, m);
     node->has_curve_collider = m->triangles.count > 0;
     return ok && (!node->has_curve_collider || push_collider(m));
 }
@@ -504,7 +498,7 @@ static bool add_entity(asset_maker *m, const kerf_entity *entity, bool is_world)
     for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
         ok = gather_world(m, entity, contents);
     }
-    ok = ok && add_meshes(m) && gather_curves(m, entity);
+    ok = ok && add_meshes(m) && kerf_visit_curves(entity, gather_drawn_curve, m);
     return ok && (m->triangles.count == 0 || (add_node(m, name, "_curves") && add_meshes(m)));
 }
 

@@ -160,7 +160,8 @@ static bool find_parts(kerf_context *context, kerf_journal_parts *parts)
 
 bool kerf_journal_parse(kerf_context *context, const kerf_file *journal, kerf_journal_parts *parts)
 {
-    *parts = (kerf_journal_parts){.text.allocator = context->allocator};
+    *parts = (kerf_journal_parts){.text.allocator = context->allocator,
+                                  .opened_as.allocator = context->allocator};
     if (!kerf_begin_file(context, journal) ||
         !kerf_read_file_bytes(context, journal, KERF_MAX_JOURNAL_BYTES, &parts->text.bytes)) {
         return false;
@@ -173,4 +174,5 @@ void kerf_journal_parts_release(kerf_journal_parts *parts)
 {
     kerf_kept_maps_release(parts->text.allocator, &parts->external_maps);
     kerf_buffer_release(&parts->text);
+    kerf_buffer_release(&parts->opened_as);
 }

@@ -19,6 +19,7 @@ typedef struct kerf_journal_parts {
     kerf_range level;
     kerf_range steps; /* `first` is 0 if the journal was cut short before them */
     uint32_t first_step_line;
+    kerf_buffer opened_as; /* for kerf_steps_find_move to fill */
 } kerf_journal_parts;
 
 /* Release the parts whatever the result. */

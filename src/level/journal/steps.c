@@ -7,6 +7,9 @@
 static const char *const change_keys[] = {"item", "parent", "at", "brush", "source", "line", NULL};
 enum { ITEM, PARENT, AT, BRUSH, SOURCE, LINE, KEY_COUNT };
 
+#define MOVE_KEY "opened_as"
+#define MOVE_START "{\"" MOVE_KEY "\":"
+
 /* ---- Writing ---- */
 
 static void put_change(kerf_json_writer *json, const kerf_scene_names *names,
@@ -45,7 +48,48 @@ void kerf_steps_write(const kerf_scene_names *names, const kerf_change *changes,
     kerf_buffer_add_text(out, "\n");
 }
 
+void kerf_steps_write_move(const char *name, kerf_buffer *out)
+{
+    kerf_json_writer json;
+    kerf_json_writer_begin(&json, out);
+    json.keeps_bytes = true;
+    kerf_json_open_object(&json, NULL);
+    kerf_json_put_string(&json, MOVE_KEY, name);
+    kerf_json_close_object(&json);
+    kerf_json_writer_end(&json);
+    kerf_buffer_add_text(out, "\n");
+}
+
 /* ---- Reading ---- */
+
+static bool is_move(const char *line, const char *end)
+{
+    return (size_t)(end - line) > strlen(MOVE_START) &&
+           memcmp(line, MOVE_START, strlen(MOVE_START)) == 0;
+}
+
+bool kerf_steps_find_move(kerf_context *context, const char *text, size_t size, kerf_buffer *name)
+{
+    const char *last = NULL, *last_end = NULL;
+    for (const char *end; size > 0 && (end = memchr(text, '\n', size)); text = end + 1) {
+        if (is_move(text, end)) {
+            last = text;
+            last_end = end;
+        }
+        size -= (size_t)(end - text) + 1;
+    }
+    if (!last) {
+        return true;
+    }
+    kerf_json_tree tree;
+    bool ok = kerf_json_parse_bytes(context, last, (size_t)(last_end - last), 0, &tree) &&
+              kerf_json_expect(context, tree.root->first, KERF_JSON_STRING);
+    if (ok) {
+        kerf_buffer_add(name, tree.root->first->string, strlen(tree.root->first->string) + 1);
+    }
+    kerf_json_release(context->allocator, &tree);
+    return ok && kerf_allocated(context, !name->failed);
+}
 
 static bool replay_change(kerf_context *context, const kerf_step_target *target,
                           const kerf_json *object)
@@ -97,12 +141,12 @@ static bool replay_line(kerf_context *context, const kerf_step_target *target, c
     return ok;
 }
 
-static bool is_blank(const char *line, const char *end)
+static bool is_step(const char *line, const char *end)
 {
     while (line < end && (*line == ' ' || *line == '\t')) {
         line++;
     }
-    return line == end;
+    return line < end && !is_move(line, end);
 }
 
 bool kerf_steps_replay(kerf_context *context, const kerf_step_target *target, const char *text,
@@ -110,7 +154,7 @@ bool kerf_steps_replay(kerf_context *context, const kerf_step_target *target, co
 {
     bool ok = true;
     for (const char *end; ok && size > 0 && (end = memchr(text, '\n', size)); line++) {
-        ok = is_blank(text, end) || replay_line(context, target, text, (size_t)(end - text), line);
+        ok = !is_step(text, end) || replay_line(context, target, text, (size_t)(end - text), line);
         if (!ok) {
             kerf_context_blame_line(context, line);
         }
@@ -128,7 +172,7 @@ uint32_t kerf_steps_count_unsaved(const char *text, size_t size)
     uint32_t count = 0;
     for (const char *end; size > 0 && (end = memchr(text, '\n', size)); text = end + 1) {
         bool marks_a_save = end == text + 2 && memcmp(text, "[]", 2) == 0;
-        count = marks_a_save ? 0 : count + !is_blank(text, end);
+        count = marks_a_save ? 0 : count + is_step(text, end);
         size -= (size_t)(end - text) + 1;
     }
     return count;

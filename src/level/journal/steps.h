@@ -9,6 +9,13 @@
 void kerf_steps_write(const kerf_scene_names *names, const kerf_change *changes, uint32_t count,
                       kerf_buffer *out);
 
+/* A line among the steps which says that the journal now lies beside another file. It holds the
+ * name by which that file would call the one that the level was opened as. The last such line
+ * counts. */
+void kerf_steps_write_move(const char *name, kerf_buffer *out);
+/* Adds that name and a NUL, or nothing if there is no such line. */
+bool kerf_steps_find_move(kerf_context *context, const char *text, size_t size, kerf_buffer *name);
+
 /* What steps are made to. */
 typedef struct kerf_step_target {
     kerf_document *document;

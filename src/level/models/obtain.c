@@ -73,7 +73,7 @@ static bool prepare(const request *r, const kerf_model_desc *desc, kerf_model_re
     kerf_context *context = r->context;
     const kerf_world_options options = {.allocator = *context->allocator,
                                         .grid = r->document->grid};
-    const char *name = desc ? "model" : kerf_source_name(r->source);
+    const char *name = desc ? "model" : kerf_model_source_name(r->source);
     uint64_t start = kerf_now_ns();
     kerf_status status = desc ? kerf_model_create(&options, desc, &record->model)
                               : kerf_recipe_make(&options, r->source, &record->model);
@@ -265,7 +265,7 @@ const kerf_model_record *kerf_obtain_model(kerf_context *context, kerf_document 
                                            kerf_materials *materials,
                                            const kerf_model_source *source, uint32_t line)
 {
-    if (!kerf_source_name(source)) {
+    if (!kerf_model_source_name(source)) {
         kerf_context_fail(context, KERF_BAD_ARGUMENT, 0,
                           "a model's source needs a path or a shape, and only one");
         return NULL;

@@ -2,7 +2,7 @@
  * numbers. So a record's lists can point into its key. */
 #include "level/models/recipes.h"
 
-const char *kerf_source_name(const kerf_model_source *source)
+const char *kerf_model_source_name(const kerf_model_source *source)
 {
     if (!source->path + !source->extrusion + !source->lathe + !source->torus +
             !source->heightfield !=
@@ -68,8 +68,8 @@ bool kerf_recipe_add_key(kerf_context *context, const kerf_model_source *source,
         total += KERF_MIN(list.count, UINT32_MAX) + 1;
         if (total > KERF_MAX_MODEL_TRIANGLES) {
             return KERF_FAIL(context, KERF_TOO_LARGE, line,
-                             "the %s is past the limit of %d triangles", kerf_source_name(source),
-                             KERF_MAX_MODEL_TRIANGLES);
+                             "the %s is past the limit of %d triangles",
+                             kerf_model_source_name(source), KERF_MAX_MODEL_TRIANGLES);
         }
         if (!kerf_is_given(context, list.numbers || list.count == 0)) {
             return false;

@@ -6,7 +6,7 @@
 
 /* The scene's key for a source: "mesh", "extrusion", "lathe", "torus" or "heightfield". NULL unless
  * it has just one of its members. */
-const char *kerf_source_name(const kerf_model_source *source);
+const char *kerf_model_source_name(const kerf_model_source *source);
 
 /* Adds all the numbers of a shape, as doubles. */
 bool kerf_recipe_add_key(kerf_context *context, const kerf_model_source *source, uint32_t line,

@@ -203,7 +203,7 @@ static void put_extrusion(kerf_json_writer *json, const kerf_extrusion *extrusio
 
 static void put_recipe(kerf_json_writer *json, const kerf_model_source *source)
 {
-    kerf_json_open_object(json, kerf_source_name(source));
+    kerf_json_open_object(json, kerf_model_source_name(source));
     if (source->extrusion) {
         put_extrusion(json, source->extrusion);
     } else if (source->lathe) {
@@ -233,7 +233,7 @@ void kerf_scene_file_put_model(const kerf_context *context, kerf_json_writer *js
     }
     kerf_buffer name = {.allocator = context->allocator};
     kerf_add_reference(context, path, record->location, &name);
-    kerf_json_put_string(json, kerf_source_name(&record->source),
+    kerf_json_put_string(json, kerf_model_source_name(&record->source),
                          name.failed ? "" : name.bytes.items);
     json->out->failed |= name.failed;
     kerf_buffer_release(&name);

@@ -16,7 +16,9 @@ typedef struct scene_reader {
 
 static bool read_brushes(const scene_reader *r, const kerf_json *list, kerf_entity *entity)
 {
-    const kerf_scene_scope scope = {r->document, r->materials, r->context->file};
+    const char *opened_as = r->document->reading.opened_as;
+    const kerf_scene_scope scope = {r->document, r->materials,
+                                    opened_as ? opened_as : r->context->file};
     bool ok = kerf_json_expect(r->context, list, KERF_JSON_ARRAY);
     for (const kerf_json *entry = ok ? list->first : NULL; ok && entry; entry = entry->next) {
         kerf_item *item =

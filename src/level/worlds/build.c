@@ -3,6 +3,7 @@
 #include "base/assert.h"
 #include "base/system.h"
 #include "csg/shapes/shapes.h"
+#include "level/worlds/sheets.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -231,7 +232,8 @@ bool kerf_build_open_world(kerf_build *build, kerf_entity *entity, kerf_contents
         return false;
     }
     entity->worlds[contents] = world;
-    if (insert_children(build, &entity->root, contents)) {
+    if ((contents != KERF_CURVE_WORLD || kerf_insert_sheets(context, entity, world)) &&
+        insert_children(build, &entity->root, contents)) {
         return true;
     }
     kerf_entity_close_world(entity, contents);
@@ -260,14 +262,17 @@ static bool update_world(kerf_build *build, kerf_world *world)
     }
 }
 
-bool kerf_build_update_entity(kerf_build *build, const kerf_entity *entity)
+bool kerf_build_update_entity(kerf_build *build, kerf_entity *entity)
 {
     for (int contents = 0; contents < KERF_MESHED_CONTENTS; contents++) {
         if (entity->worlds[contents] && !update_world(build, entity->worlds[contents])) {
             return false;
         }
     }
-    return true;
+    kerf_world *const *curves = &entity->worlds[KERF_CURVE_WORLD];
+    bool needs_sheets = !*curves && entity->curves.count > 0 && entity->has_had_cutter;
+    return (!needs_sheets || kerf_build_open_world(build, entity, KERF_CURVE_WORLD)) &&
+           (!*curves || update_world(build, *curves));
 }
 
 bool kerf_build_update(kerf_build *build)

@@ -49,7 +49,7 @@ void kerf_item_unbuild(kerf_item *item, kerf_contents contents);
 void kerf_build_drop_refused(const kerf_build *build, kerf_item *group);
 
 /* Bring meshes up to date. */
-bool kerf_build_update_entity(kerf_build *build, const kerf_entity *entity);
+bool kerf_build_update_entity(kerf_build *build, kerf_entity *entity);
 bool kerf_build_update(kerf_build *build);
 
 /* Whether they make the same brush, with the same materials and textures. */

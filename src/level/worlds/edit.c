@@ -20,7 +20,7 @@ static void set_lines(kerf_item *item, uint32_t line)
 
 static void unbuild(kerf_item *item)
 {
-    for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+    for (kerf_contents contents = 0; contents < KERF_WORLD_COUNT; contents++) {
         kerf_item_unbuild(item, contents);
     }
 }
@@ -38,7 +38,7 @@ static kerf_brush successor(const kerf_item *item, kerf_contents contents)
 static uint32_t built_in(const kerf_item *item)
 {
     uint32_t worlds = 0;
-    for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+    for (kerf_contents contents = 0; contents < KERF_WORLD_COUNT; contents++) {
         worlds |= (uint32_t)kerf_item_is_built(item, contents) << contents;
     }
     return worlds;
@@ -49,7 +49,7 @@ static uint32_t belongs_in(kerf_item *item)
 {
     const kerf_entity *entity = kerf_entity_of(item);
     uint32_t worlds = 0;
-    for (kerf_contents contents = 0; contents < KERF_CONTENTS_COUNT; contents++) {
+    for (kerf_contents contents = 0; contents < KERF_WORLD_COUNT; contents++) {
         bool is_own = !item->parent->parent &&
                       contents == (item->desc.op == KERF_ADD ? item->contents : KERF_SOLID);
         if (is_own || (entity->worlds[contents] && kerf_item_lives_in(item, contents))) {
@@ -62,7 +62,7 @@ static uint32_t belongs_in(kerf_item *item)
 /* Most edits keep to one world, where one call of the kernel does them. NULL for any other. */
 static kerf_world *only_world(kerf_item *item, uint32_t worlds, kerf_contents *contents)
 {
-    for (*contents = 0; *contents < KERF_CONTENTS_COUNT; ++*contents) {
+    for (*contents = 0; *contents < KERF_WORLD_COUNT; ++*contents) {
         if (worlds == 1u << *contents && belongs_in(item) == worlds) {
             return kerf_entity_of(item)->worlds[*contents];
         }
@@ -76,7 +76,7 @@ static bool build_everywhere(kerf_build *build, kerf_item *item)
     kerf_entity *entity = kerf_entity_of(item);
     uint32_t worlds = belongs_in(item), opened = 0;
     bool ok = true;
-    for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
+    for (kerf_contents contents = 0; ok && contents < KERF_WORLD_COUNT; contents++) {
         if (worlds >> contents & 1) {
             opened |= (uint32_t)!entity->worlds[contents] << contents;
             ok = entity->worlds[contents]
@@ -87,7 +87,7 @@ static bool build_everywhere(kerf_build *build, kerf_item *item)
     if (!ok) {
         unbuild(item);
     }
-    for (kerf_contents contents = 0; !ok && contents < KERF_CONTENTS_COUNT; contents++) {
+    for (kerf_contents contents = 0; !ok && contents < KERF_WORLD_COUNT; contents++) {
         if (opened >> contents & 1) {
             kerf_entity_close_world(entity, contents);
         }
@@ -220,6 +220,9 @@ bool kerf_edit_make(kerf_context *context, kerf_document *document, kerf_edit ed
         return false;
     }
     bool ok = place(context, document, edit);
+    const kerf_item *placed =
+        ok && edit.parent == &to->root ? kerf_item_at(&to->root, edit.index) : NULL;
+    to->has_had_cutter |= placed && placed->desc.op != KERF_ADD;
     kerf_note_entity_worlds(from);
     kerf_note_entity_worlds(to);
     return ok;
@@ -228,8 +231,8 @@ bool kerf_edit_make(kerf_context *context, kerf_document *document, kerf_edit ed
 bool kerf_edit_and_update(kerf_context *context, kerf_document *document, kerf_edit edit)
 {
     kerf_build build = {.context = context, .document = document};
-    const kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
-    const kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
+    kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
+    kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
     return kerf_edit_make(context, document, edit) &&
            (!from || kerf_build_update_entity(&build, from)) &&
            (!to || to == from || kerf_build_update_entity(&build, to));

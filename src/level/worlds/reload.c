@@ -63,6 +63,7 @@ static bool build_entity(kerf_build *build, kerf_entity *entity)
     KERF_EACH_CHILD(child, &entity->root)
     {
         needed[child->desc.op == KERF_ADD ? child->contents : KERF_SOLID] = true;
+        entity->has_had_cutter |= child->desc.op != KERF_ADD;
     }
     bool ok = true;
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
