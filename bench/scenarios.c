@@ -148,9 +148,9 @@ const scenario scenarios[SCENARIO_COUNT] = {
     {"crater_field_2000", 2001, 0, crater_field, 24571.2016513, NULL},
     {"room_grid_200x200_doors", 120000, 200, room_grid, 394880, NULL},
     {"perforated_slab_102400", 102401, 320, perforated_slab, 307200, NULL},
-    {"torus_holes_100", 101, 0, torus_holes, 1, &fine_torus},
-    {"torus_pair", 2, 0, torus_pair, 2, &plain_torus},
-    {"torus_sweep_50", 51, 50, torus_sweep, 3, &small_torus}};
+    {"torus_holes_100", 101, 0, torus_holes, 1410.02971, &fine_torus},
+    {"torus_pair", 2, 0, torus_pair, 1013.8576, &plain_torus},
+    {"torus_sweep_50", 51, 50, torus_sweep, 484.544783, &small_torus}};
 
 const scenario *scenario_named(const char *name)
 {

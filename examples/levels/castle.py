@@ -362,15 +362,15 @@ def knoll(at: Vector) -> Brush:
         swell = math.sin(math.pi * i / 10) * math.sin(math.pi * j / 8)
         return 0.02 + swell ** 2 * (1.5 + 0.3 * math.sin(i * 1.7 + j))
 
-    heights = [[height(i, j) for i in range(11)] for j in range(9)]
+    field = {"heights": [[height(i, j) for i in range(11)] for j in range(9)], "cell": 0.4}
     return group("knoll", at,
-                 {"heightfield": {"heights": heights, "cell": 0.5, "floor": 0}, "material": "grass"},
-                 turn(cut(cylinder("earth", (2.5, 1, -0.9), 0.4, 2.6)), 0, x=90))
+                 {"heightfield": field, "material": "grass"},
+                 turn(cut(cylinder("earth", (2, 0.8, -0.6), 0.3, 2)), 0, x=90))
 
 
 def ornaments() -> list[Brush]:
-    return [armillary((-5.5, -2.8, -0.05)), crest((0, -13.37, 6)), knoll((-11.5, -16, -0.05)),
-            *(urn((x, -15.2, -0.05)) for x in (-6.3, 6.3))]
+    return [armillary((-5.5, -2.8, -0.05)), crest((0, -13.37, 6)), knoll((15.6, 0.5, -0.05)),
+            *(urn((x, -13.3, -0.05)) for x in (-7, 7))]
 
 
 def siege() -> Iterator[Brush]:

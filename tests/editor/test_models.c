@@ -3,6 +3,7 @@
 
 #include "editor/shapes.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 /* Its volume is 1. */
@@ -87,6 +88,8 @@ static void a_journal_finds_its_models_from_another_folder(void **state)
     assert_true(desk_open(&d, *state, (editor_options){.path = "c.json"}, true));
     assert_near(measures_of(d.editor).volume, 4, 1e-3);
     desk_close(&d);
+    assert_int_equal(remove("other/b.json"), 0);
+    assert_int_equal(remove("other"), 0);
 }
 
 static void a_model_that_is_opened_alone_is_saved_as_a_scene(void **state)

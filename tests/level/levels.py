@@ -110,9 +110,14 @@ class LevelTest(KerfTest):
         return path
 
     def glb(self, level, *options):
+        made = self.unvalidated_glb(level, *options)
+        self.assert_valid_glb(self.folder / "a.glb")
+        return made
+
+    def unvalidated_glb(self, level, *options):
+        """The validator takes far longer than a build."""
         path = self.file("a.json" if level.startswith('{"') else "a.map", level)
         mesh, self.report = self.build(path, "a.glb", *options)
-        self.assert_valid_glb(mesh)
         return Glb(mesh)
 
     def measure(self, level, *options):

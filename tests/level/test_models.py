@@ -41,6 +41,8 @@ class ModelTest(LevelTest):
 
 
 class Reading(ModelTest):
+    glb = LevelTest.unvalidated_glb
+
     def test_each_format_is_cut(self):
         self.file("cube data.bin", models.gltf("cube%20data.bin")[1])
         upright = {"position": [0, 1, 0]}

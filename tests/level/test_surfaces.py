@@ -26,7 +26,7 @@ class Smoothing(LevelTest):
     def normals(self, level, *options):
         """Of the walls, where they meet."""
         return {(round(v[3], 3), round(-v[5], 3))
-                for v in self.glb(level, *options).vertices("worldspawn")
+                for v in self.unvalidated_glb(level, *options).vertices("worldspawn")
                 if (v[0], v[2]) == (32, 0) and abs(v[4]) < 0.5}
 
     def test_phong_smooths_across_the_brushes_of_an_entity(self):

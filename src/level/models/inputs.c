@@ -145,14 +145,18 @@ static struct aiFile *open_stream(struct aiFileIO *system, const char *name, con
 {
     kerf_model_files *files = (kerf_model_files *)(void *)system->UserData;
     kerf_context *context = files->context;
-    char path[KERF_PATH_SIZE];
+    char decoded[KERF_PATH_SIZE], path[KERF_PATH_SIZE];
     kerf_bytes bytes = {0};
     while (strncmp(name, "./", 2) == 0) {
         name += 2;
     }
     bool is_own = strcmp(name, kerf_file_name(files->path)) == 0;
+    snprintf(decoded, sizeof decoded, "%s", name);
+    if (kerf_path_is_gltf(files->path)) {
+        kerf_decode_uri(decoded);
+    }
     if (mode[0] != 'r' || context->status != KERF_OK ||
-        !(is_own || kerf_path_beside(context, files->path, name, path)) ||
+        !(is_own || kerf_path_beside(context, files->path, decoded, path)) ||
         !kerf_model_files_read(files, is_own ? files->path : path, &bytes) || !bytes.items) {
         return NULL;
     }

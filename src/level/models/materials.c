@@ -17,22 +17,6 @@ enum { OWN_NAME_BYTES = 100 };
 
 /* ---- Images ---- */
 
-/* A glTF names a file by a URI, in which a space is %20. */
-static void decode_uri(char *uri)
-{
-    static const char digits[] = "0123456789abcdefABCDEF";
-    char *to = uri;
-    for (const char *from = uri; *from; from++) {
-        if (*from == '%' && strspn(from + 1, digits) >= 2) {
-            *to++ = (char)strtol((const char[3]){from[1], from[2]}, NULL, 16);
-            from += 2;
-        } else {
-            *to++ = *from;
-        }
-    }
-    *to = '\0';
-}
-
 /* Exporters often write a path of the artist's machine, so the model's folder is tried too. */
 static bool read_external(kerf_model_files *files, const char *name, char path[KERF_PATH_SIZE],
                           kerf_bytes *bytes)
@@ -65,8 +49,8 @@ static bool find_image(kerf_model_files *files, const struct aiScene *scene,
     }
     unsigned long number = name.data[0] == '*' ? strtoul(name.data + 1, NULL, 10) : UINT32_MAX;
     bool is_embedded = number < scene->mNumTextures && scene->mTextures[number]->mHeight == 0;
-    if (!is_embedded && !kerf_text_matches(files->path, "%.obj")) {
-        decode_uri(name.data);
+    if (!is_embedded && kerf_path_is_gltf(files->path)) {
+        kerf_decode_uri(name.data);
     }
     if (is_embedded) {
         const struct aiTexture *texture = scene->mTextures[number];

@@ -3,12 +3,33 @@
 #include "text/relative_path.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 bool kerf_path_is_model(const char *path)
 {
     return kerf_text_matches(path, "%.obj") || kerf_text_matches(path, "%.stl") ||
-           kerf_text_matches(path, "%.glb") || kerf_text_matches(path, "%.gltf");
+           kerf_path_is_gltf(path);
+}
+
+bool kerf_path_is_gltf(const char *path)
+{
+    return kerf_text_matches(path, "%.glb") || kerf_text_matches(path, "%.gltf");
+}
+
+void kerf_decode_uri(char *uri)
+{
+    static const char digits[] = "0123456789abcdefABCDEF";
+    char *to = uri;
+    for (const char *from = uri; *from; from++) {
+        if (*from == '%' && strspn(from + 1, digits) >= 2) {
+            *to++ = (char)strtol((const char[3]){from[1], from[2]}, NULL, 16);
+            from += 2;
+        } else {
+            *to++ = *from;
+        }
+    }
+    *to = '\0';
 }
 
 static bool is_absolute(const char *path)

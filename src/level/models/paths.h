@@ -7,6 +7,10 @@
 #define KERF_MODEL_ENDINGS ".obj, .stl, .glb or .gltf"
 
 bool kerf_path_is_model(const char *path);
+bool kerf_path_is_gltf(const char *path);
+
+/* A glTF names a file by a URI, in which a space is %20. */
+void kerf_decode_uri(char *uri);
 
 /* The path of the file that the file `beside` calls `name`. False: it would be too long. */
 bool kerf_path_beside(const kerf_context *context, const char *beside, const char *name,

@@ -1,7 +1,7 @@
 #include "level/models/triangles.h"
 
 #include "base/vector.h"
-#include "text/text.h"
+#include "level/models/paths.h"
 
 #include <assimp/scene.h>
 
@@ -204,8 +204,7 @@ bool kerf_gather_triangles(kerf_context *context, const struct aiScene *scene,
 {
     static const kerf_matrix as_it_is = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     static const kerf_matrix y_to_z = {.axes = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}};
-    bool is_gltf =
-        kerf_text_matches(context->file, "%.glb") || kerf_text_matches(context->file, "%.gltf");
+    bool is_gltf = kerf_path_is_gltf(context->file);
     /* An STL's normals only repeat its facets', and many are zero or wrong. */
     const gatherer g = {context, scene, arrays, !kerf_text_matches(context->file, "%.stl")};
     *arrays = (kerf_model_arrays){0};
