@@ -21,7 +21,7 @@ class Formats(KerfTest):
                 self.assert_near(other[key], glb[key], 1e-7, f"{key} of {mesh.name}")
 
     def test_sample_agrees_in_every_format(self):
-        self.check(SAMPLE)
+        self.check(SAMPLE, "--all-solid")
 
     def test_level_agrees_in_every_format(self):
         self.check(SHARED / "levels/id_dm1.map", "--all-solid")

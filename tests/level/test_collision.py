@@ -41,9 +41,12 @@ class Collision(LevelTest):
     def check_fill(self, level, *options):
         mesh, report = self.build(level, "a.glb", "--collision", *options)
         self.assert_valid_glb(mesh)
-        pieces = list(colliders(Glb(mesh), "worldspawn"))
+        glb = Glb(mesh)
+        pieces = list(colliders(glb, "worldspawn"))
+        unsplit = [each for name in glb.nodes for each in colliders(glb, name, "_collider-colonly")]
+        self.assertEqual(len(unsplit), report.get("triangle_colliders", 0))
         self.assertEqual(len(pieces), report["colliders"])
-        self.assert_near(sum(map(volume, pieces)), report["volume"], 1e-5, "volume")
+        self.assert_near(sum(map(volume, pieces + unsplit)), report["volume"], 1e-5, "volume")
         for triangles in pieces:
             edges = Counter((t[k - 1], t[k]) for t in triangles for k in range(3))
             self.assertEqual(edges, Counter((b, a) for a, b in edges.elements()))

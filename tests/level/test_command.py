@@ -10,7 +10,7 @@ from harness import KERF
 from levels import LevelTest, box, entity, scene
 
 CUBE = {"box": [2, 2, 2]}
-KEYS = {"brushes", "triangles", "volume", "area", "warnings", "build_ns"}
+KEYS = {"brushes", "triangles", "volume", "area", "warnings", "build_ns", "prepare_ns"}
 
 
 class Command(LevelTest):

@@ -12,6 +12,7 @@ ADD_BOX, CUT_BOX, SIZE = (60, 66), (174, 66), (710, 162)
 NAME, MATERIAL, SIDES = (760, 90), (760, 138), (760, 210)
 MIDDLE = (450, 280)
 ROTATION = (710, 186)  # of a brush that has no size
+MODEL_SMOOTH, PLACE_MENU, PLACE_TORUS = (760, 234), (190, 12), (200, 64)
 ROOM = 6 * 5 * 3 - 5.5 * 4.5 * 2.75
 
 
@@ -61,6 +62,23 @@ class BuilderWindow(WindowTest):
         played = json.loads(self.viewer.communicate(timeout=60)[0])
         self.assertEqual(self.viewer.returncode, 0)
         return played
+
+    def test_a_model_is_placed_smoothed_and_saved(self):
+        (self.folder / "spike.obj").write_text(
+            "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")
+        self.open("--mode", "builder")
+        self.xdotool("key", "ctrl+m", "Shift_L", "Shift_L", "ctrl+a")
+        self.xdotool("type", f"{self.folder}/spike.obj\r")
+        self.await_steps(1)
+        self.fill(MODEL_SMOOTH, 30)
+        self.await_steps(2)
+        self.click(PLACE_MENU)
+        self.click(PLACE_TORUS)
+        self.await_steps(3)
+        self.finish("ctrl+s", "ctrl+q", "Return")
+        spike, ring = json.loads(self.level.read_text())["brushes"]
+        self.assertEqual((spike["mesh"], spike["smooth"]), ("spike.obj", 30))
+        self.assertIn("torus", ring)
 
     def volume(self, level):
         return self.build(level, "room.stl")[1]["volume"]
