@@ -165,14 +165,14 @@ static void writing(void **state)
     size_t held = f->heap.bytes;
     for (int i = 0; i < 3; i++) {
         const kerf_output output = {meshes[i], "out.json", ".", 2, .has_colliders = i == 0};
-        write_file(output.mesh, "old");
-        write_file(output.level, "old");
         for (size_t request = 1, met = true; met; request++) {
+            write_file(output.mesh, "old");
+            write_file(output.level, "old");
             fail_request(f, request);
             kerf_status status = kerf_level_write(f->level, &output, NULL, NULL);
             met = stop_failing(f, status);
-            assert_int_equal(strcmp(read_file(output.mesh), "old") == 0, met);
-            assert_int_equal(strcmp(read_file(output.level), "old") == 0, met);
+            assert_int_equal(strcmp(read_file(output.mesh), "old") == 0, status != KERF_OK);
+            assert_int_equal(strcmp(read_file(output.level), "old") == 0, status != KERF_OK);
             assert_int_equal(f->heap.bytes, held);
         }
     }

@@ -1,6 +1,7 @@
 """Models in scenes and edit streams: reading them, exporting them and saving them."""
 
 import json
+import math
 import shutil
 
 import models
@@ -90,6 +91,7 @@ class Reading(ModelTest):
     def test_a_bad_file_is_named_with_its_cause(self):
         for name, contents, cause in (
                 ("m.obj", "", "is empty"), ("m.stl", models.stl()[:-7], "cut short"),
+                ("m.stl", models.text_stl().split("endsolid")[0], "cut short"),
                 ("m.glb", models.glb()[:-20], "cut short"), ("m.gltf", "{", "cut short"),
                 ("m.gltf", models.gltf("gone.bin")[0], "gone.bin"),
                 ("m.obj", models.obj() + "f 1 2 99\n", "index out of range"),
@@ -153,6 +155,18 @@ class Exports(ModelTest):
         self.assertEqual({made.first_pixel(i)[0] for i in range(len(made.json["images"]))},
                          {0, 255})
 
+    def test_a_textures_transform_is_applied(self):
+        document, _ = models.gltf(image="skin.png")
+        document = json.loads(document)
+        document["extensionsUsed"] = ["KHR_texture_transform"]
+        document["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] = {
+            "KHR_texture_transform": {"offset": [0.125, 0.25], "scale": [2, 8], "rotation": 0.5}}
+        self.file("skin.png", RED)
+        made = self.place("m.gltf", json.dumps(document))
+        ((u, v),) = {vertex[6:] for vertex in made.vertices("worldspawn")}
+        self.assert_near(u, 0.125 + 0.5 * math.cos(0.5) + math.sin(0.5), 1e-5, "u")
+        self.assert_near(v, 0.25 - 0.5 * math.sin(0.5) + math.cos(0.5), 1e-5, "v")
+
     def test_a_colour_and_a_mask_come_through(self):
         colour = {"baseColorFactor": [0.5, 0.25, 0, 1]}
         self.file("my skin.png", RED)
@@ -210,7 +224,8 @@ class Saving(ModelTest):
     def save(self, level, name, *options):
         (self.folder / name).parent.mkdir(exist_ok=True)
         mesh, _ = self.build(level, "first.glb", "--save", self.folder / name, *options)
-        self.assertTrue(mesh.read_bytes() == self.build(self.folder / name, "b.glb")[0].read_bytes())
+        again, _ = self.build(self.folder / name, "again.glb")
+        self.assertTrue(mesh.read_bytes() == again.read_bytes())
         return json.loads((self.folder / name).read_text())["brushes"]
 
     def test_a_saved_scene_says_what_was_given(self):

@@ -3,7 +3,7 @@
 import json
 import math
 
-from levels import Glb, LevelTest, box, entity, patch, scene
+from levels import LevelTest, box, entity, patch, scene
 
 # Two walls that meet along x = 32, y = 0, where their normals are (1, 0, 0) and 45 degrees from it.
 WALLS = [[(0, -32), (32, -32), (32, 0), (0, 0)], [(0, 0), (32, 0), (0, 32)]]
@@ -78,13 +78,13 @@ class Curves(LevelTest):
                          (self.folder / "a.glb").read_bytes())
 
     def test_what_no_cutter_reaches_is_as_it_was(self):
-        rows = [[[x, y, (x == 1) * 0.7 + y * 0.1, x / 3, y / 7] for y in range(3)] for x in range(3)]
+        rows = [[[x / 3, y / 7, x % 2 * 0.0007, x, y] for y in range(3)] for x in range(3)]
         level = scene(entities=[{"classname": "worldspawn", "curves": [{"points": rows}]}])
         whole = sorted(self.glb(level).vertices("worldspawn_curves"))
         for edits in ([{"insert": self.HOLE}],
                       [{"insert": {**self.HOLE, "position": [0, 0, 0]}}, {"remove": 0}]):
-            self.glb(level, *self.edits(*edits))
-            self.assertEqual(sorted(Glb(self.folder / "a.glb").vertices("worldspawn_curves")), whole)
+            made = self.glb(level, *self.edits(*edits))
+            self.assertEqual(sorted(made.vertices("worldspawn_curves")), whole)
 
     def test_a_cutter_keeps_to_its_entity_and_a_solid_hides_nothing(self):
         self.glb(entity("worldspawn") + entity("func_wall", patch(), box((0, 0, -1), (8, 8, 1))),

@@ -20,6 +20,8 @@ typedef struct kerf_curve {
     double *points;
     KERF_ARRAY(kerf_vertex) vertices;
     KERF_ARRAY(uint32_t) indices;
+    /* For worlds/sheets.c: hashes of its sheet's triangles, before any cut and as last seen. */
+    uint64_t whole_hash, hash;
 } kerf_curve;
 
 /* Checks the size, and allocates the points. */

@@ -385,7 +385,7 @@ bool kerf_document_merge_entity(kerf_context *context, kerf_document *document, 
     return ok;
 }
 
-bool kerf_item_holds_a_cutter(const kerf_item *group)
+static bool holds_a_cutter(const kerf_item *group)
 {
     KERF_EACH_CHILD(child, group)
     {
@@ -407,7 +407,7 @@ bool kerf_document_unite(kerf_context *context, kerf_document *document)
             continue;
         }
         /* A group keeps an entity's cutters to that entity. */
-        if (!kerf_item_holds_a_cutter(&entity->root)) {
+        if (!holds_a_cutter(&entity->root)) {
             kerf_item_take_children(world, &entity->root);
         } else if (!kerf_item_take_as_group(context, world, &entity->root, KERF_ADD)) {
             return false;

@@ -114,9 +114,6 @@ bool kerf_item_take_as_group(kerf_context *context, kerf_item *parent, kerf_item
 
 uint32_t kerf_item_count_brushes(const kerf_item *item);
 
-/* Among its own children. */
-bool kerf_item_holds_a_cutter(const kerf_item *group);
-
 /* Makes it solid, and every side in it drawn. */
 void kerf_item_make_solid(kerf_item *item);
 

@@ -182,8 +182,8 @@ const struct aiScene *kerf_model_files_import(kerf_model_files *files)
 {
     kerf_context *context = files->context;
     struct aiFileIO system = {open_stream, close_stream, (char *)files};
-    const struct aiScene *scene =
-        aiImportFileEx(kerf_file_name(files->path), aiProcess_Triangulate, &system);
+    const struct aiScene *scene = aiImportFileEx(
+        kerf_file_name(files->path), aiProcess_Triangulate, &system);
     if (context->status != KERF_OK) {
         aiReleaseImport(scene);
         return NULL;

@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { STL_TAIL = 1024 }; /* bytes, which hold its last line */
+
 typedef struct request {
     kerf_context *context;
     kerf_document *document;
@@ -127,6 +129,16 @@ static void warn_of_losses(const kerf_context *context, const kerf_model_inputs 
     }
 }
 
+/* Assimp takes a text STL that ends between two facets. A binary one says how long it is. */
+static bool is_stl_cut_short(const char *path, const kerf_bytes *bytes)
+{
+    const char *last = bytes->items + (bytes->count > STL_TAIL ? bytes->count - STL_TAIL : 0);
+    if (!kerf_text_matches(path, "%.stl") || strlen(bytes->items) != bytes->count) {
+        return false;
+    }
+    return !kerf_text_matches(last, "%end%solid%");
+}
+
 /* Its messages name the model's file. */
 static bool read_file(const request *r, kerf_model_record *record)
 {
@@ -135,7 +147,9 @@ static bool read_file(const request *r, kerf_model_record *record)
     kerf_model_arrays arrays = {0};
     kerf_bytes own;
     bool ok = kerf_model_files_read(&files, files.path, &own) &&
-              (own.count > 0 || KERF_BAD(context, 0, "the model's file is empty"));
+              (own.count > 0 || KERF_BAD(context, 0, "the model's file is empty")) &&
+              (!is_stl_cut_short(files.path, &own) ||
+               KERF_BAD(context, 0, "the model is cut short: a text STL ends with \"endsolid\""));
     const struct aiScene *scene = ok ? kerf_model_files_import(&files) : NULL;
     ok = scene && kerf_gather_triangles(context, scene, &arrays) &&
          import_materials(r, &files, scene, &arrays, record);

@@ -3,6 +3,7 @@
 #include "base/vector.h"
 #include "level/models/paths.h"
 
+#include <assimp/material.h>
 #include <assimp/scene.h>
 
 enum { MAX_NODE_DEPTH = 1024 };
@@ -11,7 +12,7 @@ typedef struct gatherer {
     kerf_context *context;
     const struct aiScene *scene;
     kerf_model_arrays *arrays;
-    bool keeps_normals;
+    bool keeps_normals, is_gltf;
 } gatherer;
 
 /* ---- Transforms ---- */
@@ -54,6 +55,45 @@ static bool find_normal_matrix(const kerf_matrix *matrix, kerf_matrix *for_norma
         for_normals->axes[i / 3][i % 3] *= -1;
     }
     return mirrors;
+}
+
+/* ---- Texture coordinates ---- */
+
+/* Where a mesh has those of its material's image, and what takes (u, v, 1) to that image. */
+typedef struct uv_source {
+    const struct aiVector3D *given; /* or NULL */
+    double u[3], v[3];
+} uv_source;
+
+/* Assimp restates glTF's KHR_texture_transform for a v that runs up and a turn about the centre.
+ * This takes that back, since Assimp's own step for applying it gives other coordinates. */
+static void read_uv_transform(const struct aiUVTransform *given, uv_source *source)
+{
+    double cosine = cos(-(double)given->mRotation), sine = sin(-(double)given->mRotation);
+    double x = given->mScaling.x, y = given->mScaling.y;
+    double across = given->mTranslation.x - x / 2 * (1 - cosine + sine);
+    double down = y / 2 * (sine + cosine - 1) + 1 - y - given->mTranslation.y;
+    *source = (uv_source){source->given, {cosine * x, sine * y, across}, {-sine * x, cosine * y, down}};
+}
+
+static uv_source find_uvs(const gatherer *g, const struct aiMesh *mesh)
+{
+    uv_source source = {mesh->mTextureCoords[0], {1, 0, 0}, {0, 1, 0}};
+    if (!g->is_gltf || mesh->mMaterialIndex >= g->scene->mNumMaterials) {
+        return source;
+    }
+    const struct aiMaterial *material = g->scene->mMaterials[mesh->mMaterialIndex];
+    struct aiUVTransform transform;
+    int set = 0;
+    aiGetMaterialIntegerArray(material, AI_MATKEY_UVWSRC_DIFFUSE(0), &set, NULL);
+    if (set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set]) {
+        source.given = mesh->mTextureCoords[set];
+    }
+    if (aiGetMaterialUVTransform(material, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &transform) ==
+        aiReturn_SUCCESS) {
+        read_uv_transform(&transform, &source);
+    }
+    return source;
 }
 
 /* ---- Meshes ---- */
@@ -107,11 +147,11 @@ static void set_normal(float *normal, const double direction[3])
 
 /* Returns its index. */
 static uint32_t add_vertex(kerf_model_arrays *arrays, const struct aiMesh *mesh, uint32_t vertex,
-                           const kerf_matrix matrices[2])
+                           const kerf_matrix matrices[2], const uv_source *uvs)
 {
     const struct aiVector3D none = {0}, at = mesh->mVertices[vertex];
     const struct aiVector3D normal = mesh->mNormals ? mesh->mNormals[vertex] : none;
-    const struct aiVector3D uv = mesh->mTextureCoords[0] ? mesh->mTextureCoords[0][vertex] : none;
+    const struct aiVector3D uv = uvs->given ? uvs->given[vertex] : none;
     double turned[3];
     place(&matrices[0], (const double[3]){at.x, at.y, at.z},
           &arrays->positions.items[arrays->positions.count]);
@@ -120,8 +160,11 @@ static uint32_t add_vertex(kerf_model_arrays *arrays, const struct aiMesh *mesh,
     arrays->positions.count += 3;
     arrays->normals.count += 3;
     /* Assimp's v runs up the image, whatever the format. */
-    arrays->uvs.items[arrays->uvs.count++] = isfinite(uv.x) ? uv.x : 0;
-    arrays->uvs.items[arrays->uvs.count++] = isfinite(uv.y) ? 1 - uv.y : 0;
+    const double downward[3] = {uv.x, 1.0 - uv.y, 1};
+    for (int k = 0; k < 2; k++) {
+        double coordinate = dot3(k == 0 ? uvs->u : uvs->v, downward);
+        arrays->uvs.items[arrays->uvs.count++] = fabs(coordinate) < 1e30 ? (float)coordinate : 0;
+    }
     return arrays->uvs.count / 2 - 1;
 }
 
@@ -147,6 +190,7 @@ static bool add_mesh(const gatherer *g, const struct aiMesh *mesh, const kerf_ma
 {
     kerf_model_arrays *arrays = g->arrays;
     kerf_matrix matrices[2] = {*matrix};
+    const uv_source uvs = find_uvs(g, mesh);
     bool mirrors = find_normal_matrix(matrix, &matrices[1]);
     uint32_t first = arrays->uvs.count / 2, earlier = arrays->sides.count, side = 0;
     if (!make_room(g, mesh)) {
@@ -154,7 +198,7 @@ static bool add_mesh(const gatherer *g, const struct aiMesh *mesh, const kerf_ma
     }
     /* With no normals, each triangle needs vertices of its own to be flat. */
     for (uint32_t i = 0; mesh->mNormals && i < mesh->mNumVertices; i++) {
-        add_vertex(arrays, mesh, i, matrices);
+        add_vertex(arrays, mesh, i, matrices, &uvs);
     }
     for (uint32_t i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
@@ -171,12 +215,12 @@ static bool add_mesh(const gatherer *g, const struct aiMesh *mesh, const kerf_ma
                 return KERF_BAD(g->context, 0, "a face names a vertex past the model's last");
             }
             arrays->indices.items[arrays->indices.count++] =
-                mesh->mNormals ? first + vertex : add_vertex(arrays, mesh, vertex, matrices);
+                mesh->mNormals ? first + vertex : add_vertex(arrays, mesh, vertex, matrices, &uvs);
         }
         fill_normals(arrays, &arrays->indices.items[arrays->indices.count - 3]);
         arrays->sides.items[arrays->sides.count++] = side;
         arrays->has_normals |= g->keeps_normals && mesh->mNormals;
-        arrays->has_uvs |= mesh->mTextureCoords[0] != NULL;
+        arrays->has_uvs |= uvs.given != NULL;
     }
     return true;
 }
@@ -206,7 +250,7 @@ bool kerf_gather_triangles(kerf_context *context, const struct aiScene *scene,
     static const kerf_matrix y_to_z = {.axes = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}};
     bool is_gltf = kerf_path_is_gltf(context->file);
     /* An STL's normals only repeat its facets', and many are zero or wrong. */
-    const gatherer g = {context, scene, arrays, !kerf_text_matches(context->file, "%.stl")};
+    const gatherer g = {context, scene, arrays, !kerf_text_matches(context->file, "%.stl"), is_gltf};
     *arrays = (kerf_model_arrays){0};
     return (!scene->mRootNode ||
             add_node(&g, scene->mRootNode, is_gltf ? &y_to_z : &as_it_is, 0)) &&

@@ -1,5 +1,7 @@
 #include "level/worlds/sheets.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
 enum { FLOATS_PER_VERTEX = sizeof(kerf_vertex) / sizeof(float) };
@@ -31,6 +33,32 @@ static kerf_status make_sheet(const kerf_world_options *options, const kerf_curv
     return status;
 }
 
+/* NULL for a vacant triangle, or one of a brush that the caller has put in the world. */
+static kerf_curve *curve_of(const kerf_entity *entity, const kerf_world *world,
+                            const kerf_triangle *triangle)
+{
+    kerf_brush_desc desc;
+    bool is_curve = triangle->side & KERF_SHEET_SIDE &&
+                    kerf_brush_describe(world, triangle->brush, &desc) == KERF_OK &&
+                    desc.user_data < entity->curves.count;
+    return is_curve ? &entity->curves.items[desc.user_data] : NULL;
+}
+
+/* Each is a sum, and so the same in any order of the triangles and their corners. */
+static void note_hashes(const kerf_entity *entity, const kerf_world *world)
+{
+    const kerf_mesh *mesh = kerf_world_mesh(world);
+    for (uint32_t i = 0; i < entity->curves.count; i++) {
+        entity->curves.items[i].hash = 0;
+    }
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        kerf_curve *curve = curve_of(entity, world, &mesh->triangles[i]);
+        for (size_t k = 0; curve && k < 3; k++) {
+            curve->hash += kerf_hash_position(mesh->vertices[mesh->indices[3 * i + k]].position);
+        }
+    }
+}
+
 bool kerf_insert_sheets(kerf_context *context, const kerf_entity *entity, kerf_world *world)
 {
     const kerf_world_options options = {*context->allocator, .grid = kerf_world_grid(world)};
@@ -47,35 +75,34 @@ bool kerf_insert_sheets(kerf_context *context, const kerf_entity *entity, kerf_w
         }
         status = status == KERF_EMPTY_BRUSH ? KERF_OK : status; /* it shows nothing anyway */
     }
-    return kerf_succeeded(context, status);
-}
-
-static bool visit_cut_curves(const kerf_entity *entity, kerf_curve_visitor *visit, void *user)
-{
-    const kerf_world *world = entity->worlds[KERF_CURVE_WORLD];
-    const kerf_mesh *mesh = kerf_world_mesh(world);
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
-        kerf_brush_desc desc;
-        if (mesh->triangles[i].side & KERF_SHEET_SIDE &&
-            kerf_brush_describe(world, mesh->triangles[i].brush, &desc) == KERF_OK &&
-            desc.user_data < entity->curves.count) {
-            ok = visit(user, &entity->curves.items[desc.user_data], mesh->vertices,
-                       &mesh->indices[3 * (size_t)i]);
-        }
+    if (!kerf_succeeded(context, status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status)) {
+        return false;
     }
-    return ok;
+    note_hashes(entity, world);
+    for (uint32_t i = 0; i < entity->curves.count; i++) {
+        entity->curves.items[i].whole_hash = entity->curves.items[i].hash;
+    }
+    return true;
 }
 
 bool kerf_visit_curves(const kerf_entity *entity, kerf_curve_visitor *visit, void *user)
 {
-    if (entity->worlds[KERF_CURVE_WORLD] && kerf_item_holds_a_cutter(&entity->root)) {
-        return visit_cut_curves(entity, visit, user);
-    }
+    const kerf_world *world = entity->worlds[KERF_CURVE_WORLD];
+    const kerf_mesh *mesh = world ? kerf_world_mesh(world) : NULL;
     bool ok = true;
+    if (world) {
+        note_hashes(entity, world);
+    }
+    for (uint32_t i = 0; ok && mesh && i < mesh->triangle_count; i++) {
+        const kerf_curve *curve = curve_of(entity, world, &mesh->triangles[i]);
+        ok = !curve || curve->hash == curve->whole_hash ||
+             visit(user, curve, mesh->vertices, &mesh->indices[3 * (size_t)i]);
+    }
+    /* A sheet's corners are snapped, so a curve that is whole keeps its own. */
     for (uint32_t i = 0; i < entity->curves.count; i++) {
         const kerf_curve *curve = &entity->curves.items[i];
-        for (uint32_t at = 0; ok && at < curve->indices.count; at += 3) {
+        bool is_whole = !world || curve->hash == curve->whole_hash;
+        for (uint32_t at = 0; ok && is_whole && at < curve->indices.count; at += 3) {
             ok = visit(user, curve, curve->vertices.items, &curve->indices.items[at]);
         }
     }
