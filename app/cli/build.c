@@ -183,12 +183,11 @@ static void end_frame(void)
     KERF_FRAME();
 }
 
-/* `files` gains those that the level was read from, and one that it failed at, which may be an
- * external map that is broken or not there yet. */
-static bool load(const request *job, kerf_level *level, watch *files, result *made,
-                 kerf_message *error)
+/* After a load or a replay, `files` gains those that the level was read from, or the one that it
+ * failed at, which may be an external map or a model that is broken or not there yet. */
+static bool watch_inputs(bool is_read, const kerf_level *level, watch *files, kerf_message *error)
 {
-    if (kerf_level_load(level, job->level, &made->load, error) != KERF_OK) {
+    if (!is_read) {
         if (files) {
             watch_add(files, error->file);
         }
@@ -209,12 +208,14 @@ static bool build_once(const request *job, kerf_level *level, console *out, watc
     kerf_message error;
     console_begin(out);
     KERF_ZONE_BEGIN("build.load");
-    bool ok = load(job, level, files, &made, &error);
+    bool ok = watch_inputs(kerf_level_load(level, job->level, &made.load, &error) == KERF_OK, level,
+                           files, &error);
     KERF_ZONE_END();
     KERF_STARTED();
     end_frame();
     KERF_ZONE_BEGIN("build.edits");
-    ok = ok && (!job->paths[EDITS] || replay_edits(job, level, &made, &error));
+    ok = ok && (!job->paths[EDITS] ||
+                watch_inputs(replay_edits(job, level, &made, &error), level, files, &error));
     KERF_ZONE_END();
     KERF_ZONE_BEGIN("build.check");
     ok = ok && kerf_level_check(level, &error) == KERF_OK;
