@@ -71,9 +71,9 @@ static void print_json(const request *job, const result *made)
 {
     const kerf_level_measures *measures = &made->measures;
     printf("{\"brushes\": %u, \"triangles\": %u, \"volume\": %.12g, \"area\": %.12g, "
-           "\"warnings\": %u, \"build_ns\": %" PRIu64,
+           "\"warnings\": %u, \"build_ns\": %" PRIu64 ", \"prepare_ns\": %" PRIu64,
            measures->brushes, measures->triangles, measures->volume, measures->area, made->warnings,
-           made->load.build_ns);
+           made->load.build_ns, made->load.prepare_ns);
     if (job->paths[EDITS]) {
         printf(", \"edits\": %u, \"edit_p50_ns\": %" PRIu64 ", \"edit_p99_ns\": %" PRIu64
                ", \"edit_max_ns\": %" PRIu64,
@@ -81,6 +81,9 @@ static void print_json(const request *job, const result *made)
     }
     if (job->collision) {
         printf(", \"colliders\": %u", made->written.colliders);
+    }
+    if (made->written.triangle_colliders > 0) {
+        printf(", \"triangle_colliders\": %u", made->written.triangle_colliders);
     }
     if (made->written.curves_left_out > 0) {
         printf(", \"curves_left_out\": %u", made->written.curves_left_out);
@@ -101,6 +104,9 @@ static void print_text(const request *job, const result *made)
 {
     const kerf_load_report *load = &made->load;
     const kerf_level_measures *measures = &made->measures;
+    if (load->prepare_ns > 0) {
+        printf("Prepared the models in %s\n", kerf_format_ns(load->prepare_ns).text);
+    }
     printf("Built %u brush%s", load->brushes_added, plural(load->brushes_added, "es"));
     if (load->brushes_removed > 0) {
         printf(" and removed %u", load->brushes_removed);
@@ -132,6 +138,10 @@ static void print_text(const request *job, const result *made)
         printf("Added %u convex collider%s\n", made->written.colliders,
                plural(made->written.colliders, "s"));
     }
+    if (made->written.triangle_colliders > 0) {
+        printf("Added %u triangle collider%s, for models too large to split\n",
+               made->written.triangle_colliders, plural(made->written.triangle_colliders, "s"));
+    }
     if (made->warnings > 0) {
         printf("%u warning%s\n", made->warnings, plural(made->warnings, "s"));
     }
@@ -146,6 +156,7 @@ static bool replay_edits(const request *job, kerf_level *level, result *made, ke
     if (kerf_level_replay(level, path, &replay, error) != KERF_OK) {
         return false;
     }
+    made->load.prepare_ns += replay.prepare_ns;
     *error = (kerf_message){.cause = "out of memory"};
     return rank_edits(&replay, made);
 }
@@ -172,12 +183,11 @@ static void end_frame(void)
     KERF_FRAME();
 }
 
-/* `files` gains those that the level was read from, and one that it failed at, which may be an
- * external map that is broken or not there yet. */
-static bool load(const request *job, kerf_level *level, watch *files, result *made,
-                 kerf_message *error)
+/* After a load or a replay, `files` gains those that the level was read from, or the one that it
+ * failed at, which may be an external map or a model that is broken or not there yet. */
+static bool watch_inputs(bool is_read, const kerf_level *level, watch *files, kerf_message *error)
 {
-    if (kerf_level_load(level, job->level, &made->load, error) != KERF_OK) {
+    if (!is_read) {
         if (files) {
             watch_add(files, error->file);
         }
@@ -198,12 +208,14 @@ static bool build_once(const request *job, kerf_level *level, console *out, watc
     kerf_message error;
     console_begin(out);
     KERF_ZONE_BEGIN("build.load");
-    bool ok = load(job, level, files, &made, &error);
+    bool ok = watch_inputs(kerf_level_load(level, job->level, &made.load, &error) == KERF_OK, level,
+                           files, &error);
     KERF_ZONE_END();
     KERF_STARTED();
     end_frame();
     KERF_ZONE_BEGIN("build.edits");
-    ok = ok && (!job->paths[EDITS] || replay_edits(job, level, &made, &error));
+    ok = ok && (!job->paths[EDITS] ||
+                watch_inputs(replay_edits(job, level, &made, &error), level, files, &error));
     KERF_ZONE_END();
     KERF_ZONE_BEGIN("build.check");
     ok = ok && kerf_level_check(level, &error) == KERF_OK;
@@ -256,7 +268,8 @@ static bool build_at_each_save(const request *job, kerf_level *level, console *o
     return goes_on;
 }
 
-/* External maps and images are not known yet. They are checked when the files are written. */
+/* External maps, models and images are not known yet. They are checked when the files are written.
+ */
 static kerf_status check_outputs(const request *job, kerf_message *error)
 {
     const char *edits = edits_are_piped(job) ? "/dev/stdin" : job->paths[EDITS];
@@ -305,7 +318,7 @@ static int run(const request *job)
 static const char *find_mistake(const request *job)
 {
     if (!job->level) {
-        return "name a LEVEL: a .map or a .json scene";
+        return "name a LEVEL: a .map, a .json scene or a model";
     }
     if (!job->paths[MESH] && !job->paths[SCENE] && !job->paths[PAGES]) {
         return "name an output with -o MESH";
@@ -345,8 +358,8 @@ int command_build(int count, const char **arguments)
          "find images here, by material name; it may be repeated", "DIR"},
         {"materials", 0, POPT_ARG_STRING, NULL, MATERIALS + 1,
          "say which materials are undrawn, liquid, clip, see-through or sky", "FILE"},
-        {"collision", 0, POPT_ARG_NONE, &job.collision, 0,
-         "add convex colliders for Godot to a .glb", NULL},
+        {"collision", 0, POPT_ARG_NONE, &job.collision, 0, "add colliders for Godot to a .glb",
+         NULL},
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene or a .map",
