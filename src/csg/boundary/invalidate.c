@@ -369,7 +369,7 @@ static bool restitch_patch(void *user, const kerf_surface *surface, kerf_patch *
 /* The untiled sides make one job, since each job has to look through all the brush's sides. */
 static void restitch(kerf_patch_cache *cache, const kerf_tree_node *brush, const kerf_box *box)
 {
-    KERF_ASSERT(!brush->solid->placement);
+    KERF_ASSERT(!brush->surface || brush->surface->kind == KERF_OF_CONVEX);
     kerf_surface_visit(brush->surface, box, restitch_patch, &(restitching){cache, false});
 }
 
