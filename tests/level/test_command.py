@@ -46,8 +46,8 @@ class Command(LevelTest):
         _, report = self.build(self.level, "A.STL", "--scale", 0.5)
         self.assertEqual(set(report), KEYS)
         del report["build_ns"]
-        self.assertEqual(report, {"brushes": 1, "triangles": 12, "volume": 1, "area": 6, "warnings": 0,
-                                  "prepare_ns": 0})
+        self.assertEqual(report, {"brushes": 1, "triangles": 12, "volume": 1, "area": 6,
+                                  "warnings": 0, "prepare_ns": 0})
 
     def test_text_report(self):
         done = self.kerf("build", "a.json", "-o", "a.glb")

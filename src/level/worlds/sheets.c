@@ -33,15 +33,16 @@ static kerf_status make_sheet(const kerf_world_options *options, const kerf_curv
     return status;
 }
 
-/* NULL for a vacant triangle, or one of a brush that the caller has put in the world. */
-static kerf_curve *curve_of(const kerf_entity *entity, const kerf_world *world,
-                            const kerf_triangle *triangle)
+/* Its index. It is past the last for a vacant triangle, or one of a brush that the caller has put
+ * in the world. */
+static uint32_t curve_of(const kerf_entity *entity, const kerf_world *world,
+                         const kerf_triangle *triangle)
 {
     kerf_brush_desc desc;
     bool is_curve = triangle->side & KERF_SHEET_SIDE &&
                     kerf_brush_describe(world, triangle->brush, &desc) == KERF_OK &&
                     desc.user_data < entity->curves.count;
-    return is_curve ? &entity->curves.items[desc.user_data] : NULL;
+    return is_curve ? (uint32_t)desc.user_data : entity->curves.count;
 }
 
 /* Each is a sum, and so the same in any order of the triangles and their corners. */
@@ -52,9 +53,10 @@ static void note_hashes(const kerf_entity *entity, const kerf_world *world)
         entity->curves.items[i].hash = 0;
     }
     for (size_t i = 0; i < mesh->triangle_count; i++) {
-        kerf_curve *curve = curve_of(entity, world, &mesh->triangles[i]);
-        for (size_t k = 0; curve && k < 3; k++) {
-            curve->hash += kerf_hash_position(mesh->vertices[mesh->indices[3 * i + k]].position);
+        uint32_t index = curve_of(entity, world, &mesh->triangles[i]);
+        for (size_t k = 0; index < entity->curves.count && k < 3; k++) {
+            entity->curves.items[index].hash +=
+                kerf_hash_position(mesh->vertices[mesh->indices[3 * i + k]].position);
         }
     }
 }
@@ -75,7 +77,8 @@ bool kerf_insert_sheets(kerf_context *context, const kerf_entity *entity, kerf_w
         }
         status = status == KERF_EMPTY_BRUSH ? KERF_OK : status; /* it shows nothing anyway */
     }
-    if (!kerf_succeeded(context, status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status)) {
+    if (!kerf_succeeded(context,
+                        status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status)) {
         return false;
     }
     note_hashes(entity, world);
@@ -94,9 +97,12 @@ bool kerf_visit_curves(const kerf_entity *entity, kerf_curve_visitor *visit, voi
         note_hashes(entity, world);
     }
     for (uint32_t i = 0; ok && mesh && i < mesh->triangle_count; i++) {
-        const kerf_curve *curve = curve_of(entity, world, &mesh->triangles[i]);
-        ok = !curve || curve->hash == curve->whole_hash ||
-             visit(user, curve, mesh->vertices, &mesh->indices[3 * (size_t)i]);
+        uint32_t index = curve_of(entity, world, &mesh->triangles[i]);
+        if (index < entity->curves.count) {
+            const kerf_curve *curve = &entity->curves.items[index];
+            ok = curve->hash == curve->whole_hash ||
+                 visit(user, curve, mesh->vertices, &mesh->indices[3 * (size_t)i]);
+        }
     }
     /* A sheet's corners are snapped, so a curve that is whole keeps its own. */
     for (uint32_t i = 0; i < entity->curves.count; i++) {
