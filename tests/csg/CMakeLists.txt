@@ -2,8 +2,8 @@ add_library(kerf_csg_checks STATIC calls.c checks.c choices.c host_modes.c meshe
 target_include_directories(kerf_csg_checks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(kerf_csg_checks PUBLIC kerf_scenarios kerf_test_support)
 
-foreach(name allocation costs fragments generators guardrails hashes polyhedra properties queries
-        shapes simd soak wide world)
+foreach(name allocation costs fragments generators guardrails hashes models polyhedra properties
+        queries shapes simd soak wide world)
   kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_checks)
 endforeach()
 kerf_add_test(csg_threads SOURCES test_threads.c LIBRARIES kerf_csg_checks LABELS threads)

@@ -3,6 +3,8 @@
 #include "checks.h"
 #include "choices.h"
 
+#include <kerf/model.h>
+
 enum { EDITED, REBUILT, WORLDS };
 
 typedef struct caller {
@@ -11,6 +13,7 @@ typedef struct caller {
     kerf_world *worlds[WORLDS];
     kerf_brush ids[MOST_BRUSHES + 1][WORLDS]; /* some are stale. The last is none */
     mirror copy;
+    kerf_model *model; /* the last that was chosen */
 } caller;
 
 typedef enum edit_kind { INSERT, REPLACE, PLACE, SET_OP, PAINT, MOVE, REMOVE } edit_kind;
@@ -63,6 +66,16 @@ static void pile(const caller *c, edit *e)
     }
 }
 
+static void perhaps_model(caller *c, kerf_brush_desc *desc)
+{
+    if (c->options.has_models &&
+        choose(&c->from, c->options.most_brushes < CROWDED_BRUSHES ? 2 : 8) == 0) {
+        kerf_model_destroy(c->model);
+        desc->model = c->model = choose_model(&c->from, kerf_world_grid(c->worlds[EDITED]));
+        desc->shape = KERF_MODEL;
+    }
+}
+
 static edit choose_edit(caller *c)
 {
     edit e = {.brush = choose(&c->from, c->options.most_brushes)};
@@ -72,6 +85,7 @@ static edit choose_edit(caller *c)
         uint32_t twin = choose(&c->from, 255);
         if (twin % 5 != 4 || !describe(c, twin / 5 % c->options.most_brushes, &e.desc)) {
             e.desc = choose_brush(&c->from);
+            perhaps_model(c, &e.desc);
         }
     }
     if (e.kind == PLACE && choose(&c->from, 2)) {
@@ -116,6 +130,13 @@ static void check_mesh(caller *c, call_counts *counts)
     assert_int_equal(edited.hash, rebuilt.hash);
     if (c->options.is_wild) {
         mirror_follow(&c->copy, mesh, &report);
+    }
+    /* Fragments are found by another way altogether. */
+    if (c->options.has_models && !c->options.is_wild && counts->edits % 4 == 0) {
+        kerf_fragments fragments;
+        assert_ok(kerf_world_fragments(c->worlds[EDITED], &fragments));
+        assert_near(volume_of(fragments.list, fragments.count), edited.volume,
+                    1e-6 * (1 + edited.area));
     }
     counts->local_updates += !report.is_full_rebuild;
     counts->triangles += edited.triangles;
@@ -221,7 +242,8 @@ void make_calls(const uint8_t *bytes, size_t size, call_options options, call_co
     caller c = {{bytes, bytes + size, .is_wild = options.is_wild}, .options = options};
     uint32_t grid = options.is_wild ? grids[choose(&c.from, 8)] : 0;
     for (int w = 0; w < WORLDS; w++) {
-        const kerf_world_options asked = {.grid = grid, .is_portable = w == REBUILT};
+        const kerf_world_options asked = {
+            .grid = grid, .is_portable = w == REBUILT, .is_all_solid = true};
         assert_ok(kerf_world_create(&asked, &c.worlds[w]));
     }
     uint64_t first = counts->edits;
@@ -232,6 +254,7 @@ void make_calls(const uint8_t *bytes, size_t size, call_options options, call_co
         check_mesh(&c, counts);
     }
     mirror_release(&c.copy);
+    kerf_model_destroy(c.model);
     for (int w = 0; w < WORLDS; w++) {
         kerf_world_destroy(c.worlds[w]);
     }

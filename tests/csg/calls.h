@@ -10,6 +10,7 @@ typedef struct call_options {
     uint32_t most_brushes; /* at most MOST_BRUSHES */
     uint64_t most_edits;   /* it also ends with the bytes */
     bool is_wild;          /* also any grid, any double, queries and fragments */
+    bool has_models;       /* heaps of boxes, and any triangles at all */
 } call_options;
 
 /* Two numbers of brushes also shape the scene. */

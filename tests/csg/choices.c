@@ -1,5 +1,7 @@
 #include "choices.h"
 
+#include "meshes.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -137,4 +139,47 @@ kerf_brush_desc choose_brush(choices *from)
         desc.side_count = 1;
     }
     return desc;
+}
+
+static void add_box(choices *from, soup *mesh)
+{
+    double low[3], high[3];
+    choose_point(from, low);
+    for (int k = 0; k < 3; k++) {
+        high[k] = low[k] + choose_length(from);
+    }
+    const uint32_t first = mesh->count, open_sides = choose(from, 4) == 3 ? choose(from, 64) : 0;
+    soup_add_box(mesh, low, high, 1, open_sides);
+    soup_turn_over(mesh, choose(from, 8) == 7 ? first : mesh->count);
+}
+
+/* Tetrahedra, or single triangles, on a few points. */
+static void add_tangle(choices *from, soup *mesh)
+{
+    enum { POINTS = 6 };
+    choose_points(from, POINTS);
+    for (uint32_t left = 1 + choose(from, 4); left > 0; left--) {
+        const double *at[4];
+        for (uint32_t i = 0, point = 0; i < 4; i++) {
+            point += 1 + choose(from, 2);
+            at[i] = from->values + 3 * (size_t)(point % POINTS);
+        }
+        for (uint32_t i = choose(from, 4) == 3 ? 3 : 0; i < 4; i++) {
+            soup_add(mesh, at[i], at[(i + 1 + i % 2) % 4], at[(i + 2 - i % 2) % 4]);
+        }
+    }
+}
+
+kerf_model *choose_model(choices *from, uint32_t grid)
+{
+    soup mesh = {0};
+    for (uint32_t left = 1 + choose(from, 3); left > 0; left--) {
+        (choose(from, 2) ? add_tangle : add_box)(from, &mesh);
+    }
+    kerf_model_desc desc = soup_desc(&mesh);
+    kerf_model *model = NULL;
+    desc.is_on_grid = choose(from, 4) == 3;
+    kerf_model_create(&(kerf_world_options){.grid = grid}, &desc, &model);
+    soup_release(&mesh);
+    return model;
 }

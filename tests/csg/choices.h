@@ -24,4 +24,7 @@ kerf_transform choose_transform(choices *from);
 /* It lasts until the next. The kernel may refuse it. */
 kerf_brush_desc choose_brush(choices *from);
 
+/* NULL if the kernel refuses the triangles. */
+kerf_model *choose_model(choices *from, uint32_t grid);
+
 #endif

@@ -94,11 +94,14 @@ static void persist(oracle *m, action *act)
 }
 
 /* Returns a digest of every mesh on the way. */
-static uint64_t play(counting_heap *heap, oracle_style style, int brushes)
+static uint64_t play(counting_heap *heap, oracle_style style, int brushes, bool has_models)
 {
     kerf_world_options options = {.allocator = counting_allocator(heap)};
     oracle *m = oracle_create(7, style, &options, 1);
     uint64_t digest = 0;
+    if (has_models) {
+        oracle_add_models(m);
+    }
     for (int i = 0; i < brushes; i++) {
         persist(m, oracle_insert);
     }
@@ -120,30 +123,61 @@ static uint64_t play(counting_heap *heap, oracle_style style, int brushes)
     return digest;
 }
 
-static void fail_each(oracle_style style, int brushes)
+static void fail_each(oracle_style style, int brushes, bool has_models)
 {
     counting_heap plenty = {0};
-    uint64_t digest = play(&plenty, style, brushes);
+    uint64_t digest = play(&plenty, style, brushes, has_models);
     assert_int_not_equal(digest, 0);
     assert_true(plenty.requests > 50);
     size_t stride = STRIDE * (size_t)ceil(1 / test_share());
-    /* The first is the world itself. */
+    /* The first is the world itself. Most of a model's are for its fragments, and are alike. */
+    stride *= has_models ? plenty.requests / 300 + 1 : 1;
     for (size_t request = 2; request <= plenty.requests; request += stride) {
         counting_heap heap = {.failing_request = request};
-        assert_int_equal(play(&heap, style, brushes), digest);
+        assert_int_equal(play(&heap, style, brushes, has_models), digest);
     }
 }
 
 static void nested_scenes_survive(void **state)
 {
     (void)state;
-    fail_each(NESTED, 10);
+    fail_each(NESTED, 10, false);
 }
 
 static void tiled_scenes_survive(void **state)
 {
     (void)state;
-    fail_each(CROWDED, 30);
+    fail_each(CROWDED, 30, false);
+}
+
+static void scenes_with_models_survive(void **state)
+{
+    (void)state;
+    fail_each(ON_GRID, 6, true);
+    fail_each(CROWDED, 24, true);
+}
+
+static void a_model_that_cannot_be_made_leaves_nothing(void **state)
+{
+    (void)state;
+    soup mesh = {0}, meant = {0};
+    random_soup(&(uint64_t){1}, OPEN_BOXES, &mesh, &meant);
+    const kerf_model_desc desc = soup_desc(&mesh);
+    uint32_t refusals = 0;
+    for (size_t request = 1, made = SIZE_MAX; request <= made; request++) {
+        counting_heap heap = {.failing_request = request};
+        kerf_model *model = NULL;
+        kerf_status status = kerf_model_create(
+            &(kerf_world_options){.allocator = counting_allocator(&heap)}, &desc, &model);
+        assert_int_equal(status, model ? KERF_OK : KERF_NO_MEMORY);
+        refusals += !model;
+        made = model ? heap.requests : made;
+        kerf_model_destroy(model);
+        assert_int_equal(heap.bytes, 0);
+    }
+    assert_true(refusals > 12);
+    soup_release(&mesh);
+    soup_release(&meant);
 }
 
 static void a_world_that_cannot_be_made_is_refused(void **state)
@@ -160,6 +194,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(nested_scenes_survive),
                                        cmocka_unit_test(tiled_scenes_survive),
+                                       cmocka_unit_test(scenes_with_models_survive),
+                                       cmocka_unit_test(a_model_that_cannot_be_made_leaves_nothing),
                                        cmocka_unit_test(a_world_that_cannot_be_made_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ static void every_edit_is_closed_and_equal_to_a_rebuild(void **state)
             bytes[i] = (uint8_t)random_bits(&random);
         }
         const call_options options = {
-            brushes_in_scene(), .most_edits = left < EDITS_IN_A_SCENE ? left : EDITS_IN_A_SCENE};
+            brushes_in_scene(), .most_edits = left < EDITS_IN_A_SCENE ? left : EDITS_IN_A_SCENE,
+            .has_models = seed % 5 == 2};
         make_calls(bytes, sizeof bytes, options, &counts);
     }
     printf("%" PRIu64 " edits, %" PRIu64 " updated locally, %" PRIu64 " triangles, and %" PRIu64
