@@ -1,37 +1,43 @@
 /* Looks for a separating plane, in doubles and with a margin for their error. Against a convex
  * brush it tries the boxes, the brush's sides and the triangle's own plane. Against a model it
- * tries the planes of both triangles, for each triangle nearby. */
+ * searches the hierarchy for a triangle that may meet this one. */
 #include "csg/boundary/touch.h"
 
-#include "base/vector.h"
 #include "csg/exact/sides.h"
-#include "csg/model/hierarchy.h"
+#include "csg/model/region.h"
 
 void kerf_place_cluster(kerf_placed_cluster *placed, const kerf_placement *placement,
                         uint32_t first, uint64_t triangles)
 {
     kerf_box around[KERF_CLUSTER_CORNERS];
+    uint32_t points[KERF_CLUSTER_CORNERS], count = 0;
     placed->placement = placement;
     placed->first = first;
     placed->triangles = placement->model->triangles.items + first;
-    placed->point_count = 0;
-    for (; triangles; triangles &= triangles - 1) {
-        const uint32_t index = kerf_lowest_bit(triangles);
-        const kerf_model_triangle *triangle = &placed->triangles[index];
-        placed->boxes[index] = kerf_box_empty();
+    memset(placed->users, 0, sizeof placed->users);
+    for (uint64_t left = triangles; left; left &= left - 1) {
+        const kerf_model_triangle *triangle = &placed->triangles[kerf_lowest_bit(left)];
         for (int i = 0; i < 3; i++) {
             const uint32_t point = triangle->local_points[i];
-            while (placed->point_count <= point) {
-                placed->users[placed->point_count++] = 0;
-            }
-            if (placed->users[point] == 0) {
-                const kerf_fine_point fine = kerf_place_point(placement, triangle->points[i]);
-                kerf_fine_to_steps(&fine, placed->at[point]);
-                around[point] = kerf_box_around(placed->at[point], 0);
-            }
-            placed->users[point] |= (uint64_t)1 << index;
-            kerf_box_add(&placed->boxes[index], &around[point]);
+            placed->users[point] |= left & (0 - left);
+            points[point] = triangle->points[i];
+            count = KERF_MAX(count, point + 1);
         }
+    }
+    placed->point_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (placed->users[i]) {
+            const kerf_fine_point fine = kerf_place_point(placement, points[i]);
+            kerf_fine_to_steps(&fine, placed->at[i]);
+            around[i] = kerf_box_around(placed->at[i], 0);
+        }
+    }
+    for (; triangles; triangles &= triangles - 1) {
+        const uint8_t *own = placed->triangles[kerf_lowest_bit(triangles)].local_points;
+        kerf_box box = around[own[0]];
+        kerf_box_add(&box, &around[own[1]]);
+        kerf_box_add(&box, &around[own[2]]);
+        placed->boxes[kerf_lowest_bit(triangles)] = box;
     }
 }
 
@@ -91,57 +97,38 @@ static uint64_t touched_by_convex(const kerf_placed_cluster *placed, uint64_t tr
 
 /* ---- Against a model ---- */
 
-/* A triangle in the steps of the model that it is tested against. */
-typedef struct visitor {
-    const double *corners[3]; /* each within that placement's slack */
-    kerf_model_plane plane;
-} visitor;
-
-static bool is_clear_of(const double heights[3], double margin)
+static bool has_triangle_in(const kerf_model *model, const kerf_box *box)
 {
-    return (heights[0] > margin && heights[1] > margin && heights[2] > margin) ||
-           (heights[0] < -margin && heights[1] < -margin && heights[2] < -margin);
+    kerf_model_search search;
+    kerf_search_start(&search, model, box, KERF_TRIANGLE_LEVEL);
+    return kerf_search_next(&search) != KERF_NONE;
 }
 
-static bool may_meet(const visitor *v, const kerf_placement *other, uint32_t triangle)
-{
-    double heights[3], normal[3];
-    for (int i = 0; i < 3; i++) {
-        heights[i] = kerf_model_height(&v->plane, kerf_model_corner(other->model, triangle, i));
-    }
-    if (is_clear_of(heights, v->plane.margin) || !kerf_triangle_is_solid(other->model, triangle)) {
-        return false;
-    }
-    const int32_t *origin = kerf_model_corner(other->model, triangle, 0);
-    kerf_model_normal(other->model, triangle, normal);
-    for (int i = 0; i < 3; i++) {
-        const double *at = v->corners[i];
-        heights[i] =
-            dot3(normal, (double[3]){at[0] - origin[0], at[1] - origin[1], at[2] - origin[2]});
-    }
-    return !is_clear_of(heights,
-                        (fabs(normal[0]) + fabs(normal[1]) + fabs(normal[2])) * 2 * other->slack);
-}
-
+/* `at` has the cluster's points in the other model's steps. */
 static bool is_touched_by_model(const kerf_placed_cluster *placed, uint32_t index, double (*at)[3],
                                 const kerf_placement *other)
 {
-    visitor v;
     kerf_bounds3 bounds = kerf_no_bounds();
     for (int i = 0; i < 3; i++) {
-        v.corners[i] = at[placed->triangles[index].local_points[i]];
-        kerf_bounds_include(&bounds, v.corners[i]);
+        kerf_bounds_include(&bounds, at[placed->triangles[index].local_points[i]]);
     }
     const kerf_box box = kerf_box_of_bounds(&bounds, other->slack);
-    kerf_model_search search;
-    kerf_search_start(&search, other->model, &box, KERF_TRIANGLE_LEVEL);
-    uint32_t triangle = kerf_search_next(&search);
-    if (triangle != KERF_NONE) {
-        kerf_spanned_plane plane;
-        kerf_place_plane(placed->placement, placed->first + index, &plane);
-        v.plane = kerf_plane_to_model(other, &plane.plane);
+    if (!has_triangle_in(other->model, &box)) {
+        return false;
     }
-    while (triangle != KERF_NONE && !may_meet(&v, other, triangle)) {
+    kerf_spanned_plane face, edge;
+    kerf_region region;
+    kerf_place_plane(placed->placement, placed->first + index, &face);
+    kerf_region_start(&region, other, &face.plane);
+    for (int i = 0; i < 3; i++) {
+        kerf_span_edge(&edge, &face.plane, &face.points[i], &face.points[(i + 1) % 3]);
+        kerf_region_add_edge(&region, &edge.plane, -1);
+    }
+    kerf_model_search search;
+    kerf_search_start_with(&search, other->model, &box, KERF_TRIANGLE_LEVEL,
+                           kerf_region_may_meet_box, &region);
+    uint32_t triangle = kerf_search_next(&search);
+    for (int sides[3]; triangle != KERF_NONE && !kerf_region_may_meet(&region, triangle, sides);) {
         triangle = kerf_search_next(&search);
     }
     return triangle != KERF_NONE;
@@ -159,10 +146,8 @@ static uint64_t touched_by_model(const kerf_placed_cluster *placed, uint64_t tri
         }
     }
     const kerf_box box = kerf_box_of_bounds(&bounds, other->slack);
-    kerf_model_search search;
-    kerf_search_start(&search, other->model, &box, KERF_TRIANGLE_LEVEL);
     uint64_t touched = 0;
-    for (uint64_t left = kerf_search_next(&search) == KERF_NONE ? 0 : triangles; left;
+    for (uint64_t left = has_triangle_in(other->model, &box) ? triangles : 0; left;
          left &= left - 1) {
         const uint32_t index = kerf_lowest_bit(left);
         touched |= (uint64_t)is_touched_by_model(placed, index, at, other) << index;

@@ -48,11 +48,16 @@ KERF_AVX2 static inline __m256 all_equal(spread a, spread b)
     return _mm256_and_ps(_mm256_and_ps(x, y), _mm256_cmp_ps(a.z, b.z, _CMP_EQ_OQ));
 }
 
-/* The permutation that moves the elements whose bits are set to the front. */
+/* The permutation that moves the elements whose bits are set to the front. It comes from a table
+ * for each half, since the instruction PEXT is very slow on AMD's processors before Zen 3. */
 KERF_AVX2 static inline __m256i packing_of(uint32_t bits)
 {
-    uint64_t bytes = _pdep_u64(bits, 0x0101010101010101) * 0xff;
-    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)_pext_u64(0x0706050403020100, bytes)));
+    static const uint32_t halves[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
+                                        0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                        0x0302, 0x030200, 0x030201, 0x03020100};
+    const uint64_t high = halves[bits >> 4] + 0x04040404u;
+    const uint64_t bytes = halves[bits & 15] | high << 8 * _mm_popcnt_u32(bits & 15);
+    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)bytes));
 }
 
 KERF_AVX2 static void within(const kerf_positions *positions, const uint32_t *tags,
@@ -109,6 +114,38 @@ KERF_AVX2 static uint32_t between(const kerf_positions *points, const kerf_posit
     return (uint32_t)(next - found);
 }
 
-const kerf_simd kerf_simd_avx2 = {overlap, within, between};
+/* `ends` has the lows and the highs of four boxes. It rounds just as the portable form does. */
+KERF_AVX2 static inline __m256d heights_of(__m256d ends[2][3], const kerf_rough_plane *plane,
+                                           bool is_highest)
+{
+    __m256d sum = _mm256_set1_pd(-plane->offset);
+    for (int k = 0; k < 3; k++) {
+        sum = _mm256_add_pd(sum, _mm256_mul_pd(_mm256_set1_pd(plane->normal[k]),
+                                               ends[(plane->normal[k] > 0) == is_highest][k]));
+    }
+    return sum;
+}
+
+KERF_AVX2 static uint32_t across(const kerf_box_batch *boxes, uint32_t wanted,
+                                 const kerf_rough_plane *planes, uint32_t count)
+{
+    for (uint32_t i = wanted & 15 ? 0 : 4; wanted >> i; i += 4) {
+        __m256d ends[2][3];
+        for (int k = 0; k < 3; k++) {
+            ends[0][k] = _mm256_cvtepi32_pd(kerf_load_four(boxes->low[k] + i));
+            ends[1][k] = _mm256_cvtepi32_pd(kerf_load_four(boxes->high[k] + i));
+        }
+        __m256d misses = _mm256_cmp_pd(heights_of(ends, planes, true),
+                                       _mm256_set1_pd(-planes->margin), _CMP_LT_OQ);
+        for (const kerf_rough_plane *plane = planes; plane < planes + count; plane++) {
+            misses = _mm256_or_pd(misses, _mm256_cmp_pd(heights_of(ends, plane, false),
+                                                        _mm256_set1_pd(plane->margin), _CMP_GT_OQ));
+        }
+        wanted &= ~((uint32_t)_mm256_movemask_pd(misses) << i);
+    }
+    return wanted;
+}
+
+const kerf_simd kerf_simd_avx2 = {overlap, across, within, between};
 
 #endif
