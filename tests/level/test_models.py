@@ -95,6 +95,7 @@ class Reading(ModelTest):
                 ("m.glb", models.glb()[:-20], "cut short"), ("m.gltf", "{", "cut short"),
                 ("m.gltf", models.gltf("gone.bin")[0], "gone.bin"),
                 ("m.obj", models.obj() + "f 1 2 99\n", "index out of range"),
+                ("m.glb", models.glb()[:-2] + b"\x63\0", "index out of range"),
                 ("m.obj", models.obj((1, float("nan"), 1)), "not finite"),
                 ("m.obj", models.obj((1, 0, 0)), "any area"),
                 ("m.obj", models.obj(quads=[]) + "l 1 2\n", "no triangles")):

@@ -2,6 +2,7 @@
  * Each fragment is compiled as the body of a function that follows this. */
 #include <kerf/editing.h>
 #include <kerf/meter.h>
+#include <kerf/model.h>
 #include <kerf/scene.h>
 
 #include <stdio.h>

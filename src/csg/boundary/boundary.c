@@ -205,7 +205,7 @@ static uint32_t stitch_job(void *context, uint32_t thread, uint32_t index)
     kerf_boundary *boundary = context;
     const kerf_patch_ref_array *jobs = &boundary->cache.work.to_stitch;
     kerf_patch_ref ref = jobs->items[index];
-    if (ref.patch && ref.surface->kind == KERF_OF_TRIANGLE) {
+    if (ref.surface->kind == KERF_OF_TRIANGLE) {
         return joins_previous_job(&boundary->cache.work, index)
                    ? 0
                    : stitch_triangles(&boundary->scratch[thread].stitcher, &boundary->cache.work,

@@ -58,8 +58,9 @@ struct kerf_model {
     uint32_t level_starts[KERF_MODEL_LEVELS], level_count;
 };
 
-/* Takes another share, for kerf_model_destroy to give up. `model` may be NULL. */
+/* The model is freed with its last share. Both take NULL. */
 void kerf_model_share(const kerf_model *model);
+void kerf_model_unshare(const kerf_model *shared);
 
 static inline uint64_t kerf_triangle_bit(uint32_t triangle)
 {

@@ -256,26 +256,9 @@ kerf_status kerf_model_create(const kerf_world_options *options, const kerf_mode
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, create(options, desc, model));
 }
 
-void kerf_model_share(const kerf_model *model)
-{
-    if (model) {
-        atomic_fetch_add_explicit(&((kerf_model *)model)->shares, 1, memory_order_relaxed);
-    }
-}
-
 void kerf_model_destroy(kerf_model *model)
 {
-    if (!model || atomic_fetch_sub_explicit(&model->shares, 1, memory_order_acq_rel) > 1) {
-        return;
-    }
-    const kerf_allocator allocator = model->allocator;
-    KERF_RELEASE(&allocator, &model->points);
-    KERF_RELEASE(&allocator, &model->triangles);
-    KERF_RELEASE(&allocator, &model->clusters);
-    KERF_RELEASE(&allocator, &model->normals);
-    KERF_RELEASE(&allocator, &model->uvs);
-    KERF_RELEASE(&allocator, &model->batches);
-    kerf_free(&allocator, model, sizeof *model);
+    kerf_model_unshare(model);
 }
 
 kerf_model_info kerf_model_describe(const kerf_model *model)

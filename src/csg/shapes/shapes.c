@@ -2,7 +2,7 @@
  * transform each side and snap it. No shape lists its corners or edges: solid.c finds those. */
 #include "csg/shapes/shapes.h"
 
-#include <kerf/model.h>
+#include "csg/model/model.h"
 
 #include "base/vector.h"
 
@@ -58,8 +58,7 @@ kerf_status kerf_desc_check(const kerf_brush_desc *desc)
         (kerf_value_count(desc) > 0 && !desc->values) || (desc->side_count > 0 && !desc->sides) ||
         (shape.has_radius && kerf_sides_around(desc) < 3) ||
         (desc->shape == KERF_GROUP && desc->side_count > 0) ||
-        (shape.has_model &&
-         (!desc->model || desc->side_count > kerf_model_describe(desc->model).side_count))) {
+        (shape.has_model && (!desc->model || desc->side_count > desc->model->info.side_count))) {
         return KERF_BAD_ARGUMENT;
     }
     if (planned_sides(desc) > KERF_MAX_SIDES || desc->side_count > KERF_MAX_SIDES) {
@@ -263,7 +262,7 @@ static void add_listed_sides(shaper *s)
 /* A flat model's box is given some thickness. */
 static void add_model_bounds(shaper *s)
 {
-    const kerf_model_info info = kerf_model_describe(s->desc->model);
+    const kerf_model_info info = s->desc->model->info;
     for (int k = 0; k < 3; k++) {
         const double least = 4.0 / s->grid / s->frame.scale[k];
         const double spare = KERF_MAX(least - (info.high[k] - info.low[k]), 0) / 2;

@@ -235,7 +235,7 @@ kerf_status kerf_solid_create_placed(kerf_solid_builder *builder, const kerf_mod
 void kerf_solid_destroy(const kerf_allocator *allocator, kerf_solid *solid)
 {
     if (solid) {
-        kerf_model_destroy(solid->placement ? (kerf_model *)solid->placement->model : NULL);
+        kerf_model_unshare(solid->placement ? solid->placement->model : NULL);
         kerf_free(allocator, solid, solid->bytes);
     }
 }

@@ -1,5 +1,6 @@
 #include "level/models/inputs.h"
 
+#include "base/thread.h"
 #include "level/models/paths.h"
 
 #include <assimp/cfileio.h>
@@ -178,20 +179,42 @@ static void close_stream(struct aiFileIO *system, struct aiFile *file)
     kerf_free(files->context->allocator, file, sizeof(stream));
 }
 
+/* Assimp drops a glTF triangle whose index is out of range, and says so only in its log. */
+static void read_log(const char *message, char *has_bad_index)
+{
+    if (strstr(message, "out-of-range indices")) {
+        *has_bad_index = true;
+    }
+}
+
 const struct aiScene *kerf_model_files_import(kerf_model_files *files)
 {
+    /* Assimp has one log and one error message for the whole process. */
+    static kerf_lock lock = {.mutex = KERF_MUTEX_INITIALIZER};
     kerf_context *context = files->context;
+    char has_bad_index = false;
     struct aiFileIO system = {open_stream, close_stream, (char *)files};
-    const struct aiScene *scene = aiImportFileEx(
-        kerf_file_name(files->path), aiProcess_Triangulate, &system);
+    const struct aiLogStream log = {read_log, &has_bad_index};
+    const bool is_gltf = kerf_path_is_gltf(files->path);
+    kerf_lock_acquire(&lock);
+    if (is_gltf) {
+        aiAttachLogStream(&log);
+    }
+    const struct aiScene *scene =
+        aiImportFileEx(kerf_file_name(files->path), aiProcess_Triangulate, &system);
+    if (is_gltf) {
+        aiDetachLogStream(&log);
+    }
+    if (context->status == KERF_OK && (has_bad_index || !scene)) {
+        kerf_context_fail(context, KERF_BAD_FILE, 0,
+                          "the model is damaged, cut short or of another format: %.300s",
+                          has_bad_index ? "a triangle has an index out of range"
+                                        : aiGetErrorString());
+    }
+    kerf_lock_release(&lock);
     if (context->status != KERF_OK) {
         aiReleaseImport(scene);
         return NULL;
-    }
-    if (!scene) {
-        kerf_context_fail(context, KERF_BAD_FILE, 0,
-                          "the model is damaged, cut short or of another format: %.300s",
-                          aiGetErrorString());
     }
     return scene;
 }
