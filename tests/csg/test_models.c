@@ -367,6 +367,44 @@ static void a_large_triangle_is_tiled(void **state)
     kerf_world_destroy(world);
 }
 
+static uint32_t triangles_of(const kerf_world *world, kerf_brush brush, uint32_t first,
+                             uint32_t count)
+{
+    uint32_t found = 0;
+    for (uint32_t i = first; i < first + count; i++) {
+        found += kerf_world_mesh(world)->triangles[i].brush.serial == brush.serial;
+    }
+    return found;
+}
+
+static void a_cut_beside_a_statue_leaves_most_of_its_floor_alone(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    soup mesh = {0};
+    soup_add_ball(&mesh, 130, 0);
+    const kerf_brush floor = put(world, span(KERF_ADD, -3, -3, -3, 3, 3, 0.01));
+    update(world);
+    const kerf_brush statue =
+        place(world, &mesh, (kerf_brush_desc){.transform.rotation = {40, 0, 0}});
+    update(world);
+    put(world, span(KERF_SUBTRACT, 0.6, 0.7, -0.1, 0.75, 0.8, 0.1));
+    const kerf_update_report report = update(world);
+    uint32_t written = 0;
+    for (uint32_t i = 0; i < report.index_range_count; i++) {
+        written += triangles_of(world, floor, report.index_ranges[i].first / 3,
+                                report.index_ranges[i].count / 3);
+    }
+    assert_in_range(written, 1,
+                    triangles_of(world, floor, 0, kerf_world_mesh(world)->triangle_count) / 3);
+    const uint64_t hash = solid_of(world).hash;
+    assert_ok(kerf_world_rebuild(world, NULL));
+    assert_int_equal(solid_of(world).hash, hash);
+    assert_ok(kerf_brush_remove(world, statue));
+    assert_int_equal(solid_of(world).triangles, 28);
+    kerf_world_destroy(world);
+}
+
 static void placings_share_the_preparation(void **state)
 {
     (void)state;
@@ -438,6 +476,7 @@ int main(void)
         cmocka_unit_test(normals_uvs_and_materials_come_through),
         cmocka_unit_test(a_cut_costs_what_it_touches),
         cmocka_unit_test(a_large_triangle_is_tiled),
+        cmocka_unit_test(a_cut_beside_a_statue_leaves_most_of_its_floor_alone),
         cmocka_unit_test(placings_share_the_preparation),
         cmocka_unit_test(a_sawn_model_gives_debris_and_a_loose_part)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -161,7 +161,7 @@ static void classify_by_brush(kerf_classifier *classifier, kerf_classifier_item 
     uint32_t outcome = KERF_SOME_OUTSIDE;
     if (!reaches(classifier, item)) {
         move_all(classifier, pieces, outside);
-    } else if (brush->solid->placement && classifier->face) {
+    } else if (brush->is_model && classifier->face) {
         outcome = classifier->divide_beside(classifier->beside_user, brush->solid->placement,
                                             classifier->side, pieces, inside, outside);
         classifier->met_flush |= (outcome & KERF_SOME_FLUSH) != 0;
@@ -251,8 +251,8 @@ static uint32_t keep_on_side(kerf_classifier *classifier, const kerf_condition *
 /* Keeps the pieces that meet the condition. */
 static uint32_t keep(kerf_classifier *classifier, const kerf_condition *c, uint32_t pieces)
 {
-    const kerf_solid *solid = c->items.node->solid;
-    if (c->sides != KERF_THROUGH || (solid && !c->wanted && !solid->placement)) {
+    const kerf_tree_node *node = c->items.node;
+    if (c->sides != KERF_THROUGH || (node->solid && !c->wanted && !node->is_model)) {
         return keep_on_side(classifier, c, c->sides, pieces);
     }
     pieces = keep_on_side(classifier, c, KERF_IN_FRONT, pieces);

@@ -163,6 +163,7 @@ uint32_t kerf_sort_out_cluster(kerf_patch_scratch *scratch, const kerf_brushes *
     cluster->touched = (cluster->touched & ~stale) | touched;
     cluster->separate = (cluster->separate & ~stale) | separate;
     kerf_count_patch(&scratch->stats, brush);
+    kerf_keep_small(&scratch->classifier.found, brush);
     for (uint64_t left = added; left; left &= left - 1) {
         if (!add_surface(scratch, brushes, ref, &placed, kerf_lowest_bit(left))) {
             return KERF_NONE;

@@ -137,7 +137,7 @@ bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
         !kerf_find_small_redundant(brushes, &brush->box, &scratch->classifier.found)) {
         return false;
     }
-    kerf_keep_small(&scratch->classifier.found, &brush->box);
+    kerf_keep_small(&scratch->classifier.found, brush);
     uint32_t shown = 0;
     for (kerf_patch *patch = surface->sides; patch < surface->sides + surface->side_count;
          patch++) {

@@ -35,7 +35,7 @@ bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
                         kerf_new_brush *entry);
 
 /* The same for one side of a new surface. The classifier has gathered the brushes around it, and
- * its `found` holds at least the small ones. */
+ * its `found` holds those that kerf_keep_small keeps. */
 bool kerf_build_side(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
                      kerf_surface *surface, kerf_patch *patch);
 

@@ -235,12 +235,13 @@ static bool may_reach(const marking *m, const kerf_patch *patch, bool shows_in_b
 
 static void update_small_counts(const marking *m, kerf_patch *patch)
 {
-    uint32_t small_along = kerf_small_axes(patch, face_of(m->surface, patch), &m->brush->box);
-    KERF_ASSERT(m->count_change > 0 || !(small_along & 1) || patch->small_counts[0] > 0);
-    KERF_ASSERT(m->count_change > 0 || !(small_along & 2) || patch->small_counts[1] > 0);
-    patch->small_counts[0] += small_along & 1 ? (uint32_t)m->count_change : 0;
-    patch->small_counts[1] += small_along & 2 ? (uint32_t)m->count_change : 0;
-    if (small_along && !is_tiled_as_wanted(m->surface, patch)) {
+    uint32_t counts[2] = {0, 0};
+    kerf_count_small(patch, face_of(m->surface, patch), m->brush, counts);
+    for (int i = 0; i < 2; i++) {
+        KERF_ASSERT(m->count_change > 0 || patch->small_counts[i] >= counts[i]);
+        patch->small_counts[i] += counts[i] * (uint32_t)m->count_change;
+    }
+    if ((counts[0] | counts[1]) && !is_tiled_as_wanted(m->surface, patch)) {
         queue(m->cache, &m->cache->work.to_tile, &patch->needs_tiling,
               (kerf_patch_ref){m->surface, patch});
     }
@@ -324,7 +325,7 @@ static void mark_neighbours(marking m)
             queue_brush(cache, m.brushes, other);
             continue;
         }
-        m.is_small = m.count_change != 0 && kerf_is_ever_small(&m.brush->box, &other->box);
+        m.is_small = m.count_change != 0 && kerf_may_count_as_small(m.brush, other);
         if (m.only_counts && !m.is_small) {
             continue;
         }
@@ -527,10 +528,11 @@ void kerf_retile(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref 
         return;
     }
     clear_patch(cache, ref.surface, patch);
-    uint32_t tiles =
-        kerf_find_brushes(brushes, &patch->box, &cache->found)
-            ? kerf_patch_tile(pool, patch, face_of(ref.surface, patch), &cache->found, 0)
-            : 0;
+    uint32_t tiles = 0;
+    if (kerf_find_brushes(brushes, &patch->box, &cache->found)) {
+        kerf_keep_small(&cache->found, ref.surface->brush);
+        tiles = kerf_patch_tile(pool, patch, face_of(ref.surface, patch), &cache->found, 0);
+    }
     cache->work.starts_over |= tiles == 0;
     cache->patch_count += tiles;
     ref.surface->has_tiles = true;

@@ -2,10 +2,12 @@
  * it.
  *
  * A patch is halved at its midpoint for as long as too many small brushes touch it. The tiles
- * therefore depend only on which brushes there are, and not on the order in which they came. */
+ * therefore depend only on which brushes there are, and not on the order in which they came. A
+ * large model counts as many small brushes, so that a cut beside a statue does not slice all of it.
+ */
 #include "csg/boundary/surface.h"
 
-#include "csg/model/hierarchy.h"
+#include "csg/model/region.h"
 
 enum { SPLIT_THRESHOLD = 12 }; /* more small brushes than this halve a patch */
 
@@ -78,13 +80,13 @@ kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_tree_node *brush)
     return surface;
 }
 
-void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box)
+void kerf_keep_small(kerf_pointer_array *brushes, const kerf_tree_node *owner)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < brushes->count; i++) {
-        void *brush = brushes->items[i];
+        kerf_tree_node *brush = brushes->items[i];
         brushes->items[kept] = brush;
-        kept += kerf_is_ever_small(brush, box);
+        kept += kerf_may_count_as_small(brush, owner);
     }
     brushes->count = kept;
 }
@@ -100,9 +102,50 @@ static uint32_t small_axes(const kerf_patch *patch, const kerf_plane *face, kerf
     return small_along && (face->is_axial || kerf_box_may_touch(box, face)) ? small_along : 0;
 }
 
-uint32_t kerf_small_axes(const kerf_patch *patch, const kerf_plane *face, const kerf_box *box)
+static void add_counts(uint32_t counts[2], uint32_t small_along)
 {
-    return small_axes(patch, face, kerf_plane_axes(face), box);
+    counts[0] += small_along & 1;
+    counts[1] += small_along >> 1;
+}
+
+/* Its parts are the nodes of its hierarchy above the clusters. It stops once a split is certain. */
+KERF_NOT_INLINED static void count_parts(const kerf_patch *patch, const kerf_plane *face,
+                                         const kerf_placement *placement, uint32_t counts[2])
+{
+    enum { LEVEL = KERF_CLUSTER_LEVEL + 1 };
+    if (placement->model->level_count <= LEVEL + 1) {
+        return;
+    }
+    const kerf_box box = kerf_box_to_model(placement, &patch->box);
+    uint32_t own[2] = {0, 0};
+    kerf_region region;
+    kerf_model_search search;
+    kerf_region_start(&region, placement, face);
+    kerf_search_start_with(&search, placement->model, &box, LEVEL, kerf_region_may_meet_box,
+                           &region);
+    for (uint32_t i; KERF_MIN(own[0], own[1]) <= SPLIT_THRESHOLD &&
+                     (i = kerf_search_next(&search)) != KERF_NONE;) {
+        const kerf_box part = kerf_model_box(placement->model, LEVEL, i);
+        const kerf_box placed = kerf_box_to_world(placement, &part);
+        add_counts(own, small_axes(patch, face, kerf_plane_axes(face), &placed));
+    }
+    counts[0] += own[0];
+    counts[1] += own[1];
+}
+
+static void count_small(const kerf_patch *patch, const kerf_plane *face, kerf_axes axes,
+                        const kerf_tree_node *brush, uint32_t counts[2])
+{
+    add_counts(counts, small_axes(patch, face, axes, &brush->box));
+    if (brush->is_model && kerf_box_overlaps(&patch->box, &brush->box)) {
+        count_parts(patch, face, brush->solid->placement, counts);
+    }
+}
+
+void kerf_count_small(const kerf_patch *patch, const kerf_plane *face, const kerf_tree_node *brush,
+                      uint32_t counts[2])
+{
+    count_small(patch, face, kerf_plane_axes(face), brush, counts);
 }
 
 int kerf_wanted_split(const kerf_patch *patch, const kerf_plane *face)
@@ -172,9 +215,7 @@ uint32_t kerf_patch_tile(kerf_pool *pool, kerf_patch *patch, const kerf_plane *f
     kerf_axes axes = kerf_plane_axes(face);
     patch->small_counts[0] = patch->small_counts[1] = 0;
     for (uint32_t i = first; i < brushes->count; i++) {
-        uint32_t small_along = small_axes(patch, face, axes, brushes->items[i]);
-        patch->small_counts[0] += small_along & 1;
-        patch->small_counts[1] += small_along >> 1;
+        count_small(patch, face, axes, brushes->items[i], patch->small_counts);
     }
     int along = kerf_wanted_split(patch, face);
     if (along < 0) {

@@ -135,14 +135,21 @@ kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_tree_node *brush);
 kerf_surface *kerf_triangle_surface_create(kerf_pool *pool, const kerf_tree_node *brush,
                                            uint32_t triangle, const kerf_box *box);
 
-/* Returns bit 0 if a brush with this box counts in `small_counts[0]`, and bit 1 for the other. */
-uint32_t kerf_small_axes(const kerf_patch *patch, const kerf_plane *face, const kerf_box *box);
+/* Adds to `counts` what a brush adds to the patch's `small_counts`. */
+void kerf_count_small(const kerf_patch *patch, const kerf_plane *face, const kerf_tree_node *brush,
+                      uint32_t counts[2]);
+
+/* False if a brush adds nothing to those of any patch of `owner`. */
+static inline bool kerf_may_count_as_small(const kerf_tree_node *brush, const kerf_tree_node *owner)
+{
+    return kerf_is_ever_small(&brush->box, &owner->box) || (brush->is_model && brush != owner);
+}
 
 /* 0 or 1 to halve the patch along u or v, or -1 to leave it whole. */
 int kerf_wanted_split(const kerf_patch *patch, const kerf_plane *face);
 
-/* Drops the brushes that are not small beside the box along any axis. */
-void kerf_keep_small(kerf_pointer_array *brushes, const kerf_box *box);
+/* Drops the brushes that cannot count as small on a patch of `owner`. */
+void kerf_keep_small(kerf_pointer_array *brushes, const kerf_tree_node *owner);
 
 /* Counts the small brushes on a patch that has no split, and halves it as often as they call for.
  * `brushes` holds, from `first` on, all that may count, and is as it was afterwards. Returns how

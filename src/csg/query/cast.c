@@ -242,35 +242,64 @@ static void try_whole_triangle(cast *c, uint32_t triangle)
     try_outline(c, outline);
 }
 
-static uint32_t is_on_path(const void *user, const kerf_box_batch *boxes, uint32_t wanted)
+/* A time before which the mover touches nothing in a box of the model's. The sphere around a small
+ * box gives a far later one than the box does, once that is grown by the mover's radius. */
+static double earliest_touch(const cast *c, const kerf_box *own)
 {
-    const cast *c = user;
-    for (uint32_t left = wanted; left; left &= left - 1) {
-        const kerf_box own = kerf_box_in_batch(boxes, kerf_lowest_bit(left));
-        const kerf_box placed = kerf_box_to_world(c->brush->solid->placement, &own);
-        wanted ^= (uint32_t)(kerf_path_enters(&c->path, &placed) == INFINITY)
-                  << kerf_lowest_bit(left);
+    const kerf_box box = kerf_box_to_world(c->brush->solid->placement, own);
+    const double enters = kerf_path_enters(&c->path, &box);
+    const vector along = vector_of(c->path.along);
+    if (enters == INFINITY || c->radius == 0 || dot(along, along) == 0) {
+        return enters;
     }
-    return wanted;
+    const vector low = {box.low[0], box.low[1], box.low[2]},
+                 high = {box.high[0], box.high[1], box.high[2]};
+    const vector half = scaled(plus(high, low, -1), 0.5);
+    const vector offset = plus(centre_at(c, enters), plus(low, half, 1), -1);
+    const double reach = (c->path.reach + sqrt(dot(half, half))) * (1 + 0x1p-20);
+    const double closest = -dot(offset, along) / dot(along, along);
+    const vector nearest = plus(offset, along, closest);
+    const double depth = reach * reach - dot(nearest, nearest);
+    return depth < 0 ? INFINITY : enters + KERF_MAX(closest - sqrt(depth / dot(along, along)), 0);
 }
 
-static bool try_model(cast *c, kerf_surface *surface)
+static bool try_triangle(cast *c, kerf_surface *surface, uint32_t triangle)
 {
-    const kerf_model *model = c->brush->solid->placement->model;
-    kerf_model_search search;
-    kerf_search_start_with(&search, model, &model->box, KERF_TRIANGLE_LEVEL, is_on_path, c);
-    bool ok = true;
-    for (uint32_t triangle; ok && (triangle = kerf_search_next(&search)) != KERF_NONE;) {
-        kerf_cluster *cluster = &kerf_surface_clusters(surface)[triangle / KERF_CLUSTER_SIZE];
-        ok = kerf_provide_cluster(c->boundary, (kerf_patch_ref){surface, &cluster->patch});
-        for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
-            ok = own->triangle != triangle || try_patch(c, own, own->sides);
-        }
-        if (ok && cluster->shown & kerf_triangle_bit(triangle)) {
-            try_whole_triangle(c, triangle);
-        }
+    kerf_cluster *cluster = &kerf_surface_clusters(surface)[triangle / KERF_CLUSTER_SIZE];
+    bool ok = kerf_provide_cluster(c->boundary, (kerf_patch_ref){surface, &cluster->patch});
+    for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
+        ok = own->triangle != triangle || try_patch(c, own, own->sides);
+    }
+    if (ok && cluster->shown & kerf_triangle_bit(triangle)) {
+        try_whole_triangle(c, triangle);
     }
     return ok && !c->failed;
+}
+
+/* Goes down the model's hierarchy, into the nearest box first. */
+static bool try_batch(cast *c, kerf_surface *surface, uint32_t level, uint32_t batch)
+{
+    const kerf_box_batch *boxes = kerf_model_batch(c->brush->solid->placement->model, level, batch);
+    double times[KERF_SIMD_WIDTH];
+    for (uint32_t i = 0; i < KERF_SIMD_WIDTH; i++) {
+        const kerf_box box = kerf_box_in_batch(boxes, i);
+        times[i] = box.low[0] <= box.high[0] ? earliest_touch(c, &box) : INFINITY;
+    }
+    for (;;) {
+        uint32_t nearest = 0;
+        for (uint32_t i = 1; i < KERF_SIMD_WIDTH; i++) {
+            nearest = times[i] < times[nearest] ? i : nearest;
+        }
+        if (times[nearest] > c->path.end) {
+            return true;
+        }
+        times[nearest] = INFINITY;
+        const uint32_t item = batch * KERF_SIMD_WIDTH + nearest;
+        if (!(level > 0 ? try_batch(c, surface, level - 1, item)
+                        : try_triangle(c, surface, item))) {
+            return false;
+        }
+    }
 }
 
 static bool try_brush(void *user, void *item)
@@ -280,7 +309,7 @@ static bool try_brush(void *user, void *item)
     bool ok = kerf_provide_surface(c->boundary, brush);
     c->brush = brush;
     if (ok && brush->surface && brush->surface->kind == KERF_OF_MODEL) {
-        return try_model(c, brush->surface);
+        return try_batch(c, brush->surface, brush->solid->placement->model->level_count - 1, 0);
     }
     for (uint32_t i = 0; ok && brush->surface && i < brush->surface->side_count; i++) {
         ok = try_patch(c, brush->surface, &brush->surface->sides[i]);

@@ -175,7 +175,7 @@ static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch
     bool ok = kerf_classifier_gather(s->classifier, s->brushes, &near, false);
     for (uint32_t i = 0; i < s->classifier->neighbours.count && ok; i++) {
         const kerf_tree_node *other = s->classifier->neighbours.items[i].pointer;
-        ok = other->order < surface->brush->order || kerf_placement_of(other) ||
+        ok = other->order < surface->brush->order || other->is_model ||
              (other == surface->brush && !may_be_thin) ||
              kerf_surface_visit(other->surface, &near, try_second, s);
     }
@@ -207,8 +207,7 @@ bool kerf_query_warnings(kerf_boundary *boundary, kerf_classifier *classifier,
         if (node->solid) {
             bound_own_sheets(&s, node->solid);
         }
-        ok =
-            kerf_placement_of(node) || kerf_surface_visit(node->surface, &node->box, try_first, &s);
+        ok = node->is_model || kerf_surface_visit(node->surface, &node->box, try_first, &s);
     }
     return ok;
 }

@@ -94,7 +94,7 @@ static bool has_model(const kerf_pointer_array *brushes)
 {
     bool has_any = false;
     for (uint32_t i = 0; i < brushes->count; i++) {
-        has_any |= kerf_placement_of(brushes->items[i]) != NULL;
+        has_any |= ((const kerf_tree_node *)brushes->items[i])->is_model;
     }
     return has_any;
 }

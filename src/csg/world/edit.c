@@ -63,6 +63,7 @@ static void set_solid(kerf_tree_editor *editor, kerf_tree_node *node, kerf_solid
 {
     kerf_solid_destroy(editor->brushes->allocator, node->solid);
     node->solid = solid;
+    node->is_model = solid && solid->placement;
     node->box = solid ? solid->box : kerf_box_empty();
 }
 

@@ -15,6 +15,7 @@ struct kerf_tree_node {
     kerf_surface *surface; /* NULL until it is built, and while nothing could show it */
     kerf_tree_node *parent;
     uint8_t op;
+    bool is_model;       /* its solid has a placement */
     bool is_redundant;   /* it is in the index of redundant cutters; see brushes.h */
     bool is_excluded;    /* set while the solid is evaluated as if it were not there */
     uint32_t queued_at;  /* its place among the brushes that wait for a surface, or KERF_NONE */
@@ -85,12 +86,6 @@ bool kerf_only_cuts(const kerf_tree_node *node);
 /* Whether a node is a source: a brush that adds, in groups that all add. Each point of the solid
  * belongs to the last source that holds it. */
 bool kerf_is_source(const kerf_tree_node *node);
-
-/* The model that a node places, or NULL. */
-static inline const kerf_placement *kerf_placement_of(const kerf_tree_node *node)
-{
-    return node->solid ? node->solid->placement : NULL;
-}
 
 /* Its own `smooth`, or else that of the nearest group around it that has one, or 0. */
 static inline double kerf_smooth_of(const kerf_tree_node *node)
