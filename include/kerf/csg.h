@@ -160,8 +160,8 @@ typedef struct kerf_shape_info {
     bool has_size;
     bool has_radius; /* then `count` is its number of sides around */
     bool has_height;
-    uint32_t values_each; /* how many of `values` there are for each of `count` */
     bool has_model;
+    uint32_t values_each; /* how many of `values` there are for each of `count` */
 } kerf_shape_info;
 
 /* All zero for a number that is no shape. */

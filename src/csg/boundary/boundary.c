@@ -252,7 +252,7 @@ static bool follow_up(kerf_boundary *boundary, uint32_t first, uint32_t end)
     for (kerf_new_brush *entry = work->new_brushes.items; first < end; first++) {
         kerf_new_brush built = entry[first];
         entry[first] = (kerf_new_brush){0};
-        if (built.brush && built.brush->solid->placement) {
+        if (built.has_clusters) {
             kerf_queue_clusters(&boundary->cache, built.brush->surface);
         }
         if (built.to_stitch) {

@@ -15,11 +15,11 @@ typedef struct kerf_patch_ref {
 
 typedef KERF_ARRAY(kerf_patch_ref) kerf_patch_ref_array;
 
-/* A brush that waits for its surface. The last two fields are set when that has been built. */
+/* A brush that waits for its surface. The other fields are set when that has been built. */
 typedef struct kerf_new_brush {
     kerf_tree_node *brush;   /* NULL if it has gone again */
     kerf_surface *to_stitch; /* its surface, if an untiled side shows */
-    bool has_tiles;
+    bool has_tiles, has_clusters;
 } kerf_new_brush;
 
 /* What the next update has to do, in this order. */

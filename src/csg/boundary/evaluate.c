@@ -131,6 +131,7 @@ bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
         scratch->stats.patches_made += surface->cluster_count;
         brush->surface = surface;
         brush->queued_at = KERF_NONE;
+        entry->has_clusters = true;
         return true;
     }
     if (!surface || !kerf_classifier_gather(&scratch->classifier, brushes, &brush->box, false) ||

@@ -35,7 +35,7 @@ static void describe(kerf_spanned_plane *spanned, const double normal[3])
 {
     uint32_t slopes = (uint32_t)((normal[0] != 0) | (normal[1] != 0) << 1 | (normal[2] != 0) << 2);
     KERF_ASSERT(slopes != 0);
-    int axis = (int)(slopes >> 1 & 3);
+    const int axis = normal[0] != 0 ? 0 : normal[1] != 0 ? 1 : 2;
     spanned->number = KERF_NONE;
     if ((slopes & (slopes - 1)) != 0 || spanned->points[0].at[axis] % KERF_FINE != 0) {
         describe_wide(spanned, normal, slopes);

@@ -226,7 +226,9 @@ kerf_status kerf_solid_create_placed(kerf_solid_builder *builder, const kerf_mod
     }
     kerf_box_walls(&box, made->planes);
     kerf_solid_refresh(builder, made);
-    made->placement = memcpy(made->corners + made->corner_count, &placement, sizeof placement);
+    kerf_placement *own = (kerf_placement *)((char *)made + made->bytes) - 1;
+    *own = placement;
+    made->placement = own;
     kerf_model_share(model);
     *solid = made;
     return KERF_OK;
