@@ -198,7 +198,7 @@ static bool place(kerf_context *context, kerf_document *document, kerf_edit edit
         discard(context, document, edit.old);
         return true;
     }
-    if (!edit.fresh) {
+    if (edit.old && !edit.fresh) {
         return move(&build, document, edit);
     }
     return edit.is_verbatim && edit.old && edit.old->children.top
