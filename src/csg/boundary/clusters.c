@@ -159,6 +159,7 @@ uint32_t kerf_sort_out_cluster(kerf_patch_scratch *scratch, const kerf_brushes *
         classify_whole(&scratch->classifier, brush, &placed, whole & ~own->sheet, false) |
         classify_whole(&scratch->classifier, brush, &placed, whole & own->sheet, true);
     cluster->patch.needs_writing |= shown != cluster->shown;
+    cluster->written = shown & ~cluster->shown ? 0 : cluster->written;
     cluster->shown = shown;
     cluster->touched = (cluster->touched & ~stale) | touched;
     cluster->separate = (cluster->separate & ~stale) | separate;

@@ -549,6 +549,7 @@ void kerf_invalidate_material(kerf_patch_cache *cache, const kerf_brushes *brush
     }
     kerf_surface_visit(surface, &brush->box, repaint, cache);
     for (uint32_t i = 0; surface->kind == KERF_OF_MODEL && i < surface->cluster_count; i++) {
+        kerf_surface_clusters(surface)[i].written = 0;
         repaint(cache, surface, &kerf_surface_clusters(surface)[i].patch);
     }
 }

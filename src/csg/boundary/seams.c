@@ -123,33 +123,16 @@ static void select_corners(kerf_seam_finder *f, uint32_t first, const kerf_float
 static void select_on_face(kerf_seam_finder *f, uint32_t first, const kerf_float_box *box,
                            const kerf_plane *face)
 {
-    enum { AT_ONCE = 8 };
     const kerf_coefficients c = kerf_plane_coefficients(face);
-    const float x = (float)(c.normal[0] / face->size), y = (float)(c.normal[1] / face->size),
-                z = (float)(c.normal[2] / face->size),
-                offset = (float)(c.offset / face->size * f->grid.step);
+    const double scale = 1 / (double)face->size;
+    kerf_float_slab slab = {.offset = (float)(c.offset * scale * f->grid.step)};
     float reach = 0;
     for (int k = 0; k < 3; k++) {
+        slab.normal[k] = (float)(c.normal[k] * scale);
         reach = KERF_MAX(reach, KERF_MAX(-box->low[k], box->high[k]));
     }
-    const float margin = reach * 0x1p-20f + (float)(KERF_ERROR_BOUND * f->grid.step);
-    kerf_cloud *cloud = &f->cloud;
-    const uint32_t end = cloud->count;
-    for (uint32_t start = first; start < end; start += AT_ONCE) {
-        const float *xs = cloud->x + start, *ys = cloud->y + start, *zs = cloud->z + start;
-        int is_near[AT_ONCE], any = 0;
-        for (uint32_t i = 0; i < AT_ONCE; i++) {
-            is_near[i] = fabsf(x * xs[i] + y * ys[i] + (z * zs[i] - offset)) <= margin;
-            any |= is_near[i];
-        }
-        for (uint32_t i = 0; any && i < KERF_MIN(end - start, AT_ONCE); i++) {
-            cloud->x[cloud->count] = xs[i];
-            cloud->y[cloud->count] = ys[i];
-            cloud->z[cloud->count] = zs[i];
-            cloud->tags[cloud->count] = cloud->tags[start + i];
-            cloud->count += (uint32_t)is_near[i];
-        }
-    }
+    slab.margin = reach * 0x1p-20f + (float)(KERF_ERROR_BOUND * f->grid.step);
+    f->index->simd->in_slab(&f->cloud, first, &slab);
 }
 
 static void find_exact_corner(const kerf_seam_finder *f, uint32_t tag, kerf_point *point)

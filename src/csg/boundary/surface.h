@@ -56,6 +56,7 @@ typedef struct kerf_cluster {
     uint64_t pinned;    /* a neighbour's tiles have put corners on its edge */
     uint64_t separate;  /* it has a surface of its own, in the list below */
     uint64_t shown;     /* it has none, and shows whole */
+    uint64_t written;   /* it has a place in the slot, in this order. 0: the slot is of no use */
     kerf_surface *surfaces;
 } kerf_cluster;
 

@@ -113,7 +113,10 @@ static bool is_touched_by_model(const kerf_placed_cluster *placed, uint32_t inde
         kerf_bounds_include(&bounds, at[placed->triangles[index].local_points[i]]);
     }
     const kerf_box box = kerf_box_of_bounds(&bounds, other->slack);
-    if (!has_triangle_in(other->model, &box)) {
+    kerf_model_search search;
+    kerf_search_start(&search, other->model, &box, KERF_TRIANGLE_LEVEL);
+    uint32_t triangle = kerf_search_next(&search);
+    if (triangle == KERF_NONE) {
         return false;
     }
     kerf_spanned_plane face, edge;
@@ -124,10 +127,8 @@ static bool is_touched_by_model(const kerf_placed_cluster *placed, uint32_t inde
         kerf_span_edge(&edge, &face.plane, &face.points[i], &face.points[(i + 1) % 3]);
         kerf_region_add_edge(&region, &edge.plane, -1);
     }
-    kerf_model_search search;
-    kerf_search_start_with(&search, other->model, &box, KERF_TRIANGLE_LEVEL,
-                           kerf_region_may_meet_box, &region);
-    uint32_t triangle = kerf_search_next(&search);
+    search.filter = kerf_region_may_meet_box;
+    search.user = &region;
     for (int sides[3]; triangle != KERF_NONE && !kerf_region_may_meet(&region, triangle, sides);) {
         triangle = kerf_search_next(&search);
     }

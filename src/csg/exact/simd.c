@@ -84,6 +84,18 @@ static void within(const kerf_positions *positions, const uint32_t *tags, uint32
     }
 }
 
+void kerf_select_in_slab(kerf_cloud *cloud, uint32_t first, const kerf_float_slab *slab)
+{
+    const float *n = slab->normal;
+    for (uint32_t i = first, end = cloud->count; i < end; i++) {
+        const float height =
+            n[0] * cloud->x[i] + n[1] * cloud->y[i] + (n[2] * cloud->z[i] - slab->offset);
+        if (fabsf(height) <= slab->margin) {
+            kerf_repeat_position(cloud, i);
+        }
+    }
+}
+
 static bool is_at(const kerf_positions *positions, uint32_t i, const float at[3])
 {
     return (positions->x[i] == at[0]) & (positions->y[i] == at[1]) & (positions->z[i] == at[2]);
@@ -111,7 +123,8 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
 
 const kerf_simd *kerf_choose_simd(bool portable)
 {
-    static const kerf_simd portable_simd = {overlap, kerf_boxes_across, within, between};
+    static const kerf_simd portable_simd = {overlap, kerf_boxes_across, within, kerf_select_in_slab,
+                                            between};
 #if KERF_HAS_AVX2_PATH
     if (!portable && kerf_cpu_has_avx2()) {
         return &kerf_simd_avx2;

@@ -43,12 +43,25 @@ typedef struct kerf_float_box {
     float low[3], high[3];
 } kerf_float_box;
 
+/* The positions whose heights above a plane are within `margin` of zero. */
+typedef struct kerf_float_slab {
+    float normal[3], offset, margin;
+} kerf_float_slab;
+
 /* Positions, each with a number. */
 typedef struct kerf_cloud {
     float *x, *y, *z;
     uint32_t *tags;
     uint32_t count;
 } kerf_cloud;
+
+static inline void kerf_repeat_position(kerf_cloud *cloud, uint32_t index)
+{
+    cloud->x[cloud->count] = cloud->x[index];
+    cloud->y[cloud->count] = cloud->y[index];
+    cloud->z[cloud->count] = cloud->z[index];
+    cloud->tags[cloud->count++] = cloud->tags[index];
+}
 
 /* Between two positions. The region is on its left. */
 typedef struct kerf_directed_edge {
@@ -71,6 +84,9 @@ typedef struct kerf_simd {
      * more. `tags` has theirs; if it is NULL, they count up from `first_tag`. */
     void (*within)(const kerf_positions *positions, const uint32_t *tags, uint32_t first_tag,
                    const kerf_float_box *box, kerf_cloud *cloud);
+    /* Appends to a cloud, which has room, those of its own positions from `first` on that are in a
+     * slab. */
+    void (*in_slab)(kerf_cloud *cloud, uint32_t first, const kerf_float_slab *slab);
     /* Lists, edge by edge, the points that are in the edge's bounding box but not at either of its
      * ends, and returns how many there are. `points` must be followed by KERF_SIMD_WIDTH more whose
      * x is infinite. */
@@ -82,7 +98,8 @@ typedef struct kerf_simd {
 /* The fastest that this processor runs, unless the portable ones are asked for. */
 const kerf_simd *kerf_choose_simd(bool portable);
 
-/* The portable form, which the NEON kernels use too. */
+/* The portable forms that the NEON kernels use too. */
+void kerf_select_in_slab(kerf_cloud *cloud, uint32_t first, const kerf_float_slab *slab);
 uint32_t kerf_boxes_across(const kerf_box_batch *boxes, uint32_t wanted,
                            const kerf_rough_plane *planes, uint32_t count);
 

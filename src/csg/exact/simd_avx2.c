@@ -114,6 +114,22 @@ KERF_AVX2 static uint32_t between(const kerf_positions *points, const kerf_posit
     return (uint32_t)(next - found);
 }
 
+KERF_AVX2 static void in_slab(kerf_cloud *cloud, uint32_t first, const kerf_float_slab *slab)
+{
+    const spread n = repeat(slab->normal);
+    const __m256 offset = _mm256_set1_ps(slab->offset), margin = _mm256_set1_ps(slab->margin);
+    const kerf_positions from = {cloud->x, cloud->y, cloud->z, cloud->count};
+    for (uint32_t i = first; i < from.count; i += KERF_SIMD_WIDTH) {
+        const spread p = load(&from, i);
+        const __m256 height = n.x * p.x + n.y * p.y + (n.z * p.z - offset);
+        const __m256 distance = _mm256_andnot_ps(_mm256_set1_ps(-0.0f), height);
+        uint32_t bits = (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(distance, margin, _CMP_LE_OQ));
+        for (; bits && i + kerf_lowest_bit(bits) < from.count; bits &= bits - 1) {
+            kerf_repeat_position(cloud, i + kerf_lowest_bit(bits));
+        }
+    }
+}
+
 /* `ends` has the lows and the highs of four boxes. It rounds just as the portable form does. */
 KERF_AVX2 static inline __m256d heights_of(__m256d ends[2][3], const kerf_rough_plane *plane,
                                            bool is_highest)
@@ -146,6 +162,6 @@ KERF_AVX2 static uint32_t across(const kerf_box_batch *boxes, uint32_t wanted,
     return wanted;
 }
 
-const kerf_simd kerf_simd_avx2 = {overlap, across, within, between};
+const kerf_simd kerf_simd_avx2 = {overlap, across, within, in_slab, between};
 
 #endif

@@ -106,6 +106,6 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
     return (uint32_t)(next - found);
 }
 
-const kerf_simd kerf_simd_neon = {overlap, kerf_boxes_across, within, between};
+const kerf_simd kerf_simd_neon = {overlap, kerf_boxes_across, within, kerf_select_in_slab, between};
 
 #endif

@@ -1,9 +1,10 @@
 /* Puts the patches that changed into the mesh, in one of two ways.
  *
  * Usually each patch gives back its slot and takes a new one, so that nothing else moves and the
- * caller uploads little. After a full rebuild, or when the buffers are full or half vacant, the
- * mesh is laid out afresh: the patches are measured, a prefix sum gives each its place, and they
- * are written in parallel. Either way, all that can fail is done before the first write. */
+ * caller uploads little. A cluster that only loses triangles keeps its slot. After a full rebuild,
+ * or when the buffers are full or half vacant, the mesh is laid out afresh: the patches are
+ * measured, a prefix sum gives each its place, and they are written in parallel. Either way, all
+ * that can fail is done before the first write. */
 #include "csg/output/commit.h"
 
 #include "csg/output/models.h"
@@ -290,8 +291,8 @@ static void note_change(kerf_keyed_array *changes, uint32_t first, uint32_t coun
 static void vacate(kerf_mesh_store *out, kerf_mesh_slot slot)
 {
     KERF_ASSERT(slot.vertices.count <= out->used_vertices);
-    kerf_buffers_vacate(&out->buffers, (kerf_range){slot.triangles.first, slot.drawn});
-    note_change(&out->triangle_changes, slot.triangles.first, slot.drawn);
+    kerf_buffers_vacate(&out->buffers, slot.triangles);
+    note_change(&out->triangle_changes, slot.triangles.first, slot.triangles.count);
     kerf_ranges_give(&out->vertex_room, out->allocator, slot.vertices);
     kerf_ranges_give(&out->triangle_room, out->allocator, slot.triangles);
     out->used_vertices -= slot.vertices.count;
@@ -302,14 +303,20 @@ static uint32_t rewrite(kerf_mesh_store *out, const kerf_surface *surface, kerf_
                         kerf_round_surface *round)
 {
     kerf_mesh_slot *slot = &patch->slot;
-    kerf_size size = size_of(out, surface, patch);
     uint32_t drawn_before = slot->drawn;
+    kerf_range thinned;
+    patch->needs_writing = false;
+    if (patch->is_cluster &&
+        kerf_thin_cluster(&out->buffers, kerf_cluster_of_patch(patch), &thinned)) {
+        note_change(&out->triangle_changes, thinned.first, thinned.count);
+        return slot->drawn - drawn_before;
+    }
+    kerf_size size = size_of(out, surface, patch);
     vacate(out, *slot);
     *slot = (kerf_mesh_slot){kerf_ranges_take(&out->vertex_room, (uint32_t)size.vertices),
                              kerf_ranges_take(&out->triangle_room, (uint32_t)size.triangles),
                              (uint32_t)size.triangles};
     out->used_vertices += slot->vertices.count;
-    patch->needs_writing = false;
     if (size.vertices > 0) {
         /* The room to spare may be new, and then has yet to be given a value. */
         kerf_buffers_vacate(&out->buffers, slot->triangles);

@@ -102,22 +102,42 @@ static void write_cluster(const kerf_buffers *buffers, const kerf_shader *shader
                    turned = shader->is_reversed != shader->placement->is_mirrored;
     cluster_writer w = {shader, grid, .vertices = buffers->vertices + base};
     uint32_t next = slot->triangles.first;
-    for (uint64_t left = drawn_in(shader, cluster); left; left &= left - 1) {
+    cluster->written = drawn_in(shader, cluster);
+    for (uint64_t left = cluster->written; left; left &= left - 1, next++) {
         const uint32_t triangle = cluster->first_triangle + kerf_lowest_bit(left);
-        uint32_t places[3];
+        uint32_t places[3], *indices = buffers->indices + 3 * (size_t)next;
         write_corners(&w, triangle, places);
-        if (!triangle_is_collapsed(w.vertices[places[0]].position, w.vertices[places[1]].position,
-                                   w.vertices[places[2]].position)) {
-            uint32_t *indices = buffers->indices + 3 * (size_t)next;
-            indices[0] = base + places[0];
-            indices[1] = base + places[1 + turned];
-            indices[2] = base + places[2 - turned];
-            buffers->triangles[next++] = kerf_triangle_source(shader, triangle);
+        indices[0] = base + places[0];
+        indices[1] = base + places[1 + turned];
+        indices[2] = base + places[2 - turned];
+        buffers->triangles[next] = kerf_triangle_source(shader, triangle);
+        if (triangle_is_collapsed(w.vertices[places[0]].position, w.vertices[places[1]].position,
+                                  w.vertices[places[2]].position)) {
+            kerf_buffers_vacate(buffers, (kerf_range){next, 1});
+            slot->drawn--;
         }
     }
     KERF_ASSERT(w.vertex_count <= slot->vertices.count);
-    kerf_buffers_vacate(buffers, (kerf_range){next, slot->triangles.first + slot->drawn - next});
-    slot->drawn = next - slot->triangles.first;
+}
+
+bool kerf_thin_cluster(const kerf_buffers *buffers, kerf_cluster *cluster, kerf_range *changed)
+{
+    kerf_mesh_slot *slot = &cluster->patch.slot;
+    if (!cluster->written || !cluster->shown || slot->vertices.count == 0) {
+        return false;
+    }
+    *changed = (kerf_range){0, 0};
+    for (uint64_t left = cluster->written & ~cluster->shown; left; left &= left - 1) {
+        const uint32_t place =
+            slot->triangles.first + kerf_count_bits(cluster->written & (left ^ (left - 1)) >> 1);
+        if (!kerf_brush_is_none(buffers->triangles[place].brush)) {
+            kerf_buffers_vacate(buffers, (kerf_range){place, 1});
+            slot->drawn--;
+            changed->first = changed->count > 0 ? changed->first : place;
+            changed->count = place + 1 - changed->first;
+        }
+    }
+    return true;
 }
 
 /* ---- A part of a triangle ---- */

@@ -13,4 +13,8 @@ kerf_size kerf_model_patch_size(const kerf_brushes *brushes, const kerf_surface 
 void kerf_write_model_patch(const kerf_buffers *buffers, const kerf_brushes *brushes,
                             const kerf_surface *surface, kerf_patch *patch);
 
+/* If a cluster has only lost triangles, this vacates those where they are, and sets `changed` to a
+ * range that holds them. Otherwise it returns false. */
+bool kerf_thin_cluster(const kerf_buffers *buffers, kerf_cluster *cluster, kerf_range *changed);
+
 #endif

@@ -160,39 +160,55 @@ void kerf_shade_own_vertex(const kerf_shader *shader, uint32_t triangle, int cor
     give_own_uv(shader->placement->model, triangle, corner, vertex);
 }
 
-static kerf_side mapping_of(const kerf_shader *shader, uint32_t triangle, const double face[3])
+static void give_normals(const kerf_shader *shader, uint32_t triangle, const double face[3],
+                         kerf_vertex corners[3])
 {
-    const uint32_t side = shader->placement->model->triangles.items[triangle].side;
-    if (kerf_has_mapping(&shader->brush->desc, side)) {
-        return kerf_shown_side(shader->brush, side, shader->is_reversed);
+    const bool is_flat = is_cap(shader->placement->model, triangle) ||
+                         (!shader->uses_normals && shader->smooth_cosine >= 1);
+    kerf_vertex flat;
+    store_normal(face, shader->is_reversed ? -1 : 1, &flat);
+    for (int i = 0; i < 3; i++) {
+        if (is_flat) {
+            memcpy(corners[i].normal, flat.normal, sizeof flat.normal);
+        } else if (shader->uses_normals) {
+            give_own_normal(shader, triangle, i, &corners[i]);
+        } else {
+            give_smooth_normal(shader, triangle, i, face, &corners[i]);
+        }
     }
-    /* Rounded, so that noise does not project the triangles of one face along different axes. */
-    const kerf_plane rough =
-        kerf_plane_make(kerf_nearest(face[0] * 0x1p16), kerf_nearest(face[1] * 0x1p16),
-                        kerf_nearest(face[2] * 0x1p16), 0);
-    return kerf_default_mapping(&rough, shader->is_reversed);
+}
+
+/* As kerf_default_mapping. An axis must lead by more than noise, or the triangles of one face could
+ * be projected along different ones. */
+static void project(const double face[3], bool is_reversed, kerf_vertex corners[3])
+{
+    const double x = fabs(face[0]), y = fabs(face[1]), z = fabs(face[2]) + 0x1p-16;
+    const int axis = z >= x && z >= y ? 2 : x + 0x1p-16 < y;
+    const kerf_projection_axes p = kerf_project_along(axis, (face[axis] > 0) != is_reversed);
+    for (int i = 0; i < 3; i++) {
+        corners[i].uv[0] = (float)p.u_sign * corners[i].position[p.u] + 0.0f;
+        corners[i].uv[1] = 0 - corners[i].position[p.v];
+    }
 }
 
 void kerf_shade_corners(const kerf_shader *shader, uint32_t triangle, kerf_vertex corners[3])
 {
     const kerf_model *model = shader->placement->model;
-    const bool has_uvs = has_own_uvs(shader, triangle), is_given = !is_cap(model, triangle);
+    const uint32_t side = model->triangles.items[triangle].side;
     double face[3];
     face_normal(shader->placement, triangle, face);
-    const kerf_side mapping = has_uvs ? (kerf_side){0} : mapping_of(shader, triangle, face);
-    for (int i = 0; i < 3; i++) {
-        if (is_given && shader->uses_normals) {
-            give_own_normal(shader, triangle, i, &corners[i]);
-        } else if (is_given && shader->smooth_cosine < 1) {
-            give_smooth_normal(shader, triangle, i, face, &corners[i]);
-        } else {
-            store_normal(face, shader->is_reversed ? -1 : 1, &corners[i]);
-        }
-        if (has_uvs) {
-            give_own_uv(model, triangle, i, &corners[i]);
-        } else {
+    give_normals(shader, triangle, face, corners);
+    if (kerf_has_mapping(&shader->brush->desc, side)) {
+        const kerf_side mapping = kerf_shown_side(shader->brush, side, shader->is_reversed);
+        for (int i = 0; i < 3; i++) {
             kerf_map_vertex(&mapping, &corners[i]);
         }
+    } else if (has_own_uvs(shader, triangle)) {
+        for (int i = 0; i < 3; i++) {
+            give_own_uv(model, triangle, i, &corners[i]);
+        }
+    } else {
+        project(face, shader->is_reversed, corners);
     }
 }
 

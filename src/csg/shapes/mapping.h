@@ -16,18 +16,28 @@ static inline bool kerf_has_mapping(const kerf_brush_desc *desc, uint32_t side)
     return any;
 }
 
+typedef struct kerf_projection_axes {
+    int u, v, u_sign; /* v always runs against its axis */
+} kerf_projection_axes;
+
+/* v runs down a wall, as an image's rows do, and towards -y on a floor or a ceiling. u runs to the
+ * right of someone who looks at the face, so the image is not mirrored. */
+static inline kerf_projection_axes kerf_project_along(int axis, bool faces_up_the_axis)
+{
+    return (kerf_projection_axes){axis == 0, axis == 2 ? 1 : 2,
+                                  faces_up_the_axis == (axis == 1) ? -1 : 1};
+}
+
 /* Box mapping, in the world's frame: one repeat per unit, projected along the axis that the face's
  * normal is nearest to. A face that a cutter leaves `is_reversed`: it is seen from the other side.
- *
- * v runs down a wall, as an image's rows do, and towards -y on a floor or a ceiling. u runs to the
- * right of someone who looks at the face, so the image is not mirrored. */
+ */
 static inline kerf_side kerf_default_mapping(const kerf_plane *face, bool is_reversed)
 {
-    int axis = face->axis;
-    bool faces_up_the_axis = (face->normal[axis] > 0) != is_reversed;
+    const kerf_projection_axes p =
+        kerf_project_along(face->axis, (face->normal[face->axis] > 0) != is_reversed);
     kerf_side mapping = {0};
-    mapping.u[axis == 0] = faces_up_the_axis == (axis == 1) ? -1 : 1;
-    mapping.v[axis == 2 ? 1 : 2] = -1;
+    mapping.u[p.u] = p.u_sign;
+    mapping.v[p.v] = -1;
     return mapping;
 }
 
