@@ -287,6 +287,29 @@ static uint32_t overlaps_in_world(const void *user, const kerf_box_batch *boxes,
     return wanted;
 }
 
+/* Whether a cluster is well outside one side of a convex brush that changes nothing outside itself.
+ * The test for touching then finds the same of each triangle. */
+static bool misses_cluster(const marking *m, const kerf_placement *placement, uint32_t cluster)
+{
+    enum { FEW_SIDES = 12 };
+    if (m->marks_all || m->brush->is_model || m->brush->op == KERF_INTERSECT ||
+        m->brush->solid->side_count > FEW_SIDES) {
+        return false;
+    }
+    const kerf_box box = kerf_model_box(placement->model, KERF_CLUSTER_LEVEL, cluster);
+    for (uint32_t i = 0; i < m->brush->solid->side_count; i++) {
+        const kerf_rough_plane side = kerf_plane_to_model(placement, &m->brush->solid->planes[i]);
+        int32_t lowest[3];
+        for (int k = 0; k < 3; k++) {
+            lowest[k] = side.normal[k] > 0 ? box.low[k] : box.high[k];
+        }
+        if (kerf_model_height(&side, lowest) > 2 * side.margin) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void mark_model(marking m)
 {
     KERF_ASSERT(!m.only_counts);
@@ -299,7 +322,7 @@ static void mark_model(marking m)
                            &wanted);
     for (uint32_t i; (i = kerf_search_next(&search)) != KERF_NONE;) {
         kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
-        if (m.brush || m.marks_all) {
+        if (m.marks_all || (m.brush && !misses_cluster(&m, wanted.placement, i))) {
             cluster->may_be_freed |= m.count_change < 0;
             queue_cluster(m.cache, surface, cluster, &m.box);
         }

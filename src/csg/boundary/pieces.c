@@ -194,7 +194,7 @@ static void put(kerf_pieces *p, uint32_t piece, bool has_changed, uint32_t *list
 void kerf_pieces_put(kerf_pieces *p, uint32_t piece, uint32_t *list)
 {
     if (piece != KERF_NONE) {
-        put(p, piece, false, list);
+        put(p, piece, true, list);
     }
 }
 
@@ -216,8 +216,6 @@ void kerf_pieces_split(kerf_pieces *p, uint32_t piece, const kerf_plane *plane, 
     parts[!any.inside] = piece;
     if (any.inside && any.outside) {
         parts[1] = split(p, piece, plane, 1);
-        bound(p, &p->pieces.items[piece]);
-        bound(p, &p->pieces.items[parts[1]]);
     }
 }
 
@@ -226,6 +224,9 @@ uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plan
     uint32_t parts[2];
     kerf_pieces_split(p, piece, plane, parts);
     kerf_pieces_put(p, parts[1], NULL);
+    if (parts[0] != KERF_NONE && parts[1] != KERF_NONE) {
+        bound(p, &p->pieces.items[parts[0]]);
+    }
     return parts[0];
 }
 

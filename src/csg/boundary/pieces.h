@@ -49,7 +49,7 @@ uint32_t kerf_pieces_start(kerf_pieces *pieces, const kerf_solid *solid, uint32_
 uint32_t kerf_pieces_start_ring(kerf_pieces *pieces, const kerf_point *corners, uint32_t count);
 
 /* Splits a piece that is in no list. `parts` gets what is inside the plane and what is outside, or
- * KERF_NONE for either. */
+ * KERF_NONE for either. Their boxes are out of date until they are put in a list. */
 void kerf_pieces_split(kerf_pieces *pieces, uint32_t piece, const kerf_plane *plane,
                        uint32_t parts[2]);
 

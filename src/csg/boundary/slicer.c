@@ -14,7 +14,7 @@
 #include "csg/model/region.h"
 #include "csg/model/winding.h"
 
-enum { FEW_SEGMENTS = 12 };
+enum { FEW_SEGMENTS = 24, KNOWN_ENDS = 64 };
 
 struct kerf_segment {
     kerf_point ends[2];
@@ -33,6 +33,9 @@ typedef struct slice {
     int side;           /* 1 in front of the face, and -1 behind it */
     uint32_t *lists[2]; /* by fill */
     uint32_t outcome;
+    /* A hash table of the model's edges that have been crossed, since two triangles share each. */
+    uint64_t used_slots, edges[KNOWN_ENDS];
+    uint32_t ends[KNOWN_ENDS]; /* twice the segment, plus which end */
 } slice;
 
 void kerf_slicer_release(kerf_slicer *slicer)
@@ -78,11 +81,48 @@ static bool reserve_segments(const slice *s, size_t more)
 
 /* ---- The slice ---- */
 
+/* Makes one end of the newest segment, where the edge between two corners crosses the face. */
+static void cross_edge(slice *s, uint32_t end, const kerf_fine_point corners[3], int from, int to)
+{
+    kerf_segment *segments = s->slicer->segments.items, *segment = &segments[end / 2];
+    const uint32_t *points = s->placement->model->triangles.items[segment->triangle].points;
+    const uint64_t a = points[kerf_placed_corner(s->placement, from)],
+                   b = points[kerf_placed_corner(s->placement, to)];
+    const uint64_t edge = KERF_MIN(a, b) << 32 | KERF_MAX(a, b),
+                   slot = edge * 0x9E3779B97F4A7C15u >> 58;
+    if (s->used_slots >> slot & 1 && s->edges[slot] == edge) {
+        segment->ends[end % 2] = segments[s->ends[slot] / 2].ends[s->ends[slot] % 2];
+        return;
+    }
+    kerf_spanned_plane *plane = take_planes(s->slicer, 1);
+    if (plane) {
+        kerf_span_edge(plane, segment->plane, &corners[from], &corners[to]);
+        kerf_point_make(&segment->ends[end % 2], s->pieces->face, segment->plane, &plane->plane);
+        s->used_slots |= (uint64_t)1 << slot;
+        s->edges[slot] = edge;
+        s->ends[slot] = end;
+    }
+}
+
+/* Makes an end at a corner that lies in the face. */
+static void end_at_corner(const slice *s, kerf_segment *segment, int end,
+                          const kerf_fine_point corners[3], int corner)
+{
+    kerf_spanned_plane *edges = take_planes(s->slicer, 2);
+    for (int i = 0; edges && i < 2; i++) {
+        kerf_span_edge(&edges[i], segment->plane, &corners[corner], &corners[(corner + 1 + i) % 3]);
+    }
+    if (edges) {
+        kerf_point_at(&segment->ends[end], &corners[corner], segment->plane, &edges[0].plane,
+                      &edges[1].plane);
+    }
+}
+
 /* Corner `apex` is alone on its side of the moved plane. `sides` are the corners' true ones. */
-static void add_segment(const slice *s, uint32_t triangle, const kerf_fine_point corners[3],
+static void add_segment(slice *s, uint32_t triangle, const kerf_fine_point corners[3],
                         const int sides[3], int apex)
 {
-    kerf_spanned_plane *planes = take_planes(s->slicer, 4), *own = planes + 3;
+    kerf_spanned_plane *own = take_planes(s->slicer, 1);
     if (!reserve_segments(s, 1)) {
         return;
     }
@@ -92,17 +132,12 @@ static void add_segment(const slice *s, uint32_t triangle, const kerf_fine_point
     segment->plane = &own->plane;
     segment->triangle = triangle;
     segment->is_edge = sides[next] == 0 && sides[last] == 0;
-    if (sides[next] == 0 || sides[last] == 0) {
-        kerf_span_edge(&planes[2], &own->plane, &corners[next], &corners[last]);
-    }
     for (int i = 0; i < 2; i++) {
         const int other = i == 0 ? next : last;
-        kerf_span_edge(&planes[i], &own->plane, &corners[apex], &corners[other]);
         if (sides[other] == 0) {
-            kerf_point_at(&segment->ends[i], &corners[other], &own->plane, &planes[i].plane,
-                          &planes[2].plane);
+            end_at_corner(s, segment, i, corners, other);
         } else {
-            kerf_point_make(&segment->ends[i], s->pieces->face, &own->plane, &planes[i].plane);
+            cross_edge(s, 2 * (s->slicer->segments.count - 1) + (uint32_t)i, corners, apex, other);
         }
     }
 }
@@ -365,7 +400,7 @@ uint32_t kerf_slice(void *user, const kerf_placement *placement, kerf_contact si
     KERF_ASSERT(side == KERF_IN_FRONT || side == KERF_BEHIND);
     kerf_slicer *slicer = user;
     kerf_pieces *p = slicer->pieces;
-    slice s = {slicer, p, placement, side == KERF_IN_FRONT ? 1 : -1, {outside, inside}, 0};
+    slice s = {slicer, p, placement, side == KERF_IN_FRONT ? 1 : -1, .lists = {outside, inside}};
     if (pieces == KERF_NONE) {
         return 0;
     }

@@ -37,6 +37,29 @@ static uint8_t number_of(numbering *n, uint32_t value)
     return (uint8_t)(n->table[slot] - 1);
 }
 
+/* Renumbers the points in the order of their first use, so that neighbours share cache lines. */
+static bool order_points(kerf_model *model)
+{
+    const uint32_t count = model->points.count;
+    const size_t bytes = count * (sizeof(kerf_model_point) + sizeof(uint32_t));
+    uint32_t *numbers = kerf_alloc_zeroed(&model->allocator, bytes); /* each one more than it is */
+    if (!numbers) {
+        return false;
+    }
+    const kerf_model_point *old = memcpy(numbers + count, model->points.items, count * sizeof *old);
+    model->points.count = 0;
+    for (uint32_t i = 0; i < 3 * model->triangles.count; i++) {
+        uint32_t *point = &model->triangles.items[i / 3].points[i % 3];
+        if (!numbers[*point]) {
+            model->points.items[model->points.count] = old[*point];
+            numbers[*point] = ++model->points.count;
+        }
+        *point = numbers[*point] - 1;
+    }
+    kerf_free(&model->allocator, numbers, bytes);
+    return true;
+}
+
 static void number_corners(kerf_model *model)
 {
     for (uint32_t first = 0; first < model->triangles.count; first += KERF_CLUSTER_SIZE) {
@@ -203,7 +226,7 @@ static kerf_status prepare(preparer *p, bool is_sheet)
     if (!KERF_RESERVE(allocator, &p->places, count) ||
         !KERF_RESERVE(allocator, &p->scratch, count) ||
         !KERF_RESERVE(allocator, &model->clusters, clusters) ||
-        !kerf_build_hierarchy(model, p->places.items)) {
+        !kerf_build_hierarchy(model, p->places.items) || !order_points(model)) {
         return KERF_NO_MEMORY;
     }
     model->clusters.count = clusters;
