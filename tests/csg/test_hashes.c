@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "checks.h"
 
+#include <kerf/model.h>
+
 #include <inttypes.h>
 
 enum { BRUSHES = 14, EDITS = 4 };
@@ -111,9 +113,39 @@ static void smooth_normals_have_their_hashes(void **state)
     assert_memory_equal(hashes, pins, sizeof pins);
 }
 
+static void models_have_their_hashes(void **state)
+{
+    (void)state;
+    static const uint64_t pins[3] = {0x0ec37f5a382f1527u, 0x2619b4af7731d4bfu, 0x47ae72ea92f3a2dfu};
+    static const double reaches[3] = {0, 100, 60000};
+    uint64_t hashes[KERF_COUNT_OF(pins)], seed = 1;
+    kerf_model *ring;
+    assert_ok(kerf_model_create_torus(NULL, &(kerf_torus){1.5, 0.6, 14, 7}, &ring));
+    for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
+        kerf_world *world = new_world();
+        const kerf_brush group =
+            put(world, (kerf_brush_desc){.shape = KERF_GROUP,
+                                         .transform = any_transform(&seed, reaches[i])});
+        for (uint32_t j = 0; j < 3; j++) {
+            put_in(world, group,
+                   (kerf_brush_desc){j == 2 ? KERF_SUBTRACT : KERF_ADD, KERF_MODEL,
+                                     .transform = any_transform(&seed, 1), .model = ring,
+                                     .smooth = j % 2 * 60});
+            put_any(world, group, &seed, j + 3);
+        }
+        hashes[i] = solid_of(world).hash;
+        hashes[i] += hash_of_corners(kerf_world_mesh(world));
+        print_message("0x%016" PRIx64 "u,\n", hashes[i]);
+        kerf_world_destroy(world);
+    }
+    kerf_model_destroy(ring);
+    assert_memory_equal(hashes, pins, sizeof pins);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(scenes_near_and_far_have_their_hashes),
-                                       cmocka_unit_test(smooth_normals_have_their_hashes)};
+                                       cmocka_unit_test(smooth_normals_have_their_hashes),
+                                       cmocka_unit_test(models_have_their_hashes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

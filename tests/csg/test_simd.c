@@ -76,6 +76,49 @@ static void the_same_points_are_within(void **state)
     assert_true(total > TRIALS);
 }
 
+static void the_same_points_are_in_a_slab(void **state)
+{
+    (void)state;
+    uint32_t total = 0;
+    for (uint64_t trial = 0, seed = 5; trial < TRIALS; trial++) {
+        points both[2];
+        const uint32_t count = scatter(both, &seed).count / 2 + 1,
+                       first = random_below(&seed, count);
+        kerf_cloud clouds[2];
+        both[1] = both[0];
+        for (int i = 0; i < 2; i++) {
+            clouds[i] =
+                (kerf_cloud){both[i].xyz[0], both[i].xyz[1], both[i].xyz[2], both[i].tags, count};
+            kerf_choose_simd(i)->in_slab(&clouds[i], first, &(kerf_float_slab){{1, -2, 1}, 1, 1});
+        }
+        assert_int_equal(clouds[0].count, clouds[1].count);
+        assert_memory_equal(&both[0], &both[1], sizeof both[0]);
+        total += clouds[0].count - count;
+    }
+    assert_true(total > TRIALS / 2);
+}
+
+static void the_same_boxes_are_across(void **state)
+{
+    (void)state;
+    uint32_t kept = 0, dropped = 0;
+    for (uint64_t trial = 0, seed = 6; trial < TRIALS; trial++) {
+        kerf_box_batch boxes;
+        kerf_rough_plane planes[3] = {{.margin = 1}};
+        for (int i = 0; i < 3 * KERF_SIMD_WIDTH; i++) {
+            boxes.low[i % 3][i / 3] = (int32_t)random_below(&seed, 7) - 4;
+            boxes.high[i % 3][i / 3] = boxes.low[i % 3][i / 3] + (int32_t)random_below(&seed, 3);
+            planes[i / 3 % 3].normal[i % 3] = random_below(&seed, 5) - 2.0;
+        }
+        const uint32_t wanted = random_below(&seed, 256), count = 1 + random_below(&seed, 3);
+        const uint32_t found = kerf_choose_simd(true)->across(&boxes, wanted, planes, count);
+        assert_int_equal(kerf_choose_simd(false)->across(&boxes, wanted, planes, count), found);
+        kept |= found;
+        dropped |= wanted ^ found;
+    }
+    assert_int_equal(kept & dropped, 0xff);
+}
+
 static void the_same_points_are_between(void **state)
 {
     (void)state;
@@ -137,9 +180,12 @@ static void points_are_on_the_same_sides(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_processors_own_are_chosen), cmocka_unit_test(the_same_boxes_overlap),
-        cmocka_unit_test(the_same_points_are_within), cmocka_unit_test(the_same_points_are_between),
-        cmocka_unit_test(points_are_on_the_same_sides)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_processors_own_are_chosen),
+                                       cmocka_unit_test(the_same_boxes_overlap),
+                                       cmocka_unit_test(the_same_points_are_within),
+                                       cmocka_unit_test(the_same_points_are_in_a_slab),
+                                       cmocka_unit_test(the_same_boxes_are_across),
+                                       cmocka_unit_test(the_same_points_are_between),
+                                       cmocka_unit_test(points_are_on_the_same_sides)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-"""Captures and dumps of version 2 open whole. That version added windows and a thread's clock."""
+"""What 0.2 stored opens whole: captures and dumps with windows and a thread's clock, and models."""
 
 import test_files
 from harness import KerfTest
@@ -35,3 +35,8 @@ class Version2(KerfTest):
             with self.subTest(name):
                 report = self.kerf("report", SAMPLES / name, "--stream", "window2")
                 self.assert_holds(report["streams"], RUN["streams"][1:])
+
+    def test_the_scene_with_models(self):
+        volumes = {"pyramid": 48 - 4, "extrusion": 30, "lathe": 6, "torus": 24, "heightfield": 10}
+        self.assert_holds(self.kerf("build", SAMPLES / "shrine.json"),
+                          {"brushes": 6, "volume": sum(volumes.values())})

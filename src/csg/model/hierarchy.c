@@ -32,25 +32,32 @@ static void swap(centre *a, centre *b)
     *b = old;
 }
 
-/* The median of three items that a hash picks, so that no order of the input is slow. */
-static centre *choose_pivot(centre *items, uint32_t count, int axis)
+/* From a sample that a hash picks, so that no order of the input is slow. As in Floyd and Rivest's
+ * selection, it is a little nearer to the middle than the wanted item is likely to be, so that most
+ * of the items can be put aside. */
+static centre *choose_pivot(centre *items, uint32_t count, uint32_t wanted, int axis)
 {
-    const uint64_t bits = kerf_mix(count + (uint64_t)items[0].triangle * count);
-    centre *a = &items[(bits & 0xFFFFF) * count >> 20],
-           *b = &items[(bits >> 20 & 0xFFFFF) * count >> 20],
-           *c = &items[(bits >> 40 & 0xFFFFF) * count >> 20];
-    bool b_above_a = key_of(b, axis) > key_of(a, axis);
-    if (b_above_a == (key_of(c, axis) > key_of(b, axis))) {
-        return b;
+    enum { MOST_SAMPLES = 31 };
+    const uint32_t size = KERF_MIN(count / 48 * 2 + 3, MOST_SAMPLES);
+    centre *sample[MOST_SAMPLES];
+    for (uint32_t i = 0; i < size; i++) {
+        const uint64_t bits = kerf_mix((uint64_t)items->triangle * count + i);
+        centre *picked = &items[(bits >> 32) * count >> 32];
+        uint32_t at = i;
+        for (; at > 0 && key_of(sample[at - 1], axis) > key_of(picked, axis); at--) {
+            sample[at] = sample[at - 1];
+        }
+        sample[at] = picked;
     }
-    return b_above_a == (key_of(c, axis) > key_of(a, axis)) ? c : a;
+    const uint32_t rank = (uint32_t)((uint64_t)wanted * size / count);
+    return sample[rank + (rank < size / 2) - (rank > size / 2)];
 }
 
 /* Moves the `wanted` least items to the front. The partition is Lomuto's, with no branch. */
 static void select_least(centre *items, uint32_t count, uint32_t wanted, int axis)
 {
     while (wanted > 0 && wanted < count) {
-        swap(choose_pivot(items, count, axis), &items[count - 1]);
+        swap(choose_pivot(items, count, wanted, axis), &items[count - 1]);
         const int64_t pivot = key_of(&items[count - 1], axis);
         uint32_t below = 0;
         for (uint32_t i = 0; i + 1 < count; i++) {
@@ -81,23 +88,14 @@ static void order(centre *items, uint32_t count)
     order(items + half, count - half);
 }
 
-/* Follows each cycle of the permutation, so that no second array of triangles is needed. */
-static void permute(kerf_model_triangle *triangles, centre *items, uint32_t count)
-{
-    for (uint32_t first = 0; first < count; first++) {
-        const kerf_model_triangle displaced = triangles[first];
-        for (uint32_t at = first, from; (from = items[at].triangle) != KERF_NONE; at = from) {
-            triangles[at] = from == first ? displaced : triangles[from];
-            items[at].triangle = KERF_NONE;
-        }
-    }
-}
-
 static bool order_triangles(kerf_model *model, uint32_t *places)
 {
     const uint32_t count = model->triangles.count;
     centre *items = kerf_alloc(&model->allocator, count * sizeof *items);
-    if (!items) {
+    kerf_model_triangle *ordered =
+        items ? kerf_alloc(&model->allocator, count * sizeof *ordered) : NULL;
+    if (!ordered) {
+        kerf_free(&model->allocator, items, count * sizeof *items);
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -108,8 +106,11 @@ static bool order_triangles(kerf_model *model, uint32_t *places)
     order(items, count);
     for (uint32_t i = 0; i < count; i++) {
         places[items[i].triangle] = i;
+        ordered[i] = model->triangles.items[items[i].triangle];
     }
-    permute(model->triangles.items, items, count);
+    KERF_RELEASE(&model->allocator, &model->triangles);
+    model->triangles.items = ordered;
+    model->triangles.count = model->triangles.capacity = count;
     kerf_free(&model->allocator, items, count * sizeof *items);
     return true;
 }

@@ -220,7 +220,6 @@ static kerf_status prepare(preparer *p, bool is_sheet)
     if (!kerf_find_topology(model, is_sheet, &p->topology)) {
         return KERF_NO_MEMORY;
     }
-    KERF_FIT(allocator, &model->triangles);
     const uint32_t count = model->triangles.count;
     const uint32_t clusters = (count + KERF_CLUSTER_SIZE - 1) / KERF_CLUSTER_SIZE;
     if (!KERF_RESERVE(allocator, &p->places, count) ||
