@@ -173,6 +173,7 @@ static kerf_brush_desc random_desc(oracle *m, double values[12])
     }
     if (m->models[0] && desc.shape != KERF_GROUP) {
         make_model(m, &desc, is_turned);
+        desc.smooth = desc.material == 1 && m->style != ON_GRID ? 50 : 0;
     }
     if (desc.shape == KERF_HULL) {
         make_tetrahedron(&desc, values);

@@ -42,7 +42,7 @@ oracle *oracle_create(uint64_t seed, oracle_style style, const kerf_world_option
 /* The same, in a style that follows from the seed. One scene in three has models. */
 oracle *oracle_for(uint64_t seed, const kerf_world_options *options, int world_count);
 
-/* From now on, some of its new brushes place models. */
+/* From now on, some of its new brushes place models, and some are smooth. */
 void oracle_add_models(oracle *m);
 
 void oracle_destroy(oracle *m);

@@ -221,6 +221,10 @@ static uint32_t stitch_job(void *context, uint32_t thread, uint32_t index)
     if (!KERF_RESERVE(boundary->cache.allocator, &finder->patches, count)) {
         return KERF_NONE;
     }
+    if (!ref.patch) {
+        KERF_ASSERT(ref.surface->has_brush_job);
+        ref.surface->has_brush_job = false;
+    }
     finder->surface = ref.surface;
     finder->prefetches = ref.patch && boundary->cache.work.is_full;
     finder->patches.count = 0;

@@ -49,4 +49,50 @@ typedef struct kerf_patch_cache {
     kerf_pointer_array found; /* scratch memory for searches of the index */
 } kerf_patch_cache;
 
+/* ---- Queueing. If memory runs out, the next update starts over ---- */
+
+static inline void kerf_queue(kerf_patch_cache *cache, kerf_patch_ref_array *list, bool *is_queued,
+                              kerf_patch_ref ref)
+{
+    if (!*is_queued) {
+        *is_queued = true;
+        cache->work.starts_over |= !KERF_PUSH(cache->allocator, list, ref);
+    }
+}
+
+static inline void kerf_queue_stitching(kerf_patch_cache *cache, kerf_patch_ref ref)
+{
+    kerf_queue(cache, &cache->work.to_stitch, &ref.patch->needs_stitching, ref);
+}
+
+static inline void kerf_queue_classifying(kerf_patch_cache *cache, kerf_patch_ref ref)
+{
+    ref.patch->is_stale = true;
+    kerf_queue(cache, &cache->work.to_classify, &ref.patch->needs_classifying, ref);
+    kerf_queue_stitching(cache, ref);
+}
+
+/* Queues a brush that has no surface, if it could show. */
+void kerf_queue_brush(kerf_patch_cache *cache, const kerf_brushes *brushes, kerf_tree_node *brush);
+
+/* Queues a cluster, of which what overlaps `box` is stale. */
+void kerf_queue_cluster(kerf_patch_cache *cache, kerf_surface *surface, kerf_cluster *cluster,
+                        const kerf_box *box);
+
+/* Queues every cluster of a model's new surface. */
+void kerf_queue_clusters(kerf_patch_cache *cache, kerf_surface *surface);
+
+/* Queues every tile of a patch to be classified and stitched. */
+void kerf_queue_tiles(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch);
+
+/* ---- Retiring ---- */
+
+/* Leaves the patch with no tile, outline or slot, and uncounted. */
+void kerf_clear_patch(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch);
+void kerf_retire_surface(kerf_patch_cache *cache, kerf_surface *surface);
+void kerf_retire_brush(kerf_patch_cache *cache, kerf_tree_node *brush);
+
+/* Frees the surfaces and tiles that edits retired. No list may name them any more. */
+void kerf_free_retired(kerf_patch_cache *cache);
+
 #endif

@@ -152,6 +152,7 @@ bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
     atomic_store_explicit(&surface->shown_count, shown, memory_order_relaxed);
     brush->surface = surface;
     brush->queued_at = KERF_NONE;
+    surface->has_brush_job = shown > 0;
     entry->to_stitch = shown > 0 ? surface : NULL;
     entry->has_tiles = surface->has_tiles;
     return true;

@@ -10,7 +10,7 @@
  * added or removed a corner on one of its edges. */
 #include "csg/boundary/invalidate.h"
 
-#include "csg/boundary/incidence.h"
+#include "csg/boundary/invalidate_smooth.h"
 #include "csg/model/hierarchy.h"
 #include "csg/world/parallel.h"
 
@@ -35,140 +35,6 @@ typedef struct marking {
     bool is_small;         /* the brush is small beside that */
     bool only_hides;       /* what the brush can do to that */
 } marking;
-
-static void queue(kerf_patch_cache *cache, kerf_patch_ref_array *list, bool *is_queued,
-                  kerf_patch_ref ref)
-{
-    if (!*is_queued) {
-        *is_queued = true;
-        cache->work.starts_over |= !KERF_PUSH(cache->allocator, list, ref);
-    }
-}
-
-static void queue_stitching(kerf_patch_cache *cache, kerf_patch_ref ref)
-{
-    queue(cache, &cache->work.to_stitch, &ref.patch->needs_stitching, ref);
-}
-
-static void queue_classifying(kerf_patch_cache *cache, kerf_patch_ref ref)
-{
-    ref.patch->is_stale = true;
-    queue(cache, &cache->work.to_classify, &ref.patch->needs_classifying, ref);
-    queue_stitching(cache, ref);
-}
-
-static void queue_brush(kerf_patch_cache *cache, const kerf_brushes *brushes, kerf_tree_node *brush)
-{
-    kerf_work_list *work = &cache->work;
-    if (brush->queued_at == KERF_NONE && kerf_box_overlaps(&brush->box, &brushes->solid_box)) {
-        brush->queued_at = work->new_brushes.count;
-        work->starts_over |=
-            !KERF_PUSH(cache->allocator, &work->new_brushes, (kerf_new_brush){.brush = brush});
-    }
-}
-
-static void queue_cluster(kerf_patch_cache *cache, kerf_surface *surface, kerf_cluster *cluster,
-                          const kerf_box *box)
-{
-    kerf_box_add(&cluster->stale_box, box);
-    cluster->patch.is_stale = true;
-    queue(cache, &cache->work.clusters, &cluster->patch.needs_classifying,
-          (kerf_patch_ref){surface, &cluster->patch});
-}
-
-void kerf_queue_clusters(kerf_patch_cache *cache, kerf_surface *surface)
-{
-    for (uint32_t i = 0; i < surface->cluster_count; i++) {
-        queue_cluster(cache, surface, &kerf_surface_clusters(surface)[i], &surface->brush->box);
-    }
-}
-
-void kerf_queue_tiles(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch)
-{
-    if (patch->split) {
-        kerf_queue_tiles(cache, surface, &patch->split->halves[0]);
-        kerf_queue_tiles(cache, surface, &patch->split->halves[1]);
-    } else {
-        queue_classifying(cache, (kerf_patch_ref){surface, patch});
-    }
-}
-
-/* ---- Retiring ---- */
-
-/* Leaves the patch with no tile, outline or slot, and uncounted. */
-static void clear_patch(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch)
-{
-    kerf_work_list *work = &cache->work;
-    kerf_split *split = patch->split;
-    if (split) {
-        for (int i = 0; i < 2; i++) {
-            clear_patch(cache, surface, &split->halves[i]);
-            split->halves[i].is_retired = true;
-        }
-        split->next_retired = work->retired_splits;
-        work->retired_splits = split;
-    } else {
-        KERF_ASSERT(cache->patch_count > 0);
-        cache->patch_count--;
-    }
-    if (patch->slot.vertices.count > 0) {
-        work->starts_over |= !KERF_PUSH(cache->allocator, &work->vacated, patch->slot);
-    }
-    surface->shown_count -= patch->outline != NULL;
-    kerf_outline_free(&cache->pools[KERF_CALLING_THREAD], patch->outline);
-    patch->split = NULL;
-    patch->outline = NULL;
-    patch->slot = (kerf_mesh_slot){0};
-    patch->needs_writing = patch->is_stale = false;
-}
-
-static void retire_surface(kerf_patch_cache *cache, kerf_surface *surface)
-{
-    for (uint32_t i = 0; i < surface->side_count; i++) {
-        clear_patch(cache, surface, &surface->sides[i]);
-        surface->sides[i].is_retired = true;
-    }
-    for (uint32_t i = 0; surface->kind == KERF_OF_MODEL && i < surface->cluster_count; i++) {
-        kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
-        clear_patch(cache, surface, &cluster->patch);
-        while (cluster->surfaces) {
-            kerf_surface *own = cluster->surfaces;
-            cluster->surfaces = own->next;
-            retire_surface(cache, own);
-        }
-    }
-    surface->brush = NULL;
-    surface->next = cache->work.retired_surfaces;
-    cache->work.retired_surfaces = surface;
-}
-
-static void retire_brush(kerf_patch_cache *cache, kerf_tree_node *brush)
-{
-    if (brush->queued_at != KERF_NONE) {
-        KERF_ASSERT(cache->work.new_brushes.items[brush->queued_at].brush == brush);
-        cache->work.new_brushes.items[brush->queued_at].brush = NULL;
-        brush->queued_at = KERF_NONE;
-    }
-    if (brush->surface) {
-        retire_surface(cache, brush->surface);
-        brush->surface = NULL;
-    }
-}
-
-void kerf_free_retired(kerf_patch_cache *cache)
-{
-    kerf_work_list *work = &cache->work;
-    while (work->retired_surfaces) {
-        kerf_surface *surface = work->retired_surfaces;
-        work->retired_surfaces = surface->next;
-        kerf_pool_give(&cache->pools[KERF_CALLING_THREAD], surface, kerf_surface_bytes(surface));
-    }
-    while (work->retired_splits) {
-        kerf_split *split = work->retired_splits;
-        work->retired_splits = split->next_retired;
-        kerf_pool_give(&cache->pools[KERF_CALLING_THREAD], split, sizeof *split);
-    }
-}
 
 /* ---- Marking what lies in a box ---- */
 
@@ -243,8 +109,8 @@ static void update_small_counts(const marking *m, kerf_patch *patch)
         patch->small_counts[i] += counts[i] * (uint32_t)m->count_change;
     }
     if ((counts[0] | counts[1]) && !is_tiled_as_wanted(m->surface, patch)) {
-        queue(m->cache, &m->cache->work.to_tile, &patch->needs_tiling,
-              (kerf_patch_ref){m->surface, patch});
+        kerf_queue(m->cache, &m->cache->work.to_tile, &patch->needs_tiling,
+                   (kerf_patch_ref){m->surface, patch});
     }
 }
 
@@ -264,9 +130,9 @@ static void mark_patch(const marking *m, kerf_patch *patch)
     bool shows_in_box = patch->outline && kerf_box_overlaps(&patch->outline->box, &m->box);
     if (m->marks_all || (m->marks_dependent && may_depend_on_brush(m, patch)) ||
         (m->marks_reached && may_reach(m, patch, shows_in_box))) {
-        queue_classifying(m->cache, (kerf_patch_ref){m->surface, patch});
+        kerf_queue_classifying(m->cache, (kerf_patch_ref){m->surface, patch});
     } else if (shows_in_box && !m->only_counts) {
-        queue_stitching(m->cache, (kerf_patch_ref){m->surface, patch});
+        kerf_queue_stitching(m->cache, (kerf_patch_ref){m->surface, patch});
     }
 }
 
@@ -324,7 +190,7 @@ static void mark_model(marking m)
         kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
         if (m.marks_all || (m.brush && !misses_cluster(&m, wanted.placement, i))) {
             cluster->may_be_freed |= m.count_change < 0;
-            queue_cluster(m.cache, surface, cluster, &m.box);
+            kerf_queue_cluster(m.cache, surface, cluster, &m.box);
         }
         for (m.surface = cluster->surfaces; m.surface; m.surface = m.surface->next) {
             m.is_small = is_small && !m.surface->is_never_tiled;
@@ -346,7 +212,7 @@ static void mark_neighbours(marking m)
         kerf_tree_node *other = found->items[i];
         m.surface = other->surface;
         if (!m.surface) {
-            queue_brush(cache, m.brushes, other);
+            kerf_queue_brush(cache, m.brushes, other);
             continue;
         }
         m.is_small = m.count_change != 0 && kerf_may_count_as_small(m.brush, other);
@@ -368,94 +234,6 @@ static void mark(marking m)
     KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.mark");
     mark_neighbours(m);
     KERF_ZONE_END();
-}
-
-/* ---- Smoothing ---- */
-
-typedef struct restitching {
-    kerf_patch_cache *cache;
-    bool has_brush_job;
-} restitching;
-
-static bool restitch_patch(void *user, const kerf_surface *surface, kerf_patch *patch)
-{
-    restitching *r = user;
-    if (patch != &surface->sides[patch->side]) {
-        queue_stitching(r->cache, (kerf_patch_ref){(kerf_surface *)surface, patch});
-    } else if (!patch->needs_stitching) {
-        patch->needs_stitching = patch->in_brush_job = true;
-        queue(r->cache, &r->cache->work.to_stitch, &r->has_brush_job,
-              (kerf_patch_ref){(kerf_surface *)surface, NULL});
-    }
-    return true;
-}
-
-/* The untiled sides make one job, since each job has to look through all the brush's sides. */
-static void restitch(kerf_patch_cache *cache, const kerf_tree_node *brush, const kerf_box *box)
-{
-    KERF_ASSERT(!brush->surface || brush->surface->kind == KERF_OF_CONVEX);
-    kerf_surface_visit(brush->surface, box, restitch_patch, &(restitching){cache, false});
-}
-
-/* Holds every point at which the smoother can find something that is in the box. Twice the margin
- * allows for that of the point, and for the rounding of a vertex. */
-static kerf_box smoothing_reach(const kerf_box *box)
-{
-    return kerf_box_grown(*box, 2 * (kerf_incidence_margin(box) + KERF_BOX_ROOM));
-}
-
-/* Widens `faces` to hold each face of a solid that has a corner in `box`. */
-static void add_faces_with_corner(const kerf_solid *solid, const kerf_box *box, kerf_box *faces)
-{
-    for (uint32_t side = 0; side < solid->side_count; side++) {
-        const kerf_solid_edge *ring = solid->edges + solid->faces[side].first;
-        kerf_box face = kerf_box_empty();
-        bool has_corner = false;
-        for (uint32_t i = 0; i < solid->faces[side].count; i++) {
-            const kerf_box corner = kerf_box_around(solid->corners[ring[i].corner].at, 0);
-            has_corner |= kerf_box_overlaps(&corner, box);
-            kerf_box_add(&face, &corner);
-        }
-        if (has_corner) {
-            kerf_box_add(faces, &face);
-        }
-    }
-}
-
-static bool is_smooth_of_sign(const kerf_tree_node *brush, bool is_negative)
-{
-    return kerf_smooth_of(brush) > 0 && kerf_is_convex_of_sign(brush, is_negative);
-}
-
-/* A brush can change the normals of smooth brushes of its own sign: where it touches them, and all
- * over each face whose corner it touches. See smooth.h. Stitching finds which did change. */
-static void mark_smooth(kerf_patch_cache *cache, const kerf_brushes *brushes,
-                        const kerf_tree_node *brush)
-{
-    if (brushes->tree.smooth_count == 0 || cache->work.starts_over || brush->solid->placement) {
-        return;
-    }
-    kerf_pointer_array *found = &cache->found;
-    const bool is_negative = kerf_tree_is_negative(brush, NULL);
-    const kerf_box near = smoothing_reach(&brush->box);
-    kerf_box faces = near;
-    bool ok = kerf_find_of_sign(brushes, &near, is_negative, found), has_smooth = false;
-    for (uint32_t i = 0; ok && i < found->count; i++) {
-        const kerf_tree_node *other = found->items[i];
-        if (other != brush && is_smooth_of_sign(other, is_negative)) {
-            has_smooth = true;
-            add_faces_with_corner(other->solid, &near, &faces);
-        }
-    }
-    faces = smoothing_reach(&faces);
-    ok = ok && (!has_smooth || kerf_index_find(&brushes->index, &faces, found));
-    for (uint32_t i = 0; ok && has_smooth && i < found->count; i++) {
-        const kerf_tree_node *other = found->items[i];
-        if (is_smooth_of_sign(other, is_negative)) {
-            restitch(cache, other, &faces);
-        }
-    }
-    cache->work.starts_over |= !ok;
 }
 
 /* ---- Edits ---- */
@@ -486,7 +264,7 @@ void kerf_invalidate_leaving(kerf_patch_cache *cache, kerf_brushes *brushes, ker
          brush = kerf_tree_after(brush, node)) {
         if (brush->solid && is_worth_marking(cache, brushes)) {
             bool is_alone = brush == node;
-            mark_smooth(cache, brushes, brush);
+            kerf_mark_smooth(cache, brushes, brush);
             if (brush->is_redundant) {
                 KERF_ASSERT(!brush->surface);
                 kerf_index_remove(&brushes->redundant, brush);
@@ -494,7 +272,7 @@ void kerf_invalidate_leaving(kerf_patch_cache *cache, kerf_brushes *brushes, ker
                 mark((marking){cache, brushes, brush->box, brush, -1, .only_counts = true});
                 continue;
             }
-            retire_brush(cache, brush);
+            kerf_retire_brush(cache, brush);
             kerf_index_remove(&brushes->index, brush);
             mark((marking){
                 cache, brushes, is_alone && !stays ? kerf_box_of_influence(brush) : brush->box,
@@ -518,7 +296,7 @@ static void mark_brush_arrived(kerf_patch_cache *cache, kerf_brushes *brushes,
     mark(m);
     if (!cache->work.starts_over) {
         cache->work.starts_over = !kerf_index_insert(&brushes->index, brush);
-        queue_brush(cache, brushes, brush);
+        kerf_queue_brush(cache, brushes, brush);
     }
 }
 
@@ -531,7 +309,7 @@ void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, ker
         if (!brush->solid || !is_worth_marking(cache, brushes)) {
             continue;
         }
-        mark_smooth(cache, brushes, brush);
+        kerf_mark_smooth(cache, brushes, brush);
         marking m = {cache,
                      brushes,
                      brush->box,
@@ -553,7 +331,7 @@ void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, ker
 static bool repaint(void *user, const kerf_surface *surface, kerf_patch *patch)
 {
     patch->needs_writing = true;
-    queue_stitching(user, (kerf_patch_ref){(kerf_surface *)surface, patch});
+    kerf_queue_stitching(user, (kerf_patch_ref){(kerf_surface *)surface, patch});
     return true;
 }
 
@@ -561,14 +339,14 @@ void kerf_invalidate_material(kerf_patch_cache *cache, const kerf_brushes *brush
                               kerf_tree_node *brush)
 {
     if (brush->solid) {
-        mark_smooth(cache, brushes, brush);
+        kerf_mark_smooth(cache, brushes, brush);
     }
     kerf_surface *surface = brush->surface;
     if (cache->work.starts_over || !surface) {
         return;
     }
     if (surface->kind == KERF_OF_CONVEX && kerf_smooth_of(brush) > 0) {
-        restitch(cache, brush, &brush->box);
+        kerf_restitch(cache, brush, &brush->box);
     }
     kerf_surface_visit(surface, &brush->box, repaint, cache);
     for (uint32_t i = 0; surface->kind == KERF_OF_MODEL && i < surface->cluster_count; i++) {
@@ -598,7 +376,7 @@ static void pin_neighbours(kerf_patch_cache *cache, const kerf_surface *tiled)
         if (shared >= 2 && other != tiled->triangle &&
             !(cluster->pinned & kerf_triangle_bit(other))) {
             cluster->pinned |= kerf_triangle_bit(other);
-            queue_cluster(cache, surface, cluster, &tiled->sides->box);
+            kerf_queue_cluster(cache, surface, cluster, &tiled->sides->box);
         }
     }
 }
@@ -622,7 +400,7 @@ void kerf_settle_cluster(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_pa
         if (own->is_obsolete) {
             const bool was_tiled = side.patch->split;
             *link = own->next;
-            retire_surface(cache, own);
+            kerf_retire_surface(cache, own);
             if (was_tiled) {
                 mark((marking){cache, brushes, .box = side.patch->box});
             }
@@ -631,13 +409,13 @@ void kerf_settle_cluster(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_pa
         if (own->is_new && side.patch->split) {
             follow_tiling(cache, brushes, side);
         } else if (own->is_new && side.patch->outline) {
-            queue_stitching(cache, side);
+            kerf_queue_stitching(cache, side);
         }
         own->is_new = false;
         link = &own->next;
     }
     if (ref.patch->needs_writing) {
-        queue_stitching(cache, ref);
+        kerf_queue_stitching(cache, ref);
     }
 }
 
@@ -649,7 +427,7 @@ void kerf_retile(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref 
     if (patch->is_retired || is_tiled_as_wanted(ref.surface, patch)) {
         return;
     }
-    clear_patch(cache, ref.surface, patch);
+    kerf_clear_patch(cache, ref.surface, patch);
     uint32_t tiles = 0;
     if (kerf_find_brushes(brushes, &patch->box, &cache->found)) {
         kerf_keep_small(&cache->found, ref.surface->brush);

@@ -16,20 +16,11 @@ void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, ker
 void kerf_invalidate_material(kerf_patch_cache *cache, const kerf_brushes *brushes,
                               kerf_tree_node *brush);
 
-/* Queues every cluster of a model's new surface. */
-void kerf_queue_clusters(kerf_patch_cache *cache, kerf_surface *surface);
-
 /* Once a cluster has been sorted out, retires its obsolete surfaces and queues the work on the new
  * ones. It may queue more clusters. */
 void kerf_settle_cluster(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref);
 
-/* Queues every tile of a patch to be classified and stitched. */
-void kerf_queue_tiles(kerf_patch_cache *cache, kerf_surface *surface, kerf_patch *patch);
-
 /* Tiles a patch again, if the small brushes on it now call for another split than it has. */
 void kerf_retile(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref);
-
-/* Frees the surfaces and tiles that edits retired. No list may name them any more. */
-void kerf_free_retired(kerf_patch_cache *cache);
 
 #endif

@@ -77,7 +77,8 @@ struct kerf_surface {
         uint32_t triangle;
     };
     uint8_t kind;
-    bool has_tiles; /* or once had */
+    bool has_tiles;     /* or once had */
+    bool has_brush_job; /* it is queued once at most, or two threads could stitch one patch */
     /* Of a triangle. The last two are set while its cluster is sorted out. */
     bool is_sheet, is_never_tiled, is_new, is_obsolete;
     kerf_patch sides[];

@@ -73,7 +73,8 @@ static void read_uv_transform(const struct aiUVTransform *given, uv_source *sour
     double x = given->mScaling.x, y = given->mScaling.y;
     double across = given->mTranslation.x - x / 2 * (1 - cosine + sine);
     double down = y / 2 * (sine + cosine - 1) + 1 - y - given->mTranslation.y;
-    *source = (uv_source){source->given, {cosine * x, sine * y, across}, {-sine * x, cosine * y, down}};
+    *source =
+        (uv_source){source->given, {cosine * x, sine * y, across}, {-sine * x, cosine * y, down}};
 }
 
 static uv_source find_uvs(const gatherer *g, const struct aiMesh *mesh)
@@ -250,7 +251,8 @@ bool kerf_gather_triangles(kerf_context *context, const struct aiScene *scene,
     static const kerf_matrix y_to_z = {.axes = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}};
     bool is_gltf = kerf_path_is_gltf(context->file);
     /* An STL's normals only repeat its facets', and many are zero or wrong. */
-    const gatherer g = {context, scene, arrays, !kerf_text_matches(context->file, "%.stl"), is_gltf};
+    const gatherer g = {context, scene, arrays, !kerf_text_matches(context->file, "%.stl"),
+                        is_gltf};
     *arrays = (kerf_model_arrays){0};
     return (!scene->mRootNode ||
             add_node(&g, scene->mRootNode, is_gltf ? &y_to_z : &as_it_is, 0)) &&

@@ -5,7 +5,8 @@
 
 #include "level/document/document.h"
 
-/* Gives an empty world a brush for each curve, and updates it. A brush's `user_data` is the curve's index. */
+/* Gives an empty world a brush for each curve, and updates it. A brush's `user_data` is the curve's
+ * index. */
 bool kerf_insert_sheets(kerf_context *context, const kerf_entity *entity, kerf_world *world);
 
 /* Passes each triangle that is left of the entity's curves, as of the last update, until a call
