@@ -13,6 +13,7 @@ typedef struct caller {
     kerf_world *worlds[WORLDS];
     kerf_brush ids[MOST_BRUSHES + 1][WORLDS]; /* some are stale. The last is none */
     mirror copy;
+    bool is_all_solid; /* otherwise sheets show, and the mesh may be open */
     kerf_model *model; /* the last that was chosen */
 } caller;
 
@@ -122,7 +123,9 @@ static void check_mesh(caller *c, call_counts *counts)
 {
     const kerf_mesh *mesh = kerf_world_mesh(c->worlds[EDITED]);
     kerf_update_report report = update(c->worlds[EDITED]);
-    assert_closed(mesh);
+    if (c->is_all_solid) {
+        assert_closed(mesh);
+    }
     assert_ok(kerf_world_rebuild(c->worlds[REBUILT], NULL));
     kerf_mesh_measures edited = kerf_mesh_measure(mesh),
                        rebuilt = kerf_mesh_measure(kerf_world_mesh(c->worlds[REBUILT]));
@@ -241,9 +244,12 @@ void make_calls(const uint8_t *bytes, size_t size, call_options options, call_co
     static const uint32_t grids[8] = {[5] = 1, 4, 1000000};
     caller c = {{bytes, bytes + size, .is_wild = options.is_wild}, .options = options};
     uint32_t grid = options.is_wild ? grids[choose(&c.from, 8)] : 0;
+    c.is_all_solid = !options.has_models || choose(&c.from, 3) > 0;
     for (int w = 0; w < WORLDS; w++) {
-        const kerf_world_options asked = {
-            .grid = grid, .is_portable = w == REBUILT, .is_all_solid = true};
+        const kerf_world_options asked = {.grid = grid,
+                                          .is_portable = w == REBUILT,
+                                          .cap_bits = 16,
+                                          .is_all_solid = c.is_all_solid};
         assert_ok(kerf_world_create(&asked, &c.worlds[w]));
     }
     uint64_t first = counts->edits;

@@ -216,6 +216,55 @@ static void a_wavy_banner_is_a_sheet(void **state)
     assert_alone(&mesh, all_solid, 0, 0);
 }
 
+static void what_a_cap_would_hide_shows_as_a_sheet(void **state)
+{
+    (void)state;
+    for (int rise = -1; rise <= 1; rise += 2) {
+        kerf_world *world = new_world();
+        soup mesh = {0};
+        double area = 0, normal[3];
+        add_square(&mesh, 6, 0, 6);
+        for (uint32_t i = 0; i < mesh.count; i++) {
+            for (double *at = mesh.triangles[i][0]; at < mesh.triangles[i][0] + 9; at += 3) {
+                at[2] = at[0] == 2 && at[1] == 2 ? rise : 0;
+            }
+            normal_of(mesh.triangles[i], normal);
+            area += length3(normal) / 2;
+        }
+        assert_false(repairs_of(&mesh).was_inside_out);
+        place(world, &mesh, (kerf_brush_desc){0});
+        assert_near(measure(world).area, area, 1e-5);
+        put(world, span(KERF_SUBTRACT, 4.5, 4.5, -1, 7, 7, 1));
+        assert_near(measure(world).area, area - 2.25, 1e-5);
+        kerf_world_destroy(world);
+    }
+}
+
+static void a_fin_on_a_solid_shows(void **state)
+{
+    (void)state;
+    const double edge[2][3] = {{0, 0, 2}, {2, 0, 2}}, tip[3] = {1, 0, 5};
+    for (int faces = 1; faces <= 2; faces++) {
+        for (int is_all_solid = 0; is_all_solid < 2; is_all_solid++) {
+            soup mesh = {0};
+            add_box(&mesh, 0, 2, 0);
+            for (int i = 0; i < faces; i++) {
+                soup_add(&mesh, edge[i], edge[!i], tip);
+            }
+            assert_alone(&mesh, is_all_solid ? all_solid : usual, 8,
+                         24 + 3 * faces * !is_all_solid);
+        }
+    }
+}
+
+static void a_small_box_far_from_its_origin_is_solid(void **state)
+{
+    (void)state;
+    soup mesh = {0};
+    add_box(&mesh, 50000, 50000.25, 0);
+    assert_alone(&mesh, all_solid, 1.0 / 64, 6.0 / 16);
+}
+
 static void a_sheet_is_cut_by_later_cutters_and_hides_nothing(void **state)
 {
     (void)state;
@@ -382,7 +431,7 @@ static void a_cut_beside_a_statue_leaves_most_of_its_floor_alone(void **state)
     (void)state;
     kerf_world *world = new_world();
     soup mesh = {0};
-    soup_add_ball(&mesh, 130, 0);
+    soup_add_ball(&mesh, 200, 0);
     const kerf_brush floor = put(world, span(KERF_ADD, -3, -3, -3, 3, 3, 0.01));
     update(world);
     const kerf_brush statue =
@@ -471,6 +520,9 @@ int main(void)
         cmocka_unit_test(dirty_solids_are_repaired_and_reported),
         cmocka_unit_test(an_inside_out_shell_is_a_cavity_only_within_a_solid),
         cmocka_unit_test(a_wavy_banner_is_a_sheet),
+        cmocka_unit_test(what_a_cap_would_hide_shows_as_a_sheet),
+        cmocka_unit_test(a_fin_on_a_solid_shows),
+        cmocka_unit_test(a_small_box_far_from_its_origin_is_solid),
         cmocka_unit_test(a_sheet_is_cut_by_later_cutters_and_hides_nothing),
         cmocka_unit_test(typed_floats_are_flush_with_a_convex_brush),
         cmocka_unit_test(normals_uvs_and_materials_come_through),

@@ -84,6 +84,16 @@ class Reading(ModelTest):
             self.assert_volume(1)
             self.assertEqual(self.report["warnings"], 0)
 
+    def test_a_concave_face_is_filled_within_its_outline(self):
+        corners = [(0, 0), (2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 1)]
+        for first in range(len(corners)):
+            with self.subTest(first):
+                turned = corners[first:] + corners[:first]
+                self.file("m.obj", "".join(f"v {x} {y} 1\n" for x, y in turned)
+                          + "f 1 2 3 4 5 6 7\n")
+                self.glb(scene({"mesh": "m.obj"}))
+                self.assert_near(self.report["area"], 3, 1e-6, "area")
+
     def test_an_stl_is_flat_whatever_its_normals(self):
         normals = {v[3:6] for v in self.place("m.stl", models.stl()).vertices("worldspawn")}
         self.assertEqual(sorted(sum(map(abs, normal)) for normal in normals), [1] * 6)
@@ -213,6 +223,11 @@ class Exports(ModelTest):
         small = self.measure(scene(SHAPES[0][0]))
         self.assertGreater(small["colliders"], 1)
         self.assertNotIn("triangle_colliders", small)
+
+    def test_a_sheet_gets_a_triangle_collider(self):
+        self.file("sheet.obj", models.obj(quads=models.QUADS[:1]))
+        made = self.glb(scene({"mesh": "sheet.obj"}), "--collision")
+        self.assertIn("worldspawn_collider-colonly", made.nodes)
 
     def test_no_output_replaces_a_models_file(self):
         self.file("a.json", scene(self.prop("a", RED)))

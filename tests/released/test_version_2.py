@@ -38,5 +38,5 @@ class Version2(KerfTest):
 
     def test_the_scene_with_models(self):
         volumes = {"pyramid": 48 - 4, "extrusion": 30, "lathe": 6, "torus": 24, "heightfield": 10}
-        self.assert_holds(self.kerf("build", SAMPLES / "shrine.json"),
+        self.assert_holds(self.kerf("build", SAMPLES / "shrine.json", "-o", self.folder / "a.glb"),
                           {"brushes": 6, "volume": sum(volumes.values())})

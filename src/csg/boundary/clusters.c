@@ -9,12 +9,12 @@
 #include "csg/boundary/touch.h"
 #include "csg/model/winding.h"
 
-/* The triangles that are on the model's own surface, or may be in part. */
-static uint64_t may_show(const kerf_brushes *brushes, const kerf_tree_node *brush,
-                         const kerf_model_cluster *own)
+/* The triangles that may show as sheets, in whole or in part. */
+static uint64_t sheets_of(const kerf_brushes *brushes, const kerf_tree_node *brush,
+                          const kerf_model_cluster *own)
 {
-    const uint64_t solid = own->crossed | (own->solid_behind & ~own->solid_in_front);
-    return solid | (own->sheet && !brushes->is_all_solid && kerf_is_source(brush) ? own->sheet : 0);
+    const uint64_t sheets = own->sheet | own->stray;
+    return sheets && !brushes->is_all_solid && kerf_is_source(brush) ? sheets : 0;
 }
 
 /* ---- Whole triangles ---- */
@@ -70,7 +70,8 @@ static uint64_t classify_whole(kerf_classifier *classifier, const kerf_tree_node
 /* ---- Triangles that may be cut ---- */
 
 static bool add_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                        kerf_patch_ref ref, const kerf_placed_cluster *placed, uint32_t index)
+                        kerf_patch_ref ref, const kerf_placed_cluster *placed, uint32_t index,
+                        bool is_sheet)
 {
     kerf_cluster *cluster = kerf_cluster_of_patch(ref.patch);
     const uint32_t triangle = placed->first + index;
@@ -82,6 +83,7 @@ static bool add_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes
     /* One that is only pinned must come out as it would whole. */
     surface->is_never_tiled = !(cluster->touched & kerf_triangle_bit(triangle)) &&
                               !kerf_triangle_is_crossed(placed->placement->model, triangle);
+    surface->is_sheet = is_sheet;
     surface->is_new = true;
     surface->next = cluster->surfaces;
     cluster->surfaces = surface;
@@ -134,8 +136,10 @@ uint32_t kerf_sort_out_cluster(kerf_patch_scratch *scratch, const kerf_brushes *
     const kerf_tree_node *brush = ref.surface->brush;
     const kerf_placement *placement = brush->solid->placement;
     const kerf_model_cluster *own = kerf_cluster_of(placement->model, cluster->first_triangle);
+    const uint64_t solids = own->crossed | (own->solid_behind & ~own->solid_in_front);
+    const uint64_t sheets = sheets_of(brushes, brush, own);
     const uint64_t candidates =
-        may_show(brushes, brush, own) & (cluster->may_be_freed ? UINT64_MAX : ~cluster->touched);
+        (solids | sheets) & (cluster->may_be_freed ? UINT64_MAX : ~cluster->touched);
     kerf_placed_cluster placed;
     kerf_box box;
     kerf_place_cluster(&placed, placement, cluster->first_triangle, candidates);
@@ -156,8 +160,8 @@ uint32_t kerf_sort_out_cluster(kerf_patch_scratch *scratch, const kerf_brushes *
     }
     const uint64_t shown =
         (cluster->shown & ~stale) |
-        classify_whole(&scratch->classifier, brush, &placed, whole & ~own->sheet, false) |
-        classify_whole(&scratch->classifier, brush, &placed, whole & own->sheet, true);
+        classify_whole(&scratch->classifier, brush, &placed, whole & solids, false) |
+        classify_whole(&scratch->classifier, brush, &placed, whole & sheets, true);
     cluster->patch.needs_writing |= shown != cluster->shown;
     cluster->written = shown & ~cluster->shown ? 0 : cluster->written;
     cluster->shown = shown;
@@ -165,9 +169,11 @@ uint32_t kerf_sort_out_cluster(kerf_patch_scratch *scratch, const kerf_brushes *
     cluster->separate = (cluster->separate & ~stale) | separate;
     kerf_count_patch(&scratch->stats, brush);
     kerf_keep_small(&scratch->classifier.found, brush);
-    for (uint64_t left = added; left; left &= left - 1) {
-        if (!add_surface(scratch, brushes, ref, &placed, kerf_lowest_bit(left))) {
-            return KERF_NONE;
+    for (int is_sheet = 0; is_sheet < 2; is_sheet++) { /* a stray triangle can be both */
+        for (uint64_t left = added & (is_sheet ? sheets : solids); left; left &= left - 1) {
+            if (!add_surface(scratch, brushes, ref, &placed, kerf_lowest_bit(left), is_sheet)) {
+                return KERF_NONE;
+            }
         }
     }
     return 1 + kerf_count_bits(added);

@@ -32,14 +32,14 @@ void kerf_count_patch(kerf_patch_stats *stats, const kerf_tree_node *brush)
 static uint32_t classify(kerf_patch_scratch *scratch, const kerf_surface *surface, uint32_t list)
 {
     const kerf_tree_node *brush = surface->brush;
-    if (surface->is_sheet) {
-        return kerf_keep_uncut(&scratch->classifier, brush, list);
-    }
-    list = kerf_keep_boundary(&scratch->classifier, brush, list);
+    list = surface->is_sheet ? kerf_keep_uncut(&scratch->classifier, brush, list)
+                             : kerf_keep_boundary(&scratch->classifier, brush, list);
     if (list != KERF_NONE && surface->kind == KERF_OF_TRIANGLE &&
         kerf_triangle_is_crossed(brush->solid->placement->model, surface->triangle)) {
-        return kerf_keep_on_model(&scratch->slicer, brush->solid->placement, surface->triangle,
-                                  list);
+        return surface->is_sheet
+                   ? kerf_keep_off_model(&scratch->slicer, brush->solid->placement, list)
+                   : kerf_keep_on_model(&scratch->slicer, brush->solid->placement,
+                                        surface->triangle, list);
     }
     return list;
 }

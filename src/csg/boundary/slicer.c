@@ -458,3 +458,11 @@ uint32_t kerf_keep_on_model(kerf_slicer *slicer, const kerf_placement *placement
     }
     return kept;
 }
+
+uint32_t kerf_keep_off_model(kerf_slicer *slicer, const kerf_placement *placement, uint32_t pieces)
+{
+    uint32_t open = KERF_NONE, kept = KERF_NONE;
+    kerf_slice(slicer, placement, KERF_BEHIND, pieces, NULL, &open);
+    kerf_slice(slicer, placement, KERF_IN_FRONT, open, NULL, &kept);
+    return kept;
+}

@@ -29,4 +29,7 @@ kerf_divide_beside kerf_slice;
 uint32_t kerf_keep_on_model(kerf_slicer *slicer, const kerf_placement *placement, uint32_t triangle,
                             uint32_t pieces);
 
+/* Keeps the parts of one that have no solid of its own model on either side. */
+uint32_t kerf_keep_off_model(kerf_slicer *slicer, const kerf_placement *placement, uint32_t pieces);
+
 #endif

@@ -48,8 +48,7 @@ kerf_surface *kerf_triangle_surface_create(kerf_pool *pool, const kerf_tree_node
 {
     const kerf_placement *placement = brush->solid->placement;
     const kerf_surface head = {brush, .side_count = 1, .triangle = triangle,
-                               .kind = KERF_OF_TRIANGLE,
-                               .is_sheet = !kerf_triangle_is_solid(placement->model, triangle)};
+                               .kind = KERF_OF_TRIANGLE};
     kerf_surface *surface = kerf_pool_take(pool, kerf_surface_bytes(&head));
     if (surface) {
         kerf_spanned_plane *plane = (kerf_spanned_plane *)(surface->sides + 1);

@@ -37,6 +37,9 @@ typedef struct kerf_model_cluster {
      * none does, the winding number is the same all over its front, and one more behind it. */
     uint64_t crossed;
     uint64_t solid_in_front, solid_behind; /* of those that are not crossed */
+    /* Solid, but some of it may have no solid on either side, as a fin does, or ground that dips
+     * below its cap. That part shows as a sheet. If it is not crossed, that is all of it. */
+    uint64_t stray;
 } kerf_model_cluster;
 
 enum { KERF_MODEL_LEVELS = 9 }; /* enough for the most triangles, and three caps for each */
@@ -80,6 +83,12 @@ static inline bool kerf_triangle_is_solid(const kerf_model *model, uint32_t tria
 static inline bool kerf_triangle_is_crossed(const kerf_model *model, uint32_t triangle)
 {
     return kerf_cluster_of(model, triangle)->crossed & kerf_triangle_bit(triangle);
+}
+
+/* The triangles that show as sheets or not at all. */
+static inline uint64_t kerf_whole_sheets(const kerf_model_cluster *cluster)
+{
+    return cluster->sheet | (cluster->stray & ~cluster->crossed);
 }
 
 /* Whether the model is solid just in front of a triangle that is not crossed, or just behind it. */

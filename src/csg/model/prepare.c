@@ -104,6 +104,7 @@ static uint32_t sort_out_triangles(const preparer *p)
         cluster->caps |= is_cap ? bit : 0;
         cluster->sheet |= component->is_sheet && !is_cap ? bit : 0;
         cluster->solid |= !component->is_sheet && !component->is_inside_out ? bit : 0;
+        cluster->stray |= (component->holes > 0 || component->has_branches) && !is_cap ? bit : 0;
     }
     return degenerate;
 }
@@ -178,6 +179,10 @@ static void find_solid_sides(preparer *p)
         }
         kerf_cluster_of(model, i)->solid_in_front |= in_front ? kerf_triangle_bit(i) : 0;
         kerf_cluster_of(model, i)->solid_behind |= behind ? kerf_triangle_bit(i) : 0;
+    }
+    for (kerf_model_cluster *it = model->clusters.items;
+         it < model->clusters.items + model->clusters.count; it++) {
+        it->stray &= it->solid & ~it->solid_behind;
     }
 }
 

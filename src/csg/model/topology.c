@@ -9,11 +9,11 @@
 #include "base/vector.h"
 
 /* A component is no thicker than the noise of a text file if its volume is under its area times
- * this share of its coordinates. */
+ * this share of its size. */
 #define NOISE 0x1p-19
 
-/* An open component is a wavy sheet if its triangles mostly face one way, and a cap would leave
- * more than this share of the volume inside out. */
+/* An open component is a sheet, such as a banner or a valley, if its triangles mostly face one way,
+ * and a cap would leave more than this share of the volume inside out. */
 #define MOSTLY 0.5
 #define INSIDE_OUT_SHARE 0.1
 
@@ -26,6 +26,7 @@ typedef struct finder {
     KERF_ARRAY(uint32_t) ends;       /* of each point's bucket; later, its place on the path */
     KERF_ARRAY(uint64_t) half_edges; /* the higher point, and then 3 * triangle + corner */
     kerf_keyed_array rims;           /* half-edges, by their component and the point they leave */
+    KERF_ARRAY(uint32_t) branches;   /* a triangle at each edge that has more than two */
     KERF_ARRAY(uint32_t) path;       /* of half-edges along a rim */
 } finder;
 
@@ -92,7 +93,7 @@ static bool read_edge(finder *f, uint32_t point, const uint64_t *half_edges, uin
         f->topology->neighbours.items[f->topology->neighbours.count++] =
             (kerf_neighbours){{first, (uint32_t)half_edges[1] / 3}};
     }
-    bool ok = true;
+    bool ok = count <= 2 || KERF_PUSH(f->allocator, &f->branches, first);
     for (uint32_t i = 0; ok && excess != 0; i++) {
         if ((start_of(f->model, (uint32_t)half_edges[i]) == point) == (excess > 0)) {
             ok = KERF_PUSH(f->allocator, &f->rims, (kerf_keyed){.index = (uint32_t)half_edges[i]});
@@ -259,13 +260,10 @@ static void measure_triangle(const kerf_model *model, uint32_t triangle, kerf_co
 
 static bool encloses_nothing(const kerf_component *c)
 {
-    double reach = 0;
-    for (int k = 0; k < 3; k++) {
-        reach = fmax(reach, fmax(-(double)c->box.low[k], c->box.high[k]));
-    }
+    const double size = (double)kerf_box_extent(&c->box, kerf_box_longest_axis(&c->box));
     bool is_wavy = c->holes > 0 && length3(c->facing) > MOSTLY * c->area &&
-                   fmin(c->swept[0], c->swept[1]) > INSIDE_OUT_SHARE * (c->swept[0] + c->swept[1]);
-    return is_wavy || fabs(c->volume) <= c->area * reach * NOISE;
+                   c->swept[0] > INSIDE_OUT_SHARE * (c->swept[0] + c->swept[1]);
+    return is_wavy || fabs(c->volume) <= c->area * size * NOISE;
 }
 
 /* That is so if its volume is negative, and the box of the negative components holds the others. */
@@ -303,6 +301,9 @@ static void judge_components(const finder *f, bool is_sheet)
     }
     for (uint32_t i = 0; i < f->topology->components.count; i++) {
         components[i].is_sheet = is_sheet || encloses_nothing(&components[i]);
+    }
+    for (uint32_t i = 0; i < f->branches.count; i++) {
+        component_of(f, f->branches.items[i])->has_branches = true;
     }
     const bool turns = model->info.repairs.was_inside_out = is_inside_out(f->topology);
     for (uint32_t i = 0; i < f->topology->components.count; i++) {
@@ -352,6 +353,7 @@ bool kerf_find_topology(kerf_model *model, bool is_sheet, kerf_topology *topolog
     KERF_RELEASE(allocator, &f.ends);
     KERF_RELEASE(allocator, &f.half_edges);
     KERF_RELEASE(allocator, &f.rims);
+    KERF_RELEASE(allocator, &f.branches);
     KERF_RELEASE(allocator, &f.path);
     return ok;
 }

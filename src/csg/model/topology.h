@@ -8,6 +8,7 @@
 typedef struct kerf_component {
     bool is_sheet;
     bool is_inside_out; /* a cavity if it lies in the solid, and otherwise a sheet */
+    bool has_branches;  /* more than two triangles meet at some edge */
     uint32_t holes;
     kerf_box box;
     /* In the model's steps. The volume includes the caps. */

@@ -102,6 +102,8 @@ static void write_cluster(const kerf_buffers *buffers, const kerf_shader *shader
                    turned = shader->is_reversed != shader->placement->is_mirrored;
     cluster_writer w = {shader, grid, .vertices = buffers->vertices + base};
     uint32_t next = slot->triangles.first;
+    const uint64_t sheets =
+        kerf_whole_sheets(kerf_cluster_of(shader->placement->model, cluster->first_triangle));
     cluster->written = drawn_in(shader, cluster);
     for (uint64_t left = cluster->written; left; left &= left - 1, next++) {
         const uint32_t triangle = cluster->first_triangle + kerf_lowest_bit(left);
@@ -110,7 +112,8 @@ static void write_cluster(const kerf_buffers *buffers, const kerf_shader *shader
         indices[0] = base + places[0];
         indices[1] = base + places[1 + turned];
         indices[2] = base + places[2 - turned];
-        buffers->triangles[next] = kerf_triangle_source(shader, triangle);
+        buffers->triangles[next] =
+            kerf_triangle_source(shader, triangle, sheets & kerf_triangle_bit(triangle));
         if (triangle_is_collapsed(w.vertices[places[0]].position, w.vertices[places[1]].position,
                                   w.vertices[places[2]].position)) {
             kerf_buffers_vacate(buffers, (kerf_range){next, 1});
@@ -162,7 +165,8 @@ static void write_outline(const kerf_buffers *buffers, const kerf_shader *shader
         }
         kerf_shade_within(corners, kerf_plane_axes(outline->face), &vertices[i]);
     }
-    kerf_buffers_write_triangles(buffers, patch, kerf_triangle_source(shader, surface->triangle),
+    kerf_buffers_write_triangles(buffers, patch,
+                                 kerf_triangle_source(shader, surface->triangle, surface->is_sheet),
                                  shader->is_reversed);
 }
 

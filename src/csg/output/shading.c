@@ -31,12 +31,11 @@ static bool is_cap(const kerf_model *model, uint32_t triangle)
     return model->triangles.items[triangle].rank < KERF_FIRST_GIVEN_RANK;
 }
 
-kerf_triangle kerf_triangle_source(const kerf_shader *shader, uint32_t triangle)
+kerf_triangle kerf_triangle_source(const kerf_shader *shader, uint32_t triangle, bool is_sheet)
 {
     const kerf_model *model = shader->placement->model;
     const uint32_t side = model->triangles.items[triangle].side;
-    return (kerf_triangle){shader->brush->id,
-                           side | (kerf_triangle_is_solid(model, triangle) ? 0 : KERF_SHEET_SIDE),
+    return (kerf_triangle){shader->brush->id, side | (is_sheet ? KERF_SHEET_SIDE : 0),
                            kerf_side_material(&shader->brush->desc, side) |
                                (is_cap(model, triangle) ? shader->cap_bits : 0)};
 }

@@ -18,7 +18,7 @@ typedef struct kerf_shader {
 
 kerf_shader kerf_shader_of(const kerf_brushes *brushes, const kerf_tree_node *brush);
 
-kerf_triangle kerf_triangle_source(const kerf_shader *shader, uint32_t triangle);
+kerf_triangle kerf_triangle_source(const kerf_shader *shader, uint32_t triangle, bool is_sheet);
 
 /* Whether the triangle's corners are the model's own vertices, and so can be shared. */
 bool kerf_has_own_vertices(const kerf_shader *shader, uint32_t triangle);

@@ -341,7 +341,8 @@ static bool add_world_colliders(asset_maker *m, kerf_world *world)
     return ok;
 }
 
-static bool has_large_models(const kerf_entity *entity, kerf_contents contents)
+/* A large model would make too many convex colliders, and a sheet would make none. */
+static bool needs_triangles(const kerf_entity *entity, kerf_contents contents)
 {
     uint64_t triangles = 0;
     KERF_EACH_BRUSH(brush, &entity->root)
@@ -350,7 +351,12 @@ static bool has_large_models(const kerf_entity *entity, kerf_contents contents)
             triangles += kerf_model_describe(brush->desc.model).triangle_count;
         }
     }
-    return triangles > MAX_TRIANGLES_TO_SPLIT;
+    const kerf_mesh *mesh = kerf_world_mesh(entity->worlds[contents]);
+    bool has_sheet = false;
+    for (uint32_t i = 0; triangles > 0 && i < mesh->triangle_count; i++) {
+        has_sheet |= (mesh->triangles[i].side & KERF_SHEET_SIDE) != 0;
+    }
+    return has_sheet || triangles > MAX_TRIANGLES_TO_SPLIT;
 }
 
 /* Drawn or not. The mesh of clips is not kept up to date. */
@@ -389,7 +395,7 @@ static bool add_colliders(asset_maker *m, const kerf_entity *entity, kerf_asset_
     bool ok = true;
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
         kerf_world *world = kerf_contents_stop_players(contents) ? entity->worlds[contents] : NULL;
-        unsplit[contents] = world && has_large_models(entity, contents) ? world : NULL;
+        unsplit[contents] = world && needs_triangles(entity, contents) ? world : NULL;
         ok = !world || unsplit[contents] || add_world_colliders(m, world);
     }
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {

@@ -5,7 +5,6 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <stdio.h>
 #include <string.h>
@@ -200,8 +199,7 @@ const struct aiScene *kerf_model_files_import(kerf_model_files *files)
     if (is_gltf) {
         aiAttachLogStream(&log);
     }
-    const struct aiScene *scene =
-        aiImportFileEx(kerf_file_name(files->path), aiProcess_Triangulate, &system);
+    const struct aiScene *scene = aiImportFileEx(kerf_file_name(files->path), 0, &system);
     if (is_gltf) {
         aiDetachLogStream(&log);
     }

@@ -1,6 +1,7 @@
 #include "level/models/triangles.h"
 
 #include "base/vector.h"
+#include "level/models/ears.h"
 #include "level/models/paths.h"
 
 #include <assimp/material.h>
@@ -119,13 +120,17 @@ static bool make_room(const gatherer *g, const struct aiMesh *mesh)
 {
     const kerf_allocator *allocator = g->context->allocator;
     kerf_model_arrays *arrays = g->arrays;
-    uint64_t triangles = (uint64_t)arrays->sides.count + mesh->mNumFaces;
+    uint64_t own = 0;
+    for (uint32_t i = 0; i < mesh->mNumFaces; i++) {
+        own += KERF_MAX(mesh->mFaces[i].mNumIndices, 2) - 2;
+    }
+    uint64_t triangles = arrays->sides.count + own;
     if (triangles > KERF_MAX_MODEL_TRIANGLES) {
         return KERF_FAIL(g->context, KERF_TOO_LARGE, 0,
                          "the model is past the limit of %d triangles", KERF_MAX_MODEL_TRIANGLES);
     }
-    uint64_t vertices = (uint64_t)arrays->uvs.count / 2 + mesh->mNumVertices +
-                        (mesh->mNormals ? 0 : 3 * (uint64_t)mesh->mNumFaces);
+    uint64_t vertices =
+        (uint64_t)arrays->uvs.count / 2 + mesh->mNumVertices + (mesh->mNormals ? 0 : 3 * own);
     if (vertices > 2 * (uint64_t)KERF_MAX_MODEL_VERTICES) {
         return KERF_FAIL(g->context, KERF_TOO_LARGE, 0,
                          "the model is past the limit of %d vertices", KERF_MAX_MODEL_VERTICES);
@@ -187,6 +192,27 @@ static void fill_normals(kerf_model_arrays *arrays, const uint32_t corners[3])
     }
 }
 
+/* Puts the mesh's own vertices of a face's triangles after the indices so far. */
+static bool triangulate(const gatherer *g, const struct aiMesh *mesh, const struct aiFace *face)
+{
+    kerf_model_arrays *arrays = g->arrays;
+    if (!kerf_allocated(g->context,
+                        KERF_RESERVE(g->context->allocator, &arrays->corners, face->mNumIndices))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < face->mNumIndices; i++) {
+        if (face->mIndices[i] >= mesh->mNumVertices) {
+            return KERF_BAD(g->context, 0, "a face names a vertex past the model's last");
+        }
+        const struct aiVector3D at = mesh->mVertices[face->mIndices[i]];
+        arrays->corners.items[i] =
+            (kerf_ear_corner){{at.x, at.y, at.z}, .vertex = face->mIndices[i]};
+    }
+    kerf_clip_ears(arrays->corners.items, face->mNumIndices,
+                   arrays->indices.items + arrays->indices.count);
+    return true;
+}
+
 static bool add_mesh(const gatherer *g, const struct aiMesh *mesh, const kerf_matrix *matrix)
 {
     kerf_model_arrays *arrays = g->arrays;
@@ -203,23 +229,25 @@ static bool add_mesh(const gatherer *g, const struct aiMesh *mesh, const kerf_ma
     }
     for (uint32_t i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
-        if (face->mNumIndices != 3) {
+        if (face->mNumIndices < 3) {
             arrays->skipped++;
             continue;
         }
-        if (arrays->sides.count == earlier && !find_side(g, mesh->mMaterialIndex, &side)) {
+        if ((arrays->sides.count == earlier && !find_side(g, mesh->mMaterialIndex, &side)) ||
+            !triangulate(g, mesh, face)) {
             return false;
         }
-        for (int k = 0; k < 3; k++) {
-            uint32_t vertex = face->mIndices[mirrors ? 2 - k : k];
-            if (vertex >= mesh->mNumVertices) {
-                return KERF_BAD(g->context, 0, "a face names a vertex past the model's last");
+        for (uint32_t j = 2; j < face->mNumIndices; j++, arrays->indices.count += 3) {
+            uint32_t *corners = &arrays->indices.items[arrays->indices.count];
+            const uint32_t own[3] = {corners[mirrors ? 2 : 0], corners[1],
+                                     corners[mirrors ? 0 : 2]};
+            for (int k = 0; k < 3; k++) {
+                corners[k] = mesh->mNormals ? first + own[k]
+                                            : add_vertex(arrays, mesh, own[k], matrices, &uvs);
             }
-            arrays->indices.items[arrays->indices.count++] =
-                mesh->mNormals ? first + vertex : add_vertex(arrays, mesh, vertex, matrices, &uvs);
+            fill_normals(arrays, corners);
+            arrays->sides.items[arrays->sides.count++] = side;
         }
-        fill_normals(arrays, &arrays->indices.items[arrays->indices.count - 3]);
-        arrays->sides.items[arrays->sides.count++] = side;
         arrays->has_normals |= g->keeps_normals && mesh->mNormals;
         arrays->has_uvs |= uvs.given != NULL;
     }
@@ -278,4 +306,5 @@ void kerf_model_arrays_release(const kerf_allocator *allocator, kerf_model_array
     KERF_RELEASE(allocator, &arrays->indices);
     KERF_RELEASE(allocator, &arrays->sides);
     KERF_RELEASE(allocator, &arrays->materials);
+    KERF_RELEASE(allocator, &arrays->corners);
 }

@@ -2,6 +2,7 @@
 #ifndef KERF_LEVEL_MODELS_TRIANGLES_H
 #define KERF_LEVEL_MODELS_TRIANGLES_H
 
+#include "level/models/ears.h"
 #include "text/context.h"
 
 struct aiScene;
@@ -11,6 +12,7 @@ typedef struct kerf_model_arrays {
     KERF_ARRAY(float) normals, uvs;
     KERF_ARRAY(uint32_t) indices, sides;
     KERF_ARRAY(uint32_t) materials; /* the scene's material for each side, in the order of use */
+    KERF_ARRAY(kerf_ear_corner) corners; /* scratch memory */
     bool has_normals, has_uvs;
     uint32_t skipped; /* points and lines */
 } kerf_model_arrays;
