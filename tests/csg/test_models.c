@@ -225,7 +225,8 @@ static void what_a_cap_would_hide_shows_as_a_sheet(void **state)
         double area = 0, normal[3];
         add_square(&mesh, 6, 0, 6);
         for (uint32_t i = 0; i < mesh.count; i++) {
-            for (double *at = mesh.triangles[i][0]; at < mesh.triangles[i][0] + 9; at += 3) {
+            for (int j = 0; j < 3; j++) {
+                double *at = mesh.triangles[i][j];
                 at[2] = at[0] == 2 && at[1] == 2 ? rise : 0;
             }
             normal_of(mesh.triangles[i], normal);
