@@ -94,6 +94,7 @@ typedef struct kerf_side {
 } kerf_side;
 
 /* The world copies all that this points to, but for the model, which it shares. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order has been released */
 typedef struct kerf_brush_desc {
     kerf_op op;
     kerf_shape shape;

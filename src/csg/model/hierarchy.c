@@ -39,7 +39,7 @@ static centre *choose_pivot(centre *items, uint32_t count, uint32_t wanted, int 
 {
     enum { MOST_SAMPLES = 31 };
     const uint32_t size = KERF_MIN(count / 48 * 2 + 3, MOST_SAMPLES);
-    centre *sample[MOST_SAMPLES];
+    centre *sample[MOST_SAMPLES] = {NULL};
     for (uint32_t i = 0; i < size; i++) {
         const uint64_t bits = kerf_mix((uint64_t)items->triangle * count + i);
         centre *picked = &items[(bits >> 32) * count >> 32];
