@@ -188,13 +188,19 @@ static void trace_convex(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
     t->triangulator.triangles.count = count - 2;
 }
 
-static size_t outline_bytes(const kerf_outline *outline)
+/* Rounded up, since with 32-bit pointers what comes before would leave them out of line. */
+static size_t offset_of_copies(const kerf_outline *outline)
 {
     size_t words = 3 * ((size_t)outline->corner_count + outline->triangle_count);
-    return sizeof *outline + (words + words % 2) * sizeof(float) +
-           outline->edge_count * sizeof(kerf_directed_edge) +
-           outline->corner_count * sizeof(kerf_corner_planes) +
-           outline->copy_count * sizeof(kerf_spanned_plane);
+    size_t bytes = sizeof *outline + (words + words % 2) * sizeof(float) +
+                   outline->edge_count * sizeof(kerf_directed_edge) +
+                   outline->corner_count * sizeof(kerf_corner_planes);
+    return (bytes + 7) / 8 * 8;
+}
+
+static size_t outline_bytes(const kerf_outline *outline)
+{
+    return offset_of_copies(outline) + outline->copy_count * sizeof(kerf_spanned_plane);
 }
 
 /* The spanned planes are the pieces' own, so they can be numbered in place. */
@@ -232,7 +238,8 @@ static void point_to_copy(const kerf_plane **plane, const kerf_spanned_plane *co
 static void copy_spanned(kerf_outline *outline, const kerf_tracer *t)
 {
     kerf_corner_planes *corners = kerf_outline_planes(outline);
-    kerf_spanned_plane *copies = (kerf_spanned_plane *)(corners + outline->corner_count);
+    kerf_spanned_plane *copies =
+        (kerf_spanned_plane *)((char *)outline + offset_of_copies(outline));
     for (uint32_t i = 0; i < outline->copy_count; i++) {
         copies[i] = *t->spanned.items[i];
     }
