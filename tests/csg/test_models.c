@@ -287,6 +287,20 @@ static void a_sheet_is_cut_by_later_cutters_and_hides_nothing(void **state)
     kerf_world_destroy(world);
 }
 
+static void a_sheet_keeps_its_own_t_junctions_whatever_touches_it(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    soup mesh = {0};
+    soup_add(&mesh, (const double[3]){0}, (const double[3]){4}, (const double[3]){0, 4});
+    soup_add(&mesh, (const double[3]){2}, (const double[3]){0, -4}, (const double[3]){4, -4});
+    place(world, &mesh, (kerf_brush_desc){0});
+    put(world, span(KERF_ADD, 0, 3, -1, 1, 4, 1));
+    put(world, span(KERF_ADD, 0, -4, -1, 1, -3, 1));
+    assert_int_equal(measure(world).triangles, 2 + 2 * 12);
+    kerf_world_destroy(world);
+}
+
 static void typed_floats_are_flush_with_a_convex_brush(void **state)
 {
     (void)state;
@@ -525,6 +539,7 @@ int main(void)
         cmocka_unit_test(a_fin_on_a_solid_shows),
         cmocka_unit_test(a_small_box_far_from_its_origin_is_solid),
         cmocka_unit_test(a_sheet_is_cut_by_later_cutters_and_hides_nothing),
+        cmocka_unit_test(a_sheet_keeps_its_own_t_junctions_whatever_touches_it),
         cmocka_unit_test(typed_floats_are_flush_with_a_convex_brush),
         cmocka_unit_test(normals_uvs_and_materials_come_through),
         cmocka_unit_test(a_cut_costs_what_it_touches),

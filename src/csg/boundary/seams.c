@@ -86,7 +86,7 @@ static bool gather_corners(void *user, const kerf_surface *surface, kerf_patch *
     kerf_seam_finder *f = user;
     const kerf_outline *outline = patch->outline;
     KERF_ASSERT(!patch->is_stale);
-    if (surface == f->surface && outline->is_intact) {
+    if (surface == f->surface && outline->is_intact && surface->kind == KERF_OF_CONVEX) {
         return true; /* a convex brush's own corners lie within no segment inside it */
     }
     if (surface->is_sheet != f->surface->is_sheet ||
@@ -186,6 +186,11 @@ static void consider(kerf_seam_finder *f, kerf_seamed_patch *patch, uint32_t edg
     }
     kerf_point point;
     find_exact_corner(f, f->cloud.tags[corner], &point);
+    /* A sheet keeps the T-junctions that it came with. Its own corners are seen here only while
+     * their triangles have outlines, so stitching to them would depend on distant brushes. */
+    if (f->surface->is_sheet && kerf_fine_point_of(&point)) {
+        return;
+    }
     if (kerf_point_side(&point, outline->face) != 0 || kerf_point_side(&point, edge->plane) != 0) {
         return;
     }

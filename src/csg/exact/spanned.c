@@ -228,8 +228,7 @@ int kerf_wide_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_pl
                : kerf_reference_handedness(a, b, c);
 }
 
-/* The fine point that spans all three of a point's planes, and so is that point, or NULL. */
-static const kerf_fine_point *fine_point_of(const kerf_point *point)
+const kerf_fine_point *kerf_fine_point_of(const kerf_point *point)
 {
     for (int i = 0; i < 3 && point->planes[0]->is_spanned; i++) {
         const kerf_fine_point *candidate = &kerf_spanned(point->planes[0])->points[i];
@@ -266,7 +265,7 @@ int kerf_wide_side(const kerf_point *point, const kerf_plane *plane)
         (plane->is_spanned && shares_an_edge(point, kerf_spanned(plane)))) {
         return 0;
     }
-    const kerf_fine_point *fine = fine_point_of(point);
+    const kerf_fine_point *fine = kerf_fine_point_of(point);
     if (fine) {
         return kerf_fine_side(fine, plane);
     }
@@ -280,7 +279,8 @@ int kerf_wide_side(const kerf_point *point, const kerf_plane *plane)
 
 int kerf_wide_order(const kerf_point *a, const kerf_point *b, int axis)
 {
-    const kerf_fine_point *first = fine_point_of(a), *second = first ? fine_point_of(b) : NULL;
+    const kerf_fine_point *first = kerf_fine_point_of(a),
+                          *second = first ? kerf_fine_point_of(b) : NULL;
     return second ? (first->at[axis] > second->at[axis]) - (first->at[axis] < second->at[axis])
                   : kerf_reference_order(a, b, axis);
 }

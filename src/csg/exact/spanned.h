@@ -54,6 +54,9 @@ typedef struct kerf_fine_meeting {
 
 void kerf_meet_at(kerf_fine_meeting *meeting, const kerf_fine_point *at);
 
+/* The fine point that spans all three of a point's planes, and so is that point, or NULL. */
+const kerf_fine_point *kerf_fine_point_of(const kerf_point *point);
+
 /* 1 outside the plane, 0 on it, -1 inside. */
 int kerf_fine_side(const kerf_fine_point *point, const kerf_plane *plane);
 
