@@ -22,12 +22,15 @@ if(KERF_SHARED)
   file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 endif()
-if(TARGET kerf-play)
-  # The viewer loads OpenGL as it runs, where dpkg-shlibdeps cannot see.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libgl1-mesa-dri")
-endif()
 if(KERF_TOOLS)
+  # Assimp and the viewer's OpenGL are loaded at run time, where dpkg-shlibdeps cannot see.
+  get_property(loaded TARGET kerf-io PROPERTY KERF_ASSIMP_FILE)
+  string(REPLACE ".so." "" loaded "${loaded}") # Debian names a package after the SONAME
+  if(TARGET kerf-play)
+    list(APPEND loaded libegl1 libgl1 libgl1-mesa-dri)
+  endif()
+  list(JOIN loaded ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
   # To link the static libkerf-io.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libassimp-dev, libstb-dev, libyajl-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libstb-dev, libyajl-dev")
 endif()
 include(CPack)

@@ -14,6 +14,11 @@ foreach(name collision command doom external facing godot map_save materials mes
   kerf_add_script_test(level ${name})
 endforeach()
 
+get_target_property(assimp_file kerf-io KERF_ASSIMP_FILE)
+if(assimp_file)
+  kerf_add_script_test(level assimp KERF_ASSIMP_FILE=${assimp_file})
+endif()
+
 if(links_as_users_do)
   kerf_add_script_test(level linking CC=${CMAKE_C_COMPILER} KERF_BUILD=${PROJECT_BINARY_DIR})
 endif()

@@ -4,7 +4,6 @@
 #include "level/models/paths.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <assimp/scene.h>
 #include <stdio.h>
 #include <string.h>
@@ -195,23 +194,27 @@ const struct aiScene *kerf_model_files_import(kerf_model_files *files)
     struct aiFileIO system = {open_stream, close_stream, (char *)files};
     const struct aiLogStream log = {read_log, &has_bad_index};
     const bool is_gltf = kerf_path_is_gltf(files->path);
+    const kerf_assimp *assimp = &files->assimp;
+    if (!kerf_assimp_load(context, &files->assimp)) {
+        return NULL;
+    }
     kerf_lock_acquire(&lock);
     if (is_gltf) {
-        aiAttachLogStream(&log);
+        assimp->aiAttachLogStream(&log);
     }
-    const struct aiScene *scene = aiImportFileEx(kerf_file_name(files->path), 0, &system);
+    const struct aiScene *scene = assimp->aiImportFileEx(kerf_file_name(files->path), 0, &system);
     if (is_gltf) {
-        aiDetachLogStream(&log);
+        assimp->aiDetachLogStream(&log);
     }
     if (context->status == KERF_OK && (has_bad_index || !scene)) {
         kerf_context_fail(context, KERF_BAD_FILE, 0,
                           "the model is damaged, cut short or of another format: %.300s",
                           has_bad_index ? "a triangle has an index out of range"
-                                        : aiGetErrorString());
+                                        : assimp->aiGetErrorString());
     }
     kerf_lock_release(&lock);
     if (context->status != KERF_OK) {
-        aiReleaseImport(scene);
+        assimp->aiReleaseImport(scene);
         return NULL;
     }
     return scene;

@@ -4,6 +4,7 @@
 #define KERF_LEVEL_MODELS_INPUTS_H
 
 #include "level/document/models.h"
+#include "level/models/assimp.h"
 
 typedef struct kerf_model_files {
     kerf_context *context;
@@ -11,6 +12,7 @@ typedef struct kerf_model_files {
     const kerf_file *given; /* its bytes, or NULL */
     kerf_model_inputs *inputs;
     KERF_ARRAY(kerf_bytes) contents; /* of each input */
+    kerf_assimp assimp;              /* once it has imported them */
 } kerf_model_files;
 
 /* Reads a file once, and notes it among the inputs. `bytes` gets NULL items if there is no such
@@ -22,9 +24,7 @@ void kerf_model_files_release(kerf_model_files *files);
 bool kerf_model_inputs_compare(kerf_context *context, const kerf_model_inputs *inputs,
                                const kerf_file *given, bool *are_same);
 
-struct aiScene;
-
-/* Polygons come as triangles. Give the scene to aiReleaseImport. */
+/* Polygons come as triangles. Give the scene to `assimp.aiReleaseImport`. */
 const struct aiScene *kerf_model_files_import(kerf_model_files *files);
 
 #endif

@@ -3,7 +3,6 @@
 #include "level/images/find.h"
 #include "level/models/paths.h"
 
-#include <assimp/material.h>
 #include <assimp/scene.h>
 #include <math.h>
 #include <stdio.h>
@@ -43,8 +42,8 @@ static bool find_image(kerf_model_files *files, const struct aiScene *scene,
     kerf_context *context = files->context;
     struct aiString name;
     kerf_bytes bytes = {0};
-    if (aiGetMaterialString(from, _AI_MATKEY_TEXTURE_BASE, aiTextureType_DIFFUSE, 0, &name) !=
-        aiReturn_SUCCESS) {
+    if (files->assimp.aiGetMaterialString(from, _AI_MATKEY_TEXTURE_BASE, aiTextureType_DIFFUSE, 0,
+                                          &name) != aiReturn_SUCCESS) {
         return true;
     }
     unsigned long number = name.data[0] == '*' ? strtoul(name.data + 1, NULL, 10) : UINT32_MAX;
@@ -73,12 +72,13 @@ static bool find_image(kerf_model_files *files, const struct aiScene *scene,
 
 /* ---- Colours ---- */
 
-static void read_colour(const struct aiMaterial *from, kerf_appearance *appearance)
+static void read_colour(const kerf_assimp *assimp, const struct aiMaterial *from,
+                        kerf_appearance *appearance)
 {
     struct aiColor4D colour = {1, 1, 1, 1};
     int is_double_sided = 0;
-    aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &colour);
-    aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &is_double_sided, NULL);
+    assimp->aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &colour);
+    assimp->aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &is_double_sided, NULL);
     const float given[3] = {colour.r, colour.g, colour.b};
     for (int k = 0; k < 3; k++) {
         appearance->colour[k] = fminf(fmaxf(given[k], 0), 1);
@@ -86,22 +86,22 @@ static void read_colour(const struct aiMaterial *from, kerf_appearance *appearan
     appearance->is_double_sided = is_double_sided != 0;
 }
 
-static uint32_t transparency_of(const struct aiMaterial *from)
+static uint32_t transparency_of(const kerf_assimp *assimp, const struct aiMaterial *from)
 {
     struct aiString text;
     float opacity = 1;
-    aiGetMaterialFloatArray(from, AI_MATKEY_OPACITY, &opacity, NULL);
+    assimp->aiGetMaterialFloatArray(from, AI_MATKEY_OPACITY, &opacity, NULL);
     uint32_t blended = opacity < 0.42f   ? KERF_MATERIAL_TRANS33
                        : opacity < 0.58f ? KERF_MATERIAL_TRANS33 | KERF_MATERIAL_TRANS66
                        : opacity < 0.92f ? KERF_MATERIAL_TRANS66
                                          : 0;
-    if (aiGetMaterialString(from, "$mat.gltf.alphaMode", 0, 0, &text) != aiReturn_SUCCESS) {
-        bool has_mask = aiGetMaterialTextureCount(from, aiTextureType_OPACITY) > 0;
+    if (assimp->aiGetMaterialString(from, "$mat.gltf.alphaMode", 0, 0, &text) != aiReturn_SUCCESS) {
+        bool has_mask = assimp->aiGetMaterialTextureCount(from, aiTextureType_OPACITY) > 0;
         /* Some exporters write "Tr 1" for an opaque material, which reads as wholly clear. */
         return has_mask ? KERF_MATERIAL_MASKED : opacity > 0 ? blended : 0;
     }
     if (strcmp(text.data, "BLEND") == 0) {
-        bool has_image = aiGetMaterialTextureCount(from, aiTextureType_DIFFUSE) > 0;
+        bool has_image = assimp->aiGetMaterialTextureCount(from, aiTextureType_DIFFUSE) > 0;
         return blended || !has_image ? blended : KERF_MATERIAL_BLENDED;
     }
     return strcmp(text.data, "MASK") == 0 ? KERF_MATERIAL_MASKED : 0;
@@ -157,8 +157,8 @@ bool kerf_import_material(kerf_model_files *files, const struct aiScene *scene, 
     struct aiString name = {0};
     kerf_appearance appearance = {0};
     char path[KERF_PATH_SIZE], resolved[KERF_PATH_SIZE];
-    aiGetMaterialString(from, AI_MATKEY_NAME, &name);
-    read_colour(from, &appearance);
+    files->assimp.aiGetMaterialString(from, AI_MATKEY_NAME, &name);
+    read_colour(&files->assimp, from, &appearance);
     if (!find_image(files, scene, from, path, &appearance)) {
         return false;
     }
@@ -176,6 +176,6 @@ bool kerf_import_material(kerf_model_files *files, const struct aiScene *scene, 
     }
     bool ok =
         add_material(context, materials, name.data, is_undefined ? NULL : &appearance, material);
-    *material |= transparency_of(from);
+    *material |= transparency_of(&files->assimp, from);
     return ok;
 }

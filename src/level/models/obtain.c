@@ -6,7 +6,6 @@
 #include "level/models/recipes.h"
 #include "level/models/triangles.h"
 
-#include <assimp/cimport.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -151,9 +150,11 @@ static bool read_file(const request *r, kerf_model_record *record)
               (!is_stl_cut_short(files.path, &own) ||
                KERF_BAD(context, 0, "the model is cut short: a text STL ends with \"endsolid\""));
     const struct aiScene *scene = ok ? kerf_model_files_import(&files) : NULL;
-    ok = scene && kerf_gather_triangles(context, scene, &arrays) &&
+    ok = scene && kerf_gather_triangles(context, &files.assimp, scene, &arrays) &&
          import_materials(r, &files, scene, &arrays, record);
-    aiReleaseImport(scene);
+    if (scene) {
+        files.assimp.aiReleaseImport(scene);
+    }
     kerf_model_files_release(&files);
     if (ok) {
         const kerf_model_desc desc = kerf_model_arrays_describe(&arrays);

@@ -4,13 +4,13 @@
 #include "level/models/ears.h"
 #include "level/models/paths.h"
 
-#include <assimp/material.h>
 #include <assimp/scene.h>
 
 enum { MAX_NODE_DEPTH = 1024 };
 
 typedef struct gatherer {
     kerf_context *context;
+    const kerf_assimp *assimp;
     const struct aiScene *scene;
     kerf_model_arrays *arrays;
     bool keeps_normals, is_gltf;
@@ -87,12 +87,12 @@ static uv_source find_uvs(const gatherer *g, const struct aiMesh *mesh)
     const struct aiMaterial *material = g->scene->mMaterials[mesh->mMaterialIndex];
     struct aiUVTransform transform;
     int set = 0;
-    aiGetMaterialIntegerArray(material, AI_MATKEY_UVWSRC_DIFFUSE(0), &set, NULL);
+    g->assimp->aiGetMaterialIntegerArray(material, AI_MATKEY_UVWSRC_DIFFUSE(0), &set, NULL);
     if (set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set]) {
         source.given = mesh->mTextureCoords[set];
     }
-    if (aiGetMaterialUVTransform(material, AI_MATKEY_UVTRANSFORM_DIFFUSE(0), &transform) ==
-        aiReturn_SUCCESS) {
+    if (g->assimp->aiGetMaterialUVTransform(material, AI_MATKEY_UVTRANSFORM_DIFFUSE(0),
+                                            &transform) == aiReturn_SUCCESS) {
         read_uv_transform(&transform, &source);
     }
     return source;
@@ -272,14 +272,14 @@ static bool add_node(const gatherer *g, const struct aiNode *node, const kerf_ma
     return ok;
 }
 
-bool kerf_gather_triangles(kerf_context *context, const struct aiScene *scene,
-                           kerf_model_arrays *arrays)
+bool kerf_gather_triangles(kerf_context *context, const kerf_assimp *assimp,
+                           const struct aiScene *scene, kerf_model_arrays *arrays)
 {
     static const kerf_matrix as_it_is = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     static const kerf_matrix y_to_z = {.axes = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}};
     bool is_gltf = kerf_path_is_gltf(context->file);
     /* An STL's normals only repeat its facets', and many are zero or wrong. */
-    const gatherer g = {context, scene, arrays, !kerf_text_matches(context->file, "%.stl"),
+    const gatherer g = {context, assimp, scene, arrays, !kerf_text_matches(context->file, "%.stl"),
                         is_gltf};
     *arrays = (kerf_model_arrays){0};
     return (!scene->mRootNode ||

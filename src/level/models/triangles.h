@@ -2,10 +2,9 @@
 #ifndef KERF_LEVEL_MODELS_TRIANGLES_H
 #define KERF_LEVEL_MODELS_TRIANGLES_H
 
+#include "level/models/assimp.h"
 #include "level/models/ears.h"
 #include "text/context.h"
-
-struct aiScene;
 
 typedef struct kerf_model_arrays {
     KERF_ARRAY(double) positions;
@@ -18,8 +17,8 @@ typedef struct kerf_model_arrays {
 } kerf_model_arrays;
 
 /* The context's file gives the format. Release the arrays whatever the result. */
-bool kerf_gather_triangles(kerf_context *context, const struct aiScene *scene,
-                           kerf_model_arrays *arrays);
+bool kerf_gather_triangles(kerf_context *context, const kerf_assimp *assimp,
+                           const struct aiScene *scene, kerf_model_arrays *arrays);
 
 kerf_model_desc kerf_model_arrays_describe(const kerf_model_arrays *arrays);
 void kerf_model_arrays_release(const kerf_allocator *allocator, kerf_model_arrays *arrays);
