@@ -12,7 +12,8 @@ typedef enum kerf_json_kind {
     KERF_JSON_NUMBER, /* always finite */
     KERF_JSON_STRING,
     KERF_JSON_ARRAY,
-    KERF_JSON_OBJECT
+    KERF_JSON_OBJECT,
+    KERF_JSON_DEFERRED /* an object whose members are left for kerf_json_expand */
 } kerf_json_kind;
 
 typedef struct kerf_json {
@@ -25,6 +26,7 @@ typedef struct kerf_json {
         double number;
         const char *string;
         struct kerf_json *first;
+        struct kerf_json_span *deferred;
     };
 } kerf_json;
 
@@ -39,6 +41,17 @@ bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint3
 /* The same, but its strings need not be UTF-8. */
 bool kerf_json_parse_bytes(kerf_context *context, const char *text, size_t size, uint32_t line,
                            kerf_json_tree *tree);
+
+/* A tree is several times the size of its text, so these read a long list an entry at a time.
+ *
+ * The first is kerf_json_parse, and checks all the syntax, but defers each object in an array whose
+ * key is `list`. The second parses a deferred value, likewise. Any other value becomes the root as
+ * it is. The text must outlast both trees. */
+bool kerf_json_parse_deferring(kerf_context *context, const char *text, size_t size,
+                               const char *list, kerf_json_tree *tree);
+bool kerf_json_expand(kerf_context *context, const kerf_json *value, const char *list,
+                      kerf_json_tree *tree);
+
 void kerf_json_release(const kerf_allocator *allocator, kerf_json_tree *tree);
 
 uint32_t kerf_json_count(const kerf_json *container);

@@ -15,6 +15,11 @@ typedef struct kerf_json_block {
     double data[];
 } kerf_json_block;
 
+typedef struct kerf_json_span {
+    const char *text;
+    size_t size;
+} kerf_json_span;
+
 typedef struct parser {
     kerf_context *context;
     kerf_json_tree *tree;
@@ -23,7 +28,11 @@ typedef struct parser {
     const char *text;
     size_t size, counted; /* `line` is that of the byte at `counted` */
     uint32_t line, depth;
-    const char *key; /* of the next value in an object */
+    const char *key;          /* of the next value in an object */
+    const char *list;         /* the key of the arrays whose objects are deferred, or NULL */
+    kerf_json_span *deferred; /* of the deferred object that the parser is within, or NULL */
+    uint32_t deferred_depth;
+    kerf_json unkept; /* stands for every value in there */
     kerf_json *open[DEEPEST];
     kerf_json **tails[DEEPEST + 1];
 } parser;
@@ -93,6 +102,9 @@ static uint32_t current_line(parser *p)
 
 static kerf_json *add_value(parser *p, kerf_json_kind kind)
 {
+    if (p->deferred) {
+        return &p->unkept;
+    }
     const kerf_json *parent = p->depth > 0 ? p->open[p->depth - 1] : NULL;
     const char *key = parent && parent->kind == KERF_JSON_ARRAY ? parent->key : p->key;
     kerf_json *value = take(p, sizeof *value);
@@ -104,6 +116,9 @@ static kerf_json *add_value(parser *p, kerf_json_kind kind)
 
 static int copy_string(parser *p, const unsigned char *bytes, size_t size, const char **copy)
 {
+    if (p->deferred) {
+        return true;
+    }
     if (memchr(bytes, '\0', size)) {
         return KERF_BAD(p->context, current_line(p), "a string may not hold \\u0000");
     }
@@ -128,6 +143,9 @@ static int on_boolean(void *user, int boolean)
 static int on_number(void *user, const char *digits, size_t size)
 {
     parser *p = user;
+    if (p->deferred) {
+        return true;
+    }
     kerf_json *value = add_value(p, KERF_JSON_NUMBER);
     kerf_parse_number(digits, digits + size, &value->number);
     return isfinite(value->number) ||
@@ -160,7 +178,20 @@ static int open_container(parser *p, kerf_json_kind kind)
 
 static int on_object(void *user)
 {
-    return open_container(user, KERF_JSON_OBJECT);
+    parser *p = user;
+    const kerf_json *parent = p->depth > 0 ? p->open[p->depth - 1] : NULL;
+    if (!p->list || p->deferred || !parent || parent->kind != KERF_JSON_ARRAY ||
+        strcmp(parent->key, p->list) != 0) {
+        return open_container(p, KERF_JSON_OBJECT);
+    }
+    if (!open_container(p, KERF_JSON_DEFERRED)) {
+        return false;
+    }
+    p->deferred = take(p, sizeof *p->deferred);
+    p->deferred->text = p->text + yajl_get_bytes_consumed(p->yajl) - 1;
+    p->deferred_depth = p->depth;
+    p->open[p->depth - 1]->deferred = p->deferred;
+    return true;
 }
 
 static int on_array(void *user)
@@ -170,7 +201,13 @@ static int on_array(void *user)
 
 static int on_close(void *user)
 {
-    ((parser *)user)->depth--;
+    parser *p = user;
+    if (p->deferred && p->depth == p->deferred_depth) {
+        p->deferred->size =
+            (size_t)(p->text + yajl_get_bytes_consumed(p->yajl) - p->deferred->text);
+        p->deferred = NULL;
+    }
+    p->depth--;
     return true;
 }
 
@@ -210,11 +247,12 @@ static bool run(parser *p, bool keeps_bytes)
 }
 
 static bool parse(kerf_context *context, const char *text, size_t size, uint32_t line,
-                  bool keeps_bytes, kerf_json_tree *tree)
+                  bool keeps_bytes, const char *list, kerf_json_tree *tree)
 {
     *tree = (kerf_json_tree){0};
     parser p = {.context = context, .tree = tree, .text = text, .size = size, .line = line};
     p.key = "";
+    p.list = list;
     p.tails[0] = &tree->root;
     if (setjmp(p.out_of_memory)) {
         return kerf_allocated(context, false);
@@ -225,13 +263,30 @@ static bool parse(kerf_context *context, const char *text, size_t size, uint32_t
 bool kerf_json_parse(kerf_context *context, const char *text, size_t size, uint32_t line,
                      kerf_json_tree *tree)
 {
-    return parse(context, text, size, line, false, tree);
+    return parse(context, text, size, line, false, NULL, tree);
 }
 
 bool kerf_json_parse_bytes(kerf_context *context, const char *text, size_t size, uint32_t line,
                            kerf_json_tree *tree)
 {
-    return parse(context, text, size, line, true, tree);
+    return parse(context, text, size, line, true, NULL, tree);
+}
+
+bool kerf_json_parse_deferring(kerf_context *context, const char *text, size_t size,
+                               const char *list, kerf_json_tree *tree)
+{
+    return parse(context, text, size, 1, false, list, tree);
+}
+
+bool kerf_json_expand(kerf_context *context, const kerf_json *value, const char *list,
+                      kerf_json_tree *tree)
+{
+    if (value->kind != KERF_JSON_DEFERRED) {
+        *tree = (kerf_json_tree){.root = (kerf_json *)value};
+        return true;
+    }
+    const kerf_json_span *span = value->deferred;
+    return parse(context, span->text, span->size, value->line, false, list, tree);
 }
 
 /* ---- Reading the tree ---- */
@@ -254,8 +309,8 @@ const kerf_json *kerf_json_member(const kerf_json *object, const char *key)
     return found;
 }
 
-static const char *const kind_names[] = {"null",     "true or false", "a number",
-                                         "a string", "an array",      "an object"};
+static const char *const kind_names[] = {"null",     "true or false", "a number", "a string",
+                                         "an array", "an object",     "an object"};
 
 bool kerf_json_expect(kerf_context *context, const kerf_json *value, kerf_json_kind kind)
 {

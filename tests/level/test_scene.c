@@ -130,6 +130,45 @@ static void a_thin_sheet_is_named(void **state)
     assert_contains(f->last_warning.cause, "brush 1 on line 3");
 }
 
+typedef struct peak_heap {
+    counting_heap heap;
+    size_t peak;
+} peak_heap;
+
+static void *resize_noting_peak(void *user, void *block, size_t old_size, size_t new_size)
+{
+    peak_heap *noted = user;
+    const kerf_allocator counting = counting_allocator(&noted->heap);
+    block = counting.resize(counting.user, block, old_size, new_size);
+    noted->peak = noted->heap.bytes > noted->peak ? noted->heap.bytes : noted->peak;
+    return block;
+}
+
+/* The last brush is refused, so no world is built. A tree of one hull's JSON is 800 bytes. */
+static void brushes_are_parsed_one_at_a_time(void **state)
+{
+    (void)state;
+    enum { COUNT = 2000, MOST_BYTES_EACH = 900 };
+    const char *hulls =
+        repeated("{'hull': [[0,0,0],[1,0,0],[0,1,0],[0,0,1],[1,0,1],[0,1,1]]},\n", COUNT);
+    const char *const lists[] = {text("%s{}", hulls), text("{'group': [%s{}]}", hulls)};
+    for (int i = 0; i < 2; i++) {
+        peak_heap noted = {0};
+        kerf_level *level;
+        kerf_message error;
+        const kerf_level_options options = {
+            .allocator = {.resize = resize_noting_peak, .user = &noted}};
+        write_file("a.json", scene(lists[i]));
+        assert_ok(kerf_level_create(&options, &level));
+        const size_t empty = noted.heap.bytes;
+        assert_int_equal(kerf_level_load(level, "a.json", NULL, &error), KERF_BAD_FILE);
+        assert_int_equal(error.line, COUNT + 1);
+        assert_in_range(noted.peak - empty, 1, COUNT * MOST_BYTES_EACH);
+        kerf_level_destroy(level);
+        assert_int_equal(noted.heap.bytes, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {LEVEL_TEST(every_shape_has_its_volume),
@@ -139,6 +178,7 @@ int main(void)
                                        LEVEL_TEST(a_saved_map_loads_the_same),
                                        LEVEL_TEST(the_deepest_nesting_is_saved),
                                        LEVEL_TEST(all_solid_keeps_an_entitys_cutters_to_it),
-                                       LEVEL_TEST(a_thin_sheet_is_named)};
+                                       LEVEL_TEST(a_thin_sheet_is_named),
+                                       LEVEL_TEST(brushes_are_parsed_one_at_a_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -328,6 +328,8 @@ static bool read_contents(kerf_context *context, const kerf_json *value, bool is
     return kerf_json_choice(context, value, kerf_contents_names, contents);
 }
 
+static kerf_item *read_child(brush_reader *r, const kerf_json *entry, defaults given);
+
 static kerf_item *read_item(brush_reader *r, const kerf_json *object, defaults given)
 {
     kerf_context *context = r->context;
@@ -352,13 +354,23 @@ static kerf_item *read_item(brush_reader *r, const kerf_json *object, defaults g
     item->contents = (kerf_contents)contents;
     const kerf_json *entry = members[KERF_GROUP] ? members[KERF_GROUP]->first : NULL;
     for (; entry; entry = entry->next) {
-        kerf_item *child = read_item(r, entry, inner);
+        kerf_item *child = read_child(r, entry, inner);
         if (!child) {
             kerf_item_destroy(context->allocator, item);
             return NULL;
         }
         kerf_item_append(item, child);
     }
+    return item;
+}
+
+static kerf_item *read_child(brush_reader *r, const kerf_json *entry, defaults given)
+{
+    kerf_json_tree tree;
+    kerf_item *item = kerf_json_expand(r->context, entry, r->keys[KERF_GROUP], &tree)
+                          ? read_item(r, tree.root, given)
+                          : NULL;
+    kerf_json_release(r->context->allocator, &tree);
     return item;
 }
 
@@ -371,11 +383,15 @@ kerf_item *kerf_scene_file_read_brush(kerf_context *context, const kerf_scene_sc
         r.keys[shape] = kerf_shape_describe(shape).name;
     }
     memcpy((void *)&r.keys[KERF_SHAPE_COUNT], (const void *)other_keys, sizeof other_keys);
-    kerf_item *item = read_item(&r, object, (defaults){parent->parent != NULL, 0, id});
+    kerf_json_tree tree;
+    kerf_item *item = kerf_json_expand(context, object, r.keys[KERF_GROUP], &tree)
+                          ? read_item(&r, tree.root, (defaults){parent->parent != NULL, 0, id})
+                          : NULL;
     if (item) {
         kerf_item_apply_rules(scope->materials, item,
-                              parent->parent || kerf_json_member(object, "contents"));
+                              parent->parent || kerf_json_member(tree.root, "contents"));
     }
+    kerf_json_release(context->allocator, &tree);
     KERF_RELEASE(context->allocator, &r.values);
     KERF_RELEASE(context->allocator, &r.sides);
     return item;

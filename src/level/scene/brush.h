@@ -6,7 +6,7 @@
 #include "level/scene/model.h"
 
 /* Reads a brush or a group that is to go in `parent`, but leaves it out of there. If it gives no id
- * of its own it takes `id`, which may be NULL. */
+ * of its own it takes `id`, which may be NULL. The object may be a deferred one. */
 kerf_item *kerf_scene_file_read_brush(kerf_context *context, const kerf_scene_scope *scope,
                                       const kerf_json *object, const kerf_item *parent,
                                       const char *id);

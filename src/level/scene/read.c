@@ -181,8 +181,8 @@ bool kerf_scene_file_read(kerf_context *context, const kerf_bytes *text, kerf_ma
 {
     const scene_reader r = {context, materials, document};
     kerf_json_tree tree;
-    bool ok =
-        kerf_json_parse(context, text->items, text->count, 1, &tree) && read_scene(&r, tree.root);
+    bool ok = kerf_json_parse_deferring(context, text->items, text->count, "brushes", &tree) &&
+              read_scene(&r, tree.root);
     kerf_json_release(context->allocator, &tree);
     return ok;
 }
