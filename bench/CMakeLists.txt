@@ -1,10 +1,10 @@
-add_library(kerf_scenarios STATIC scenarios.c timing.c)
+add_library(kerf_scenarios STATIC hard_scenes.c scenarios.c timing.c)
 target_include_directories(kerf_scenarios PUBLIC .)
 target_link_libraries(kerf_scenarios PUBLIC kerf)
 
 if(KERF_TOOLS)
-  add_library(kerf_bench STATIC bench.c corners.c launch.c model_mesh.c modes.c plain_scene.c
-              random_cuts.c record.c reference.c subject.c)
+  add_library(kerf_bench STATIC bench.c corners.c edit_stream.c fresh_build.c launch.c
+              model_mesh.c modes.c plain_scene.c random_cuts.c record.c reference.c subject.c)
   target_link_libraries(kerf_bench PUBLIC kerf_scenarios kerf-io)
   add_subdirectory(manifold)
 endif()

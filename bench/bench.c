@@ -87,13 +87,22 @@ static bool open_subject(run *r, const scenario *source)
                   : bench_subject_of_level(&r->context, r->plan->level, &r->subject);
 }
 
+static bool runs_by_default(const bench_subject *subject, const bench_mode *mode)
+{
+    if (subject->source && subject->source->step) {
+        return mode == &bench_modes[FRESH_MODE] ||
+               (mode == &bench_modes[EDITS_MODE] && subject->source->edit_count > 0);
+    }
+    /* A model has about a fragment for each triangle, which no game would ask for. */
+    return mode < bench_modes + STANDARD_MODES &&
+           !(subject->has_models && mode == bench_mode_named("fragments"));
+}
+
 static bool measure_modes(run *r)
 {
-    const bench_mode *first = r->plan->mode ? r->plan->mode : bench_modes;
-    for (const bench_mode *mode = first; mode < first + (r->plan->mode ? 1 : STANDARD_MODES);
-         mode++) {
-        /* A model has about a fragment for each triangle, which no game would ask for. */
-        if (!r->plan->mode && r->subject.has_models && mode == bench_mode_named("fragments")) {
+    r->subject.budget_ns = r->plan->budget_ns;
+    for (const bench_mode *mode = bench_modes; mode < bench_modes + MODE_COUNT; mode++) {
+        if (r->plan->mode ? mode != r->plan->mode : !runs_by_default(&r->subject, mode)) {
             continue;
         }
         bench_record record;
@@ -110,15 +119,30 @@ static bool run_subject(run *r, const scenario *source)
 {
     bool ok = open_subject(r, source) && (r->plan->health || measure_modes(r));
     if (ok && r->plan->reference) {
-        bench_subject_remove_additions(&r->subject);
-        ok = consult_reference(r);
+        ok = bench_subject_restore(&r->context, &r->subject) && consult_reference(r);
     }
     bench_subject_release(r->context.allocator, &r->subject);
     return ok;
 }
 
+static bool run_hard_scenes(run *r)
+{
+    _Static_assert(2 * (size_t)HARD_SCENE_COUNT <= KERF_COUNT_OF(r->table->rows), "two modes each");
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < HARD_SCENE_COUNT; i++) {
+        const scenario source = hard_scene(i);
+        if (source.edit_count > 0 || r->plan->mode != &bench_modes[EDITS_MODE]) {
+            ok = run_subject(r, &source);
+        }
+    }
+    return ok;
+}
+
 static bool run_subjects(run *r)
 {
+    if (r->plan->is_hard) {
+        return run_hard_scenes(r);
+    }
     if (r->plan->scenario || r->plan->level) {
         return run_subject(r, r->plan->scenario);
     }

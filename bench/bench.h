@@ -2,12 +2,15 @@
 #ifndef KERF_BENCH_BENCH_H
 #define KERF_BENCH_BENCH_H
 
+#include "hard_scenes.h"
 #include "modes.h"
 
 typedef struct bench_plan {
-    const scenario *scenario; /* with no level either: the standard ones */
+    const scenario *scenario; /* with no level either: the standard ones, or the hard ones */
     const char *level;
-    const bench_mode *mode;       /* NULL: the standard ones */
+    bool is_hard;
+    uint64_t budget_ns;           /* of each update in a stream of edits. 0: none */
+    const bench_mode *mode;       /* NULL: the standard ones, or a hard scene's */
     const char *const *reference; /* a program and its arguments, ending with NULL; or NULL */
     bool health;                  /* check the reference, and time nothing */
     kerf_level_options options;   /* the threads, and where a level's warnings go */

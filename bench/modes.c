@@ -3,6 +3,8 @@
 #include "base/system.h"
 #include "corners.h"
 #include "csg/shapes/frame.h"
+#include "edit_stream.h"
+#include "fresh_build.h"
 #include "random_cuts.h"
 
 #include <string.h>
@@ -133,9 +135,10 @@ static bool time_middle(kerf_context *context, bench_subject *subject, bench_rec
 }
 
 const bench_mode bench_modes[MODE_COUNT] = {
-    {"stable", time_stable},          {"dirty", time_dirty},
-    {"incremental_dirty", time_last}, {"incremental_middle", time_middle},
-    {"fragments", time_fragments},    {"random_cuts", bench_time_random_cuts}};
+    {"stable", time_stable},           {"dirty", time_dirty},
+    {"incremental_dirty", time_last},  {"incremental_middle", time_middle},
+    {"fragments", time_fragments},     {"random_cuts", bench_time_random_cuts},
+    {"fresh", bench_time_fresh_build}, {"edits", bench_time_edit_stream}};
 
 const bench_mode *bench_mode_named(const char *name)
 {

@@ -11,8 +11,8 @@ typedef struct bench_mode {
     bool (*time)(kerf_context *context, bench_subject *subject, bench_record *record);
 } bench_mode;
 
-/* The standard ones come first, and leave the solid as they found it. */
-enum { STANDARD_MODES = 5, MODE_COUNT = 6 };
+/* The standard ones come first, and leave the solid as they found it. A hard scene's come last. */
+enum { STANDARD_MODES = 5, FRESH_MODE = 6, EDITS_MODE, MODE_COUNT };
 extern const bench_mode bench_modes[MODE_COUNT];
 
 /* NULL if there is none of that name. */

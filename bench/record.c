@@ -52,6 +52,11 @@ static void put_figures(kerf_json_writer *json, const bench_record *record)
     if (record->times.iterations > 0) {
         put_times(json, &record->times);
     }
+    if (record->calls > 0) {
+        kerf_json_put_count(json, "calls", record->calls);
+        kerf_json_put_count(json, "call_max_ns", record->call_max_ns);
+        kerf_json_put_count(json, "budget_ns", record->budget_ns);
+    }
     kerf_json_put_count(json, "triangles", record->triangles);
     kerf_json_put_number(json, "volume", record->volume);
     put_count_or_null(json, "fragments", record->has_fragments, record->fragments);

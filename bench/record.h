@@ -13,6 +13,7 @@ typedef struct bench_record {
     bench_times times; /* no iterations: nothing was timed */
     bool has_fragments;
     uint32_t fragments;
+    uint64_t calls, call_max_ns, budget_ns; /* of a stream of edits. No calls: there was none */
 
     bool has_update; /* only Kerf has the rest */
     kerf_update_report update;

@@ -136,21 +136,21 @@ static kerf_brush_desc torus_sweep(uint32_t index, uint32_t count)
 }
 
 const scenario scenarios[SCENARIO_COUNT] = {
-    {"single_center_cut", 2, 0, center_cut, 56, NULL},
-    {"room_grid_8x8_doors", 192, 8, room_grid, 631.808, NULL},
-    {"rotated_cut_stack_64", 65, 0, cut_stack, 3151.57044661, NULL},
-    {"common_box_chain_64", 64, 64, box_chain, 1540.07100533, NULL},
-    {"distant_cutters_512", 513, 32, distant_cutters, 512, NULL},
-    {"distant_oriented_cutters_128", 129, 16, distant_turned_cutters, 512, NULL},
-    {"room_grid_64x64_doors", 12288, 64, room_grid, 40435.712, NULL},
-    {"perforated_slab_1024", 1025, 32, perforated_slab, 3072, NULL},
-    {"perforated_slab_10000", 10001, 100, perforated_slab, 30000, NULL},
-    {"crater_field_2000", 2001, 0, crater_field, 24571.2016513, NULL},
-    {"room_grid_200x200_doors", 120000, 200, room_grid, 394880, NULL},
-    {"perforated_slab_102400", 102401, 320, perforated_slab, 307200, NULL},
-    {"torus_holes_100", 101, 0, torus_holes, 1410.02971, &fine_torus},
-    {"torus_pair", 2, 0, torus_pair, 1013.8576, &plain_torus},
-    {"torus_sweep_50", 51, 50, torus_sweep, 484.544783, &small_torus}};
+    {"single_center_cut", 2, 0, center_cut, 56, .torus = NULL},
+    {"room_grid_8x8_doors", 192, 8, room_grid, 631.808, .torus = NULL},
+    {"rotated_cut_stack_64", 65, 0, cut_stack, 3151.57044661, .torus = NULL},
+    {"common_box_chain_64", 64, 64, box_chain, 1540.07100533, .torus = NULL},
+    {"distant_cutters_512", 513, 32, distant_cutters, 512, .torus = NULL},
+    {"distant_oriented_cutters_128", 129, 16, distant_turned_cutters, 512, .torus = NULL},
+    {"room_grid_64x64_doors", 12288, 64, room_grid, 40435.712, .torus = NULL},
+    {"perforated_slab_1024", 1025, 32, perforated_slab, 3072, .torus = NULL},
+    {"perforated_slab_10000", 10001, 100, perforated_slab, 30000, .torus = NULL},
+    {"crater_field_2000", 2001, 0, crater_field, 24571.2016513, .torus = NULL},
+    {"room_grid_200x200_doors", 120000, 200, room_grid, 394880, .torus = NULL},
+    {"perforated_slab_102400", 102401, 320, perforated_slab, 307200, .torus = NULL},
+    {"torus_holes_100", 101, 0, torus_holes, 1410.02971, .torus = &fine_torus},
+    {"torus_pair", 2, 0, torus_pair, 1013.8576, .torus = &plain_torus},
+    {"torus_sweep_50", 51, 50, torus_sweep, 484.544783, .torus = &small_torus}};
 
 const scenario *scenario_named(const char *name)
 {
@@ -162,15 +162,42 @@ const scenario *scenario_named(const char *name)
     return NULL;
 }
 
+void scenario_step_at(const scenario *s, uint32_t index, scenario_step *step)
+{
+    step->replaced = SCENARIO_INSERTS;
+    if (s->step) {
+        s->step(s, index, step);
+    } else {
+        step->desc = s->brush(index, s->size);
+    }
+}
+
+kerf_status scenario_edit(const scenario_step *edit, kerf_world *world, const kerf_brush *brushes,
+                          kerf_brush *inserted)
+{
+    if (edit->replaced != SCENARIO_INSERTS) {
+        return kerf_brush_replace(world, brushes[edit->replaced], &edit->desc);
+    }
+    const kerf_place place = {.parent = kerf_brush_parent(world, brushes[0])};
+    return kerf_brush_insert(world, &edit->desc, &place, inserted);
+}
+
 kerf_status scenario_insert(const scenario *s, kerf_world *world, kerf_brush *brushes)
 {
     const kerf_world_options options = {.grid = kerf_world_grid(world)};
     kerf_model *model = NULL;
     kerf_status status = s->torus ? kerf_model_create_torus(&options, s->torus, &model) : KERF_OK;
+    kerf_place place = {0};
+    if (s->is_grouped && status == KERF_OK) {
+        kerf_brush_desc group = {.shape = KERF_GROUP};
+        memcpy(group.transform.rotation, s->rotation, sizeof s->rotation);
+        status = kerf_brush_insert(world, &group, NULL, &place.parent);
+    }
     for (uint32_t i = 0; i < s->brush_count && status == KERF_OK; i++) {
-        kerf_brush_desc desc = s->brush(i, s->size);
-        desc.model = desc.shape == KERF_MODEL ? model : NULL;
-        status = kerf_brush_insert(world, &desc, NULL, brushes ? &brushes[i] : NULL);
+        scenario_step step;
+        scenario_step_at(s, i, &step);
+        step.desc.model = step.desc.shape == KERF_MODEL ? model : NULL;
+        status = kerf_brush_insert(world, &step.desc, &place, brushes ? &brushes[i] : NULL);
     }
     kerf_model_destroy(model);
     return status;

@@ -1,5 +1,7 @@
 #include "subject.h"
 
+#include "level/load.h"
+
 #include <string.h>
 
 #define RELATIVE_TOLERANCE 1e-5
@@ -26,6 +28,7 @@ bool bench_subject_of_scenario(kerf_context *context, const scenario *source,
                                bench_subject *subject)
 {
     *subject = (bench_subject){.name = source->name,
+                               .source = source,
                                .grid = KERF_DEFAULT_GRID,
                                .volume = source->volume,
                                .tolerance = source->volume * RELATIVE_TOLERANCE};
@@ -41,13 +44,16 @@ bool bench_subject_of_level(kerf_context *context, const char *path, bench_subje
     *subject = (bench_subject){.name = kerf_file_name(path)};
     kerf_level_options options = *context->options;
     options.is_all_solid = true;
-    if (!kerf_succeeded(context, kerf_level_create(&options, &subject->level)) ||
-        kerf_level_load(subject->level, path, NULL, context->error) != KERF_OK) {
+    if (!kerf_succeeded(context, kerf_level_create(&options, &subject->level))) {
         return false;
     }
-    subject->world = kerf_level_world(subject->level);
+    kerf_context loading = kerf_context_begin(&subject->level->options, NULL, context->error);
+    if (!kerf_level_load_world(&loading, subject->level, path, &subject->world) ||
+        !kerf_succeeded(&loading, kerf_world_update(subject->world, NULL, NULL))) {
+        return false;
+    }
     subject->grid = kerf_world_grid(subject->world);
-    const kerf_level_measures measures = kerf_level_measure(subject->level);
+    const kerf_mesh_measures measures = kerf_mesh_measure(kerf_world_mesh(subject->world));
     if (measures.triangles == 0) {
         context->file = path;
         return KERF_BAD(context, 0, "there is no solid to measure");
@@ -60,17 +66,26 @@ bool bench_subject_of_level(kerf_context *context, const char *path, bench_subje
 
 void bench_subject_release(const kerf_allocator *allocator, bench_subject *subject)
 {
-    if (subject->level) {
-        kerf_level_destroy(subject->level);
-    } else {
-        kerf_world_destroy(subject->world);
-    }
+    kerf_world_destroy(subject->world);
+    kerf_level_destroy(subject->level);
     KERF_RELEASE(allocator, &subject->brushes);
 }
 
-void bench_subject_remove_additions(bench_subject *subject)
+bool bench_subject_restore(kerf_context *context, bench_subject *subject)
 {
     while (subject->brushes.count > subject->given_count) {
         kerf_brush_remove(subject->world, subject->brushes.items[--subject->brushes.count]);
     }
+    kerf_status status = KERF_OK;
+    while (status == KERF_OK && subject->edits_made > 0) {
+        const scenario *source = subject->source;
+        scenario_step edit, given;
+        scenario_step_at(source, source->brush_count + --subject->edits_made, &edit);
+        if (edit.replaced != SCENARIO_INSERTS) {
+            scenario_step_at(source, edit.replaced, &given);
+            status = kerf_brush_replace(subject->world, subject->brushes.items[edit.replaced],
+                                        &given.desc);
+        }
+    }
+    return kerf_succeeded(context, status);
 }

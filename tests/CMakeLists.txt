@@ -35,6 +35,9 @@ function(kerf_add_script_test prefix name)
   set_property(TEST ${prefix}_${name} PROPERTY ENVIRONMENT ${ARGN}
     KERF=$<TARGET_FILE:kerf_cli> KERF_SANITIZE=${KERF_SANITIZE}
     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/acceptance:${PROJECT_SOURCE_DIR}/tests/tools)
+  if(${prefix}_${name} IN_LIST slowest_tests)
+    set_property(TEST ${prefix}_${name} PROPERTY COST 100)
+  endif()
 endfunction()
 
 add_library(kerf_test_support STATIC support/support.c)

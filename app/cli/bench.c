@@ -16,7 +16,7 @@ enum { SCENARIO, LEVEL, MODE, REFERENCE, TEXT_COUNT };
 
 typedef struct request {
     char *texts[TEXT_COUNT];
-    int threads, health, json, help;
+    int threads, hard, budget_us, health, json, help;
 } request;
 
 /* ---- Results ---- */
@@ -80,6 +80,10 @@ static void print_names(void)
     for (size_t i = 0; i < SCENARIO_COUNT; i++) {
         printf("  %s%s\n", scenarios[i].name, i < STANDARD_SCENARIOS ? "" : " *");
     }
+    puts("\nHard scenes, which run in the modes fresh and edits (by name, or with --hard):");
+    for (uint32_t i = 0; i < HARD_SCENE_COUNT; i++) {
+        printf("  %s\n", hard_scene(i).name);
+    }
     puts("\nModes (* only by name):");
     for (size_t i = 0; i < MODE_COUNT; i++) {
         printf("  %s%s\n", bench_modes[i].name, i < STANDARD_MODES ? "" : " *");
@@ -100,6 +104,28 @@ static int run_with_reference(bench_plan *plan, const char *command)
     return status;
 }
 
+/* NULL if the options agree. */
+static const char *find_conflict(const request *job, const bench_plan *plan)
+{
+    bool has_edits = plan->is_hard || (plan->scenario && plan->scenario->edit_count > 0);
+    bool names_edits = plan->mode == &bench_modes[EDITS_MODE];
+    if (plan->scenario && plan->level) {
+        return "give --scenario or --level, not both";
+    }
+    if (plan->is_hard && (plan->scenario || plan->level)) {
+        return "--hard runs all the hard scenes, so give no --scenario or --level";
+    }
+    if (names_edits && !has_edits) {
+        return "the mode edits needs --hard, or a hard scene that has edits";
+    }
+    if (job->budget_us != 0 && (!has_edits || (plan->mode && !names_edits))) {
+        return "--budget-us is for the mode edits, on a hard scene that has some";
+    }
+    return job->budget_us < 0 ? "--budget-us needs 0 or more"
+           : job->threads < 1 ? "--threads needs 1 or more"
+                              : NULL;
+}
+
 static int check_and_run(const request *job, const char *stray)
 {
     if (stray) {
@@ -108,21 +134,25 @@ static int check_and_run(const request *job, const char *stray)
     char *const *texts = job->texts;
     bench_plan plan = {.scenario = texts[SCENARIO] ? scenario_named(texts[SCENARIO]) : NULL,
                        .level = texts[LEVEL],
+                       .is_hard = job->hard,
+                       .budget_ns = (uint64_t)job->budget_us * 1000,
                        .mode = texts[MODE] ? bench_mode_named(texts[MODE]) : NULL,
                        .health = job->health,
                        .options = {.threads = {.count = (uint32_t)job->threads}},
                        .print = print_record};
+    scenario hard;
+    if (texts[SCENARIO] && hard_scene_named(texts[SCENARIO], &hard)) {
+        plan.scenario = &hard;
+    }
     if (texts[SCENARIO] && !plan.scenario) {
         return console_wrong_usage(COMMAND, texts[SCENARIO], "there is no such scenario");
     }
     if (texts[MODE] && !plan.mode) {
         return console_wrong_usage(COMMAND, texts[MODE], "there is no such mode");
     }
-    if (plan.scenario && plan.level) {
-        return console_wrong_usage(COMMAND, "", "give --scenario or --level, not both");
-    }
-    if (job->threads < 1) {
-        return console_wrong_usage(COMMAND, "", "--threads needs 1 or more");
+    const char *conflict = find_conflict(job, &plan);
+    if (conflict) {
+        return console_wrong_usage(COMMAND, "", conflict);
     }
     return run_with_reference(&plan,
                               texts[REFERENCE] ? texts[REFERENCE] : getenv("KERF_BENCH_REFERENCE"));
@@ -135,7 +165,10 @@ int command_bench(int count, const char **arguments)
         {"scenario", 0, POPT_ARG_STRING, NULL, SCENARIO + 1, "measure this scenario alone", "NAME"},
         {"level", 0, POPT_ARG_STRING, NULL, LEVEL + 1,
          "measure every brush of a .map, a .json scene or a model", "FILE"},
+        {"hard", 0, POPT_ARG_NONE, &job.hard, 0, "measure all the hard scenes", NULL},
         {"mode", 0, POPT_ARG_STRING, NULL, MODE + 1, "measure this mode alone", "MODE"},
+        {"budget-us", 0, POPT_ARG_INT, &job.budget_us, 0,
+         "in the mode edits, give each update this many microseconds", "N"},
         {"threads", 0, POPT_ARG_INT, &job.threads, 0, "how many; by default one", "N"},
         {"reference", 0, POPT_ARG_STRING, NULL, REFERENCE + 1,
          "compare with this program; by default $KERF_BENCH_REFERENCE", "COMMAND"},

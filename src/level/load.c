@@ -106,7 +106,7 @@ static bool place_brushes(kerf_build *build, kerf_level *level, kerf_document *f
 
 /* Once it is accepted, `fresh` changes places with the level's document. */
 static bool build_document(kerf_context *context, kerf_level *level, kerf_document *fresh,
-                           kerf_load_report *report)
+                           bool skips_update, kerf_load_report *report)
 {
     kerf_build build = {.context = context, .document = fresh, .is_loading = true};
     double units_per_metre;
@@ -122,7 +122,7 @@ static bool build_document(kerf_context *context, kerf_level *level, kerf_docume
         kerf_forget_matches(&level->document);
         kerf_forget_worlds(fresh);
     }
-    bool ok = kerf_build_update(&build);
+    bool ok = skips_update || kerf_build_update(&build);
     report->build_ns = kerf_now_ns() - start - build.progress_ns;
 
     KERF_EACH_ITEM(root, &fresh->entities)
@@ -164,7 +164,8 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
               read_document(context, level, text, request, &fresh);
     const kerf_entity *fresh_world = kerf_document_world(&fresh);
     KERF_RELEASE(context->allocator, text);
-    ok = ok && tessellate_curves(context, &fresh) && build_document(context, level, &fresh, &made);
+    ok = ok && tessellate_curves(context, &fresh) &&
+         build_document(context, level, &fresh, request->skips_update, &made);
     if (ok && report) {
         *report = made;
         report->prepare_ns = level->models.prepare_ns - prepared_ns;

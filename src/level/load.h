@@ -15,6 +15,7 @@ typedef struct kerf_load_request {
                        kerf_document *document);
     /* NULL: a level that has a materials file is refused. */
     bool (*read_rules)(kerf_context *context, const char *path, kerf_material_rules *rules);
+    bool skips_update; /* the brushes are inserted, and the meshes lag */
 } kerf_load_request;
 
 /* Makes the level what `text` says. It writes over `text`, and releases it. */
@@ -26,6 +27,12 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
 /* The same, with the JSON readers filled in, for a text that it must leave as it is. */
 bool kerf_level_load_copy(kerf_context *context, kerf_level *level, const char *text, size_t size,
                           kerf_load_request request);
+
+/* For a program that wants the static world and nothing else of a level. It frees the document
+ * before any mesh is made, so the world is yet to be updated. The caller destroys the world, and
+ * then the level, which lends its threads and serves no other call. */
+bool kerf_level_load_world(kerf_context *context, kerf_level *level, const char *path,
+                           kerf_world **world);
 
 /* The text of a level's file, of either format. A model's file gives a scene that places it. */
 bool kerf_read_level_text(kerf_context *context, const kerf_file *file, bool *is_map,

@@ -81,6 +81,23 @@ bool kerf_level_load_copy(kerf_context *context, kerf_level *level, const char *
            load_text(context, level, &copy, request, NULL);
 }
 
+bool kerf_level_load_world(kerf_context *context, kerf_level *level, const char *path,
+                           kerf_world **world)
+{
+    kerf_load_request request = {.skips_update = true};
+    kerf_bytes text = {0};
+    if (!kerf_read_level_text(context, &(kerf_file){.path = path}, &request.is_map, &text) ||
+        !load_text(context, level, &text, request, NULL)) {
+        return false;
+    }
+    kerf_world **own = &kerf_document_world(&level->document)->worlds[KERF_SOLID];
+    *world = *own;
+    *own = NULL;
+    kerf_document_release(context->allocator, &level->document);
+    level->document = (kerf_document){0};
+    return true;
+}
+
 static kerf_status load(kerf_level *level, const kerf_file *file, kerf_load_report *report,
                         kerf_message *error)
 {

@@ -5,6 +5,7 @@ from harness import SHARED, needs_shared, table
 
 UPDATE = {"threads", "patches_rebuilt", "patches_kept", "candidate_pairs", "rejected_pairs",
           "reused_mesh", "direct_dirty_rebuild", "used_checkpoint", "checkpoint_rebuild_from"}
+DECK = ("--scenario", "deck")
 
 
 def untimed(record):
@@ -79,6 +80,38 @@ class Bench(BenchTest):
         self.assertEqual((first["iterations"], first["brushes"]), (2000, 192 + 2000))
         self.assertTrue(0.5 < first["volume"] / 631.808 < 0.95)
 
+    def test_a_fresh_build_does_all_the_work_of_a_rebuild(self):
+        for subject in CUT, ("--level", self.scene("nested.json", NESTED), "--threads", 2):
+            fresh, dirty = (self.by_mode(*subject, "--mode", mode)[mode]
+                            for mode in ("fresh", "dirty"))
+            self.assertEqual(set(fresh), FIELDS | UPDATE)
+            self.assert_timed(fresh)
+            self.assertEqual(fresh["patches_rebuilt"], dirty["patches_rebuilt"])
+            self.assertEqual(fresh["patches_kept"], 0)
+            self.assertEqual(fresh["checkpoint_rebuild_from"], 0)
+
+    def test_a_hard_scene_is_built_and_then_edited(self):
+        records = self.by_mode(*DECK)
+        self.assertEqual(list(records), ["fresh", "edits"])
+        edits = records["edits"]
+        self.assertEqual(set(edits), FIELDS | UPDATE | {"calls", "call_max_ns", "budget_ns"})
+        self.assert_timed(edits)
+        self.assertEqual(edits["brushes"], 600)
+        self.assertEqual(edits["iterations"], 9)
+        self.assertEqual(edits["calls"], 2 * 9)
+        self.assertEqual(edits["budget_ns"], 0)
+        self.assertEqual(edits["checkpoint_rebuild_from"], 300)
+        self.assert_near(edits["volume"], 97.2, 1e-5, "volume")
+
+    def test_a_budget_leaves_the_same_solid(self):
+        arguments = ("--scenario", "spinning_drill", "--mode", "edits", "--budget-us", 100)
+        edits = self.by_mode(*arguments)["edits"]
+        self.assertEqual(edits["brushes"], 61 + 20)
+        self.assertEqual(edits["budget_ns"], 100000)
+        self.assertGreaterEqual(edits["calls"], 2 * 20)
+        self.assertLessEqual(edits["call_max_ns"], edits["max_ns"])
+        self.assertAlmostEqual(edits["volume"], 26999.99937, delta=2e-5)
+
     def test_a_terminal_gets_a_table(self):
         head, *rows = self.table(*CUT)
         self.assertEqual(head, ["scenario", "mode", "triangles", "median", "p99"])
@@ -86,7 +119,10 @@ class Bench(BenchTest):
 
     def test_wrong_usage_exits_with_2(self):
         for line in ("--scenario nothing", "--mode fast", "--threads 0", "--threads", "stray",
-                     "--fast", "--scenario single_center_cut --level a.map", "--reference a\\"):
+                     "--fast", "--scenario single_center_cut --level a.map", "--reference a\\",
+                     "--hard --scenario deck", "--hard --level a.map", "--mode edits",
+                     "--scenario terrain --mode edits", "--budget-us 5", "--hard --budget-us -1",
+                     "--scenario deck --mode fresh --budget-us 5"):
             with self.subTest(line):
                 done = self.launch(*line.split())
                 self.assertEqual((done.returncode, done.stdout), (2, ""))
@@ -94,7 +130,8 @@ class Bench(BenchTest):
 
     def test_help_lists_the_names(self):
         words = self.launch("--help").stdout.split()
-        self.assertLessEqual({*MODES, "random_cuts", "perforated_slab_102400"}, set(words))
+        self.assertLessEqual({*MODES, "random_cuts", "fresh", "edits", "perforated_slab_102400",
+                              "turned_terrain"}, set(words))
 
     def test_a_bad_level_exits_with_1(self):
         self.scene("empty.json", [{"op": "subtract", "box": [1, 1, 1]}])

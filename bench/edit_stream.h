@@ -1,0 +1,11 @@
+/* The mode `edits`: a scenario's own edits, with the mesh made whole after each. */
+#ifndef KERF_BENCH_EDIT_STREAM_H
+#define KERF_BENCH_EDIT_STREAM_H
+
+#include "record.h"
+#include "subject.h"
+
+/* The subject is a scenario that has edits. They stay in its world. */
+bool bench_time_edit_stream(kerf_context *context, bench_subject *subject, bench_record *record);
+
+#endif

@@ -1,0 +1,1 @@
+kerf_add_test(bench_hard_scenes SOURCES test_hard_scenes.c LIBRARIES kerf_csg_checks)
