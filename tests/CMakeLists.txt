@@ -28,6 +28,10 @@ if(KERF_TOOLS)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
 endif()
 
+# These start first, so that no core idles at the end of a run while one of them finishes.
+set(slowest_tests acceptance_answers manual_examples package_archives package_subproject
+    tools_damage tools_exported viewer_builder_window viewer_pixels viewer_play viewer_suite)
+
 # kerf_add_script_test(PREFIX NAME [VARIABLE=VALUE...]) runs test_NAME.py against the built command.
 function(kerf_add_script_test prefix name)
   add_test(NAME ${prefix}_${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
@@ -51,6 +55,7 @@ endif()
 
 add_subdirectory(base)
 add_subdirectory(csg)
+add_subdirectory(bench)
 add_subdirectory(meter)
 add_subdirectory(pace)
 add_subdirectory(scene)
