@@ -21,7 +21,7 @@ static uint64_t priority(const kerf_link *link)
 
 static kerf_link *attach(kerf_link *link, kerf_link *left, kerf_link *right)
 {
-    *link = (kerf_link){NULL, left, right, count_of(left) + 1 + count_of(right)};
+    *link = (kerf_link){NULL, left, right, link->next, count_of(left) + 1 + count_of(right)};
     if (left) {
         left->up = link;
     }
@@ -79,17 +79,6 @@ kerf_link *kerf_sequence_at(const kerf_sequence *sequence, uint32_t index)
     return find(sequence->top, index);
 }
 
-kerf_link *kerf_link_next(const kerf_link *link)
-{
-    if (link->right) {
-        return find(link->right, 0);
-    }
-    while (link->up && link->up->right == link) {
-        link = link->up;
-    }
-    return link->up;
-}
-
 uint32_t kerf_link_index(const kerf_link *link)
 {
     uint32_t index = count_of(link->left);
@@ -102,6 +91,11 @@ uint32_t kerf_link_index(const kerf_link *link)
 void kerf_sequence_insert(kerf_sequence *sequence, kerf_link *link, uint32_t index)
 {
     KERF_ASSERT(index <= kerf_sequence_count(sequence));
+    kerf_link *previous = index > 0 ? find(sequence->top, index - 1) : NULL;
+    link->next = previous ? previous->next : find(sequence->top, 0);
+    if (previous) {
+        previous->next = link;
+    }
     kerf_link *left, *right;
     split(sequence->top, index, &left, &right);
     sequence->top = join(join(left, attach(link, NULL, NULL)), right);
@@ -109,7 +103,13 @@ void kerf_sequence_insert(kerf_sequence *sequence, kerf_link *link, uint32_t ind
 
 void kerf_sequence_remove(kerf_sequence *sequence, kerf_link *link)
 {
-    KERF_ASSERT(kerf_sequence_at(sequence, kerf_link_index(link)) == link);
+    uint32_t index = kerf_link_index(link);
+    KERF_ASSERT(kerf_sequence_at(sequence, index) == link);
+    kerf_link *previous = index > 0 ? find(sequence->top, index - 1) : NULL;
+    if (previous) {
+        previous->next = link->next;
+    }
+    link->next = NULL;
     kerf_link *up = link->up, *rest = join(link->left, link->right);
     *(!up ? &sequence->top : up->left == link ? &up->left : &up->right) = rest;
     if (rest) {

@@ -7,7 +7,8 @@
 
 typedef struct kerf_link {
     struct kerf_link *up, *left, *right;
-    uint32_t count; /* of itself and all below it */
+    struct kerf_link *next; /* in the order, so that a walk need not climb the tree */
+    uint32_t count;         /* of itself and all below it */
 } kerf_link;
 
 /* All zero is empty. */
@@ -19,7 +20,11 @@ uint32_t kerf_sequence_count(const kerf_sequence *sequence);
 
 /* Both are NULL past the end. */
 kerf_link *kerf_sequence_at(const kerf_sequence *sequence, uint32_t index);
-kerf_link *kerf_link_next(const kerf_link *link);
+
+static inline kerf_link *kerf_link_next(const kerf_link *link)
+{
+    return link->next;
+}
 
 uint32_t kerf_link_index(const kerf_link *link);
 
