@@ -25,9 +25,9 @@ typedef struct scenario {
     /* Stands in for `brush`. The edits follow the brushes. */
     void (*step)(const struct scenario *s, uint32_t index, scenario_step *step);
     double degrees;
-    bool is_grouped;    /* all its brushes are in one group, which is not counted among them */
-    double rotation[3]; /* of that group */
     uint32_t edit_count;
+    bool is_grouped;      /* all its brushes are in one group, which is not counted among them */
+    double rotation[3];   /* of that group */
     double edited_volume; /* the right answer after them all */
 } scenario;
 
