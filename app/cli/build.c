@@ -19,13 +19,17 @@
 
 #define COMMAND "kerf build"
 
-enum { MESH, SCENE, MATERIALS, EDITS, PAGES, PATH_COUNT };
+/* The options that take text. All but the last are paths. */
+enum { MESH, SCENE, MATERIALS, EDITS, PAGES, BUDGET, PATH_COUNT };
+
+#define MAX_BUDGET_US 1000000000
 
 typedef struct request {
     const char *level;
     char *paths[PATH_COUNT];
     char **textures; /* folders, and then a NULL */
     double scale;
+    uint64_t budget_us; /* 0: none */
     int threads, all_solid, collision, watch, json, help;
 } request;
 
@@ -41,7 +45,8 @@ static kerf_output output_of(const request *job)
                          .scale = job->scale,
                          .has_colliders = job->collision,
                          .more_textures = (const char *const *)job->textures,
-                         .extra.path = job->paths[PAGES]};
+                         .extra.path = job->paths[PAGES],
+                         .is_last_use = !job->watch};
 }
 
 /* ---- Results ---- */
@@ -52,6 +57,7 @@ typedef struct result {
     kerf_write_report written;
     uint32_t warnings;
     bench_times edits;
+    uint64_t call_max_ns;
 } result;
 
 /* False: out of memory. */
@@ -79,6 +85,9 @@ static void print_json(const request *job, const result *made)
                ", \"edit_max_ns\": %" PRIu64,
                made->edits.iterations, made->edits.p50_ns, made->edits.p99_ns, made->edits.max_ns);
     }
+    if (job->budget_us > 0) {
+        printf(", \"call_max_ns\": %" PRIu64, made->call_max_ns);
+    }
     if (job->collision) {
         printf(", \"colliders\": %u", made->written.colliders);
     }
@@ -87,6 +96,9 @@ static void print_json(const request *job, const result *made)
     }
     if (made->written.curves_left_out > 0) {
         printf(", \"curves_left_out\": %u", made->written.curves_left_out);
+    }
+    if (made->written.flawed_triangles > 0) {
+        printf(", \"flawed_triangles\": %u", made->written.flawed_triangles);
     }
     if (job->watch) {
         printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
@@ -117,6 +129,10 @@ static void print_text(const request *job, const result *made)
                plural(made->edits.iterations, "s"), kerf_format_ns(made->edits.p50_ns).text,
                kerf_format_ns(made->edits.p99_ns).text, kerf_format_ns(made->edits.max_ns).text);
     }
+    if (made->edits.iterations > 0 && job->budget_us > 0) {
+        printf("With a budget of %s, the longest call took %s\n",
+               kerf_format_ns(job->budget_us * 1000).text, kerf_format_ns(made->call_max_ns).text);
+    }
     if (job->paths[SCENE]) {
         printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,
                plural(measures->brushes, "es"));
@@ -130,6 +146,10 @@ static void print_text(const request *job, const result *made)
     if (made->written.curves_left_out > 0) {
         printf("Left out %u curve%s: an STL is one closed solid, and a curve encloses nothing\n",
                made->written.curves_left_out, plural(made->written.curves_left_out, "s"));
+    }
+    if (made->written.flawed_triangles > 0) {
+        printf("Could not mend %u flat or flipped triangle%s\n", made->written.flawed_triangles,
+               plural(made->written.flawed_triangles, "s"));
     }
     if (job->paths[PAGES]) {
         printf("Cooked %s\n", job->paths[PAGES]);
@@ -152,11 +172,14 @@ static void print_text(const request *job, const result *made)
 static bool replay_edits(const request *job, kerf_level *level, result *made, kerf_message *error)
 {
     kerf_replay_report replay;
-    const char *path = edits_are_piped(job) ? NULL : job->paths[EDITS];
-    if (kerf_level_replay(level, path, &replay, error) != KERF_OK) {
+    const kerf_file file = {.path = job->paths[EDITS]};
+    const kerf_replay_options options = {.budget.max_ns = job->budget_us * 1000};
+    if (kerf_level_replay_with(level, edits_are_piped(job) ? NULL : &file, &options, &replay,
+                               error) != KERF_OK) {
         return false;
     }
     made->load.prepare_ns += replay.prepare_ns;
+    made->call_max_ns = replay.call_max_ns;
     *error = (kerf_message){.cause = "out of memory"};
     return rank_edits(&replay, made);
 }
@@ -219,6 +242,7 @@ static bool build_once(const request *job, kerf_level *level, console *out, watc
     KERF_ZONE_END();
     KERF_ZONE_BEGIN("build.check");
     ok = ok && kerf_level_check(level, &error) == KERF_OK;
+    made.measures = ok ? kerf_level_measure(level) : made.measures;
     KERF_ZONE_END();
     KERF_ZONE_BEGIN("build.write");
     ok = ok && write_files(job, level, &made.written, &error);
@@ -229,7 +253,6 @@ static bool build_once(const request *job, kerf_level *level, console *out, watc
         return false;
     }
     made.warnings = out->warnings;
-    made.measures = kerf_level_measure(level);
     made.measures.triangles = job->paths[MESH] ? made.written.triangles : made.measures.triangles;
     made.measures.area *= job->scale * job->scale;
     made.measures.volume *= job->scale * job->scale * job->scale;
@@ -314,6 +337,16 @@ static int run(const request *job)
 
 /* ---- Arguments ---- */
 
+/* 0 for anything but a whole number within the range. */
+static uint64_t read_budget(const char *text)
+{
+    uint64_t value = 0;
+    for (; *text >= '0' && *text <= '9' && value <= MAX_BUDGET_US; text++) {
+        value = value * 10 + (uint64_t)(*text - '0');
+    }
+    return *text || value > MAX_BUDGET_US ? 0 : value;
+}
+
 /* NULL: there is none. */
 static const char *find_mistake(const request *job)
 {
@@ -332,6 +365,12 @@ static const char *find_mistake(const request *job)
     if (!(job->scale > 0)) {
         return "--scale needs a number above 0";
     }
+    if (job->paths[BUDGET] && job->budget_us == 0) {
+        return "--budget-us needs a whole number of microseconds, from 1 to 1000000000";
+    }
+    if (job->paths[BUDGET] && !job->paths[EDITS]) {
+        return "--budget-us needs --edits";
+    }
     return job->watch && edits_are_piped(job) ? "--watch cannot read edits from standard input"
                                               : NULL;
 }
@@ -342,6 +381,7 @@ static int check_and_run(poptContext parser, request *job)
     if (poptPeekArg(parser)) {
         return console_wrong_usage(COMMAND, poptPeekArg(parser), "give one LEVEL alone");
     }
+    job->budget_us = job->paths[BUDGET] ? read_budget(job->paths[BUDGET]) : 0;
     const char *mistake = find_mistake(job);
     return mistake ? console_wrong_usage(COMMAND, "", mistake) : run(job);
 }
@@ -362,6 +402,8 @@ int command_build(int count, const char **arguments)
          NULL},
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
+        {"budget-us", 0, POPT_ARG_STRING, NULL, BUDGET + 1,
+         "give each update after an edit N microseconds, and report the longest call", "N"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene or a .map",
          "FILE"},
         {"pages", 0, POPT_ARG_STRING, NULL, PAGES + 1, "cook a .pages file for kerf play to stream",

@@ -81,7 +81,9 @@ typedef struct kerf_replay_report {
     /* From each edit call to the updated mesh. It lasts until the next replay. */
     const uint64_t *edit_ns;
     uint32_t edit_count;
-    uint64_t prepare_ns; /* of the models that the edits brought in. No edit's time includes it */
+    uint64_t prepare_ns;  /* of the models that the edits brought in. No edit's time includes it */
+    uint64_t call_max_ns; /* the longest single call: an edit, or an update of one world */
+    uint64_t unfinished_updates; /* those calls that ran out of budget */
 } kerf_replay_report;
 
 /* Applies an edit stream, with an update after each edit. A NULL `path` is standard input.
@@ -91,6 +93,16 @@ kerf_status kerf_level_replay(kerf_level *level, const char *path, kerf_replay_r
                               kerf_message *error);
 kerf_status kerf_level_replay_from(kerf_level *level, const kerf_file *file,
                                    kerf_replay_report *report, kerf_message *error);
+
+typedef struct kerf_replay_options {
+    /* Of each update. After an edit there are as many as it takes to make the meshes whole. */
+    kerf_update_budget budget;
+} kerf_replay_options;
+
+/* The same, with options, which may be NULL. A NULL `file` is standard input. */
+kerf_status kerf_level_replay_with(kerf_level *level, const kerf_file *file,
+                                   const kerf_replay_options *options, kerf_replay_report *report,
+                                   kerf_message *error);
 
 /* Passes the kernel's warnings to `warn`, each naming its brushes. */
 kerf_status kerf_level_check(kerf_level *level, kerf_message *error);
@@ -406,17 +418,21 @@ typedef struct kerf_output {
     const char *const *more_textures;
     kerf_file extra; /* a file of your own, to write only if the others are. No path: none */
     const char *const *inputs; /* more files that no output may replace, in a list like the above */
+    /* Nothing but kerf_level_destroy will follow, whatever the result. The level may then free its
+     * worlds before it unites its brushes for an STL, which halves the memory that this takes. */
+    bool is_last_use;
 } kerf_output;
 
 /* Checks the names, the scale and the folders, so that a mistake shows before a long build. */
 kerf_status kerf_output_check(const kerf_output *output, kerf_message *error);
 
 typedef struct kerf_write_report {
-    uint32_t triangles;  /* in the mesh; one whose corners the scale rounds together is left out */
+    uint32_t triangles;  /* in the mesh, once its slivers have been mended */
     uint32_t colliders;  /* that are convex */
     double area, volume; /* of the mesh, before the scale. Those of an STL are its one solid's */
     uint32_t curves_left_out;    /* of an STL, since a curve encloses no volume */
     uint32_t triangle_colliders; /* of worlds whose models would make too many convex ones */
+    uint32_t flawed_triangles; /* that rounding left flat or flipped, and that nothing could mend */
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. A level that would not load again as it is

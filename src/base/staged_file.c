@@ -44,15 +44,24 @@ static int find_target(const char *path, char target[KERF_PATH_SIZE])
     return error ? error : kerf_file_resolve(path, target); /* so that a link stays a link */
 }
 
+int kerf_file_stage_open(kerf_staged_file *file, const char *path, FILE **out)
+{
+    *out = NULL;
+    int error = find_target(path, file->target);
+    error = error ? error : create_temporary(file, out);
+    if (!error) {
+        kerf_system_copy_permissions(*out, file->target);
+    }
+    return error;
+}
+
 int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, size_t size)
 {
-    FILE *out = NULL;
-    int error = find_target(path, file->target);
-    error = error ? error : create_temporary(file, &out);
+    FILE *out;
+    int error = kerf_file_stage_open(file, path, &out);
     if (error) {
         return error;
     }
-    kerf_system_copy_permissions(out, file->target);
     if (size > 0) {
         fwrite(data, 1, size, out);
     }

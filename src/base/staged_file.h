@@ -16,6 +16,10 @@ int kerf_file_stage(kerf_staged_file *file, const char *path, const void *data, 
 int kerf_file_commit(const kerf_staged_file *file);
 void kerf_file_discard(const kerf_staged_file *file);
 
+/* Stages an empty file, and leaves it open. Close it with kerf_file_finish, and then either commit
+ * or discard. */
+int kerf_file_stage_open(kerf_staged_file *file, const char *path, FILE **out);
+
 /* Stages and commits in one call. */
 int kerf_file_replace(const char *path, const void *data, size_t size);
 

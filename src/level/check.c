@@ -10,23 +10,29 @@
 
 enum { PLACE_SIZE = KERF_ITEM_NAME_SIZE + 24 };
 
-static bool index_brushes(kerf_context *context, kerf_lookup *items, const kerf_item *group,
-                          kerf_contents contents)
+/* Gives the table an entry for each brush that a warning names. */
+static bool list_brushes(kerf_context *context, kerf_lookup *items, const kerf_warning *warnings,
+                         uint32_t count)
+{
+    bool ok = true, added;
+    for (size_t i = 0; ok && i < 2 * (size_t)count; i++) {
+        ok = kerf_lookup_add(context->allocator, items, &warnings[i / 2].brushes[i % 2],
+                             sizeof(kerf_brush), &added);
+    }
+    return kerf_allocated(context, ok);
+}
+
+static void find_items(kerf_lookup *items, const kerf_item *group, kerf_contents contents)
 {
     KERF_EACH_CHILD(child, group)
     {
-        bool added;
-        kerf_lookup_entry *entry = kerf_lookup_add(
-            context->allocator, items, &child->brushes[contents], sizeof(kerf_brush), &added);
-        if (!kerf_allocated(context, entry)) {
-            return false;
+        kerf_lookup_entry *entry =
+            kerf_lookup_find(items, &child->brushes[contents], sizeof(kerf_brush));
+        if (entry) {
+            entry->pointer = child;
         }
-        entry->pointer = child;
-        if (!index_brushes(context, items, child, contents)) {
-            return false;
-        }
+        find_items(items, child, contents);
     }
-    return true;
 }
 
 static const char *name_with_line(const kerf_document *document, const kerf_item *item,
@@ -52,14 +58,17 @@ static bool find_in_world(kerf_context *context, kerf_level *level, const kerf_e
         return false;
     }
     kerf_lookup items = {0};
-    bool ok = count == 0 || index_brushes(context, &items, &entity->root, contents);
+    bool ok = list_brushes(context, &items, warnings, count);
+    if (count > 0) {
+        find_items(&items, &entity->root, contents);
+    }
     for (uint32_t i = 0; ok && i < count; i++) {
         kerf_level_warning found = {.kind = warnings[i].kind};
         memcpy(found.position, warnings[i].position, sizeof found.position);
         for (int k = 0; k < 2; k++) {
             const kerf_lookup_entry *entry =
                 kerf_lookup_find(&items, &warnings[i].brushes[k], sizeof(kerf_brush));
-            KERF_ASSERT(entry); /* the world has no brush that the document lacks */
+            KERF_ASSERT(entry && entry->pointer); /* the document has all of the world's brushes */
             found.brushes[k] = kerf_level_id_of(level, entry->pointer);
         }
         ok = kerf_allocated(context, KERF_PUSH(context->allocator, &level->warnings, found));

@@ -1,4 +1,5 @@
-/* Makes every file in memory, then on disk beside its target, and only then replaces any. */
+/* Writes every file to the disk beside its target, and only then replaces any. A mesh goes there a
+ * piece at a time, and the others are first made in memory. */
 #include "base/float_mode.h"
 #include "base/staged_file.h"
 #include "level/export/make_asset.h"
@@ -7,6 +8,7 @@
 #include "level/load.h"
 #include "level/save.h"
 #include "level/state.h"
+#include "level/worlds/build.h"
 #include "level/worlds/direct_edits.h"
 
 #include <stdio.h>
@@ -26,7 +28,10 @@ typedef struct image_file {
 
 typedef struct output_files {
     const char *paths[FILE_COUNT]; /* NULL: not wanted */
-    kerf_buffer contents[FILE_COUNT];
+    kerf_file extra;
+    kerf_buffer scene, mtl;
+    kerf_asset asset;
+    kerf_document solid; /* for an STL of a level that is not one solid already */
     char mtl_path[KERF_PATH_SIZE];
     KERF_ARRAY(image_file) images;
     kerf_write_report report;
@@ -70,7 +75,8 @@ static void name_files(const kerf_output *output, output_files *files)
 {
     const char *mesh = output->mesh;
     *files = (output_files){
-        .paths = {[EXTRA] = output->extra.path, [SCENE] = output->level, [MESH] = mesh}};
+        .paths = {[EXTRA] = output->extra.path, [SCENE] = output->level, [MESH] = mesh},
+        .extra = output->extra};
     if (mesh && kerf_text_matches(mesh, "%.obj")) {
         snprintf(files->mtl_path, sizeof files->mtl_path, "%.*smtl", (int)strlen(mesh) - 3, mesh);
         files->paths[MTL] = files->mtl_path;
@@ -186,7 +192,7 @@ static bool unpack_images(kerf_context *context, kerf_asset *asset, const char *
     return true;
 }
 
-static bool make_obj(kerf_context *context, kerf_asset *asset, output_files *files)
+static bool make_mtl(kerf_context *context, kerf_asset *asset, output_files *files)
 {
     const char *path = files->paths[MESH];
     int folder_length = (int)(kerf_file_name(path) - path);
@@ -196,9 +202,8 @@ static bool make_obj(kerf_context *context, kerf_asset *asset, output_files *fil
         !unpack_images(context, asset, resolved, files)) {
         return false;
     }
-    kerf_write_obj(asset, files->mtl_path + folder_length, &files->contents[MESH]);
-    kerf_write_mtl(asset, resolved, &files->contents[MTL]);
-    return true;
+    kerf_write_mtl(asset, resolved, &files->mtl);
+    return kerf_allocated(context, !files->mtl.failed);
 }
 
 static uint32_t count_curves(const kerf_document *document)
@@ -211,7 +216,25 @@ static uint32_t count_curves(const kerf_document *document)
     return count;
 }
 
-static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf_output *output,
+/* Uniting builds the level a second time. If the first is no longer needed, it goes beforehand. */
+static bool unite(kerf_context *context, kerf_level *level, const kerf_output *output,
+                  kerf_document *solid)
+{
+    if (!kerf_check_worlds_unedited(context, &level->document, "united for an STL")) {
+        return false;
+    }
+    KERF_EACH_ENTITY(entity, &level->document)
+    {
+        for (kerf_contents contents = 0; contents < KERF_WORLD_COUNT; contents++) {
+            if (output->is_last_use && entity->worlds[contents]) {
+                kerf_entity_close_world(entity, contents);
+            }
+        }
+    }
+    return kerf_make_solid(context, &level->document, solid);
+}
+
+static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_output *output,
                       output_files *files)
 {
     bool is_glb = kerf_text_matches(output->mesh, "%.glb");
@@ -221,45 +244,51 @@ static bool make_mesh(kerf_context *context, const kerf_level *level, const kerf
                                             is_stl ? (kerf_texture_folders){0} : folders_of(output),
                                         .is_gltf = is_glb,
                                         .collision = output->has_colliders};
-    kerf_document solid = {0};
-    const kerf_document *document =
-        is_stl && !kerf_is_one_solid(&level->document) ? &solid : &level->document;
-    kerf_asset asset = {0};
+    bool unites = is_stl && !kerf_is_one_solid(&level->document);
+    const kerf_document *document = unites ? &files->solid : &level->document;
+    kerf_asset *asset = &files->asset;
     bool ok = kerf_check_texture_folders(context, folders_of(output)) &&
-              (document != &solid ||
-               (kerf_check_worlds_unedited(context, &level->document, "united for an STL") &&
-                kerf_make_solid(context, &level->document, &solid))) &&
-              kerf_asset_make(context, document, &level->materials, &options, &asset);
-    for (uint32_t i = 0; ok && i < asset.sources.count; i++) {
-        ok = check_spares(context, files, asset.sources.items[i].image.path);
+              (!unites || unite(context, level, output, &files->solid)) &&
+              kerf_asset_make(context, document, &level->materials, &options, asset);
+    for (uint32_t i = 0; ok && i < asset->sources.count; i++) {
+        ok = check_spares(context, files, asset->sources.items[i].image.path);
     }
-    if (ok && (is_glb || is_stl)) {
-        (is_glb ? kerf_write_glb : kerf_write_stl)(&asset, &files->contents[MESH]);
-    } else if (ok) {
-        ok = make_obj(context, &asset, files);
+    if (!ok || (files->paths[MTL] && !make_mtl(context, asset, files))) {
+        return false;
     }
     const kerf_level_measures measures = kerf_document_measure(document);
-    files->report = (kerf_write_report){asset.triangles,
-                                        asset.convex_colliders,
+    files->report = (kerf_write_report){asset->triangles,
+                                        asset->convex_colliders,
                                         measures.area,
                                         measures.volume,
                                         is_stl ? count_curves(&level->document) : 0,
-                                        asset.model_colliders};
-    kerf_document_release(context->allocator, &solid);
-    kerf_asset_release(context->allocator, &asset);
-    return ok;
+                                        asset->model_colliders,
+                                        asset->flawed_triangles};
+    return true;
 }
 
 static bool make_level(kerf_context *context, const kerf_level *level, const kerf_output *output,
                        output_files *files)
 {
     kerf_image_sizes sizes = {&level->materials, .folders = folders_of(output)};
-    bool ok = kerf_save_text(context, level, output->level, &sizes, &files->contents[SCENE]);
+    bool ok = kerf_save_text(context, level, output->level, &sizes, &files->scene) &&
+              kerf_allocated(context, !files->scene.failed);
     for (uint32_t i = 0; ok && i < sizes.images.count; i++) {
         ok = check_spares(context, files, sizes.images.items[i].path);
     }
     kerf_image_sizes_release(context->allocator, &sizes);
     return ok;
+}
+
+/* A saved level's images must spare those that an OBJ brings, so the mesh comes first. An STL
+ * brings none, and comes last, because it may take the level's worlds away. */
+static bool make_contents(kerf_context *context, kerf_level *level, const kerf_output *output,
+                          output_files *files)
+{
+    bool is_stl = output->mesh && kerf_text_matches(output->mesh, "%.stl");
+    return (!output->mesh || is_stl || make_mesh(context, level, output, files)) &&
+           (!output->level || make_level(context, level, output, files)) &&
+           (!is_stl || make_mesh(context, level, output, files));
 }
 
 /* ---- Writing ---- */
@@ -271,17 +300,42 @@ typedef struct pending_file {
 
 typedef KERF_ARRAY(pending_file) pending_files;
 
-/* The list has room for it. */
-static bool stage_file(kerf_context *context, const char *path, const kerf_bytes *bytes,
+/* The list has room for it, here and below. A NULL `path` is a file that is not wanted. */
+static bool stage_file(kerf_context *context, const char *path, const void *bytes, size_t size,
                        pending_files *pending)
 {
+    if (!path) {
+        return true;
+    }
     pending_file *file = &pending->items[pending->count];
     file->path = path;
-    bool ok = kerf_file_succeeded(context,
-                                  kerf_file_stage(&file->staged, path, bytes->items, bytes->count),
-                                  path, "write it");
+    bool ok = kerf_file_succeeded(context, kerf_file_stage(&file->staged, path, bytes, size), path,
+                                  "write it");
     pending->count += ok;
     return ok;
+}
+
+static bool stage_mesh(kerf_context *context, const output_files *files, pending_files *pending)
+{
+    const char *path = files->paths[MESH];
+    pending_file *file = &pending->items[pending->count];
+    kerf_sink out = {.buffer.allocator = context->allocator};
+    file->path = path;
+    if (!kerf_file_succeeded(context, kerf_file_stage_open(&file->staged, path, &out.file), path,
+                             "write it")) {
+        return false;
+    }
+    pending->count++;
+    if (files->paths[MTL]) {
+        kerf_write_obj(&files->asset, kerf_file_name(files->mtl_path), &out);
+    } else {
+        (kerf_text_matches(path, "%.glb") ? kerf_write_glb : kerf_write_stl)(&files->asset, &out);
+    }
+    kerf_sink_flush(&out);
+    kerf_buffer_release(&out.buffer);
+    int error = kerf_file_finish(out.file);
+    return kerf_allocated(context, !out.buffer.failed) &&
+           kerf_file_succeeded(context, out.error ? out.error : error, path, "write it");
 }
 
 static bool replace_files(kerf_context *context, const output_files *files)
@@ -291,13 +345,15 @@ static bool replace_files(kerf_context *context, const output_files *files)
                                                    (size_t)files->images.count + FILE_COUNT));
     for (uint32_t i = 0; ok && i < files->images.count; i++) {
         const image_file *image = &files->images.items[i];
-        ok = stage_file(context, image->path, &image->bytes, &pending);
+        ok = stage_file(context, image->path, image->bytes.items, image->bytes.count, &pending);
     }
-    for (int i = 0; ok && i < FILE_COUNT; i++) {
-        ok = !files->paths[i] ||
-             (kerf_allocated(context, !files->contents[i].failed) &&
-              stage_file(context, files->paths[i], &files->contents[i].bytes, &pending));
-    }
+    const kerf_file *extra = &files->extra;
+    const kerf_bytes *scene = &files->scene.bytes, *mtl = &files->mtl.bytes;
+    ok = ok &&
+         stage_file(context, extra->path, extra->bytes, extra->bytes ? extra->size : 0, &pending) &&
+         stage_file(context, files->paths[SCENE], scene->items, scene->count, &pending) &&
+         stage_file(context, files->paths[MTL], mtl->items, mtl->count, &pending) &&
+         (!files->paths[MESH] || stage_mesh(context, files, &pending));
     for (uint32_t i = 0; i < pending.count; i++) {
         pending_file *file = &pending.items[i];
         if (ok) {
@@ -320,23 +376,18 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
         !check_files(&context, output, &files)) {
         return context.status;
     }
-    for (int i = 0; i < FILE_COUNT; i++) {
-        files.contents[i].allocator = context.allocator;
-    }
-    if (output->extra.path && output->extra.bytes) {
-        kerf_buffer_add(&files.contents[EXTRA], output->extra.bytes, output->extra.size);
-    }
+    files.scene.allocator = files.mtl.allocator = context.allocator;
     bool ok = check_spares_level(&context, level, &files) &&
-              (!output->mesh || make_mesh(&context, level, output, &files)) &&
-              (!output->level || make_level(&context, level, output, &files)) &&
+              make_contents(&context, level, output, &files) &&
               (files.images.count == 0 || check_spares_level(&context, level, &files)) &&
               replace_files(&context, &files);
     if (ok && report) {
         *report = files.report;
     }
-    for (int i = 0; i < FILE_COUNT; i++) {
-        kerf_buffer_release(&files.contents[i]);
-    }
+    kerf_buffer_release(&files.scene);
+    kerf_buffer_release(&files.mtl);
+    kerf_asset_release(context.allocator, &files.asset);
+    kerf_document_release(context.allocator, &files.solid);
     for (uint32_t i = 0; i < files.images.count; i++) {
         kerf_text_free(context.allocator, files.images.items[i].path);
         KERF_RELEASE(context.allocator, &files.images.items[i].bytes);

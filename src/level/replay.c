@@ -1,8 +1,7 @@
 /* Reads an edit stream, and times each edit. */
-#include "level/worlds/edit.h"
+#include "level/worlds/timed_edit.h"
 
 #include "base/float_mode.h"
-#include "base/system.h"
 #include "level/document/index.h"
 #include "level/editing/new_brush.h"
 #include "level/scene/brush.h"
@@ -39,28 +38,68 @@ static bool find_verb(kerf_context *context, const kerf_json *const *members, ui
     return true;
 }
 
+typedef struct replayer {
+    kerf_level *level;
+    kerf_edit_timer timer;
+    /* The entity that answers to each name, made when an edit first names one. The entry of a
+     * name that two answer to is NULL. */
+    kerf_lookup entities;
+} replayer;
+
+static const char *const name_keys[] = {"targetname", "name", "classname"};
+
+static bool index_entities(kerf_context *context, replayer *r)
+{
+    KERF_EACH_ENTITY(entity, &r->level->document)
+    {
+        for (size_t i = 0; i < KERF_COUNT_OF(name_keys); i++) {
+            const kerf_key *key = kerf_entity_find_key(entity, name_keys[i]);
+            if (!key) {
+                continue;
+            }
+            bool added;
+            kerf_lookup_entry *entry = kerf_lookup_add(context->allocator, &r->entities, key->value,
+                                                       strlen(key->value), &added);
+            if (!entry) {
+                return kerf_allocated(context, false);
+            }
+            entry->pointer = added || entry->pointer == entity ? entity : NULL;
+        }
+    }
+    return true;
+}
+
 static bool answers_to(const kerf_entity *entity, const char *name)
 {
-    static const char *const keys[] = {"targetname", "name", "classname"};
     bool answers = false;
-    for (size_t i = 0; i < KERF_COUNT_OF(keys); i++) {
-        const kerf_key *key = kerf_entity_find_key(entity, keys[i]);
+    for (size_t i = 0; i < KERF_COUNT_OF(name_keys); i++) {
+        const kerf_key *key = kerf_entity_find_key(entity, name_keys[i]);
         answers |= key && strcmp(key->value, name) == 0;
     }
     return answers;
 }
 
 /* `name` is an entity's index or its name. If it is NULL, the edit is of the static world. */
-static bool find_entity(kerf_context *context, const kerf_document *document, const kerf_json *name,
+static bool find_entity(kerf_context *context, replayer *r, const kerf_json *name,
                         kerf_entity **found)
 {
+    const kerf_document *document = &r->level->document;
     if (!name || name->kind != KERF_JSON_STRING) {
         uint32_t index = 0, last = kerf_sequence_count(&document->entities) - 1;
         bool ok = !name || kerf_json_whole(context, name, 0, last, &index);
         *found = kerf_document_entity(document, index);
         return ok;
     }
-    *found = NULL;
+    if (r->entities.count == 0 && !index_entities(context, r)) {
+        return false;
+    }
+    const kerf_lookup_entry *entry =
+        kerf_lookup_find(&r->entities, name->string, strlen(name->string));
+    *found = entry ? entry->pointer : NULL;
+    if (*found) {
+        return true;
+    }
+    /* It is a mistake, and only the message needs this search. */
     KERF_EACH_ENTITY(entity, document)
     {
         if (!answers_to(entity, name->string)) {
@@ -121,15 +160,15 @@ static bool read_place(kerf_context *context, const kerf_document *document, ker
     return !index || kerf_json_whole(context, index, 0, edit->index, &edit->index);
 }
 
-static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json *object,
-                      kerf_edit *edit)
+static bool read_edit(kerf_context *context, replayer *r, const kerf_json *object, kerf_edit *edit)
 {
+    kerf_level *level = r->level;
     const kerf_json *members[KEY_COUNT];
     uint32_t verb;
     kerf_entity *entity;
     if (!kerf_json_members(context, object, "an edit", edit_keys, members) ||
         !find_verb(context, members, object->line, &verb) ||
-        !find_entity(context, &level->document, members[ENTITY], &entity) ||
+        !find_entity(context, r, members[ENTITY], &entity) ||
         !kerf_check_entity_is_editable(context, &level->document, entity, object->line)) {
         return false;
     }
@@ -165,19 +204,19 @@ static bool read_edit(kerf_context *context, kerf_level *level, const kerf_json 
     return edit->fresh;
 }
 
-static bool replay_line(kerf_context *context, kerf_level *level, const char *text, size_t size,
+static bool replay_line(kerf_context *context, replayer *r, const char *text, size_t size,
                         uint32_t line)
 {
+    kerf_level *level = r->level;
     kerf_json_tree tree = {0};
     kerf_edit edit = {0};
     bool ok = kerf_allocated(context, KERF_RESERVE(context->allocator, &level->edit_ns,
                                                    level->edit_ns.count + 1)) &&
               kerf_json_parse(context, text, size, line, &tree) &&
-              read_edit(context, level, tree.root, &edit);
+              read_edit(context, r, tree.root, &edit);
     kerf_json_release(context->allocator, &tree);
-    uint64_t start = kerf_now_ns();
-    if (ok && kerf_edit_and_update(context, &level->document, edit)) {
-        level->edit_ns.items[level->edit_ns.count++] = kerf_now_ns() - start;
+    if (ok && kerf_edit_and_update(context, &level->document, edit, &r->timer)) {
+        level->edit_ns.items[level->edit_ns.count++] = r->timer.last_edit_ns;
         return true;
     }
     /* A moved brush knows only its line in the level. */
@@ -185,9 +224,11 @@ static bool replay_line(kerf_context *context, kerf_level *level, const char *te
     return false;
 }
 
-static kerf_status replay(kerf_level *level, const kerf_file *file, kerf_replay_report *report,
+static kerf_status replay(kerf_level *level, const kerf_file *file,
+                          const kerf_replay_options *options, kerf_replay_report *report,
                           kerf_message *error)
 {
+    replayer r = {level, .timer.budget = options ? options->budget : (kerf_update_budget){0}};
     kerf_context context = kerf_context_begin(&level->options, level->path, error);
     kerf_bytes text = {0};
     uint64_t prepared_ns = level->models.prepare_ns;
@@ -201,14 +242,16 @@ static kerf_status replay(kerf_level *level, const kerf_file *file, kerf_replay_
     for (uint32_t at = 0, line = 1; ok && at < text.count; line++) {
         char *start = text.items + at;
         size_t size = strcspn(start, "\n");
-        ok = strspn(start, " \t") == size || replay_line(&context, level, start, size, line);
+        ok = strspn(start, " \t") == size || replay_line(&context, &r, start, size, line);
         kerf_context_progress(&context, "editing", at, text.count);
         at += (uint32_t)size + 1;
     }
     KERF_RELEASE(context.allocator, &text);
+    kerf_lookup_release(context.allocator, &r.entities);
     if (report) {
         *report = (kerf_replay_report){level->edit_ns.items, level->edit_ns.count,
-                                       level->models.prepare_ns - prepared_ns};
+                                       level->models.prepare_ns - prepared_ns + r.timer.prepare_ns,
+                                       r.timer.call_max_ns, r.timer.unfinished_updates};
     }
     return context.status;
 }
@@ -217,7 +260,7 @@ kerf_status kerf_level_replay(kerf_level *level, const char *path, kerf_replay_r
                               kerf_message *error)
 {
     const kerf_file file = {.path = path};
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replay(level, &file, report, error));
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replay(level, &file, NULL, report, error));
 }
 
 kerf_status kerf_level_replay_from(kerf_level *level, const kerf_file *file,
@@ -227,5 +270,18 @@ kerf_status kerf_level_replay_from(kerf_level *level, const kerf_file *file,
     if (!kerf_begin_file(&context, file)) {
         return context.status;
     }
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replay(level, file, report, error));
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replay(level, file, NULL, report, error));
+}
+
+kerf_status kerf_level_replay_with(kerf_level *level, const kerf_file *file,
+                                   const kerf_replay_options *options, kerf_replay_report *report,
+                                   kerf_message *error)
+{
+    const kerf_file standard_input = {0};
+    kerf_context context = kerf_context_begin(&level->options, NULL, error);
+    if (file && !kerf_begin_file(&context, file)) {
+        return context.status;
+    }
+    file = file ? file : &standard_input;
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, replay(level, file, options, report, error));
 }

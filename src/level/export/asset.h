@@ -1,11 +1,13 @@
 /* An asset, as glTF has the word: a level made ready for any mesh file. It has named nodes, whose
  * triangles are in one primitive for each material. Its order
- * follows from the triangles alone, so that equal levels give equal files whatever their edits. */
+ * follows from the triangles alone, so that equal levels give equal files whatever their edits.
+ * It borrows the triangles from the level's meshes, and holds only their order. */
 #ifndef KERF_LEVEL_EXPORT_ASSET_H
 #define KERF_LEVEL_EXPORT_ASSET_H
 
 #include "level/document/document.h"
 #include "level/document/look.h"
+#include "level/export/order.h"
 #include "level/images/find.h"
 #include "text/text.h"
 
@@ -40,10 +42,14 @@ kerf_asset_material_new_image(const kerf_asset_material *asset_material)
                : NULL;
 }
 
-/* Triangles of one material. Its indices count from its own first vertex. */
+/* Triangles of one material, or with positions alone. primitive.h reads them. */
 typedef struct kerf_primitive {
+    bool has_material;
     uint32_t asset_material;
-    kerf_range vertices, indices;
+    kerf_range triangles; /* within the asset's order */
+    /* For glTF alone: its distinct vertices, and their bounds. */
+    uint32_t vertex_count;
+    float low[3], high[3];
 } kerf_primitive;
 
 typedef struct kerf_asset_node {
@@ -76,17 +82,12 @@ typedef struct kerf_asset {
     KERF_ARRAY(kerf_material_source) sources; /* by the index of the material's name */
     KERF_ARRAY(kerf_asset_material) materials;
     uint32_t image_count;
-    KERF_ARRAY(kerf_vertex) vertices;
-    KERF_ARRAY(uint32_t) indices;
-    uint32_t triangles; /* in all primitives */
+    kerf_soup soup;
+    kerf_triangle_order order;
+    bool is_y_up;
+    uint32_t flawed_triangles; /* that could not be mended */
+    uint32_t triangles;        /* in all primitives */
     uint32_t convex_colliders, model_colliders;
 } kerf_asset;
-
-static inline const kerf_vertex *
-kerf_primitive_corner(const kerf_asset *asset, const kerf_primitive *primitive, uint32_t corner)
-{
-    uint32_t index = asset->indices.items[primitive->indices.first + corner];
-    return &asset->vertices.items[primitive->vertices.first + index];
-}
 
 #endif

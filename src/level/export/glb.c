@@ -5,8 +5,9 @@
 
 #include "level/document/facing.h"
 #include "level/export/glb_materials.h"
+#include "level/export/primitive.h"
 
-#include <math.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,26 +32,35 @@ enum {
 typedef struct glb_writer {
     const kerf_asset *asset;
     kerf_json_writer json;
-    kerf_buffer binary;
+    kerf_sink *out;
+    uint64_t binary_bytes; /* of the views so far */
+    uint32_t vertex_bytes; /* of the primitive that is being written */
 } glb_writer;
 
-static void pad(kerf_buffer *buffer, const char filler[3])
+static void pad(kerf_sink *out, const char filler[3])
 {
-    kerf_buffer_add(buffer, filler, (4 - buffer->bytes.count % 4) % 4);
+    kerf_buffer_add(&out->buffer, filler, (size_t)(4 - kerf_sink_size(out) % 4) % 4);
+}
+
+static void weld(glb_writer *w, const kerf_primitive *primitive, kerf_corner_visitor *visit)
+{
+    if (!w->out->buffer.failed && !kerf_primitive_weld(w->asset, primitive, visit, w)) {
+        w->out->buffer.failed = true;
+    }
 }
 
 static void put_bounds(glb_writer *w, const kerf_primitive *primitive)
 {
-    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < primitive->vertices.count; i++) {
-        const float *position = w->asset->vertices.items[primitive->vertices.first + i].position;
-        for (int k = 0; k < 3; k++) {
-            low[k] = KERF_MIN(low[k], position[k]);
-            high[k] = KERF_MAX(high[k], position[k]);
-        }
-    }
-    kerf_json_put_numbers(&w->json, "min", low, 3);
-    kerf_json_put_numbers(&w->json, "max", high, 3);
+    const float *low = primitive->low, *high = primitive->high;
+    kerf_json_put_numbers(&w->json, "min", (const double[3]){low[0], low[1], low[2]}, 3);
+    kerf_json_put_numbers(&w->json, "max", (const double[3]){high[0], high[1], high[2]}, 3);
+}
+
+/* For an object of which there may be very many. */
+static void close_and_drain(glb_writer *w)
+{
+    kerf_json_close_object(&w->json);
+    kerf_sink_drain(w->out);
 }
 
 /* ---- Nodes ---- */
@@ -65,6 +75,25 @@ static uint32_t count_mesh_children(const kerf_asset *asset, uint32_t node)
     return end - node - 1;
 }
 
+static void put_position(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
+{
+    glb_writer *w = writer;
+    (void)index;
+    for (int k = 0; is_new && k < 3; k++) {
+        kerf_json_put_number(&w->json, NULL, vertex->position[k]);
+    }
+    kerf_sink_drain(w->out);
+}
+
+static void put_index(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
+{
+    glb_writer *w = writer;
+    (void)vertex;
+    (void)is_new;
+    kerf_json_put_number(&w->json, NULL, index);
+    kerf_sink_drain(w->out);
+}
+
 /* As data, since importers draw any mesh that a node has. */
 static void put_volume(glb_writer *w, const kerf_primitive *volume)
 {
@@ -72,15 +101,10 @@ static void put_volume(glb_writer *w, const kerf_primitive *volume)
     kerf_json_open_object(json, VOLUME_KEY);
     put_bounds(w, volume);
     kerf_json_open_array(json, "positions");
-    for (uint32_t i = 0; i < volume->vertices.count * 3; i++) {
-        const kerf_vertex *vertex = &w->asset->vertices.items[volume->vertices.first + i / 3];
-        kerf_json_put_number(json, NULL, vertex->position[i % 3]);
-    }
+    weld(w, volume, put_position);
     kerf_json_close_array(json);
     kerf_json_open_array(json, "indices");
-    for (uint32_t i = 0; i < volume->indices.count; i++) {
-        kerf_json_put_number(json, NULL, w->asset->indices.items[volume->indices.first + i]);
-    }
+    weld(w, volume, put_index);
     kerf_json_close_array(json);
     kerf_json_close_object(json);
 }
@@ -94,7 +118,7 @@ static void put_extras(glb_writer *w, const kerf_asset_node *node)
             kerf_json_put_string(&w->json, key->name, key->value);
         }
     }
-    if (node->volume.indices.count > 0) {
+    if (node->volume.triangles.count > 0) {
         put_volume(w, &node->volume);
     }
     kerf_json_close_object(&w->json);
@@ -146,7 +170,7 @@ static void put_collider_nodes(glb_writer *w, const kerf_asset_node *owner, uint
         kerf_json_open_object(&w->json, NULL);
         kerf_json_put_string(&w->json, "name", name);
         kerf_json_put_number(&w->json, "mesh", first_mesh + owner->colliders.first + i);
-        kerf_json_close_object(&w->json);
+        close_and_drain(w);
     }
 }
 
@@ -170,7 +194,7 @@ static void put_nodes(glb_writer *w)
             put_facing(w, node);
             put_extras(w, node);
         }
-        kerf_json_close_object(json);
+        close_and_drain(w);
     }
     for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
         put_collider_nodes(w, &w->asset->nodes.items[i], mesh);
@@ -224,7 +248,7 @@ static void put_collider_mesh(glb_writer *w, uint32_t collider)
     kerf_json_put_number(json, "indices", accessor + 1);
     kerf_json_close_object(json);
     kerf_json_close_array(json);
-    kerf_json_close_object(json);
+    close_and_drain(w);
 }
 
 static void put_meshes(glb_writer *w)
@@ -266,12 +290,12 @@ static void put_accessor(glb_writer *w, const kerf_primitive *primitive, uint32_
     kerf_json_put_number(json, "byteOffset", offsets[kind]);
     kerf_json_put_number(json, "componentType", is_index ? GL_UNSIGNED_INT : GL_FLOAT);
     kerf_json_put_number(json, "count",
-                         (is_index ? primitive->indices : primitive->vertices).count);
+                         is_index ? 3.0 * primitive->triangles.count : primitive->vertex_count);
     kerf_json_put_string(json, "type", types[kind]);
     if (kind == POSITIONS) {
         put_bounds(w, primitive);
     }
-    kerf_json_close_object(json);
+    close_and_drain(w);
 }
 
 static void put_accessors(glb_writer *w)
@@ -290,36 +314,36 @@ static void put_accessors(glb_writer *w)
     kerf_json_close_array(&w->json);
 }
 
-/* Over all that the binary chunk has gained since `start`. An image has no target or stride. */
-static void put_view(glb_writer *w, uint32_t start, uint32_t target, uint32_t stride)
+/* Over the next bytes of the binary chunk. An image has no target or stride. */
+static void put_view(glb_writer *w, uint64_t bytes, uint32_t target, uint32_t stride)
 {
     kerf_json_writer *json = &w->json;
     kerf_json_open_object(json, NULL);
     kerf_json_put_number(json, "buffer", 0);
-    kerf_json_put_number(json, "byteOffset", start);
-    kerf_json_put_number(json, "byteLength", w->binary.bytes.count - start);
+    kerf_json_put_number(json, "byteOffset", (double)w->binary_bytes);
+    kerf_json_put_number(json, "byteLength", (double)bytes);
+    w->binary_bytes += (bytes + 3) / 4 * 4;
     if (stride) {
         kerf_json_put_number(json, "byteStride", stride);
     }
     if (target) {
         kerf_json_put_number(json, "target", target);
     }
-    kerf_json_close_object(json);
+    close_and_drain(w);
 }
 
-/* Keeps the first `stride` bytes of each vertex. */
-static void put_part_views(glb_writer *w, const kerf_primitive *primitive, uint32_t stride)
+/* A collider keeps only the start of each vertex. */
+static uint32_t stride_of(const kerf_primitive *primitive)
 {
-    uint32_t start = w->binary.bytes.count;
-    for (uint32_t i = 0; i < primitive->vertices.count; i++) {
-        kerf_buffer_add_words(&w->binary, &w->asset->vertices.items[primitive->vertices.first + i],
-                              stride / 4);
-    }
-    put_view(w, start, GL_ARRAY_BUFFER, stride);
-    start = w->binary.bytes.count;
-    kerf_buffer_add_words(&w->binary, w->asset->indices.items + primitive->indices.first,
-                          primitive->indices.count);
-    put_view(w, start, GL_ELEMENT_ARRAY_BUFFER, 0);
+    return primitive->has_material ? sizeof(kerf_vertex) : offsetof(kerf_vertex, normal);
+}
+
+static void put_part_views(glb_writer *w, const kerf_primitive *primitive)
+{
+    const uint32_t stride = stride_of(primitive);
+    put_view(w, (uint64_t)primitive->vertex_count * stride, GL_ARRAY_BUFFER, stride);
+    put_view(w, (uint64_t)primitive->triangles.count * 3 * sizeof(uint32_t),
+             GL_ELEMENT_ARRAY_BUFFER, 0);
 }
 
 static void put_buffer(glb_writer *w)
@@ -328,26 +352,72 @@ static void put_buffer(glb_writer *w)
     kerf_json_writer *json = &w->json;
     kerf_json_open_array(json, "bufferViews");
     for (uint32_t i = 0; i < asset->primitives.count; i++) {
-        put_part_views(w, &asset->primitives.items[i], sizeof(kerf_vertex));
+        put_part_views(w, &asset->primitives.items[i]);
     }
     for (uint32_t i = 0; i < asset->colliders.count; i++) {
-        put_part_views(w, &asset->colliders.items[i], offsetof(kerf_vertex, normal));
+        put_part_views(w, &asset->colliders.items[i]);
     }
     for (uint32_t i = 0; i < asset->materials.count; i++) {
         const kerf_image *image = kerf_asset_material_new_image(&asset->materials.items[i]);
         if (image) {
-            uint32_t start = w->binary.bytes.count;
-            kerf_buffer_add(&w->binary, image->bytes.items, image->bytes.count);
-            put_view(w, start, 0, 0);
-            pad(&w->binary, "\0\0");
+            put_view(w, image->bytes.count, 0, 0);
         }
     }
     kerf_json_close_array(json);
     kerf_json_open_array(json, "buffers");
     kerf_json_open_object(json, NULL);
-    kerf_json_put_number(json, "byteLength", w->binary.bytes.count);
+    kerf_json_put_number(json, "byteLength", (double)w->binary_bytes);
     kerf_json_close_object(json);
     kerf_json_close_array(json);
+}
+
+/* ---- The binary chunk, in the order of the views ---- */
+
+static void add_vertex(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
+{
+    glb_writer *w = writer;
+    (void)index;
+    if (is_new) {
+        kerf_buffer_add_words(&w->out->buffer, vertex, w->vertex_bytes / 4);
+        kerf_sink_drain(w->out);
+    }
+}
+
+static void add_index(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
+{
+    glb_writer *w = writer;
+    (void)vertex;
+    (void)is_new;
+    kerf_buffer_add_words(&w->out->buffer, &index, 1);
+    kerf_sink_drain(w->out);
+}
+
+/* Welding twice spares holding the indices until the vertices have been written. */
+static void add_part(glb_writer *w, const kerf_primitive *primitive)
+{
+    w->vertex_bytes = stride_of(primitive);
+    weld(w, primitive, add_vertex);
+    weld(w, primitive, add_index);
+}
+
+static void add_binary_chunk(glb_writer *w)
+{
+    const kerf_asset *asset = w->asset;
+    kerf_buffer_add_words(&w->out->buffer,
+                          (const uint32_t[2]){(uint32_t)w->binary_bytes, BINARY_CHUNK}, 2);
+    for (uint32_t i = 0; i < asset->primitives.count; i++) {
+        add_part(w, &asset->primitives.items[i]);
+    }
+    for (uint32_t i = 0; i < asset->colliders.count; i++) {
+        add_part(w, &asset->colliders.items[i]);
+    }
+    for (uint32_t i = 0; i < asset->materials.count; i++) {
+        const kerf_image *image = kerf_asset_material_new_image(&asset->materials.items[i]);
+        if (image) {
+            kerf_sink_write(w->out, image->bytes.items, image->bytes.count);
+            pad(w->out, "\0\0");
+        }
+    }
 }
 
 /* ---- The file ---- */
@@ -375,30 +445,33 @@ static void put_gltf(glb_writer *w)
     kerf_json_close_object(json);
 }
 
-static void add_chunk(kerf_buffer *out, uint32_t type, const kerf_buffer *chunk)
+/* The file's header, and that of its JSON chunk. */
+static void add_headers(kerf_sink *out, uint32_t total, uint32_t json_bytes)
 {
-    kerf_buffer_add_words(out, (const uint32_t[2]){chunk->bytes.count, type}, 2);
-    kerf_buffer_add(out, chunk->bytes.items, chunk->bytes.count);
+    kerf_buffer_add_words(&out->buffer,
+                          (const uint32_t[5]){GLB_MAGIC, 2, total, json_bytes, JSON_CHUNK}, 5);
 }
 
-void kerf_write_glb(const kerf_asset *asset, kerf_buffer *out)
+void kerf_write_glb(const kerf_asset *asset, kerf_sink *out)
 {
-    glb_writer w = {.asset = asset, .binary = {.allocator = out->allocator}};
-    kerf_buffer text = {.allocator = out->allocator};
-    kerf_json_writer_begin(&w.json, &text);
+    glb_writer w = {.asset = asset, .out = out};
+    add_headers(out, 0, 0);
+    kerf_json_writer_begin(&w.json, &out->buffer);
     put_gltf(&w);
     kerf_json_writer_end(&w.json);
-    pad(&text, "   ");
+    pad(out, "   ");
 
-    uint32_t binary_bytes = w.binary.bytes.count;
-    uint32_t total = HEADER_BYTES + CHUNK_HEADER_BYTES + text.bytes.count +
-                     (binary_bytes > 0 ? CHUNK_HEADER_BYTES + binary_bytes : 0);
-    out->failed |= text.failed || w.binary.failed;
-    kerf_buffer_add_words(out, (const uint32_t[3]){GLB_MAGIC, 2, total}, 3);
-    add_chunk(out, JSON_CHUNK, &text);
-    if (binary_bytes > 0) {
-        add_chunk(out, BINARY_CHUNK, &w.binary);
+    const uint64_t json_end = kerf_sink_size(out);
+    const uint64_t total =
+        json_end + (w.binary_bytes > 0 ? CHUNK_HEADER_BYTES + w.binary_bytes : 0);
+    if (total > UINT32_MAX) {
+        out->error = EFBIG;
+        return;
     }
-    kerf_buffer_release(&text);
-    kerf_buffer_release(&w.binary);
+    if (w.binary_bytes > 0) {
+        add_binary_chunk(&w);
+    }
+    KERF_ASSERT(out->buffer.failed || kerf_sink_size(out) == total);
+    kerf_sink_rewind(out);
+    add_headers(out, (uint32_t)total, (uint32_t)json_end - HEADER_BYTES - CHUNK_HEADER_BYTES);
 }

@@ -1,10 +1,14 @@
 #include "level/export/make_asset.h"
 
 #include "base/assert.h"
+#include "base/sort.h"
 #include "base/vector.h"
 #include "level/document/classes.h"
 #include "level/export/materials.h"
+#include "level/export/mend.h"
 #include "level/export/names.h"
+#include "level/export/numbering.h"
+#include "level/export/primitive.h"
 #include "level/worlds/sheets.h"
 
 #include <stdio.h>
@@ -17,17 +21,13 @@ enum { NODE_NAME_SIZE = 160 };
  * physics engine does better with the triangles themselves. */
 enum { MAX_TRIANGLES_TO_SPLIT = 256 };
 
-/* All zero is for triangles that have only positions. */
+/* What decides the primitive that a triangle goes in. */
 typedef struct surface {
     const char *name; /* of its material: one pointer for each name */
     uint32_t material;
     kerf_look look;
+    uint32_t number; /* in the order that they were met */
 } surface;
-
-typedef struct triangle {
-    surface surface;
-    kerf_vertex corners[3];
-} triangle;
 
 typedef struct asset_maker {
     kerf_context *context;
@@ -36,183 +36,163 @@ typedef struct asset_maker {
     kerf_asset *asset;
     kerf_material_table table;
     kerf_lookup node_names;
-    kerf_lookup targets;            /* the first entity with each "targetname" */
-    KERF_ARRAY(triangle) triangles; /* gathered for the node being made */
-    double origin[3];               /* that their positions count from */
-    double opacity;                 /* of their entity */
+    kerf_lookup targets; /* the first entity with each "targetname" */
+    double opacity;      /* of the entity */
+
+    /* The asset's order ends with the triangles that have been gathered, and are in no primitive
+     * yet. The key of a drawn one is its surface's number. */
+    uint32_t first_gathered;
+    kerf_numbering surface_numbers; /* by material and contents */
+    KERF_ARRAY(surface) surfaces;
+    KERF_ARRAY(uint32_t) surface_ranks;
 } asset_maker;
 
 /* ---- Gathering triangles ---- */
 
-static void to_file_axes(const asset_maker *m, double v[3])
+/* Which of a mesh's triangles to take. Only those that are drawn get surfaces. */
+typedef enum selection { DRAWN, ENCLOSING, ALL } selection;
+
+static uint32_t count_gathered(const asset_maker *m)
 {
-    if (m->options->is_gltf) {
-        double y = v[1];
-        v[1] = v[2];
-        v[2] = -y;
-    }
+    return m->asset->order.count - m->first_gathered;
 }
 
-static kerf_vertex place_vertex(const asset_maker *m, const kerf_vertex *vertex)
+static bool find_surface(asset_maker *m, uint32_t material, kerf_contents contents,
+                         uint32_t *number)
 {
-    kerf_vertex placed;
-    double position[3], normal[3];
-    for (int k = 0; k < 3; k++) {
-        position[k] = (vertex->position[k] - m->origin[k]) * m->options->scale;
-        normal[k] = vertex->normal[k];
+    bool is_new;
+    *number =
+        kerf_numbering_add(&m->surface_numbers, (const uint32_t[2]){material, contents}, &is_new);
+    if (!is_new) {
+        return kerf_allocated(m->context, *number != KERF_NO_NUMBER);
     }
-    to_file_axes(m, position);
-    to_file_axes(m, normal);
-    /* Adding zero turns -0 into 0, so that equal values have equal bytes. */
-    for (int k = 0; k < 3; k++) {
-        placed.position[k] = (float)position[k] + 0.0f;
-        placed.normal[k] = (float)normal[k] + 0.0f;
-    }
-    for (int k = 0; k < 2; k++) {
-        placed.uv[k] = isfinite(vertex->uv[k]) ? vertex->uv[k] + 0.0f : 0;
-    }
-    return placed;
+    const bool is_curve = contents == KERF_CURVE_WORLD;
+    const kerf_look_query face = {material, .contents = is_curve ? KERF_SOLID : contents,
+                                  .is_curve = is_curve};
+    surface found = {kerf_materials_get(m->materials, material).name, material, .number = *number};
+    return kerf_material_table_look(&m->table, face, m->opacity, &found.look) &&
+           kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->surfaces, found));
 }
 
-static int compare_floats(const float *a, const float *b, int count)
+/* Mends the soup's triangles from `first` on, and gathers some. The others are mended with them, so
+ * that the border between the two stays shut. */
+static bool gather(asset_maker *m, uint32_t first, const kerf_world *world, kerf_contents contents,
+                   selection taken)
 {
-    for (int k = 0; k < count; k++) {
-        if (a[k] != b[k]) {
-            return a[k] < b[k] ? -1 : 1;
-        }
-    }
-    return 0;
-}
-
-static bool gather_triangle(asset_maker *m, const kerf_vertex *vertices, const uint32_t indices[3],
-                            surface on)
-{
-    kerf_vertex placed[3];
-    int lowest = 0;
-    for (int i = 0; i < 3; i++) {
-        placed[i] = place_vertex(m, &vertices[indices[i]]);
-        lowest = compare_floats(placed[i].position, placed[lowest].position, 3) < 0 ? i : lowest;
-    }
-    /* Scaling may round two corners together. The neighbours then close the gap. */
-    if (triangle_is_collapsed(placed[0].position, placed[1].position, placed[2].position)) {
-        return true;
-    }
-    const triangle added = {on,
-                            {placed[lowest], placed[(lowest + 1) % 3], placed[(lowest + 2) % 3]}};
-    return kerf_allocated(m->context, KERF_PUSH(m->context->allocator, &m->triangles, added));
-}
-
-static bool find_surface(asset_maker *m, kerf_look_query face, surface *found)
-{
-    *found =
-        (surface){kerf_materials_get(m->materials, face.material).name, .material = face.material};
-    return kerf_material_table_look(&m->table, face, m->opacity, &found->look);
-}
-
-static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_contents contents)
-{
-    const kerf_mesh *mesh =
-        entity->worlds[contents] ? kerf_world_mesh(entity->worlds[contents]) : NULL;
-    bool ok = true;
-    for (uint32_t i = 0; ok && mesh && i < mesh->triangle_count; i++) {
-        uint32_t material = mesh->triangles[i].material;
-        bool is_volume = contents == KERF_TRIGGER;
-        surface on = {0};
-        if (!kerf_brush_is_none(mesh->triangles[i].brush) &&
-            (is_volume ? !(mesh->triangles[i].side & KERF_SHEET_SIDE)
-                       : !(material & KERF_MATERIAL_HIDDEN))) {
-            ok = (is_volume ||
-                  find_surface(m, (kerf_look_query){material, .contents = contents}, &on)) &&
-                 gather_triangle(m, mesh->vertices, &mesh->indices[3 * i], on);
+    kerf_asset *asset = m->asset;
+    kerf_soup *soup = &asset->soup;
+    bool ok = kerf_allocated(
+        m->context, kerf_mend(soup, first, world, m->materials, &asset->flawed_triangles) &&
+                        KERF_RESERVE(m->context->allocator, &asset->order,
+                                     (size_t)asset->order.count + (soup->count - first)));
+    for (uint32_t i = first; ok && i < soup->count; i++) {
+        const kerf_triangle face = kerf_soup_face(soup, i);
+        if (kerf_soup_has(soup, i) && !(taken == DRAWN && face.material & KERF_MATERIAL_HIDDEN) &&
+            !(taken == ENCLOSING && face.side & KERF_SHEET_SIDE)) {
+            kerf_sorted_triangle *added = &asset->order.items[asset->order.count++];
+            *added = (kerf_sorted_triangle){.triangle = i};
+            ok = taken != DRAWN || find_surface(m, face.material, contents, &added->key);
         }
     }
     return ok;
 }
 
-static bool gather_drawn_curve(void *maker, const kerf_curve *curve, const kerf_vertex *vertices,
+static bool gather_world(asset_maker *m, const kerf_entity *entity, kerf_contents contents,
+                         selection taken)
+{
+    const kerf_world *world = entity->worlds[contents];
+    const uint32_t first = m->asset->soup.count;
+    return !world || (kerf_allocated(m->context, kerf_soup_borrow_mesh(&m->asset->soup,
+                                                                       kerf_world_mesh(world))) &&
+                      gather(m, first, world, contents, taken));
+}
+
+static bool borrow_drawn_curve(void *soup, const kerf_curve *curve, const kerf_vertex *vertices,
                                const uint32_t indices[3])
 {
-    surface on = {0};
     return curve->material & KERF_MATERIAL_HIDDEN ||
-           (find_surface(maker, (kerf_look_query){curve->material, .is_curve = true}, &on) &&
-            gather_triangle(maker, vertices, indices, on));
+           kerf_soup_borrow_sheet_triangle(soup, vertices, indices, curve->material);
+}
+
+static bool borrow_solid_curve(void *soup, const kerf_curve *curve, const kerf_vertex *vertices,
+                               const uint32_t indices[3])
+{
+    return curve->is_passable ||
+           kerf_soup_borrow_sheet_triangle(soup, vertices, indices, curve->material);
+}
+
+static bool gather_curves(asset_maker *m, const kerf_entity *entity, kerf_curve_visitor *borrow,
+                          selection taken)
+{
+    const uint32_t first = m->asset->soup.count;
+    return kerf_allocated(m->context, kerf_visit_curves(entity, borrow, &m->asset->soup)) &&
+           gather(m, first, NULL, KERF_CURVE_WORLD, taken);
 }
 
 /* Equal ones share a material. */
-static int compare_surfaces(const surface *a, const surface *b)
+static int compare_surfaces(const void *left, const void *right)
 {
+    const surface *a = left, *b = right;
     if (a->name != b->name) {
         return strcmp(a->name, b->name);
     }
-    return a->look.mode != b->look.mode ? (int)a->look.mode - (int)b->look.mode
-                                        : compare_floats(&a->look.opacity, &b->look.opacity, 1);
+    if (a->look.mode != b->look.mode) {
+        return (int)a->look.mode - (int)b->look.mode;
+    }
+    return (a->look.opacity > b->look.opacity) - (a->look.opacity < b->look.opacity);
 }
 
-static int compare_triangles(const void *left, const void *right)
+/* Sorts the surfaces, and makes each triangle's key the place of the first that equals its own. */
+static bool rank_surfaces(asset_maker *m)
 {
-    const triangle *a = left, *b = right;
-    int order = compare_surfaces(&a->surface, &b->surface);
-    for (int i = 0; order == 0 && i < 3; i++) {
-        order = compare_floats(a->corners[i].position, b->corners[i].position, 3);
+    if (!KERF_RESERVE(m->context->allocator, &m->surface_ranks, m->surfaces.count)) {
+        return kerf_allocated(m->context, false);
     }
-    /* Only sheets can coincide. */
-    for (int i = 0; order == 0 && i < 3; i++) {
-        order = compare_floats(a->corners[i].uv, b->corners[i].uv, 2);
-        order = order ? order : compare_floats(a->corners[i].normal, b->corners[i].normal, 3);
+    KERF_QSORT(&m->surfaces, compare_surfaces);
+    const surface *sorted = m->surfaces.items;
+    for (uint32_t i = 0, rank = 0; i < m->surfaces.count; i++) {
+        rank = compare_surfaces(&sorted[i], &sorted[rank]) == 0 ? rank : i;
+        m->surface_ranks.items[sorted[i].number] = rank;
     }
-    return order;
+    for (uint32_t i = m->first_gathered; i < m->asset->order.count; i++) {
+        m->asset->order.items[i].key = m->surface_ranks.items[m->asset->order.items[i].key];
+    }
+    return true;
 }
 
-static void sort_triangles(asset_maker *m)
+static void sort_gathered(asset_maker *m)
 {
-    if (m->triangles.count > 0) {
-        qsort(m->triangles.items, m->triangles.count, sizeof(triangle), compare_triangles);
+    kerf_asset *asset = m->asset;
+    if (count_gathered(m) > 0) {
+        kerf_sort_triangles(&asset->soup, asset->is_y_up, asset->order.items + m->first_gathered,
+                            count_gathered(m));
     }
 }
 
 /* ---- Primitives ---- */
 
-/* Adds the triangles' corners to the asset, each distinct one once. */
-static bool weld(asset_maker *m, const triangle *triangles, uint32_t count,
-                 kerf_primitive *primitive)
+/* Gives it the next `count` of the gathered triangles. */
+static bool fill_primitive(asset_maker *m, uint32_t count, kerf_primitive *primitive)
 {
-    const kerf_allocator *allocator = m->context->allocator;
-    kerf_asset *asset = m->asset;
-    kerf_lookup seen = {0};
-    primitive->vertices = (kerf_range){asset->vertices.count, 0};
-    primitive->indices = (kerf_range){asset->indices.count, count * 3};
-    bool ok = true;
-    for (size_t i = 0; ok && i < (size_t)count * 3; i++) {
-        const kerf_vertex *corner = &triangles[i / 3].corners[i % 3];
-        bool added;
-        kerf_lookup_entry *entry =
-            kerf_lookup_add(allocator, &seen, corner, sizeof *corner, &added);
-        if (entry && added) {
-            entry->number = primitive->vertices.count++;
-        }
-        ok = entry && (!added || KERF_PUSH(allocator, &asset->vertices, *corner)) &&
-             KERF_PUSH(allocator, &asset->indices, entry->number);
-    }
-    kerf_lookup_release(allocator, &seen);
-    return kerf_allocated(m->context, ok);
+    primitive->triangles = (kerf_range){m->first_gathered, count};
+    m->first_gathered += count;
+    return !m->options->is_gltf ||
+           kerf_allocated(m->context, kerf_primitive_measure(m->asset, primitive));
 }
 
-static bool add_primitive(asset_maker *m, triangle *triangles, uint32_t count)
+static bool add_primitive(asset_maker *m)
 {
     kerf_asset *asset = m->asset;
-    kerf_primitive primitive = {0};
-    if (!kerf_material_table_add(&m->table, triangles->surface.material, triangles->surface.look,
-                                 &primitive.asset_material)) {
-        return false;
-    }
-    const int *size = asset->materials.items[primitive.asset_material].source->image.size;
-    for (uint32_t i = 0; i < count; i++) {
-        for (int k = 0; triangles[i].surface.material & KERF_MATERIAL_TEXELS && k < 6; k++) {
-            triangles[i].corners[k / 2].uv[k % 2] /= (float)size[k % 2];
-        }
+    const kerf_sorted_triangle *triangles = asset->order.items + m->first_gathered;
+    const surface *on = &m->surfaces.items[triangles->key];
+    uint32_t count = 1;
+    while (count < count_gathered(m) && triangles[count].key == triangles->key) {
+        count++;
     }
     asset->triangles += count;
-    return weld(m, triangles, count, &primitive) &&
+    kerf_primitive primitive = {.has_material = true};
+    return kerf_material_table_add(&m->table, on->material, on->look, &primitive.asset_material) &&
+           fill_primitive(m, count, &primitive) &&
            kerf_allocated(m->context,
                           KERF_PUSH(m->context->allocator, &asset->primitives, primitive));
 }
@@ -220,64 +200,43 @@ static bool add_primitive(asset_maker *m, triangle *triangles, uint32_t count)
 /* Both use up the gathered triangles. */
 static bool add_primitives(asset_maker *m, kerf_range *primitives)
 {
-    sort_triangles(m);
-    triangle *triangles = m->triangles.items;
     primitives->first = m->asset->primitives.count;
-    bool ok = true;
-    for (uint32_t first = 0, end = 0; ok && first < m->triangles.count; first = end) {
-        while (end < m->triangles.count &&
-               compare_surfaces(&triangles[end].surface, &triangles[first].surface) == 0) {
-            end++;
-        }
-        ok = add_primitive(m, triangles + first, end - first);
+    bool ok = rank_surfaces(m);
+    sort_gathered(m);
+    while (ok && count_gathered(m) > 0) {
+        ok = add_primitive(m);
     }
     primitives->count = m->asset->primitives.count - primitives->first;
-    m->triangles.count = 0;
+    m->surfaces.count = 0;
+    kerf_numbering_release(&m->surface_numbers);
     return ok;
 }
 
 static bool add_volume(asset_maker *m, kerf_primitive *volume)
 {
-    sort_triangles(m);
-    uint32_t count = m->triangles.count;
-    for (size_t i = 0; i < (size_t)count * 3; i++) {
-        kerf_vertex *corner = &m->triangles.items[i / 3].corners[i % 3];
-        memset(corner->normal, 0, sizeof corner->normal);
-        memset(corner->uv, 0, sizeof corner->uv);
-    }
-    m->triangles.count = 0;
-    return weld(m, m->triangles.items, count, volume);
+    sort_gathered(m);
+    return fill_primitive(m, count_gathered(m), volume);
 }
 
 /* ---- Colliders ---- */
 
-static bool gather_fragment(asset_maker *m, const kerf_fragment *fragment)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < fragment->triangle_count; i++) {
-        kerf_vertex corners[3] = {0};
-        for (size_t k = 0; k < 3; k++) {
-            memcpy(corners[k].position, &fragment->points[3 * fragment->indices[3 * i + k]],
-                   sizeof corners[k].position);
-        }
-        ok = gather_triangle(m, corners, (const uint32_t[3]){0, 1, 2}, (surface){0});
-    }
-    return ok;
-}
-
 static bool encloses_volume(const asset_maker *m)
 {
+    const kerf_asset *asset = m->asset;
     double volume = 0;
-    for (uint32_t i = 0; i < m->triangles.count; i++) {
-        const kerf_vertex *corners = m->triangles.items[i].corners;
+    float at[3][3], apex[3] = {0};
+    for (uint32_t i = m->first_gathered; i < asset->order.count; i++) {
+        kerf_soup_positions(&asset->soup, asset->order.items[i].triangle, at);
+        if (i == m->first_gathered) {
+            memcpy(apex, at[0], sizeof apex);
+        }
         double normal[3];
-        triangle_normal(normal, corners[0].position, corners[1].position, corners[2].position);
+        triangle_normal(normal, at[0], at[1], at[2]);
         for (int k = 0; k < 3; k++) {
-            volume += normal[k] *
-                      ((double)corners[0].position[k] - m->triangles.items->corners->position[k]);
+            volume += normal[k] * ((double)at[0][k] - apex[k]);
         }
     }
-    return m->triangles.count >= 4 && volume > 0;
+    return count_gathered(m) >= 4 && volume > 0;
 }
 
 /* Uses up the gathered triangles. */
@@ -291,12 +250,14 @@ static bool push_collider(asset_maker *m)
 
 static bool add_collider(asset_maker *m, const kerf_fragment *fragment)
 {
-    if (!gather_fragment(m, fragment)) {
+    const uint32_t first = m->asset->soup.count;
+    if (!kerf_allocated(m->context, kerf_soup_add_fragment(&m->asset->soup, fragment)) ||
+        !gather(m, first, NULL, KERF_SOLID, ALL)) {
         return false;
     }
     /* A sliver that rounds flat has no hull, and physics engines refuse it. */
     if (!encloses_volume(m)) {
-        m->triangles.count = 0;
+        m->asset->order.count = m->first_gathered;
         return true;
     }
     m->asset->convex_colliders++;
@@ -360,28 +321,17 @@ static bool needs_triangles(const kerf_entity *entity, kerf_contents contents)
 }
 
 /* Drawn or not. The mesh of clips is not kept up to date. */
-static bool gather_boundary(asset_maker *m, kerf_world *world)
+static bool gather_boundary(asset_maker *m, const kerf_entity *entity, kerf_contents contents)
 {
-    bool ok = kerf_succeeded(m->context, kerf_world_update(world, NULL, NULL));
-    const kerf_mesh *mesh = kerf_world_mesh(world);
-    for (uint32_t i = 0; ok && i < mesh->triangle_count; i++) {
-        ok = kerf_brush_is_none(mesh->triangles[i].brush) ||
-             gather_triangle(m, mesh->vertices, &mesh->indices[3 * (size_t)i], (surface){0});
-    }
-    return ok;
-}
-
-static bool gather_solid_curve(void *maker, const kerf_curve *curve, const kerf_vertex *vertices,
-                               const uint32_t indices[3])
-{
-    return curve->is_passable || gather_triangle(maker, vertices, indices, (surface){0});
+    return kerf_succeeded(m->context, kerf_world_update(entity->worlds[contents], NULL, NULL)) &&
+           gather_world(m, entity, contents, ALL);
 }
 
 /* Curves enclose no volume to split, so their collider is their triangles, drawn or not. */
 static bool add_curve_collider(asset_maker *m, const kerf_entity *entity, kerf_asset_node *node)
 {
-    bool ok = kerf_visit_curves(entity, gather_solid_curve, m);
-    node->has_curve_collider = m->triangles.count > 0;
+    bool ok = gather_curves(m, entity, borrow_solid_curve, ALL);
+    node->has_curve_collider = count_gathered(m) > 0;
     return ok && (!node->has_curve_collider || push_collider(m));
 }
 
@@ -399,9 +349,9 @@ static bool add_colliders(asset_maker *m, const kerf_entity *entity, kerf_asset_
         ok = !world || unsplit[contents] || add_world_colliders(m, world);
     }
     for (kerf_contents contents = 0; ok && contents < KERF_CONTENTS_COUNT; contents++) {
-        ok = !unsplit[contents] || gather_boundary(m, unsplit[contents]);
+        ok = !unsplit[contents] || gather_boundary(m, entity, contents);
     }
-    node->has_model_collider = m->triangles.count > 0;
+    node->has_model_collider = count_gathered(m) > 0;
     m->asset->model_colliders += node->has_model_collider;
     ok = ok && (!node->has_model_collider || push_collider(m)) &&
          add_curve_collider(m, entity, node);
@@ -480,7 +430,7 @@ static bool find_targets(asset_maker *m, const kerf_document *document)
 
 static bool add_entity(asset_maker *m, const kerf_entity *entity, bool is_world)
 {
-    KERF_ASSERT(m->triangles.count == 0);
+    KERF_ASSERT(count_gathered(m) == 0);
     kerf_asset_node *node = add_node(m, name_of(entity, is_world), "");
     if (!node) {
         return false;
@@ -494,27 +444,37 @@ static bool add_entity(asset_maker *m, const kerf_entity *entity, bool is_world)
         kerf_entity_origin(entity, node->origin);
     }
     for (int k = 0; k < 3; k++) {
-        m->origin[k] = node->origin[k];
+        m->asset->soup.origin[k] = node->origin[k];
         node->origin[k] *= m->options->scale;
     }
-    to_file_axes(m, node->origin);
-    m->opacity = kerf_entity_opacity(entity);
-    bool ok = gather_world(m, entity, KERF_TRIGGER) && add_volume(m, &node->volume) &&
-              add_colliders(m, entity, node);
-    for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
-        ok = gather_world(m, entity, contents);
+    if (m->asset->is_y_up) {
+        const double y = node->origin[1];
+        node->origin[1] = node->origin[2];
+        node->origin[2] = -y;
     }
-    ok = ok && add_meshes(m) && kerf_visit_curves(entity, gather_drawn_curve, m);
-    return ok && (m->triangles.count == 0 || (add_node(m, name, "_curves") && add_meshes(m)));
+    m->opacity = kerf_entity_opacity(entity);
+    bool ok =
+        !m->options->is_gltf || (gather_world(m, entity, KERF_TRIGGER, ENCLOSING) &&
+                                 add_volume(m, &node->volume) && add_colliders(m, entity, node));
+    for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
+        ok = gather_world(m, entity, contents, DRAWN);
+    }
+    ok = ok && add_meshes(m) && gather_curves(m, entity, borrow_drawn_curve, DRAWN);
+    return ok && (count_gathered(m) == 0 || (add_node(m, name, "_curves") && add_meshes(m)));
 }
 
 bool kerf_asset_make(kerf_context *context, const kerf_document *document,
                      const kerf_materials *materials, const kerf_asset_options *options,
                      kerf_asset *asset)
 {
-    *asset = (kerf_asset){0};
-    asset_maker m = {context, materials, options, asset,
-                     .table = {context, materials, options, .asset = asset}};
+    *asset = (kerf_asset){.soup = {context->allocator, .scale = options->scale},
+                          .is_y_up = options->is_gltf};
+    asset_maker m = {context,
+                     materials,
+                     options,
+                     asset,
+                     .table = {context, materials, options, .asset = asset},
+                     .surface_numbers = {context->allocator, .key_words = 2}};
     bool ok = kerf_material_table_begin(&m.table) && find_targets(&m, document);
     KERF_EACH_ENTITY(entity, document)
     {
@@ -524,7 +484,9 @@ bool kerf_asset_make(kerf_context *context, const kerf_document *document,
     kerf_material_table_end(&m.table);
     kerf_lookup_release(context->allocator, &m.node_names);
     kerf_lookup_release(context->allocator, &m.targets);
-    KERF_RELEASE(context->allocator, &m.triangles);
+    kerf_numbering_release(&m.surface_numbers);
+    KERF_RELEASE(context->allocator, &m.surfaces);
+    KERF_RELEASE(context->allocator, &m.surface_ranks);
     return ok;
 }
 
@@ -544,6 +506,6 @@ void kerf_asset_release(const kerf_allocator *allocator, kerf_asset *asset)
     KERF_RELEASE(allocator, &asset->primitives);
     KERF_RELEASE(allocator, &asset->colliders);
     KERF_RELEASE(allocator, &asset->materials);
-    KERF_RELEASE(allocator, &asset->vertices);
-    KERF_RELEASE(allocator, &asset->indices);
+    KERF_RELEASE(allocator, &asset->order);
+    kerf_soup_release(allocator, &asset->soup);
 }

@@ -1,5 +1,9 @@
 /* Wavefront OBJ and MTL. */
 #include "level/export/writers.h"
+
+#include "level/export/numbering.h"
+#include "level/export/primitive.h"
+#include "level/export/sliver.h"
 #include "text/relative_path.h"
 
 #include <stdio.h>
@@ -57,42 +61,81 @@ enum { POSITION, TEXTURE, NORMAL, LIST_COUNT };
 /* Each list holds a value once in each object, so that faces which meet share their corners. */
 typedef struct obj_writer {
     const kerf_asset *asset;
+    kerf_sink *sink;
     kerf_buffer *out;
-    kerf_lookup numbers[LIST_COUNT];
-    uint32_t counts[LIST_COUNT];
+    kerf_numbering numbers[LIST_COUNT];
+    uint32_t counts[LIST_COUNT]; /* of the objects before this one */
+    kerf_numbering sliver_corners;
 } obj_writer;
 
-/* The value's number, from 1. Writes it if it is new. */
-static uint32_t number_of(obj_writer *w, const kerf_vertex *vertex, int list)
+typedef void triangle_writer(obj_writer *w, const kerf_vertex corners[3], int list);
+
+static void visit(obj_writer *w, const kerf_primitive *primitive, triangle_writer *add, int list)
 {
-    static const char *const keywords[LIST_COUNT] = {"v", "vt", "vn"};
-    const float *const keys[LIST_COUNT] = {vertex->position, vertex->uv, vertex->normal};
-    size_t count = list == TEXTURE ? 2 : 3;
-    bool added;
-    kerf_lookup_entry *entry = kerf_lookup_add(w->out->allocator, &w->numbers[list], keys[list],
-                                               count * sizeof(float), &added);
-    if (!entry) {
-        w->out->failed = true;
-        return 0;
+    for (uint32_t i = 0; i < primitive->triangles.count && !w->out->failed; i++) {
+        kerf_vertex corners[3];
+        kerf_primitive_corners(w->asset, primitive, i, corners);
+        add(w, corners, list);
+        kerf_sink_drain(w->sink);
     }
-    if (added) {
-        /* Here v grows upward. */
-        const float flipped[2] = {vertex->uv[0], 1 - vertex->uv[1]};
-        add_numbers(w->out, keywords[list], list == TEXTURE ? flipped : keys[list], count);
-        entry->number = ++w->counts[list];
-    }
-    return entry->number;
 }
 
-static void add_faces(obj_writer *w, const kerf_primitive *primitive)
+static const float *value_of(const kerf_vertex *vertex, int list)
 {
-    add_name(w->out, "usemtl ", w->asset->materials.items[primitive->asset_material].name);
-    for (uint32_t i = 0; i < primitive->indices.count && !w->out->failed; i++) {
-        const kerf_vertex *corner = kerf_primitive_corner(w->asset, primitive, i);
+    return list == POSITION ? vertex->position : list == TEXTURE ? vertex->uv : vertex->normal;
+}
+
+/* The shortest digits that read back as a float are up to half a spacing from it. To a reader that
+ * keeps doubles, that could flatten or flip a sliver. So its corners get all of their digits. */
+static void note_sliver(obj_writer *w, const kerf_vertex corners[3], int list)
+{
+    const kerf_triangle_shape shape =
+        kerf_shape_of_triangle(corners[0].position, corners[1].position, corners[2].position, 0);
+    for (int i = 0; i < 3 && !w->out->failed && kerf_is_sliver(&shape); i++) {
+        bool is_new;
+        w->out->failed = kerf_numbering_add(&w->sliver_corners, value_of(&corners[i], list),
+                                            &is_new) == KERF_NO_NUMBER;
+    }
+}
+
+static void add_value(obj_writer *w, const float *value, int list)
+{
+    if (list == TEXTURE) {
+        /* Here v grows upward. */
+        add_numbers(w->out, "vt", (const float[2]){value[0], 1 - value[1]}, 2);
+    } else if (list == NORMAL || kerf_numbering_find(&w->sliver_corners, value) == KERF_NO_NUMBER) {
+        add_numbers(w->out, list == NORMAL ? "vn" : "v", value, 3);
+    } else {
+        char digits[3][KERF_NUMBER_SIZE], text[4 * KERF_NUMBER_SIZE];
+        snprintf(text, sizeof text, "v %s %s %s\n", kerf_format_double(digits[0], value[0]),
+                 kerf_format_double(digits[1], value[1]), kerf_format_double(digits[2], value[2]));
+        kerf_buffer_add_text(w->out, text);
+    }
+}
+
+static void add_new_values(obj_writer *w, const kerf_vertex corners[3], int list)
+{
+    for (int i = 0; i < 3 && !w->out->failed; i++) {
+        bool is_new;
+        const float *value = value_of(&corners[i], list);
+        w->out->failed = kerf_numbering_add(&w->numbers[list], value, &is_new) == KERF_NO_NUMBER;
+        if (is_new) {
+            add_value(w, value, list);
+        }
+    }
+}
+
+static void add_face(obj_writer *w, const kerf_vertex corners[3], int list_count)
+{
+    for (int i = 0; i < 3; i++) {
+        uint32_t numbers[LIST_COUNT] = {0};
+        for (int list = 0; list < list_count; list++) {
+            numbers[list] = w->counts[list] + 1 +
+                            kerf_numbering_find(&w->numbers[list], value_of(&corners[i], list));
+        }
         char text[48];
-        snprintf(text, sizeof text, "%s %u/%u/%u%s", i % 3 == 0 ? "f" : "",
-                 number_of(w, corner, POSITION), number_of(w, corner, TEXTURE),
-                 number_of(w, corner, NORMAL), i % 3 == 2 ? "\n" : "");
+        snprintf(text, sizeof text, "%s %u/%u/%u%s", i == 0 ? "f" : "", numbers[POSITION],
+                 numbers[TEXTURE], numbers[NORMAL], i == 2 ? "\n" : "");
         kerf_buffer_add_text(w->out, text);
     }
 }
@@ -100,26 +143,34 @@ static void add_faces(obj_writer *w, const kerf_primitive *primitive)
 static void add_object(obj_writer *w, const kerf_asset_node *node)
 {
     const kerf_primitive *primitives = w->asset->primitives.items + node->primitives.first;
-    const kerf_range last = primitives[node->primitives.count - 1].vertices;
     add_name(w->out, "o ", node->name);
+    for (uint32_t i = 0; i < node->primitives.count; i++) {
+        visit(w, &primitives[i], note_sliver, POSITION);
+    }
     for (int list = 0; list < LIST_COUNT; list++) {
-        for (uint32_t i = primitives[0].vertices.first; i < last.first + last.count; i++) {
-            number_of(w, &w->asset->vertices.items[i], list);
+        w->numbers[list] =
+            (kerf_numbering){w->out->allocator, .key_words = list == TEXTURE ? 2 : 3};
+        for (uint32_t i = 0; i < node->primitives.count; i++) {
+            visit(w, &primitives[i], add_new_values, list);
         }
     }
     for (uint32_t i = 0; i < node->primitives.count; i++) {
-        add_faces(w, &primitives[i]);
+        add_name(w->out, "usemtl ", w->asset->materials.items[primitives[i].asset_material].name);
+        visit(w, &primitives[i], add_face, LIST_COUNT);
     }
     for (int list = 0; list < LIST_COUNT; list++) {
-        kerf_lookup_release(w->out->allocator, &w->numbers[list]);
+        w->counts[list] += w->numbers[list].count;
+        kerf_numbering_release(&w->numbers[list]);
     }
+    kerf_numbering_release(&w->sliver_corners);
 }
 
-void kerf_write_obj(const kerf_asset *asset, const char *mtl_name, kerf_buffer *out)
+void kerf_write_obj(const kerf_asset *asset, const char *mtl_name, kerf_sink *out)
 {
-    obj_writer w = {.asset = asset, .out = out};
-    kerf_buffer_add_text(out, "# Kerf " KERF_VERSION ". Z is up.\n");
-    add_statement(out, "mtllib ", mtl_name);
+    obj_writer w = {asset, out, &out->buffer,
+                    .sliver_corners = {out->buffer.allocator, .key_words = 3}};
+    kerf_buffer_add_text(w.out, "# Kerf " KERF_VERSION ". Z is up.\n");
+    add_statement(w.out, "mtllib ", mtl_name);
     for (uint32_t i = 0; i < asset->nodes.count; i++) {
         if (asset->nodes.items[i].primitives.count > 0) {
             add_object(&w, &asset->nodes.items[i]);

@@ -32,28 +32,50 @@ bool kerf_is_one_solid(const kerf_document *document)
     return true;
 }
 
-/* Appends all that one of an entity's worlds holds. A group keeps that world's cutters from what
- * came before. */
-static bool add_world(kerf_context *context, const kerf_entity *entity, kerf_contents contents,
-                      kerf_item *root)
+/* The world copies what it needs, so the clone lasts only for the call. */
+static bool insert_clone(kerf_build *build, kerf_item *parent, const kerf_item *item)
 {
-    kerf_item brushes = {.desc.shape = KERF_GROUP};
-    bool ok = true, cuts = false;
+    kerf_item *clone = kerf_item_clone(build->context, item);
+    if (!clone) {
+        return false;
+    }
+    kerf_item_make_solid(clone);
+    kerf_item_append(parent, clone);
+    bool ok = kerf_build_insert(build, clone, KERF_SOLID, (kerf_brush){0});
+    kerf_item_destroy(build->context->allocator, clone);
+    return ok;
+}
+
+/* Inserts all of an entity that has those contents. A group keeps its cutters from what came
+ * before. */
+static bool add_contents(kerf_build *build, const kerf_entity *entity, kerf_contents contents)
+{
+    kerf_entity *solid = kerf_document_world(build->document);
+    bool adds = false, cuts = false;
     KERF_EACH_CHILD(child, &entity->root)
     {
-        kerf_item *clone = NULL;
-        if (ok && kerf_item_lives_in(child, contents)) {
-            clone = kerf_item_clone(context, child);
-            ok = clone != NULL;
-        }
-        if (clone) {
-            kerf_item_append(&brushes, clone);
-            cuts |= clone->desc.op != KERF_ADD;
-        }
+        adds |= child->desc.op == KERF_ADD && kerf_item_lives_in(child, contents);
+        cuts |= child->desc.op != KERF_ADD;
     }
-    ok = ok && (!cuts || !root->children.top ||
-                kerf_item_take_as_group(context, root, &brushes, KERF_ADD));
-    kerf_item_take_children(root, &brushes);
+    if (!adds) {
+        return true;
+    }
+    kerf_item *group = NULL;
+    bool ok = true;
+    if (cuts && !kerf_brush_is_none(kerf_brush_first(solid->worlds[KERF_SOLID], (kerf_brush){0}))) {
+        group = kerf_item_create(build->context, &(kerf_brush_desc){.shape = KERF_GROUP}, NULL, 0);
+        if (!group) {
+            return false;
+        }
+        kerf_item_append(&solid->root, group);
+        ok = kerf_build_insert(build, group, KERF_SOLID, (kerf_brush){0});
+    }
+    KERF_EACH_CHILD(child, &entity->root)
+    {
+        ok = ok && (!kerf_item_lives_in(child, contents) ||
+                    insert_clone(build, group ? group : &solid->root, child));
+    }
+    kerf_item_destroy(build->context->allocator, group);
     return ok;
 }
 
@@ -62,23 +84,21 @@ bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_
     if (!kerf_document_begin(context, solid)) {
         return false;
     }
-    kerf_entity *world = kerf_document_world(solid);
-    bool ok = true;
     solid->grid = document->grid;
-    KERF_EACH_ENTITY(entity, document)
-    {
-        for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
-            ok = !entity->worlds[contents] || add_world(context, entity, contents, &world->root);
-        }
-    }
-    kerf_item_make_solid(&world->root);
     /* So that the world draws the caps of models, and leaves their sheets out. */
     kerf_level_options options = *context->options;
     kerf_context all_solid = *context;
     options.is_all_solid = true;
     all_solid.options = &options;
     kerf_build build = {.context = &all_solid, .document = solid};
-    ok = ok && kerf_build_open_world(&build, world, KERF_SOLID) && kerf_build_update(&build);
+    bool ok = kerf_build_open_world(&build, kerf_document_world(solid), KERF_SOLID);
+    KERF_EACH_ENTITY(entity, document)
+    {
+        for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
+            ok = add_contents(&build, entity, contents);
+        }
+    }
+    ok = ok && kerf_build_update(&build);
     context->status = all_solid.status;
     return ok;
 }

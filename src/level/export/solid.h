@@ -9,7 +9,7 @@ bool kerf_is_one_solid(const kerf_document *document);
 
 /* Makes `solid`, which is to be released whatever the result: the union of every brush of drawn
  * contents, in every entity of `document`. Every side is drawn. Curves and sheets enclose
- * nothing, and are left out. */
+ * nothing, and are left out. It gets a world and no items, and reads none of the other's worlds. */
 bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_document *solid);
 
 #endif

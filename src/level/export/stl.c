@@ -1,16 +1,15 @@
 #include "level/export/writers.h"
 
 #include "base/vector.h"
+#include "level/export/primitive.h"
 
 #include <string.h>
 
-static void add_facet(const kerf_asset *asset, const kerf_primitive *primitive, uint32_t first,
-                      kerf_buffer *out)
+static void add_facet(const kerf_vertex corners[3], kerf_buffer *out)
 {
     float values[4][3];
     for (uint32_t i = 0; i < 3; i++) {
-        memcpy(values[i + 1], kerf_primitive_corner(asset, primitive, first + i)->position,
-               sizeof *values);
+        memcpy(values[i + 1], corners[i].position, sizeof *values);
     }
     /* The corners' own normal would be a curve's smooth one. */
     double normal[3];
@@ -23,16 +22,19 @@ static void add_facet(const kerf_asset *asset, const kerf_primitive *primitive, 
     kerf_buffer_add(out, "\0", 2);
 }
 
-void kerf_write_stl(const kerf_asset *asset, kerf_buffer *out)
+void kerf_write_stl(const kerf_asset *asset, kerf_sink *out)
 {
     /* It must not start with "solid", which marks the text form. */
     static const char header[80] = "Kerf " KERF_VERSION;
-    kerf_buffer_add(out, header, sizeof header);
-    kerf_buffer_add_words(out, &asset->triangles, 1);
+    kerf_buffer_add(&out->buffer, header, sizeof header);
+    kerf_buffer_add_words(&out->buffer, &asset->triangles, 1);
     for (uint32_t i = 0; i < asset->primitives.count; i++) {
         const kerf_primitive *primitive = &asset->primitives.items[i];
-        for (uint32_t first = 0; first < primitive->indices.count; first += 3) {
-            add_facet(asset, primitive, first, out);
+        for (uint32_t triangle = 0; triangle < primitive->triangles.count; triangle++) {
+            kerf_vertex corners[3];
+            kerf_primitive_corners(asset, primitive, triangle, corners);
+            add_facet(corners, &out->buffer);
+            kerf_sink_drain(out);
         }
     }
 }

@@ -227,13 +227,3 @@ bool kerf_edit_make(kerf_context *context, kerf_document *document, kerf_edit ed
     kerf_note_entity_worlds(to);
     return ok;
 }
-
-bool kerf_edit_and_update(kerf_context *context, kerf_document *document, kerf_edit edit)
-{
-    kerf_build build = {.context = context, .document = document};
-    kerf_entity *from = edit.old ? kerf_entity_of(edit.old) : NULL;
-    kerf_entity *to = edit.parent ? kerf_entity_of(edit.parent) : NULL;
-    return kerf_edit_make(context, document, edit) &&
-           (!from || kerf_build_update_entity(&build, from)) &&
-           (!to || to == from || kerf_build_update_entity(&build, to));
-}

@@ -19,7 +19,4 @@ typedef struct kerf_edit {
  * It refuses an entity whose worlds were edited directly. The meshes wait for an update. */
 bool kerf_edit_make(kerf_context *context, kerf_document *document, kerf_edit edit);
 
-/* The same, and then it updates the meshes of the entities that it touched. */
-bool kerf_edit_and_update(kerf_context *context, kerf_document *document, kerf_edit edit);
-
 #endif
