@@ -13,6 +13,7 @@ class Answers(KerfTest):
             measured = measures["measured"] = meshcheck(mesh)
             self.assertEqual(measured["open_edges"], 0)
             self.assertEqual(measured["collapsed_triangles"], 0)
+            self.assertEqual(measured["flat_triangles"], 0)
             self.assertEqual(measured["triangles"], report["triangles"])
         for source, figures in measures.items():
             for key, tolerance in (("volume", volume_tolerance), ("area", area_tolerance)):

@@ -178,6 +178,81 @@ static void writing(void **state)
     }
 }
 
+/* Floats are coarse out there, so these have slivers to mend. */
+static void mending(void **state)
+{
+    fixture *f = *state;
+    static const char *const meshes[] = {"out.glb", "out.obj"};
+    assert_ok(load(f, "a.json",
+                   scene("{'position': [40000, 50000, 60000], 'rotation': [1, 2, 3], 'group': ["
+                         "{'cylinder': {'radius': 0.02, 'height': 1, 'sides': 48}},"
+                         "{'op': 'subtract', 'box': [1, 1, 0.1], 'rotation': [40, 0, 0]}]}")));
+    size_t held = f->heap.bytes;
+    for (int i = 0; i < 2; i++) {
+        kerf_write_report report = {0};
+        for (size_t request = 1, met = true; met; request++) {
+            fail_request(f, request);
+            met = stop_failing(
+                f, kerf_level_write(f->level, &(kerf_output){.mesh = meshes[i]}, &report, NULL));
+            assert_int_equal(f->heap.bytes, held);
+        }
+        assert_true(report.triangles < kerf_level_measure(f->level).triangles);
+        assert_int_equal(report.flawed_triangles, 0);
+    }
+}
+
+static void writing_for_the_last_time(void **state)
+{
+    fixture *f = *state;
+    const kerf_output output = {"out.stl", "out.json", .is_last_use = true};
+    kerf_write_report kept, last = {0};
+    assert_ok(take(f, scene_of()));
+    assert_ok(kerf_level_write(f->level, &(kerf_output){.mesh = "out.stl"}, &kept, NULL));
+    for (size_t request = 1, met = true; met; request++) {
+        assert_ok(restart(f, false));
+        assert_ok(take(f, scene_of()));
+        fail_request(f, request);
+        met = stop_failing(f, kerf_level_write(f->level, &output, &last, NULL));
+    }
+    assert_int_equal(last.triangles, kept.triangles);
+    assert_near(last.volume, kept.volume, 1e-9);
+}
+
+typedef struct peak_heap {
+    kerf_allocator inner;
+    size_t held, most;
+} peak_heap;
+
+static void *resize_and_note_peak(void *user, void *block, size_t old_size, size_t new_size)
+{
+    peak_heap *heap = user;
+    heap->held += new_size - old_size;
+    heap->most = heap->held > heap->most ? heap->held : heap->most;
+    return heap->inner.resize(heap->inner.user, block, old_size, new_size);
+}
+
+static void writing_holds_no_copy_of_the_mesh(void **state)
+{
+    fixture *f = *state;
+    static const char *const meshes[] = {"out.glb", "out.stl"};
+    peak_heap heap = {.inner = counting_allocator(&f->heap)};
+    const kerf_level_options options = {
+        .allocator = {.resize = resize_and_note_peak, .user = &heap}};
+    kerf_level *level;
+    write_file("a.json",
+               scene("{'sphere': {'radius': 1, 'sides': 8}},"
+                     "{'torus': {'radius': 9, 'tube': 2, 'sides': 250, 'tube_sides': 100}}"));
+    assert_ok(kerf_level_create(&options, &level));
+    assert_ok(kerf_level_load(level, "a.json", NULL, NULL));
+    for (int i = 0; i < 2; i++) {
+        kerf_write_report report;
+        heap.most = heap.held;
+        assert_ok(kerf_level_write(level, &(kerf_output){.mesh = meshes[i]}, &report, NULL));
+        assert_true(heap.most - heap.held < 16 * (size_t)report.triangles);
+    }
+    kerf_level_destroy(level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {LEVEL_TEST(creating),
@@ -186,6 +261,9 @@ int main(void)
                                        LEVEL_TEST(loading_by_a_materials_file),
                                        LEVEL_TEST(editing),
                                        LEVEL_TEST(checking),
-                                       LEVEL_TEST(writing)};
+                                       LEVEL_TEST(writing),
+                                       LEVEL_TEST(mending),
+                                       LEVEL_TEST(writing_for_the_last_time),
+                                       LEVEL_TEST(writing_holds_no_copy_of_the_mesh)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

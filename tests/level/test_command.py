@@ -28,6 +28,9 @@ class Command(LevelTest):
                      f"{good} --threads 0", f"{good} --threads many", f"{good} --scale 0",
                      f"{good} --scale -1", f"{good} --scale nan", f"{good} --scale 1e30",
                      f"{good} --save a.txt", f"{good} --watch --edits -",
+                     f"{good} --budget-us 2000",
+                     *(f"{good} --edits a.jsonl --budget-us {budget}"
+                       for budget in ("0", "-1", "1.5", "2ms", "1000000001", "9" * 30)),
                      f"{good} --watch --save ./a.json", "build a.json -o a.obj --collision",
                      "build a.json -o a.stl --collision", "build a.json --save b.json --collision"):
             with self.subTest(line):
@@ -62,6 +65,16 @@ class Command(LevelTest):
         self.assertEqual(set(report), KEYS | {"edits", *times})
         self.assertEqual((report["edits"], report["brushes"], report["volume"]), (2, 2, 6))
         self.assertEqual([report[key] for key in times], sorted(report[key] for key in times))
+
+    def test_a_budget_changes_no_triangle_and_adds_the_longest_call(self):
+        cutter = {"op": "subtract", "sphere": {"radius": 1.2, "sides": 32}}
+        edits = self.file("a.jsonl", json.dumps({"insert": cutter}))
+        plain, _ = self.build(self.level, "plain.stl", "--edits", edits)
+        mesh, report = self.build(self.level, "a.stl", "--edits", edits, "--budget-us", 1)
+        self.assert_same_mesh(mesh, plain)
+        self.assertLessEqual(report["call_max_ns"], report["edit_max_ns"])
+        done = self.kerf("build", "a.json", "-o", "a.stl", "--edits", edits, "--budget-us", "2000")
+        self.assertRegex(done.stdout, r"With a budget of 2(\.0*)? ms, the longest call took ")
 
     def test_warnings_give_their_line_and_are_counted(self):
         whole, flat = box((0, 0, 0), (1, 1, 1)), box((0, 0, 0), (0, 1, 1))

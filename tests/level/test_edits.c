@@ -137,6 +137,32 @@ static void edits_before_a_refusal_stay(void **state)
     assert_measures(f, 64, 96);
 }
 
+static kerf_replay_report replay_on_budget(fixture *f, const char *edits, uint32_t max_patches)
+{
+    const char *lines = json(edits);
+    const kerf_file file = {"a.jsonl", lines, strlen(lines)};
+    const kerf_replay_options options = {.budget.max_patches = max_patches};
+    kerf_replay_report report;
+    assert_ok(restart(f, false));
+    assert_ok(load(f, "a.json", scene(A "," WATER)));
+    assert_ok(kerf_level_replay_with(f->level, &file, &options, &report, NULL));
+    return report;
+}
+
+static void a_budget_takes_more_updates_to_the_same_meshes(void **state)
+{
+    fixture *f = *state;
+    const char *edits = "{'insert': " B "}\n{'insert': " C "}";
+    assert_int_equal(replay_on_budget(f, edits, 0).unfinished_updates, 0);
+    const kerf_level_measures whole = kerf_level_measure(f->level);
+    const char *expected = snapshot(f);
+    const kerf_replay_report report = replay_on_budget(f, edits, 1);
+    assert_int_equal(report.edit_count, 2);
+    assert_true(report.unfinished_updates > 0);
+    assert_measures(f, whole.volume, whole.area);
+    assert_string_equal(snapshot(f), expected);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {LEVEL_TEST(inserts),
@@ -146,6 +172,7 @@ int main(void)
                                        LEVEL_TEST(cutters_reach_every_kind_of_brush),
                                        LEVEL_TEST(an_id_reaches_into_an_entity),
                                        LEVEL_TEST(random_edits_agree_with_a_plain_list),
-                                       LEVEL_TEST(edits_before_a_refusal_stay)};
+                                       LEVEL_TEST(edits_before_a_refusal_stay),
+                                       LEVEL_TEST(a_budget_takes_more_updates_to_the_same_meshes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,16 +15,24 @@
 #include "text/lookup.h"
 
 static const kerf_search_limits stages[] = {
-    {.moves = 1, .steps = 1 << 20, .reach = 2},
-    {.moves = 3, .steps = 10000, .reach = 2},
+    {.moves = 1, .steps = 1 << 20, .reach = 1},
+    {.moves = 3, .steps = 10000, .reach = 1},
+    {.moves = 3, .steps = 20000, .reach = 2},
     {.moves = 8, .steps = 40000, .reach = 4},
     {.moves = 3, .steps = 40000, .reach = 4, .may_pinch = true},
     {.moves = 8, .steps = 100000, .reach = 4, .may_pinch = true},
     {.moves = 4, .steps = 200000, .reach = 16, .may_pinch = true},
-    {.moves = 32, .steps = 400000, .reach = 16, .may_pinch = true}};
+    {.moves = 32, .steps = 400000, .reach = 16, .may_pinch = true},
+    {.moves = 6, .steps = 4000000, .reach = 16, .may_pinch = true},
+    {.moves = 3, .steps = 400000, .reach = 64, .may_pinch = true},
+    {.moves = 10, .steps = 1000000, .reach = 64, .may_pinch = true}};
 
 /* A stage loads more stars at most this often. */
 enum { MAX_ROUNDS = 12 };
+
+/* Searches that fail are slow, so all of them together get only so many steps, and so many more for
+ * each triangle of the mesh. */
+enum { STEPS_FOR_ANY_MESH = 200000000, STEPS_PER_TRIANGLE = 5000 };
 
 typedef struct mender {
     kerf_soup *soup;
@@ -33,6 +41,7 @@ typedef struct mender {
     kerf_true_faces faces;
     kerf_stars stars;
     kerf_triangle_order batch;
+    uint64_t last_step;
 } mender;
 
 /* ---- Loading ---- */
@@ -71,6 +80,7 @@ static bool find_flaws(mender *m)
         if (!kerf_soup_has(m->soup, i)) {
             continue;
         }
+        m->last_step += STEPS_PER_TRIANGLE;
         float at[3][3];
         kerf_soup_positions(m->soup, i, at);
         const kerf_triangle_shape shape =
@@ -174,7 +184,7 @@ static bool run_round(mender *m, uint8_t stage, bool *waits)
 {
     const kerf_search_limits *limits = &stages[stage];
     *waits = false;
-    for (uint32_t i = 0; i < m->stars.triangles.count; i++) {
+    for (uint32_t i = 0; i < m->stars.triangles.count && m->stars.steps < m->last_step; i++) {
         const kerf_star_triangle *triangle = &m->stars.triangles.items[i];
         /* One that only leans is not worth a pinch. */
         if (triangle->is_removed || triangle->failed_stage > stage ||
@@ -266,8 +276,12 @@ bool kerf_mend(kerf_soup *soup, uint32_t first, const kerf_world *world,
     const double *origin = soup->origin;
     const double offset =
         fmax(fabs(origin[0]), fmax(fabs(origin[1]), fabs(origin[2]))) * soup->scale;
-    mender m = {soup, first, materials, kerf_true_faces_begin(soup->allocator, world),
-                .stars = kerf_stars_begin(soup->allocator, offset)};
+    mender m = {soup,
+                first,
+                materials,
+                kerf_true_faces_begin(soup->allocator, world),
+                .stars = kerf_stars_begin(soup->allocator, offset),
+                .last_step = STEPS_FOR_ANY_MESH};
     const bool ok =
         find_flaws(&m) && (m.stars.points.count == 0 || (run_stages(&m) && hand_back(&m, flawed)));
     kerf_true_faces_end(&m.faces);

@@ -1,8 +1,7 @@
 #include "level/export/stars.h"
 
-/* Cosines with the true face's normal. The first has a margin for that normal's own rounding. */
+/* A cosine with the true face's normal. It has a margin for that normal's own rounding. */
 #define FLIPPED_BELOW 1e-3
-#define LEANING_BELOW 0.5
 
 kerf_stars kerf_stars_begin(const kerf_allocator *allocator, double offset)
 {
@@ -30,7 +29,7 @@ uint16_t kerf_flaw_of(const kerf_triangle_shape *shape, const kerf_true_face *fa
     if (cosine < FLIPPED_BELOW) {
         return KERF_FLIPPED;
     }
-    return face->is_smooth && cosine < LEANING_BELOW ? KERF_LEANING : KERF_SOUND;
+    return cosine < face->least_cosine ? KERF_LEANING : KERF_SOUND;
 }
 
 kerf_triangle_shape kerf_stars_shape(const kerf_stars *stars, const uint32_t points[3])

@@ -8,8 +8,8 @@
 
 #define KERF_NO_CORNER UINT32_MAX
 
-/* What is wrong with a triangle, and how much that weighs. A leaning one is smooth, and is more
- * than 60 degrees from its true face, so that it may point against its vertices' normals. */
+/* What is wrong with a triangle, and how much that weighs. A leaning one is on the right side of
+ * its true face, but so far from it that it may point against a smooth normal. */
 enum { KERF_SOUND = 0, KERF_LEANING = 1, KERF_FLIPPED = 1000, KERF_FLATTENED = 1500 };
 
 typedef enum kerf_star_state {

@@ -1,7 +1,7 @@
 #include "level/export/true_faces.h"
 
-/* A vertex's normal is its face's if the cosine between them is above this. */
-#define SAME_DIRECTION 0.9999
+/* Mending never asks for more than that a triangle be within 45 degrees of its true face. */
+#define STRICTEST_COSINE 0.7
 
 kerf_true_faces kerf_true_faces_begin(const kerf_allocator *allocator, const kerf_world *world)
 {
@@ -94,6 +94,20 @@ static bool find_sides(kerf_true_faces *faces, kerf_brush brush, kerf_range *sid
     return true;
 }
 
+/* The sine of the widest angle between the face's normal and a corner's. It is doubled, since
+ * mending may give the triangle the corner of a neighbour. */
+static float find_least_cosine(const kerf_true_face *face, const kerf_vertex corners[3])
+{
+    static const float zero[3] = {0};
+    double sine = 0;
+    for (int i = 0; i < 3; i++) {
+        double across[3];
+        triangle_normal(across, zero, face->normal, corners[i].normal);
+        sine = fmax(sine, length3(across));
+    }
+    return (float)fmin(2 * sine, STRICTEST_COSINE);
+}
+
 bool kerf_find_true_face(kerf_true_faces *faces, kerf_triangle triangle,
                          const kerf_vertex corners[3], const kerf_triangle_shape *shape,
                          kerf_true_face *face)
@@ -108,19 +122,15 @@ bool kerf_find_true_face(kerf_true_faces *faces, kerf_triangle triangle,
     }
     if (triangle.side >= sides.count) {
         *face = face_along(kerf_is_sliver(shape) ? shading : shape->normal);
-        face->is_smooth =
-            length3(shading) > 0 && (!same_point(corners[0].normal, corners[1].normal) ||
-                                     !same_point(corners[0].normal, corners[2].normal));
-        return true;
+    } else {
+        /* The kernel's smooth normals never point into the solid, so they give the sign. */
+        *face = faces->normals.items[sides.first + triangle.side];
+        const double normal[3] = {face->normal[0], face->normal[1], face->normal[2]};
+        for (int k = 0; k < 3 && dot3(shading, normal) < 0; k++) {
+            face->normal[k] = -face->normal[k];
+        }
+        face->is_convex_side = true;
     }
-    /* The kernel's smooth normals never point into the solid, so they give the sign. */
-    *face = faces->normals.items[sides.first + triangle.side];
-    const double agreement =
-        dot3(shading, (const double[3]){face->normal[0], face->normal[1], face->normal[2]}) / 3;
-    for (int k = 0; agreement < 0 && k < 3; k++) {
-        face->normal[k] = -face->normal[k];
-    }
-    face->is_smooth = fabs(agreement) < SAME_DIRECTION;
-    face->is_convex_side = true;
+    face->least_cosine = find_least_cosine(face, corners);
     return true;
 }

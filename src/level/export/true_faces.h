@@ -13,7 +13,8 @@
 
 typedef struct kerf_true_face {
     float normal[3]; /* of length 1, or all zero if it is not known */
-    bool is_smooth;  /* its vertices have other normals */
+    /* A triangle whose cosine with that is less than this may point against a smooth normal. */
+    float least_cosine;
     bool is_convex_side;
 } kerf_true_face;
 
