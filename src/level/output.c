@@ -8,7 +8,6 @@
 #include "level/load.h"
 #include "level/save.h"
 #include "level/state.h"
-#include "level/worlds/build.h"
 #include "level/worlds/direct_edits.h"
 
 #include <stdio.h>
@@ -216,24 +215,6 @@ static uint32_t count_curves(const kerf_document *document)
     return count;
 }
 
-/* Uniting builds the level a second time. If the first is no longer needed, it goes beforehand. */
-static bool unite(kerf_context *context, kerf_level *level, const kerf_output *output,
-                  kerf_document *solid)
-{
-    if (!kerf_check_worlds_unedited(context, &level->document, "united for an STL")) {
-        return false;
-    }
-    KERF_EACH_ENTITY(entity, &level->document)
-    {
-        for (kerf_contents contents = 0; contents < KERF_WORLD_COUNT; contents++) {
-            if (output->is_last_use && entity->worlds[contents]) {
-                kerf_entity_close_world(entity, contents);
-            }
-        }
-    }
-    return kerf_make_solid(context, &level->document, solid);
-}
-
 static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_output *output,
                       output_files *files)
 {
@@ -248,7 +229,9 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
     const kerf_document *document = unites ? &files->solid : &level->document;
     kerf_asset *asset = &files->asset;
     bool ok = kerf_check_texture_folders(context, folders_of(output)) &&
-              (!unites || unite(context, level, output, &files->solid)) &&
+              (!unites ||
+               (kerf_check_worlds_unedited(context, &level->document, "united for an STL") &&
+                kerf_make_solid(context, &level->document, output->is_last_use, &files->solid))) &&
               kerf_asset_make(context, document, &level->materials, &options, asset);
     for (uint32_t i = 0; ok && i < asset->sources.count; i++) {
         ok = check_spares(context, files, asset->sources.items[i].image.path);

@@ -1,5 +1,6 @@
 #include "level/export/solid.h"
 
+#include "level/document/index.h"
 #include "level/worlds/build.h"
 
 static bool has_hidden_triangle_or_sheet(const kerf_mesh *mesh)
@@ -79,8 +80,32 @@ static bool add_contents(kerf_build *build, const kerf_entity *entity, kerf_cont
     return ok;
 }
 
-bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_document *solid)
+static void close_worlds(const kerf_document *document)
 {
+    KERF_EACH_ENTITY(entity, document)
+    {
+        for (kerf_contents contents = 0; contents < KERF_WORLD_COUNT; contents++) {
+            if (entity->worlds[contents]) {
+                kerf_entity_close_world(entity, contents);
+            }
+        }
+    }
+}
+
+static void destroy_brushes(kerf_context *context, kerf_document *document, kerf_entity *entity)
+{
+    for (kerf_item *item; (item = kerf_item_at(&entity->root, 0));) {
+        kerf_document_forget(document, item);
+        kerf_item_destroy(context->allocator, item);
+    }
+}
+
+bool kerf_make_solid(kerf_context *context, kerf_document *document, bool uses_up,
+                     kerf_document *solid)
+{
+    if (uses_up) {
+        close_worlds(document);
+    }
     if (!kerf_document_begin(context, solid)) {
         return false;
     }
@@ -96,6 +121,9 @@ bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_
     {
         for (kerf_contents contents = 0; ok && contents < KERF_DRAWN_CONTENTS; contents++) {
             ok = add_contents(&build, entity, contents);
+        }
+        if (uses_up) {
+            destroy_brushes(context, document, entity);
         }
     }
     ok = ok && kerf_build_update(&build);

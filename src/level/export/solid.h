@@ -9,7 +9,11 @@ bool kerf_is_one_solid(const kerf_document *document);
 
 /* Makes `solid`, which is to be released whatever the result: the union of every brush of drawn
  * contents, in every entity of `document`. Every side is drawn. Curves and sheets enclose
- * nothing, and are left out. It gets a world and no items, and reads none of the other's worlds. */
-bool kerf_make_solid(kerf_context *context, const kerf_document *document, kerf_document *solid);
+ * nothing, and are left out. It gets a world and no items.
+ *
+ * This builds the level a second time. With `uses_up` it first frees the worlds of `document`, and
+ * then its brushes, so that the two builds never take memory at once. */
+bool kerf_make_solid(kerf_context *context, kerf_document *document, bool uses_up,
+                     kerf_document *solid);
 
 #endif
