@@ -25,13 +25,26 @@ static void unbuild(kerf_item *item)
     }
 }
 
-/* The brush in that world before which `item` belongs. */
-static kerf_brush successor(const kerf_item *item, kerf_contents contents)
+/* The brush in that world before which `item` belongs. Its siblings may be in other worlds, so it
+ * looks both ways, and stops at the nearest that is in this one or at the nearer end. */
+static kerf_brush successor(kerf_item *item, kerf_contents contents)
 {
-    do {
-        item = kerf_item_next(item);
-    } while (item && !kerf_item_is_built(item, contents));
-    return item ? item->brushes[contents] : (kerf_brush){0};
+    const kerf_world *world = kerf_entity_of(item)->worlds[contents];
+    const kerf_item *after = kerf_item_next(item);
+    for (uint32_t index = kerf_link_index(&item->link);
+         after && !kerf_item_is_built(after, contents); after = kerf_item_next(after)) {
+        const kerf_item *before = index > 0 ? kerf_item_at(item->parent, --index) : NULL;
+        if (!before || kerf_item_is_built(before, contents)) {
+            const kerf_brush next = before
+                                        ? kerf_brush_next(world, before->brushes[contents])
+                                        : kerf_brush_first(world, item->parent->brushes[contents]);
+            /* During a move, the world still has it where it was. */
+            return !kerf_brush_is_none(next) && next.serial == item->brushes[contents].serial
+                       ? kerf_brush_next(world, next)
+                       : next;
+        }
+    }
+    return after ? after->brushes[contents] : (kerf_brush){0};
 }
 
 /* The set of worlds that it is built in, a bit for each. */
