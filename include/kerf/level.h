@@ -419,7 +419,7 @@ typedef struct kerf_output {
     kerf_file extra; /* a file of your own, to write only if the others are. No path: none */
     const char *const *inputs; /* more files that no output may replace, in a list like the above */
     /* Nothing but kerf_level_destroy will follow, whatever the result. The level may then free its
-     * worlds before it unites its brushes for an STL, which halves the memory that this takes. */
+     * worlds and brushes as it unites them for an STL, which halves the memory that this takes. */
     bool is_last_use;
 } kerf_output;
 

@@ -10,6 +10,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #define NS_PER_SECOND 1000000000u
 
 void *kerf_malloc_large(size_t size)
@@ -23,6 +27,13 @@ void *kerf_malloc_large(size_t size)
     return block;
 #else
     return malloc(size);
+#endif
+}
+
+void kerf_malloc_trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
 #endif
 }
 

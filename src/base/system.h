@@ -58,6 +58,9 @@ enum { KERF_HUGE_PAGE = 2 << 20 };
  * costs as much as building a mesh in it. */
 void *kerf_malloc_large(size_t size);
 
+/* Gives the system back the pages that malloc holds free, where it would otherwise keep them. */
+void kerf_malloc_trim(void);
+
 /* Monotonic, from no particular start. */
 uint64_t kerf_now_ns(void);
 void kerf_sleep_ns(uint64_t nanoseconds);

@@ -16,6 +16,11 @@ void *kerf_malloc_large(size_t size)
     return malloc(size);
 }
 
+/* The heap gives pages back by itself. */
+void kerf_malloc_trim(void)
+{
+}
+
 uint64_t kerf_now_ns(void)
 {
     LARGE_INTEGER now, frequency;

@@ -1,5 +1,6 @@
 #include "level/export/solid.h"
 
+#include "base/system.h"
 #include "level/document/index.h"
 #include "level/worlds/build.h"
 
@@ -125,6 +126,10 @@ bool kerf_make_solid(kerf_context *context, kerf_document *document, bool uses_u
         if (uses_up) {
             destroy_brushes(context, document, entity);
         }
+    }
+    /* The new mesh is too large for the gaps that the old worlds left, and would come on top. */
+    if (uses_up && !context->allocator->resize) {
+        kerf_malloc_trim();
     }
     ok = ok && kerf_build_update(&build);
     context->status = all_solid.status;
