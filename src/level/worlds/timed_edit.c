@@ -17,8 +17,8 @@ static bool prepare_curves(kerf_build *build, kerf_entity *entity, const kerf_ed
                            kerf_edit_timer *timer)
 {
     const kerf_item *placed = edit->fresh ? edit->fresh : edit->old;
-    if (edit->parent != &entity->root || placed->desc.op == KERF_ADD || entity->curves.count == 0 ||
-        entity->worlds[KERF_CURVE_WORLD]) {
+    if (edit->parent != &entity->root || !placed || placed->desc.op == KERF_ADD ||
+        entity->curves.count == 0 || entity->worlds[KERF_CURVE_WORLD]) {
         return true;
     }
     const uint64_t start = kerf_now_ns();
