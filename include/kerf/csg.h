@@ -33,6 +33,8 @@ typedef struct kerf_world_options {
     uint32_t cap_bits;
     bool
         is_all_solid; /* draw caps like any face, and leave sheets out: the mesh is always closed */
+    double chunk_size; /* in units, and at least one step: the mesh is kept in chunks too. 0: it is
+                          not */
 } kerf_world_options;
 
 KERF_API kerf_status kerf_world_create(const kerf_world_options *options, kerf_world **world);
@@ -124,6 +126,13 @@ typedef struct kerf_place {
 KERF_API kerf_status kerf_brush_insert(kerf_world *world, const kerf_brush_desc *desc,
                                        const kerf_place *place, kerf_brush *brush);
 
+/* Adds several at one place, in their order, and shares the work among the world's threads. One
+ * that is refused does not stop the rest. It returns the first failure, and `statuses` gets each
+ * result. That, `place` and `brushes` may be NULL. */
+KERF_API kerf_status kerf_brush_insert_many(kerf_world *world, const kerf_brush_desc *descs,
+                                            uint32_t count, const kerf_place *place,
+                                            kerf_brush *brushes, kerf_status *statuses);
+
 /* Changes all but the id and the place. A group keeps its children, unless it becomes a brush. */
 KERF_API kerf_status kerf_brush_replace(kerf_world *world, kerf_brush brush,
                                         const kerf_brush_desc *desc);
@@ -152,6 +161,25 @@ static inline bool kerf_brush_is_none(kerf_brush brush)
 {
     return brush.serial == 0;
 }
+
+/* ---- Brushes with thousands of sides ----
+ * Working out such a brush's corners takes milliseconds. Any thread may do that ahead of the edit.
+ */
+
+typedef struct kerf_prepared kerf_prepared;
+
+/* It uses the options' allocator and grid, and refuses a group, and all that an insert would. */
+KERF_API kerf_status kerf_prepared_create(const kerf_world_options *options,
+                                          const kerf_brush_desc *desc, kerf_prepared **prepared);
+KERF_API void kerf_prepared_destroy(kerf_prepared *prepared);
+
+/* These do what an insert or a replace of its description would. If they succeed they destroy it.
+ * The world must have the same allocator and grid. In a group that has a transform, or is within
+ * one that has, the corners are worked out again. */
+KERF_API kerf_status kerf_brush_insert_prepared(kerf_world *world, kerf_prepared *prepared,
+                                                const kerf_place *place, kerf_brush *brush);
+KERF_API kerf_status kerf_brush_replace_prepared(kerf_world *world, kerf_brush brush,
+                                                 kerf_prepared *prepared);
 
 /* ---- One brush alone, for editors and file formats. These calls need no world ---- */
 
@@ -253,8 +281,8 @@ typedef struct kerf_mesh {
     uint64_t generation; /* of the world that this mesh shows */
 } kerf_mesh;
 
-/* The mesh of the last finished update; it does no work. The struct lives as long as the world,
- * and its arrays until an update next finishes. */
+/* The mesh as the last update left it; it does no work. The struct lives as long as the world, and
+ * its arrays until an update next reports a range. */
 KERF_API const kerf_mesh *kerf_world_mesh(const kerf_world *world);
 
 typedef struct kerf_mesh_measures {
@@ -266,6 +294,20 @@ typedef struct kerf_mesh_measures {
 
 KERF_API kerf_mesh_measures kerf_mesh_measure(const kerf_mesh *mesh);
 
+/* A part of the mesh, for an engine that uploads and culls it piece by piece. It has the patches
+ * whose middles lie in one cube of a grid, so it may reach out of that cube. */
+typedef struct kerf_chunk {
+    kerf_mesh mesh;        /* with no vacant triangle. It may be empty */
+    int32_t cell[3];       /* the cube starts at this times the world's `chunk_size` */
+    float low[3], high[3]; /* the bounds of its triangles */
+} kerf_chunk;
+
+/* Chunks are numbered from 0, and keep their numbers. One that has become empty still counts. */
+KERF_API uint32_t kerf_world_chunk_count(const kerf_world *world);
+
+/* Copies one out of the mesh. Its arrays last until the next call. */
+KERF_API kerf_status kerf_world_chunk(kerf_world *world, uint32_t index, kerf_chunk *chunk);
+
 /* ---- Updates ---- */
 
 /* What an update did. A patch is one side of a brush, or one tile of a crowded side. */
@@ -274,7 +316,7 @@ typedef struct kerf_update_report {
     const kerf_range *vertex_ranges, *index_ranges;
     uint32_t vertex_range_count, index_range_count;
 
-    bool is_unfinished;       /* the budget ran out, and the mesh is still the last whole one */
+    bool is_unfinished;       /* the budget ran out. The mesh is whole, but lacks some edits */
     bool is_full_rebuild;     /* by request, or because bypassing every cache was cheaper */
     uint32_t patches_rebuilt; /* evaluated again */
     uint32_t patches_kept;    /* taken from the cache */
@@ -285,6 +327,10 @@ typedef struct kerf_update_report {
     /* In a KERF_VALIDATE build, the process's fast decisions so far that were checked against exact
      * arithmetic, and those that it contradicted. Otherwise zero. */
     uint64_t checked_decisions, wrong_decisions;
+
+    /* The numbers of the chunks that now draw something else, until the next update. */
+    const uint32_t *changed_chunks;
+    uint32_t changed_chunk_count;
 } kerf_update_report;
 
 /* Limits one call's work. Zero: no limit. A call always makes some progress. */

@@ -1,7 +1,5 @@
 #include "base/memory.h"
 
-#include "base/system.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +10,7 @@ static void *resize(const kerf_allocator *allocator, void *block, size_t old_siz
     if (allocator->resize) {
         return allocator->resize(allocator->user, block, old_size, new_size);
     }
-    return !block && new_size >= KERF_HUGE_PAGE ? kerf_malloc_large(new_size)
-                                                : realloc(block, new_size);
+    return realloc(block, new_size);
 }
 
 void *kerf_alloc(const kerf_allocator *allocator, size_t size)

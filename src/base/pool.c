@@ -24,7 +24,7 @@
 #define UNPOISON(block, size) ((void)0)
 #endif
 
-enum { GRAIN = 16, EXACT_CLASSES = 32, SMALLEST_CHUNK = 8 << 10, LARGEST_CHUNK = KERF_HUGE_PAGE };
+enum { GRAIN = 16, EXACT_CLASSES = 32, SMALLEST_CHUNK = 2 << 10, LARGEST_CHUNK = 1 << 20 };
 #define LARGEST_BLOCK ((size_t)1 << 30)
 
 struct kerf_pool_chunk {
@@ -65,9 +65,11 @@ static kerf_pool_chunk *find_chunk(kerf_pool *pool, size_t size)
             return chunk;
         }
     }
-    size_t usual = KERF_MIN(KERF_MAX(pool->held_bytes / 2, SMALLEST_CHUNK), LARGEST_CHUNK);
-    size = KERF_MAX(size, usual);
-    kerf_pool_chunk *chunk = kerf_alloc(pool->allocator, size);
+    size_t usual = KERF_MIN(KERF_MAX(pool->held_bytes / 4, SMALLEST_CHUNK), LARGEST_CHUNK);
+    const bool is_huge = pool->takes_huge_pages && !pool->allocator->resize &&
+                         pool->held_bytes >= KERF_HUGE_PAGE && size <= usual;
+    size = is_huge ? KERF_HUGE_PAGE : KERF_MAX(size, usual);
+    kerf_pool_chunk *chunk = is_huge ? kerf_malloc_huge_page() : kerf_alloc(pool->allocator, size);
     if (chunk) {
         chunk->size = size;
         pool->held_bytes += size;

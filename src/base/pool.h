@@ -7,9 +7,15 @@
 
 enum { KERF_SIZE_CLASSES = 144 };
 
-/* Size classes are exact up to 32, and then a quarter of a doubling wide. Both take 1 or more. */
+/* Size classes are exact up to 32, and then a quarter of a doubling wide. */
 uint32_t kerf_class_above(uint32_t size); /* the first class whose size is at least this */
 uint32_t kerf_class_size(uint32_t size_class);
+
+/* Rounds up to the size of a class. */
+static inline uint32_t kerf_padded(uint32_t size)
+{
+    return kerf_class_size(kerf_class_above(size));
+}
 
 typedef struct kerf_pool_chunk kerf_pool_chunk;
 
@@ -20,7 +26,8 @@ typedef struct kerf_pool {
     char *unused;
     size_t unused_bytes;
     size_t held_bytes;
-    size_t used_bytes; /* it may wrap: if pools trade blocks, only their sum is right */
+    size_t used_bytes;     /* it may wrap: if pools trade blocks, only their sum is right */
+    bool takes_huge_pages; /* once it is large, and if the allocator is the default */
     void *freed[KERF_SIZE_CLASSES];
 } kerf_pool;
 

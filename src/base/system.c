@@ -16,18 +16,25 @@
 
 #define NS_PER_SECOND 1000000000u
 
-void *kerf_malloc_large(size_t size)
+void kerf_advise_huge_pages(void *block, size_t size)
 {
+    const size_t skipped = (0 - (uintptr_t)block) % KERF_HUGE_PAGE;
+    if (size >= skipped + KERF_HUGE_PAGE) {
 #if defined(__linux__) && defined(MADV_HUGEPAGE)
+        (void)madvise((char *)block + skipped, (size - skipped) / KERF_HUGE_PAGE * KERF_HUGE_PAGE,
+                      MADV_HUGEPAGE);
+#endif
+    }
+}
+
+void *kerf_malloc_huge_page(void)
+{
     void *block = NULL;
-    if (posix_memalign(&block, KERF_HUGE_PAGE, size) != 0) {
+    if (posix_memalign(&block, KERF_HUGE_PAGE, KERF_HUGE_PAGE) != 0) {
         return NULL;
     }
-    (void)madvise(block, size, MADV_HUGEPAGE);
+    kerf_advise_huge_pages(block, KERF_HUGE_PAGE);
     return block;
-#else
-    return malloc(size);
-#endif
 }
 
 void kerf_malloc_trim(void)

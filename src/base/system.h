@@ -52,11 +52,15 @@ static inline void kerf_prefetch(const void *block, size_t size)
     (void)size;
 }
 
+/* Touching a large block for the first time costs, page by page, a third as much as building a mesh
+ * in it. A huge page is far quicker, but takes up to milliseconds at one go. */
 enum { KERF_HUGE_PAGE = 2 << 20 };
 
-/* As malloc, but on huge pages where the system has them: first touching a large block page by page
- * costs as much as building a mesh in it. */
-void *kerf_malloc_large(size_t size);
+/* Asks for huge pages wherever a whole one lies in the block, if the system has them. */
+void kerf_advise_huge_pages(void *block, size_t size);
+
+/* As malloc, for one such page. */
+void *kerf_malloc_huge_page(void);
 
 /* Gives the system back the pages that malloc holds free, where it would otherwise keep them. */
 void kerf_malloc_trim(void);

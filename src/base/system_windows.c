@@ -11,9 +11,15 @@
 enum { HIGH_RESOLUTION_TIMER = 2 };
 
 /* Large pages need a privilege that programs seldom have. */
-void *kerf_malloc_large(size_t size)
+void kerf_advise_huge_pages(void *block, size_t size)
 {
-    return malloc(size);
+    (void)block;
+    (void)size;
+}
+
+void *kerf_malloc_huge_page(void)
+{
+    return malloc(KERF_HUGE_PAGE);
 }
 
 /* The heap gives pages back by itself. */

@@ -66,4 +66,11 @@ static inline bool triangle_is_collapsed(const float a[3], const float b[3], con
     return same_point(a, b) || same_point(b, c) || same_point(c, a);
 }
 
+/* The largest magnitude of a part. */
+static inline double max_norm3(const double at[3])
+{
+    const double x = fabs(at[0]), y = fabs(at[1]), z = fabs(at[2]), most = x > y ? x : y;
+    return most > z ? most : z;
+}
+
 #endif

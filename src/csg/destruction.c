@@ -4,7 +4,7 @@
 
 static bool update_cells(kerf_world *world)
 {
-    return kerf_provide_index(&world->boundary) &&
+    return kerf_provide_index(&world->brushes) &&
            kerf_cells_update(&world->cells, &world->brushes, &world->scheduler, &world->scratch,
                              world->thread_scratch);
 }
@@ -36,7 +36,7 @@ static kerf_status find_debris(kerf_world *world, kerf_brush id, kerf_fragment_r
     if (!cutter || cutter->op == KERF_ADD) {
         return cutter ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
     }
-    bool ok = kerf_provide_index(&world->boundary) &&
+    bool ok = kerf_provide_index(&world->brushes) &&
               kerf_find_debris(&world->scratch, &world->brushes, cutter, records);
     return ok ? KERF_OK : KERF_NO_MEMORY;
 }
@@ -93,7 +93,7 @@ kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter, kerf_br
 static uint32_t remove_excluded(kerf_world *world, kerf_tree_node *group, bool only_redundant)
 {
     uint32_t count = 0;
-    for (kerf_tree_node *node = group->first, *next; node; node = next) {
+    for (kerf_tree_node *node = kerf_first_child(group), *next; node; node = next) {
         next = node->next;
         if (node->is_excluded && (node->is_redundant || !only_redundant)) {
             count += kerf_brush_remove(world, node->id) == KERF_OK;
@@ -111,12 +111,12 @@ static kerf_status retire_cutters(kerf_world *world, kerf_brush group, uint32_t 
     if (!parent || parent->solid || kerf_tree_is_negative(parent, NULL)) {
         return parent ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
     }
-    bool ok = kerf_provide_outlines(&world->boundary) &&
+    bool ok = kerf_provide_outlines(world) &&
               kerf_exclude_redundant(&world->scratch, &world->brushes, parent);
     /* Those known to be redundant go first, or removing the others would reactivate them. */
     uint32_t retired = ok ? remove_excluded(world, parent, true) : 0;
     retired += ok ? remove_excluded(world, parent, false) : 0;
-    for (kerf_tree_node *node = parent->first; node; node = node->next) {
+    for (kerf_tree_node *node = kerf_first_child(parent); node; node = node->next) {
         node->is_excluded = false;
     }
     if (ok && count) {

@@ -4,8 +4,15 @@
 kerf_status kerf_brush_insert(kerf_world *world, const kerf_brush_desc *desc,
                               const kerf_place *place, kerf_brush *brush)
 {
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
-                                      kerf_tree_insert(&world->editor, desc, place, brush));
+    return kerf_brush_insert_many(world, desc, 1, place, brush, NULL);
+}
+
+kerf_status kerf_brush_insert_many(kerf_world *world, const kerf_brush_desc *descs, uint32_t count,
+                                   const kerf_place *place, kerf_brush *brushes,
+                                   kerf_status *statuses)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(
+        kerf_status, kerf_tree_insert(&world->editor, descs, count, place, brushes, statuses));
 }
 
 kerf_status kerf_brush_replace(kerf_world *world, kerf_brush brush, const kerf_brush_desc *desc)
@@ -45,13 +52,14 @@ kerf_status kerf_brush_remove(kerf_world *world, kerf_brush brush)
 {
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, kerf_tree_remove(&world->editor, brush));
 }
+
 kerf_status kerf_brush_describe(const kerf_world *world, kerf_brush brush, kerf_brush_desc *desc)
 {
     const kerf_tree_node *node = kerf_tree_find(&world->brushes.tree, brush);
     if (!node || !desc) {
         return node ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
     }
-    *desc = node->desc;
+    kerf_unpack_desc(node->desc, desc);
     return KERF_OK;
 }
 
@@ -65,7 +73,7 @@ kerf_brush kerf_brush_first(const kerf_world *world, kerf_brush group)
     const kerf_tree *tree = &world->brushes.tree;
     const kerf_tree_node *node =
         kerf_brush_is_none(group) ? &tree->root : kerf_tree_find(tree, group);
-    return id_of(node ? node->first : NULL);
+    return id_of(node ? kerf_first_child(node) : NULL);
 }
 
 kerf_brush kerf_brush_next(const kerf_world *world, kerf_brush brush)

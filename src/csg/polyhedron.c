@@ -1,7 +1,6 @@
 /* One brush's solid, handed to the caller in units and in floating point. */
 #include "base/float_mode.h"
-#include "csg/shapes/shapes.h"
-#include "csg/shapes/solid.h"
+#include "csg/shapes/make_solid.h"
 
 /* Its arrays follow it in the same allocation. */
 typedef struct polyhedron_block {
@@ -13,9 +12,11 @@ typedef struct polyhedron_block {
 
 static kerf_polyhedron *allocate(const kerf_allocator *allocator, const kerf_solid *solid)
 {
-    size_t bytes = sizeof(polyhedron_block) + solid->corner_count * sizeof(double[3]);
-    for (uint32_t i = 0; i < solid->side_count; i++) {
-        bytes += sizeof(double[4]) + sizeof(kerf_range) + solid->faces[i].count * sizeof(uint32_t);
+    const kerf_skeleton *skeleton = &solid->details->skeleton;
+    size_t bytes = sizeof(polyhedron_block) + skeleton->corner_count * sizeof(double[3]);
+    for (uint32_t i = 0; i < solid->face_count; i++) {
+        bytes +=
+            sizeof(double[4]) + sizeof(kerf_range) + skeleton->faces[i].count * sizeof(uint32_t);
     }
     polyhedron_block *block = kerf_alloc(allocator, bytes);
     if (!block) {
@@ -24,33 +25,34 @@ static kerf_polyhedron *allocate(const kerf_allocator *allocator, const kerf_sol
     block->allocator = *allocator;
     block->bytes = bytes;
     kerf_polyhedron *polyhedron = &block->polyhedron;
-    polyhedron->corner_count = solid->corner_count;
-    polyhedron->side_count = solid->side_count;
+    polyhedron->corner_count = skeleton->corner_count;
+    polyhedron->side_count = solid->face_count;
     polyhedron->corners = (double(*)[3])block->numbers;
-    polyhedron->planes = (double(*)[4])(polyhedron->corners + solid->corner_count);
-    polyhedron->faces = (kerf_range *)(polyhedron->planes + solid->side_count);
-    polyhedron->loops = (uint32_t *)(polyhedron->faces + solid->side_count);
+    polyhedron->planes = (double(*)[4])(polyhedron->corners + skeleton->corner_count);
+    polyhedron->faces = (kerf_range *)(polyhedron->planes + solid->face_count);
+    polyhedron->loops = (uint32_t *)(polyhedron->faces + solid->face_count);
     return polyhedron;
 }
 
 static void fill(kerf_polyhedron *polyhedron, const kerf_solid *solid, uint32_t grid)
 {
-    for (uint32_t i = 0; i < solid->corner_count; i++) {
+    const kerf_skeleton *skeleton = &solid->details->skeleton;
+    for (uint32_t i = 0; i < skeleton->corner_count; i++) {
         for (int k = 0; k < 3; k++) {
-            polyhedron->corners[i][k] = solid->corners[i].at[k] / grid;
+            polyhedron->corners[i][k] = skeleton->corners[i].at[k] / grid;
         }
     }
-    for (uint32_t i = 0, used = 0; i < solid->side_count; i++) {
-        const kerf_plane *plane = &solid->planes[i];
+    for (uint32_t i = 0, used = 0; i < solid->face_count; i++) {
+        const kerf_plane *plane = kerf_solid_plane(solid, i);
         double length = kerf_plane_length(plane);
         for (int k = 0; k < 3; k++) {
             polyhedron->planes[i][k] = plane->normal[k] / length;
         }
         polyhedron->planes[i][3] = (double)plane->offset / grid / length;
-        const kerf_range edges = solid->faces[i];
+        const kerf_range edges = skeleton->faces[i];
         polyhedron->faces[i] = (kerf_range){used, edges.count};
         for (uint32_t k = 0; k < edges.count; k++) {
-            polyhedron->loops[used++] = solid->edges[edges.first + k].corner;
+            polyhedron->loops[used++] = skeleton->edges[edges.first + k].corner;
         }
     }
 }
@@ -63,15 +65,14 @@ static kerf_status create(const kerf_world_options *options, const kerf_brush_de
     }
     const kerf_allocator allocator = options ? options->allocator : (kerf_allocator){0};
     uint32_t grid = options && options->grid ? options->grid : KERF_DEFAULT_GRID;
-    kerf_plane_array planes = {0};
-    kerf_solid_builder builder = {.polytope.allocator = &allocator};
+    kerf_solid_builder builder = {.polytope.allocator = &allocator, .keeps_order = true};
     kerf_solid *solid = NULL;
     kerf_status status = kerf_desc_check(desc);
     if (status == KERF_OK) {
-        status = kerf_shape_planes(&allocator, desc, grid, &planes);
+        status = kerf_shape_planes(&allocator, desc, grid, &builder.planes);
     }
     if (status == KERF_OK) {
-        status = kerf_solid_create(&builder, planes.items, planes.count, false, &solid);
+        status = kerf_make_solid(&builder, NULL, false, &solid);
     }
     if (status == KERF_OK) {
         kerf_polyhedron *made = allocate(&allocator, solid);
@@ -80,10 +81,9 @@ static kerf_status create(const kerf_world_options *options, const kerf_brush_de
             *polyhedron = made;
         }
         status = made ? KERF_OK : KERF_NO_MEMORY;
-        kerf_solid_destroy(&allocator, solid);
+        kerf_solid_unshare(&allocator, solid);
     }
     kerf_solid_builder_release(&builder);
-    KERF_RELEASE(&allocator, &planes);
     return status;
 }
 

@@ -14,11 +14,12 @@ kerf_status kerf_world_cast_ray(kerf_world *world, const double from[3], const d
 {
     return kerf_world_sweep_sphere(world, from, to, 0, hit);
 }
+
 kerf_status kerf_world_contains(kerf_world *world, const double point[3], bool *is_solid)
 {
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(
         kerf_status,
-        kerf_query_point(&world->boundary, &world->scratch.classifier, point, is_solid));
+        kerf_query_point(&world->brushes, &world->scratch.classifier, point, is_solid));
 }
 
 static kerf_status list_brushes_in(kerf_world *world, const double low[3], const double high[3],
@@ -28,7 +29,7 @@ static kerf_status list_brushes_in(kerf_world *world, const double low[3], const
         return KERF_BAD_ARGUMENT;
     }
     kerf_status status =
-        kerf_query_box(&world->boundary, &world->scratch, low, high, &world->brushes_in_box);
+        kerf_query_box(&world->brushes, &world->scratch, low, high, &world->brushes_in_box);
     if (status == KERF_OK) {
         *brushes = world->brushes_in_box.items;
         *count = world->brushes_in_box.count;
@@ -42,13 +43,16 @@ kerf_status kerf_world_brushes_in(kerf_world *world, const double low[3], const 
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
                                       list_brushes_in(world, low, high, brushes, count));
 }
+
 static kerf_status list_warnings(kerf_world *world, const kerf_warning **warnings, uint32_t *count)
 {
     if (world->warnings_generation != world->brushes.generation &&
-        !kerf_query_warnings(&world->boundary, &world->scratch.classifier, &world->warnings)) {
+        !(kerf_provide_outlines(world) &&
+          kerf_query_warnings(&world->brushes, &world->scratch.classifier, &world->warnings))) {
         return KERF_NO_MEMORY;
     }
     world->warnings_generation = world->brushes.generation;
+    kerf_classifier_release(&world->scratch.classifier);
     if (warnings) {
         *warnings = world->warnings.items;
     }

@@ -17,7 +17,8 @@ struct kerf_world {
     kerf_boundary boundary;
     kerf_mesh_store store;
     kerf_cells cells;
-    bool wants_rebuild; /* an update has work to do even if the mesh shows every edit */
+    bool wants_rebuild;    /* an update has work to do even if the mesh shows every edit */
+    uint32_t calls_behind; /* updates that have not written the mesh, since the last that did */
 
     /* The latest answers, which the caller may still be reading. */
     kerf_warning_array warnings;
@@ -27,12 +28,16 @@ struct kerf_world {
     kerf_fragment_array debris_list;
     kerf_part_list loose;
 
-    kerf_volume_scratch scratch;         /* for edits and queries */
+    kerf_volume_scratch scratch;         /* for queries */
     kerf_volume_scratch *thread_scratch; /* for making fragments; one for each thread */
-    kerf_patch_scratch patch_scratch[];  /* likewise. `thread_scratch` and the pools follow */
+    kerf_patch_scratch patch_scratch[];  /* likewise. The other arrays of that length follow */
 };
 
-/* Gives back the patch cache and all scratch memory. The next update starts over. */
+/* The second gives back the patch cache too, and the next update starts over. */
+void kerf_world_release_scratch(kerf_world *world);
 void kerf_world_release_caches(kerf_world *world);
+
+/* Makes every outline that of the latest view, and leaves the mesh alone. False: out of memory. */
+bool kerf_provide_outlines(kerf_world *world);
 
 #endif

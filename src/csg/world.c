@@ -1,34 +1,17 @@
 /* Creates and destroys a world, and connects its stages to each other. */
-#include "csg/boundary/invalidate.h"
 #include "csg/state.h"
-#include "csg/volume/debris.h"
 
-static void on_leaving(void *user, kerf_tree_node *node, bool stays)
+static void on_edit(void *user, kerf_tree_node *old, kerf_tree_node *made, kerf_likeness likeness)
 {
     kerf_world *world = user;
-    kerf_cells_note(&world->cells, &world->brushes.tree, node, -1, stays);
-    kerf_invalidate_leaving(&world->boundary.cache, &world->brushes, node, stays);
-}
-
-static void on_arrived(void *user, kerf_tree_node *node, const kerf_box *old_box)
-{
-    kerf_world *world = user;
-    kerf_cells_note(&world->cells, &world->brushes.tree, node, 1, old_box != NULL);
-    bool is_redundant = !world->boundary.cache.work.starts_over &&
-                        kerf_is_redundant_cutter(&world->scratch, &world->brushes, node);
-    kerf_invalidate_arrived(&world->boundary.cache, &world->brushes, node, old_box, is_redundant);
-}
-
-static void on_repainted(void *user, kerf_tree_node *node)
-{
-    kerf_world *world = user;
-    kerf_invalidate_material(&world->boundary.cache, &world->brushes, node);
+    kerf_cells_note(&world->cells, &world->brushes, old, made, likeness);
 }
 
 static size_t world_bytes(uint32_t thread_count)
 {
-    return sizeof(kerf_world) + thread_count * (sizeof(kerf_patch_scratch) +
-                                                sizeof(kerf_volume_scratch) + sizeof(kerf_pool));
+    return sizeof(kerf_world) +
+           thread_count * (sizeof(kerf_patch_scratch) + sizeof(kerf_volume_scratch) +
+                           sizeof(kerf_shard) + sizeof(kerf_solid_builder));
 }
 
 /* The world is all zero. */
@@ -47,28 +30,33 @@ static void start(kerf_world *world, const kerf_world_options *options)
     brushes->index = brushes->redundant =
         (kerf_index){&brushes->pool, kerf_choose_simd(options->is_portable), NULL};
     kerf_tree_start(&brushes->tree);
-    world->editor =
-        (kerf_tree_editor){brushes,      on_leaving, on_arrived,
-                           on_repainted, world,      .builder.polytope.allocator = allocator};
 
-    uint32_t count = options->threads.count;
-    world->scratch = kerf_volume_scratch_for(brushes);
+    const uint32_t count = options->threads.count;
     world->thread_scratch = (kerf_volume_scratch *)(world->patch_scratch + count);
+    kerf_shard *shards = (kerf_shard *)(world->thread_scratch + count);
+    world->editor = (kerf_tree_editor){brushes, &world->scheduler,
+                                       (kerf_solid_builder *)(shards + count), on_edit, world};
+    world->scratch = kerf_volume_scratch_for(brushes);
     for (uint32_t i = 0; i < count; i++) {
         world->thread_scratch[i] = world->scratch;
+        world->editor.builders[i].polytope.allocator = allocator;
     }
-    kerf_pool *pools = (kerf_pool *)(world->thread_scratch + count);
-    world->boundary = (kerf_boundary){brushes, &world->scheduler, world->patch_scratch,
-                                      .cache = {allocator, .pools = pools}};
+    world->boundary =
+        (kerf_boundary){brushes, &world->scheduler, world->patch_scratch, .cache.shards = shards};
     kerf_boundary_start(&world->boundary);
-    world->store.brushes = brushes;
-    world->store.allocator = world->cells.allocator = allocator;
+    world->store.brushes = world->store.layout.brushes = brushes;
+    world->store.allocator = world->store.chunks.allocator = world->cells.allocator = allocator;
+    world->store.chunks.size = options->chunk_size;
 }
 
 static kerf_status create(const kerf_world_options *options, kerf_world **world)
 {
     kerf_world_options given = options ? *options : (kerf_world_options){0};
-    if (!world) {
+    if (!isfinite(given.chunk_size)) {
+        return KERF_NOT_FINITE;
+    }
+    if (!world || (given.chunk_size != 0 &&
+                   given.chunk_size * (given.grid ? given.grid : KERF_DEFAULT_GRID) < 1)) {
         return KERF_BAD_ARGUMENT;
     }
     given.threads.count = KERF_MIN(KERF_MAX(given.threads.count, 1), KERF_MAX_THREADS);
@@ -91,15 +79,21 @@ uint32_t kerf_world_grid(const kerf_world *world)
     return world->brushes.grid.steps;
 }
 
-void kerf_world_release_caches(kerf_world *world)
+void kerf_world_release_scratch(kerf_world *world)
 {
-    kerf_boundary_release(&world->boundary);
-    kerf_solid_builder_release(&world->editor.builder);
-    KERF_RELEASE(&world->allocator, &world->store.found);
+    kerf_boundary_release_scratch(&world->boundary);
     kerf_volume_scratch_release(&world->scratch);
     for (uint32_t i = 0; i < world->scheduler.threads.count; i++) {
         kerf_volume_scratch_release(&world->thread_scratch[i]);
+        kerf_solid_builder_release(&world->editor.builders[i]);
     }
+}
+
+void kerf_world_release_caches(kerf_world *world)
+{
+    kerf_abandon_layout(&world->store);
+    kerf_boundary_release(&world->boundary, world->boundary.stage != KERF_MARKING);
+    kerf_world_release_scratch(world);
 }
 
 void kerf_world_destroy(kerf_world *world)
@@ -109,17 +103,12 @@ void kerf_world_destroy(kerf_world *world)
     }
     const kerf_allocator allocator = world->allocator;
     kerf_thread_pool_destroy(&allocator, world->scheduler.thread_pool);
-    /* Neither cache need follow these last edits. */
     kerf_world_release_caches(world);
-    world->cells.follows_edits = false;
-    while (world->brushes.tree.root.last) {
-        (void)kerf_brush_remove(world, world->brushes.tree.root.last->id);
-    }
     kerf_store_release(&world->store);
-    kerf_cells_release(&world->cells);
+    kerf_cells_release(&world->cells, &world->brushes.tree);
+    kerf_tree_release(&world->brushes.tree, &allocator);
     kerf_free_fragments(&allocator, world->debris);
-    KERF_RELEASE(&allocator, &world->brushes.tree.slots);
-    KERF_RELEASE(&allocator, &world->editor.planes);
+    KERF_RELEASE(&allocator, &world->brushes.changes.births);
     KERF_RELEASE(&allocator, &world->warnings);
     KERF_RELEASE(&allocator, &world->brushes_in_box);
     KERF_RELEASE(&allocator, &world->debris_list);

@@ -231,7 +231,7 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
     bool ok = kerf_check_texture_folders(context, folders_of(output)) &&
               (!unites ||
                (kerf_check_worlds_unedited(context, &level->document, "united for an STL") &&
-                kerf_make_solid(context, &level->document, output->is_last_use, &files->solid))) &&
+                kerf_unite_level(context, &level->document, output->is_last_use, &files->solid))) &&
               kerf_asset_make(context, document, &level->materials, &options, asset);
     for (uint32_t i = 0; ok && i < asset->sources.count; i++) {
         ok = check_spares(context, files, asset->sources.items[i].image.path);

@@ -13,6 +13,7 @@ typedef struct caller {
     kerf_world *worlds[WORLDS];
     kerf_brush ids[MOST_BRUSHES + 1][WORLDS]; /* some are stale. The last is none */
     mirror copy;
+    chunk_mirror chunks;
     bool is_all_solid; /* otherwise sheets show, and the mesh may be open */
     kerf_model *model; /* the last that was chosen */
 } caller;
@@ -119,6 +120,14 @@ static kerf_status send(caller *c, const edit *e, int w)
     }
 }
 
+static void follow(caller *c, const kerf_update_report *report)
+{
+    mirror_follow(&c->copy, kerf_world_mesh(c->worlds[EDITED]), report);
+    if (!c->is_all_solid) {
+        chunk_mirror_follow(&c->chunks, c->worlds[EDITED], report);
+    }
+}
+
 static void check_mesh(caller *c, call_counts *counts)
 {
     const kerf_mesh *mesh = kerf_world_mesh(c->worlds[EDITED]);
@@ -132,7 +141,7 @@ static void check_mesh(caller *c, call_counts *counts)
     assert_int_equal(edited.triangles, rebuilt.triangles);
     assert_int_equal(edited.hash, rebuilt.hash);
     if (c->options.is_wild) {
-        mirror_follow(&c->copy, mesh, &report);
+        follow(c, &report);
     }
     /* Fragments are found by another way altogether. */
     if (c->options.has_models && !c->options.is_wild && counts->edits % 4 == 0) {
@@ -209,7 +218,7 @@ static void ask(caller *c)
     default:
         assert_ok(kerf_world_update(
             world, &(kerf_update_budget){.max_patches = 1 + choose(&c->from, 8)}, &report));
-        mirror_follow(&c->copy, kerf_world_mesh(world), &report);
+        follow(c, &report);
     }
 }
 
@@ -249,7 +258,8 @@ void make_calls(const uint8_t *bytes, size_t size, call_options options, call_co
         const kerf_world_options asked = {.grid = grid,
                                           .is_portable = w == REBUILT,
                                           .cap_bits = 16,
-                                          .is_all_solid = c.is_all_solid};
+                                          .is_all_solid = c.is_all_solid,
+                                          .chunk_size = c.is_all_solid ? 0 : 2};
         assert_ok(kerf_world_create(&asked, &c.worlds[w]));
     }
     uint64_t first = counts->edits;
@@ -260,6 +270,7 @@ void make_calls(const uint8_t *bytes, size_t size, call_options options, call_co
         check_mesh(&c, counts);
     }
     mirror_release(&c.copy);
+    chunk_mirror_release(&c.chunks);
     kerf_model_destroy(c.model);
     for (int w = 0; w < WORLDS; w++) {
         kerf_world_destroy(c.worlds[w]);

@@ -192,3 +192,29 @@ void mirror_release(mirror *copy)
     free(copy->indices);
     free(copy->triangles);
 }
+
+void chunk_mirror_follow(chunk_mirror *copy, kerf_world *world, const kerf_update_report *report)
+{
+    const uint32_t count = kerf_world_chunk_count(world);
+    uint64_t *hashes = realloc(copy->hashes, (count + 1) * sizeof *hashes), sum = 0;
+    assert_non_null(hashes);
+    assert_true(count >= copy->count);
+    memset(hashes + copy->count, 0, (count - copy->count) * sizeof *hashes);
+    *copy = (chunk_mirror){hashes, count};
+    for (uint32_t i = 0; i < report->changed_chunk_count; i++) {
+        kerf_chunk chunk;
+        assert_ok(kerf_world_chunk(world, report->changed_chunks[i], &chunk));
+        const kerf_mesh_measures measures = kerf_mesh_measure(&chunk.mesh);
+        assert_int_equal(measures.triangles, chunk.mesh.triangle_count);
+        hashes[report->changed_chunks[i]] = measures.hash;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sum += hashes[i];
+    }
+    assert_int_equal(sum, kerf_mesh_measure(kerf_world_mesh(world)).hash);
+}
+
+void chunk_mirror_release(chunk_mirror *copy)
+{
+    free(copy->hashes);
+}

@@ -42,4 +42,14 @@ typedef struct mirror {
 void mirror_follow(mirror *copy, const kerf_mesh *mesh, const kerf_update_report *report);
 void mirror_release(mirror *copy);
 
+/* The same for an engine that reads only the chunks that updates report. It keeps a hash of each.
+ */
+typedef struct chunk_mirror {
+    uint64_t *hashes;
+    uint32_t count;
+} chunk_mirror;
+
+void chunk_mirror_follow(chunk_mirror *copy, kerf_world *world, const kerf_update_report *report);
+void chunk_mirror_release(chunk_mirror *copy);
+
 #endif

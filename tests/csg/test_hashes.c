@@ -87,9 +87,9 @@ static uint64_t hash_of_scene(uint64_t seed, double reach, bool portable, double
 static void scenes_near_and_far_have_their_hashes(void **state)
 {
     (void)state;
-    static const uint64_t pins[8] = {0xbf6a9f9249bdd64au, 0x7617e2124b3412e9u, 0x96497770ec04ab36u,
-                                     0xbcbf465fb8b1bd1du, 0xbfff970c54802ed9u, 0xc70b0f5dd80553a6u,
-                                     0xa44e594f0b64275eu, 0x1dea9bd0ae9f9d90u};
+    static const uint64_t pins[8] = {0xa930bcce56c6bb15u, 0x3633ad1061b4c7c9u, 0x67436d5cb5a6a8fau,
+                                     0xe8f4e15e4d7c05c3u, 0x903c0b705ce4e629u, 0x141c5bd151414371u,
+                                     0xbef991ef1bfaace4u, 0xee255b065cdce8c6u};
     static const double reaches[4] = {0, 10, 1000, 60000};
     uint64_t hashes[KERF_COUNT_OF(pins)];
     for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
@@ -102,8 +102,8 @@ static void scenes_near_and_far_have_their_hashes(void **state)
 static void smooth_normals_have_their_hashes(void **state)
 {
     (void)state;
-    static const uint64_t pins[4] = {0x08ee1091a5ba2dc9u, 0x95973dc1980b5a77u, 0x19eabd89663feae2u,
-                                     0x61c6cebd8b3d461bu};
+    static const uint64_t pins[4] = {0xd2259547205b3232u, 0x9bf17960f0dd121au, 0x4fb7d7b7d349e46cu,
+                                     0x0659175cbc939b3eu};
     static const double reaches[2] = {10, 60000};
     uint64_t hashes[KERF_COUNT_OF(pins)];
     for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
@@ -116,7 +116,7 @@ static void smooth_normals_have_their_hashes(void **state)
 static void models_have_their_hashes(void **state)
 {
     (void)state;
-    static const uint64_t pins[3] = {0x0ec37f5a382f1527u, 0x2619b4af7731d4bfu, 0x47ae72ea92f3a2dfu};
+    static const uint64_t pins[3] = {0xd390a2d501a0cce6u, 0x3815b613b3311a34u, 0xb48689e52bb4806au};
     static const double reaches[3] = {0, 100, 60000};
     uint64_t hashes[KERF_COUNT_OF(pins)], seed = 1;
     kerf_model *ring;

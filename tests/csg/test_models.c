@@ -258,6 +258,25 @@ static void a_fin_on_a_solid_shows(void **state)
     }
 }
 
+/* A tetrahedron has an edge on a diagonal of a box's open top, and is half in the box. One of the
+ * two diagonals is also an edge of the cap. */
+static void a_cap_may_pass_between_two_neighbours(void **state)
+{
+    (void)state;
+    for (int x = 0; x <= 2; x += 2) {
+        const double ends[2][3] = {{x, 0, 2}, {2 - x, 2, 2}};
+        const double above[3] = {1.5 - x / 2.0, 0.5, 3}, below[3] = {above[0], 0.5, 1};
+        const double *a = ends[x == 0], *b = ends[x != 0];
+        soup mesh = {0};
+        add_box(&mesh, 0, 2, 1 << 5);
+        soup_add(&mesh, a, b, above);
+        soup_add(&mesh, b, a, below);
+        soup_add(&mesh, a, above, below);
+        soup_add(&mesh, b, below, above);
+        assert_alone(&mesh, all_solid, 8 + 1.0 / 3, 23 + sqrt(3) + sqrt(2.5));
+    }
+}
+
 static void a_small_box_far_from_its_origin_is_solid(void **state)
 {
     (void)state;
@@ -537,6 +556,7 @@ int main(void)
         cmocka_unit_test(a_wavy_banner_is_a_sheet),
         cmocka_unit_test(what_a_cap_would_hide_shows_as_a_sheet),
         cmocka_unit_test(a_fin_on_a_solid_shows),
+        cmocka_unit_test(a_cap_may_pass_between_two_neighbours),
         cmocka_unit_test(a_small_box_far_from_its_origin_is_solid),
         cmocka_unit_test(a_sheet_is_cut_by_later_cutters_and_hides_nothing),
         cmocka_unit_test(a_sheet_keeps_its_own_t_junctions_whatever_touches_it),

@@ -107,17 +107,22 @@ static void budgeted_updates_keep_a_whole_mesh(void **state)
         oracle *m = oracle_for(2000 + seed, NULL, 2);
         kerf_world *world = m->worlds[0];
         mirror copy = {0};
+        uint64_t hashes[1024] = {0}; /* by generation */
         oracle_populate(m);
         for (int step = 0;
              step < 100 || kerf_world_mesh(world)->generation != kerf_world_generation(world);
              step++) {
-            uint64_t before = hash_of(world);
             kerf_update_report report;
             kerf_update_budget budget = {.max_patches = 1 + random_below(&m->seed, 24)};
             assert_ok(kerf_world_update(world, &budget, &report));
             mirror_follow(&copy, kerf_world_mesh(world), &report);
             update(m->worlds[1]);
-            assert_int_equal(hash_of(world), report.is_unfinished ? before : hash_of(m->worlds[1]));
+            const uint64_t shown = kerf_world_mesh(world)->generation,
+                           latest = kerf_world_generation(world);
+            assert_in_range(latest, shown, 1024 - 1);
+            hashes[latest] = hash_of(m->worlds[1]);
+            assert_int_equal(hash_of(world), hashes[shown]);
+            assert_int_equal(report.is_unfinished, shown < latest);
             unfinished += report.is_unfinished;
             if (step < 100 && random_below(&m->seed, 3) == 0) {
                 assert_ok(oracle_edit(m));

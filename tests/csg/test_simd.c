@@ -178,6 +178,29 @@ static void points_are_on_the_same_sides(void **state)
     }
 }
 
+/* The forms round differently, so all the numbers here are small integers. */
+static void the_same_planes_are_highest(void **state)
+{
+    (void)state;
+    uint32_t clear = 0;
+    for (uint64_t trial = 0, seed = 7; trial < TRIALS; trial++) {
+        kerf_plane_block block;
+        for (int i = 0; i < KERF_BLOCK_SIZE; i++) {
+            block.x[i] = (float)random_below(&seed, 5) - 2;
+            block.y[i] = (float)random_below(&seed, 5) - 2;
+            block.z[i] = (float)random_below(&seed, 5) - 2;
+            block.offset[i] = (float)random_below(&seed, 20) + (float)(trial % 12);
+        }
+        const float at[3] = {1, -2, 3};
+        float heights[2];
+        assert_int_equal(kerf_choose_simd(false)->highest(&block, at, 1, &heights[0]),
+                         kerf_choose_simd(true)->highest(&block, at, 1, &heights[1]));
+        assert_near(heights[0], heights[1], 0);
+        clear += heights[0] > 1;
+    }
+    assert_in_range(clear, TRIALS / 10, TRIALS * 9 / 10);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_processors_own_are_chosen),
@@ -186,6 +209,7 @@ int main(void)
                                        cmocka_unit_test(the_same_points_are_in_a_slab),
                                        cmocka_unit_test(the_same_boxes_are_across),
                                        cmocka_unit_test(the_same_points_are_between),
+                                       cmocka_unit_test(the_same_planes_are_highest),
                                        cmocka_unit_test(points_are_on_the_same_sides)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -453,8 +453,8 @@ static void edits_give_the_normals_of_a_fresh_build(void **state)
             const kerf_update_budget budget = {random_below(&seed, 3) * random_below(&seed, 30), 0};
             kerf_update_report report;
             assert_ok(kerf_world_update(edited.world, &budget, &report));
+            mirror_follow(&copy, kerf_world_mesh(edited.world), &report);
             if (!report.is_unfinished) {
-                mirror_follow(&copy, kerf_world_mesh(edited.world), &report);
                 assert_ok(kerf_world_rebuild(fresh.world, NULL));
                 assert_int_equal(hash_of_normals(kerf_world_mesh(edited.world)),
                                  hash_of_normals(kerf_world_mesh(fresh.world)));
@@ -480,9 +480,9 @@ static void a_failed_allocation_leaves_the_last_normals(void **state)
         put(world, span(KERF_SUBTRACT, 0, -0.2, 0, 3, 0.9, 1));
         update(world);
         const uint64_t flat = hash_of_normals(kerf_world_mesh(world));
-        heap.failing_request = heap.requests + request;
         assert_ok(kerf_brush_replace(world, group,
                                      &(kerf_brush_desc){.shape = KERF_GROUP, .smooth = 40}));
+        heap.failing_request = heap.requests + request;
         if (kerf_world_update(world, NULL, NULL) != KERF_OK) {
             assert_int_equal(hash_of_normals(kerf_world_mesh(world)), flat);
         }

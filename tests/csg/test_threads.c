@@ -69,9 +69,30 @@ static void a_full_build_has_one_layout(void **state)
     kerf_world_destroy(worlds[1]);
 }
 
+static void edits_have_one_layout(void **state)
+{
+    (void)state;
+    kerf_world *worlds[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const kerf_threads threads = {1 + 3 * i, NULL, NULL};
+        assert_ok(kerf_world_create(&(kerf_world_options){.threads = threads}, &worlds[i]));
+        assert_ok(scenario_insert(scenario_named("perforated_slab_1024"), worlds[i], NULL));
+        update(worlds[i]);
+        put(worlds[i], span(KERF_SUBTRACT, -8, -8, 0, 8, 8, 1));
+        assert_false(update(worlds[i]).is_full_rebuild);
+    }
+    const kerf_mesh *one = kerf_world_mesh(worlds[0]), *four = kerf_world_mesh(worlds[1]);
+    assert_int_equal(one->triangle_count, four->triangle_count);
+    assert_true(one->vacant_count > 0);
+    assert_memory_equal(one->indices, four->indices, one->triangle_count * sizeof(uint32_t[3]));
+    kerf_world_destroy(worlds[0]);
+    kerf_world_destroy(worlds[1]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_scenes_do_not_depend_on_threads),
-                                       cmocka_unit_test(a_full_build_has_one_layout)};
+                                       cmocka_unit_test(a_full_build_has_one_layout),
+                                       cmocka_unit_test(edits_have_one_layout)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

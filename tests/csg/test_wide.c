@@ -35,9 +35,10 @@ static void widths_agree(void **state)
         int64_t c = (int64_t)random_bits(&seed) / ((int64_t)1 << 36);
         kerf_i128 narrow = kerf_i128_scale(kerf_product(a, b), c);
         const kerf_wide first = wide_of(kerf_product(a, b)), second = wide_of(kerf_product(c, 1));
+        const kerf_wide one = wide_of(kerf_product(1, 1));
         kerf_wide wide = wide_of(narrow);
         assert_int_equal(wide.sign, kerf_i128_sign(narrow));
-        assert_near(kerf_wide_to_double(&wide), kerf_i128_to_double(narrow),
+        assert_near(kerf_wide_ratio(&wide, &one), kerf_i128_to_double(narrow),
                     fabs(kerf_i128_to_double(narrow)) * 1e-15);
         kerf_wide_add_product(&wide, &first, &second, -1);
         assert_int_equal(wide.sign, 0);
@@ -60,7 +61,7 @@ static void the_last_bit_counts(void **state)
     kerf_wide_multiply(&sum, &above, &below);
     assert_int_equal(sum.sign, 1);
     kerf_wide_add_product(&sum, &x, &x, -1);
-    assert_near(kerf_wide_to_double(&sum), -1, 0);
+    assert_near(kerf_wide_ratio(&sum, &one), -1, 0);
     kerf_wide_add_product(&sum, &one, &one, 1);
     assert_int_equal(sum.sign, 0);
 }

@@ -10,7 +10,7 @@ endforeach()
 
 # These drive the command, through the acceptance tests' harness.
 foreach(name collision command doom external facing godot map_save materials mesh_files models
-        reading surfaces transparency)
+        reading slivers surfaces transparency)
   kerf_add_script_test(level ${name})
 endforeach()
 

@@ -108,8 +108,8 @@ static bool update_a_mesh(game *self)
         }
         kerf_status status = kerf_world_update(
             solid->world, &(kerf_update_budget){.max_patches = PATCHES_PER_STEP}, &report);
-        if (status == KERF_OK && !report.is_unfinished) {
-            solid->is_cut = false;
+        if (status == KERF_OK && (!report.is_unfinished || report.index_range_count > 0)) {
+            solid->is_cut = report.is_unfinished;
             kerf_bounds reached = bounds_of(&self->cuts[self->first_cut], 1);
             if (report.index_range_count > 0) {
                 kerf_bounds_join(&self->changed, &reached);

@@ -1,38 +1,63 @@
-/* Works through the list in five steps. It tiles again the patches that need it, builds the
- * surfaces of new brushes, sorts out the stale clusters of models, evaluates the stale patches, and
- * stitches. Each of the last four is a parallel loop that a budget can interrupt, and that the next
- * call takes up where it stopped. */
+/* Each stage works through a list, so that a budget can interrupt it and the next call can take it
+ * up where it stopped. Classifying and stitching, which are most of the work, are parallel loops.
+ */
 #include "csg/boundary/boundary.h"
 
+#include "csg/boundary/changed_corners.h"
 #include "csg/boundary/clusters.h"
-#include "csg/boundary/invalidate.h"
+#include "csg/boundary/retire.h"
 
 #include <kerf/meter.h>
 
-/* How many jobs of each kind it takes to be worth waking the other threads. */
-enum { SHARED_SOLIDS = 256, SHARED_BRUSHES = 16, SHARED_CLUSTERS = 24, SHARED_PATCHES = 48 };
-
-enum { SMALL_WASTE = 64 << 10 };
+enum {
+    SHARED_JOBS = 24,  /* so many are worth waking the other threads */
+    MANY_CHANGES = 64, /* with more, and more than there are nodes, starting over is cheaper */
+    SMALL_WASTE = 64 << 10,
+    FEW_OPEN_CHANGES = 64
+};
 
 void kerf_boundary_start(kerf_boundary *boundary)
 {
-    const kerf_brushes *brushes = boundary->brushes;
-    const kerf_allocator *allocator = brushes->allocator;
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
-        kerf_pool *pool = &boundary->cache.pools[i];
-        pool->allocator = allocator;
-        boundary->scratch[i] = (kerf_patch_scratch){
-            pool,
-            .classifier = {allocator, .divide_beside = kerf_slice,
-                           .beside_user = &boundary->scratch[i].slicer},
-            .slicer = {&boundary->scratch[i].pieces, .planes.allocator = allocator},
+    kerf_brushes *brushes = boundary->brushes;
+    kerf_patch_cache *cache = &boundary->cache;
+    const kerf_allocator *allocator = cache->allocator = brushes->allocator;
+    cache->grid = brushes->grid;
+    cache->shard_count = boundary->scheduler->threads.count;
+    for (uint32_t i = 0; i < cache->shard_count; i++) {
+        kerf_shard *shard = &cache->shards[i];
+        kerf_patch_scratch *scratch = &boundary->scratch[i];
+        shard->pool.allocator = allocator;
+        *scratch = (kerf_patch_scratch){
+            brushes,
+            cache,
+            shard,
+            .tiler.pool = &shard->pool,
+            .classifier = {allocator, .divide_beside = kerf_slice, .beside_user = &scratch->slicer},
             .pieces = {allocator, .simd = brushes->index.simd},
+            .slicer = {&scratch->pieces, .planes.allocator = allocator},
             .tracer = {brushes->grid, .triangulator.allocator = allocator},
-            .stitcher = {pool, .finder = {allocator, &brushes->index, .grid = brushes->grid},
-                         .smoother.finder.brushes = brushes},
-            .builder.polytope.allocator = allocator};
+            .stitcher = {shard, .finder = {allocator, .world = brushes},
+                         .smoother.finder.brushes = brushes}};
+        kerf_pieces_prepare(&scratch->pieces);
     }
-    boundary->cache.work.starts_over = true;
+    boundary->invalidator.marker.cache = cache;
+    boundary->invalidator.marker.brushes = brushes;
+    kerf_boundary_start_over(boundary, false);
+}
+
+/* ---- Starting over ---- */
+
+void kerf_boundary_start_over(kerf_boundary *boundary, bool keeps_redundant)
+{
+    kerf_cache_reset(&boundary->cache);
+    boundary->brushes->state = KERF_INDEX_LOST;
+    boundary->brushes->keeps_redundant &= keeps_redundant;
+    boundary->stage = KERF_SKIPPING;
+    boundary->queued = KERF_NONE;
+    boundary->changes = boundary->suspects.count = 0;
+    for (uint32_t i = 0; i < boundary->cache.shard_count; i++) {
+        boundary->scratch[i].stats = (kerf_patch_stats){0};
+    }
 }
 
 /* A freed block can be reused only for one of its own size, so the way to give memory back is to
@@ -42,352 +67,363 @@ bool kerf_boundary_is_wasteful(const kerf_boundary *boundary)
 {
     const kerf_pool *pool = &boundary->brushes->pool;
     size_t handed_out = pool->held_bytes - pool->unused_bytes, used = pool->used_bytes;
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
-        pool = &boundary->cache.pools[i];
+    for (uint32_t i = 0; i < boundary->cache.shard_count; i++) {
+        pool = &boundary->cache.shards[i].pool;
         handed_out += pool->held_bytes - pool->unused_bytes;
         used += pool->used_bytes;
     }
-    bool has_shrunk =
+    const bool has_shrunk =
         boundary->brushes->tree.brush_count < boundary->most_brushes - boundary->most_brushes / 8;
-    return !boundary->cache.work.is_full &&
-           handed_out - used > (has_shrunk ? used / 8 : 3 * used) + SMALL_WASTE;
+    return boundary->cache.is_full
+               ? has_shrunk
+               : handed_out - used > (has_shrunk ? used / 8 : 3 * used) + SMALL_WASTE;
 }
 
-static void clear_work(kerf_boundary *boundary)
+void kerf_boundary_release_scratch(kerf_boundary *boundary)
 {
-    kerf_work_list *work = &boundary->cache.work;
-    work->to_tile.count = work->new_brushes.count = work->to_classify.count =
-        work->to_stitch.count = 0;
-    work->built = work->classified = work->stitched = work->vacated.count = work->brush_edits = 0;
-    work->clusters.count = work->sorted_out = 0;
-    work->retired_surfaces = NULL;
-    work->retired_splits = NULL;
-    work->is_full = work->starts_over = work->keeps_redundant = false;
-}
-
-void kerf_boundary_release(kerf_boundary *boundary)
-{
-    kerf_work_list *work = &boundary->cache.work;
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
+    for (uint32_t i = 0; i < boundary->cache.shard_count; i++) {
         kerf_patch_scratch *scratch = &boundary->scratch[i];
+        kerf_tiler_release(&scratch->tiler);
         kerf_classifier_release(&scratch->classifier);
         kerf_pieces_release(&scratch->pieces);
         kerf_slicer_release(&scratch->slicer);
         kerf_tracer_release(&scratch->tracer);
         kerf_stitcher_release(&scratch->stitcher);
-        kerf_solid_builder_release(&scratch->builder);
-        kerf_pool_reset(scratch->pool);
-        kerf_pool_trim(scratch->pool);
     }
-    kerf_pool_reset(&boundary->brushes->pool);
-    kerf_pool_trim(&boundary->brushes->pool);
-    KERF_RELEASE(boundary->cache.allocator, &boundary->sorted);
-    KERF_RELEASE(boundary->cache.allocator, &work->to_tile);
-    KERF_RELEASE(boundary->cache.allocator, &work->new_brushes);
-    KERF_RELEASE(boundary->cache.allocator, &work->clusters);
-    KERF_RELEASE(boundary->cache.allocator, &work->to_classify);
-    KERF_RELEASE(boundary->cache.allocator, &work->to_stitch);
-    KERF_RELEASE(boundary->cache.allocator, &work->vacated);
-    KERF_RELEASE(boundary->cache.allocator, &boundary->cache.found);
-    work->keeps_redundant = !work->starts_over;
-    work->starts_over = true;
 }
 
-static kerf_new_brush *new_brush_at(const kerf_work_list *work, uint32_t index)
+void kerf_boundary_release(kerf_boundary *boundary, bool keeps_redundant)
 {
-    kerf_new_brush *entry = &work->new_brushes.items[index];
-    if (index + 2 < work->new_brushes.count) {
-        /* As in kerf_prefetch_surfaces: the second next brush, and the solid of the next. */
-        kerf_prefetch(entry[2].brush, offsetof(kerf_tree_node, id));
-        kerf_prefetch(entry[1].brush ? entry[1].brush->solid : NULL, KERF_BOX_SOLID_BYTES);
-    }
-    return entry;
+    const kerf_allocator *allocator = boundary->cache.allocator;
+    kerf_boundary_start_over(boundary, keeps_redundant);
+    kerf_boundary_release_scratch(boundary);
+    kerf_cache_release(&boundary->cache);
+    kerf_release_indexes(boundary->brushes);
+    KERF_RELEASE(allocator, &boundary->invalidator.marker.found);
+    KERF_RELEASE(allocator, &boundary->invalidator.marker.stack);
+    KERF_RELEASE(allocator, &boundary->brushes_to_queue);
+    KERF_RELEASE(allocator, &boundary->suspects);
+    boundary->most_brushes = 0;
 }
 
-static uint32_t refresh_job(void *context, uint32_t thread, uint32_t index)
+static void take_changes(kerf_boundary *boundary)
 {
-    kerf_boundary *boundary = context;
-    kerf_tree_node *brush = new_brush_at(&boundary->cache.work, index)->brush;
-    return kerf_solid_refresh(&boundary->scratch[thread].builder, brush->solid) ? 0 : KERF_NONE;
+    kerf_changes *changes = &boundary->brushes->changes;
+    kerf_take_changes(changes);
+    boundary->generation = boundary->brushes->generation;
+    boundary->changes += changes->taken + changes->taken_deaths.count;
 }
 
-/* Drops every cache, and queues each brush that could show, neighbours together. */
-static bool start_over(kerf_boundary *boundary)
+void kerf_boundary_take(kerf_boundary *boundary)
 {
-    kerf_work_list *work = &boundary->cache.work;
-    kerf_pointer_array *brushes = &boundary->cache.found;
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
-        kerf_pool_reset(&boundary->cache.pools[i]);
-        boundary->scratch[i].stats = (kerf_patch_stats){0};
+    KERF_ASSERT(boundary->stage == KERF_CURRENT);
+    kerf_brushes *brushes = boundary->brushes;
+    take_changes(boundary);
+    boundary->stage = KERF_MARKING;
+    boundary->invalidator.moving = NULL;
+    if (boundary->changes >= KERF_MAX(MANY_CHANGES, brushes->tree.node_count)) {
+        kerf_boundary_start_over(boundary, !brushes->changes.batch_may_add);
     }
-    bool keeps_redundant = work->keeps_redundant;
-    clear_work(boundary);
-    work->is_full = true;
-    boundary->most_brushes = boundary->cache.patch_count = 0;
-    if (!kerf_index_brushes(boundary->brushes, keeps_redundant, brushes, &boundary->sorted) ||
-        !KERF_RESERVE(boundary->cache.allocator, &work->new_brushes, brushes->count)) {
+}
+
+/* ---- The stages. Each returns whether it is over ---- */
+
+/* Nothing has been built yet, so the changes that are open may as well join in. That is done only
+ * if no call has come between, so a stream of edits cannot hold it up. */
+static bool skip(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    kerf_brushes *brushes = boundary->brushes;
+    const bool is_first = boundary->changes == 0;
+    if (!kerf_skip_batch(&boundary->invalidator, budget)) {
         return false;
     }
-    for (uint32_t i = 0; i < brushes->count; i++) {
-        kerf_tree_node *brush = brushes->items[i];
-        if (kerf_box_overlaps(&brush->box, &boundary->brushes->solid_box)) {
-            brush->queued_at = work->new_brushes.count++;
-            work->new_brushes.items[brush->queued_at] = (kerf_new_brush){.brush = brush};
+    if (is_first) {
+        take_changes(boundary);
+        if (brushes->changes.batch_may_add && brushes->keeps_redundant) {
+            brushes->keeps_redundant = false;
+            brushes->state = KERF_INDEX_LOST;
         }
     }
+    return kerf_skip_batch(&boundary->invalidator, budget);
+}
+
+static bool provide_index(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    boundary->cache.starts_over |= !kerf_index_batch(boundary->brushes, budget);
+    return kerf_is_batch_indexed(boundary->brushes);
+}
+
+/* In the index's order, which keeps neighbours together. */
+static bool queue_all(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    kerf_patch_cache *cache = &boundary->cache;
+    kerf_pointer_array *list = &boundary->brushes_to_queue;
+    if (boundary->queued == KERF_NONE) {
+        const kerf_box everywhere = kerf_box_everywhere();
+        if (!provide_index(boundary, budget) || kerf_is_spent(budget)) {
+            return false;
+        }
+        cache->starts_over |= !kerf_find_active(boundary->brushes, KERF_SNAPSHOT,
+                                                &(kerf_sought){.box = &everywhere}, list);
+        boundary->brushes->keeps_redundant = true;
+        boundary->queued = 0;
+    }
+    while (boundary->queued < list->count && !cache->starts_over && !kerf_is_spent(budget)) {
+        kerf_tree_node *brush = list->items[boundary->queued++];
+        brush->surface = NULL;
+        kerf_queue_brush(cache, boundary->brushes, brush);
+        kerf_spend_items(budget, 1 + (brush->surface ? brush->surface->count / 8 : 0));
+    }
+    if (boundary->queued < list->count) {
+        return false;
+    }
+    KERF_RELEASE(cache->allocator, list);
+    boundary->changes = boundary->most_brushes = 0;
     return true;
 }
 
-static uint32_t build_job(void *context, uint32_t thread, uint32_t index)
+static bool mark(kerf_boundary *boundary, kerf_work_budget *budget)
 {
-    kerf_boundary *boundary = context;
-    kerf_new_brush *entry = new_brush_at(&boundary->cache.work, index);
-    if (!entry->brush) {
-        return 0;
-    }
-    return kerf_build_surface(&boundary->scratch[thread], boundary->brushes, entry)
-               ? entry->brush->solid->side_count
-               : KERF_NONE;
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.mark");
+    const bool is_over = kerf_invalidate_batch(&boundary->invalidator, budget);
+    KERF_ZONE_END();
+    return is_over;
 }
 
-static uint32_t cluster_job(void *context, uint32_t thread, uint32_t index)
+static void count_split(kerf_boundary *boundary, kerf_patch_ref ref)
 {
-    kerf_boundary *boundary = context;
-    kerf_patch_ref ref = boundary->cache.work.clusters.items[index];
-    ref.patch->needs_classifying = false;
-    return kerf_sort_out_cluster(&boundary->scratch[thread], boundary->brushes, ref);
+    kerf_patch_cache *cache = &boundary->cache;
+    kerf_tiler *tiler = &boundary->scratch->tiler;
+    kerf_face_reader reader;
+    kerf_face face;
+    kerf_face_reader_start(&reader, ref.surface);
+    kerf_read_face(&reader, ref.face, &face);
+    const kerf_tile *tile = kerf_tile_of(ref);
+    const kerf_box *box = tile ? &tile->box : &face.box;
+    cache->starts_over |= !kerf_list_small(tiler, boundary->brushes, face.brush, box, NULL) ||
+                          !kerf_count_patch(tiler, &face, box, ref.patch);
+    if (kerf_wanted_split(&face, box, ref.patch->small_counts) == ref.patch->split->along) {
+        return;
+    }
+    kerf_clear_patch(cache, ref.patch, NULL);
+    cache->shards->patch_count++;
+    kerf_queue_classifying(cache, ref, KERF_IS_STALE | KERF_NEEDS_COUNTING);
+    if (!tile) {
+        kerf_bound_block(ref.surface, ref.face / KERF_BLOCK_SIZE, cache->grid);
+    }
 }
+
+static bool retile(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    kerf_patch_cache *cache = &boundary->cache;
+    while (cache->to_count.count > 0 && !cache->starts_over && !kerf_is_spent(budget)) {
+        const kerf_patch_ref ref = cache->to_count.items[--cache->to_count.count];
+        if (!ref.surface->is_retired) {
+            count_split(boundary, ref);
+        }
+        kerf_spend(budget, 1);
+    }
+    while (cache->to_clear && !cache->starts_over && !kerf_is_spent(budget)) {
+        kerf_clear_split(cache);
+        kerf_spend_items(budget, 4);
+    }
+    return cache->to_count.count == 0 && !cache->to_clear;
+}
+
+typedef struct classifying {
+    kerf_boundary *boundary;
+    kerf_work_budget *budget;
+} classifying;
 
 static uint32_t classify_job(void *context, uint32_t thread, uint32_t index)
 {
-    kerf_boundary *boundary = context;
-    kerf_patch_ref ref = boundary->cache.work.to_classify.items[index];
-    ref.patch->needs_classifying = false;
-    return kerf_evaluate_patch(&boundary->scratch[thread], boundary->brushes, ref,
-                               boundary->cache.work.is_full)
-               ? 1
-               : KERF_NONE;
+    const classifying *c = context;
+    kerf_job *job = &c->boundary->cache.to_classify.jobs.items[index];
+    kerf_patch_scratch *scratch = &c->boundary->scratch[thread];
+    job->outcome = 0;
+    if (kerf_is_job_retired(job)) {
+        return 0;
+    }
+    kerf_start_classify_job(job);
+    scratch->shard->has_open_run = false;
+    scratch->shard->turn = 2 * index + 1;
+    scratch->classifier.moving = c->boundary->invalidator.moving;
+    if (job->surface->kind == KERF_OF_MODEL) {
+        job->outcome = KERF_SORTED_OUT;
+        return kerf_sort_out_cluster(scratch, job);
+    }
+    return kerf_evaluate_job(scratch, job, c->budget) ? 0 : KERF_NONE;
 }
 
-/* Triangles of one cluster have much the same neighbours. So those that follow each other in the
- * list are stitched together, by the job of the first. */
-static bool joins_previous_job(const kerf_work_list *work, uint32_t index)
+static void queue_new_tiles(kerf_patch_cache *cache, const kerf_job *job)
 {
-    if (index <= work->first_to_stitch || index >= work->to_stitch.count) {
+    kerf_patch_ref refs[KERF_MOST_JOB_PATCHES];
+    for (uint32_t i = 0, count = kerf_list_shown(job, refs); i < count; i++) {
+        if (refs[i].patch->flags & KERF_HAS_NEW_TILES) {
+            kerf_queue_tiles(cache, refs[i]);
+        }
+    }
+    if (!job->tile && job->surface->kind == KERF_OF_TRIANGLE) {
+        kerf_pin_neighbours(cache, job->surface);
+    }
+}
+
+/* Queues what a job has left to do. Settling one cluster may have retired the surface of another
+ * job. */
+static void follow_up(kerf_boundary *boundary, kerf_job job)
+{
+    kerf_patch_cache *cache = &boundary->cache;
+    if (job.outcome == 0 || kerf_is_job_retired(&job)) {
+        return;
+    }
+    if (job.outcome & KERF_SORTED_OUT) {
+        kerf_settle_cluster(cache, &job);
+    }
+    if (job.outcome & KERF_SOME_CHANGED) {
+        kerf_queue_stitch_job(cache, job);
+    }
+    if (job.outcome & KERF_SOME_TILED) {
+        queue_new_tiles(cache, &job);
+    }
+    if (job.outcome & KERF_SOME_LEFT) {
+        kerf_queue_classify_job(cache, job);
+    }
+    if (job.outcome & KERF_SEEMS_REDUNDANT && job.index == 0) {
+        cache->starts_over |=
+            !KERF_PUSH(cache->allocator, &boundary->suspects, (void *)job.surface->brush);
+    }
+}
+
+static bool classify(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    kerf_patch_cache *cache = &boundary->cache;
+    kerf_job_list *list = &cache->to_classify;
+    classifying context = {boundary, budget};
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.classify");
+    while (retile(boundary, budget) && !kerf_is_list_done(list) && !cache->starts_over &&
+           !kerf_is_spent(budget)) {
+        const kerf_loop loop = {classify_job, &context, list->jobs.count, SHARED_JOBS, budget};
+        uint32_t next = list->done;
+        cache->starts_over |= !kerf_parallel_for(boundary->scheduler, loop, &list->done);
+        cache->shards->turn = 2 * list->done;
+        for (; next < list->done && !cache->starts_over; next++) {
+            follow_up(boundary, list->jobs.items[next]);
+        }
+    }
+    KERF_ZONE_END();
+    if (!kerf_is_list_done(list) || cache->to_clear) {
         return false;
     }
-    const kerf_patch_ref a = work->to_stitch.items[index - 1], b = work->to_stitch.items[index];
-    return a.patch == a.surface->sides && b.patch == b.surface->sides &&
-           a.surface->kind == KERF_OF_TRIANGLE && a.surface->brush == b.surface->brush &&
-           b.surface->kind == KERF_OF_TRIANGLE && a.surface->is_sheet == b.surface->is_sheet &&
-           a.surface->triangle / KERF_CLUSTER_SIZE == b.surface->triangle / KERF_CLUSTER_SIZE;
+    list->jobs.count = list->done = cache->shards->turn = 0;
+    KERF_TRIM(cache->allocator, &list->jobs, 0);
+    return true;
 }
 
-static uint32_t stitch_triangles(kerf_stitcher *stitcher, const kerf_work_list *work,
-                                 uint32_t index)
+/* NULL if none has a run. */
+static kerf_shard *shard_with_last_run(const kerf_patch_cache *cache)
 {
-    kerf_seam_finder *finder = &stitcher->finder;
-    finder->surface = work->to_stitch.items[index].surface;
-    finder->prefetches = false;
-    finder->patches.count = 0;
-    do {
-        kerf_patch *patch = work->to_stitch.items[index].patch;
-        patch->needs_stitching = false;
-        if (patch->outline &&
-            !KERF_PUSH(finder->allocator, &finder->patches, (kerf_seamed_patch){.patch = patch})) {
-            return KERF_NONE;
+    kerf_shard *last = NULL;
+    for (kerf_shard *shard = cache->shards; shard < cache->shards + cache->shard_count; shard++) {
+        if (shard->runs.count > 0 && (!last || shard->runs.items[shard->runs.count - 1].turn >
+                                                   last->runs.items[last->runs.count - 1].turn)) {
+            last = shard;
         }
-    } while (joins_previous_job(work, ++index));
-    return kerf_stitch(stitcher) ? finder->patches.count : KERF_NONE;
+    }
+    return last;
 }
+
+static bool settle(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    kerf_patch_cache *cache = &boundary->cache;
+    kerf_node_queue *gone = &boundary->invalidator.gone;
+    kerf_pointer_array *found = &boundary->invalidator.marker.found;
+    cache->starts_over |= cache->shards->failed;
+    for (kerf_shard *shard; (shard = shard_with_last_run(cache)) != NULL;) {
+        if (cache->starts_over || kerf_is_spent(budget)) {
+            return false;
+        }
+        kerf_restitch_around(cache, boundary->brushes, shard, found);
+        kerf_spend_items(budget, 4 + found->count);
+    }
+    while (gone->first && !cache->starts_over && !kerf_is_spent(budget)) {
+        kerf_tree_forget(&boundary->brushes->tree, cache->allocator, kerf_dequeue(gone));
+        kerf_spend_items(budget, 1);
+    }
+    return !gone->first;
+}
+
+static bool check_memory(kerf_boundary *boundary)
+{
+    const bool ok = !boundary->cache.starts_over;
+    if (!ok) {
+        kerf_boundary_start_over(boundary, false);
+    }
+    return ok;
+}
+
+bool kerf_boundary_advance(kerf_boundary *boundary, kerf_work_budget *budget)
+{
+    const kerf_stage stage = boundary->stage;
+    for (uint32_t i = 0; i < boundary->cache.shard_count; i++) {
+        boundary->cache.shards[i].pool.takes_huge_pages =
+            boundary->cache.is_full && kerf_is_ample(budget);
+    }
+    /* A query that ran out of memory may have lost the index at any stage. */
+    const bool is_ready = stage < KERF_MARKING || provide_index(boundary, budget);
+    static bool (*const stages[KERF_CURRENT])(kerf_boundary *, kerf_work_budget *) = {
+        skip, queue_all, mark, retile, classify, settle};
+    if (is_ready && stage != KERF_CURRENT && stages[stage](boundary, budget)) {
+        boundary->stage = stage == KERF_QUEUEING ? KERF_RETILING : (kerf_stage)(stage + 1);
+    }
+    return check_memory(boundary);
+}
+
+bool kerf_boundary_set_aside(kerf_boundary *boundary, kerf_tree_node *cutter)
+{
+    KERF_ASSERT(!kerf_surface_may_show(cutter->surface));
+    kerf_retire_surface(&boundary->cache, cutter->surface);
+    cutter->surface = NULL;
+    boundary->cache.starts_over |= !kerf_set_redundant(boundary->brushes, cutter, true);
+    return check_memory(boundary);
+}
+
+/* ---- Stitching ---- */
 
 static uint32_t stitch_job(void *context, uint32_t thread, uint32_t index)
 {
     kerf_boundary *boundary = context;
-    const kerf_patch_ref_array *jobs = &boundary->cache.work.to_stitch;
-    kerf_patch_ref ref = jobs->items[index];
-    if (ref.surface->kind == KERF_OF_TRIANGLE) {
-        return joins_previous_job(&boundary->cache.work, index)
-                   ? 0
-                   : stitch_triangles(&boundary->scratch[thread].stitcher, &boundary->cache.work,
-                                      index);
-    }
-    if (!ref.patch && index + 2 < jobs->count) {
-        kerf_prefetch_surfaces(jobs->items[index + 1].surface, jobs->items[index + 2].surface);
-    }
-    kerf_seam_finder *finder = &boundary->scratch[thread].stitcher.finder;
-    kerf_patch *first = ref.patch ? ref.patch : ref.surface->sides;
-    uint32_t count = ref.patch ? 1 : ref.surface->side_count;
-    if (!KERF_RESERVE(boundary->cache.allocator, &finder->patches, count)) {
-        return KERF_NONE;
-    }
-    if (!ref.patch) {
-        KERF_ASSERT(ref.surface->has_brush_job);
-        ref.surface->has_brush_job = false;
-    }
-    finder->surface = ref.surface;
-    finder->prefetches = ref.patch && boundary->cache.work.is_full;
-    finder->patches.count = 0;
-    for (kerf_patch *patch = first; patch < first + count; patch++) {
-        if (ref.patch || patch->in_brush_job) {
-            patch->needs_stitching = false;
-            finder->patches.items[finder->patches.count].patch = patch;
-            finder->patches.count += patch->outline != NULL;
-        }
-        if (!ref.patch) {
-            patch->in_brush_job = false;
-        }
-    }
-    return kerf_stitch(&boundary->scratch[thread].stitcher) ? finder->patches.count : KERF_NONE;
+    return kerf_stitch_job(&boundary->scratch[thread].stitcher,
+                           &boundary->cache.to_stitch.jobs.items[index]);
 }
 
-static void count_new_patches(kerf_boundary *boundary)
+bool kerf_boundary_stitch(kerf_boundary *boundary, kerf_work_budget *budget)
 {
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
-        boundary->cache.patch_count += boundary->scratch[i].stats.patches_made;
-        boundary->scratch[i].stats.patches_made = 0;
-    }
-}
-
-/* Queues the rest of the work on surfaces that have just been built. */
-static bool follow_up(kerf_boundary *boundary, uint32_t first, uint32_t end)
-{
-    kerf_work_list *work = &boundary->cache.work;
-    for (kerf_new_brush *entry = work->new_brushes.items; first < end; first++) {
-        kerf_new_brush built = entry[first];
-        entry[first] = (kerf_new_brush){0};
-        if (built.has_clusters) {
-            kerf_queue_clusters(&boundary->cache, built.brush->surface);
-        }
-        if (built.to_stitch) {
-            work->starts_over |= !KERF_PUSH(boundary->cache.allocator, &work->to_stitch,
-                                            (kerf_patch_ref){built.to_stitch, NULL});
-        }
-        for (uint32_t side = 0; built.has_tiles && side < built.brush->solid->side_count; side++) {
-            kerf_surface *surface = built.brush->surface;
-            if (surface->sides[side].split) {
-                kerf_queue_tiles(&boundary->cache, surface, &surface->sides[side]);
-            }
-        }
-    }
-    count_new_patches(boundary);
-    return !work->starts_over;
-}
-
-static bool build_surfaces(kerf_boundary *boundary, kerf_work_budget *budget)
-{
-    kerf_work_list *work = &boundary->cache.work;
-    uint32_t first = work->built;
-    const kerf_loop build = {build_job, boundary, work->new_brushes.count, SHARED_BRUSHES, budget};
-    return kerf_parallel_for(boundary->scheduler, build, &work->built) &&
-           follow_up(boundary, first, work->built);
-}
-
-/* Settling some clusters can queue more, so it goes on until there are none, or the budget is
- * spent. */
-static bool sort_out_clusters(kerf_boundary *boundary, kerf_work_budget *budget)
-{
-    kerf_work_list *work = &boundary->cache.work;
-    for (uint32_t end = work->sorted_out; work->sorted_out == end && end < work->clusters.count;) {
-        const uint32_t first = end;
-        end = work->clusters.count;
-        const kerf_loop loop = {cluster_job, boundary, end, SHARED_CLUSTERS, budget};
-        if (!kerf_parallel_for(boundary->scheduler, loop, &work->sorted_out)) {
-            return false;
-        }
-        count_new_patches(boundary);
-        for (uint32_t i = first; i < work->sorted_out; i++) {
-            kerf_settle_cluster(&boundary->cache, boundary->brushes, work->clusters.items[i]);
-        }
-    }
-    return !work->starts_over;
-}
-
-bool kerf_provide_cluster(kerf_boundary *boundary, kerf_patch_ref ref)
-{
-    if (!ref.patch->is_stale) {
-        return true;
-    }
-    if (kerf_sort_out_cluster(&boundary->scratch[KERF_CALLING_THREAD], boundary->brushes, ref) ==
-        KERF_NONE) {
-        return false;
-    }
-    count_new_patches(boundary);
-    kerf_settle_cluster(&boundary->cache, boundary->brushes, ref);
-    return !boundary->cache.work.starts_over;
-}
-
-bool kerf_provide_surface(kerf_boundary *boundary, kerf_tree_node *brush)
-{
-    uint32_t at = brush->queued_at;
-    return at == KERF_NONE || (build_job(boundary, KERF_CALLING_THREAD, at) != KERF_NONE &&
-                               follow_up(boundary, at, at + 1));
-}
-
-bool kerf_provide_outline(kerf_boundary *boundary, kerf_patch_ref ref)
-{
-    return kerf_evaluate_patch(&boundary->scratch[KERF_CALLING_THREAD], boundary->brushes, ref,
-                               boundary->cache.work.is_full);
-}
-
-bool kerf_provide_index(kerf_boundary *boundary)
-{
-    kerf_work_list *work = &boundary->cache.work;
-    if (work->starts_over) {
-        KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.index");
-        work->starts_over = !start_over(boundary);
-        KERF_ZONE_END();
-    }
-    return !work->starts_over;
-}
-
-static bool evaluate(kerf_boundary *boundary, kerf_work_budget *budget)
-{
-    kerf_work_list *work = &boundary->cache.work;
-    bool refreshes = work->refreshes_solids;
-    work->refreshes_solids = false;
-    for (uint32_t i = 0; i < work->to_tile.count && !work->starts_over; i++) {
-        kerf_retile(&boundary->cache, boundary->brushes, work->to_tile.items[i]);
-    }
-    work->to_tile.count = 0;
-    if (!kerf_provide_index(boundary)) {
-        return false;
-    }
-    uint32_t refreshed = refreshes ? 0 : work->new_brushes.count;
-    const kerf_loop refresh = {refresh_job, boundary, work->new_brushes.count, SHARED_SOLIDS, NULL};
-    if (!kerf_parallel_for(boundary->scheduler, refresh, &refreshed) ||
-        !build_surfaces(boundary, budget) || !sort_out_clusters(boundary, budget)) {
-        return false;
-    }
-    const kerf_loop classify = {classify_job, boundary, work->to_classify.count, SHARED_PATCHES,
-                                budget};
-    return kerf_parallel_for(boundary->scheduler, classify, &work->classified);
-}
-
-bool kerf_provide_outlines(kerf_boundary *boundary)
-{
-    bool ok = evaluate(boundary, NULL);
-    boundary->cache.work.starts_over = !ok;
-    return ok;
+    KERF_ASSERT(boundary->stage == KERF_CURRENT);
+    kerf_patch_cache *cache = &boundary->cache;
+    const kerf_loop loop = {stitch_job, boundary, cache->to_stitch.jobs.count, SHARED_JOBS, budget};
+    cache->is_fresh = false;
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.stitch");
+    cache->starts_over |= !kerf_parallel_for(boundary->scheduler, loop, &cache->to_stitch.done);
+    KERF_ZONE_END();
+    return check_memory(boundary);
 }
 
 void kerf_boundary_finish(kerf_boundary *boundary)
 {
-    KERF_ASSERT(!boundary->cache.work.starts_over);
-    kerf_pool_trim(&boundary->brushes->pool);
-    kerf_free_retired(&boundary->cache);
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
-        kerf_pool_trim(&boundary->cache.pools[i]);
-    }
-    clear_work(boundary);
+    kerf_cache_finish(&boundary->cache);
+    boundary->changes = 0;
     boundary->most_brushes = KERF_MAX(boundary->most_brushes, boundary->brushes->tree.brush_count);
 }
+
+/* ---- Questions ---- */
 
 void kerf_boundary_report(kerf_boundary *boundary, kerf_update_report *report)
 {
     uint64_t first_order = UINT64_MAX;
-    for (uint32_t i = 0; i < boundary->scheduler->threads.count; i++) {
+    uint32_t patch_count = 0;
+    for (uint32_t i = 0; i < boundary->cache.shard_count; i++) {
         kerf_patch_stats *stats = &boundary->scratch[i].stats;
+        patch_count += boundary->cache.shards[i].patch_count;
         report->patches_rebuilt += stats->patches_classified;
         report->candidate_pairs += stats->pairs_clipped;
         report->rejected_pairs += stats->pairs_rejected;
@@ -397,30 +433,21 @@ void kerf_boundary_report(kerf_boundary *boundary, kerf_update_report *report)
         }
         *stats = (kerf_patch_stats){0};
     }
+    report->patches_kept =
+        report->is_full_rebuild ? 0 : patch_count - KERF_MIN(report->patches_rebuilt, patch_count);
 }
 
-bool kerf_boundary_update(kerf_boundary *boundary, kerf_work_budget *budget, bool *is_done)
+bool kerf_is_cache_valid_in(const kerf_boundary *boundary, const kerf_box *box)
 {
-    kerf_work_list *work = &boundary->cache.work;
-    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.classify");
-    bool ok = evaluate(boundary, budget);
-    KERF_ZONE_END();
-    /* Stitching reads the outlines of other patches, so all of them must be current first. */
-    *is_done = ok && work->built == work->new_brushes.count &&
-               work->sorted_out == work->clusters.count &&
-               work->classified == work->to_classify.count;
-    if (*is_done) {
-        KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.stitch");
-        const kerf_loop stitch = {stitch_job, boundary, work->to_stitch.count, SHARED_PATCHES,
-                                  budget};
-        work->first_to_stitch = work->stitched;
-        ok = kerf_parallel_for(boundary->scheduler, stitch, &work->stitched);
-        while (joins_previous_job(work, work->stitched)) {
-            work->stitched++;
-        }
-        *is_done = ok && work->stitched == work->to_stitch.count;
-        KERF_ZONE_END();
+    const kerf_changes *changes = &boundary->brushes->changes;
+    bool is_valid = boundary->stage > KERF_RETILING && !changes->reaches_far &&
+                    changes->births.count + changes->open_deaths.count <= FEW_OPEN_CHANGES;
+    for (uint32_t i = 0; is_valid && i < changes->births.count; i++) {
+        is_valid = !kerf_box_overlaps(&changes->births.items[i].node->box, box);
     }
-    work->starts_over = !ok;
-    return ok;
+    for (const kerf_tree_node *node = changes->open_deaths.first; is_valid && node;
+         node = node->next) {
+        is_valid = !kerf_box_overlaps(&node->box, box);
+    }
+    return is_valid;
 }

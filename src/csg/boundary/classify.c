@@ -1,18 +1,4 @@
-/* Set-membership classification against the active zone of a brush.
- *
- * A point on a brush's side is on the solid's boundary if the tree is solid just on one side of it
- * and empty just on the other. That is so where the brush itself decides the tree's value.
- * Rossignac and Voelcker call that region the brush's active zone, and show that it is an
- * intersection of nodes of the tree ("Active zones in CSG for accelerating boundary evaluation,
- * redundancy elimination, interference detection, and shading algorithms", ACM Transactions on
- * Graphics 8, 1989).
- *
- * So the classifier walks from the brush up to the root, and collects conditions in each group:
- *
- *   - If the node adds, what precedes it must be empty on the node's outer side.
- *   - If it subtracts or intersects, what precedes it must be solid on both sides.
- *   - Each later child must leave the value alone: the piece must be outside a child that adds or
- *     subtracts, and inside one that intersects.
+/* Tests pieces against the conditions that conditions.c lists.
  *
  * A piece is kept if it meets every condition. They can be tested in any order, so those that seem
  * likely to discard the most go first. A condition on a group is tested by going through its
@@ -25,124 +11,25 @@
 
 #include "base/bits.h"
 #include "csg/model/winding.h"
-#include "csg/shapes/snap.h"
 
-enum { UNKNOWN_CONTACT = KERF_THROUGH + 1, STRIDE = 8 };
+enum { UNKNOWN_CONTACT = KERF_THROUGH + 1, SURELY_THROUGH, STRIDE = 8 };
 
 /* With no more than this, finding a good order costs more than it saves. */
-enum { FEW_ITEMS = 4 };
+enum { FEW_CONDITIONS = 3 };
 
-/* Consecutive items: those within a node, or within the first children of a group. */
-typedef struct span {
-    const kerf_tree_node *node;
-    uint32_t first, end;
-} span;
+enum { MOST_ISOLATED = 32 }; /* among more conditions, none is looked for */
 
-/* A condition: a span must be solid, or must be empty, on some sides of the face. */
-struct kerf_condition {
-    span items;
-    bool wanted;
-    kerf_contact sides;
-    uint32_t next; /* of the same rank */
-};
+/* ---- Dividing by a span ---- */
 
-void kerf_classifier_release(kerf_classifier *classifier)
+static kerf_contact find_contact(kerf_classifier *classifier, const kerf_tree_node *brush,
+                                 kerf_classifier_item *item)
 {
-    KERF_RELEASE(classifier->allocator, &classifier->found);
-    KERF_RELEASE(classifier->allocator, &classifier->neighbours);
-    KERF_RELEASE(classifier->allocator, &classifier->items);
-    KERF_RELEASE(classifier->allocator, &classifier->conditions);
-}
-
-static bool add_distant_intersects(kerf_classifier *classifier, const kerf_tree_node *group,
-                                   kerf_keyed_array *brushes, const kerf_box *box)
-{
-    bool ok = true;
-    for (kerf_tree_node *child = group->first_intersect; child && ok;
-         child = child->next_intersect) {
-        ok =
-            kerf_box_overlaps(&child->box, box) ||
-            KERF_PUSH(classifier->allocator, brushes, (kerf_keyed){child->order, .pointer = child});
-    }
-    return ok;
-}
-
-/* An intersecting child empties its group wherever it is not, so it needs an item even there. */
-static bool add_placeholders(kerf_classifier *classifier, kerf_keyed_array *brushes,
-                             const kerf_box *box)
-{
-    uint32_t count = brushes->count;
-    for (uint32_t i = 0; i < count; i++) {
-        const kerf_tree_node *brush = brushes->items[i].pointer;
-        /* A group that began before the previous brush holds that too, and has been seen. */
-        for (const kerf_tree_node *group = brush->parent;
-             group && (i == 0 || group->order > brushes->items[i - 1].key); group = group->parent) {
-            if (!add_distant_intersects(classifier, group, brushes, box)) {
-                return false;
-            }
-        }
-    }
-    return brushes->count == count || kerf_sort(classifier->allocator, brushes);
-}
-
-bool kerf_classifier_gather(kerf_classifier *classifier, const kerf_brushes *brushes,
-                            const kerf_box *box, bool with_redundant)
-{
-    kerf_pointer_array *found = &classifier->found;
-    kerf_keyed_array *sorted = &classifier->neighbours;
-    if (!kerf_index_find(&brushes->index, box, found) ||
-        (with_redundant && !kerf_index_find_more(&brushes->redundant, box, found)) ||
-        !KERF_RESERVE(classifier->allocator, sorted, found->count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < found->count; i++) {
-        kerf_tree_node *brush = found->items[i];
-        sorted->items[i] = (kerf_keyed){brush->order, .pointer = brush};
-    }
-    sorted->count = found->count;
-    return kerf_sort(classifier->allocator, sorted) &&
-           (brushes->tree.intersect_count == 0 || add_placeholders(classifier, sorted, box)) &&
-           KERF_RESERVE(classifier->allocator, &classifier->items, sorted->count) &&
-           KERF_RESERVE(classifier->allocator, &classifier->conditions,
-                        sorted->count + KERF_MAX_DEPTH + 1);
-}
-
-uint32_t kerf_classifier_load(kerf_classifier *classifier, const kerf_box *box)
-{
-    const kerf_keyed_array *brushes = &classifier->neighbours;
-    kerf_classifier_item *item = classifier->items.items;
-    uint32_t overlapping = 0;
-    for (uint32_t i = 0, count = brushes->count; i < count; i++) {
-        const kerf_tree_node *node = brushes->items[i].pointer;
-        bool overlaps = kerf_box_overlaps(&node->box, box);
-        *item = (kerf_classifier_item){node, KERF_NONE, overlaps * UNKNOWN_CONTACT};
-        item += overlaps | (node->op == KERF_INTERSECT);
-        overlapping += overlaps;
-    }
-    classifier->items.count = (uint32_t)(item - classifier->items.items);
-    classifier->box = box;
-    classifier->dependencies = 0;
-    classifier->depends_on_moving = false;
-    classifier->clipped = 0;
-    return overlapping;
-}
-
-static const kerf_tree_node *node_at(const kerf_classifier *classifier, uint32_t index)
-{
-    KERF_ASSERT(index < classifier->items.count);
-    return classifier->items.items[index].node;
-}
-
-static bool reaches(kerf_classifier *classifier, kerf_classifier_item *item)
-{
-    if (item->contact == UNKNOWN_CONTACT) {
-        item->contact = classifier->face ? kerf_solid_contact(item->node->solid, classifier->face,
-                                                              &item->flush_side)
-                                         : KERF_THROUGH;
-        classifier->clipped += item->contact != KERF_APART;
-    }
-    classifier->met_flush |= item->flush_side != KERF_NONE;
-    return (item->contact & classifier->side) != 0;
+    item->flush_face = KERF_NONE;
+    item->contact = classifier->face
+                        ? kerf_solid_contact(brush->solid, classifier->face, &item->flush_face)
+                        : KERF_THROUGH;
+    classifier->clipped += item->contact != KERF_APART;
+    return item->contact;
 }
 
 static void move_all(kerf_classifier *classifier, uint32_t pieces, uint32_t *list)
@@ -154,12 +41,28 @@ static void move_all(kerf_classifier *classifier, uint32_t pieces, uint32_t *lis
     }
 }
 
-static void classify_by_brush(kerf_classifier *classifier, kerf_classifier_item *item,
-                              uint32_t pieces, uint32_t *inside, uint32_t *outside)
+/* A brush has made a difference unless the outcome is what it would be with no such brush. */
+static void note_outcome(kerf_classifier *classifier, const kerf_tree_node *brush, uint32_t outcome)
 {
-    const kerf_tree_node *brush = item->node;
+    if (outcome != (brush->op == KERF_INTERSECT ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE)) {
+        classifier->dependencies |= kerf_bloom_bits(brush);
+    }
+}
+
+static void classify_by_brush(kerf_classifier *classifier, kerf_span span, uint32_t pieces,
+                              uint32_t *inside, uint32_t *outside)
+{
+    kerf_classifier_item *item = &classifier->items.items[span.first];
+    const kerf_tree_node *brush = span.node;
     uint32_t outcome = KERF_SOME_OUTSIDE;
-    if (!reaches(classifier, item)) {
+    if (item->contact == UNKNOWN_CONTACT) {
+        find_contact(classifier, brush, item);
+    } else if (item->contact == SURELY_THROUGH) {
+        item->contact = KERF_THROUGH;
+        classifier->clipped++;
+    }
+    classifier->met_flush |= item->flush_face != KERF_NONE;
+    if (!(item->contact & classifier->side)) {
         move_all(classifier, pieces, outside);
     } else if (brush->is_model && classifier->face) {
         outcome = classifier->divide_beside(classifier->beside_user, brush->solid->placement,
@@ -167,64 +70,30 @@ static void classify_by_brush(kerf_classifier *classifier, kerf_classifier_item 
         classifier->met_flush |= (outcome & KERF_SOME_FLUSH) != 0;
         outcome &= ~(uint32_t)KERF_SOME_FLUSH;
     } else {
-        outcome = classifier->divide(classifier->user, brush->solid, item->flush_side, pieces,
+        outcome = classifier->divide(classifier->user, brush->solid, item->flush_face, pieces,
                                      inside, outside);
     }
-    uint32_t as_if_absent = brush->op == KERF_INTERSECT ? KERF_SOME_INSIDE : KERF_SOME_OUTSIDE;
-    if (outcome != as_if_absent) {
-        classifier->dependencies |= brush->bloom_bits;
-        classifier->depends_on_moving |= brush == classifier->moving;
-    }
-}
-
-/* The first item from `first` on that is an adding brush, or `end`. */
-static uint32_t find_add(const kerf_classifier *classifier, uint32_t first, uint32_t end)
-{
-    while (first < end && node_at(classifier, first)->op != KERF_ADD) {
-        first++;
-    }
-    return first;
-}
-
-bool kerf_classifier_has_solid(const kerf_classifier *classifier)
-{
-    return find_add(classifier, 0, classifier->items.count) < classifier->items.count;
-}
-
-/* Goes back from an item within a node to the first such. */
-static uint32_t start_of(const kerf_classifier *classifier, const kerf_tree_node *node,
-                         uint32_t index)
-{
-    while (index > 0 && node_at(classifier, index - 1)->order >= node->order) {
-        index--;
-    }
-    return index;
-}
-
-static span last_child(const kerf_classifier *classifier, span group)
-{
-    uint32_t last = group.end - 1;
-    const kerf_tree_node *child = kerf_child_toward(group.node, node_at(classifier, last));
-    return (span){child, child->solid ? last : start_of(classifier, child, last), group.end};
+    note_outcome(classifier, brush, outcome);
 }
 
 /* Divides pieces into those inside a span and those outside it. The last child that holds a piece
  * decides it, as does the last intersect that does not hold it. */
-static void classify_by_span(kerf_classifier *classifier, span group, uint32_t pieces,
+static void classify_by_span(kerf_classifier *classifier, kerf_span group, uint32_t pieces,
                              uint32_t *inside, uint32_t *outside)
 {
     if (group.node->solid) {
-        classify_by_brush(classifier, &classifier->items.items[group.first], pieces, inside,
-                          outside);
+        classify_by_brush(classifier, group, pieces, inside, outside);
         return;
     }
-    uint32_t first_add = find_add(classifier, group.first, group.end);
+    uint32_t first_add = kerf_find_add(classifier, group);
     while (group.end > first_add && pieces != KERF_NONE) {
-        span items = last_child(classifier, group);
+        const kerf_span items = kerf_last_child(classifier, group);
         const kerf_tree_node *child = items.node;
         uint32_t undecided = KERF_NONE;
         if (child->op == KERF_INTERSECT) {
             classify_by_span(classifier, items, pieces, &undecided, outside);
+        } else if (child->solid && classifier->items.items[items.first].contact == KERF_APART) {
+            undecided = pieces;
         } else {
             classify_by_span(classifier, items, pieces, child->op == KERF_ADD ? inside : outside,
                              &undecided);
@@ -235,7 +104,225 @@ static void classify_by_span(kerf_classifier *classifier, span group, uint32_t p
     move_all(classifier, pieces, outside);
 }
 
-/* ---- Conditions ---- */
+/* ---- Selecting ---- */
+
+/* A brush that only touches the pieces' box, seen along the face's normal, shares no area with
+ * them. */
+static kerf_box inner_box(const kerf_box *box, const kerf_plane *face)
+{
+    static const int32_t margins[4][4] = {{0, 1, 1}, {1, 0, 1}, {1, 1, 0}, {0}};
+    const int32_t *margin = margins[face ? face->axis : 3];
+    kerf_box inner;
+    for (int k = 0; k < 4; k++) {
+        inner.low[k] = box->low[k] + margin[k];
+        inner.high[k] = box->high[k] - margin[k];
+    }
+    return inner;
+}
+
+/* Seen along the face's normal. With no face, nothing is. */
+static inline bool is_well_within(const kerf_box *box, const kerf_box *around,
+                                  const kerf_plane *face)
+{
+    return face && (kerf_axes_well_within(box, around) | 1u << face->axis) == 7;
+}
+
+/* Each of these says whether the pieces are all outside the span, all inside it, or may be either.
+ */
+
+static uint32_t try_group(kerf_classifier *classifier, const kerf_condition *c,
+                          const kerf_box *inner)
+{
+    bool has_solid = false;
+    for (uint32_t i = c->items.first; i < c->items.end; i++) {
+        const kerf_tree_node *brush = kerf_neighbour(classifier, i);
+        const bool overlaps = kerf_box_overlaps(&brush->box, inner);
+        classifier->items.items[i] = (kerf_classifier_item){KERF_NONE, overlaps * UNKNOWN_CONTACT};
+        has_solid |= overlaps && brush->op == KERF_ADD;
+    }
+    return has_solid ? KERF_SOME_SPLIT : KERF_SOME_OUTSIDE;
+}
+
+/* The sphere is a little too large, by more than floats can lose. */
+static void describe_pieces(kerf_classifier *classifier, const kerf_box *box)
+{
+    float square = 0;
+    for (int k = 0; k < 3; k++) {
+        const float half = (float)kerf_box_extent(box, k) / 2;
+        classifier->centre[k] = (float)kerf_box_middle(box, k);
+        square += half * half;
+    }
+    classifier->radius = sqrtf(square) * 1.001f + 1;
+    if (classifier->face) {
+        kerf_plane_to_floats(classifier->face, classifier->rough_face);
+    }
+    classifier->has_rough_pieces = true;
+}
+
+/* By the spheres in and around a brush of many planes, and the one around the pieces. */
+static uint32_t try_spheres(const kerf_classifier *classifier, const kerf_solid_details *details,
+                            float *closeness)
+{
+    float square = 0;
+    for (int k = 0; k < 3; k++) {
+        const float away = classifier->centre[k] - details->around[k][0];
+        square += away * away;
+    }
+    const float distance = sqrtf(square), radius = classifier->radius + 2 * details->margin;
+    const float reach = details->tree->outer_radius + radius;
+    *closeness = 1 - distance / reach;
+    return distance > reach                                  ? KERF_SOME_OUTSIDE
+           : distance + radius < details->tree->inner_radius ? KERF_SOME_INSIDE
+                                                             : KERF_SOME_SPLIT;
+}
+
+/* `closeness` may get how near to the middle of the brush the pieces are, from 0 to 1. */
+static uint32_t try_brush(kerf_classifier *classifier, const kerf_condition *c, const kerf_box *box,
+                          float *closeness)
+{
+    const kerf_tree_node *brush = c->items.node;
+    const kerf_solid *solid = brush->solid;
+    kerf_classifier_item *item = &classifier->items.items[c->items.first];
+    const bool is_slanted = solid->details && classifier->face && !classifier->face->is_axial;
+    if ((is_slanted || kerf_solid_tree(solid)) && !classifier->has_rough_pieces) {
+        describe_pieces(classifier, box);
+    }
+    if (kerf_solid_tree(solid)) {
+        item->contact = UNKNOWN_CONTACT;
+        return try_spheres(classifier, solid->details, closeness);
+    }
+    if (is_slanted) {
+        const kerf_clearance clearance = kerf_clearance_of(solid->details, classifier->rough_face);
+        if (clearance.distance > clearance.reach) {
+            return KERF_SOME_OUTSIDE;
+        }
+        const bool is_through =
+            solid->is_box && clearance.distance + 2 * solid->details->margin < clearance.reach;
+        *item = (kerf_classifier_item){KERF_NONE, is_through ? SURELY_THROUGH : UNKNOWN_CONTACT};
+        *closeness = 1 - clearance.distance / clearance.reach;
+        return KERF_SOME_SPLIT;
+    }
+    const uint32_t present = find_contact(classifier, brush, item) & c->sides;
+    if (c->wanted ? present != c->sides : present == 0) {
+        return KERF_SOME_OUTSIDE;
+    }
+    return !solid->details && !brush->is_model && classifier->face && kerf_box_holds(&c->box, box)
+               ? KERF_SOME_INSIDE
+               : KERF_SOME_SPLIT;
+}
+
+/* The order of conditions does not change the result, only the work. Rank 0 goes first. */
+static uint32_t rank_of(const kerf_classifier *classifier, const kerf_condition *c,
+                        const kerf_box *box, float closeness)
+{
+    const kerf_tree_node *brush = c->items.node;
+    if (brush == classifier->moving && (!c->wanted || brush->op == KERF_INTERSECT)) {
+        return KERF_RANKS - 1;
+    }
+    /* Those that keep the inside of a brush never make more pieces. Of a long run of them, a few
+     * that are far apart go first. Neighbours in the order tend to be alike, and each would shave
+     * off only a sliver. */
+    if (c->wanted && brush->solid) {
+        return c->items.first % STRIDE == 0 || brush->op == KERF_ADD ? 0 : 2;
+    }
+    if (!brush->solid || classifier->conditions.count <= FEW_CONDITIONS) {
+        return brush->solid ? 3 : 2;
+    }
+    /* The rest go by how much of the pieces they seem to cover. */
+    return KERF_RANKS - 2 -
+           (uint32_t)(kerf_box_share(box, &c->box) * closeness * (KERF_RANKS - 4.01f));
+}
+
+static void add_to_rank(kerf_classifier *classifier, uint32_t index, uint32_t rank)
+{
+    KERF_ASSERT(rank < KERF_RANKS);
+    kerf_condition *conditions = classifier->conditions.items;
+    uint32_t *link = classifier->ranks_in_use >> rank & 1
+                         ? &conditions[classifier->last_of_rank[rank]].next
+                         : &classifier->first_of_rank[rank];
+    *link = classifier->last_of_rank[rank] = index;
+    conditions[index].next = KERF_NONE;
+    conditions[index].is_met = false;
+    classifier->ranks_in_use |= 1u << rank;
+}
+
+/* False if the pieces fail the condition. If they may or may not, it is given a rank. */
+static inline bool try_condition(kerf_classifier *classifier, uint32_t index, const kerf_box *box,
+                                 const kerf_box *inner)
+{
+    const kerf_condition *c = &classifier->conditions.items[index];
+    const kerf_tree_node *node = c->items.node;
+    const bool overlaps = kerf_box_overlaps(&c->box, inner);
+    if (!overlaps && !c->wanted) {
+        return true;
+    }
+    float closeness = 1;
+    const uint32_t outcome = !overlaps     ? KERF_SOME_OUTSIDE
+                             : node->solid ? try_brush(classifier, c, box, &closeness)
+                                           : try_group(classifier, c, inner);
+    if (outcome == KERF_SOME_SPLIT) {
+        add_to_rank(classifier, index, rank_of(classifier, c, box, closeness));
+        classifier->may_have_isolated |= is_well_within(&c->box, box, classifier->face);
+        return true;
+    }
+    const bool fails = (outcome == KERF_SOME_INSIDE) != c->wanted;
+    if (fails) {
+        classifier->dependencies = 0;
+        classifier->decisive = node == classifier->moving ? KERF_NONE : index;
+    }
+    if (node->solid) {
+        note_outcome(classifier, node, outcome);
+    }
+    return !fails;
+}
+
+/* Neighbouring faces tend to fail the same condition, so the last that was failed goes first. */
+kerf_verdict kerf_classifier_select(kerf_classifier *classifier, const kerf_box *box,
+                                    const kerf_plane *face)
+{
+    const kerf_box inner = inner_box(box, face);
+    const uint32_t first = classifier->decisive;
+    classifier->face = face;
+    classifier->has_rough_pieces = classifier->may_have_isolated = false;
+    classifier->dependencies = classifier->clipped = classifier->ranks_in_use = 0;
+    bool passes = first == KERF_NONE || try_condition(classifier, first, box, &inner);
+    for (uint32_t i = 0; i < classifier->conditions.count && passes; i++) {
+        passes = i == first || try_condition(classifier, i, box, &inner);
+    }
+    return !passes ? KERF_KEEP_NONE : classifier->ranks_in_use ? KERF_KEEP_SOME : KERF_KEEP_ALL;
+}
+
+void kerf_offer_isolated(kerf_classifier *classifier, const kerf_box *box, kerf_pierce *pierce,
+                         void *user)
+{
+    kerf_condition *selected[MOST_ISOLATED], *conditions = classifier->conditions.items;
+    uint32_t count = 0;
+    for (uint32_t ranks = classifier->may_have_isolated ? classifier->ranks_in_use : 0; ranks;
+         ranks &= ranks - 1) {
+        for (uint32_t i = classifier->first_of_rank[kerf_lowest_bit(ranks)]; i != KERF_NONE;
+             i = conditions[i].next) {
+            if (count == MOST_ISOLATED || conditions[i].wanted) {
+                return;
+            }
+            selected[count++] = &conditions[i];
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        kerf_condition *c = selected[i];
+        const kerf_tree_node *brush = c->items.node;
+        bool is_isolated =
+            is_well_within(&c->box, box, classifier->face) && brush->solid && !brush->is_model;
+        for (uint32_t j = 0; j < count && is_isolated; j++) {
+            is_isolated = j == i || !kerf_box_overlaps(&c->box, &selected[j]->box);
+        }
+        if (is_isolated && pierce(user, brush->solid)) {
+            c->is_met = true;
+            note_outcome(classifier, brush, KERF_SOME_SPLIT);
+        }
+    }
+}
+
+/* ---- Keeping ---- */
 
 static uint32_t keep_on_side(kerf_classifier *classifier, const kerf_condition *c,
                              kerf_contact side, uint32_t pieces)
@@ -261,192 +348,97 @@ static uint32_t keep(kerf_classifier *classifier, const kerf_condition *c, uint3
                : pieces;
 }
 
-/* The order of conditions does not change the result, only the work. Those that keep the inside of
- * a brush never make more pieces, and are met at once. */
-static inline void require(kerf_classifier *classifier, span items, bool wanted, kerf_contact sides)
+uint32_t kerf_classifier_keep(kerf_classifier *classifier, uint32_t pieces)
 {
-    KERF_ASSERT(classifier->conditions.count < classifier->conditions.capacity);
-    kerf_condition *conditions = classifier->conditions.items,
-                   *c = &conditions[classifier->conditions.count];
-    *c = (kerf_condition){items, wanted, sides, KERF_NONE};
-    const kerf_tree_node *brush = items.node;
-    bool is_moving = brush == classifier->moving && (!wanted || brush->op == KERF_INTERSECT);
-    bool keeps_inside = wanted && brush->solid && !is_moving;
-    /* Of a long run of those, a few that are far apart go first. Neighbours in the order tend to be
-     * alike, and each would shave off only a sliver. */
-    if (keeps_inside && (items.first % STRIDE == 0 || brush->op == KERF_ADD)) {
-        classifier->pieces = keep(classifier, c, classifier->pieces);
-        return;
-    }
-    /* The rest wait in buckets, by how much of the pieces their boxes cover. Rank 0 goes first. */
-    uint32_t rank = KERF_RANKS - 2;
-    if (is_moving || keeps_inside || !brush->solid) {
-        rank = is_moving ? KERF_RANKS - 1 : 0;
-    } else if (classifier->items.count > FEW_ITEMS) {
-        rank -= (uint32_t)(kerf_box_share(classifier->box, &brush->box) * (KERF_RANKS - 2.01f));
-    }
-    KERF_ASSERT(rank < KERF_RANKS);
-    uint32_t *link = classifier->ranks_in_use >> rank & 1
-                         ? &conditions[classifier->last_of_rank[rank]].next
-                         : &classifier->first_of_rank[rank];
-    *link = classifier->last_of_rank[rank] = classifier->conditions.count++;
-    classifier->ranks_in_use |= (uint64_t)1 << rank;
-}
-
-static uint32_t keep_required(kerf_classifier *classifier)
-{
-    uint32_t pieces = classifier->pieces;
     const kerf_condition *conditions = classifier->conditions.items;
-    for (uint64_t ranks = classifier->ranks_in_use; ranks && pieces != KERF_NONE;
+    for (uint32_t ranks = classifier->ranks_in_use; ranks && pieces != KERF_NONE;
          ranks &= ranks - 1) {
         uint32_t i = classifier->first_of_rank[kerf_lowest_bit(ranks)];
         for (; i != KERF_NONE && pieces != KERF_NONE; i = conditions[i].next) {
-            pieces = keep(classifier, &conditions[i], pieces);
+            pieces = conditions[i].is_met ? pieces : keep(classifier, &conditions[i], pieces);
         }
     }
-    classifier->ranks_in_use = classifier->conditions.count = 0;
     return pieces;
 }
 
-/* Requires that a group's first children together be solid, or be empty. For as long as the last of
- * them can only spoil that value, it becomes a condition of its own, which can be reordered. */
-static void require_earlier(kerf_classifier *classifier, span earlier, bool wanted,
-                            kerf_contact sides)
+uint32_t kerf_keep_in(kerf_classifier *classifier, const kerf_box *box, uint32_t pieces)
 {
-    uint32_t first_add = find_add(classifier, earlier.first, earlier.end);
-    while (earlier.end > first_add && classifier->pieces != KERF_NONE) {
-        span child = last_child(classifier, earlier);
-        bool is_add = child.node->op == KERF_ADD;
-        if (is_add == wanted && !(is_add && child.first <= first_add)) {
-            break;
-        }
-        require(classifier, child, wanted && child.node->op != KERF_SUBTRACT, sides);
-        if (child.first <= first_add && is_add) {
-            return;
-        }
-        earlier.end = child.first;
-    }
-    if ((wanted || earlier.end > first_add) && classifier->pieces != KERF_NONE) {
-        require(classifier, earlier, wanted, sides);
-    }
+    return kerf_classifier_select(classifier, box, NULL) == KERF_KEEP_NONE
+               ? KERF_NONE
+               : kerf_classifier_keep(classifier, pieces);
 }
 
-/* Requires that a group's later children leave its value as it is, and extends `group` over their
- * items. A child that adds takes over a face that it is flush with, so it matters on both sides.
- * The others matter only on the solid side. */
-static void require_unchanged(kerf_classifier *classifier, span *group, kerf_contact solid_side,
-                              bool minds_adds)
-{
-    const kerf_tree_node *child;
-    while (group->end < classifier->items.count && classifier->pieces != KERF_NONE &&
-           (child = kerf_child_toward(group->node, node_at(classifier, group->end))) != NULL) {
-        span items = {child, group->end, group->end + 1};
-        while (!child->solid && items.end < classifier->items.count &&
-               kerf_child_toward(child, node_at(classifier, items.end))) {
-            items.end++;
-        }
-        if (minds_adds || child->op != KERF_ADD) {
-            require(classifier, items, child->op == KERF_INTERSECT,
-                    child->op == KERF_ADD ? KERF_THROUGH : solid_side);
-        }
-        group->end = items.end;
-    }
-}
+/* ---- Points ---- */
 
-static span span_of(const kerf_classifier *classifier, const kerf_tree_node *brush)
-{
-    uint32_t index = 0;
-    while (node_at(classifier, index) != brush) {
-        index++;
-    }
-    return (span){brush, index, index + 1};
-}
-
-uint32_t kerf_keep_boundary(kerf_classifier *classifier, const kerf_tree_node *owner,
-                            uint32_t pieces)
-{
-    kerf_contact solid_side = KERF_BEHIND;
-    classifier->pieces = pieces;
-    for (span own = span_of(classifier, owner);
-         own.node->parent && classifier->pieces != KERF_NONE;) {
-        const kerf_tree_node *group = own.node->parent;
-        span earlier = {group, group->parent ? start_of(classifier, group, own.first) : 0,
-                        own.first};
-        kerf_contact empty_side = solid_side ^ KERF_THROUGH;
-        bool is_add = own.node->op == KERF_ADD;
-        require_earlier(classifier, earlier, !is_add, is_add ? empty_side : KERF_THROUGH);
-        solid_side = own.node->op == KERF_SUBTRACT ? empty_side : solid_side;
-        own = (span){group, earlier.first, own.end};
-        require_unchanged(classifier, &own, solid_side, true);
-    }
-    return keep_required(classifier);
-}
-
-static uint32_t keep_unchanged(kerf_classifier *classifier, const kerf_tree_node *owner,
-                               uint32_t pieces, bool minds_adds)
-{
-    KERF_ASSERT(kerf_is_source(owner));
-    classifier->pieces = pieces;
-    for (span own = span_of(classifier, owner);
-         own.node->parent && classifier->pieces != KERF_NONE;) {
-        own.node = own.node->parent;
-        require_unchanged(classifier, &own, KERF_BEHIND, minds_adds);
-    }
-    return keep_required(classifier);
-}
-
-uint32_t kerf_keep_owned(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces)
-{
-    return keep_unchanged(classifier, owner, pieces, true);
-}
-
-uint32_t kerf_keep_uncut(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces)
-{
-    return keep_unchanged(classifier, owner, pieces, false);
-}
-
-uint32_t kerf_keep_where(kerf_classifier *classifier, const kerf_tree_node *root, bool is_solid,
-                         uint32_t pieces)
-{
-    classifier->pieces = pieces;
-    require_earlier(classifier, (span){root, 0, classifier->items.count}, is_solid, KERF_BEHIND);
-    return keep_required(classifier);
-}
-
-uint32_t kerf_keep_solid_before(kerf_classifier *classifier, const kerf_tree_node *node,
-                                uint32_t pieces)
-{
-    uint32_t end = start_of(classifier, node, classifier->items.count);
-    classifier->pieces = pieces;
-    require_earlier(classifier, (span){node->parent, start_of(classifier, node->parent, end), end},
-                    true, KERF_BEHIND);
-    return keep_required(classifier);
-}
-
-static bool is_in_model(const kerf_placement *placement, const int64_t at[3])
-{
+/* The point, and those a step up each axis from it. */
+typedef struct perturbed_point {
     kerf_plane planes[4][3];
     kerf_point points[4];
+} perturbed_point;
+
+static void perturb(perturbed_point *p, const int64_t at[3])
+{
     for (int i = 0; i < 4; i++) {
         for (int k = 0; k < 3; k++) {
-            planes[i][k] = kerf_plane_across(k, at[k] + (i == k + 1));
+            p->planes[i][k] = kerf_plane_across(k, at[k] + (i == k + 1));
         }
-        kerf_point_make(&points[i], &planes[i][0], &planes[i][1], &planes[i][2]);
+        kerf_point_make(&p->points[i], &p->planes[i][0], &p->planes[i][1], &p->planes[i][2]);
     }
-    return kerf_winding_at(placement, &(kerf_probe){points, sizeof *points, .count = 4}) > 0;
 }
 
-uint32_t kerf_divide_point(void *user, const kerf_solid *solid, uint32_t flush_side,
+static bool is_inside_plane(const kerf_plane *plane, const int64_t at[3])
+{
+    if (!plane->is_wide) {
+        const int32_t *n = plane->normal;
+        const int64_t height = kerf_grid_height(plane, at);
+        return (height != 0 ? height : n[0] != 0 ? n[0] : n[1] != 0 ? n[1] : n[2]) < 0;
+    }
+    const double height =
+        kerf_plane_height(plane, (const double[3]){(double)at[0], (double)at[1], (double)at[2]});
+    if (fabs(height) > plane->size * KERF_ERROR_BOUND) {
+        return height < 0;
+    }
+    perturbed_point p;
+    perturb(&p, at);
+    int side = 0;
+    for (int i = 0; i < 4 && side == 0; i++) {
+        side = kerf_point_side(&p.points[i], plane);
+    }
+    return side < 0;
+}
+
+/* Of many planes, only the blocks that the point may reach are tried. */
+static bool is_inside_planes(const kerf_solid *solid, const int64_t at[3])
+{
+    const kerf_plane_tree *tree = kerf_solid_tree(solid);
+    const int32_t x = (int32_t)at[0], y = (int32_t)at[1], z = (int32_t)at[2];
+    for (uint32_t face = 0; face < solid->face_count; face++) {
+        if (tree && face % KERF_BLOCK_SIZE == 0) {
+            const uint32_t block = kerf_next_block_reaching(tree, face / KERF_BLOCK_SIZE,
+                                                            &(kerf_box){{x, y, z}, {x, y, z}});
+            if (block == KERF_NONE) {
+                return true;
+            }
+            face = block * KERF_BLOCK_SIZE;
+        }
+        if (!is_inside_plane(kerf_solid_plane(solid, face), at)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint32_t kerf_divide_point(void *user, const kerf_solid *solid, uint32_t flush_face,
                            uint32_t pieces, uint32_t *inside, uint32_t *outside)
 {
-    (void)flush_side;
+    (void)flush_face;
     const int64_t *at = ((const kerf_grid_point *)user)->at;
-    bool is_inside = solid != NULL;
-    for (uint32_t i = 0; is_inside && i < solid->side_count; i++) {
-        const int32_t *n = solid->planes[i].normal;
-        int64_t height = kerf_grid_height(&solid->planes[i], at);
-        is_inside = (height != 0 ? height : n[0] != 0 ? n[0] : n[1] != 0 ? n[1] : n[2]) < 0;
+    bool is_inside = solid && is_inside_planes(solid, at);
+    if (is_inside && solid->placement) {
+        perturbed_point p;
+        perturb(&p, at);
+        is_inside = kerf_winding_at(solid->placement,
+                                    &(kerf_probe){p.points, sizeof *p.points, .count = 4}) > 0;
     }
-    is_inside = is_inside && (!solid->placement || is_in_model(solid->placement, at));
     return kerf_put_single(is_inside, pieces, inside, outside);
 }

@@ -5,8 +5,9 @@
  * it hands lists of them to a function that divides them by one brush. A list is the index of its
  * first piece, or KERF_NONE.
  *
- * To use it, gather the brushes in a box, say which function divides, load the brushes for the
- * pieces' own box, and call one of the kerf_keep functions. */
+ * To use it, gather the brushes in a box, and call one of the kerf_require functions. That gives a
+ * list of conditions, which serves for any pieces in that box. For each list of those, say which
+ * function divides, select the conditions that matter in its own box, and keep what meets them. */
 #ifndef KERF_CSG_BOUNDARY_CLASSIFY_H
 #define KERF_CSG_BOUNDARY_CLASSIFY_H
 
@@ -16,8 +17,8 @@
 enum { KERF_SOME_INSIDE = 1, KERF_SOME_OUTSIDE = 2, KERF_SOME_SPLIT = 4, KERF_SOME_FLUSH = 8 };
 
 /* Puts each piece, or its parts, at the head of one list or the other; NULL discards. With no solid
- * all are outside. `flush_side` is the solid's side in the pieces' plane, or KERF_NONE. */
-typedef uint32_t kerf_divide(void *user, const kerf_solid *solid, uint32_t flush_side,
+ * all are outside. `flush_face` is the solid's face in the pieces' plane, or KERF_NONE. */
+typedef uint32_t kerf_divide(void *user, const kerf_solid *solid, uint32_t flush_face,
                              uint32_t pieces, uint32_t *inside, uint32_t *outside);
 
 /* The same for the pieces of a face and a model, just on one side of the face. The result has
@@ -26,14 +27,38 @@ typedef uint32_t kerf_divide_beside(void *user, const kerf_placement *placement,
                                     uint32_t pieces, uint32_t *inside, uint32_t *outside);
 
 typedef struct kerf_classifier_item {
-    const kerf_tree_node *node;
-    uint32_t flush_side;
+    uint32_t flush_face;
     uint32_t contact; /* found when first needed */
 } kerf_classifier_item;
 
-typedef struct kerf_condition kerf_condition;
+/* Consecutive items: those within a node, or within the first children of a group. */
+typedef struct kerf_span {
+    const kerf_tree_node *node;
+    uint32_t first, end;
+} kerf_span;
+
+/* A span must be solid, or must be empty, on some sides of the face. */
+typedef struct kerf_condition {
+    kerf_box box; /* outside it the span is empty */
+    kerf_span items;
+    bool wanted;
+    uint8_t sides; /* a kerf_contact */
+    bool is_met;   /* the pieces have been made to meet it */
+    uint32_t next; /* of the same rank */
+} kerf_condition;
 
 enum { KERF_RANKS = 32 };
+
+/* The bits that stand for a brush in a Bloom filter. The highest is kept for brushes that are being
+ * dragged, so that hardly any patch is wrongly taken to depend on one. */
+#define KERF_MOVING_BIT 0x80000000u
+
+static inline uint32_t kerf_bloom_bits(const kerf_tree_node *brush)
+{
+    const uint64_t hash = brush->id.serial * 0x9e3779b97f4a7c15u;
+    return 1u << ((hash >> 48) * 31 >> 16) | 1u << ((hash >> 32 & 0xffff) * 31 >> 16) |
+           (brush->is_moving ? KERF_MOVING_BIT : 0);
+}
 
 typedef struct kerf_classifier {
     const kerf_allocator *allocator;
@@ -41,71 +66,124 @@ typedef struct kerf_classifier {
     kerf_keyed_array neighbours; /* those in the order of the tree, with some intersects added */
     kerf_divide *divide;
     void *user;
-    const kerf_plane *face; /* that the pieces lie in, or NULL */
-    /* For models, if there is a face. Otherwise `divide` takes those too. */
+    /* For models, if the pieces lie in a face. Otherwise `divide` takes those too. */
     kerf_divide_beside *divide_beside;
     void *beside_user;
-    /* A brush that is likely to change again. It is tried last, so that the result depends on it
-     * only where no other brush would have done the same. */
+    /* A brush that is likely to change again, or NULL. It is tried last, so that the result depends
+     * on it only where no other brush would have done the same. */
     const kerf_tree_node *moving;
 
-    uint64_t dependencies;  /* the `bloom_bits` of each brush that made a difference */
-    bool depends_on_moving; /* whether the moving brush made one */
-    uint32_t clipped;       /* brushes that pieces were divided by */
-    kerf_contact side;      /* of the face, on which the tree is being evaluated */
-    bool met_flush;         /* if not, the other side would give the same */
-    KERF_ARRAY(kerf_classifier_item) items;
-    const kerf_box *box; /* of the pieces */
-    uint32_t pieces;
+    /* Out, for the last pieces. */
+    uint32_t dependencies; /* the Bloom bits of each brush that made a difference */
+    uint32_t clipped;      /* brushes that reach them */
+
+    KERF_ARRAY(kerf_classifier_item) items; /* one for each neighbour */
     KERF_ARRAY(kerf_condition) conditions;
-    uint64_t ranks_in_use;
+    const kerf_plane *face; /* that the pieces lie in, or NULL */
+    /* That plane in floats, and a sphere around the pieces. They are found when first needed. */
+    float rough_face[4], centre[3], radius;
+    bool has_rough_pieces, may_have_isolated;
+    kerf_contact side;     /* of the face, on which the tree is being evaluated */
+    bool met_flush;        /* if not, the other side would give the same */
+    uint32_t ranks_in_use; /* by the conditions that were selected */
     uint32_t first_of_rank[KERF_RANKS], last_of_rank[KERF_RANKS];
+    uint32_t decisive; /* the last condition that some pieces plainly failed, or KERF_NONE */
 } kerf_classifier;
 
 void kerf_classifier_release(kerf_classifier *classifier);
 
-static inline void kerf_classifier_use(kerf_classifier *classifier, kerf_divide *divide, void *user,
-                                       const kerf_plane *face, const kerf_tree_node *moving)
+static inline void kerf_classifier_use(kerf_classifier *classifier, kerf_divide *divide, void *user)
 {
     classifier->divide = divide;
     classifier->user = user;
-    classifier->face = face;
-    classifier->moving = moving;
 }
 
-/* Finds the brushes that overlap a box. False: out of memory. */
+/* ---- Spans. The neighbours stand for the part of the tree that is near to the pieces ---- */
+
+static inline const kerf_tree_node *kerf_neighbour(const kerf_classifier *classifier,
+                                                   uint32_t index)
+{
+    KERF_ASSERT(index < classifier->neighbours.count);
+    return classifier->neighbours.items[index].pointer;
+}
+
+/* The span's first item that is an adding brush, or its end. */
+static inline uint32_t kerf_find_add(const kerf_classifier *classifier, kerf_span span)
+{
+    while (span.first < span.end && kerf_neighbour(classifier, span.first)->op != KERF_ADD) {
+        span.first++;
+    }
+    return span.first;
+}
+
+/* Goes back from an item within a node to the first such. */
+static inline uint32_t kerf_start_of(const kerf_classifier *classifier, const kerf_tree_node *node,
+                                     uint32_t index)
+{
+    while (index > 0 && classifier->neighbours.items[index - 1].key >= node->order) {
+        index--;
+    }
+    return index;
+}
+
+static inline kerf_span kerf_last_child(const kerf_classifier *classifier, kerf_span group)
+{
+    const uint32_t last = group.end - 1;
+    const kerf_tree_node *child = kerf_child_toward(group.node, kerf_neighbour(classifier, last));
+    return (kerf_span){child, child->solid ? last : kerf_start_of(classifier, child, last),
+                       group.end};
+}
+
+/* ---- Gathering. False: out of memory ---- */
+
+/* Puts the brushes of a view that `found` holds in order. */
+bool kerf_classifier_sort(kerf_classifier *classifier, const kerf_tree *tree, kerf_view view);
+
+/* Finds the active brushes of a view, and sorts them. */
 bool kerf_classifier_gather(kerf_classifier *classifier, const kerf_brushes *brushes,
-                            const kerf_box *box, bool with_redundant);
+                            kerf_view view, const kerf_sought *sought);
 
-/* Selects the gathered brushes that overlap a box, which is within the one that they were gathered
- * for. Returns how many there are. */
-uint32_t kerf_classifier_load(kerf_classifier *classifier, const kerf_box *box);
+/* ---- Conditions. Each replaces the list. `owner` is among the neighbours ---- */
 
-/* Whether any loaded brush adds. If none does, no piece can be in the solid or on it. */
-bool kerf_classifier_has_solid(const kerf_classifier *classifier);
-
-/* Each keeps some of the pieces, and returns them. `owner` is among the brushes loaded. */
-
-/* Keeps the parts of a side of `owner` where the solid ends, and where that side is the one that
+/* For the parts of a face of `owner` where the solid ends, and where that face is the one that
  * shows. */
-uint32_t kerf_keep_boundary(kerf_classifier *classifier, const kerf_tree_node *owner,
-                            uint32_t pieces);
+void kerf_require_boundary(kerf_classifier *classifier, const kerf_tree_node *owner);
 
-/* Keeps the parts of a sheet of `owner`, which is a source, that no later cutter removes. */
-uint32_t kerf_keep_uncut(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces);
+/* For the parts of a sheet of `owner`, which is a source, that no later cutter removes. */
+void kerf_require_uncut(kerf_classifier *classifier, const kerf_tree_node *owner);
 
-/* Keeps the parts of a volume within `owner`, which is a source, that are solid and belong to no
+/* For the parts of a volume within `owner`, which is a source, that are solid and belong to no
  * later source. */
-uint32_t kerf_keep_owned(kerf_classifier *classifier, const kerf_tree_node *owner, uint32_t pieces);
+void kerf_require_owned(kerf_classifier *classifier, const kerf_tree_node *owner);
 
-/* Keeps the parts of a volume that are solid, or those that are not. */
-uint32_t kerf_keep_where(kerf_classifier *classifier, const kerf_tree_node *root, bool is_solid,
-                         uint32_t pieces);
+/* For the parts of a volume that are solid, or those that are not. */
+void kerf_require_fill(kerf_classifier *classifier, const kerf_tree_node *root, bool is_solid);
 
-/* Keeps the parts of a volume where what precedes a node in its group is solid. The node need not
- * be loaded. */
-uint32_t kerf_keep_solid_before(kerf_classifier *classifier, const kerf_tree_node *node,
-                                uint32_t pieces);
+/* For the parts of a volume where what precedes a node in its group is solid. The node need not be
+ * among the neighbours. */
+void kerf_require_solid_before(kerf_classifier *classifier, const kerf_tree_node *node);
+
+/* ---- Keeping ---- */
+
+typedef enum kerf_verdict { KERF_KEEP_NONE, KERF_KEEP_SOME, KERF_KEEP_ALL } kerf_verdict;
+
+/* Selects the conditions that matter to pieces in a box, which lie in `face` unless that is NULL.
+ * Boxes and planes alone often decide, and then the pieces need not be made. */
+kerf_verdict kerf_classifier_select(kerf_classifier *classifier, const kerf_box *box,
+                                    const kerf_plane *face);
+
+/* Offers each selected brush that the pieces must be outside, that is convex and within their box,
+ * and whose own box meets that of no other selected condition. If `pierce` returns true, it has
+ * dealt with that brush. */
+typedef bool kerf_pierce(void *user, const kerf_solid *solid);
+void kerf_offer_isolated(kerf_classifier *classifier, const kerf_box *box, kerf_pierce *pierce,
+                         void *user);
+
+/* Keeps the pieces that meet those, and returns them. */
+uint32_t kerf_classifier_keep(kerf_classifier *classifier, uint32_t pieces);
+
+/* Both at once, for pieces that lie in no face. */
+uint32_t kerf_keep_in(kerf_classifier *classifier, const kerf_box *box, uint32_t pieces);
 
 /* Ends the division of a single piece. */
 static inline uint32_t kerf_put_single(bool is_inside, uint32_t piece, uint32_t *inside,

@@ -1,26 +1,29 @@
-/* Boundary evaluation of one patch. The patch starts as a single convex piece: the brush's side,
- * trimmed to the tile. The classifier keeps the parts of it that are on the solid's boundary, and
- * the tracer turns those into an outline. */
+/* Boundary evaluation. A patch starts as a single convex piece: the brush's face, trimmed to the
+ * tile. The classifier keeps the parts of it that are on the solid's boundary, and the tracer turns
+ * those into an outline. The faces of one block share one search and one list of conditions. */
 #include "csg/boundary/evaluate.h"
 
-static uint32_t start_pieces(kerf_patch_scratch *scratch, const kerf_surface *surface,
-                             const kerf_patch *patch)
-{
-    uint32_t piece = surface->kind == KERF_OF_TRIANGLE
-                         ? kerf_slicer_start(&scratch->slicer, kerf_spanned(surface->planes))
-                         : kerf_pieces_start(&scratch->pieces, surface->brush->solid, patch->side,
-                                             &surface->sides[patch->side].box);
-    if (patch != &surface->sides[patch->side]) {
-        const kerf_plane *walls[4];
-        kerf_patch_walls(surface, patch, walls);
-        for (int i = 0; i < 4; i++) {
-            piece = walls[i] ? kerf_pieces_trim(&scratch->pieces, piece, walls[i]) : piece;
-        }
-    }
-    return piece;
-}
+#include "csg/boundary/changed_corners.h"
 
-void kerf_count_patch(kerf_patch_stats *stats, const kerf_tree_node *brush)
+enum {
+    DEEP_PILE = 48, /* with fewer brushes around it, keeping a cutter costs less than testing it */
+    CROWD = 512,    /* with more around a block, each face searches for its own */
+    FEW_CORNERS = 16, /* of a solid that has no more, each is rounded once for all its faces */
+    LIGHT_PATCH = 16  /* one with no more conditions than this is not worth reading the clock for */
+};
+
+/* What the faces of one job have in common. */
+typedef struct evaluation {
+    kerf_patch_scratch *scratch;
+    const kerf_patch *root; /* of the face, if the patch is a tile */
+    bool has_conditions;    /* or else the classifier has only found the brushes */
+    bool has_small;         /* the tiler has listed the brushes */
+    bool has_positions;
+    float positions[FEW_CORNERS][3];
+    uint32_t outcome;
+} evaluation;
+
+void kerf_count_classified(kerf_patch_stats *stats, const kerf_tree_node *brush)
 {
     stats->patches_classified++;
     if (kerf_brush_is_none(stats->first_classified) || brush->order < stats->first_order) {
@@ -29,131 +32,349 @@ void kerf_count_patch(kerf_patch_stats *stats, const kerf_tree_node *brush)
     }
 }
 
-static uint32_t classify(kerf_patch_scratch *scratch, const kerf_surface *surface, uint32_t list)
+/* ---- One patch ---- */
+
+static bool is_crossed(const kerf_face *face)
 {
-    const kerf_tree_node *brush = surface->brush;
-    list = surface->is_sheet ? kerf_keep_uncut(&scratch->classifier, brush, list)
-                             : kerf_keep_boundary(&scratch->classifier, brush, list);
-    if (list != KERF_NONE && surface->kind == KERF_OF_TRIANGLE &&
-        kerf_triangle_is_crossed(brush->solid->placement->model, surface->triangle)) {
-        return surface->is_sheet
-                   ? kerf_keep_off_model(&scratch->slicer, brush->solid->placement, list)
-                   : kerf_keep_on_model(&scratch->slicer, brush->solid->placement,
-                                        surface->triangle, list);
-    }
-    return list;
+    return !face->skeleton &&
+           kerf_triangle_is_crossed(face->brush->solid->placement->model, face->index);
 }
 
-/* The classifier has gathered the brushes around the patch. */
-static bool evaluate(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                     const kerf_surface *surface, kerf_patch *patch, kerf_outline **outline)
+typedef struct piercing {
+    kerf_pieces *pieces;
+    uint32_t piece, holes;
+} piercing;
+
+static bool pierce(void *user, const kerf_solid *solid)
 {
-    kerf_classifier *classifier = &scratch->classifier;
-    uint32_t touching = kerf_classifier_load(classifier, &patch->box);
-    scratch->pieces.failed = false;
-    uint32_t list =
-        kerf_classifier_has_solid(classifier) ? start_pieces(scratch, surface, patch) : KERF_NONE;
-    if (list != KERF_NONE) {
-        kerf_classifier_use(classifier, kerf_pieces_divider(&scratch->pieces), &scratch->pieces,
-                            scratch->pieces.face, brushes->moving);
-        list = classify(scratch, surface, list);
+    piercing *p = user;
+    return kerf_pieces_pierce(p->pieces, p->piece, solid, &p->holes);
+}
+
+/* A window or a bullet hole that touches nothing else need not split the piece around it. */
+static uint32_t keep_with_holes(kerf_patch_scratch *scratch, const kerf_box *box, uint32_t whole)
+{
+    piercing p = {&scratch->pieces, whole, KERF_NONE};
+    kerf_offer_isolated(&scratch->classifier, box, pierce, &p);
+    const uint32_t kept = kerf_classifier_keep(&scratch->classifier, whole);
+    uint32_t *end = &p.holes;
+    while (*end != KERF_NONE) {
+        end = &scratch->pieces.pieces.items[*end].next;
     }
-    patch->dependencies = classifier->dependencies;
-    patch->independent_of =
-        brushes->moving && !classifier->depends_on_moving ? brushes->moving->id.serial : 0;
-    kerf_count_patch(&scratch->stats, surface->brush);
-    scratch->stats.pairs_rejected += brushes->tree.brush_count - KERF_MAX(touching, 1);
-    scratch->stats.pairs_clipped += classifier->clipped;
+    *end = kept;
+    return p.holes;
+}
+
+/* `walls` has four, of which any may be NULL, or is NULL itself. */
+static uint32_t find_pieces(kerf_patch_scratch *scratch, const kerf_face *face, const kerf_box *box,
+                            const kerf_plane *const *walls)
+{
+    kerf_pieces *pieces = &scratch->pieces;
+    uint32_t list = face->skeleton ? kerf_pieces_start(pieces, face->brush->solid, face->skeleton,
+                                                       face->index, &face->box)
+                                   : kerf_slicer_start(&scratch->slicer, kerf_derived(face->plane));
+    for (int i = 0; walls && i < 4; i++) {
+        list = walls[i] ? kerf_pieces_trim(pieces, list, walls[i]) : list;
+    }
+    kerf_classifier_use(&scratch->classifier, kerf_pieces_divider(pieces), pieces);
+    if (list == KERF_NONE || !is_crossed(face)) {
+        return list == KERF_NONE ? list : keep_with_holes(scratch, box, list);
+    }
+    list = kerf_classifier_keep(&scratch->classifier, list);
+    if (list == KERF_NONE) {
+        return list;
+    }
+    const kerf_placement *placement = face->brush->solid->placement;
+    return face->is_sheet ? kerf_keep_off_model(&scratch->slicer, placement, list)
+                          : kerf_keep_on_model(&scratch->slicer, placement, face->index, list);
+}
+
+/* A corner needs its planes only in the rare case that its doubles do not settle its floats. */
+static bool round_corners(evaluation *e, const kerf_skeleton *skeleton)
+{
+    bool is_sure = skeleton->corner_count <= FEW_CORNERS;
+    for (uint32_t i = 0; is_sure && i < skeleton->corner_count; i++) {
+        is_sure =
+            skeleton->corners[i].error == 0 &&
+            kerf_round_if_sure(skeleton->corners[i].at, e->scratch->brushes->grid, e->positions[i]);
+    }
+    return is_sure;
+}
+
+/* The classifier has its conditions. */
+static bool find_outline(evaluation *e, const kerf_face *face, const kerf_box *box,
+                         const kerf_plane *const *walls, kerf_outline **outline)
+{
+    kerf_patch_scratch *scratch = e->scratch;
+    kerf_pool *pool = &scratch->shard->pool;
+    const kerf_verdict verdict = kerf_classifier_select(&scratch->classifier, box, face->plane);
+    *outline = NULL;
+    if (verdict == KERF_KEEP_NONE) {
+        return true;
+    }
+    if (verdict == KERF_KEEP_ALL && face->skeleton && !walls) {
+        e->has_positions = e->has_positions || round_corners(e, face->skeleton);
+        *outline = kerf_outline_of_face(&scratch->tracer, face->brush->solid, face->skeleton,
+                                        face->index, e->has_positions ? e->positions : NULL, pool);
+        return *outline != NULL;
+    }
+    scratch->pieces.failed = false;
+    const uint32_t list = find_pieces(scratch, face, box, walls);
     if (scratch->pieces.failed || list == KERF_NONE) {
-        *outline = NULL;
         return !scratch->pieces.failed;
     }
-    *outline = kerf_outline_trace(&scratch->tracer, &scratch->pieces, list, scratch->pool);
+    *outline = kerf_outline_trace(&scratch->tracer, &scratch->pieces, list, pool);
     return *outline != NULL;
 }
 
-bool kerf_evaluate_patch(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                         kerf_patch_ref ref, bool prefetches)
+static bool list_conditions(kerf_patch_scratch *scratch, const kerf_face *face, kerf_view view)
 {
-    kerf_patch *patch = ref.patch;
-    if (!patch->is_stale) {
-        return true;
-    }
-    patch->is_stale = false;
-    KERF_ASSERT(!patch->split);
-    KERF_ASSERT(!patch->is_retired);
-    kerf_outline *old = patch->outline, *outline;
-    if (!kerf_classifier_gather(&scratch->classifier, brushes, &patch->box, false)) {
+    if (!kerf_classifier_sort(&scratch->classifier, &scratch->brushes->tree, view)) {
         return false;
     }
-    for (uint32_t i = 0; i < scratch->classifier.found.count && prefetches; i++) {
-        kerf_prefetch(((const kerf_tree_node *)scratch->classifier.found.items[i])->solid,
-                      KERF_BOX_SOLID_BYTES);
-    }
-    if (!evaluate(scratch, brushes, ref.surface, patch, &outline)) {
-        return false;
-    }
-    if (old && outline && kerf_outline_looks_like(old, outline)) {
-        outline->stitching = old->stitching;
-        old->stitching = NULL;
-    } else if (old || outline) {
-        patch->needs_writing = true;
-    }
-    if (!old != !outline) {
-        atomic_fetch_add_explicit(&ref.surface->shown_count, old ? UINT32_MAX : 1,
-                                  memory_order_relaxed);
-    }
-    kerf_outline_free(scratch->pool, old);
-    patch->outline = outline;
+    (face->is_sheet ? kerf_require_uncut : kerf_require_boundary)(&scratch->classifier,
+                                                                  face->brush);
     return true;
 }
 
-bool kerf_build_side(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                     kerf_surface *surface, kerf_patch *patch)
+static bool has_area(const kerf_face *face)
 {
-    kerf_pointer_array *small_brushes = &scratch->classifier.found;
-    const kerf_plane *face = &surface->planes[patch->side];
-    uint32_t tiles = small_brushes->count > 0 && !surface->is_never_tiled
-                         ? kerf_patch_tile(scratch->pool, patch, face, small_brushes, 0)
-                         : 1;
-    scratch->stats.patches_made += tiles;
-    surface->has_tiles |= tiles > 1;
-    return tiles == 1 ? evaluate(scratch, brushes, surface, patch, &patch->outline) : tiles > 0;
+    return !face->skeleton || face->skeleton->faces[face->index].count > 0;
 }
 
-bool kerf_build_surface(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
-                        kerf_new_brush *entry)
+static bool classify_patch(evaluation *e, const kerf_face *face, const kerf_box *box,
+                           kerf_patch *patch)
 {
-    kerf_tree_node *brush = entry->brush;
-    KERF_ASSERT(!brush->surface);
-    kerf_surface *surface = kerf_surface_create(scratch->pool, brush);
-    if (surface && surface->kind == KERF_OF_MODEL) { /* its clusters are jobs of their own */
-        scratch->stats.patches_made += surface->cluster_count;
-        brush->surface = surface;
-        brush->queued_at = KERF_NONE;
-        entry->has_clusters = true;
+    kerf_patch_scratch *scratch = e->scratch;
+    const kerf_classifier *classifier = &scratch->classifier;
+    kerf_outline *outline = NULL;
+    patch->flags &= (uint8_t)~KERF_IS_STALE;
+    kerf_count_classified(&scratch->stats, face->brush);
+    if (!has_area(face)) {
         return true;
     }
-    if (!surface || !kerf_classifier_gather(&scratch->classifier, brushes, &brush->box, false) ||
-        !kerf_find_small_redundant(brushes, &brush->box, &scratch->classifier.found)) {
+    const kerf_plane *walls[4];
+    if (e->root) {
+        kerf_tile_walls(e->root, (const kerf_tile *)patch, walls);
+    }
+    e->has_conditions = e->has_conditions || list_conditions(scratch, face, KERF_SNAPSHOT);
+    if (!e->has_conditions || !find_outline(e, face, box, e->root ? walls : NULL, &outline)) {
         return false;
     }
-    kerf_keep_small(&scratch->classifier.found, brush);
-    uint32_t shown = 0;
-    for (kerf_patch *patch = surface->sides; patch < surface->sides + surface->side_count;
-         patch++) {
-        if (!kerf_build_side(scratch, brushes, surface, patch)) {
+    patch->dependencies = classifier->dependencies;
+    scratch->stats.pairs_clipped += classifier->clipped;
+    scratch->stats.pairs_rejected +=
+        KERF_MAX(scratch->brushes->tree.brush_count, classifier->found.count) -
+        classifier->found.count;
+    if (kerf_replace_outline(scratch->cache, scratch->shard, patch, outline,
+                             kerf_oriented_of(face->brush))) {
+        e->outcome |= KERF_SOME_CHANGED;
+    }
+    return true;
+}
+
+/* Where few brushes are small, and none is a model, their number will do for each count. */
+static bool has_few_small(const kerf_tiler *tiler)
+{
+    bool has_few = tiler->brushes.count <= KERF_SPLIT_THRESHOLD;
+    for (uint32_t i = 0; has_few && i < tiler->brushes.count; i++) {
+        has_few = !((const kerf_tree_node *)tiler->brushes.items[i])->is_model;
+    }
+    return has_few;
+}
+
+static bool count_and_tile(evaluation *e, const kerf_face *face, const kerf_box *box,
+                           kerf_patch *patch)
+{
+    kerf_patch_scratch *scratch = e->scratch;
+    kerf_tiler *tiler = &scratch->tiler;
+    if (has_few_small(tiler) || !has_area(face)) {
+        patch->small_counts[0] = patch->small_counts[1] =
+            (uint8_t)(has_area(face) ? tiler->brushes.count : 0);
+        patch->flags &= (uint8_t)~KERF_NEEDS_COUNTING;
+        return true;
+    }
+    if (!kerf_count_patch(tiler, face, box, patch)) {
+        return false;
+    }
+    if (kerf_wanted_split(face, box, patch->small_counts) < 0) {
+        return true;
+    }
+    kerf_replace_outline(scratch->cache, scratch->shard, patch, NULL,
+                         kerf_oriented_of(face->brush));
+    const uint32_t tiles = kerf_tile_patch(tiler, face, box, patch);
+    scratch->shard->patch_count += tiles - 1;
+    patch->flags |= KERF_HAS_NEW_TILES;
+    e->outcome |= KERF_SOME_TILED | KERF_SOME_CHANGED;
+    return tiles > 0;
+}
+
+/* The classifier has found the brushes in `searched`, which holds the patch's box. */
+static bool evaluate_patch(evaluation *e, const kerf_face *face, const kerf_box *box,
+                           const kerf_box *searched, kerf_patch *patch)
+{
+    kerf_patch_scratch *scratch = e->scratch;
+    if (patch->flags & KERF_NEEDS_COUNTING) {
+        e->has_small =
+            e->has_small || kerf_list_small(&scratch->tiler, scratch->brushes, face->brush,
+                                            searched, &scratch->classifier.found);
+        if (!e->has_small || !count_and_tile(e, face, box, patch)) {
             return false;
         }
-        shown += patch->outline != NULL;
-        patch->needs_stitching = patch->needs_writing = patch->in_brush_job =
-            patch->outline != NULL;
     }
-    atomic_store_explicit(&surface->shown_count, shown, memory_order_relaxed);
-    brush->surface = surface;
-    brush->queued_at = KERF_NONE;
-    surface->has_brush_job = shown > 0;
-    entry->to_stitch = shown > 0 ? surface : NULL;
-    entry->has_tiles = surface->has_tiles;
-    return true;
+    return !(patch->flags & KERF_IS_STALE) || classify_patch(e, face, box, patch);
+}
+
+/* ---- Jobs ---- */
+
+static bool find_neighbours(evaluation *e, const kerf_tree_node *brush, const kerf_box *box,
+                            kerf_view view)
+{
+    kerf_pointer_array *found = &e->scratch->classifier.found;
+    const kerf_sought sought = {box, true, kerf_oriented_of(brush)};
+    e->has_conditions = e->has_small = false;
+    if (!kerf_find_active(e->scratch->brushes, view, &sought, found)) {
+        return false;
+    }
+    /* A search in a box that holds none of a brush need not find that. */
+    bool has_brush = !brush->is_loose && kerf_box_overlaps(&brush->box, box);
+    for (uint32_t i = 0; i < found->count && !has_brush; i++) {
+        has_brush = found->items[i] == brush;
+    }
+    return has_brush || KERF_PUSH(e->scratch->brushes->allocator, found, (void *)brush);
+}
+
+static bool is_pending(const kerf_patch *patch)
+{
+    return patch->flags & (KERF_IS_STALE | KERF_NEEDS_COUNTING);
+}
+
+static bool evaluate_tile(evaluation *e, const kerf_face_reader *reader, const kerf_job *job)
+{
+    kerf_tile *tile = job->tile;
+    kerf_face face;
+    kerf_read_face(reader, job->index, &face);
+    e->root = &kerf_surface_patches(job->surface)[job->index];
+    return !is_pending(&tile->patch) ||
+           (find_neighbours(e, face.brush, &tile->box, KERF_SNAPSHOT) &&
+            evaluate_patch(e, &face, &tile->box, &tile->box, &tile->patch));
+}
+
+static kerf_box box_of_pending(const kerf_face_reader *reader, uint32_t block)
+{
+    const kerf_surface *surface = reader->surface;
+    if (kerf_surface_blocks(surface)[block].is_new || surface->kind == KERF_OF_TRIANGLE) {
+        return *kerf_block_box(surface, block);
+    }
+    const kerf_range faces = kerf_block_faces(surface, block);
+    kerf_box box = kerf_box_empty();
+    for (uint32_t i = faces.first; i < faces.first + faces.count; i++) {
+        if (is_pending(&kerf_surface_patches(surface)[i])) {
+            const kerf_box own = kerf_face_box(surface->brush->solid, &reader->skeleton, i);
+            kerf_box_add(&box, &own);
+        }
+    }
+    return box;
+}
+
+static bool evaluate_block(evaluation *e, const kerf_face_reader *reader, const kerf_job *job,
+                           kerf_work_budget *budget)
+{
+    const kerf_tree_node *brush = job->surface->brush;
+    const kerf_classifier *classifier = &e->scratch->classifier;
+    const kerf_range faces = kerf_block_faces(job->surface, job->index);
+    const kerf_box box = box_of_pending(reader, job->index);
+    kerf_patch *patches = kerf_surface_patches(job->surface);
+    bool ok = find_neighbours(e, brush, &box, KERF_SNAPSHOT);
+    const uint32_t crowd = classifier->found.count;
+    uint32_t unspent = 0;
+    for (uint32_t i = faces.first; ok && i < faces.first + faces.count; i++) {
+        if (!is_pending(&patches[i])) {
+            continue;
+        }
+        if (crowd > LIGHT_PATCH && unspent > 0 && kerf_spend(budget, unspent--)) {
+            e->outcome |= KERF_SOME_LEFT;
+            return true;
+        }
+        kerf_face face;
+        kerf_read_face(reader, i, &face);
+        const bool is_alone = crowd > CROWD && has_area(&face);
+        ok = (!is_alone || find_neighbours(e, brush, &face.box, KERF_SNAPSHOT)) &&
+             evaluate_patch(e, &face, &face.box, is_alone ? &face.box : &box, &patches[i]);
+        unspent++;
+    }
+    kerf_spend(budget, KERF_MAX(unspent, 1));
+    kerf_block *block = &kerf_surface_blocks(job->surface)[job->index];
+    if (block->is_new && crowd >= DEEP_PILE && !(e->outcome & KERF_SOME_CHANGED) &&
+        !e->scratch->cache->is_full) {
+        e->outcome |= job->surface->kind == KERF_OF_CONVEX && kerf_only_cuts(brush)
+                          ? KERF_SEEMS_REDUNDANT
+                          : 0;
+    }
+    block->is_new = false;
+    return ok;
+}
+
+static void start(evaluation *e, kerf_patch_scratch *scratch)
+{
+    e->scratch = scratch;
+    e->root = NULL;
+    e->has_conditions = e->has_small = e->has_positions = false;
+    e->outcome = 0;
+}
+
+bool kerf_evaluate_job(kerf_patch_scratch *scratch, kerf_job *job, kerf_work_budget *budget)
+{
+    evaluation e;
+    kerf_face_reader reader;
+    start(&e, scratch);
+    kerf_face_reader_start(&reader, job->surface);
+    const bool ok =
+        job->tile ? evaluate_tile(&e, &reader, job) : evaluate_block(&e, &reader, job, budget);
+    if (job->tile) {
+        kerf_spend(budget, 1);
+    } else if (ok && e.outcome & KERF_SOME_CHANGED) {
+        kerf_bound_block(job->surface, job->index, scratch->brushes->grid);
+    }
+    job->outcome = e.outcome;
+    return ok && !scratch->shard->failed;
+}
+
+bool kerf_evaluate_triangle(kerf_patch_scratch *scratch, kerf_surface *surface)
+{
+    evaluation e;
+    kerf_face_reader reader;
+    kerf_face face;
+    start(&e, scratch);
+    e.has_conditions = e.has_small = true;
+    kerf_face_reader_start(&reader, surface);
+    kerf_read_face(&reader, 0, &face);
+    const bool ok = evaluate_patch(&e, &face, &face.box, &face.box, kerf_surface_patches(surface));
+    kerf_surface_blocks(surface)->is_new = false;
+    kerf_bound_block(surface, 0, scratch->brushes->grid);
+    return ok && !scratch->shard->failed;
+}
+
+bool kerf_evaluate_latest(kerf_patch_scratch *scratch, const kerf_face *face, const kerf_box *box,
+                          kerf_outline **outline)
+{
+    evaluation e;
+    kerf_plane planes[6];
+    start(&e, scratch);
+    kerf_box_walls(box, planes);
+    const kerf_axes axes = kerf_plane_axes(face->plane);
+    const kerf_plane *const walls[4] = {&planes[2 * axes.u], &planes[2 * axes.u + 1],
+                                        &planes[2 * axes.v], &planes[2 * axes.v + 1]};
+    kerf_box trimmed = face->box;
+    for (int i = 0; i < 2; i++) {
+        const int axis = i == 0 ? axes.u : axes.v;
+        trimmed.low[axis] = KERF_MAX(trimmed.low[axis], box->low[axis]);
+        trimmed.high[axis] = KERF_MIN(trimmed.high[axis], box->high[axis]);
+    }
+    *outline = NULL;
+    scratch->classifier.moving = NULL;
+    return !kerf_box_overlaps(&face->box, box) ||
+           (find_neighbours(&e, face->brush, &trimmed, KERF_LATEST) &&
+            list_conditions(scratch, face, KERF_LATEST) &&
+            find_outline(&e, face, &trimmed, walls, outline));
 }

@@ -43,27 +43,19 @@ kerf_smoothing_set kerf_smoothing_set_of(const kerf_tree_node *brush)
 static bool is_member(const kerf_smoothing_set *set, const kerf_tree_node *brush)
 {
     const kerf_tree_node *a = kerf_smooth_source(set->member), *b = kerf_smooth_source(brush);
-    return a == b ||
-           (a->solid && b->solid && a->parent == b->parent && a->desc.smooth == b->desc.smooth);
+    return a == b || (a->solid && b->solid && a->parent == b->parent &&
+                      kerf_smooth_of(a) == kerf_smooth_of(b));
 }
 
 /* False if the vector has no direction to speak of. */
 static bool normalize(double vector[3])
 {
     const double length = length3(vector);
-    for (int k = 0; k < 3 && length > KERF_ROUNDING_NOISE; k++) {
-        vector[k] /= length;
+    const double scale = length > KERF_ROUNDING_NOISE ? 1 / length : 1;
+    for (int k = 0; k < 3; k++) {
+        vector[k] *= scale;
     }
     return length > KERF_ROUNDING_NOISE;
-}
-
-static void unit_normal(const kerf_incident_side *side, double normal[3])
-{
-    const kerf_plane *plane = &side->brush->solid->planes[side->side];
-    const double length = kerf_plane_length(plane);
-    for (int k = 0; k < 3; k++) {
-        normal[k] = plane->normal[k] / length;
-    }
 }
 
 static bool is_flat_angle(double cosine)
@@ -83,9 +75,9 @@ static void measure_sector(kerf_sector *s, const kerf_incidence *at)
         if (side->brush != s->brush || side->side == KERF_NONE || side->side == s->side) {
             continue;
         }
-        double normal[3], along[3];
-        unit_normal(side, normal);
-        cross3(along, s->face, normal); /* the edge, anticlockwise around the face */
+        double along[3];
+        cross3(along, s->face,
+               at->normals[side - at->sides]); /* the edge, anticlockwise around the face */
         if (!normalize(along)) {
             continue;
         }
@@ -115,10 +107,8 @@ static void measure_sector(kerf_sector *s, const kerf_incidence *at)
 }
 
 /* Whether the space just in front of the whole sector is inside a plane through the point. */
-static bool is_behind(const kerf_sector *s, const kerf_incident_side *side)
+static bool is_behind(const kerf_sector *s, const double normal[3])
 {
-    double normal[3];
-    unit_normal(side, normal);
     const double cosine = dot3(normal, s->face);
     if (is_flat_angle(fabs(cosine))) {
         return cosine < 0;
@@ -137,7 +127,7 @@ static uint64_t hash_of_burial(const kerf_sector *s, const kerf_incidence *at)
         const kerf_tree_node *brush = at->sides[i++].brush;
         bool buries = brush != s->brush && brush->op != KERF_INTERSECT;
         for (; i < at->side_count && at->sides[i].brush == brush; i++) {
-            buries = buries && is_behind(s, &at->sides[i]);
+            buries = buries && is_behind(s, at->normals[i]);
         }
         hash += buries ? kerf_mix(i) : 0;
     }
@@ -238,7 +228,7 @@ bool kerf_find_fans(const kerf_allocator *allocator, const kerf_smoothing_set *s
     for (const kerf_incident_side *side = at->sides; side < at->sides + at->side_count; side++) {
         if (side->side != KERF_NONE && is_member(set, side->brush)) {
             added[count] = (kerf_sector){side->brush, side->side, .fan = count};
-            unit_normal(side, added[count++].face);
+            memcpy(added[count++].face, at->normals[side - at->sides], sizeof added->face);
         }
     }
     sectors->count += count;

@@ -26,6 +26,7 @@ void kerf_incidence_finder_release(kerf_incidence_finder *f)
 {
     KERF_RELEASE(f->brushes->allocator, &f->points);
     KERF_RELEASE(f->brushes->allocator, &f->sides);
+    KERF_RELEASE(f->brushes->allocator, &f->normals);
     KERF_RELEASE(f->brushes->allocator, &f->found);
     KERF_RELEASE(f->brushes->allocator, &f->sorted);
 }
@@ -57,7 +58,7 @@ static int side_of(const bounds *b, const kerf_plane *plane)
     double middle[3], reach = plane->size * b->margin;
     for (int k = 0; k < 3; k++) {
         middle[k] = (b->low[k] + b->high[k]) / 2;
-        reach += fabs(plane->normal[k] * (b->high[k] - middle[k]));
+        reach += fabs(kerf_plane_coefficients(plane).normal[k] * (b->high[k] - middle[k]));
     }
     const double height = kerf_plane_height(plane, middle);
     return (height > reach) - (height < -reach);
@@ -77,7 +78,7 @@ static bool select_sides(kerf_incidence_finder *f, uint32_t first, const bounds 
         uint32_t top = f->sides.count;
         bool holds = kerf_box_overlaps(&brush->box, &b->reach);
         for (sides[top++] = sides[i++]; i < end && sides[i].brush == brush; i++) {
-            const int side = holds ? side_of(b, &brush->solid->planes[sides[i].side]) : 1;
+            const int side = holds ? side_of(b, kerf_solid_plane(brush->solid, sides[i].side)) : 1;
             sides[top] = sides[i];
             top += side == 0;
             holds = side <= 0;
@@ -104,6 +105,26 @@ static uint32_t halve_points(kerf_sought_point *points, uint32_t count, const bo
     return half;
 }
 
+static bool find_normals(kerf_incidence_finder *f, uint32_t first)
+{
+    if (!KERF_RESERVE(f->brushes->allocator, &f->normals,
+                      3 * (size_t)(f->sides.count - first) + 1)) {
+        return false;
+    }
+    double *normal = f->normals.items;
+    for (const kerf_incident_side *side = f->sides.items + first;
+         side < f->sides.items + f->sides.count; side++, normal += 3) {
+        if (side->side != KERF_NONE) {
+            const kerf_plane *plane = kerf_solid_plane(side->brush->solid, side->side);
+            const double scale = plane->is_axial ? 1 : 1 / kerf_plane_length(plane);
+            for (int k = 0; k < 3; k++) {
+                normal[k] = kerf_plane_coefficients(plane).normal[k] * scale;
+            }
+        }
+    }
+    return true;
+}
+
 /* The sides are those from `first` on, and are as they were afterwards. */
 static bool locate(const search *s, kerf_sought_point *points, uint32_t count, uint32_t first)
 {
@@ -112,13 +133,36 @@ static bool locate(const search *s, kerf_sought_point *points, uint32_t count, u
     const bounds b = bounds_of(points, count);
     bool ok = select_sides(f, first, &b);
     if (ok && b.is_point) {
-        const kerf_incidence found = {points, f->sides.items + end, count, f->sides.count - end};
-        ok = s->visit(s->user, &found);
+        ok = find_normals(f, end) &&
+             s->visit(s->user,
+                      &(kerf_incidence){points, f->sides.items + end, count, f->sides.count - end,
+                                        (const double(*)[3])f->normals.items});
     } else if (ok) {
         const uint32_t half = halve_points(points, count, &b);
         ok = locate(s, points, half, end) && locate(s, points + half, count - half, end);
     }
     f->sides.count = end;
+    return ok;
+}
+
+/* Of many planes, the blocks that the box is well inside are left out. */
+static bool list_sides_of(kerf_incidence_finder *f, const kerf_tree_node *brush,
+                          const kerf_box *box)
+{
+    const kerf_allocator *allocator = f->brushes->allocator;
+    const kerf_solid *solid = brush->solid;
+    const kerf_plane_tree *tree = kerf_solid_tree(solid);
+    const kerf_box reach = kerf_box_grown(*box, 1);
+    bool ok = KERF_PUSH(allocator, &f->sides, (kerf_incident_side){brush, KERF_NONE});
+    for (uint32_t block = tree ? kerf_next_block_reaching(tree, 0, &reach) : 0;
+         ok && block != KERF_NONE;
+         block = tree ? kerf_next_block_reaching(tree, block + 1, &reach) : KERF_NONE) {
+        const uint32_t end = KERF_MIN((block + 1) * KERF_BLOCK_SIZE, solid->face_count);
+        for (uint32_t side = block * KERF_BLOCK_SIZE; ok && side < end; side++) {
+            ok = (solid->details && solid->details->skeleton.faces[side].count == 0) ||
+                 KERF_PUSH(allocator, &f->sides, (kerf_incident_side){brush, side});
+        }
+    }
     return ok;
 }
 
@@ -135,11 +179,7 @@ static bool list_sides(kerf_incidence_finder *f, const kerf_box *box, bool is_ne
     ok = ok && kerf_sort(allocator, &f->sorted);
     for (uint32_t i = 0; ok && i < f->sorted.count; i++) {
         const kerf_tree_node *brush = f->sorted.items[i].pointer;
-        ok = KERF_PUSH(allocator, &f->sides, (kerf_incident_side){brush, KERF_NONE});
-        for (uint32_t side = 0; ok && side < brush->solid->side_count; side++) {
-            ok = brush->solid->faces[side].count == 0 ||
-                 KERF_PUSH(allocator, &f->sides, (kerf_incident_side){brush, side});
-        }
+        ok = list_sides_of(f, brush, box);
     }
     return ok;
 }

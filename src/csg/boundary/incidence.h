@@ -35,6 +35,7 @@ typedef struct kerf_incidence {
     const kerf_sought_point *points;
     const kerf_incident_side *sides;
     uint32_t point_count, side_count;
+    const double (*normals)[3]; /* of the sides, and of length 1 */
 } kerf_incidence;
 
 typedef bool kerf_incidence_visit(void *user, const kerf_incidence *incidence);
@@ -46,6 +47,7 @@ typedef struct kerf_incidence_finder {
     KERF_ARRAY(kerf_incident_side) sides; /* those nearby, and above them ever smaller selections */
     kerf_pointer_array found;
     kerf_keyed_array sorted;
+    KERF_ARRAY(double) normals;
 } kerf_incidence_finder;
 
 void kerf_incidence_finder_release(kerf_incidence_finder *finder);
@@ -60,8 +62,8 @@ static inline bool kerf_find_of_sign(const kerf_brushes *brushes, const kerf_box
                                      bool is_negative, kerf_pointer_array *found)
 {
     /* Redundant cutters count, since which of them are redundant depends on the edits. */
-    return is_negative ? kerf_find_brushes(brushes, box, found)
-                       : kerf_index_find(&brushes->index, box, found);
+    return (is_negative ? kerf_find_brushes : kerf_find_active)(brushes, KERF_SNAPSHOT,
+                                                                &(kerf_sought){.box = box}, found);
 }
 
 static inline bool kerf_is_convex_of_sign(const kerf_tree_node *brush, bool is_negative)

@@ -1,26 +1,23 @@
-/* Takes an edit of the tree, and gives the list of patches that it can have changed. It also keeps
- * the spatial indexes current.
- *
- * These functions cannot fail. When memory runs out, they make the next update start over. */
+/* Takes a batch of changes, and brings it into the snapshot. It works in slices, and can stop after
+ * any. When memory runs out, it sets the cache's `starts_over`. */
 #ifndef KERF_CSG_BOUNDARY_INVALIDATE_H
 #define KERF_CSG_BOUNDARY_INVALIDATE_H
 
-#include "csg/boundary/cache.h"
+#include "csg/boundary/mark.h"
 
-/* The arguments of these three are those of the callbacks in world/edit.h. `is_redundant` says that
- * the node is a cutter that cuts nothing. */
-void kerf_invalidate_leaving(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_tree_node *node,
-                             bool stays);
-void kerf_invalidate_arrived(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_tree_node *node,
-                             const kerf_box *old_box, bool is_redundant);
-void kerf_invalidate_material(kerf_patch_cache *cache, const kerf_brushes *brushes,
-                              kerf_tree_node *brush);
+typedef struct kerf_invalidator {
+    kerf_marker marker;
+    uint32_t compared, arrived; /* so many of the births; both start as zero */
+    kerf_node_queue gone; /* the nodes that have left both views. Outlines may point into them */
+    const kerf_tree_node *moving; /* the last brush that was changed in place, or NULL */
+} kerf_invalidator;
 
-/* Once a cluster has been sorted out, retires its obsolete surfaces and queues the work on the new
- * ones. It may queue more clusters. */
-void kerf_settle_cluster(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref);
+/* Each of these returns whether the batch is over. */
 
-/* Tiles a patch again, if the small brushes on it now call for another split than it has. */
-void kerf_retile(kerf_patch_cache *cache, kerf_brushes *brushes, kerf_patch_ref ref);
+/* Queues the patches that it can have changed. Its births are in the index. */
+bool kerf_invalidate_batch(kerf_invalidator *invalidator, kerf_work_budget *budget);
+
+/* Marks nothing, for a cache that starts over. It may take over from the other. */
+bool kerf_skip_batch(kerf_invalidator *invalidator, kerf_work_budget *budget);
 
 #endif

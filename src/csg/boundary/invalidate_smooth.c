@@ -4,24 +4,10 @@
 
 #include "csg/boundary/incidence.h"
 
-static bool restitch_patch(void *user, const kerf_surface *surface, kerf_patch *patch)
+static bool restitch_patch(void *user, kerf_patch_ref ref)
 {
-    kerf_patch_cache *cache = user;
-    kerf_surface *own = (kerf_surface *)surface;
-    if (patch != &own->sides[patch->side]) {
-        kerf_queue_stitching(cache, (kerf_patch_ref){own, patch});
-    } else if (!patch->needs_stitching) {
-        patch->needs_stitching = patch->in_brush_job = true;
-        kerf_queue(cache, &cache->work.to_stitch, &own->has_brush_job, (kerf_patch_ref){own, NULL});
-    }
+    kerf_queue_stitching(user, ref);
     return true;
-}
-
-/* The untiled sides make one job, since each job has to look through all the brush's sides. */
-void kerf_restitch(kerf_patch_cache *cache, const kerf_tree_node *brush, const kerf_box *box)
-{
-    KERF_ASSERT(!brush->surface || brush->surface->kind == KERF_OF_CONVEX);
-    kerf_surface_visit(brush->surface, box, restitch_patch, cache);
 }
 
 /* Holds every point at which the smoother can find something that is in the box. Twice the margin
@@ -34,12 +20,14 @@ static kerf_box smoothing_reach(const kerf_box *box)
 /* Widens `faces` to hold each face of a solid that has a corner in `box`. */
 static void add_faces_with_corner(const kerf_solid *solid, const kerf_box *box, kerf_box *faces)
 {
-    for (uint32_t side = 0; side < solid->side_count; side++) {
-        const kerf_solid_edge *ring = solid->edges + solid->faces[side].first;
+    kerf_solid_corner room[8];
+    const kerf_skeleton skeleton = kerf_solid_skeleton(solid, room);
+    for (uint32_t side = 0; side < solid->face_count; side++) {
+        const kerf_ring_edge *ring = skeleton.edges + skeleton.faces[side].first;
         kerf_box face = kerf_box_empty();
         bool has_corner = false;
-        for (uint32_t i = 0; i < solid->faces[side].count; i++) {
-            const kerf_box corner = kerf_box_around(solid->corners[ring[i].corner].at, 0);
+        for (uint32_t i = 0; i < skeleton.faces[side].count; i++) {
+            const kerf_box corner = kerf_box_around(skeleton.corners[ring[i].corner].at, 0);
             has_corner |= kerf_box_overlaps(&corner, box);
             kerf_box_add(&face, &corner);
         }
@@ -55,12 +43,11 @@ static bool is_smooth_of_sign(const kerf_tree_node *brush, bool is_negative)
 }
 
 void kerf_mark_smooth(kerf_patch_cache *cache, const kerf_brushes *brushes,
-                      const kerf_tree_node *brush)
+                      const kerf_tree_node *brush, kerf_pointer_array *found)
 {
-    if (brushes->tree.smooth_count == 0 || cache->work.starts_over || brush->solid->placement) {
+    if (brushes->tree.smooth_count == 0 || brush->solid->placement) {
         return;
     }
-    kerf_pointer_array *found = &cache->found;
     const bool is_negative = kerf_tree_is_negative(brush, NULL);
     const kerf_box near = smoothing_reach(&brush->box);
     kerf_box faces = near;
@@ -73,12 +60,15 @@ void kerf_mark_smooth(kerf_patch_cache *cache, const kerf_brushes *brushes,
         }
     }
     faces = smoothing_reach(&faces);
-    ok = ok && (!has_smooth || kerf_index_find(&brushes->index, &faces, found));
+    const kerf_visitor visitor = {faces, kerf_box_rounded(&faces, brushes->grid), restitch_patch,
+                                  cache};
+    ok = ok && (!has_smooth ||
+                kerf_find_active(brushes, KERF_SNAPSHOT, &(kerf_sought){.box = &faces}, found));
     for (uint32_t i = 0; ok && has_smooth && i < found->count; i++) {
         const kerf_tree_node *other = found->items[i];
         if (is_smooth_of_sign(other, is_negative)) {
-            kerf_restitch(cache, other, &faces);
+            kerf_surface_visit(&visitor, other->surface);
         }
     }
-    cache->work.starts_over |= !ok;
+    cache->starts_over |= !ok;
 }

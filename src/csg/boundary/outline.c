@@ -1,12 +1,13 @@
 /* Traces the border of the kept pieces, which is made of the edges that have no twin.
  *
  * A vertex of the border is a corner if the border turns there or touches itself there. Any other
- * vertex is only a trace of how the face was split, and is dropped. The corners are sorted exactly,
- * by u and then v, which numbers them in a way that depends on nothing but the shape. They are then
- * triangulated, and only after that rounded to floats. */
+ * vertex is only a trace of how the face was split, and is dropped. The corners are then numbered
+ * in a way that depends on nothing but the shape. Those of a convex region go round it from the
+ * least. Any others are sorted exactly, by u and then v, for the triangulator. */
 #include "csg/boundary/outline.h"
 
 #include "base/bits.h"
+#include "base/system.h"
 
 #include <string.h>
 
@@ -14,21 +15,217 @@ void kerf_tracer_release(kerf_tracer *tracer)
 {
     KERF_RELEASE(tracer->triangulator.allocator, &tracer->corners);
     KERF_RELEASE(tracer->triangulator.allocator, &tracer->border);
+    KERF_RELEASE(tracer->triangulator.allocator, &tracer->ring);
     KERF_RELEASE(tracer->triangulator.allocator, &tracer->spanned);
     kerf_triangulator_release(&tracer->triangulator);
 }
 
-bool kerf_outline_is_clear_of(const kerf_outline *outline, const kerf_plane *plane, int side,
-                              uint32_t grid)
+/* ---- Storing ---- */
+
+/* Rounded up, since what comes before may leave them out of line. */
+static size_t offset_of_copies(const kerf_outline *outline)
 {
-    bool is_clear = true;
-    for (uint32_t i = 0; i < outline->corner_count && is_clear; i++) {
-        float at[3];
-        kerf_outline_position(outline, i, at);
-        is_clear = kerf_rounded_side(at, plane, grid) == side;
-    }
-    return is_clear;
+    const size_t corners = outline->corner_count;
+    const size_t bytes =
+        sizeof *outline + (3 * corners + 1) / 2 * 2 * sizeof(float) +
+        (outline->is_convex
+             ? corners * sizeof(kerf_plane *)
+             : outline->edge_count * sizeof(kerf_directed_edge) + corners * sizeof(uint32_t) +
+                   outline->triangle_count * sizeof(kerf_corner_triple)) +
+        (kerf_stores_bounds(outline) + kerf_stretch_count(outline)) * sizeof(kerf_float_box);
+    /* SIMD kernels read a whole batch from any coordinate. */
+    return KERF_MAX((bytes + 7) / 8 * 8,
+                    sizeof *outline + (3 * corners + KERF_SIMD_WIDTH) / 2 * 2 * sizeof(float));
 }
+
+static size_t outline_bytes(const kerf_outline *outline)
+{
+    return offset_of_copies(outline) + outline->copy_count * sizeof(kerf_derived_plane);
+}
+
+static kerf_outline *allocate(kerf_pool *pool, const kerf_outline *head)
+{
+    kerf_outline *outline = kerf_pool_take(pool, outline_bytes(head));
+    if (outline) {
+        *outline = *head;
+    }
+    return outline;
+}
+
+static void store_bounds(const kerf_outline *outline)
+{
+    const uint32_t count = outline->corner_count;
+    *kerf_stored_bounds(outline) = kerf_corner_bounds(outline, 0, count);
+    for (uint32_t i = 0; i < kerf_stretch_count(outline); i++) {
+        kerf_stretch_bounds(outline)[i] =
+            kerf_corner_bounds(outline, i * KERF_STRETCH, KERF_MIN((i + 1) * KERF_STRETCH, count));
+    }
+}
+
+static bool needs_copy(const kerf_plane *plane)
+{
+    return plane->is_derived && kerf_derived(plane)->number != KERF_LASTING;
+}
+
+/* Such planes are the pieces' own, so they can be numbered in place. There is room. */
+static void list_for_copying(kerf_tracer *t, const kerf_plane *plane)
+{
+    if (needs_copy(plane) && kerf_derived(plane)->number == KERF_NONE) {
+        ((kerf_derived_plane *)plane)->number = t->spanned.count;
+        t->spanned.items[t->spanned.count++] = kerf_derived(plane);
+    }
+}
+
+static void copy_planes(kerf_outline *outline, const kerf_tracer *t)
+{
+    kerf_derived_plane *copies =
+        (kerf_derived_plane *)((char *)outline + offset_of_copies(outline));
+    for (uint32_t i = 0; i < outline->copy_count; i++) {
+        copies[i] = *t->spanned.items[i];
+    }
+    void *edges = kerf_after_coordinates(outline);
+    for (uint32_t i = 0; i < outline->edge_count && outline->copy_count > 0; i++) {
+        const kerf_plane **plane = outline->is_convex ? (const kerf_plane **)edges + i
+                                                      : &((kerf_directed_edge *)edges)[i].plane;
+        *plane = needs_copy(*plane) ? &copies[kerf_derived(*plane)->number].plane : *plane;
+    }
+}
+
+static inline bool round_together(const kerf_positions *at, uint32_t a, uint32_t b)
+{
+    uint32_t difference = kerf_float_bits(at->x[a]) ^ kerf_float_bits(at->x[b]);
+    difference |= kerf_float_bits(at->y[a]) ^ kerf_float_bits(at->y[b]);
+    return (difference | (kerf_float_bits(at->z[a]) ^ kerf_float_bits(at->z[b]))) == 0;
+}
+
+static bool has_collapsed(const kerf_outline *outline)
+{
+    const kerf_positions at = kerf_outline_positions(outline);
+    bool has_any = false;
+    for (uint32_t i = 0; i < outline->triangle_count; i++) {
+        const kerf_corner_triple triangle = kerf_outline_triangle(outline, i);
+        const uint32_t *c = triangle.corners;
+        has_any |= round_together(&at, c[0], c[1]);
+        has_any |= round_together(&at, c[1], c[2]);
+        has_any |= round_together(&at, c[2], c[0]);
+    }
+    return has_any;
+}
+
+/* ---- Convex regions ---- */
+
+/* Floats that are in the same order as integers are. */
+static inline uint64_t ordered_bits(float value)
+{
+    const uint32_t bits = kerf_float_bits(value);
+    return bits ^ ((0 - (bits >> 31)) | 0x80000000u);
+}
+
+static void ring_point(const kerf_tracer *t, const kerf_plane *face, uint32_t i, kerf_point *point)
+{
+    const kerf_ring_corner *ring = t->ring.items;
+    kerf_point_make(point, face, ring[(i == 0 ? t->ring.count : i) - 1].leaving, ring[i].leaving);
+}
+
+KERF_NOT_INLINED static bool precedes_in_ring(const kerf_tracer *t, const kerf_plane *face,
+                                              uint32_t a, uint32_t b)
+{
+    kerf_point first, second;
+    ring_point(t, face, a, &first);
+    ring_point(t, face, b, &second);
+    return kerf_point_precedes(&first, &second, kerf_plane_axes(face));
+}
+
+/* By the floats of u and then v, and where those tie by the exact points. */
+static uint32_t least_of_ring(const kerf_tracer *t, const kerf_plane *face)
+{
+    const kerf_axes axes = kerf_plane_axes(face);
+    uint64_t lowest = UINT64_MAX;
+    uint32_t least = 0;
+    for (uint32_t i = 0; i < t->ring.count; i++) {
+        const float *at = t->ring.items[i].at;
+        const uint64_t key = ordered_bits(at[axes.u]) << 32 | ordered_bits(at[axes.v]);
+        if (key == lowest && precedes_in_ring(t, face, i, least)) {
+            least = i;
+        }
+        least = key < lowest ? i : least;
+        lowest = KERF_MIN(lowest, key);
+    }
+    return least;
+}
+
+/* A quick proof, for most quadrilaterals, that no two corners round together. */
+static bool may_collapse(const kerf_tracer *t)
+{
+    uint32_t sums[4];
+    for (uint32_t i = 0; i < 4 && t->ring.count == 4; i++) {
+        const float *at = t->ring.items[i].at;
+        sums[i] = kerf_float_bits(at[0]) + 3 * kerf_float_bits(at[1]) + 7 * kerf_float_bits(at[2]);
+    }
+    return t->ring.count != 4 || (sums[0] == sums[1]) | (sums[1] == sums[2]) |
+                                     (sums[2] == sums[3]) | (sums[3] == sums[0]) |
+                                     (sums[1] == sums[3]);
+}
+
+static kerf_outline *store_ring(const kerf_tracer *t, const kerf_plane *face, bool is_intact,
+                                kerf_pool *pool)
+{
+    const uint32_t count = t->ring.count;
+    KERF_ASSERT(count >= 3);
+    kerf_outline *outline =
+        allocate(pool, &(kerf_outline){NULL, count, count, count - 2, t->spanned.count & 0x3ffffff,
+                                       .is_convex = true, .is_intact = is_intact});
+    if (!outline) {
+        return NULL;
+    }
+    const kerf_plane **planes = kerf_after_coordinates(outline);
+    for (uint32_t i = 0, from = least_of_ring(t, face); i < count; i++) {
+        const kerf_ring_corner *corner = &t->ring.items[from];
+        for (uint32_t k = 0; k < 3; k++) {
+            outline->coordinates[k * count + i] = corner->at[k];
+        }
+        planes[i] = corner->leaving;
+        from = from + 1 == count ? 0 : from + 1;
+    }
+    if (kerf_stores_bounds(outline)) {
+        store_bounds(outline);
+    }
+    outline->has_collapsed = may_collapse(t) && has_collapsed(outline);
+    if (t->spanned.count > 0) {
+        copy_planes(outline, t);
+    }
+    return outline;
+}
+
+kerf_outline *kerf_outline_of_face(kerf_tracer *t, const kerf_solid *solid,
+                                   const kerf_skeleton *skeleton, uint32_t face,
+                                   float (*positions)[3], kerf_pool *pool)
+{
+    const uint32_t count = skeleton->faces[face].count;
+    if (!KERF_RESERVE(t->triangulator.allocator, &t->ring, count)) {
+        return NULL;
+    }
+    const kerf_ring_edge *edges = skeleton->edges + skeleton->faces[face].first;
+    const kerf_plane *plane = kerf_solid_plane(solid, face),
+                     *arriving = kerf_solid_plane(solid, edges[count - 1].face);
+    for (uint32_t i = 0; i < count; i++) {
+        kerf_ring_corner *corner = &t->ring.items[i];
+        corner->leaving = kerf_solid_plane(solid, edges[i].face);
+        if (positions) {
+            memcpy(corner->at, positions[edges[i].corner], sizeof corner->at);
+        } else {
+            const kerf_point point = kerf_corner_point(&skeleton->corners[edges[i].corner], plane,
+                                                       arriving, corner->leaving);
+            kerf_point_round(&point, t->grid, corner->at, 1);
+        }
+        arriving = corner->leaving;
+    }
+    t->ring.count = count;
+    t->spanned.count = 0;
+    return store_ring(t, plane, true, pool);
+}
+
+/* ---- The border ---- */
 
 static kerf_piece_vertex *start_of(const kerf_pieces *p, uint32_t edge)
 {
@@ -136,205 +333,137 @@ static void list_edges(kerf_tracer *t, const kerf_pieces *p)
     }
 }
 
-/* Lists a lone piece's edges. Only a neighbour's split can have put a vertex within one of them,
- * and then both parts have the one plane. Returns the edge that leaves the first corner of all. */
-static uint32_t list_ring(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
+/* Lists a lone piece's corners. Only a neighbour's split can have put a vertex within one of its
+ * edges, and then both parts have the one plane. */
+static void list_lone_ring(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
 {
     const kerf_piece_edge *edges = p->edges.items;
-    kerf_directed_edge *ring = t->triangulator.edges.items;
-    uint32_t first = p->pieces.items[piece].edge, edge = first, count = 0, least = 0;
+    uint32_t first = p->pieces.items[piece].edge, edge = first, count = 0;
     do {
         const kerf_plane *arriving = edges[edge].plane;
         edge = edges[edge].next;
-        ring[count] = (kerf_directed_edge){edges[edge].plane, edges[edge].from, 0};
+        t->ring.items[count] = (kerf_ring_corner){.source = edges[edge].from, edges[edge].plane};
         count += edges[edge].plane != arriving;
     } while (edge != first);
-    const kerf_piece_vertex *vertices = p->vertices.items;
-    for (uint32_t i = 1; i < count; i++) {
-        least = precedes(&vertices[ring[i].from], &vertices[ring[least].from], p->axes) ? i : least;
-    }
-    t->triangulator.edges.count = count;
-    return least;
+    t->ring.count = count;
 }
 
-/* What the general way gives for a convex piece, by merging its lower and upper sides. */
-static void trace_convex(kerf_tracer *t, const kerf_pieces *p, uint32_t piece)
+/* Lists the corners of several pieces' border, if that is one ring and always turns left. */
+static bool list_convex_ring(kerf_tracer *t, const kerf_pieces *p)
 {
-    uint32_t lower = list_ring(t, p, piece), upper = lower, count = t->triangulator.edges.count;
-    kerf_directed_edge *ring = t->triangulator.edges.items;
-    kerf_piece_vertex *vertices = p->vertices.items;
-    t->corners.items[0].pointer = &vertices[ring[lower].from];
-    KERF_ASSERT(count >= 3);
-    ring[lower].from = 0;
-    for (uint32_t corner = 1; corner < count; corner++) {
-        uint32_t after = lower + 1 == count ? 0 : lower + 1,
-                 before = (upper == 0 ? count : upper) - 1;
-        if (corner > 1) {
-            t->triangulator.triangles.items[corner - 2] =
-                (kerf_corner_triple){{ring[lower].from, corner, ring[upper].from}};
+    const kerf_piece_vertex *first = t->corners.items[0].pointer, *vertex = first;
+    const kerf_point *last[2] = {NULL, NULL};
+    for (uint32_t count = 0; count < t->corners.count + 2; count++) {
+        if (vertex->degree > 1 || (vertex == first) != (count % t->corners.count == 0) ||
+            (count >= 2 && kerf_point_turn(last[0], last[1], &vertex->point, p->axes) <= 0)) {
+            return false;
         }
-        bool is_lower = after == before || precedes(&vertices[ring[after].from],
-                                                    &vertices[ring[before].from], p->axes);
-        kerf_directed_edge *next = &ring[is_lower ? after : before];
-        t->corners.items[corner].pointer = &vertices[next->from];
-        next->from = corner;
-        lower = is_lower ? after : lower;
-        upper = is_lower ? upper : before;
+        const kerf_piece_edge *leaving = &p->edges.items[vertex->leaving];
+        t->ring.items[count % t->corners.count] =
+            (kerf_ring_corner){.source = leaving->from, leaving->plane};
+        last[0] = last[1];
+        last[1] = &vertex->point;
+        do {
+            vertex = end_of(p, vertex->leaving);
+        } while (vertex->corner == KERF_NONE);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        ring[i].to = ring[i + 1 == count ? 0 : i + 1].from;
-    }
-    t->corners.count = count;
-    t->triangulator.triangles.count = count - 2;
-}
-
-/* Rounded up, since with 32-bit pointers what comes before would leave them out of line. */
-static size_t offset_of_copies(const kerf_outline *outline)
-{
-    size_t words = 3 * ((size_t)outline->corner_count + outline->triangle_count);
-    size_t bytes = sizeof *outline + (words + words % 2) * sizeof(float) +
-                   outline->edge_count * sizeof(kerf_directed_edge) +
-                   outline->corner_count * sizeof(kerf_corner_planes);
-    return (bytes + 7) / 8 * 8;
-}
-
-static size_t outline_bytes(const kerf_outline *outline)
-{
-    return offset_of_copies(outline) + outline->copy_count * sizeof(kerf_spanned_plane);
-}
-
-/* The spanned planes are the pieces' own, so they can be numbered in place. */
-static void list_if_spanned(kerf_tracer *t, const kerf_plane *plane)
-{
-    if (plane->is_spanned && kerf_spanned(plane)->number == KERF_NONE) {
-        ((kerf_spanned_plane *)plane)->number = t->spanned.count;
-        t->spanned.items[t->spanned.count++] = kerf_spanned(plane);
-    }
-}
-
-static bool list_spanned(kerf_tracer *t)
-{
-    const uint32_t edges = t->triangulator.edges.count;
-    if (!KERF_RESERVE(t->triangulator.allocator, &t->spanned,
-                      2 * (size_t)t->corners.count + edges)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < t->corners.count; i++) {
-        const kerf_piece_vertex *vertex = t->corners.items[i].pointer;
-        list_if_spanned(t, vertex->point.planes[1]);
-        list_if_spanned(t, vertex->point.planes[2]);
-    }
-    for (uint32_t i = 0; i < edges; i++) {
-        list_if_spanned(t, t->triangulator.edges.items[i].plane);
-    }
+    t->ring.count = t->corners.count;
     return true;
 }
 
-static void point_to_copy(const kerf_plane **plane, const kerf_spanned_plane *copies)
+static kerf_outline *trace_ring(kerf_tracer *t, const kerf_pieces *p, kerf_pool *pool)
 {
-    *plane = (*plane)->is_spanned ? &copies[kerf_spanned(*plane)->number].plane : *plane;
+    for (kerf_ring_corner *corner = t->ring.items; corner < t->ring.items + t->ring.count;
+         corner++) {
+        kerf_point_round(&p->vertices.items[corner->source].point, t->grid, corner->at, 1);
+        if (p->has_spanned) {
+            list_for_copying(t, corner->leaving);
+        }
+    }
+    return store_ring(t, p->face, p->pieces.count == 1, pool);
 }
 
-static void copy_spanned(kerf_outline *outline, const kerf_tracer *t)
+/* ---- Any other region ---- */
+
+/* The edge that arrives at a corner crosses the one that leaves it, unless the border touches
+ * itself there. Then one of the others does. */
+static void find_crossings(const kerf_outline *outline, const kerf_tracer *t,
+                           const kerf_plane *face)
 {
-    kerf_corner_planes *corners = kerf_outline_planes(outline);
-    kerf_spanned_plane *copies =
-        (kerf_spanned_plane *)((char *)outline + offset_of_copies(outline));
-    for (uint32_t i = 0; i < outline->copy_count; i++) {
-        copies[i] = *t->spanned.items[i];
-    }
-    for (uint32_t i = 0; i < outline->corner_count; i++) {
-        point_to_copy(&corners[i].planes[0], copies);
-        point_to_copy(&corners[i].planes[1], copies);
-    }
+    const kerf_directed_edge *edges = t->triangulator.edges.items;
+    uint32_t *crossings = kerf_outline_crossings(outline);
     for (uint32_t i = 0; i < outline->edge_count; i++) {
-        point_to_copy(&kerf_outline_edges(outline)[i].plane, copies);
+        crossings[edges[i].to] = i;
+    }
+    for (uint32_t i = 0; i < 2 * outline->edge_count && outline->edge_count > outline->corner_count;
+         i++) {
+        const uint32_t corner = i % 2 ? edges[i / 2].from : edges[i / 2].to;
+        const kerf_piece_vertex *vertex = t->corners.items[corner].pointer;
+        if (vertex->degree > 1 && edges[i / 2].plane != edges[corner].plane &&
+            kerf_handedness(face, edges[i / 2].plane, edges[corner].plane) != 0) {
+            crossings[corner] = i / 2;
+        }
     }
 }
 
-static uint32_t round_together(const kerf_positions *at, uint32_t a, uint32_t b)
+static kerf_outline *trace_region(kerf_tracer *t, kerf_pieces *p, kerf_pool *pool)
 {
-    uint32_t difference = kerf_float_bits(at->x[a]) ^ kerf_float_bits(at->x[b]);
-    difference |= kerf_float_bits(at->y[a]) ^ kerf_float_bits(at->y[b]);
-    return (difference | (kerf_float_bits(at->z[a]) ^ kerf_float_bits(at->z[b]))) == 0;
-}
-
-static void store(kerf_outline *outline, const kerf_tracer *t)
-{
-    uint32_t count = outline->corner_count;
-    kerf_corner_planes *planes = kerf_outline_planes(outline);
-    kerf_box box = kerf_box_empty();
+    kerf_triangulator *triangulator = &t->triangulator;
+    if (!KERF_RESERVE(triangulator->allocator, &triangulator->corners, t->corners.count) ||
+        !KERF_RESERVE(triangulator->allocator, &triangulator->edges, t->border.count) ||
+        !sort_corners(t, p->axes)) {
+        return NULL;
+    }
+    list_edges(t, p);
+    for (uint32_t i = 0; i < triangulator->edges.count && p->has_spanned; i++) {
+        list_for_copying(t, triangulator->edges.items[i].plane);
+    }
+    triangulator->axes = p->axes;
+    const uint32_t count = t->corners.count;
+    kerf_outline *outline =
+        kerf_triangulate(triangulator)
+            ? allocate(pool, &(kerf_outline){NULL, count, triangulator->edges.count,
+                                             triangulator->triangles.count,
+                                             .copy_count = t->spanned.count & 0x3ffffff})
+            : NULL;
+    if (!outline) {
+        return NULL;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        const kerf_piece_vertex *vertex = t->corners.items[i].pointer;
-        kerf_point_round(&vertex->point, t->grid, &outline->coordinates[i], count);
-        planes[i] = (kerf_corner_planes){{vertex->point.planes[1], vertex->point.planes[2]}};
-        kerf_box_add(&box, &vertex->box);
+        kerf_point_round(triangulator->corners.items[i], t->grid, &outline->coordinates[i], count);
     }
-    outline->box = box;
-    kerf_directed_edge *edges = kerf_outline_edges(outline);
-    for (uint32_t i = 0; i < outline->edge_count; i++) {
-        edges[i] = t->triangulator.edges.items[i];
-    }
-    kerf_positions at = kerf_outline_positions(outline);
-    kerf_corner_triple *triangles = kerf_outline_triangles(outline);
-    bool has_collapsed = false;
-    for (uint32_t i = 0; i < outline->triangle_count; i++) {
-        const uint32_t *c = t->triangulator.triangles.items[i].corners;
-        triangles[i] = t->triangulator.triangles.items[i];
-        has_collapsed |= round_together(&at, c[0], c[1]) | round_together(&at, c[1], c[2]) |
-                         round_together(&at, c[2], c[0]);
-    }
-    outline->has_collapsed = has_collapsed;
+    memcpy(kerf_after_coordinates(outline), triangulator->edges.items,
+           outline->edge_count * sizeof(kerf_directed_edge));
+    find_crossings(outline, t, p->face);
+    memcpy(kerf_outline_crossings(outline) + count, triangulator->triangles.items,
+           outline->triangle_count * sizeof(kerf_corner_triple));
+    store_bounds(outline);
+    outline->has_collapsed = has_collapsed(outline);
+    copy_planes(outline, t);
+    return outline;
 }
 
-static bool triangulate(kerf_tracer *t, kerf_pieces *p, uint32_t list)
+kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *p, uint32_t list, kerf_pool *pool)
 {
+    KERF_ASSERT(list != KERF_NONE);
+    KERF_ASSERT(!p->failed);
     const kerf_allocator *allocator = t->triangulator.allocator;
-    if (!KERF_RESERVE(allocator, &t->border, p->edges.count) ||
-        !KERF_RESERVE(allocator, &t->corners, p->vertices.count) ||
-        !KERF_RESERVE(allocator, &t->triangulator.corners, p->vertices.count) ||
-        !KERF_RESERVE(allocator, &t->triangulator.edges, p->edges.count) ||
-        !KERF_RESERVE(allocator, &t->triangulator.triangles, p->vertices.count)) {
-        return false;
+    t->spanned.count = 0;
+    if (!KERF_RESERVE(allocator, &t->ring, p->vertices.count + 1) ||
+        (p->has_spanned && !KERF_RESERVE(allocator, &t->spanned, p->edges.count))) {
+        return NULL;
     }
     if (p->pieces.items[list].next == KERF_NONE) {
-        trace_convex(t, p, list);
-        return true;
+        list_lone_ring(t, p, list);
+        return trace_ring(t, p, pool);
+    }
+    if (!KERF_RESERVE(allocator, &t->border, p->edges.count) ||
+        !KERF_RESERVE(allocator, &t->corners, p->vertices.count)) {
+        return NULL;
     }
     list_border(t, p, list);
     list_corners(t, p);
-    if (!sort_corners(t, p->axes)) {
-        return false;
-    }
-    list_edges(t, p);
-    t->triangulator.axes = p->axes;
-    return kerf_triangulate(&t->triangulator);
-}
-
-kerf_outline *kerf_outline_trace(kerf_tracer *t, kerf_pieces *pieces, uint32_t list,
-                                 kerf_pool *pool)
-{
-    KERF_ASSERT(list != KERF_NONE);
-    KERF_ASSERT(!pieces->failed);
-    t->spanned.count = 0;
-    if (!triangulate(t, pieces, list) || (pieces->has_spanned && !list_spanned(t))) {
-        return NULL;
-    }
-    const kerf_outline head = {.corner_count = t->corners.count,
-                               t->triangulator.edges.count,
-                               t->triangulator.triangles.count,
-                               t->spanned.count,
-                               .is_intact = pieces->pieces.count == 1,
-                               .face = pieces->face};
-    kerf_outline *outline = kerf_pool_take(pool, outline_bytes(&head));
-    if (outline) {
-        *outline = head;
-        store(outline, t);
-    }
-    if (outline && head.copy_count > 0) {
-        copy_spanned(outline, t);
-    }
-    return outline;
+    return list_convex_ring(t, p) ? trace_ring(t, p, pool) : trace_region(t, p, pool);
 }
 
 void kerf_outline_free(kerf_pool *pool, kerf_outline *outline)
@@ -349,8 +478,11 @@ void kerf_outline_free(kerf_pool *pool, kerf_outline *outline)
 
 bool kerf_outline_looks_like(const kerf_outline *a, const kerf_outline *b)
 {
-    const void *a_words = a->coordinates, *b_words = b->coordinates;
-    size_t words = 3 * ((size_t)a->corner_count + a->triangle_count);
-    return a->corner_count == b->corner_count && a->triangle_count == b->triangle_count &&
-           memcmp(a_words, b_words, words * sizeof(float)) == 0;
+    const size_t count = a->corner_count;
+    const void *first = a->coordinates, *second = b->coordinates;
+    return count == b->corner_count && a->triangle_count == b->triangle_count &&
+           a->is_convex == b->is_convex && memcmp(first, second, count * sizeof(float[3])) == 0 &&
+           (a->is_convex ||
+            memcmp(kerf_outline_crossings(a) + count, kerf_outline_crossings(b) + count,
+                   a->triangle_count * sizeof(kerf_corner_triple)) == 0);
 }

@@ -5,22 +5,31 @@
  * bits. If no vertex of a piece is outside any plane, the piece is inside the brush. If some plane
  * has vertices outside it and none inside, the piece is outside. Otherwise the piece is split by
  * one plane, the outer part is put aside, and the rest is tested again. A new vertex is the meeting
- * of the face, the edge's plane and the splitting plane, so it is exact. */
+ * of the face, the edge's plane and the splitting plane, so it is exact.
+ *
+ * A brush with more planes is asked, vertex by vertex, for one plane that the vertex is outside. */
 #include "csg/boundary/pieces.h"
 
 #include "base/bits.h"
 #include "csg/exact/sides.h"
 
-enum { PLANES_AT_ONCE = 32 };
-
-/* As many of a brush's planes as fit the bits of a kerf_sides. */
+/* The planes of a brush that has no more than fit the bits of a kerf_sides. */
 typedef struct plane_set {
-    const kerf_plane *planes;
+    const kerf_solid *solid;
     const kerf_plane_batch *batches;
     uint32_t batch_count;
     uint32_t in_play;
-    uint32_t stamp;
 } plane_set;
+
+void kerf_pieces_prepare(kerf_pieces *pieces)
+{
+    kerf_plane walls[6];
+    kerf_box_walls(&(kerf_box){{0}, {0}}, walls);
+    kerf_clear_plane_batch(&pieces->walls);
+    for (uint32_t i = 0; i < 6; i++) {
+        kerf_set_batch_plane(&pieces->walls, i, &walls[i]);
+    }
+}
 
 void kerf_pieces_release(kerf_pieces *pieces)
 {
@@ -61,7 +70,9 @@ static bool start(kerf_pieces *p, const kerf_plane *face, uint32_t count)
 {
     p->face = face;
     p->axes = kerf_plane_axes(face);
-    p->vertices.count = p->edges.count = p->pieces.count = p->stamp = 0;
+    p->vertices.count = p->edges.count = p->pieces.count = 0;
+    p->stamp = 1;
+    p->separators[0] = p->separators[1] = KERF_NONE;
     p->failed = p->has_spanned = false;
     return count > 0 && make_room(p, count, count);
 }
@@ -84,23 +95,20 @@ uint32_t kerf_pieces_start_ring(kerf_pieces *p, const kerf_point *corners, uint3
     return 0;
 }
 
-uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, uint32_t side,
-                           const kerf_box *box)
+uint32_t kerf_pieces_start(kerf_pieces *p, const kerf_solid *solid, const kerf_skeleton *skeleton,
+                           uint32_t face, const kerf_box *box)
 {
-    uint32_t count = solid->faces[side].count;
-    if (!start(p, &solid->planes[side], count)) {
+    uint32_t count = skeleton->faces[face].count;
+    if (!start(p, kerf_solid_plane(solid, face), count)) {
         return KERF_NONE;
     }
     KERF_ASSERT(count >= 3);
-    const kerf_solid_edge *ring = solid->edges + solid->faces[side].first;
-    const kerf_plane *arriving = &solid->planes[ring[count - 1].side];
+    const kerf_ring_edge *ring = skeleton->edges + skeleton->faces[face].first;
+    const kerf_plane *arriving = kerf_solid_plane(solid, ring[count - 1].face);
     for (uint32_t i = 0; i < count; i++) {
-        const kerf_solid_corner *corner = &solid->corners[ring[i].corner];
-        const kerf_plane *leaving = &solid->planes[ring[i].side];
-        p->vertices.items[i].point = (kerf_point){{corner->at[0], corner->at[1], corner->at[2]},
-                                                  {p->face, arriving, leaving},
-                                                  corner->integer_axes,
-                                                  0};
+        const kerf_plane *leaving = kerf_solid_plane(solid, ring[i].face);
+        p->vertices.items[i].point =
+            kerf_corner_point(&skeleton->corners[ring[i].corner], p->face, arriving, leaving);
         start_vertex(&p->vertices.items[i]);
         p->edges.items[i] = (kerf_piece_edge){i, i + 1 == count ? 0 : i + 1, KERF_NONE, leaving};
         arriving = leaving;
@@ -134,6 +142,25 @@ static int side_at(const kerf_pieces *p, uint32_t edge, uint32_t bit)
     return ((sides.outside & bit) != 0) - ((sides.inside & bit) != 0);
 }
 
+/* Splits a piece between the ends of two of its edges: those that reach the plane from inside and
+ * from outside. Returns the outer part. */
+static uint32_t join(kerf_pieces *p, uint32_t piece, const kerf_plane *plane,
+                     const uint32_t last[2])
+{
+    kerf_piece_edge *edges = p->edges.items;
+    uint32_t inner = p->edges.count++, outer = p->edges.count++;
+    uint32_t first_out = edges[last[0]].next, first_in = edges[last[1]].next;
+    edges[inner] = (kerf_piece_edge){edges[first_out].from, first_in, outer, plane};
+    edges[outer] = (kerf_piece_edge){edges[first_in].from, first_out, inner, plane};
+    edges[last[0]].next = inner;
+    edges[last[1]].next = outer;
+    KERF_ASSERT(p->edges.count <= p->edges.capacity);
+    KERF_ASSERT(p->vertices.count <= p->vertices.capacity);
+    p->pieces.items[piece].edge = inner;
+    p->pieces.items[p->pieces.count].edge = outer;
+    return p->pieces.count++;
+}
+
 /* The piece has vertices on both sides of the plane, as their `bit` says. It keeps the inside, and
  * the outside is returned as a new piece. Neither's box is brought up to date. */
 static uint32_t split(kerf_pieces *p, uint32_t piece, const kerf_plane *plane, uint32_t bit)
@@ -153,17 +180,7 @@ static uint32_t split(kerf_pieces *p, uint32_t piece, const kerf_plane *plane, u
         edge = next;
         from = to;
     }
-    uint32_t inner = p->edges.count++, outer = p->edges.count++;
-    uint32_t first_out = edges[last[0]].next, first_in = edges[last[1]].next;
-    edges[inner] = (kerf_piece_edge){edges[first_out].from, first_in, outer, plane};
-    edges[outer] = (kerf_piece_edge){edges[first_in].from, first_out, inner, plane};
-    edges[last[0]].next = inner;
-    edges[last[1]].next = outer;
-    KERF_ASSERT(p->edges.count <= p->edges.capacity);
-    KERF_ASSERT(p->vertices.count <= p->vertices.capacity);
-    p->pieces.items[piece].edge = inner;
-    p->pieces.items[p->pieces.count].edge = outer;
-    return p->pieces.count++;
+    return join(p, piece, plane, last);
 }
 
 static void discard(kerf_pieces *p, uint32_t piece)
@@ -230,6 +247,130 @@ uint32_t kerf_pieces_trim(kerf_pieces *p, uint32_t piece, const kerf_plane *plan
     return parts[0];
 }
 
+/* ---- Holes ---- */
+
+/* Sets a bit for each of the solid's corners that is in front of the face. False unless doubles
+ * show that none is on it. */
+static bool find_in_front(const kerf_plane *face, const kerf_skeleton *skeleton, uint64_t *in_front)
+{
+    bool is_sure = skeleton->corner_count <= 64;
+    for (uint32_t i = 0; i < skeleton->corner_count && is_sure; i++) {
+        const double height = kerf_plane_height(face, skeleton->corners[i].at);
+        is_sure = fabs(height) > face->size * KERF_ERROR_BOUND;
+        *in_front |= (uint64_t)(height > 0) << i;
+    }
+    return is_sure;
+}
+
+/* The face across that edge of a solid's face which passes from the front to the back, or
+ * KERF_NONE. */
+static uint32_t next_on_rim(const kerf_skeleton *skeleton, uint32_t face, uint64_t in_front)
+{
+    const kerf_ring_edge *ring = skeleton->edges + skeleton->faces[face].first;
+    uint32_t next = KERF_NONE;
+    for (uint32_t i = 0, last = skeleton->faces[face].count - 1; i < skeleton->faces[face].count;
+         last = i++) {
+        next = (in_front >> ring[last].corner & ~(in_front >> ring[i].corner) & 1) ? ring[last].face
+                                                                                   : next;
+    }
+    return next;
+}
+
+static bool is_within_piece(const kerf_pieces *p, uint32_t piece, uint32_t first_vertex)
+{
+    const kerf_piece_edge *edges = p->edges.items;
+    bool is_within = true;
+    uint32_t edge = p->pieces.items[piece].edge;
+    do {
+        for (uint32_t i = first_vertex; i < p->vertices.count; i++) {
+            is_within &= kerf_point_side(&p->vertices.items[i].point, edges[edge].plane) < 0;
+        }
+    } while ((edge = edges[edge].next) != p->pieces.items[piece].edge);
+    return is_within;
+}
+
+bool kerf_pieces_pierce(kerf_pieces *p, uint32_t piece, const kerf_solid *solid, uint32_t *holes)
+{
+    kerf_solid_corner room[8];
+    const kerf_skeleton skeleton = kerf_solid_skeleton(solid, room);
+    const uint32_t first_vertex = p->vertices.count, first_edge = p->edges.count;
+    uint64_t in_front = 0;
+    if (!find_in_front(p->face, &skeleton, &in_front) ||
+        !make_room(p, solid->face_count, solid->face_count)) {
+        return false;
+    }
+    uint32_t first = 0, next = KERF_NONE;
+    while (first < solid->face_count &&
+           (next = next_on_rim(&skeleton, first, in_front)) == KERF_NONE) {
+        first++;
+    }
+    /* The way is lost at a plane that only touches the solid along an edge. */
+    for (uint32_t face = first; next != KERF_NONE;
+         next = next_on_rim(&skeleton, face = next, in_front)) {
+        KERF_ASSERT(p->vertices.count - first_vertex < solid->face_count);
+        const kerf_plane *leaving = kerf_solid_plane(solid, next);
+        kerf_piece_vertex *vertex = &p->vertices.items[p->vertices.count];
+        kerf_point_make(&vertex->point, p->face, kerf_solid_plane(solid, face), leaving);
+        vertex->degree = 0;
+        p->edges.items[p->edges.count] =
+            (kerf_piece_edge){p->vertices.count++, next == first ? first_edge : p->edges.count + 1,
+                              KERF_NONE, leaving};
+        p->edges.count++;
+        if (next == first) {
+            break;
+        }
+    }
+    if (next == KERF_NONE || !is_within_piece(p, piece, first_vertex)) {
+        p->vertices.count = first_vertex;
+        p->edges.count = first_edge;
+        return false;
+    }
+    p->pieces.items[p->pieces.count] = (kerf_piece){.edge = first_edge, *holes};
+    *holes = p->pieces.count++;
+    return true;
+}
+
+/* ---- Planes that separate ---- */
+
+static kerf_piece_vertex *start_of(const kerf_pieces *p, uint32_t edge)
+{
+    return &p->vertices.items[p->edges.items[edge].from];
+}
+
+static bool is_outside_plane(const kerf_pieces *p, uint32_t piece, const kerf_plane *plane)
+{
+    const uint32_t first = p->pieces.items[piece].edge;
+    for (uint32_t edge = first; kerf_point_side(&start_of(p, edge)->point, plane) >= 0;) {
+        if ((edge = p->edges.items[edge].next) == first) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remember_separator(kerf_pieces *p, uint32_t face)
+{
+    p->separators[1] = p->separators[0];
+    p->separators[0] = face;
+}
+
+/* In a pile, one plane of a brush often has piece after piece outside it. Where a tool is swept, so
+ * has the same plane of the next brush. */
+static bool is_outside_separator(const kerf_pieces *p, const kerf_solid *solid, uint32_t flush_face,
+                                 uint32_t piece)
+{
+    bool is_outside = false;
+    for (int i = 0; i < 2 && !is_outside; i++) {
+        const uint32_t face = p->separators[i];
+        is_outside = face < solid->face_count && face != flush_face &&
+                     solid->details->skeleton.faces[face].count > 0 &&
+                     is_outside_plane(p, piece, kerf_solid_plane(solid, face));
+    }
+    return is_outside;
+}
+
+/* ---- By a brush with few planes ---- */
+
 static void find_sides(kerf_sides_test *test, const plane_set *c, kerf_piece_vertex *vertex)
 {
     kerf_sides sides = test(c->batches, c->batch_count, vertex->point.at);
@@ -237,8 +378,8 @@ static void find_sides(kerf_sides_test *test, const plane_set *c, kerf_piece_ver
     for (undecided &= ~(uint32_t)c->batches->integer_heights[vertex->point.integer_axes]; undecided;
          undecided &= undecided - 1) {
         uint32_t index = kerf_lowest_bit(undecided);
-        const kerf_plane *plane = &c->planes[index];
-        if (plane == vertex->point.planes[2]) {
+        const kerf_plane *plane = kerf_solid_plane(c->solid, index);
+        if (plane == vertex->point.planes[2] || plane == vertex->point.planes[1]) {
             continue;
         }
         int side = kerf_exact_side(&vertex->point, plane);
@@ -249,11 +390,10 @@ static void find_sides(kerf_sides_test *test, const plane_set *c, kerf_piece_ver
     for (uint32_t bits = c->in_play; bits; bits &= bits - 1) {
         uint32_t i = kerf_lowest_bit(bits);
         int side = (int)(sides.outside >> i & 1) - (int)(sides.inside >> i & 1);
-        KERF_AUDIT(side == kerf_reference_side(&vertex->point, &c->planes[i]));
+        KERF_AUDIT(side == kerf_reference_side(&vertex->point, kerf_solid_plane(c->solid, i)));
     }
 #endif
     vertex->sides = sides;
-    vertex->stamp = c->stamp;
 }
 
 /* The planes that any vertex of the piece is outside, and inside. */
@@ -264,7 +404,8 @@ static kerf_sides sides_of_piece(kerf_pieces *p, kerf_sides_test *test, const pl
     uint32_t first = p->pieces.items[piece].edge, edge = first;
     do {
         kerf_piece_vertex *vertex = &p->vertices.items[p->edges.items[edge].from];
-        if (vertex->stamp != c->stamp) {
+        if (vertex->stamp != p->stamp) {
+            vertex->stamp = p->stamp;
             find_sides(test, c, vertex);
         }
         any.outside |= vertex->sides.outside;
@@ -274,20 +415,17 @@ static kerf_sides sides_of_piece(kerf_pieces *p, kerf_sides_test *test, const pl
     return any;
 }
 
-static bool is_separated(kerf_sides any)
+static plane_set planes_of(kerf_pieces *p, const kerf_solid *solid, uint32_t flush_face)
 {
-    return (any.outside & ~any.inside) != 0;
-}
-
-static plane_set planes_from(const kerf_pieces *p, const kerf_solid *solid, uint32_t flush_side,
-                             uint32_t first)
-{
-    uint32_t count = KERF_MIN(solid->side_count - first, PLANES_AT_ONCE);
-    uint32_t flush = flush_side - first < count ? 1u << (flush_side - first) : 0;
-    return (plane_set){solid->planes + first, solid->batches + first / KERF_SIMD_WIDTH,
+    const uint32_t count = KERF_MIN(solid->face_count, KERF_BLOCK_SIZE);
+    const uint32_t flush = flush_face < count ? 1u << flush_face : 0;
+    for (int k = 0; k < 3 && !solid->details; k++) {
+        p->walls.offset[2 * k] = -solid->box.low[k];
+        p->walls.offset[2 * k + 1] = solid->box.high[k];
+    }
+    return (plane_set){solid, solid->details ? solid->details->batches : &p->walls,
                        (count + KERF_SIMD_WIDTH - 1) / KERF_SIMD_WIDTH,
-                       (uint32_t)(((uint64_t)1 << count) - 1) & ~flush,
-                       p->stamp + 1 + first / PLANES_AT_ONCE};
+                       (uint32_t)(((uint64_t)1 << count) - 1) & ~flush};
 }
 
 /* Splits off what is outside each plane in turn. KERF_SOME_INSIDE if any of the piece is left. */
@@ -299,34 +437,127 @@ static uint32_t clip(kerf_pieces *p, kerf_sides_test *test, const plane_set *c, 
         if (any.outside == 0) {
             return outcome | KERF_SOME_INSIDE;
         }
-        if (is_separated(any) || !make_room(p, 2, 6)) {
+        const uint32_t separators = any.outside & ~any.inside;
+        if (separators) {
+            remember_separator(p, kerf_lowest_bit(separators));
+        }
+        if (separators || !make_room(p, 2, 6)) {
             return outcome;
         }
         uint32_t index = kerf_lowest_bit(any.outside);
-        put(p, split(p, piece, &c->planes[index], 1u << index), true, outside);
+        put(p, split(p, piece, kerf_solid_plane(c->solid, index), 1u << index), true, outside);
     }
 }
 
-/* As clip, for a brush with more planes than fit one plane_set. */
-KERF_NOT_INLINED static uint32_t clip_by_many(kerf_pieces *p, kerf_sides_test *test,
-                                              const kerf_solid *solid, uint32_t flush_side,
-                                              uint32_t piece, uint32_t *outside)
+/* ---- By a brush with many ---- */
+
+static uint32_t separating_plane(const kerf_pieces *p, const kerf_plane_tree *tree, uint32_t edge)
 {
-    /* One of the later planes may show that there is nothing to split. */
-    for (uint32_t first = PLANES_AT_ONCE; first < solid->side_count; first += PLANES_AT_ONCE) {
-        plane_set c = planes_from(p, solid, flush_side, first);
-        if (is_separated(sides_of_piece(p, test, &c, piece))) {
-            return 0;
+    kerf_piece_vertex *vertex = start_of(p, edge);
+    if (vertex->stamp != p->stamp) {
+        vertex->stamp = p->stamp;
+        vertex->separating = kerf_find_separating(tree, p->simd, &vertex->point);
+    }
+    return vertex->separating;
+}
+
+/* Most pieces that miss a brush are wholly outside the plane that their middle is furthest from. */
+static bool is_plainly_outside(kerf_pieces *p, const kerf_plane_tree *tree, uint32_t piece)
+{
+    const uint32_t first = p->pieces.items[piece].edge;
+    double middle[3] = {0}, count = 0;
+    uint32_t edge = first;
+    do {
+        for (int k = 0; k < 3; k++) {
+            middle[k] += start_of(p, edge)->point.at[k];
+        }
+        count++;
+    } while ((edge = p->edges.items[edge].next) != first);
+    const double share = 1 / count;
+    const uint32_t index = kerf_guess_separating(
+        tree, p->simd, (const double[3]){middle[0] * share, middle[1] * share, middle[2] * share});
+    if (index == KERF_NONE || !is_outside_plane(p, piece, kerf_tree_plane(tree, index))) {
+        return false;
+    }
+    remember_separator(p, index);
+    return true;
+}
+
+/* Two edges in a row. Every vertex from the anchor to the start of the second is in the brush. */
+typedef struct walk {
+    uint32_t anchor, arriving, edge;
+} walk;
+
+/* The walk's edge ends outside the plane. This splits off that run of vertices, and looks at no
+ * others. It gives up if the run ends at the anchor, or if what is left may have no area. */
+static bool cut_run(kerf_pieces *p, walk *w, uint32_t piece, const kerf_plane *plane,
+                    uint32_t *outside)
+{
+    const kerf_piece_edge *edges = p->edges.items;
+    const int before = kerf_point_side(&start_of(p, w->edge)->point, plane);
+    uint32_t last[2] = {before == 0 ? w->arriving : w->edge, edges[w->edge].next};
+    int after;
+    while ((after = kerf_point_side(&start_of(p, edges[last[1]].next)->point, plane)) > 0) {
+        last[1] = edges[last[1]].next;
+    }
+    if ((before == 0 && after == 0) || edges[edges[last[1]].next].from == w->anchor) {
+        return false;
+    }
+    for (int i = 0; i < 2; i++) {
+        if ((i == 0 ? before : after) != 0) {
+            split_edge(p, last[i], plane);
         }
     }
-    uint32_t outcome = KERF_SOME_INSIDE;
-    for (uint32_t first = 0; first < solid->side_count && outcome & KERF_SOME_INSIDE;
-         first += PLANES_AT_ONCE) {
-        plane_set c = planes_from(p, solid, flush_side, first);
-        outcome = (outcome & KERF_SOME_SPLIT) | clip(p, test, &c, piece, outside);
-    }
-    return outcome;
+    put(p, join(p, piece, plane, last), true, outside);
+    w->edge = edges[w->arriving].next;
+    return true;
 }
+
+/* Goes once round a piece from a vertex in the brush, and cuts off what is not. Returns a plane
+ * that it must be split by in the ordinary way, or KERF_NONE if all that is left is inside. */
+static uint32_t walk_round(kerf_pieces *p, const kerf_plane_tree *tree, uint32_t piece,
+                           uint32_t *outside)
+{
+    walk w = {.edge = p->pieces.items[piece].edge};
+    uint32_t index = separating_plane(p, tree, w.edge);
+    w.anchor = p->edges.items[w.edge].from;
+    for (w.arriving = w.edge; index == KERF_NONE && p->edges.items[w.arriving].next != w.edge;) {
+        w.arriving = p->edges.items[w.arriving].next;
+    }
+    while (index == KERF_NONE && p->edges.items[p->edges.items[w.edge].next].from != w.anchor) {
+        const uint32_t next = p->edges.items[w.edge].next;
+        index = separating_plane(p, tree, next);
+        if (index == KERF_NONE) {
+            w = (walk){w.anchor, w.edge, next};
+        } else if (make_room(p, 2, 6) &&
+                   cut_run(p, &w, piece, kerf_tree_plane(tree, index), outside)) {
+            index = KERF_NONE;
+        }
+    }
+    return index;
+}
+
+/* As clip. */
+KERF_NOT_INLINED static uint32_t clip_by_many(kerf_pieces *p, const kerf_plane_tree *tree,
+                                              uint32_t piece, uint32_t *outside)
+{
+    if (is_plainly_outside(p, tree, piece)) {
+        return 0;
+    }
+    const uint32_t count = p->pieces.count;
+    uint32_t index, parts[2] = {piece, KERF_NONE};
+    while (parts[0] != KERF_NONE && (index = walk_round(p, tree, piece, outside)) != KERF_NONE) {
+        kerf_pieces_split(p, piece, kerf_tree_plane(tree, index), parts);
+        if (parts[0] != KERF_NONE) {
+            KERF_ASSERT(parts[1] != KERF_NONE);
+            put(p, parts[1], true, outside);
+        }
+    }
+    return (p->pieces.count > count ? KERF_SOME_SPLIT : 0) |
+           (parts[0] != KERF_NONE ? KERF_SOME_INSIDE : 0);
+}
+
+/* ---- Dividing ---- */
 
 /* A piece that only touches a brush, seen along the face's normal, shares no area with it. */
 static kerf_box inner_box(const kerf_solid *solid, kerf_axes axes)
@@ -350,49 +581,50 @@ static uint32_t move_all(kerf_pieces *p, uint32_t pieces, uint32_t *list)
 }
 
 static uint32_t divide(kerf_pieces *p, kerf_sides_test *test, const kerf_solid *solid,
-                       uint32_t flush_side, uint32_t pieces, uint32_t *inside, uint32_t *outside)
+                       uint32_t flush_face, uint32_t pieces, uint32_t *inside, uint32_t *outside)
 {
     if (!solid) {
         return move_all(p, pieces, outside);
     }
     const kerf_box box = inner_box(solid, p->axes);
-    const plane_set c = planes_from(p, solid, flush_side, 0);
+    const plane_set c = planes_of(p, solid, flush_face);
+    const kerf_plane_tree *tree = kerf_solid_tree(solid);
     uint32_t outcomes = 0;
     for (uint32_t piece = pieces, next; piece != KERF_NONE; piece = next) {
         next = p->pieces.items[piece].next;
         uint32_t outcome = 0;
-        if (kerf_box_overlaps(&p->pieces.items[piece].box, &box)) {
-            outcome = solid->side_count <= PLANES_AT_ONCE
-                          ? clip(p, test, &c, piece, outside)
-                          : clip_by_many(p, test, solid, flush_side, piece, outside);
+        if (kerf_box_overlaps(&p->pieces.items[piece].box, &box) &&
+            !(c.batch_count > 1 && is_outside_separator(p, solid, flush_face, piece))) {
+            outcome =
+                tree ? clip_by_many(p, tree, piece, outside) : clip(p, test, &c, piece, outside);
         }
         put(p, piece, outcome & KERF_SOME_SPLIT, outcome & KERF_SOME_INSIDE ? inside : outside);
         outcomes |= outcome == KERF_SOME_INSIDE ? outcome : outcome | KERF_SOME_OUTSIDE;
     }
-    p->stamp += solid->side_count / PLANES_AT_ONCE + 1;
+    p->stamp++;
     return outcomes;
 }
 
 KERF_FLATTENED static uint32_t divide_portably(void *user, const kerf_solid *solid,
-                                               uint32_t flush_side, uint32_t pieces,
+                                               uint32_t flush_face, uint32_t pieces,
                                                uint32_t *inside, uint32_t *outside)
 {
-    return divide(user, kerf_sides_portable, solid, flush_side, pieces, inside, outside);
+    return divide(user, kerf_sides_portable, solid, flush_face, pieces, inside, outside);
 }
 
 #if KERF_HAS_AVX2_PATH
 KERF_AVX2 KERF_FLATTENED static uint32_t divide_with_avx2(void *user, const kerf_solid *solid,
-                                                          uint32_t flush_side, uint32_t pieces,
+                                                          uint32_t flush_face, uint32_t pieces,
                                                           uint32_t *inside, uint32_t *outside)
 {
-    return divide(user, kerf_sides_avx2, solid, flush_side, pieces, inside, outside);
+    return divide(user, kerf_sides_avx2, solid, flush_face, pieces, inside, outside);
 }
 #elif KERF_HAS_NEON_PATH
 KERF_FLATTENED static uint32_t divide_with_neon(void *user, const kerf_solid *solid,
-                                                uint32_t flush_side, uint32_t pieces,
+                                                uint32_t flush_face, uint32_t pieces,
                                                 uint32_t *inside, uint32_t *outside)
 {
-    return divide(user, kerf_sides_neon, solid, flush_side, pieces, inside, outside);
+    return divide(user, kerf_sides_neon, solid, flush_face, pieces, inside, outside);
 }
 #endif
 

@@ -11,7 +11,10 @@
 typedef struct kerf_piece_vertex {
     kerf_point point; /* its first plane is the face */
     kerf_box box;
-    kerf_sides sides; /* exact, for the planes that `stamp` stands for */
+    /* For the brush that `stamp` stands for: its exact sides or, of many planes, one that it is
+     * outside. */
+    kerf_sides sides;
+    uint32_t separating;
     uint32_t stamp;
     uint32_t degree, leaving, corner; /* for tracing the outline */
 } kerf_piece_vertex;
@@ -36,15 +39,19 @@ typedef struct kerf_pieces {
     KERF_ARRAY(kerf_piece_edge) edges;
     KERF_ARRAY(kerf_piece) pieces;
     uint32_t stamp;
+    uint32_t separators[2]; /* the last faces of brushes that a piece was outside */
+    kerf_plane_batch walls; /* of a solid that is its box */
     bool has_spanned; /* some planes are spanned ones, which last only as long as the pieces */
     bool failed;      /* memory ran out, and the pieces are wrong */
 } kerf_pieces;
 
+/* Call once the first two fields are set. */
+void kerf_pieces_prepare(kerf_pieces *pieces);
 void kerf_pieces_release(kerf_pieces *pieces);
 
-/* These two return a list of one piece, or of none. `box` holds the side. */
-uint32_t kerf_pieces_start(kerf_pieces *pieces, const kerf_solid *solid, uint32_t side,
-                           const kerf_box *box);
+/* These two return a list of one piece, or of none. `box` holds the face. */
+uint32_t kerf_pieces_start(kerf_pieces *pieces, const kerf_solid *solid,
+                           const kerf_skeleton *skeleton, uint32_t face, const kerf_box *box);
 /* Each corner's planes are the face, the edge that arrives and the edge that leaves. */
 uint32_t kerf_pieces_start_ring(kerf_pieces *pieces, const kerf_point *corners, uint32_t count);
 
@@ -58,6 +65,12 @@ void kerf_pieces_put(kerf_pieces *pieces, uint32_t piece, uint32_t *list);
 
 /* Keeps what is inside a plane, which must outlive the outline. */
 uint32_t kerf_pieces_trim(kerf_pieces *pieces, uint32_t piece, const kerf_plane *plane);
+
+/* If a convex solid pierces a piece, and keeps clear of its edges, this gives the rim of that hole
+ * as a piece that runs clockwise, at the head of `holes`. It can only be traced, along with what is
+ * kept around it. False: the piece must be divided by the solid in the ordinary way. */
+bool kerf_pieces_pierce(kerf_pieces *pieces, uint32_t piece, const kerf_solid *solid,
+                        uint32_t *holes);
 
 /* Returns the function with which the classifier divides these pieces. Its `user` is `pieces`. */
 kerf_divide *kerf_pieces_divider(const kerf_pieces *pieces);

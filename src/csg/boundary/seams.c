@@ -1,9 +1,10 @@
 /* Searches for T-junctions with a broad phase in floats and a narrow phase that is exact.
  *
  * The broad phase collects the corners of all outlines near the patches into a point cloud, and
- * finds those in the bounding box of each edge. Where there are many, it first halves the edges and
- * the cloud recursively. This can use floats and lose nothing, because rounding keeps order: a
- * corner that is between two others is still between them after all three are rounded.
+ * finds those in the bounding box of each edge. Where there are many, it first halves the edges
+ * recursively, and with them the outlines and then the cloud. This can use floats and lose nothing,
+ * because rounding keeps order: a corner that is between two others is still between them after all
+ * three are rounded.
  *
  * The narrow phase rebuilds each candidate from its three planes, and asks whether it lies exactly
  * on both the face and the edge's plane. */
@@ -16,8 +17,11 @@
 
 enum {
     RUN_LENGTH = 8,
-    FEW_RUNS = 12,  /* with more of them than this, */
-    FEW_POINTS = 96 /* and more corners than this, it pays to halve the runs first */
+    CROWD = 128,
+    MANY_FACES = 256,
+    FEW_RUNS = 12,    /* with more of them than this, */
+    FEW_SOURCES = 64, /* with more outlines nearby, they are sorted out before their corners are */
+    FEW_POINTS = 96   /* and more corners than this, it pays to halve the runs first */
 };
 
 /* Consecutive edges of one outline. */
@@ -30,7 +34,9 @@ struct kerf_edge_run {
 /* An outline whose corners have tags from this one on. */
 struct kerf_corner_source {
     const kerf_outline *outline;
-    uint32_t first_tag;
+    const kerf_surface *surface;
+    uint32_t face, first_tag;
+    kerf_float_box bounds; /* if there are many */
 };
 
 static size_t cloud_bytes(size_t capacity)
@@ -81,25 +87,52 @@ static inline bool reserve_cloud(kerf_seam_finder *f, uint32_t more)
     return wanted <= f->cloud_capacity || grow_cloud(f, wanted);
 }
 
-static bool gather_corners(void *user, const kerf_surface *surface, kerf_patch *patch)
+static bool list_source(void *user, kerf_patch_ref ref)
 {
     kerf_seam_finder *f = user;
-    const kerf_outline *outline = patch->outline;
-    KERF_ASSERT(!patch->is_stale);
-    if (surface == f->surface && outline->is_intact && surface->kind == KERF_OF_CONVEX) {
+    const kerf_outline *outline = ref.patch->outline;
+    const bool is_own = ref.surface->brush == f->brush;
+    if (is_own && outline->is_intact && ref.surface->kind == KERF_OF_CONVEX) {
         return true; /* a convex brush's own corners lie within no segment inside it */
     }
-    if (surface->is_sheet != f->surface->is_sheet ||
-        (surface->is_sheet && surface->brush != f->surface->brush)) {
+    if (kerf_is_sheet(ref.surface) != f->is_sheet || (f->is_sheet && !is_own)) {
         return true; /* a sheet is joined to nothing but itself */
     }
-    if (!reserve_cloud(f, outline->corner_count) ||
-        !KERF_PUSH(f->allocator, &f->sources, (kerf_corner_source){outline, f->tag_count})) {
+    if (!KERF_RESERVE(f->allocator, &f->sources, f->sources.count + 1)) {
         return false;
     }
-    kerf_positions corners = kerf_outline_positions(outline);
-    f->index->simd->within(&corners, NULL, f->tag_count, &f->bounds, &f->cloud);
-    f->tag_count += corners.count;
+    kerf_corner_source *source = &f->sources.items[f->sources.count++];
+    source->outline = outline;
+    source->surface = ref.surface;
+    source->face = ref.face;
+    return true;
+}
+
+/* Makes the cloud of the corners in a box, of the sources from `first` on. */
+static bool gather_corners(kerf_seam_finder *f, uint32_t first, const kerf_float_box *box)
+{
+    uint32_t tags = f->cloud.count = 0;
+    f->first_source = first;
+    for (kerf_corner_source *source = f->sources.items + first;
+         source < f->sources.items + f->sources.count; source++) {
+        const kerf_positions corners = kerf_outline_positions(source->outline);
+        if (!reserve_cloud(f, corners.count)) {
+            return false;
+        }
+        source->first_tag = tags;
+        const uint32_t stretches = kerf_stretch_count(source->outline);
+        if (stretches == 0) {
+            f->world->index.simd->within(&corners, NULL, tags, box, &f->cloud);
+        }
+        for (uint32_t i = 0, at = 0; i < stretches; i++, at += KERF_STRETCH) {
+            if (kerf_float_boxes_overlap(&kerf_stretch_bounds(source->outline)[i], box)) {
+                const kerf_positions some = {corners.x + at, corners.y + at, corners.z + at,
+                                             KERF_MIN(corners.count - at, KERF_STRETCH)};
+                f->world->index.simd->within(&some, NULL, tags + at, box, &f->cloud);
+            }
+        }
+        tags += corners.count;
+    }
     return true;
 }
 
@@ -113,36 +146,36 @@ static kerf_positions cloud_from(const kerf_cloud *cloud, uint32_t first)
 static void select_corners(kerf_seam_finder *f, uint32_t first, const kerf_float_box *box)
 {
     kerf_positions from = cloud_from(&f->cloud, first);
-    f->index->simd->within(&from, f->cloud.tags + first, 0, box, &f->cloud);
+    f->world->index.simd->within(&from, f->cloud.tags + first, 0, box, &f->cloud);
 }
 
-/* The same for those that may lie in a plane and in a box. It is for a model's triangles, which are
- * often so long and thin that a box alone would keep most corners. With a normal of size 1,
- * rounding the corner and each step here move the height by 2^-24 of the box's reach, some eight
- * times. */
+/* The same for those that may lie in a plane and in a box. A slanted face is often so long and thin
+ * that a box alone would keep most corners. With a normal of size 1, rounding the corner and each
+ * step here move the height by 2^-24 of the box's reach, some eight times. */
 static void select_on_face(kerf_seam_finder *f, uint32_t first, const kerf_float_box *box,
                            const kerf_plane *face)
 {
     const kerf_coefficients c = kerf_plane_coefficients(face);
     const double scale = 1 / (double)face->size;
-    kerf_float_slab slab = {.offset = (float)(c.offset * scale * f->grid.step)};
+    kerf_float_slab slab = {.offset = (float)(c.offset * scale * f->world->grid.step)};
     float reach = 0;
     for (int k = 0; k < 3; k++) {
         slab.normal[k] = (float)(c.normal[k] * scale);
         reach = KERF_MAX(reach, KERF_MAX(-box->low[k], box->high[k]));
     }
-    slab.margin = reach * 0x1p-20f + (float)(KERF_ERROR_BOUND * f->grid.step);
-    f->index->simd->in_slab(&f->cloud, first, &slab);
+    slab.margin = reach * 0x1p-20f + (float)(KERF_ERROR_BOUND * f->world->grid.step);
+    f->world->index.simd->in_slab(&f->cloud, first, &slab);
 }
 
 static void find_exact_corner(const kerf_seam_finder *f, uint32_t tag, kerf_point *point)
 {
-    const kerf_corner_source *source = f->sources.items;
-    for (uint32_t count = f->sources.count; count > 1; count -= count / 2) {
+    const kerf_corner_source *source = f->sources.items + f->first_source;
+    for (uint32_t count = f->sources.count - f->first_source; count > 1; count -= count / 2) {
         source += source[count / 2].first_tag <= tag ? count / 2 : 0;
     }
     KERF_ASSERT(tag - source->first_tag < source->outline->corner_count);
-    kerf_outline_point(source->outline, tag - source->first_tag, point);
+    kerf_outline_point(source->outline, kerf_surface_plane(source->surface, source->face),
+                       tag - source->first_tag, point);
 }
 
 /* ---- Those on one edge ---- */
@@ -168,10 +201,10 @@ static void consider(kerf_seam_finder *f, kerf_seamed_patch *patch, uint32_t edg
                      uint32_t corner)
 {
     const kerf_outline *outline = patch->patch->outline;
-    const kerf_directed_edge *edge = &kerf_outline_edges(outline)[edge_index];
+    const kerf_directed_edge own = kerf_outline_edge(outline, edge_index), *edge = &own;
     kerf_float_point position = {{f->cloud.x[corner], f->cloud.y[corner], f->cloud.z[corner]}};
-    if (!may_lie_on(edge->plane, position.at, f->grid.steps) ||
-        !may_lie_on(outline->face, position.at, f->grid.steps)) {
+    if (!may_lie_on(edge->plane, position.at, f->world->grid.steps) ||
+        !may_lie_on(patch->plane, position.at, f->world->grid.steps)) {
         return;
     }
     bool has_seam =
@@ -188,10 +221,10 @@ static void consider(kerf_seam_finder *f, kerf_seamed_patch *patch, uint32_t edg
     find_exact_corner(f, f->cloud.tags[corner], &point);
     /* A sheet keeps the T-junctions that it came with. Its own corners are seen here only while
      * their triangles have outlines, so stitching to them would depend on distant brushes. */
-    if (f->surface->is_sheet && kerf_fine_point_of(&point)) {
+    if (f->is_sheet && kerf_fine_point_of(&point)) {
         return;
     }
-    if (kerf_point_side(&point, outline->face) != 0 || kerf_point_side(&point, edge->plane) != 0) {
+    if (kerf_point_side(&point, patch->plane) != 0 || kerf_point_side(&point, edge->plane) != 0) {
         return;
     }
     if (!has_seam) {
@@ -222,9 +255,12 @@ static bool search_run(kerf_seam_finder *f, const kerf_edge_run *run, uint32_t f
     for (uint32_t i = 0; i < KERF_SIMD_WIDTH; i++) {
         f->cloud.x[f->cloud.count + (size_t)i] = INFINITY;
     }
-    uint32_t count =
-        f->index->simd->between(&points, &corners, kerf_outline_edges(outline) + run->edges.first,
-                                run->edges.count, f->candidates.items);
+    kerf_directed_edge edges[RUN_LENGTH];
+    for (uint32_t i = 0; i < run->edges.count; i++) {
+        edges[i] = kerf_outline_edge(outline, run->edges.first + i);
+    }
+    uint32_t count = f->world->index.simd->between(&points, &corners, edges, run->edges.count,
+                                                   f->candidates.items);
     if (count > 0 &&
         (!KERF_RESERVE(f->allocator, &f->positions, (size_t)f->positions.count + count) ||
          !KERF_RESERVE(f->allocator, &f->seams, (size_t)f->seams.count + RUN_LENGTH))) {
@@ -237,19 +273,11 @@ static bool search_run(kerf_seam_finder *f, const kerf_edge_run *run, uint32_t f
     return true;
 }
 
-static void widen(kerf_float_box *box, const float low[3], const float high[3])
-{
-    for (int k = 0; k < 3; k++) {
-        box->low[k] = KERF_MIN(box->low[k], low[k]);
-        box->high[k] = KERF_MAX(box->high[k], high[k]);
-    }
-}
-
 static kerf_float_box box_of_runs(const kerf_edge_run *runs, uint32_t count)
 {
     kerf_float_box box = runs[0].box;
     for (uint32_t i = 1; i < count; i++) {
-        widen(&box, runs[i].box.low, runs[i].box.high);
+        kerf_float_box_widen(&box, runs[i].box.low, runs[i].box.high);
     }
     return box;
 }
@@ -288,8 +316,8 @@ static bool search(kerf_seam_finder *f, kerf_edge_run *runs, uint32_t count, uin
     }
     for (uint32_t i = 0; i < count && ok; i++, f->cloud.count = end) {
         bool selects = count > 1 && end - first > 3 * KERF_SIMD_WIDTH;
-        const kerf_plane *face = f->patches.items[runs[i].patch].patch->outline->face;
-        if (face->is_wide && end - first > 3 * KERF_SIMD_WIDTH) {
+        const kerf_plane *face = f->patches.items[runs[i].patch].plane;
+        if (!face->is_axial && end - first > 3 * KERF_SIMD_WIDTH) {
             select_on_face(f, first, &runs[i].box, face);
             selects = true;
         } else if (selects) {
@@ -300,26 +328,40 @@ static bool search(kerf_seam_finder *f, kerf_edge_run *runs, uint32_t count, uin
     return ok;
 }
 
-/* Wide enough to hold whatever a point in the box rounds to. */
-static kerf_float_box rounded_box(const kerf_box *box, double step)
+/* The sources are those from `first` on, and are as they were afterwards. The runs are in `box`. */
+static bool search_sources(kerf_seam_finder *f, kerf_edge_run *runs, uint32_t count,
+                           const kerf_float_box *box, uint32_t first)
 {
-    kerf_float_box rounded;
-    for (int k = 0; k < 3; k++) {
-        rounded.low[k] = (float)((box->low[k] - 0.5) * step);
-        rounded.high[k] = (float)((box->high[k] + 0.5) * step);
+    const uint32_t end = f->sources.count;
+    if (count <= 2 || end - first <= FEW_SOURCES) {
+        return first == end || (gather_corners(f, first, box) &&
+                                (f->cloud.count == 0 || search(f, runs, count, 0)));
     }
-    return rounded;
+    bool ok = KERF_RESERVE(f->allocator, &f->sources, (size_t)end + (end - first));
+    const uint32_t half = halve_runs(runs, count);
+    const kerf_range parts[2] = {{0, half}, {half, count - half}};
+    for (int i = 0; i < 2 && ok; i++, f->sources.count = end) {
+        const kerf_float_box part = box_of_runs(runs + parts[i].first, parts[i].count);
+        for (const kerf_corner_source *source = f->sources.items + first;
+             source < f->sources.items + end; source++) {
+            if (kerf_float_boxes_overlap(&source->bounds, &part)) {
+                f->sources.items[f->sources.count++] = *source;
+            }
+        }
+        ok = search_sources(f, runs + parts[i].first, parts[i].count, &part, end);
+    }
+    return ok;
 }
 
 static kerf_float_box box_of_edges(const kerf_outline *outline, kerf_range edges)
 {
-    kerf_float_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    kerf_float_box box = kerf_float_box_empty();
     for (uint32_t i = edges.first; i < edges.first + edges.count; i++) {
         float from[3], to[3];
-        kerf_outline_position(outline, kerf_outline_edges(outline)[i].from, from);
-        kerf_outline_position(outline, kerf_outline_edges(outline)[i].to, to);
-        widen(&box, from, from);
-        widen(&box, to, to);
+        kerf_outline_position(outline, kerf_outline_edge(outline, i).from, from);
+        kerf_outline_position(outline, kerf_outline_edge(outline, i).to, to);
+        kerf_float_box_widen(&box, from, from);
+        kerf_float_box_widen(&box, to, to);
     }
     return box;
 }
@@ -333,34 +375,95 @@ static bool list_runs(kerf_seam_finder *f, uint32_t patch)
     }
     for (uint32_t first = 0; first < count; first += RUN_LENGTH) {
         kerf_range edges = {first, KERF_MIN(count - first, RUN_LENGTH)};
-        kerf_float_box box = count <= RUN_LENGTH ? rounded_box(&outline->box, f->grid.step)
-                                                 : box_of_edges(outline, edges);
+        const kerf_float_box box =
+            count <= RUN_LENGTH ? kerf_outline_bounds(outline) : box_of_edges(outline, edges);
         f->runs.items[f->runs.count++] = (kerf_edge_run){box, patch, edges};
     }
     return true;
 }
 
-bool kerf_find_seams(kerf_seam_finder *f)
+/* Whether so many small brushes lie between the runs that it pays to search for fewer at a time. */
+static bool is_crowded(const kerf_pointer_array *brushes, const kerf_box *box)
 {
-    kerf_box box = kerf_box_empty();
-    bool ok = true;
-    f->seams.count = f->positions.count = f->sources.count = f->runs.count = 0;
-    f->cloud.count = f->tag_count = 0;
-    for (uint32_t i = 0; i < f->patches.count && ok; i++) {
-        kerf_seamed_patch *patch = &f->patches.items[i];
-        *patch = (kerf_seamed_patch){patch->patch, KERF_NONE, 0};
-        kerf_box_add(&box, &patch->patch->outline->box);
-        ok = list_runs(f, i);
+    const int axis = kerf_box_longest_axis(box);
+    uint32_t small = 0;
+    for (uint32_t i = 0; brushes->count > CROWD && i < brushes->count && small <= CROWD; i++) {
+        small += kerf_is_small(&((const kerf_tree_node *)brushes->items[i])->box, box, axis);
     }
-    f->bounds = rounded_box(&box, f->grid.step);
-    ok = ok && kerf_index_find(f->index, &box, &f->brushes);
-    for (uint32_t i = 0; i < f->brushes.count && f->prefetches; i++) {
-        kerf_prefetch(((const kerf_tree_node *)f->brushes.items[i])->surface,
-                      kerf_convex_surface_bytes(6));
+    return small > CROWD;
+}
+
+static bool has_source(const kerf_seam_finder *f, uint32_t first, uint32_t face)
+{
+    while (first < f->sources.count && f->sources.items[first].face != face) {
+        first++;
     }
+    return first < f->sources.count;
+}
+
+/* A corner of a convex brush's own can lie within an edge only if it is of the same face, or of one
+ * that borders that. Boxes do not tell this: those of a cone's faces all meet at its tip. Returns
+ * false if the neighbours are not known, which is so where a plane only touches the solid along an
+ * edge. */
+static bool list_bordering(kerf_seam_finder *f, const kerf_visitor *visitor, bool *ok)
+{
+    const kerf_skeleton *skeleton = &f->brush->solid->details->skeleton;
+    const uint32_t block = f->patches.items[0].face / KERF_BLOCK_SIZE, first = f->sources.count;
+    *ok = kerf_block_visit(visitor, f->brush->surface, block);
+    for (const kerf_seamed_patch *own = f->patches.items; own < f->patches.items + f->patches.count;
+         own++) {
+        KERF_ASSERT(own->face / KERF_BLOCK_SIZE == block);
+        const kerf_range ring = skeleton->faces[own->face];
+        for (uint32_t i = ring.first; i < ring.first + ring.count && *ok; i++) {
+            const uint32_t face = skeleton->edges[i].face;
+            if (skeleton->faces[face].count == 0) {
+                f->sources.count = first;
+                return false;
+            }
+            /* A cap borders them all, and is listed once. */
+            const bool is_listed =
+                face / KERF_BLOCK_SIZE == block ||
+                (own > f->patches.items && skeleton->faces[face].count > KERF_BLOCK_SIZE &&
+                 has_source(f, first, face));
+            *ok = is_listed || kerf_face_visit(visitor, f->brush->surface, face);
+        }
+    }
+    return true;
+}
+
+static bool search_world(kerf_seam_finder *f, kerf_edge_run *runs, uint32_t count)
+{
+    const kerf_float_box bounds = box_of_runs(runs, count);
+    const kerf_visitor visitor = {kerf_box_unrounded(&bounds, f->world->grid), bounds, list_source,
+                                  f};
+    const kerf_sought sought = {&visitor.box, true, kerf_oriented_of(f->brush)};
+    bool ok = kerf_find_active(f->world, KERF_SNAPSHOT, &sought, &f->brushes);
+    if (ok && count > 1 && is_crowded(&f->brushes, &visitor.box)) {
+        const uint32_t half = halve_runs(runs, count);
+        return search_world(f, runs, half) && search_world(f, runs + half, count - half);
+    }
+    f->sources.count = 0;
     for (uint32_t i = 0; i < f->brushes.count && ok; i++) {
         const kerf_tree_node *brush = f->brushes.items[i];
-        ok = kerf_surface_visit(brush->surface, &box, gather_corners, f);
+        if (brush != f->brush || brush->solid->face_count <= MANY_FACES ||
+            !list_bordering(f, &visitor, &ok)) {
+            ok = ok && kerf_surface_visit(&visitor, brush->surface);
+        }
     }
-    return ok && (f->cloud.count == 0 || search(f, f->runs.items, f->runs.count, 0));
+    for (uint32_t i = 0; f->sources.count > FEW_SOURCES && i < f->sources.count; i++) {
+        f->sources.items[i].bounds = kerf_outline_bounds(f->sources.items[i].outline);
+    }
+    return ok && search_sources(f, runs, count, &bounds, 0);
+}
+
+bool kerf_find_seams(kerf_seam_finder *f)
+{
+    bool ok = true;
+    f->seams.count = f->positions.count = f->runs.count = 0;
+    for (uint32_t i = 0; i < f->patches.count && ok; i++) {
+        f->patches.items[i].first_seam = KERF_NONE;
+        f->patches.items[i].position_count = 0;
+        ok = list_runs(f, i);
+    }
+    return ok && search_world(f, f->runs.items, f->runs.count);
 }

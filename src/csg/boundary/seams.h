@@ -5,10 +5,6 @@
 
 #include "csg/boundary/surface.h"
 
-typedef struct kerf_float_point {
-    float at[3];
-} kerf_float_point;
-
 /* An edge that has corners within it. */
 typedef struct kerf_seam {
     uint32_t edge;
@@ -18,6 +14,8 @@ typedef struct kerf_seam {
 
 typedef struct kerf_seamed_patch {
     kerf_patch *patch;
+    const kerf_plane *plane;
+    uint32_t face;
     uint32_t first_seam, position_count;
 } kerf_seamed_patch;
 
@@ -26,22 +24,21 @@ typedef struct kerf_corner_source kerf_corner_source;
 
 typedef struct kerf_seam_finder {
     const kerf_allocator *allocator;
-    const kerf_index *index;
-    kerf_grid grid;
+    const kerf_brushes *world;
 
-    /* In: some patches of one surface, all with outlines. The rest of each entry is set. */
-    const kerf_surface *surface;
+    /* In: some patches of one brush, all with outlines, and all sheets or none. The last two fields
+     * of each are set. */
+    const kerf_tree_node *brush;
+    bool is_sheet;
     KERF_ARRAY(kerf_seamed_patch) patches;
-    bool prefetches; /* their neighbours are unlikely to be in the cache */
     /* Out. */
     KERF_ARRAY(kerf_seam) seams;
     KERF_ARRAY(kerf_float_point) positions;
 
-    kerf_float_box bounds;
     kerf_pointer_array brushes;
     KERF_ARRAY(kerf_corner_source) sources;
-    uint32_t tag_count;
-    kerf_cloud cloud; /* the corners nearby, and above them ever smaller selections */
+    uint32_t first_source; /* of those that the cloud is of */
+    kerf_cloud cloud;      /* the corners nearby, and above them ever smaller selections */
     uint32_t cloud_capacity;
     KERF_ARRAY(kerf_edge_run) runs;
     KERF_ARRAY(kerf_candidate) candidates;

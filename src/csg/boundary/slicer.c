@@ -48,21 +48,21 @@ void kerf_slicer_release(kerf_slicer *slicer)
 }
 
 /* The planes of the last pieces go when these first need one. NULL: out of memory. */
-static kerf_spanned_plane *take_planes(kerf_slicer *slicer, uint32_t count)
+static kerf_derived_plane *take_planes(kerf_slicer *slicer, uint32_t count)
 {
     if (!slicer->pieces->has_spanned) {
         kerf_pool_reset(&slicer->planes);
         slicer->pieces->has_spanned = true;
     }
-    kerf_spanned_plane *planes = kerf_pool_take(&slicer->planes, count * sizeof *planes);
+    kerf_derived_plane *planes = kerf_pool_take(&slicer->planes, count * sizeof *planes);
     slicer->pieces->failed |= !planes;
     return planes;
 }
 
-uint32_t kerf_slicer_start(kerf_slicer *slicer, const kerf_spanned_plane *face)
+uint32_t kerf_slicer_start(kerf_slicer *slicer, const kerf_derived_plane *face)
 {
     slicer->pieces->has_spanned = false;
-    kerf_spanned_plane *edges = take_planes(slicer, 3);
+    kerf_derived_plane *edges = take_planes(slicer, 3);
     if (!edges) {
         return KERF_NONE;
     }
@@ -94,9 +94,9 @@ static void cross_edge(slice *s, uint32_t end, const kerf_fine_point corners[3],
         segment->ends[end % 2] = segments[s->ends[slot] / 2].ends[s->ends[slot] % 2];
         return;
     }
-    kerf_spanned_plane *plane = take_planes(s->slicer, 1);
+    kerf_derived_plane *plane = take_planes(s->slicer, 1);
     if (plane) {
-        kerf_span_edge(plane, segment->plane, &corners[from], &corners[to]);
+        kerf_span_edge(plane, kerf_derived(segment->plane), &corners[from], &corners[to]);
         kerf_point_make(&segment->ends[end % 2], s->pieces->face, segment->plane, &plane->plane);
         s->used_slots |= (uint64_t)1 << slot;
         s->edges[slot] = edge;
@@ -108,9 +108,10 @@ static void cross_edge(slice *s, uint32_t end, const kerf_fine_point corners[3],
 static void end_at_corner(const slice *s, kerf_segment *segment, int end,
                           const kerf_fine_point corners[3], int corner)
 {
-    kerf_spanned_plane *edges = take_planes(s->slicer, 2);
+    kerf_derived_plane *edges = take_planes(s->slicer, 2);
     for (int i = 0; edges && i < 2; i++) {
-        kerf_span_edge(&edges[i], segment->plane, &corners[corner], &corners[(corner + 1 + i) % 3]);
+        kerf_span_edge(&edges[i], kerf_derived(segment->plane), &corners[corner],
+                       &corners[(corner + 1 + i) % 3]);
     }
     if (edges) {
         kerf_point_at(&segment->ends[end], &corners[corner], segment->plane, &edges[0].plane,
@@ -122,12 +123,12 @@ static void end_at_corner(const slice *s, kerf_segment *segment, int end,
 static void add_segment(slice *s, uint32_t triangle, const kerf_fine_point corners[3],
                         const int sides[3], int apex)
 {
-    kerf_spanned_plane *own = take_planes(s->slicer, 1);
+    kerf_derived_plane *own = take_planes(s->slicer, 1);
     if (!reserve_segments(s, 1)) {
         return;
     }
     const int next = (apex + 1) % 3, last = (apex + 2) % 3;
-    kerf_span_plane(own, &corners[0], &corners[1], &corners[2]);
+    kerf_span_plane(own, s->placement->lattice, &corners[0], &corners[1], &corners[2]);
     kerf_segment *segment = &s->slicer->segments.items[s->slicer->segments.count++];
     segment->plane = &own->plane;
     segment->triangle = triangle;
@@ -155,7 +156,8 @@ static void slice_triangle(slice *s, const kerf_region *region, uint32_t triangl
              in_plane = 0; /* the corners on the side that is asked about, and on neither */
     for (uint32_t i = 0; i < 3; i++) {
         sides[i] = rough[kerf_placed_corner(placement, (int)i)];
-        sides[i] = sides[i] != 0 ? sides[i] : kerf_fine_side(&corners[i], s->pieces->face);
+        sides[i] = sides[i] != 0 ? sides[i]
+                                 : kerf_fine_side(placement->lattice, &corners[i], s->pieces->face);
         near |= (uint32_t)(sides[i] == s->side) << i;
         in_plane |= (uint32_t)(sides[i] == 0) << i;
     }
@@ -301,13 +303,13 @@ static const kerf_plane *choose_wall(const slice *s, const kerf_segment *segment
         cut += (segments[i].ends[0].at[axis] < middle) != (segments[i].ends[1].at[axis] < middle);
     }
     const bool is_useful = kerf_box_extent(&box, axis) > 8 * KERF_BOX_ROOM && cut < count / 2;
-    kerf_spanned_plane *wall = is_useful ? take_planes(s->slicer, 1) : NULL;
+    kerf_derived_plane *wall = is_useful ? take_planes(s->slicer, 1) : NULL;
     if (!wall) {
         return NULL;
     }
     kerf_fine_point at = {{0}};
     at.at[axis] = (int64_t)middle * KERF_FINE;
-    kerf_span_across(wall, axis, &at);
+    kerf_span_across(wall, NULL, axis, &at);
     return &wall->plane;
 }
 
@@ -417,14 +419,14 @@ uint32_t kerf_slice(void *user, const kerf_placement *placement, kerf_contact si
 /* ---- A model against itself ---- */
 
 /* Keeps what is outside a triangle in the same plane that faces the same way. */
-static uint32_t subtract_triangle(kerf_slicer *slicer, const kerf_spanned_plane *triangle,
+static uint32_t subtract_triangle(kerf_slicer *slicer, const kerf_derived_plane *triangle,
                                   uint32_t pieces)
 {
     kerf_pieces *p = slicer->pieces;
-    kerf_spanned_plane *edges = take_planes(slicer, 3);
+    kerf_derived_plane *edges = take_planes(slicer, 3);
     uint32_t kept = KERF_NONE;
     for (int i = 0; edges && i < 3; i++) {
-        kerf_span_edge(&edges[i], p->face, &triangle->points[i], &triangle->points[(i + 1) % 3]);
+        kerf_span_edge(&edges[i], triangle, &triangle->points[i], &triangle->points[(i + 1) % 3]);
     }
     for (uint32_t piece = pieces, next; edges && piece != KERF_NONE; piece = next) {
         next = p->pieces.items[piece].next;
@@ -449,7 +451,7 @@ uint32_t kerf_keep_on_model(kerf_slicer *slicer, const kerf_placement *placement
         const uint32_t other = slicer->flush.items[i];
         if (kerf_triangle_is_crossed(model, other) &&
             model->triangles.items[other].rank > model->triangles.items[triangle].rank) {
-            kerf_spanned_plane plane;
+            kerf_derived_plane plane;
             kerf_place_plane(placement, other, &plane);
             if (kerf_plane_match(&plane.plane, slicer->pieces->face) > 0) {
                 kept = subtract_triangle(slicer, &plane, kept);

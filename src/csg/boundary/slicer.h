@@ -19,7 +19,7 @@ typedef struct kerf_slicer {
 void kerf_slicer_release(kerf_slicer *slicer);
 
 /* Returns a list of one piece, or of none. `face` is a placed triangle's plane. */
-uint32_t kerf_slicer_start(kerf_slicer *slicer, const kerf_spanned_plane *face);
+uint32_t kerf_slicer_start(kerf_slicer *slicer, const kerf_derived_plane *face);
 
 /* For the classifier; `user` is the slicer. */
 kerf_divide_beside kerf_slice;

@@ -28,14 +28,14 @@ void kerf_smoother_release(kerf_smoother *s)
 /* ---- Interpolation within a face ---- */
 
 typedef struct polygon {
-    const kerf_solid *solid;
+    kerf_skeleton skeleton;
     kerf_range ring;
     kerf_axes axes;
 } polygon;
 
 static const double *corner_of(const polygon *p, uint32_t i)
 {
-    return p->solid->corners[p->solid->edges[p->ring.first + i % p->ring.count].corner].at;
+    return p->skeleton.corners[p->skeleton.edges[p->ring.first + i % p->ring.count].corner].at;
 }
 
 /* Twice the area between a chord and a point, which is negative if the point is to its right. */
@@ -95,8 +95,10 @@ static bool add_samples(kerf_smoother *s, const kerf_sector *sector,
                         const kerf_sought_point *vertex)
 {
     const kerf_solid *solid = sector->brush->solid;
-    const polygon p = {solid, solid->faces[sector->side],
-                       kerf_plane_axes(&solid->planes[sector->side])};
+    kerf_solid_corner room[8];
+    const kerf_skeleton skeleton = kerf_solid_skeleton(solid, room);
+    const polygon p = {skeleton, skeleton.faces[sector->side],
+                       kerf_plane_axes(kerf_solid_plane(solid, sector->side))};
     uint32_t corners[3];
     double weights[3];
     find_triangle(&p, vertex->at, corners);
@@ -228,7 +230,7 @@ bool kerf_smooth(kerf_smoother *s, const kerf_tree_node *brush)
     }
     for (uint32_t i = 0; i < s->vertices.count; i++) {
         kerf_smooth_vertex *vertex = &s->vertices.items[i];
-        finish_normal(&brush->solid->planes[vertex->side], is_negative, vertex->normal);
+        finish_normal(kerf_solid_plane(brush->solid, vertex->side), is_negative, vertex->normal);
     }
     return true;
 }

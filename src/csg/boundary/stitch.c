@@ -20,10 +20,10 @@ void kerf_stitcher_release(kerf_stitcher *s)
 {
     kerf_smoother_release(&s->smoother);
     kerf_seam_finder_release(&s->finder);
-    KERF_RELEASE(s->pool->allocator, &s->vertices);
-    KERF_RELEASE(s->pool->allocator, &s->triangles);
-    KERF_RELEASE(s->pool->allocator, &s->edges);
-    KERF_RELEASE(s->pool->allocator, &s->first_edges);
+    KERF_RELEASE(s->finder.allocator, &s->vertices);
+    KERF_RELEASE(s->finder.allocator, &s->triangles);
+    KERF_RELEASE(s->finder.allocator, &s->edges);
+    KERF_RELEASE(s->finder.allocator, &s->first_edges);
 }
 
 static void add_triangle(kerf_stitcher *s, uint32_t a, uint32_t b, uint32_t c)
@@ -73,11 +73,10 @@ static void list_vertices(kerf_stitcher *s, const kerf_outline *outline, uint32_
     s->edges.count = 0;
     for (uint32_t i = first_seam; i != KERF_NONE; i = s->finder.seams.items[i].next) {
         kerf_range positions = s->finder.seams.items[i].positions;
-        const kerf_directed_edge *edge =
-            &kerf_outline_edges(outline)[s->finder.seams.items[i].edge];
-        uint32_t *first = &s->first_edges.items[edge->from];
+        const kerf_directed_edge edge = kerf_outline_edge(outline, s->finder.seams.items[i].edge);
+        uint32_t *first = &s->first_edges.items[edge.from];
         s->edges.items[s->edges.count] =
-            (kerf_stitched_edge){edge->to, {s->vertices.count, positions.count}, *first};
+            (kerf_stitched_edge){edge.to, {s->vertices.count, positions.count}, *first};
         *first = s->edges.count++;
         for (uint32_t position = positions.first; position < positions.first + positions.count;
              position++) {
@@ -90,7 +89,7 @@ static void list_vertices(kerf_stitcher *s, const kerf_outline *outline, uint32_
 static kerf_stitching *make_stitching(kerf_stitcher *s, const kerf_seamed_patch *seamed,
                                       const kerf_smooth_vertex *smooth)
 {
-    const kerf_allocator *allocator = s->pool->allocator;
+    const kerf_allocator *allocator = s->finder.allocator;
     const kerf_outline *outline = seamed->patch->outline;
     uint32_t added = seamed->position_count;
     if (!KERF_RESERVE(allocator, &s->vertices, (size_t)outline->corner_count + added) ||
@@ -103,12 +102,13 @@ static kerf_stitching *make_stitching(kerf_stitcher *s, const kerf_seamed_patch 
     KERF_ASSERT(s->vertices.count == outline->corner_count + added);
     s->triangles.count = 0;
     for (uint32_t i = 0; i < outline->triangle_count; i++) {
-        const uint32_t *c = kerf_outline_triangles(outline)[i].corners;
+        const kerf_corner_triple triangle = kerf_outline_triangle(outline, i);
+        const uint32_t *c = triangle.corners;
         divide(s, c[0], c[1], c[2], vertices_within(s, c[0], c[1]), vertices_within(s, c[1], c[2]),
                vertices_within(s, c[2], c[0]));
     }
     kerf_stitching counts = {added, s->triangles.count, smooth ? s->vertices.count : 0};
-    kerf_stitching *stitching = kerf_pool_take(s->pool, kerf_stitching_bytes(&counts));
+    kerf_stitching *stitching = kerf_pool_take(&s->shard->pool, kerf_stitching_bytes(&counts));
     if (stitching) {
         *stitching = counts;
         memcpy(stitching->added, s->vertices.items + outline->corner_count,
@@ -143,10 +143,12 @@ static bool apply(kerf_stitcher *s, const kerf_seamed_patch *seamed,
             return false;
         }
     }
-    seamed->patch->needs_writing |= !is_same_stitching(old, stitching);
+    if (!is_same_stitching(old, stitching)) {
+        kerf_vacate_outline(s->shard, outline);
+    }
     outline->stitching = stitching;
     if (old) {
-        kerf_pool_give(s->pool, old, kerf_stitching_bytes(old));
+        kerf_pool_give(&s->shard->pool, old, kerf_stitching_bytes(old));
     }
     return true;
 }
@@ -157,13 +159,13 @@ static bool list_for_smoothing(kerf_stitcher *s, const kerf_seamed_patch *seamed
     const kerf_outline *outline = seamed->patch->outline;
     const uint32_t first = s->smoother.vertices.count;
     const uint32_t count = outline->corner_count + seamed->position_count;
-    if (!KERF_RESERVE(s->pool->allocator, &s->smoother.vertices, (size_t)first + count)) {
+    if (!KERF_RESERVE(s->finder.allocator, &s->smoother.vertices, (size_t)first + count)) {
         return false;
     }
     s->smoother.vertices.count += count;
     kerf_smooth_vertex *vertex = s->smoother.vertices.items + first;
     for (uint32_t i = 0; i < count; i++) {
-        vertex[i].side = seamed->patch->side;
+        vertex[i].side = seamed->face;
     }
     for (uint32_t i = 0; i < outline->corner_count; i++) {
         kerf_outline_position(outline, i, (vertex++)->position);
@@ -184,7 +186,7 @@ static bool stitch_smooth(kerf_stitcher *s)
     for (uint32_t i = 0; i < s->finder.patches.count && ok; i++) {
         ok = list_for_smoothing(s, &s->finder.patches.items[i]);
     }
-    ok = ok && kerf_smooth(&s->smoother, s->finder.surface->brush);
+    ok = ok && kerf_smooth(&s->smoother, s->finder.brush);
     for (uint32_t i = 0, first = 0; i < s->finder.patches.count && ok; i++) {
         const kerf_seamed_patch *seamed = &s->finder.patches.items[i];
         ok = apply(s, seamed, s->smoother.vertices.items + first);
@@ -195,19 +197,91 @@ static bool stitch_smooth(kerf_stitcher *s)
 
 static bool is_smooth(const kerf_stitcher *s)
 {
-    return s->smoother.finder.brushes->tree.smooth_count > 0 && s->finder.patches.count > 0 &&
-           s->finder.surface->kind == KERF_OF_CONVEX &&
-           kerf_smooth_of(s->finder.surface->brush) > 0;
+    return s->finder.world->tree.smooth_count > 0 && !s->finder.brush->is_model &&
+           kerf_smooth_of(s->finder.brush) > 0;
 }
 
-bool kerf_stitch(kerf_stitcher *s)
+/* Stitches the patches that have been listed, and empties the list. `count` goes up by so many. */
+static bool stitch_listed(kerf_stitcher *s, uint32_t *count)
 {
     bool ok = s->finder.patches.count == 0 || kerf_find_seams(&s->finder);
-    if (ok && is_smooth(s)) {
-        return stitch_smooth(s);
-    }
-    for (uint32_t i = 0; i < s->finder.patches.count && ok; i++) {
+    const bool smooths = s->finder.patches.count > 0 && is_smooth(s);
+    ok = ok && (!smooths || stitch_smooth(s));
+    for (uint32_t i = 0; i < s->finder.patches.count && ok && !smooths; i++) {
         ok = apply(s, &s->finder.patches.items[i], NULL);
     }
+    *count += s->finder.patches.count;
+    s->finder.patches.count = 0;
     return ok;
+}
+
+/* ---- Jobs ---- */
+
+static bool list_patch(kerf_stitcher *s, kerf_patch_ref ref)
+{
+    const bool needs = ref.patch->flags & KERF_NEEDS_STITCHING && kerf_outline_of(ref.patch);
+    ref.patch->flags &= (uint8_t)~KERF_NEEDS_STITCHING;
+    return !needs ||
+           KERF_PUSH(s->finder.allocator, &s->finder.patches,
+                     (kerf_seamed_patch){ref.patch, kerf_surface_plane(ref.surface, ref.face),
+                                         .face = ref.face});
+}
+
+static bool stitch_cluster(kerf_stitcher *s, kerf_cluster *cluster, uint32_t *count)
+{
+    bool ok = true;
+    cluster->has_stitch_job = false;
+    for (int is_sheet = 0; is_sheet < 2 && ok; is_sheet++) {
+        for (kerf_surface *own = cluster->surfaces; own && ok; own = kerf_triangle_of(own)->next) {
+            ok = kerf_is_sheet(own) != is_sheet ||
+                 list_patch(s, (kerf_patch_ref){own, kerf_surface_patches(own), 0});
+        }
+        s->finder.is_sheet = is_sheet;
+        ok = ok && stitch_listed(s, count);
+    }
+    return ok;
+}
+
+static bool stitch_block(kerf_stitcher *s, kerf_surface *surface, uint32_t index, uint32_t *count)
+{
+    kerf_block *block = &kerf_surface_blocks(surface)[index];
+    kerf_patch *patches = kerf_surface_patches(surface);
+    bool ok = true;
+    for (uint32_t left = block->shown; left && ok; left &= left - 1) {
+        const uint32_t face = index * KERF_BLOCK_SIZE + kerf_lowest_bit(left);
+        ok = list_patch(s, (kerf_patch_ref){surface, &patches[face], face});
+    }
+    ok = ok && stitch_listed(s, count);
+    block->has_stitch_job = false;
+    block->size = (kerf_size){0, 0};
+    for (uint32_t left = block->shown; left; left &= left - 1) {
+        const kerf_size size = kerf_outline_size(
+            kerf_outline_of(&patches[index * KERF_BLOCK_SIZE + kerf_lowest_bit(left)]));
+        block->size.vertices += size.vertices;
+        block->size.triangles += size.triangles;
+    }
+    return ok;
+}
+
+uint32_t kerf_stitch_job(kerf_stitcher *s, const kerf_job *job)
+{
+    if (kerf_is_job_retired(job)) {
+        return 0;
+    }
+    kerf_surface *surface = job->surface;
+    uint32_t count = 0;
+    bool ok;
+    s->finder.brush = surface->brush;
+    s->finder.is_sheet = kerf_is_sheet(surface);
+    s->finder.patches.count = 0;
+    if (job->tile) {
+        job->tile->patch.flags &= (uint8_t)~KERF_HAS_STITCH_JOB;
+        ok = list_patch(s, (kerf_patch_ref){surface, &job->tile->patch, job->index}) &&
+             stitch_listed(s, &count);
+    } else if (surface->kind == KERF_OF_MODEL) {
+        ok = stitch_cluster(s, &kerf_surface_clusters(surface)[job->index], &count);
+    } else {
+        ok = stitch_block(s, surface, job->index, &count);
+    }
+    return ok && !s->shard->failed ? KERF_MAX(count, 1) : KERF_NONE;
 }

@@ -4,14 +4,15 @@
 #ifndef KERF_CSG_BOUNDARY_STITCH_H
 #define KERF_CSG_BOUNDARY_STITCH_H
 
+#include "csg/boundary/cache.h"
 #include "csg/boundary/seams.h"
 #include "csg/boundary/smooth.h"
 
 typedef struct kerf_stitched_edge kerf_stitched_edge;
 
 typedef struct kerf_stitcher {
-    kerf_pool *pool;
-    kerf_seam_finder finder; /* says which patches to stitch */
+    kerf_shard *shard;
+    kerf_seam_finder finder;
     kerf_smoother smoother;
     KERF_ARRAY(kerf_float_point) vertices;
     KERF_ARRAY(kerf_corner_triple) triangles;
@@ -26,7 +27,8 @@ static inline float *kerf_stitching_normals(const kerf_stitching *stitching)
 
 void kerf_stitcher_release(kerf_stitcher *stitcher);
 
-/* Sets `needs_writing` on each patch whose stitching changed. False: out of memory. */
-bool kerf_stitch(kerf_stitcher *stitcher);
+/* Stitches those of a job's patches that need it, and gives up the slot of each that changes.
+ * Returns how many there were, or KERF_NONE if memory ran out. */
+uint32_t kerf_stitch_job(kerf_stitcher *stitcher, const kerf_job *job);
 
 #endif

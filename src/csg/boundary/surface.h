@@ -1,20 +1,69 @@
-/* A brush's surface is the cache of what shows of it. It is made of patches, which are the unit of
- * work. A patch is one side of the brush or, where many small brushes touch that side, one tile of
- * it.
+/* A brush's surface is the cache of what shows of it. It is made of patches. A patch is one face of
+ * the brush or, where many small brushes touch that face, one tile of it. The faces are in blocks,
+ * as in a plane tree, and those of one block are worked on together.
  *
- * A model's surface has a patch for each cluster instead, which stands for those of its triangles
- * that show whole or not at all. A triangle that may be cut has a surface of its own, with one
- * side. See clusters.h. */
+ * A model's surface has clusters instead, each of which stands for those of its triangles that show
+ * whole or not at all. A triangle that may be cut has a surface of its own, with one face. See
+ * clusters.h. */
 #ifndef KERF_CSG_BOUNDARY_SURFACE_H
 #define KERF_CSG_BOUNDARY_SURFACE_H
 
+#include "base/bits.h"
 #include "base/system.h"
 #include "csg/boundary/outline.h"
-#include "csg/world/index.h"
-
-#include <stdatomic.h>
+#include "csg/model/hierarchy.h"
 
 typedef struct kerf_split kerf_split;
+
+/* What a patch waits for, as bits. */
+enum {
+    KERF_IS_STALE = 1, /* its outline is out of date */
+    KERF_NEEDS_COUNTING =
+        2, /* it has no split, and may now have so many small brushes as to need one */
+    KERF_NEEDS_STITCHING = 4,
+    KERF_HAS_NEW_TILES = 8,     /* which are yet to be queued */
+    KERF_HAS_CLASSIFY_JOB = 16, /* these two are of a tile */
+    KERF_HAS_STITCH_JOB = 32,
+    KERF_IS_RETIRED = 64 /* gone, but for the jobs that still name it */
+};
+
+typedef struct kerf_patch {
+    union {
+        kerf_outline *outline; /* NULL: none of it shows */
+        kerf_split *split;     /* its halves are the patches, and it is only their parent */
+    };
+    uint32_t dependencies; /* a Bloom filter of the brushes that made a difference to it */
+    /* The brushes that touch it and are small along its u, and its v. If it is split there are at
+     * least so many, and otherwise at most. */
+    uint8_t small_counts[2];
+    bool is_split;
+    uint8_t flags;
+} kerf_patch;
+
+static inline kerf_outline *kerf_outline_of(const kerf_patch *patch)
+{
+    return patch->is_split ? NULL : patch->outline;
+}
+
+typedef struct kerf_tile {
+    kerf_patch patch;
+    kerf_box box;
+} kerf_tile;
+
+struct kerf_split {
+    kerf_tile halves[2];
+    kerf_plane walls[2]; /* each half is inside its own */
+    int along;           /* 0 for u, 1 for v */
+    kerf_split *next;    /* once it is retired */
+};
+
+typedef struct kerf_block {
+    kerf_float_box bounds; /* holds its patches that are in `shown` */
+    uint32_t shown;        /* a bit for each face that has an outline or a split */
+    kerf_size size;        /* of those outlines, when they were last stitched */
+    bool has_classify_job, has_stitch_job;
+    bool is_new; /* it has yet to be classified */
+} kerf_block;
 
 /* A patch's ranges in the mesh's buffers. */
 typedef struct kerf_mesh_slot {
@@ -22,35 +71,35 @@ typedef struct kerf_mesh_slot {
     uint32_t drawn; /* triangles in use */
 } kerf_mesh_slot;
 
-typedef struct kerf_patch {
-    kerf_box box;
-    kerf_split *split; /* if it has one, its halves are the patches and it is only their parent */
-    kerf_outline *outline;    /* NULL: none of it shows */
-    uint64_t dependencies;    /* a Bloom filter of the brushes that made a difference to it */
-    uint32_t independent_of;  /* the serial of a brush that made none, whatever the filter says */
-    uint32_t small_counts[2]; /* brushes that touch it and are small along its u, and its v */
-    kerf_mesh_slot slot;
-    uint16_t side;
-    /* Whole bytes, since different threads write them. The first three say that it is queued. */
-    bool needs_tiling, needs_classifying, needs_stitching, needs_writing;
-    bool is_stale;     /* its outline is out of date; a cast may renew it while it is queued */
-    bool in_brush_job; /* it is stitched with the rest of its brush, and has no job of its own */
-    bool is_cluster;   /* it is the first field of a kerf_cluster, and has no box and no outline */
-    bool is_retired;   /* gone, but for the jobs that still name it */
-} kerf_patch;
+/* Notes that the mesh has an outline at `start`, and that it takes `size`, which may be zero. */
+static inline void kerf_place_outline(kerf_outline *outline, kerf_size start, kerf_size size,
+                                      bool is_padded)
+{
+    outline->first_vertex = start.vertices;
+    outline->first_triangle = start.triangles;
+    outline->is_written = true;
+    outline->is_drawn = size.vertices > 0;
+    outline->is_padded = is_padded;
+}
 
-struct kerf_split {
-    kerf_patch halves[2];
-    kerf_plane walls[2]; /* each half is inside its own */
-    int along;           /* 0 for u, 1 for v */
-    kerf_split *next_retired;
-};
+/* Of an outline that is written, or is NULL. It leaves out the padding. */
+static inline kerf_mesh_slot kerf_slot_in_use(const kerf_outline *outline)
+{
+    if (!outline || !outline->is_drawn) {
+        return (kerf_mesh_slot){{0, 0}, {0, 0}, 0};
+    }
+    const kerf_size size = kerf_outline_size(outline);
+    return (kerf_mesh_slot){{outline->first_vertex, size.vertices},
+                            {outline->first_triangle, size.triangles},
+                            size.triangles};
+}
 
 /* Each mask has a bit for each triangle. */
 typedef struct kerf_cluster {
-    kerf_patch patch;
     uint32_t first_triangle;
-    bool may_be_freed;  /* a brush has left `stale_box` */
+    bool is_stale, needs_writing, has_classify_job, has_stitch_job;
+    bool may_be_freed; /* a brush has left `stale_box` */
+    kerf_mesh_slot slot;
     kerf_box stale_box; /* the edits since it was last sorted out lie in this */
     uint64_t touched;   /* another brush's surface may touch it */
     uint64_t pinned;    /* a neighbour's tiles have put corners on its edge */
@@ -61,111 +110,147 @@ typedef struct kerf_cluster {
 } kerf_cluster;
 
 typedef enum kerf_surface_kind {
-    KERF_OF_CONVEX,
-    KERF_OF_MODEL,   /* it has no sides. Its clusters follow it */
-    KERF_OF_TRIANGLE /* its spanned plane follows its side */
+    KERF_OF_CONVEX,  /* its blocks follow it, and then its patches */
+    KERF_OF_MODEL,   /* its clusters follow it */
+    KERF_OF_TRIANGLE /* a block, a patch and a kerf_cut_triangle follow it */
 } kerf_surface_kind;
 
 struct kerf_surface {
-    const kerf_tree_node *brush; /* NULL: retired */
-    const kerf_plane *planes;    /* of its sides */
-    kerf_surface *next;          /* of its cluster's, or of the retired ones */
-    atomic_uint shown_count;     /* patches with an outline. Of a model, always 1 */
-    uint32_t side_count;
-    union {
-        uint32_t cluster_count;
-        uint32_t triangle;
+    _Alignas(8) union {
+        const kerf_tree_node *brush;
+        kerf_surface *next_retired;
     };
+    uint32_t count; /* of its faces, or of its clusters */
     uint8_t kind;
-    bool has_tiles;     /* or once had */
-    bool has_brush_job; /* it is queued once at most, or two threads could stitch one patch */
-    /* Of a triangle. The last two are set while its cluster is sorted out. */
-    bool is_sheet, is_never_tiled, is_new, is_obsolete;
-    kerf_patch sides[];
+    bool is_retired; /* gone, but for the jobs that still name it */
 };
 
-static inline size_t kerf_convex_surface_bytes(uint32_t side_count)
+typedef struct kerf_cut_triangle {
+    kerf_derived_plane plane;
+    kerf_box box;
+    kerf_surface *next; /* of its cluster's */
+    uint32_t triangle;
+    /* The last two are set while its cluster is sorted out. */
+    bool is_sheet, is_never_tiled, is_new, is_obsolete;
+} kerf_cut_triangle;
+
+static inline uint32_t kerf_block_count(const kerf_surface *surface)
 {
-    return sizeof(kerf_surface) + side_count * sizeof(kerf_patch);
+    return surface->kind == KERF_OF_MODEL
+               ? 0
+               : (surface->count + KERF_BLOCK_SIZE - 1) / KERF_BLOCK_SIZE;
 }
 
-static inline size_t kerf_surface_bytes(const kerf_surface *surface)
+static inline kerf_block *kerf_surface_blocks(const kerf_surface *surface)
 {
-    return kerf_convex_surface_bytes(surface->side_count) +
-           (surface->kind == KERF_OF_MODEL      ? surface->cluster_count * sizeof(kerf_cluster)
-            : surface->kind == KERF_OF_TRIANGLE ? sizeof(kerf_spanned_plane)
-                                                : 0);
+    return (kerf_block *)(surface + 1);
+}
+
+static inline kerf_patch *kerf_surface_patches(const kerf_surface *surface)
+{
+    KERF_ASSERT(surface->kind != KERF_OF_MODEL);
+    return (kerf_patch *)(kerf_surface_blocks(surface) + kerf_block_count(surface));
 }
 
 static inline kerf_cluster *kerf_surface_clusters(const kerf_surface *surface)
 {
     KERF_ASSERT(surface->kind == KERF_OF_MODEL);
-    return (kerf_cluster *)surface->sides;
+    return (kerf_cluster *)(surface + 1);
 }
 
-static inline kerf_cluster *kerf_cluster_of_patch(const kerf_patch *patch)
+static inline kerf_cut_triangle *kerf_triangle_of(const kerf_surface *surface)
 {
-    KERF_ASSERT(patch->is_cluster);
-    return (kerf_cluster *)patch;
+    KERF_ASSERT(surface->kind == KERF_OF_TRIANGLE);
+    return (kerf_cut_triangle *)((char *)kerf_surface_patches(surface) +
+                                 (sizeof(kerf_patch) + 7) / 8 * 8);
 }
 
-/* The side of its brush that a patch with an outline is of. */
-static inline uint32_t kerf_side_of_patch(const kerf_surface *surface, const kerf_patch *patch)
+static inline const kerf_plane *kerf_surface_plane(const kerf_surface *surface, uint32_t face)
 {
-    return surface->kind == KERF_OF_TRIANGLE
-               ? surface->brush->solid->placement->model->triangles.items[surface->triangle].side
-               : patch->side;
+    return surface->kind == KERF_OF_TRIANGLE ? &kerf_triangle_of(surface)->plane.plane
+                                             : kerf_solid_plane(surface->brush->solid, face);
 }
 
-static inline bool kerf_surface_shows(const kerf_surface *surface)
+static inline bool kerf_is_sheet(const kerf_surface *surface)
 {
-    return surface && atomic_load_explicit(&surface->shown_count, memory_order_relaxed) > 0;
+    return surface->kind == KERF_OF_TRIANGLE && kerf_triangle_of(surface)->is_sheet;
 }
 
-/* A large world does not fit the processor's cache, and the surfaces in a list lie all over it. So
- * each job fetches the surface of the second next job, and what that of the next points to. */
-static inline void kerf_prefetch_surfaces(const kerf_surface *next, const kerf_surface *second_next)
+/* The faces of a block. */
+static inline kerf_range kerf_block_faces(const kerf_surface *surface, uint32_t block)
 {
-    enum { WITH_OUTLINES = 2048 }; /* which follow it, if they were made with it */
-    kerf_prefetch(second_next, WITH_OUTLINES);
-    kerf_prefetch(next->brush, sizeof(kerf_tree_node));
-    kerf_prefetch(next->planes, 6 * sizeof(kerf_plane));
+    const uint32_t first = block * KERF_BLOCK_SIZE;
+    return (kerf_range){first, KERF_MIN(surface->count - first, KERF_BLOCK_SIZE)};
 }
 
-/* With no outline and no tile. NULL: out of memory. */
+/* Holds all of those faces, whether they show or not. */
+const kerf_box *kerf_block_box(const kerf_surface *surface, uint32_t block);
+
+/* Whether it is a model's, or some patch of it has an outline. It may be NULL. */
+bool kerf_surface_may_show(const kerf_surface *surface);
+
+size_t kerf_surface_bytes(const kerf_surface *surface);
+
+/* Every patch is stale, and has no outline and no tile. NULL: out of memory. */
 kerf_surface *kerf_surface_create(kerf_pool *pool, const kerf_tree_node *brush);
 kerf_surface *kerf_triangle_surface_create(kerf_pool *pool, const kerf_tree_node *brush,
                                            uint32_t triangle, const kerf_box *box);
 
-/* Adds to `counts` what a brush adds to the patch's `small_counts`. */
-void kerf_count_small(const kerf_patch *patch, const kerf_plane *face, const kerf_tree_node *brush,
-                      uint32_t counts[2]);
+/* Works out a block's `bounds` and `shown` again. */
+void kerf_bound_block(kerf_surface *surface, uint32_t block, kerf_grid grid);
 
-/* False if a brush adds nothing to those of any patch of `owner`. */
-static inline bool kerf_may_count_as_small(const kerf_tree_node *brush, const kerf_tree_node *owner)
+/* ---- Faces ---- */
+
+/* All that there is to know of one face, gathered while it is worked on. */
+typedef struct kerf_face {
+    const kerf_tree_node *brush;
+    const kerf_plane *plane;
+    const kerf_skeleton *skeleton; /* of its solid, or NULL if it is a model's triangle */
+    uint32_t index;                /* among the solid's faces, or the model's triangles */
+    bool is_sheet, is_never_tiled;
+    kerf_box box;
+} kerf_face;
+
+/* Room for the skeleton of a surface's solid. It must stay where it is. */
+typedef struct kerf_face_reader {
+    const kerf_surface *surface;
+    kerf_skeleton skeleton;
+    kerf_solid_corner corners[8];
+} kerf_face_reader;
+
+void kerf_face_reader_start(kerf_face_reader *reader, const kerf_surface *surface);
+void kerf_read_face(const kerf_face_reader *reader, uint32_t index, kerf_face *face);
+
+/* ---- Visiting ---- */
+
+/* One patch. */
+typedef struct kerf_patch_ref {
+    kerf_surface *surface;
+    kerf_patch *patch;
+    uint32_t face;
+} kerf_patch_ref;
+
+/* NULL if the patch is a whole face. */
+static inline kerf_tile *kerf_tile_of(kerf_patch_ref ref)
 {
-    return kerf_is_ever_small(&brush->box, &owner->box) || (brush->is_model && brush != owner);
+    return ref.patch == &kerf_surface_patches(ref.surface)[ref.face] ? NULL
+                                                                     : (kerf_tile *)ref.patch;
 }
 
-/* 0 or 1 to halve the patch along u or v, or -1 to leave it whole. */
-int kerf_wanted_split(const kerf_patch *patch, const kerf_plane *face);
+/* Returns whether to go on. */
+typedef bool kerf_patch_visit(void *user, kerf_patch_ref ref);
 
-/* Drops the brushes that cannot count as small on a patch of `owner`. */
-void kerf_keep_small(kerf_pointer_array *brushes, const kerf_tree_node *owner);
+typedef struct kerf_visitor {
+    kerf_box box;
+    kerf_float_box bounds; /* holds what any point of interest rounds to */
+    kerf_patch_visit *visit;
+    void *user;
+} kerf_visitor;
 
-/* Counts the small brushes on a patch that has no split, and halves it as often as they call for.
- * `brushes` holds, from `first` on, all that may count, and is as it was afterwards. Returns how
- * many tiles there are, or 0 if memory ran out. */
-uint32_t kerf_patch_tile(kerf_pool *pool, kerf_patch *patch, const kerf_plane *face,
-                         kerf_pointer_array *brushes, uint32_t first);
-
-/* The walls around a tile, or NULL where it reaches its side's edge. */
-void kerf_patch_walls(const kerf_surface *surface, const kerf_patch *tile,
-                      const kerf_plane *walls[4]);
-
-/* Visits each patch whose outline may reach into a box, until `visit` returns false. */
-typedef bool kerf_patch_visit(void *user, const kerf_surface *surface, kerf_patch *patch);
-bool kerf_surface_visit(kerf_surface *surface, const kerf_box *box, kerf_patch_visit *visit,
-                        void *user);
+/* Visits each patch whose outline may have a point of interest, of a face, a block or of a surface
+ * that may be NULL. False if `visit` was. */
+bool kerf_face_visit(const kerf_visitor *visitor, kerf_surface *surface, uint32_t face);
+bool kerf_block_visit(const kerf_visitor *visitor, kerf_surface *surface, uint32_t block);
+bool kerf_surface_visit(const kerf_visitor *visitor, kerf_surface *surface);
 
 #endif

@@ -28,7 +28,7 @@ void kerf_place_cluster(kerf_placed_cluster *placed, const kerf_placement *place
     for (uint32_t i = 0; i < count; i++) {
         if (placed->users[i]) {
             const kerf_fine_point fine = kerf_place_point(placement, points[i]);
-            kerf_fine_to_steps(&fine, placed->at[i]);
+            kerf_fine_to_steps(placement->lattice, &fine, placed->at[i]);
             around[i] = kerf_box_around(placed->at[i], 0);
         }
     }
@@ -44,26 +44,58 @@ void kerf_place_cluster(kerf_placed_cluster *placed, const kerf_placement *place
 /* ---- Against a convex brush ---- */
 
 /* Drops the triangles that are outside one of the brush's planes, or inside them all. */
-static uint64_t keep_across_sides(const kerf_placed_cluster *placed, uint64_t triangles,
+static uint64_t keep_across_faces(const kerf_placed_cluster *placed, uint64_t triangles,
                                   const kerf_solid *solid)
 {
-    enum { AT_ONCE = 4 };
-    const uint32_t batch_count = (solid->side_count + KERF_SIMD_WIDTH - 1) / KERF_SIMD_WIDTH;
+    const uint32_t count = (solid->face_count + KERF_SIMD_WIDTH - 1) / KERF_SIMD_WIDTH;
+    const uint32_t all = (uint32_t)(((uint64_t)1 << KERF_SIMD_WIDTH * count) - 1);
+    kerf_plane_batch walls;
+    const kerf_plane_batch *batches = kerf_solid_batches(solid, &walls);
     uint64_t not_inside = 0;
-    kerf_sides sides[KERF_CLUSTER_CORNERS];
-    for (uint32_t first = 0; first < batch_count && triangles; first += AT_ONCE) {
-        const uint32_t count = KERF_MIN(batch_count - first, AT_ONCE);
-        const uint32_t all = (uint32_t)(((uint64_t)1 << KERF_SIMD_WIDTH * count) - 1);
-        for (uint32_t i = 0; i < placed->point_count; i++) {
-            sides[i] = (kerf_sides){0, 0};
-            if (placed->users[i] & triangles) {
-                sides[i] = kerf_sides_portable(solid->batches + first, count, placed->at[i]);
-                not_inside |= sides[i].inside != all ? placed->users[i] : 0;
-            }
+    uint32_t outside[KERF_CLUSTER_CORNERS];
+    for (uint32_t i = 0; i < placed->point_count; i++) {
+        outside[i] = 0;
+        if (placed->users[i] & triangles) {
+            const kerf_sides sides = kerf_sides_portable(batches, count, placed->at[i]);
+            outside[i] = sides.outside;
+            not_inside |= sides.inside != all ? placed->users[i] : 0;
         }
-        for (uint64_t left = triangles; left; left &= left - 1) {
-            const uint8_t *points = placed->triangles[kerf_lowest_bit(left)].local_points;
-            if (sides[points[0]].outside & sides[points[1]].outside & sides[points[2]].outside) {
+    }
+    for (uint64_t left = triangles; left; left &= left - 1) {
+        const uint8_t *points = placed->triangles[kerf_lowest_bit(left)].local_points;
+        if (outside[points[0]] & outside[points[1]] & outside[points[2]]) {
+            triangles &= ~((uint64_t)1 << kerf_lowest_bit(left));
+        }
+    }
+    return triangles & not_inside;
+}
+
+static bool is_outside(const kerf_placed_cluster *placed, uint32_t triangle,
+                       const kerf_plane *plane)
+{
+    bool is_out = true;
+    for (int i = 0; i < 3; i++) {
+        is_out &=
+            kerf_plane_height(plane, placed->at[placed->triangles[triangle].local_points[i]]) >
+            plane->size * KERF_ERROR_BOUND;
+    }
+    return is_out;
+}
+
+/* The same for a brush with many planes. It tries those that the triangle's corners are furthest
+ * outside. */
+static uint64_t keep_across_tree(const kerf_placed_cluster *placed, uint64_t triangles,
+                                 const kerf_plane_tree *tree)
+{
+    uint64_t not_inside = 0;
+    for (uint32_t i = 0; i < placed->point_count; i++) {
+        const uint64_t users = placed->users[i] & triangles;
+        bool is_inside = true;
+        const uint32_t index =
+            users ? kerf_locate_roughly(tree, placed->at[i], &is_inside) : KERF_NONE;
+        not_inside |= is_inside ? 0 : users;
+        for (uint64_t left = index == KERF_NONE ? 0 : users; left; left &= left - 1) {
+            if (is_outside(placed, kerf_lowest_bit(left), kerf_tree_plane(tree, index))) {
                 triangles &= ~((uint64_t)1 << kerf_lowest_bit(left));
             }
         }
@@ -71,26 +103,17 @@ static uint64_t keep_across_sides(const kerf_placed_cluster *placed, uint64_t tr
     return triangles & not_inside;
 }
 
-static bool straddles(const kerf_solid *solid, const kerf_plane *plane)
-{
-    const double margin = plane->size * KERF_ERROR_BOUND;
-    bool is_above = true, is_below = true;
-    for (uint32_t i = 0; i < solid->corner_count && (is_above || is_below); i++) {
-        const double height = kerf_plane_height(plane, solid->corners[i].at);
-        is_above &= height > margin;
-        is_below &= height < -margin;
-    }
-    return !is_above && !is_below;
-}
-
 static uint64_t touched_by_convex(const kerf_placed_cluster *placed, uint64_t triangles,
                                   const kerf_solid *solid)
 {
+    const kerf_plane_tree *tree = kerf_solid_tree(solid);
     uint64_t touched = 0;
-    for (uint64_t left = keep_across_sides(placed, triangles, solid); left; left &= left - 1) {
-        kerf_spanned_plane plane;
+    for (uint64_t left = tree ? keep_across_tree(placed, triangles, tree)
+                              : keep_across_faces(placed, triangles, solid);
+         left; left &= left - 1) {
+        kerf_derived_plane plane;
         kerf_place_plane(placed->placement, placed->first + kerf_lowest_bit(left), &plane);
-        touched |= (uint64_t)straddles(solid, &plane.plane) << kerf_lowest_bit(left);
+        touched |= (uint64_t)kerf_solid_may_touch(solid, &plane.plane) << kerf_lowest_bit(left);
     }
     return touched;
 }
@@ -119,12 +142,12 @@ static bool is_touched_by_model(const kerf_placed_cluster *placed, uint32_t inde
     if (triangle == KERF_NONE) {
         return false;
     }
-    kerf_spanned_plane face, edge;
+    kerf_derived_plane face, edge;
     kerf_region region;
     kerf_place_plane(placed->placement, placed->first + index, &face);
     kerf_region_start(&region, other, &face.plane);
     for (int i = 0; i < 3; i++) {
-        kerf_span_edge(&edge, &face.plane, &face.points[i], &face.points[(i + 1) % 3]);
+        kerf_span_edge(&edge, &face, &face.points[i], &face.points[(i + 1) % 3]);
         kerf_region_add_edge(&region, &edge.plane, -1);
     }
     search.filter = kerf_region_may_meet_box;

@@ -24,6 +24,12 @@ static inline kerf_box kerf_box_empty(void)
     return (kerf_box){{INT32_MAX, INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN, INT32_MIN}};
 }
 
+static inline kerf_box kerf_box_everywhere(void)
+{
+    return (kerf_box){{-KERF_RANGE, -KERF_RANGE, -KERF_RANGE},
+                      {KERF_RANGE, KERF_RANGE, KERF_RANGE}};
+}
+
 static inline int64_t kerf_box_extent(const kerf_box *box, int axis)
 {
     return (int64_t)box->high[axis] - box->low[axis];
@@ -65,10 +71,28 @@ static inline bool kerf_is_small(const kerf_box *box, const kerf_box *beside, in
     return kerf_box_extent(box, axis) * 4 < kerf_box_extent(beside, axis);
 }
 
+/* Whether a box spans under half of another along some axis. */
 static inline bool kerf_is_ever_small(const kerf_box *box, const kerf_box *beside)
 {
-    return kerf_is_small(box, beside, 0) || kerf_is_small(box, beside, 1) ||
-           kerf_is_small(box, beside, 2);
+    bool is_small = false;
+    for (int k = 0; k < 3; k++) {
+        is_small |= kerf_box_extent(box, k) * 2 < kerf_box_extent(beside, k);
+    }
+    return is_small;
+}
+
+/* One of its walls: -x, +x, -y, +y, -z, +z. It is written so that compilers keep it in vectors. */
+static inline kerf_box kerf_box_wall(const kerf_box *box, uint32_t wall)
+{
+    static const int32_t masks[7][4] = {{0}, {-1}, {0}, {0, -1}, {0}, {0, 0, -1}, {0}};
+    const int32_t *raised = masks[wall], *lowered = masks[wall + 1];
+    kerf_box flat;
+    for (int k = 0; k < 4; k++) {
+        const int32_t difference = box->low[k] ^ box->high[k];
+        flat.low[k] = box->low[k] ^ (difference & raised[k]);
+        flat.high[k] = box->high[k] ^ (difference & lowered[k]);
+    }
+    return flat;
 }
 
 static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
@@ -80,9 +104,13 @@ static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
     return box;
 }
 
-/* kerf_box_around bounds a point. A coordinate whose bit in `integer_axes` is clear is not known
+/* kerf_box_add widens a box to hold another, and kerf_box_confine narrows it to lie in another.
+ *
+ * kerf_box_around bounds a point. A coordinate whose bit in `integer_axes` is clear is not known
  * exactly. Truncating it loses under one step, and its double is off by under 2^-19 steps, so two
  * steps either way are enough.
+ *
+ * kerf_axes_well_within has a bit for each axis along which a box is strictly within another.
  *
  * kerf_box_share estimates how much of a box another one covers, from 0 to 1. */
 enum { KERF_BOX_ROOM = 2 };
@@ -101,6 +129,13 @@ static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
     return _mm_movemask_epi8(_mm_or_si128(a_after, b_after)) == 0;
 }
 
+static inline uint32_t kerf_axes_well_within(const kerf_box *box, const kerf_box *around)
+{
+    __m128i above = _mm_cmpgt_epi32(kerf_load_four(box->low), kerf_load_four(around->low));
+    __m128i below = _mm_cmplt_epi32(kerf_load_four(box->high), kerf_load_four(around->high));
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_and_si128(above, below)));
+}
+
 static inline __m128i kerf_select_four(__m128i first, __m128i a, __m128i b)
 {
     return _mm_or_si128(_mm_and_si128(first, a), _mm_andnot_si128(first, b));
@@ -112,6 +147,14 @@ static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
     __m128i c = kerf_load_four(box->high), d = kerf_load_four(other->high);
     _mm_storeu_si128((__m128i *)box->low, kerf_select_four(_mm_cmplt_epi32(a, b), a, b));
     _mm_storeu_si128((__m128i *)box->high, kerf_select_four(_mm_cmpgt_epi32(c, d), c, d));
+}
+
+static inline void kerf_box_confine(kerf_box *box, const kerf_box *other)
+{
+    __m128i a = kerf_load_four(box->low), b = kerf_load_four(other->low);
+    __m128i c = kerf_load_four(box->high), d = kerf_load_four(other->high);
+    _mm_storeu_si128((__m128i *)box->low, kerf_select_four(_mm_cmpgt_epi32(a, b), a, b));
+    _mm_storeu_si128((__m128i *)box->high, kerf_select_four(_mm_cmplt_epi32(c, d), c, d));
 }
 
 static inline kerf_box kerf_box_around(const double at[3], uint32_t integer_axes)
@@ -151,11 +194,28 @@ static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
     return overlaps;
 }
 
+static inline uint32_t kerf_axes_well_within(const kerf_box *box, const kerf_box *around)
+{
+    uint32_t axes = 0;
+    for (int k = 0; k < 3; k++) {
+        axes |= (uint32_t)((box->low[k] > around->low[k]) & (box->high[k] < around->high[k])) << k;
+    }
+    return axes;
+}
+
 static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
 {
     for (int k = 0; k < 4; k++) {
         box->low[k] = KERF_MIN(box->low[k], other->low[k]);
         box->high[k] = KERF_MAX(box->high[k], other->high[k]);
+    }
+}
+
+static inline void kerf_box_confine(kerf_box *box, const kerf_box *other)
+{
+    for (int k = 0; k < 4; k++) {
+        box->low[k] = KERF_MAX(box->low[k], other->low[k]);
+        box->high[k] = KERF_MIN(box->high[k], other->high[k]);
     }
 }
 

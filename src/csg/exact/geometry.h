@@ -4,8 +4,9 @@
  * planes that meet in it. Cutting makes new points but never a new plane, so the numbers do not
  * grow and no error builds up, however many cuts there are.
  *
- * The planes of a convex brush are narrow: their coefficients fit machine words. Those of a model
- * are spanned by three of its points, and most are wide. See spanned.h. */
+ * The planes of a convex brush are narrow: their coefficients fit machine words. Those of a model,
+ * and those in a turned group, are derived from something else, and most are wide. See derived.h.
+ */
 #ifndef KERF_CSG_EXACT_GEOMETRY_H
 #define KERF_CSG_EXACT_GEOMETRY_H
 
@@ -29,10 +30,18 @@
  * 13 = 21 such units, which is less than size * 2^-18.
  *
  * A wide plane's normal is itself off by 4u, over a distance of up to 2^31, and its offset by 5
- * more units. That makes 34.
+ * more units. That makes 34. In a lattice the normal is off by up to 3 * 13u, over 1.25 * 2^30, and
+ * the point that gives the offset by 8 units. That makes 79.
  *
  * The bound is 128 units, which also covers the rounding of `size` itself. */
 #define KERF_ERROR_BOUND 0x1p-16
+
+/* The most that a point from doubles alone may be off by, in steps. */
+#define KERF_POINT_ERROR 0x1p-20
+
+/* The corners of the range are sqrt(3) * KERF_RANGE from the origin, so no plane further out than
+ * this meets it. */
+#define KERF_FARTHEST_PLANE (2.0 * KERF_RANGE)
 
 /* Rounds to a step. Typed values such as 1/256 are exactly half-way between steps, where noise
  * would pick the side. So the boundary is put a little off the half. */
@@ -41,15 +50,17 @@ static inline int64_t kerf_nearest(double value)
     return (int64_t)(value + copysign(0.50073, value));
 }
 
-/* The inside is normal . x <= offset. The normal has no common factor, so a plane has one form. */
+/* The inside is normal . x <= offset. The four numbers have no common factor, so a plane has one
+ * form. */
 typedef struct kerf_plane {
     int64_t offset;    /* up to 62 bits */
     int32_t normal[3]; /* up to 30 bits */
     float size;        /* |x| + |y| + |z| of the normal, which scales the error bound */
     uint8_t axis;      /* the axis that the normal is nearest to. Ties go to z, then x */
     uint8_t slopes;    /* bit k: the normal has a part along axis k */
-    bool is_axial;     /* it is narrow, and has a part along only one axis */
-    bool is_spanned;   /* it is the first field of a kerf_spanned_plane */
+    bool is_axial;     /* it is narrow, and one of the grid's own planes */
+    bool is_derived;   /* it is the first field of a kerf_derived_plane */
+    bool is_spanned;   /* and that has `points` */
     bool is_wide;      /* then `normal` is only rounded, and `offset` has no meaning */
 } kerf_plane;
 
@@ -61,17 +72,40 @@ typedef struct kerf_fine_point {
     int64_t at[3];
 } kerf_fine_point;
 
-typedef struct kerf_spanned_plane {
-    kerf_plane plane;
-    double normal[3], offset;  /* on the scale of `plane.normal` */
-    kerf_fine_point points[3]; /* anticlockwise from outside. They are what it is, exactly */
-    uint32_t number;           /* for whoever copies it */
-} kerf_spanned_plane;
+typedef struct kerf_lattice kerf_lattice;
 
-static inline const kerf_spanned_plane *kerf_spanned(const kerf_plane *plane)
+enum { KERF_LASTING = INT32_MAX };
+
+typedef struct kerf_derived_plane {
+    kerf_plane plane;
+    double normal[3], offset; /* if it is wide; on the scale of `plane.normal` */
+    float reach;     /* these are as good as if they came from a point this many steps out */
+    uint32_t number; /* KERF_LASTING if it lasts as long as its brush; else for whoever copies it */
+    /* What it is exactly, in a lattice or, if that is NULL, in the world. */
+    const kerf_lattice *lattice;
+    union {
+        kerf_fine_point points[3]; /* anticlockwise from outside, once they are in the world */
+        kerf_plane own;
+    };
+} kerf_derived_plane;
+
+static inline const kerf_derived_plane *kerf_derived(const kerf_plane *plane)
 {
-    KERF_ASSERT(plane->is_spanned);
-    return (const kerf_spanned_plane *)plane;
+    KERF_ASSERT(plane->is_derived);
+    return (const kerf_derived_plane *)plane;
+}
+
+static inline const kerf_lattice *kerf_lattice_of(const kerf_plane *plane)
+{
+    return plane->is_derived ? kerf_derived(plane)->lattice : NULL;
+}
+
+/* The narrow plane of a lattice that this was carried from, or NULL. */
+static inline const kerf_plane *kerf_own_plane(const kerf_plane *plane, const kerf_lattice *lattice)
+{
+    return lattice && kerf_lattice_of(plane) == lattice && !plane->is_spanned
+               ? &kerf_derived(plane)->own
+               : NULL;
 }
 
 /* The normal and the offset, as nearly as doubles hold them. */
@@ -82,12 +116,32 @@ typedef struct kerf_coefficients {
 static inline kerf_coefficients kerf_plane_coefficients(const kerf_plane *plane)
 {
     if (plane->is_wide) {
-        const kerf_spanned_plane *wide = kerf_spanned(plane);
+        const kerf_derived_plane *wide = kerf_derived(plane);
         return (kerf_coefficients){{wide->normal[0], wide->normal[1], wide->normal[2]},
                                    wide->offset};
     }
     const int32_t *n = plane->normal;
     return (kerf_coefficients){{n[0], n[1], n[2]}, (double)plane->offset};
+}
+
+/* One step around a face of a convex solid: from a corner, along another face. */
+typedef struct kerf_ring_edge {
+    uint32_t corner, face;
+} kerf_ring_edge;
+
+typedef struct kerf_grid_point {
+    int64_t at[3];
+} kerf_grid_point;
+
+/* Twice the area vector of a triangle, which fits since each corner is in range. */
+static inline void kerf_triangle_normal(const kerf_grid_point *a, const kerf_grid_point *b,
+                                        const kerf_grid_point *c, int64_t normal[3])
+{
+    for (int k = 0; k < 3; k++) {
+        int i = (k + 1) % 3, j = (k + 2) % 3;
+        normal[k] = (b->at[i] - a->at[i]) * (c->at[j] - a->at[j]) -
+                    (b->at[j] - a->at[j]) * (c->at[i] - a->at[i]);
+    }
 }
 
 enum { KERF_ON_GRID = 7 };
@@ -114,6 +168,13 @@ static inline kerf_plane kerf_plane_make(int64_t x, int64_t y, int64_t z, int64_
                         .slopes = (uint8_t)((x != 0) | (y != 0) << 1 | (z != 0) << 2),
                         .is_axial = a + b + c == 1};
 }
+
+/* Of the magnitudes. It is zero only if both are. */
+int64_t kerf_gcd(int64_t a, int64_t b);
+
+/* Makes a plane from a normal and an offset. False if it is not narrow even in its lowest terms, or
+ * misses the range. */
+bool kerf_plane_in_lowest_terms(const int64_t terms[4], kerf_plane *plane);
 
 /* The inside is below `position` on the axis. */
 static inline kerf_plane kerf_plane_across(int axis, int64_t position)
@@ -195,5 +256,9 @@ static inline bool kerf_box_may_touch(const kerf_box *box, const kerf_plane *pla
     }
     return fabs(kerf_plane_height(plane, middle)) <= reach;
 }
+
+/* Sets a wide plane's doubles, from those of any scale. */
+void kerf_describe_wide(kerf_derived_plane *plane, const double normal[3], double offset,
+                        double reach);
 
 #endif

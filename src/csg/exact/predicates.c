@@ -1,8 +1,10 @@
-/* Makes points from planes by Cramer's rule, with shorter forms where some planes are axial, and
- * decides the cases that the filter leaves open. Most of those are exact ties, such as a corner
+/* Decides the cases that the filter leaves open. Most of those are exact ties, such as a corner
  * that lies on a flush side, so each function looks for a cheap proof of a tie before it uses wide
- * integers. */
+ * integers. Ties among a model's planes are proved by the points that they share. Those among the
+ * planes of one lattice are proved by asking the same question there, where they are narrow. */
 #include "csg/exact/predicates.h"
+
+#include "base/vector.h"
 
 #include <string.h>
 
@@ -11,104 +13,211 @@ static int sign_of(int64_t value)
     return (value > 0) - (value < 0);
 }
 
-/* Most corners of a real level are on the grid, where every later decision is cheap. Those of
- * turned brushes, with their long normals, hardly ever are. */
-static void notice_grid(kerf_point *point)
+/* ---- Wide planes ---- */
+
+/* With each plane of size 1, a part of a normal is off by under 2^-47. */
+static bool may_be_parallel(const kerf_plane *a, const kerf_plane *b)
+{
+    double across[3];
+    cross3(across, kerf_plane_coefficients(a).normal, kerf_plane_coefficients(b).normal);
+    return max_norm3(across) <= (double)a->size * b->size * 0x1p-44;
+}
+
+/* `a` is wide. */
+static bool coincide(const kerf_plane *a, const kerf_plane *b)
+{
+    const kerf_derived_plane *derived = kerf_derived(a);
+    if (a->is_spanned) {
+        return kerf_fine_side(derived->lattice, &derived->points[0], b) == 0 &&
+               kerf_fine_side(derived->lattice, &derived->points[1], b) == 0 &&
+               kerf_fine_side(derived->lattice, &derived->points[2], b) == 0;
+    }
+    const kerf_plane *own = kerf_own_plane(b, derived->lattice);
+    return own ? kerf_plane_match(&derived->own, own) != 0 : kerf_reference_coincide(a, b);
+}
+
+int kerf_wide_match(const kerf_plane *a, const kerf_plane *b)
+{
+    if (a != b && !(may_be_parallel(a, b) && (a->is_wide ? coincide(a, b) : coincide(b, a)))) {
+        return 0;
+    }
+    return (a->normal[a->axis] > 0) == (b->normal[a->axis] > 0) ? 1 : -1;
+}
+
+/* With each plane of size 1, the determinant is off by under 3 * 39u + 5u. */
+static int wide_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c)
+{
+    double bc[3];
+    cross3(bc, kerf_plane_coefficients(b).normal, kerf_plane_coefficients(c).normal);
+    double determinant = dot3(kerf_plane_coefficients(a).normal, bc);
+    return fabs(determinant) > (double)a->size * b->size * c->size * 0x1p-45
+               ? (determinant > 0) - (determinant < 0)
+               : kerf_reference_handedness(a, b, c);
+}
+
+/* Whether one of the point's planes is spanned by the same points as `plane`, or two of them by
+ * two of those. The point is then on the line through these two. */
+static bool shares_an_edge(const kerf_point *point, const kerf_derived_plane *plane)
+{
+    uint32_t shared[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        for (uint32_t j = 0; j < 3; j++) {
+            shared[i] |=
+                (uint32_t)kerf_is_spanned_by(point->planes[i], plane->lattice, &plane->points[j])
+                << j;
+        }
+    }
+    bool shares = false;
+    for (int i = 0; i < 3; i++) {
+        uint32_t both = shared[i] & shared[(i + 1) % 3];
+        shares |= shared[i] == 7 || (both & (both - 1)) != 0;
+    }
+    return shares;
+}
+
+static int wide_side(const kerf_point *point, const kerf_plane *plane)
 {
     const kerf_plane *const *planes = point->planes;
-    if (planes[0]->size + planes[1]->size + planes[2]->size > 0x1p20f) {
-        return;
+    if (planes[0] == plane || planes[1] == plane || planes[2] == plane ||
+        (plane->is_spanned && shares_an_edge(point, kerf_derived(plane)))) {
+        return 0;
     }
-    int64_t nearest[3];
-    for (int k = 0; k < 3; k++) {
-        double at = KERF_MIN(KERF_MAX(point->at[k], -KERF_RANGE), KERF_RANGE);
-        nearest[k] = (int64_t)(at + copysign(0.5, at));
+    const kerf_fine_point *fine = kerf_fine_point_of(point);
+    if (fine) {
+        return kerf_fine_side(kerf_lattice_of(planes[0]), fine, plane);
     }
-    if ((kerf_grid_height(planes[0], nearest) | kerf_grid_height(planes[1], nearest) |
-         kerf_grid_height(planes[2], nearest)) == 0) {
-        for (int k = 0; k < 3; k++) {
-            point->at[k] = (double)nearest[k];
+    kerf_point own;
+    const kerf_lattice *lattice = kerf_lattice_of(plane);
+    if (kerf_own_plane(plane, lattice) && kerf_own_point(point, lattice, &own)) {
+        return kerf_point_side(&own, kerf_own_plane(plane, lattice));
+    }
+    for (int i = 2; i >= 0; i--) { /* the triangles of one flat face have the same plane */
+        if (kerf_plane_match(planes[i], plane) != 0) {
+            return 0;
         }
-        point->integer_axes = KERF_ON_GRID;
     }
+    return kerf_reference_side(point, plane);
 }
 
-static void meet_slanted(kerf_point *point)
+/* Whether two points of one lattice agree in each coordinate that the world's axis depends on. */
+static bool tie_in_lattice(const kerf_point *a, const kerf_point *b, int axis)
 {
-    kerf_fraction fraction = kerf_fraction_of(point->planes);
-    double scale = 1 / kerf_i128_to_double(fraction.w);
-    for (int k = 0; k < 3; k++) {
-        point->at[k] = kerf_i128_to_double(fraction.xyz[k]) * scale;
+    kerf_point p, q;
+    const kerf_lattice *lattice = kerf_own_point(a, NULL, &p);
+    bool ties = lattice && kerf_own_point(b, lattice, &q);
+    for (int i = 0; i < 3 && ties; i++) {
+        ties = lattice->forward[i][axis] == 0 || kerf_point_order(&p, &q, i) == 0;
     }
-    point->integer_axes = 0;
-    notice_grid(point);
+    return ties;
 }
 
-static void meet_one_axial(kerf_point *point, const kerf_plane *axial, const kerf_plane *a,
-                           const kerf_plane *b)
+static int wide_order(const kerf_point *a, const kerf_point *b, int axis)
 {
-    int k = axial->axis, i = k == 2 ? 0 : k + 1, j = k == 0 ? 2 : k - 1;
-    int64_t position = kerf_plane_position(axial);
-    int64_t ai = a->normal[i], aj = a->normal[j], ad = a->offset - a->normal[k] * position;
-    int64_t bi = b->normal[i], bj = b->normal[j], bd = b->offset - b->normal[k] * position;
-    double scale = 1 / (double)(ai * bj - aj * bi);
-    point->at[i] =
-        kerf_i128_to_double(kerf_i128_add(kerf_product(ad, bj), kerf_product(bd, -aj))) * scale;
-    point->at[j] =
-        kerf_i128_to_double(kerf_i128_add(kerf_product(bd, ai), kerf_product(ad, -bi))) * scale;
-    point->at[k] = (double)position;
-    point->integer_axes = 1u << k;
-    notice_grid(point);
+    const kerf_fine_point *first = kerf_fine_point_of(a),
+                          *second = first ? kerf_fine_point_of(b) : NULL;
+    if (second && !kerf_lattice_of(a->planes[0])) {
+        return (first->at[axis] > second->at[axis]) - (first->at[axis] < second->at[axis]);
+    }
+    return tie_in_lattice(a, b, axis) ? 0 : kerf_reference_order(a, b, axis);
 }
 
-static void meet_two_axial(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
-                           const kerf_plane *other)
+static int wide_turn(const kerf_point *a, const kerf_point *b, const kerf_point *c, kerf_axes axes)
 {
-    int i = a->axis, j = b->axis, k = 3 - i - j;
-    int64_t x = kerf_plane_position(a), y = kerf_plane_position(b), slope = other->normal[k];
-    int64_t rest = other->offset - other->normal[i] * x - other->normal[j] * y;
-    point->at[i] = (double)x;
-    point->at[j] = (double)y;
-    if (other->is_axial) {
-        point->at[k] = (double)(rest * slope);
-        point->integer_axes = KERF_ON_GRID;
-        return;
-    }
-    point->at[k] = (double)rest / (double)slope;
-    point->integer_axes = KERF_ON_GRID ^ 1u << k;
-    notice_grid(point);
+    kerf_point p, q, r;
+    const kerf_lattice *lattice = kerf_own_point(a, NULL, &p);
+    const bool is_in_line = lattice && kerf_own_point(b, lattice, &q) &&
+                            kerf_own_point(c, lattice, &r) &&
+                            kerf_point_turn(&p, &q, &r, kerf_plane_axes(p.planes[0])) == 0;
+    return is_in_line ? 0 : kerf_reference_turn(a, b, c, axes);
 }
 
-void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
-                     const kerf_plane *c)
-{
-    KERF_ASSERT(kerf_handedness(a, b, c) != 0);
-    point->planes[0] = a;
-    point->planes[1] = b;
-    point->planes[2] = c;
-    point->error = 0;
-    bool is_a = a->is_axial, is_b = b->is_axial, is_c = c->is_axial;
-    if (kerf_point_is_wide(point)) {
-        kerf_meet_wide(point);
-    } else if (is_a + is_b + is_c >= 2) {
-        meet_two_axial(point, is_a ? a : c, is_b ? b : c, !is_a ? a : !is_b ? b : c);
-    } else if (is_a || is_b || is_c) {
-        meet_one_axial(point, is_a ? a : is_b ? b : c, is_a ? b : a, is_c ? b : c);
-    } else {
-        meet_slanted(point);
-    }
-}
+/* ---- Any planes ---- */
 
 int kerf_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c)
 {
     if (a->is_wide | b->is_wide | c->is_wide) {
-        return kerf_wide_handedness(a, b, c);
+        return wide_handedness(a, b, c);
     }
     const int64_t normal[3] = {a->normal[0], a->normal[1], a->normal[2]};
     const int64_t cross[3] = {kerf_cross_part(b, c, 0), kerf_cross_part(b, c, 1),
                               kerf_cross_part(b, c, 2)};
     return kerf_i128_sign(kerf_i128_dot(normal, cross));
 }
+
+int kerf_exact_side(const kerf_point *point, const kerf_plane *plane)
+{
+    KERF_ASSERT(fabs(kerf_plane_height(plane, point->at)) <= 2 * plane->size * KERF_ERROR_BOUND);
+    if (kerf_height_is_integer(plane, point->integer_axes)) {
+        return 0;
+    }
+    if (point->integer_axes == KERF_ON_GRID && !plane->is_wide) {
+        const int64_t at[3] = {(int64_t)point->at[0], (int64_t)point->at[1], (int64_t)point->at[2]};
+        return sign_of(kerf_grid_height(plane, at));
+    }
+    if (plane->is_wide || kerf_point_is_wide(point)) {
+        return wide_side(point, plane);
+    }
+    for (int i = 0; i < 3; i++) {
+        if (kerf_plane_match(point->planes[i], plane)) {
+            return 0;
+        }
+    }
+    /* The sum is the height times w. Its terms need 157 bits, but they may wrap around. This close
+     * to the plane the height is under 2^16, and w is under 2^93, so the sum fits 110 bits. */
+    kerf_fraction fraction = kerf_fraction_of(point->planes);
+    kerf_i128 sum = kerf_i128_scale(fraction.w, -plane->offset);
+    for (int k = 0; k < 3; k++) {
+        sum = kerf_i128_add(sum, kerf_i128_scale(fraction.xyz[k], plane->normal[k]));
+    }
+    return kerf_i128_sign(sum) * kerf_i128_sign(fraction.w);
+}
+
+static bool is_made_of(const kerf_point *point, const kerf_plane *plane)
+{
+    return point->planes[1] == plane || point->planes[2] == plane;
+}
+
+int kerf_exact_order(const kerf_point *a, const kerf_point *b, int axis)
+{
+    KERF_ASSERT(a->planes[0] == b->planes[0]);
+    if (kerf_point_is_wide(a) || kerf_point_is_wide(b)) {
+        return wide_order(a, b, axis);
+    }
+    /* The usual tie: both are on one edge, which runs square to the axis. */
+    for (int i = 1; i < 3; i++) {
+        if (is_made_of(b, a->planes[i]) && kerf_cross_part(a->planes[0], a->planes[i], axis) == 0) {
+            return 0;
+        }
+    }
+    return kerf_reference_order(a, b, axis);
+}
+
+int kerf_exact_turn(const kerf_point *a, const kerf_point *b, const kerf_point *c, kerf_axes axes)
+{
+    KERF_ASSERT(a->planes[0] == b->planes[0]);
+    KERF_ASSERT(a->planes[0] == c->planes[0]);
+    uint32_t integer_axes = a->integer_axes & b->integer_axes & c->integer_axes;
+    bool integer_u = integer_axes >> axes.u & 1, integer_v = integer_axes >> axes.v & 1;
+    double bu = b->at[axes.u] - a->at[axes.u], bv = b->at[axes.v] - a->at[axes.v];
+    double cu = c->at[axes.u] - a->at[axes.u], cv = c->at[axes.v] - a->at[axes.v];
+    if (integer_u && integer_v) {
+        int64_t left = (int64_t)bu * (int64_t)cv, right = (int64_t)bv * (int64_t)cu;
+        return (left > right) - (left < right);
+    }
+    if ((integer_u && bu == 0 && cu == 0) || (integer_v && bv == 0 && cv == 0)) {
+        return 0;
+    }
+    for (int i = 1; i < 3; i++) {
+        if (is_made_of(b, a->planes[i]) && is_made_of(c, a->planes[i])) {
+            return 0;
+        }
+    }
+    return kerf_point_is_wide(a) || kerf_point_is_wide(b) || kerf_point_is_wide(c)
+               ? wide_turn(a, b, c, axes)
+               : kerf_reference_turn(a, b, c, axes);
+}
+
+/* ---- Rounding ---- */
 
 /* Whether a double is so near half-way between two floats that its error could decide which it
  * rounds to. A double has 29 more bits than a float, and half-way is where those read 100...0. The
@@ -142,6 +251,17 @@ static bool round_roughly(const kerf_point *point, kerf_grid grid, float *positi
     return is_sure;
 }
 
+bool kerf_round_if_sure(const double at[3], kerf_grid grid, float position[3])
+{
+    bool is_sure = true;
+    for (int k = 0; k < 3; k++) {
+        const double value = at[k] * grid.step + 0.0;
+        position[k] = (float)value;
+        is_sure &= !is_near_tie(value);
+    }
+    return is_sure;
+}
+
 void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride)
 {
     const double *at = point->at;
@@ -160,88 +280,15 @@ void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, 
     }
 }
 
-void kerf_fine_round(const kerf_fine_point *point, kerf_grid grid, float position[3])
+void kerf_fine_round(const kerf_lattice *lattice, const kerf_fine_point *point, kerf_grid grid,
+                     float position[3])
 {
-    double at[3];
-    kerf_fine_to_steps(point, at);
-    for (int k = 0; k < 3; k++) {
-        double value = at[k] * grid.step + 0.0;
-        position[k] = (float)value;
-        if (is_near_tie(value)) {
-            kerf_fine_meeting meeting;
-            kerf_meet_at(&meeting, point);
-            position[k] = round_exactly(&meeting.point, k, grid.steps, value);
-        }
+    kerf_fine_meeting meeting;
+    meeting.point.integer_axes = 0;
+    meeting.point.error = kerf_fine_to_steps(lattice, point, meeting.point.at);
+    if (meeting.point.error == 0 ? !kerf_round_if_sure(meeting.point.at, grid, position)
+                                 : !round_roughly(&meeting.point, grid, position, 1)) {
+        kerf_meet_at(&meeting, lattice, point);
+        kerf_point_round(&meeting.point, grid, position, 1);
     }
-}
-
-int kerf_exact_side(const kerf_point *point, const kerf_plane *plane)
-{
-    KERF_ASSERT(fabs(kerf_plane_height(plane, point->at)) <= 2 * plane->size * KERF_ERROR_BOUND);
-    if (kerf_height_is_integer(plane, point->integer_axes)) {
-        return 0;
-    }
-    if (point->integer_axes == KERF_ON_GRID && !plane->is_wide) {
-        const int64_t at[3] = {(int64_t)point->at[0], (int64_t)point->at[1], (int64_t)point->at[2]};
-        return sign_of(kerf_grid_height(plane, at));
-    }
-    if (plane->is_wide || kerf_point_is_wide(point)) {
-        return kerf_wide_side(point, plane);
-    }
-    for (int i = 0; i < 3; i++) {
-        if (kerf_plane_match(point->planes[i], plane)) {
-            return 0;
-        }
-    }
-    /* The sum is the height times w. Its terms need 157 bits, but they may wrap around. This close
-     * to the plane the height is under 2^16, and w is under 2^93, so the sum fits 110 bits. */
-    kerf_fraction fraction = kerf_fraction_of(point->planes);
-    kerf_i128 sum = kerf_i128_scale(fraction.w, -plane->offset);
-    for (int k = 0; k < 3; k++) {
-        sum = kerf_i128_add(sum, kerf_i128_scale(fraction.xyz[k], plane->normal[k]));
-    }
-    return kerf_i128_sign(sum) * kerf_i128_sign(fraction.w);
-}
-
-static bool is_made_of(const kerf_point *point, const kerf_plane *plane)
-{
-    return point->planes[1] == plane || point->planes[2] == plane;
-}
-
-int kerf_exact_order(const kerf_point *a, const kerf_point *b, int axis)
-{
-    KERF_ASSERT(a->planes[0] == b->planes[0]);
-    if (kerf_point_is_wide(a) || kerf_point_is_wide(b)) {
-        return kerf_wide_order(a, b, axis);
-    }
-    /* The usual tie: both are on one edge, which runs square to the axis. */
-    for (int i = 1; i < 3; i++) {
-        if (is_made_of(b, a->planes[i]) && kerf_cross_part(a->planes[0], a->planes[i], axis) == 0) {
-            return 0;
-        }
-    }
-    return kerf_reference_order(a, b, axis);
-}
-
-int kerf_exact_turn(const kerf_point *a, const kerf_point *b, const kerf_point *c, kerf_axes axes)
-{
-    KERF_ASSERT(a->planes[0] == b->planes[0]);
-    KERF_ASSERT(a->planes[0] == c->planes[0]);
-    uint32_t integer_axes = a->integer_axes & b->integer_axes & c->integer_axes;
-    bool integer_u = integer_axes >> axes.u & 1, integer_v = integer_axes >> axes.v & 1;
-    double bu = b->at[axes.u] - a->at[axes.u], bv = b->at[axes.v] - a->at[axes.v];
-    double cu = c->at[axes.u] - a->at[axes.u], cv = c->at[axes.v] - a->at[axes.v];
-    if (integer_u && integer_v) {
-        int64_t left = (int64_t)bu * (int64_t)cv, right = (int64_t)bv * (int64_t)cu;
-        return (left > right) - (left < right);
-    }
-    if ((integer_u && bu == 0 && cu == 0) || (integer_v && bv == 0 && cv == 0)) {
-        return 0;
-    }
-    for (int i = 1; i < 3; i++) {
-        if (is_made_of(b, a->planes[i]) && is_made_of(c, a->planes[i])) {
-            return 0;
-        }
-    }
-    return kerf_reference_turn(a, b, c, axes);
 }

@@ -8,9 +8,13 @@
 #ifndef KERF_CSG_EXACT_PREDICATES_H
 #define KERF_CSG_EXACT_PREDICATES_H
 
+#include "csg/exact/derived.h"
 #include "csg/exact/geometry.h"
+#include "csg/exact/meet.h"
 #include "csg/exact/reference.h"
-#include "csg/exact/spanned.h"
+#include "csg/exact/simd.h"
+
+int kerf_wide_match(const kerf_plane *a, const kerf_plane *b);
 
 /* 1 if the planes are the same, -1 if they are each other's reverse, and otherwise 0. */
 static inline int kerf_plane_match(const kerf_plane *a, const kerf_plane *b)
@@ -25,12 +29,20 @@ static inline int kerf_plane_match(const kerf_plane *a, const kerf_plane *b)
     return -(a->offset == -b->offset && m[0] == -n[0] && m[1] == -n[1] && m[2] == -n[2]);
 }
 
-/* The planes must meet in one point, and outlive it. */
-void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
-                     const kerf_plane *c);
-
 /* The sign of the determinant of three normals: 0 if the planes do not meet in one point. */
 int kerf_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c);
+
+/* The planes must meet in one point, and outlive it. */
+static inline void kerf_point_make(kerf_point *point, const kerf_plane *a, const kerf_plane *b,
+                                   const kerf_plane *c)
+{
+    KERF_ASSERT(kerf_handedness(a, b, c) != 0);
+    if (a->is_wide | b->is_wide | c->is_wide) {
+        kerf_meet_wide(point, a, b, c);
+    } else {
+        kerf_meet_narrow(point, a, b, c);
+    }
+}
 
 typedef struct kerf_grid {
     uint32_t steps; /* in a unit */
@@ -40,7 +52,35 @@ typedef struct kerf_grid {
 /* The nearest floats to a point's exact position in units, and so the same by whatever planes. They
  * are stored `stride` apart. */
 void kerf_point_round(const kerf_point *point, kerf_grid grid, float *position, size_t stride);
-void kerf_fine_round(const kerf_fine_point *point, kerf_grid grid, float position[3]);
+void kerf_fine_round(const kerf_lattice *lattice, const kerf_fine_point *point, kerf_grid grid,
+                     float position[3]);
+
+/* The same for the doubles of a point that has no `error`. False if they cannot tell. */
+bool kerf_round_if_sure(const double at[3], kerf_grid grid, float position[3]);
+
+/* Holds whatever a point in the box rounds to. */
+static inline kerf_float_box kerf_box_rounded(const kerf_box *box, kerf_grid grid)
+{
+    kerf_float_box rounded;
+    for (int k = 0; k < 3; k++) {
+        rounded.low[k] = (float)((box->low[k] - 0.5) * grid.step);
+        rounded.high[k] = (float)((box->high[k] + 0.5) * grid.step);
+    }
+    return rounded;
+}
+
+/* Holds every point that rounds to a position in the box. */
+static inline kerf_box kerf_box_unrounded(const kerf_float_box *rounded, kerf_grid grid)
+{
+    kerf_box box = {{0}, {0}};
+    for (int k = 0; k < 3; k++) {
+        const double low = (double)rounded->low[k] * grid.steps,
+                     high = (double)rounded->high[k] * grid.steps;
+        box.low[k] = (int32_t)(low - fabs(low) * 0x1p-23 - 1);
+        box.high[k] = (int32_t)(high + fabs(high) * 0x1p-23 + 1);
+    }
+    return box;
+}
 
 /* The side of a plane that a point is on, given only the floats that it rounded to, or 0 if they
  * cannot tell. Each float is off by at most 2^-24 of itself, and so is each of the three terms. The

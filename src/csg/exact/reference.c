@@ -2,13 +2,16 @@
  * of an integer. That sign is then corrected for the signs of the denominators. */
 #include "csg/exact/reference.h"
 
+#include "csg/exact/lattice_map.h"
+
 /* The inside is normal . x <= offset, with x in fine units. */
 typedef struct wide_plane {
     kerf_wide normal[3], offset;
 } wide_plane;
 
-/* In steps, it is xyz / w. A normal's parts are under 2^125 and an offset is under 2^188. So xyz is
- * under 2^446, and w, which has a factor of KERF_FINE, under 2^414. */
+/* In steps, it is xyz / w. A spanned plane's normal has parts under 2^125, and each lattice that it
+ * is carried out of adds 166 bits, which makes 623. An offset has 70 more. So xyz is under 2^1942,
+ * and w, which has a factor of KERF_FINE, under 2^1903. */
 typedef struct wide_point {
     kerf_wide xyz[3], w;
 } wide_point;
@@ -47,26 +50,133 @@ static void dot(kerf_wide *out, const kerf_wide a[3], const kerf_wide b[3])
     kerf_wide_add_product(out, &a[2], &b[2], 1);
 }
 
-static void widen_normal(kerf_wide normal[3], const kerf_plane *plane)
+/* Multiplies in place. */
+static void scale(kerf_wide *value, const kerf_wide *factor)
+{
+    kerf_wide product;
+    kerf_wide_multiply(&product, value, factor);
+    value->sign = product.sign;
+    value->count = product.count;
+    memcpy(value->limbs, product.limbs, product.count * sizeof *product.limbs);
+}
+
+/* Carries a plane into the grid around a lattice. It substitutes each axis's formula for that
+ * coordinate, and multiplies through by the three axes' spacings, which are positive. */
+static void lift(wide_plane *plane, const kerf_lattice *lattice)
+{
+    kerf_wide weights[3], term;
+    for (int i = 0; i < 3; i++) {
+        set_word(&term, 1);
+        kerf_wide_multiply(&weights[i], &plane->normal[i], &term);
+        set_zero(&plane->normal[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        set_word(&term, lattice->axes[i].numerator * lattice->axes[i].length);
+        scale(&weights[(i + 1) % 3], &term);
+        scale(&weights[(i + 2) % 3], &term);
+        scale(&plane->offset, &term);
+    }
+    for (int i = 0; i < 3; i++) {
+        const kerf_lattice_axis *axis = &lattice->axes[i];
+        for (int k = 0; k < 3; k++) {
+            set_word(&term, axis->denominator * axis->normal[k]);
+            kerf_wide_add_product(&plane->normal[k], &weights[i], &term, 1);
+        }
+        kerf_wide_set(&term, kerf_i128_add(kerf_product(axis->base, axis->denominator * KERF_FINE),
+                                           kerf_product(axis->origin, axis->length * KERF_FINE)));
+        kerf_wide_add_product(&plane->offset, &weights[i], &term, 1);
+    }
+}
+
+static void lift_to_world(wide_plane *plane, const kerf_lattice *lattice)
+{
+    for (; lattice; lattice = lattice->outer) {
+        lift(plane, lattice);
+    }
+}
+
+static void widen_narrow(wide_plane *out, const kerf_plane *plane)
 {
     for (int k = 0; k < 3; k++) {
-        kerf_wide_set(&normal[k], plane->is_wide ? kerf_spanned_normal_part(kerf_spanned(plane), k)
-                                                 : kerf_product(plane->normal[k], 1));
+        set_word(&out->normal[k], plane->normal[k]);
+    }
+    kerf_wide_set(&out->offset, kerf_product(plane->offset, KERF_FINE));
+}
+
+static void widen_spanned_normal(kerf_wide normal[3], const kerf_derived_plane *plane)
+{
+    for (int k = 0; k < 3; k++) {
+        kerf_wide_set(&normal[k], kerf_spanned_normal_part(plane, k));
+        normal[k].sign *= plane->lattice && plane->lattice->is_mirrored ? -1 : 1;
     }
 }
 
 static void widen_plane(wide_plane *out, const kerf_plane *plane)
 {
-    widen_normal(out->normal, plane);
     if (!plane->is_wide) {
-        kerf_wide_set(&out->offset, kerf_product(plane->offset, KERF_FINE));
+        widen_narrow(out, plane);
         return;
     }
-    kerf_wide at[3];
-    for (int k = 0; k < 3; k++) {
-        set_word(&at[k], kerf_spanned(plane)->points[0].at[k]);
+    const kerf_derived_plane *derived = kerf_derived(plane);
+    if (plane->is_spanned) {
+        kerf_wide at[3];
+        for (int k = 0; k < 3; k++) {
+            set_word(&at[k], derived->points[0].at[k]);
+        }
+        widen_spanned_normal(out->normal, derived);
+        dot(&out->offset, out->normal, at);
+    } else {
+        widen_narrow(out, &derived->own);
     }
-    dot(&out->offset, out->normal, at);
+    lift_to_world(out, derived->lattice);
+}
+
+kerf_coefficients kerf_reference_coefficients(const kerf_plane *plane)
+{
+    wide_plane wide;
+    widen_plane(&wide, plane);
+    kerf_wide unit;
+    kerf_wide_set_power_of_two(
+        &unit,
+        64 * KERF_MAX(KERF_MAX(wide.normal[0].count, wide.normal[1].count), wide.normal[2].count));
+    kerf_coefficients c = {.offset = kerf_wide_ratio(&wide.offset, &unit) / KERF_FINE};
+    for (int k = 0; k < 3; k++) {
+        c.normal[k] = kerf_wide_ratio(&wide.normal[k], &unit);
+    }
+    return c;
+}
+
+/* Lifting is linear, so the plane where the lattice's coordinate i is c becomes
+ * zeros[i].normal . x = zeros[i].offset + c unit.offset. Cramer's rule solves that for x. */
+void kerf_reference_map(kerf_lattice *lattice)
+{
+    wide_plane zeros[3], unit;
+    kerf_wide across[3], origin[3], volume, product;
+    for (int i = 0; i < 3; i++) {
+        const kerf_plane zero = kerf_plane_across(i, 0);
+        widen_narrow(&zeros[i], &zero);
+        lift_to_world(&zeros[i], lattice);
+        set_zero(&unit.normal[i]);
+        set_zero(&origin[i]);
+    }
+    set_word(&unit.offset, 1);
+    lift_to_world(&unit, lattice);
+    for (int i = 0; i < 3; i++) {
+        cross(across, zeros[(i + 1) % 3].normal, zeros[(i + 2) % 3].normal);
+        dot(&volume, zeros[i].normal, across);
+        for (int k = 0; k < 3; k++) {
+            lattice->inverse[i][k] = kerf_wide_ratio(&zeros[i].normal[k], &unit.offset);
+            kerf_wide_multiply(&product, &across[k], &unit.offset);
+            lattice->forward[i][k] = kerf_wide_ratio(&product, &volume);
+            kerf_wide_add_product(&origin[k], &zeros[i].offset, &across[k], 1);
+        }
+    }
+    lattice->is_mirrored = volume.sign < 0;
+    set_word(&product, KERF_FINE);
+    scale(&volume, &product);
+    for (int k = 0; k < 3; k++) {
+        lattice->origin[k] = kerf_wide_ratio(&origin[k], &volume);
+    }
 }
 
 static void widen_point(wide_point *out, const kerf_point *point)
@@ -102,30 +212,40 @@ void kerf_reference_position(const kerf_point *point, double at[3])
     wide_point p;
     widen_point(&p, point);
     for (int k = 0; k < 3; k++) {
-        at[k] = kerf_wide_to_double(&p.xyz[k]) / kerf_wide_to_double(&p.w);
+        at[k] = kerf_wide_ratio(&p.xyz[k], &p.w);
     }
 }
 
 int kerf_reference_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c)
 {
-    kerf_wide normals[3][3], across[3], volume;
-    widen_normal(normals[0], a);
-    widen_normal(normals[1], b);
-    widen_normal(normals[2], c);
-    cross(across, normals[1], normals[2]);
-    dot(&volume, normals[0], across);
+    wide_plane planes[3];
+    kerf_wide across[3], volume;
+    widen_plane(&planes[0], a);
+    widen_plane(&planes[1], b);
+    widen_plane(&planes[2], c);
+    cross(across, planes[1].normal, planes[2].normal);
+    dot(&volume, planes[0].normal, across);
     return volume.sign;
 }
 
-int kerf_reference_fine_side(const kerf_fine_point *point, const kerf_plane *plane)
+bool kerf_reference_coincide(const kerf_plane *a, const kerf_plane *b)
 {
-    if (!plane->is_wide) {
-        return kerf_i128_sign(kerf_fine_height(plane, point));
-    }
+    wide_plane p, q;
+    kerf_wide across[3], gap;
+    widen_plane(&p, a);
+    widen_plane(&q, b);
+    cross(across, p.normal, q.normal);
+    determinant(&gap, &p.offset, &p.normal[a->axis], &q.offset, &q.normal[a->axis]);
+    return across[0].sign == 0 && across[1].sign == 0 && across[2].sign == 0 && gap.sign == 0;
+}
+
+int kerf_reference_fine_side(const kerf_fine_point *point, const kerf_derived_plane *plane)
+{
+    KERF_ASSERT(plane->plane.is_spanned);
     kerf_wide normal[3], away[3], height;
-    widen_normal(normal, plane);
+    widen_spanned_normal(normal, plane);
     for (int k = 0; k < 3; k++) {
-        set_word(&away[k], point->at[k] - kerf_spanned(plane)->points[0].at[k]);
+        set_word(&away[k], point->at[k] - plane->points[0].at[k]);
     }
     dot(&height, normal, away);
     return height.sign;

@@ -36,8 +36,9 @@ static inline kerf_fraction kerf_fraction_of(const kerf_plane *const planes[3])
         kerf_i128_dot(first, x)};
 }
 
-/* A part of the normal, in fine units. Differences are under 2^62, so it is under 2^125. */
-static inline kerf_i128 kerf_spanned_normal_part(const kerf_spanned_plane *plane, int axis)
+/* A part of the cross product of its sides, in fine units. Differences are under 2^62, so it is
+ * under 2^125. */
+static inline kerf_i128 kerf_spanned_normal_part(const kerf_derived_plane *plane, int axis)
 {
     int i = (axis + 1) % 3, j = (axis + 2) % 3;
     const int64_t *a = plane->points[0].at, *b = plane->points[1].at, *c = plane->points[2].at;
@@ -56,9 +57,20 @@ static inline kerf_i128 kerf_fine_height(const kerf_plane *plane, const kerf_fin
 /* Each coordinate is off by at most eight roundings. */
 void kerf_reference_position(const kerf_point *point, double at[3]);
 
-/* As kerf_handedness and kerf_fine_side. */
+/* Each has had at most eight roundings. */
+kerf_coefficients kerf_reference_coefficients(const kerf_plane *plane);
+
+/* Works out a lattice's doubles from its axes. */
+void kerf_reference_map(kerf_lattice *lattice);
+
+/* As kerf_handedness. */
 int kerf_reference_handedness(const kerf_plane *a, const kerf_plane *b, const kerf_plane *c);
-int kerf_reference_fine_side(const kerf_fine_point *point, const kerf_plane *plane);
+
+/* Whether two planes hold the same points. */
+bool kerf_reference_coincide(const kerf_plane *a, const kerf_plane *b);
+
+/* As kerf_fine_side, for a spanned plane of the point's own lattice. */
+int kerf_reference_fine_side(const kerf_fine_point *point, const kerf_derived_plane *plane);
 
 /* As kerf_point_side, kerf_point_order and kerf_point_turn. */
 int kerf_reference_side(const kerf_point *point, const kerf_plane *plane);

@@ -4,24 +4,24 @@
 #include "base/bits.h"
 #include "base/system.h"
 
-void kerf_fill_plane_batches(kerf_plane_batch *batches, const kerf_plane *planes, uint32_t count)
+void kerf_clear_plane_batch(kerf_plane_batch *batch)
 {
-    for (uint32_t first = 0; first < count; first += KERF_SIMD_WIDTH) {
-        batches[first / KERF_SIMD_WIDTH] = (kerf_plane_batch){.offset = {1, 1, 1, 1, 1, 1, 1, 1}};
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const kerf_plane *plane = &planes[i];
-        double scale = 1.0 / plane->size;
-        kerf_plane_batch *l = &batches[i / KERF_SIMD_WIDTH];
-        l->x[i % KERF_SIMD_WIDTH] = plane->normal[0] * scale;
-        l->y[i % KERF_SIMD_WIDTH] = plane->normal[1] * scale;
-        l->z[i % KERF_SIMD_WIDTH] = plane->normal[2] * scale;
-        l->offset[i % KERF_SIMD_WIDTH] = (double)plane->offset * scale;
-        for (uint32_t integer_axes = plane->slopes;
-             kerf_height_is_integer(plane, integer_axes) && integer_axes <= KERF_ON_GRID;
-             integer_axes = (integer_axes + 1) | plane->slopes) {
-            l->integer_heights[integer_axes] |= (uint8_t)(1u << i % KERF_SIMD_WIDTH);
-        }
+    static const kerf_plane_batch clear = {.offset = {1, 1, 1, 1, 1, 1, 1, 1}};
+    *batch = clear;
+}
+
+void kerf_set_batch_plane(kerf_plane_batch *batch, uint32_t place, const kerf_plane *plane)
+{
+    const kerf_coefficients c = kerf_plane_coefficients(plane);
+    const double scale = 1.0 / plane->size;
+    batch->x[place] = c.normal[0] * scale;
+    batch->y[place] = c.normal[1] * scale;
+    batch->z[place] = c.normal[2] * scale;
+    batch->offset[place] = c.offset * scale;
+    for (uint32_t integer_axes = plane->slopes;
+         kerf_height_is_integer(plane, integer_axes) && integer_axes <= KERF_ON_GRID;
+         integer_axes = (integer_axes + 1) | plane->slopes) {
+        batch->integer_heights[integer_axes] |= (uint8_t)(1u << place);
     }
 }
 
@@ -62,6 +62,26 @@ uint32_t kerf_boxes_across(const kerf_box_batch *boxes, uint32_t wanted,
         wanted ^= (uint32_t)misses << i;
     }
     return wanted;
+}
+
+uint32_t kerf_highest_planes(const kerf_plane_block *planes, const float at[3], float margin,
+                             float *height)
+{
+    float heights[KERF_BLOCK_SIZE], most = -INFINITY;
+    for (uint32_t i = 0; i < KERF_BLOCK_SIZE; i++) {
+        heights[i] = planes->x[i] * at[0] + planes->y[i] * at[1] +
+                     (planes->z[i] * at[2] - planes->offset[i]);
+    }
+    for (uint32_t i = 0; i < KERF_BLOCK_SIZE; i++) {
+        most = KERF_MAX(most, heights[i]);
+    }
+    const float least = most > margin ? most : -margin;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < KERF_BLOCK_SIZE && most >= least; i++) {
+        found |= (uint32_t)(heights[i] >= least) << i;
+    }
+    *height = most;
+    return found;
 }
 
 static bool is_within(const kerf_positions *positions, uint32_t i, const kerf_float_box *box)
@@ -123,8 +143,8 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
 
 const kerf_simd *kerf_choose_simd(bool portable)
 {
-    static const kerf_simd portable_simd = {overlap, kerf_boxes_across, within, kerf_select_in_slab,
-                                            between};
+    static const kerf_simd portable_simd = {overlap, kerf_boxes_across,   kerf_highest_planes,
+                                            within,  kerf_select_in_slab, between};
 #if KERF_HAS_AVX2_PATH
     if (!portable && kerf_cpu_has_avx2()) {
         return &kerf_simd_avx2;

@@ -15,8 +15,22 @@ typedef struct kerf_plane_batch {
     uint8_t integer_heights[KERF_ON_GRID + 1];
 } kerf_plane_batch;
 
-/* Spare places in the last batch get a plane that every point is inside. */
-void kerf_fill_plane_batches(kerf_plane_batch *batches, const kerf_plane *planes, uint32_t count);
+/* Makes a batch of planes that every point is inside, and then sets one of them. */
+void kerf_clear_plane_batch(kerf_plane_batch *batch);
+void kerf_set_batch_plane(kerf_plane_batch *batch, uint32_t place, const kerf_plane *plane);
+
+enum { KERF_BLOCK_SIZE = 32 };
+
+/* So many planes in floats. A point's height above one is x, y and z times its own, less `offset`.
+ */
+typedef struct kerf_plane_block {
+    float x[KERF_BLOCK_SIZE], y[KERF_BLOCK_SIZE], z[KERF_BLOCK_SIZE], offset[KERF_BLOCK_SIZE];
+} kerf_plane_block;
+
+/* For each of several sets of such planes, a box around their normals, and their least offset. */
+typedef struct kerf_normal_batch {
+    float low[3][KERF_SIMD_WIDTH], high[3][KERF_SIMD_WIDTH], offset[KERF_SIMD_WIDTH];
+} kerf_normal_batch;
 
 /* A bit for each plane that a point is outside, or inside. */
 typedef struct kerf_sides {
@@ -39,9 +53,48 @@ typedef struct kerf_positions {
     uint32_t count;
 } kerf_positions;
 
+typedef struct kerf_float_point {
+    float at[3];
+} kerf_float_point;
+
 typedef struct kerf_float_box {
     float low[3], high[3];
 } kerf_float_box;
+
+static inline kerf_float_box kerf_float_box_empty(void)
+{
+    return (kerf_float_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline void kerf_float_box_widen(kerf_float_box *box, const float low[3],
+                                        const float high[3])
+{
+    for (int k = 0; k < 3; k++) {
+        box->low[k] = KERF_MIN(box->low[k], low[k]);
+        box->high[k] = KERF_MAX(box->high[k], high[k]);
+    }
+}
+
+static inline bool kerf_float_boxes_overlap(const kerf_float_box *a, const kerf_float_box *b)
+{
+#ifdef __SSE2__
+    /* Each box is loaded as its first four floats and its last four. */
+    const __m128 a_low = _mm_loadu_ps((const float *)a),
+                 a_last = _mm_loadu_ps((const float *)a + 2);
+    const __m128 b_low = _mm_loadu_ps((const float *)b),
+                 b_last = _mm_loadu_ps((const float *)b + 2);
+    const __m128 a_high = _mm_shuffle_ps(a_last, a_last, _MM_SHUFFLE(3, 3, 2, 1));
+    const __m128 b_high = _mm_shuffle_ps(b_last, b_last, _MM_SHUFFLE(3, 3, 2, 1));
+    return (_mm_movemask_ps(_mm_and_ps(_mm_cmple_ps(a_low, b_high), _mm_cmple_ps(b_low, a_high))) &
+            7) == 7;
+#else
+    bool overlap = true;
+    for (int k = 0; k < 3; k++) {
+        overlap &= (a->low[k] <= b->high[k]) & (b->low[k] <= a->high[k]);
+    }
+    return overlap;
+#endif
+}
 
 /* The positions whose heights above a plane are within `margin` of zero. */
 typedef struct kerf_float_slab {
@@ -80,6 +133,11 @@ typedef struct kerf_simd {
      * of the others. */
     uint32_t (*across)(const kerf_box_batch *boxes, uint32_t wanted, const kerf_rough_plane *planes,
                        uint32_t count);
+    /* Finds the greatest height of a point above a block's planes. If that is over `margin`, it
+     * returns a bit for each plane that has it, and otherwise for each that has at least -margin.
+     */
+    uint32_t (*highest)(const kerf_plane_block *planes, const float at[3], float margin,
+                        float *height);
     /* Appends the positions within a box to a cloud, which has room for all and KERF_SIMD_WIDTH
      * more. `tags` has theirs; if it is NULL, they count up from `first_tag`. */
     void (*within)(const kerf_positions *positions, const uint32_t *tags, uint32_t first_tag,
@@ -102,6 +160,8 @@ const kerf_simd *kerf_choose_simd(bool portable);
 void kerf_select_in_slab(kerf_cloud *cloud, uint32_t first, const kerf_float_slab *slab);
 uint32_t kerf_boxes_across(const kerf_box_batch *boxes, uint32_t wanted,
                            const kerf_rough_plane *planes, uint32_t count);
+uint32_t kerf_highest_planes(const kerf_plane_block *planes, const float at[3], float margin,
+                             float *height);
 
 extern const kerf_simd kerf_simd_avx2, kerf_simd_neon;
 

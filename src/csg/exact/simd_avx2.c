@@ -20,6 +20,33 @@ KERF_AVX2 static uint32_t overlap(const kerf_box_batch *boxes, const kerf_box *b
     return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(apart)) ^ 0xff;
 }
 
+KERF_AVX2 static uint32_t highest(const kerf_plane_block *planes, const float at[3], float margin,
+                                  float *height)
+{
+    enum { BATCHES = KERF_BLOCK_SIZE / KERF_SIMD_WIDTH };
+    const __m256 x = _mm256_set1_ps(at[0]), y = _mm256_set1_ps(at[1]), z = _mm256_set1_ps(at[2]);
+    __m256 heights[BATCHES];
+    for (int i = 0; i < BATCHES; i++) {
+        const int first = KERF_SIMD_WIDTH * i;
+        __m256 sum = _mm256_loadu_ps(planes->offset + first);
+        sum = _mm256_fmsub_ps(_mm256_loadu_ps(planes->z + first), z, sum);
+        sum = _mm256_fmadd_ps(_mm256_loadu_ps(planes->y + first), y, sum);
+        heights[i] = _mm256_fmadd_ps(_mm256_loadu_ps(planes->x + first), x, sum);
+    }
+    const __m256 eight =
+        _mm256_max_ps(_mm256_max_ps(heights[0], heights[1]), _mm256_max_ps(heights[2], heights[3]));
+    __m128 most = _mm_max_ps(_mm256_castps256_ps128(eight), _mm256_extractf128_ps(eight, 1));
+    most = _mm_max_ps(most, _mm_movehl_ps(most, most));
+    *height = _mm_cvtss_f32(_mm_max_ss(most, _mm_movehdup_ps(most)));
+    const __m256 least = _mm256_set1_ps(*height > margin ? *height : -margin);
+    uint32_t found = 0;
+    for (int i = 0; i < BATCHES; i++) {
+        found |= (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(heights[i], least, _CMP_GE_OQ))
+                 << KERF_SIMD_WIDTH * i;
+    }
+    return found;
+}
+
 /* Eight positions. */
 typedef struct spread {
     __m256 x, y, z;
@@ -48,21 +75,50 @@ KERF_AVX2 static inline __m256 all_equal(spread a, spread b)
     return _mm256_and_ps(_mm256_and_ps(x, y), _mm256_cmp_ps(a.z, b.z, _CMP_EQ_OQ));
 }
 
-/* The permutation that moves the elements whose bits are set to the front. It comes from a table
- * for each half, since the instruction PEXT is very slow on AMD's processors before Zen 3. */
+/* For four bits, the bytes of the permutation that moves the elements whose bits are set to the
+ * front. */
+static const uint32_t packings[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
+                                      0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
+                                      0x0302, 0x030200, 0x030201, 0x03020100};
+
+/* The same for eight. It is put together from two halves, since the instruction PEXT is very slow
+ * on AMD's processors before Zen 3. */
 KERF_AVX2 static inline __m256i packing_of(uint32_t bits)
 {
-    static const uint32_t halves[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
-                                        0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
-                                        0x0302, 0x030200, 0x030201, 0x03020100};
-    const uint64_t high = halves[bits >> 4] + 0x04040404u;
-    const uint64_t bytes = halves[bits & 15] | high << 8 * _mm_popcnt_u32(bits & 15);
+    const uint64_t high = packings[bits >> 4] + 0x04040404u;
+    const uint64_t bytes = packings[bits & 15] | high << 8 * _mm_popcnt_u32(bits & 15);
     return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)bytes));
+}
+
+/* Most outlines have no more corners than this takes. */
+KERF_AVX2 static inline void four_within(const kerf_positions *from, uint32_t first_tag,
+                                         const kerf_float_box *box, kerf_cloud *cloud)
+{
+    const __m128 p[3] = {_mm_loadu_ps(from->x), _mm_loadu_ps(from->y), _mm_loadu_ps(from->z)};
+    __m128 outside = _mm_setzero_ps();
+    for (int k = 0; k < 3; k++) {
+        outside = _mm_or_ps(outside, _mm_or_ps(_mm_cmplt_ps(p[k], _mm_set1_ps(box->low[k])),
+                                               _mm_cmpgt_ps(p[k], _mm_set1_ps(box->high[k]))));
+    }
+    const uint32_t bits = _bzhi_u32(~(uint32_t)_mm_movemask_ps(outside), from->count),
+                   at = cloud->count;
+    const __m128i packing = _mm_cvtepu8_epi32(_mm_cvtsi32_si128((int)packings[bits]));
+    float *const x = cloud->x, *const y = cloud->y, *const z = cloud->z;
+    _mm_storeu_si128((__m128i *)(cloud->tags + at),
+                     _mm_add_epi32(packing, _mm_set1_epi32((int32_t)first_tag)));
+    _mm_storeu_ps(x + at, _mm_permutevar_ps(p[0], packing));
+    _mm_storeu_ps(y + at, _mm_permutevar_ps(p[1], packing));
+    _mm_storeu_ps(z + at, _mm_permutevar_ps(p[2], packing));
+    cloud->count = at + (uint32_t)_mm_popcnt_u32(bits);
 }
 
 KERF_AVX2 static void within(const kerf_positions *positions, const uint32_t *tags,
                              uint32_t first_tag, const kerf_float_box *box, kerf_cloud *cloud)
 {
+    if (positions->count <= 4 && !tags) {
+        four_within(positions, first_tag, box, cloud);
+        return;
+    }
     const spread lows = repeat(box->low), highs = repeat(box->high);
     const kerf_positions from = *positions;
     kerf_cloud to = *cloud;
@@ -71,6 +127,9 @@ KERF_AVX2 static void within(const kerf_positions *positions, const uint32_t *ta
         __m256 chosen = _mm256_and_ps(all_at_most(lows, p), all_at_most(p, highs));
         uint32_t bits = _bzhi_u32((uint32_t)_mm256_movemask_ps(chosen),
                                   KERF_MIN(from.count - i, KERF_SIMD_WIDTH));
+        if (!bits) {
+            continue;
+        }
         __m256i packing = packing_of(bits);
         __m256i packed_tags =
             tags ? _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)(tags + i)),
@@ -162,6 +221,6 @@ KERF_AVX2 static uint32_t across(const kerf_box_batch *boxes, uint32_t wanted,
     return wanted;
 }
 
-const kerf_simd kerf_simd_avx2 = {overlap, across, within, in_slab, between};
+const kerf_simd kerf_simd_avx2 = {overlap, across, highest, within, in_slab, between};
 
 #endif

@@ -106,6 +106,7 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
     return (uint32_t)(next - found);
 }
 
-const kerf_simd kerf_simd_neon = {overlap, kerf_boxes_across, within, kerf_select_in_slab, between};
+const kerf_simd kerf_simd_neon = {overlap, kerf_boxes_across,   kerf_highest_planes,
+                                  within,  kerf_select_in_slab, between};
 
 #endif

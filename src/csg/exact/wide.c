@@ -3,6 +3,7 @@
 
 #include "base/assert.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 static void trim(kerf_wide *a, uint32_t count, int sign)
@@ -26,7 +27,11 @@ void kerf_wide_set(kerf_wide *out, kerf_i128 value)
 void kerf_wide_set_power_of_two(kerf_wide *out, uint32_t exponent)
 {
     KERF_ASSERT(exponent < 64 * KERF_WIDE_LIMBS);
-    *out = (kerf_wide){.sign = 1, .count = exponent / 64 + 1};
+    out->sign = 1;
+    out->count = exponent / 64 + 1;
+    for (uint32_t i = 0; i < out->count; i++) {
+        out->limbs[i] = 0;
+    }
     out->limbs[exponent / 64] = (uint64_t)1 << exponent % 64;
 }
 
@@ -86,12 +91,15 @@ void kerf_wide_add_product(kerf_wide *sum, const kerf_wide *a, const kerf_wide *
     trim(sum, count, larger->sign);
 }
 
-double kerf_wide_to_double(const kerf_wide *a)
+/* The number, in units of its highest limb. */
+static double leading_part(const kerf_wide *a)
 {
-    KERF_ASSERT(a->count < 16);
-    double value = 0;
-    for (uint32_t i = a->count; i-- > 0;) {
-        value = value * 0x1p64 + (i + 2 >= a->count ? (double)a->limbs[i] : 0);
-    }
-    return a->sign * value;
+    const double below = a->count > 1 ? (double)a->limbs[a->count - 2] * 0x1p-64 : 0;
+    return a->count > 0 ? a->sign * ((double)a->limbs[a->count - 1] + below) : 0;
+}
+
+double kerf_wide_ratio(const kerf_wide *a, const kerf_wide *b)
+{
+    KERF_ASSERT(b->sign != 0);
+    return ldexp(leading_part(a) / leading_part(b), 64 * ((int)a->count - (int)b->count));
 }

@@ -113,9 +113,9 @@ static inline double kerf_i128_to_double(kerf_i128 a)
 }
 
 /* The largest number is the orientation of three points where wide planes meet. That is a sum of
- * six products of two numerators and a denominator (see reference.c), so it needs 446 + 446 + 414 +
- * 3 = 1,309 bits. A product may take one limb more than it needs. */
-enum { KERF_WIDE_LIMBS = 22 };
+ * six products of two numerators and a denominator (see reference.c), so it needs 1,942 + 1,942 +
+ * 1,903 + 3 = 5,790 bits. A product may take one limb more than it needs. */
+enum { KERF_WIDE_LIMBS = 93 };
 
 /* A sign and a magnitude. Work on it costs by the limbs that are in use. */
 typedef struct kerf_wide {
@@ -133,7 +133,7 @@ void kerf_wide_multiply(kerf_wide *out, const kerf_wide *a, const kerf_wide *b);
 /* Adds a b to the sum if `sign` is 1, and subtracts it if that is -1. */
 void kerf_wide_add_product(kerf_wide *sum, const kerf_wide *a, const kerf_wide *b, int sign);
 
-/* The relative error is at most that of three roundings. */
-double kerf_wide_to_double(const kerf_wide *a);
+/* a / b. The relative error is at most that of seven roundings. */
+double kerf_wide_ratio(const kerf_wide *a, const kerf_wide *b);
 
 #endif

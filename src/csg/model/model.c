@@ -21,6 +21,10 @@ void kerf_model_unshare(const kerf_model *shared)
     KERF_RELEASE(&allocator, &model->clusters);
     KERF_RELEASE(&allocator, &model->normals);
     KERF_RELEASE(&allocator, &model->uvs);
+    KERF_RELEASE(&allocator, &model->convex.points);
+    KERF_RELEASE(&allocator, &model->convex.faces);
+    KERF_RELEASE(&allocator, &model->convex.edges);
+    KERF_RELEASE(&allocator, &model->convex.sides);
     KERF_RELEASE(&allocator, &model->batches);
     kerf_free(&allocator, model, sizeof *model);
 }

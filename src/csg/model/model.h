@@ -42,6 +42,14 @@ typedef struct kerf_model_cluster {
     uint64_t stray;
 } kerf_model_cluster;
 
+/* A model that is convex, as the faces of a convex solid. They are in a plane tree's order. */
+typedef struct kerf_convex_model {
+    KERF_ARRAY(uint32_t) points;      /* of its corners */
+    KERF_ARRAY(kerf_range) faces;     /* each one's edges. There are none if it is not convex */
+    KERF_ARRAY(kerf_ring_edge) edges; /* anticlockwise from outside */
+    KERF_ARRAY(uint16_t) sides;       /* of each face */
+} kerf_convex_model;
+
 enum { KERF_MODEL_LEVELS = 9 }; /* enough for the most triangles, and three caps for each */
 
 struct kerf_model {
@@ -54,6 +62,7 @@ struct kerf_model {
     KERF_ARRAY(kerf_model_triangle) triangles;
     KERF_ARRAY(kerf_model_cluster) clusters;
     KERF_ARRAY(float) normals, uvs; /* either may be empty */
+    kerf_convex_model convex;
 
     /* The bounding volume hierarchy: see hierarchy.h. */
     const kerf_simd *simd;

@@ -96,19 +96,47 @@ static kerf_bounds3 bounds_of_model(const kerf_placement *placement)
     return all;
 }
 
+static bool is_in_range(const kerf_bounds3 *bounds)
+{
+    bool is_in = true;
+    for (int k = 0; k < 3; k++) {
+        is_in &= bounds->low[k] >= -FURTHEST_CORNER && bounds->high[k] <= FURTHEST_CORNER;
+    }
+    return is_in;
+}
+
+/* Makes the doubles go on from the lattice into the world. */
+static void follow_lattice(kerf_matrix *map, const kerf_lattice *lattice)
+{
+    const kerf_matrix own = *map;
+    kerf_lattice_position(lattice, own.origin, map->origin);
+    for (int j = 0; j < 3; j++) {
+        for (int k = 0; k < 3; k++) {
+            const double column[3] = {lattice->forward[0][k], lattice->forward[1][k],
+                                      lattice->forward[2][k]};
+            map->axes[j][k] = dot3(own.axes[j], column);
+        }
+    }
+}
+
 kerf_status kerf_place_model(kerf_placement *placement, const kerf_model *model,
-                             const kerf_matrix *matrix, kerf_box *box)
+                             const kerf_matrix *matrix, const kerf_lattice *lattice, kerf_box *box)
 {
     placement->model = model;
+    placement->lattice = lattice;
     if (!round_map(placement, matrix)) {
         return KERF_OUT_OF_RANGE;
     }
-    const kerf_bounds3 bounds = bounds_of_model(placement);
+    kerf_bounds3 bounds = bounds_of_model(placement);
+    if (lattice && is_in_range(&bounds)) {
+        follow_lattice(&placement->forward, lattice);
+        bounds = bounds_of_model(placement);
+    }
+    if (!is_in_range(&bounds)) {
+        return KERF_OUT_OF_RANGE;
+    }
     double longest = 0;
     for (int k = 0; k < 3; k++) {
-        if (bounds.low[k] < -FURTHEST_CORNER || bounds.high[k] > FURTHEST_CORNER) {
-            return KERF_OUT_OF_RANGE;
-        }
         longest = fmax(longest, bounds.high[k] - bounds.low[k]);
     }
     *box = kerf_box_of_bounds(&bounds, KERF_BOX_ROOM + 2);
@@ -117,15 +145,16 @@ kerf_status kerf_place_model(kerf_placement *placement, const kerf_model *model,
 
 bool kerf_is_same_placement(const kerf_placement *a, const kerf_placement *b)
 {
-    return a->model == b->model && memcmp(a->axes, b->axes, sizeof a->axes) == 0 &&
+    return a->model == b->model && a->lattice == b->lattice &&
+           memcmp(a->axes, b->axes, sizeof a->axes) == 0 &&
            memcmp(a->origin, b->origin, sizeof a->origin) == 0;
 }
 
-void kerf_span_triangle(const kerf_spanned_plane *face, kerf_spanned_plane edges[3],
+void kerf_span_triangle(const kerf_derived_plane *face, kerf_derived_plane edges[3],
                         kerf_point corners[3])
 {
     for (int i = 0; i < 3; i++) {
-        kerf_span_edge(&edges[i], &face->plane, &face->points[i], &face->points[(i + 1) % 3]);
+        kerf_span_edge(&edges[i], face, &face->points[i], &face->points[(i + 1) % 3]);
         kerf_point_at(&corners[i], &face->points[i], &face->plane, &edges[(i + 2) % 3].plane,
                       &edges[i].plane);
     }

@@ -11,6 +11,7 @@
 
 typedef struct kerf_placement {
     const kerf_model *model;
+    const kerf_lattice *lattice;   /* that its fine points are in, or NULL for the world */
     int64_t axes[3][3], origin[3]; /* point p goes to origin + p[0] axes[0] + ... */
     bool is_mirrored;
 
@@ -23,10 +24,10 @@ typedef struct kerf_placement {
     double slack;
 } kerf_placement;
 
-/* `matrix` is from the model's units to the world's steps. `box` gets a box with the model strictly
- * inside it. */
+/* `matrix` is from the model's units to the steps of the lattice, or of the world. `box` gets a box
+ * with the model strictly inside it. */
 kerf_status kerf_place_model(kerf_placement *placement, const kerf_model *model,
-                             const kerf_matrix *matrix, kerf_box *box);
+                             const kerf_matrix *matrix, const kerf_lattice *lattice, kerf_box *box);
 
 bool kerf_is_same_placement(const kerf_placement *a, const kerf_placement *b);
 
@@ -61,15 +62,15 @@ static inline void kerf_place_corners(const kerf_placement *placement, uint32_t 
 }
 
 static inline void kerf_place_plane(const kerf_placement *placement, uint32_t triangle,
-                                    kerf_spanned_plane *plane)
+                                    kerf_derived_plane *plane)
 {
     kerf_fine_point corners[3];
     kerf_place_corners(placement, triangle, corners);
-    kerf_span_plane(plane, &corners[0], &corners[1], &corners[2]);
+    kerf_span_plane(plane, placement->lattice, &corners[0], &corners[1], &corners[2]);
 }
 
 /* The edges and corners of a triangle that is given by its plane. Edge i leaves corner i. */
-void kerf_span_triangle(const kerf_spanned_plane *face, kerf_spanned_plane edges[3],
+void kerf_span_triangle(const kerf_derived_plane *face, kerf_derived_plane edges[3],
                         kerf_point corners[3]);
 
 /* ---- Between the two frames, in doubles ---- */

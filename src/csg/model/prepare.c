@@ -2,6 +2,7 @@
  * then told from cavities, the triangles that cross each other are marked, and each of the others
  * learns whether the model is solid in front of it and behind it. */
 #include "base/float_mode.h"
+#include "csg/model/convex.h"
 #include "csg/model/crossings.h"
 #include "csg/model/hierarchy.h"
 #include "csg/model/topology.h"
@@ -127,9 +128,9 @@ static bool judge_shells(preparer *p)
         uint32_t *vote = &votes[p->topology.component_of.items[given]];
         if (component_of(p, given)->is_inside_out && has_area(p->model, p->places.items[given]) &&
             *vote - (no_lead - DECISIVE_LEAD) <= 2 * DECISIVE_LEAD) {
-            kerf_spanned_plane face;
+            kerf_derived_plane face;
             kerf_place_plane(&p->own, p->places.items[given], &face);
-            kerf_spanned_plane edges[3];
+            kerf_derived_plane edges[3];
             kerf_point corners[3];
             kerf_span_triangle(&face, edges, corners);
             const kerf_probe behind = {corners, sizeof *corners, 3, &face.plane, -1};
@@ -171,7 +172,7 @@ static void find_solid_sides(preparer *p)
         bool in_front = kerf_is_solid_beside(model, root, true),
              behind = kerf_is_solid_beside(model, root, false);
         if (root == i && is_plain(model, i)) {
-            kerf_spanned_plane face;
+            kerf_derived_plane face;
             kerf_place_plane(&p->own, i, &face);
             const int winding = kerf_winding_beside(&p->own, &face, 1);
             in_front = winding > 0;
@@ -205,6 +206,9 @@ static void fill_info(const preparer *p, bool is_sheet)
                   model->triangles.capacity * sizeof(kerf_model_triangle) +
                   model->clusters.capacity * sizeof(kerf_model_cluster) +
                   model->batches.capacity * sizeof(kerf_box_batch) +
+                  model->convex.points.capacity * sizeof(uint32_t) +
+                  model->convex.faces.capacity * (sizeof(kerf_range) + sizeof(uint16_t)) +
+                  model->convex.edges.capacity * sizeof(kerf_ring_edge) +
                   ((size_t)model->normals.capacity + model->uvs.capacity) * sizeof(float);
 }
 
@@ -218,7 +222,7 @@ static kerf_placement own_placement(const kerf_model *model)
     return own;
 }
 
-static kerf_status prepare(preparer *p, bool is_sheet)
+static kerf_status prepare(preparer *p, bool is_sheet, uint32_t grid)
 {
     kerf_model *model = p->model;
     const kerf_allocator *allocator = &model->allocator;
@@ -244,6 +248,9 @@ static kerf_status prepare(preparer *p, bool is_sheet)
     kerf_mark_crossings(model);
     find_solid_sides(p);
     number_corners(model);
+    if (!kerf_find_convex(model, &p->topology, grid)) {
+        return KERF_NO_MEMORY;
+    }
     fill_info(p, is_sheet);
     return KERF_OK;
 }
@@ -264,8 +271,9 @@ static kerf_status create(const kerf_world_options *options, const kerf_model_de
     model->simd = kerf_choose_simd(given.is_portable);
     atomic_init(&model->shares, 1);
     preparer p = {model, .own = own_placement(model)};
-    status = kerf_weld(model, desc, given.grid ? given.grid : KERF_DEFAULT_GRID);
-    status = status == KERF_OK ? prepare(&p, desc->is_sheet) : status;
+    const uint32_t grid = given.grid ? given.grid : KERF_DEFAULT_GRID;
+    status = kerf_weld(model, desc, grid);
+    status = status == KERF_OK ? prepare(&p, desc->is_sheet, grid) : status;
     kerf_topology_release(&given.allocator, &p.topology);
     KERF_RELEASE(&given.allocator, &p.places);
     KERF_RELEASE(&given.allocator, &p.scratch);

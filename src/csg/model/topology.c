@@ -23,7 +23,7 @@ typedef struct finder {
     kerf_model *model;
     const kerf_allocator *allocator;
     kerf_topology *topology;
-    KERF_ARRAY(uint32_t) ends;       /* of each point's bucket; later, its place on the path */
+    KERF_ARRAY(uint32_t) ends;       /* of each point's bucket; later, other facts about it */
     KERF_ARRAY(uint64_t) half_edges; /* the higher point, and then 3 * triangle + corner */
     kerf_keyed_array rims;           /* half-edges, by their component and the point they leave */
     KERF_ARRAY(uint32_t) branches;   /* a triangle at each edge that has more than two */
@@ -231,6 +231,31 @@ static bool cap_holes(finder *f)
     return ok;
 }
 
+static bool has_two_rim_points(const finder *f, uint32_t triangle)
+{
+    const uint32_t *points = f->model->triangles.items[triangle].points, *on_rim = f->ends.items;
+    return on_rim[points[0]] + on_rim[points[1]] + on_rim[points[2]] >= 2;
+}
+
+/* An edge within a cap joins two points of a rim. If the model has that edge too, then its two
+ * triangles no longer have it to themselves, and the cap may pass between them. */
+static void drop_neighbours_at_caps(finder *f)
+{
+    uint32_t *on_rim = memset(f->ends.items, 0, f->model->points.count * sizeof *on_rim);
+    for (uint32_t i = 0; i < f->rims.count; i++) {
+        on_rim[start_of(f->model, f->rims.items[i].index)] = 1;
+    }
+    kerf_neighbours *pairs = f->topology->neighbours.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < f->topology->neighbours.count; i++) {
+        if (!has_two_rim_points(f, pairs[i].triangles[0]) ||
+            !has_two_rim_points(f, pairs[i].triangles[1])) {
+            pairs[kept++] = pairs[i];
+        }
+    }
+    f->topology->neighbours.count = kept;
+}
+
 /* ---- Sheets ---- */
 
 static void measure_triangle(const kerf_model *model, uint32_t triangle, kerf_component *component)
@@ -346,6 +371,9 @@ bool kerf_find_topology(kerf_model *model, bool is_sheet, kerf_topology *topolog
         fill_buckets(&f);
     }
     ok = ok && read_edges(&f) && number_components(&f) && (is_sheet || cap_holes(&f));
+    if (ok && f.rims.count > 0) {
+        drop_neighbours_at_caps(&f);
+    }
     if (ok) {
         judge_components(&f, is_sheet);
         drop_caps_of_sheets(&f, count);

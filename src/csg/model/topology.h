@@ -28,7 +28,7 @@ typedef struct kerf_neighbours {
 typedef struct kerf_topology {
     KERF_ARRAY(kerf_component) components;
     KERF_ARRAY(uint32_t) component_of;
-    KERF_ARRAY(kerf_neighbours) neighbours; /* caps have none */
+    KERF_ARRAY(kerf_neighbours) neighbours; /* but for caps, and pairs that a cap may touch */
 } kerf_topology;
 
 /* It appends the caps to the model's triangles. False: out of memory. */

@@ -30,14 +30,15 @@ static int probe_side(const kerf_probe *probe, const kerf_plane *plane)
 static int cross_exactly(const kerf_placement *placement, const kerf_probe *probe,
                          uint32_t triangle, int facing)
 {
-    kerf_spanned_plane face, edge;
+    kerf_derived_plane face, edge;
     kerf_place_plane(placement, triangle, &face);
     for (int i = 0; i < 3; i++) {
         kerf_fine_point above = face.points[i];
         for (int k = 0; k < 3; k++) {
             above.at[k] += placement->axes[2][k];
         }
-        kerf_span_plane(&edge, &face.points[i], &face.points[(i + 1) % 3], &above);
+        kerf_span_plane(&edge, placement->lattice, &face.points[i], &face.points[(i + 1) % 3],
+                        &above);
         if (probe_side(probe, &edge.plane) == facing) {
             return 0;
         }
@@ -69,7 +70,7 @@ static int cross_roughly(const kerf_placement *placement, const kerf_probe *prob
     if (above > margin || !is_sure || above < -margin) {
         return above > margin ? 0 : is_sure ? facing : UNSURE;
     }
-    kerf_spanned_plane face;
+    kerf_derived_plane face;
     kerf_place_plane(placement, triangle, &face);
     const int side = probe->face ? kerf_plane_match(&face.plane, probe->face) * probe->side : 0;
     return side == 0 ? UNSURE : side == facing ? 0 : facing;
@@ -139,10 +140,10 @@ int kerf_winding_within(const kerf_placement *placement, const kerf_probe *probe
     return winding;
 }
 
-int kerf_winding_beside(const kerf_placement *placement, const kerf_spanned_plane *triangle,
+int kerf_winding_beside(const kerf_placement *placement, const kerf_derived_plane *triangle,
                         int side)
 {
-    kerf_spanned_plane edges[3];
+    kerf_derived_plane edges[3];
     kerf_point corners[3];
     kerf_span_triangle(triangle, edges, corners);
     return kerf_winding_within(placement,

@@ -24,7 +24,7 @@ int kerf_winding_at(const kerf_placement *placement, const kerf_probe *probe);
 int kerf_winding_within(const kerf_placement *placement, const kerf_probe *probe);
 
 /* Just beside a triangle of this model or of another, over which the number is the same. */
-int kerf_winding_beside(const kerf_placement *placement, const kerf_spanned_plane *triangle,
+int kerf_winding_beside(const kerf_placement *placement, const kerf_derived_plane *triangle,
                         int side);
 
 #endif

@@ -1,46 +1,42 @@
-/* The mesh's arrays, and the writing of one patch into them. */
+/* The mesh's arrays. */
 #ifndef KERF_CSG_OUTPUT_BUFFERS_H
 #define KERF_CSG_OUTPUT_BUFFERS_H
 
 #include "csg/boundary/surface.h"
-#include "csg/output/round.h"
-#include "csg/shapes/mapping.h"
 
-typedef struct kerf_size {
+typedef struct kerf_large_size {
     uint64_t vertices, triangles;
-} kerf_size;
+} kerf_large_size;
+
+/* A slot, as an item in its chunk's list. */
+typedef struct kerf_chunk_link {
+    uint64_t hash; /* of what it draws */
+    uint32_t chunk, previous, next;
+    uint32_t vertex_count;
+    kerf_range triangles;
+} kerf_chunk_link;
 
 /* One block. */
 typedef struct kerf_buffers {
     kerf_vertex *vertices;
     kerf_triangle *triangles;
     uint32_t *indices;
-    kerf_size capacity;
+    /* NULL unless the world has chunks. A slot has at least three vertices, so its link is found by
+     * the number of its first. */
+    kerf_chunk_link *links;
+    kerf_large_size capacity;
 } kerf_buffers;
+
+static inline kerf_chunk_link *kerf_link_at(const kerf_buffers *buffers, uint32_t first_vertex)
+{
+    KERF_ASSERT(first_vertex < buffers->capacity.vertices);
+    return &buffers->links[first_vertex / 3];
+}
 
 /* False: out of memory, or more than 32-bit indices can count. */
 bool kerf_buffers_create(kerf_buffers *buffers, const kerf_allocator *allocator,
-                         kerf_size capacity);
+                         kerf_large_size capacity, bool has_links);
 void kerf_buffers_release(kerf_buffers *buffers, const kerf_allocator *allocator);
-
-static inline kerf_size kerf_outline_size(const kerf_outline *outline)
-{
-    if (!outline || !outline->stitching) {
-        return outline ? (kerf_size){outline->corner_count, outline->triangle_count}
-                       : (kerf_size){0};
-    }
-    return (kerf_size){outline->corner_count + outline->stitching->added_count,
-                       outline->stitching->triangle_count};
-}
-
-/* Writes a patch of a convex brush into its slot, which is large enough. Any spare triangles are
- * left as they are. `round` is kept from one patch to the next, while no brush changes. */
-void kerf_buffers_write(const kerf_buffers *buffers, const kerf_tree_node *brush,
-                        const kerf_patch *patch, kerf_round_surface *round);
-
-/* The same, for the triangles alone of any patch that has an outline. */
-void kerf_buffers_write_triangles(const kerf_buffers *buffers, const kerf_patch *patch,
-                                  kerf_triangle source, bool is_reversed);
 
 void kerf_buffers_vacate(const kerf_buffers *buffers, kerf_range triangles);
 

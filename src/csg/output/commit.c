@@ -1,68 +1,38 @@
-/* Puts the patches that changed into the mesh, in one of two ways.
+/* Usually each patch that changed gives back its slot and takes a new one, so that nothing else
+ * moves and the caller uploads little. A cluster that only loses triangles keeps its slot. All that
+ * can fail is done before the first write.
  *
- * Usually each patch gives back its slot and takes a new one, so that nothing else moves and the
- * caller uploads little. A cluster that only loses triangles keeps its slot. After a full rebuild,
- * or when the buffers are full or half vacant, the mesh is laid out afresh: the patches are
- * measured, a prefix sum gives each its place, and they are written in parallel. Either way, all
- * that can fail is done before the first write. */
+ * The mesh is laid out afresh instead after a full rebuild, and when the buffers are full or half
+ * vacant. Writing in place cannot be interrupted, so that is also done when the changes are too
+ * many for the budget. */
 #include "csg/output/commit.h"
 
-#include "csg/output/models.h"
+#include "csg/output/writer.h"
 
 enum {
-    SPARE_ROOM = 1024, /* vertices or triangles: the least to leave, and to put up with vacant */
-    SHARED_PLACEMENTS = 256
+    TOLERATED = 1024, /* vertices or triangles that lie vacant */
+    /* The work of writing in place is counted in vertices and triangles. */
+    SLOT_WORK = 8,
+    SMALL_WORK = 4096, /* may be done whatever the budget */
+    NS_FOR_WORK = 50   /* allowed for each: about four times what it takes */
 };
-
-/* A job in a fresh layout: first its size, then where it starts, and last how much it drew. */
-struct kerf_patch_placement {
-    kerf_patch_ref ref;
-    kerf_size size;
-};
-
-typedef struct patches {
-    kerf_patch *first, *end;
-} patches;
-
-static patches patches_of(kerf_patch_ref ref)
-{
-    kerf_patch *sides = ref.surface->sides;
-    return ref.patch ? (patches){ref.patch, ref.patch + 1}
-                     : (patches){sides, sides + ref.surface->side_count};
-}
-
-static kerf_size size_of(const kerf_mesh_store *out, const kerf_surface *surface,
-                         const kerf_patch *patch)
-{
-    return surface->kind == KERF_OF_CONVEX ? kerf_outline_size(patch->outline)
-                                           : kerf_model_patch_size(out->brushes, surface, patch);
-}
-
-static void write_patch(const kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch,
-                        kerf_round_surface *round)
-{
-    if (surface->kind == KERF_OF_CONVEX) {
-        kerf_buffers_write(&out->buffers, surface->brush, patch, round);
-    } else {
-        kerf_write_model_patch(&out->buffers, out->brushes, surface, patch);
-    }
-}
 
 void kerf_store_release(kerf_mesh_store *out)
 {
     kerf_buffers_release(&out->buffers, out->allocator);
+    kerf_chunks_release(&out->chunks);
+    kerf_layout_release(&out->layout);
     KERF_RELEASE(out->allocator, &out->vertex_room.vacancies);
     KERF_RELEASE(out->allocator, &out->triangle_room.vacancies);
     KERF_RELEASE(out->allocator, &out->vertex_changes);
     KERF_RELEASE(out->allocator, &out->triangle_changes);
     KERF_RELEASE(out->allocator, &out->vertex_ranges);
     KERF_RELEASE(out->allocator, &out->index_ranges);
-    KERF_RELEASE(out->allocator, &out->placements);
-    KERF_RELEASE(out->allocator, &out->found);
 }
 
 static void publish(kerf_mesh_store *out, uint32_t drawn)
 {
+    kerf_chunks_publish(&out->chunks);
     out->mesh =
         (kerf_mesh){out->buffers.vertices, out->buffers.indices,   out->buffers.triangles,
                     out->vertex_room.end,  out->triangle_room.end, out->triangle_room.end - drawn,
@@ -71,202 +41,116 @@ static void publish(kerf_mesh_store *out, uint32_t drawn)
 
 /* ---- Laying out afresh ---- */
 
-static bool list_tiles(kerf_mesh_store *out, kerf_surface *surface, kerf_patch *patch)
+void kerf_abandon_layout(kerf_mesh_store *out)
 {
-    if (patch->split) {
-        return list_tiles(out, surface, &patch->split->halves[0]) &&
-               list_tiles(out, surface, &patch->split->halves[1]);
+    if (out->layout.stage != KERF_NO_LAYOUT) {
+        kerf_layout_release(&out->layout);
     }
-    return KERF_PUSH(out->allocator, &out->placements,
-                     (kerf_patch_placement){.ref = {surface, patch}});
 }
 
-static bool list_clusters(kerf_mesh_store *out, kerf_surface *surface)
+static void adopt_layout(kerf_mesh_store *out)
 {
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < surface->cluster_count; i++) {
-        kerf_cluster *cluster = &kerf_surface_clusters(surface)[i];
-        ok = list_tiles(out, surface, &cluster->patch);
-        for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
-            ok = list_tiles(out, own, own->sides);
-        }
-    }
-    return ok;
-}
-
-/* In the index's order, which keeps neighbours together and does not depend on threads. */
-static bool list_placements(kerf_mesh_store *out)
-{
-    const kerf_brushes *brushes = out->brushes;
-    bool ok = kerf_index_find(&brushes->index, &brushes->solid_box, &out->found);
-    out->placements.count = 0;
-    for (uint32_t at = 0; at < out->found.count && ok; at++) {
-        kerf_surface *surface = ((kerf_tree_node *)out->found.items[at])->surface;
-        if (!surface || surface->kind == KERF_OF_MODEL) {
-            ok = !surface || list_clusters(out, surface);
-            continue;
-        }
-        ok = KERF_PUSH(out->allocator, &out->placements,
-                       (kerf_patch_placement){.ref = {surface, NULL}});
-        for (uint32_t i = 0; ok && surface->has_tiles && i < surface->side_count; i++) {
-            ok = !surface->sides[i].split || list_tiles(out, surface, &surface->sides[i]);
-        }
-    }
-    return ok;
-}
-
-static kerf_patch_placement *placement_at(const kerf_mesh_store *out, uint32_t index)
-{
-    kerf_patch_placement *placement = &out->placements.items[index];
-    if (index + 2 < out->placements.count) {
-        kerf_prefetch_surfaces(placement[1].ref.surface, placement[2].ref.surface);
-    }
-    return placement;
-}
-
-static uint32_t measure_job(void *context, uint32_t thread, uint32_t index)
-{
-    (void)thread;
-    kerf_patch_placement *placement = placement_at(context, index);
-    patches all = patches_of(placement->ref);
-    for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
-        kerf_size size = size_of(context, placement->ref.surface, patch);
-        placement->size.vertices += size.vertices;
-        placement->size.triangles += size.triangles;
-    }
-    return 0;
-}
-
-static uint32_t write_job(void *context, uint32_t thread, uint32_t index)
-{
-    (void)thread;
-    const kerf_mesh_store *out = context;
-    kerf_patch_placement *placement = placement_at(out, index);
-    uint32_t vertex = (uint32_t)placement->size.vertices,
-             triangle = (uint32_t)placement->size.triangles;
-    patches all = patches_of(placement->ref);
-    kerf_round_surface round = {0};
-    placement->size.triangles = 0;
-    for (kerf_patch *patch = all.first; patch < all.end; patch++) {
-        kerf_size size = size_of(out, placement->ref.surface, patch);
-        uint32_t vertices = (uint32_t)size.vertices, triangles = (uint32_t)size.triangles;
-        patch->slot = (kerf_mesh_slot){{vertex, vertices}, {triangle, triangles}, triangles};
-        patch->needs_writing = false;
-        if (vertices > 0) {
-            write_patch(out, placement->ref.surface, patch, &round);
-        }
-        placement->size.triangles += patch->slot.drawn;
-        vertex += vertices;
-        triangle += triangles;
-    }
-    return 0;
-}
-
-static bool suits(uint64_t capacity, uint64_t count)
-{
-    return capacity >= count + count / 4 + SPARE_ROOM &&
-           capacity <= count + 2 * count / 3 + 2 * SPARE_ROOM;
-}
-
-static bool provide_buffers(kerf_mesh_store *out, kerf_size size)
-{
-    kerf_buffers *buffers = &out->buffers, fresh;
-    if (suits(buffers->capacity.vertices, size.vertices) &&
-        suits(buffers->capacity.triangles, size.triangles)) {
-        return true;
-    }
-    kerf_size capacity = {size.vertices * 3 / 2 + SPARE_ROOM, size.triangles * 3 / 2 + SPARE_ROOM};
-    if (!kerf_buffers_create(&fresh, out->allocator, capacity)) {
-        return false;
-    }
-    kerf_buffers_release(buffers, out->allocator);
-    *buffers = fresh;
-    return true;
-}
-
-static void run_placements(kerf_mesh_store *out, kerf_scheduler *scheduler,
-                           kerf_loop_body *function)
-{
-    uint32_t done = 0;
-    kerf_loop loop = {function, out, out->placements.count, SHARED_PLACEMENTS, NULL};
-    kerf_parallel_for(scheduler, loop, &done);
-}
-
-static void report_everything(kerf_mesh_store *out, kerf_size size)
-{
+    kerf_layout *layout = &out->layout;
+    const uint32_t vertices = (uint32_t)layout->size.vertices,
+                   triangles = (uint32_t)layout->size.triangles;
+    kerf_buffers_release(&out->buffers, out->allocator);
+    out->buffers = layout->buffers;
+    layout->buffers = (kerf_buffers){0};
+    kerf_ranges_reset(&out->vertex_room, out->allocator, vertices);
+    kerf_ranges_reset(&out->triangle_room, out->allocator, triangles);
+    out->used_vertices = vertices;
+    out->needs_layout = false;
+    out->vertex_ranges.items[0] = (kerf_range){0, vertices};
+    out->index_ranges.items[0] = (kerf_range){0, 3 * triangles};
     /* A mesh that has become empty has changed too. */
-    uint32_t count = size.vertices > 0 || out->mesh.vertex_count > 0;
-    out->vertex_ranges.items[0] = (kerf_range){0, (uint32_t)size.vertices};
-    out->index_ranges.items[0] = (kerf_range){0, 3 * (uint32_t)size.triangles};
-    out->vertex_ranges.count = out->index_ranges.count = count;
+    out->vertex_ranges.count = out->index_ranges.count = vertices > 0 || out->mesh.vertex_count > 0;
     KERF_TRIM(out->allocator, &out->vertex_ranges, 1);
     KERF_TRIM(out->allocator, &out->index_ranges, 1);
     KERF_TRIM(out->allocator, &out->vertex_changes, 0);
     KERF_TRIM(out->allocator, &out->triangle_changes, 0);
-    KERF_TRIM(out->allocator, &out->placements, out->placements.count);
+    kerf_chunks_end_layout(&out->chunks);
+    publish(out, triangles - layout->vacant);
+    kerf_layout_release(layout);
 }
 
-static bool lay_out(kerf_mesh_store *out, kerf_scheduler *scheduler)
+static bool lay_out(kerf_mesh_store *out, kerf_scheduler *scheduler, kerf_work_budget *budget,
+                    bool *is_done)
 {
-    if (!list_placements(out) || !KERF_RESERVE(out->allocator, &out->vertex_ranges, 1) ||
-        !KERF_RESERVE(out->allocator, &out->index_ranges, 1)) {
-        return false;
+    out->needs_layout = true;
+    const bool ok =
+        KERF_RESERVE(out->allocator, &out->vertex_ranges, 1) &&
+        KERF_RESERVE(out->allocator, &out->index_ranges, 1) &&
+        kerf_layout_advance(&out->layout, &out->buffers, &out->chunks, scheduler, budget);
+    *is_done = ok && out->layout.stage == KERF_LAID_OUT;
+    if (*is_done) {
+        adopt_layout(out);
+    } else if (!ok) {
+        kerf_abandon_layout(out);
     }
-    run_placements(out, scheduler, measure_job);
-    kerf_size total = {0, 0};
-    for (uint32_t i = 0; i < out->placements.count; i++) {
-        kerf_size size = out->placements.items[i].size;
-        out->placements.items[i].size = total;
-        total = (kerf_size){total.vertices + size.vertices, total.triangles + size.triangles};
-    }
-    if (!provide_buffers(out, total)) {
-        return false;
-    }
-    run_placements(out, scheduler, write_job);
-    uint64_t drawn = 0;
-    for (uint32_t i = 0; i < out->placements.count; i++) {
-        drawn += out->placements.items[i].size.triangles;
-    }
-    kerf_ranges_reset(&out->vertex_room, out->allocator, (uint32_t)total.vertices);
-    kerf_ranges_reset(&out->triangle_room, out->allocator, (uint32_t)total.triangles);
-    out->used_vertices = (uint32_t)total.vertices;
-    report_everything(out, total);
-    publish(out, (uint32_t)drawn);
-    return true;
+    return ok;
 }
 
-/* ---- In place ---- */
+/* ---- Whether the changes fit in place ---- */
 
 typedef struct forecast {
-    kerf_size growth; /* of the buffers' ends, at most */
-    uint64_t drawn, used_vertices;
-    size_t patches; /* that change or go */
+    kerf_large_size growth; /* of the buffers' ends, at most */
+    int64_t drawn, used_vertices;
+    size_t slots; /* that change or go */
+    uint64_t work;
 } forecast;
 
-static forecast forecast_changes(const kerf_mesh_store *out, const kerf_work_list *work)
+static void foresee_going(forecast *f, const kerf_mesh_slot *slot)
 {
-    forecast f = {{0, 0},
-                  out->mesh.triangle_count - out->mesh.vacant_count,
-                  out->used_vertices,
-                  work->vacated.count};
-    for (uint32_t i = 0; i < work->vacated.count; i++) {
-        f.drawn -= work->vacated.items[i].drawn;
-        f.used_vertices -= work->vacated.items[i].vertices.count;
+    f->drawn -= slot->drawn;
+    f->used_vertices -= slot->vertices.count;
+    f->slots++;
+    f->work += SLOT_WORK + slot->triangles.count / 4;
+}
+
+static void foresee_coming(forecast *f, kerf_size size)
+{
+    f->growth.vertices += kerf_padded(size.vertices);
+    f->growth.triangles += kerf_padded(size.triangles);
+    f->drawn += size.triangles;
+    f->used_vertices += size.vertices;
+    f->slots++;
+    f->work += SLOT_WORK + size.vertices + size.triangles;
+}
+
+/* A job that is listed twice counts twice. That can only make the forecast less exact, and never
+ * makes it reserve too little. */
+static void foresee_job(forecast *f, kerf_writer *writer, const kerf_job *job)
+{
+    const kerf_cluster *cluster = kerf_cluster_of_job(job);
+    if (cluster && cluster->needs_writing) {
+        foresee_going(f, &cluster->slot);
+        foresee_coming(f, kerf_cluster_size(writer, job->surface, cluster));
     }
-    /* A patch that is listed twice counts twice. That can only make the forecast less exact, and
-     * never makes it reserve too little. */
-    for (uint32_t i = 0; i < work->to_stitch.count; i++) {
-        patches all = patches_of(work->to_stitch.items[i]);
-        for (const kerf_patch *patch = all.first; patch < all.end; patch++) {
-            if (patch->needs_writing) {
-                kerf_size size = size_of(out, work->to_stitch.items[i].surface, patch);
-                f.growth.vertices += kerf_ranges_growth((uint32_t)size.vertices);
-                f.growth.triangles += kerf_ranges_growth((uint32_t)size.triangles);
-                f.drawn += size.triangles - KERF_MIN(patch->slot.drawn, f.drawn);
-                f.used_vertices +=
-                    size.vertices - KERF_MIN(patch->slot.vertices.count, f.used_vertices);
-                f.patches++;
-            }
+    kerf_patch_ref refs[KERF_MOST_JOB_PATCHES];
+    for (uint32_t i = 0, count = kerf_list_shown(job, refs); i < count; i++) {
+        if (!refs[i].patch->is_split && !refs[i].patch->outline->is_written) {
+            foresee_coming(f, kerf_patch_size(writer, refs[i]));
+        }
+    }
+}
+
+/* It stops once the work is more than `most`. */
+static forecast forecast_changes(const kerf_mesh_store *out, const kerf_patch_cache *cache,
+                                 uint64_t most)
+{
+    forecast f = {.drawn = out->mesh.triangle_count - out->mesh.vacant_count,
+                  .used_vertices = out->used_vertices};
+    for (const kerf_shard *shard = cache->shards; shard < cache->shards + cache->shard_count;
+         shard++) {
+        for (uint32_t i = 0; i < shard->vacated.count && f.work <= most; i++) {
+            foresee_going(&f, &shard->vacated.items[i]);
+        }
+    }
+    kerf_writer writer;
+    kerf_writer_start(&writer, out->brushes, NULL);
+    for (uint32_t i = 0; i < cache->to_stitch.jobs.count && f.work <= most; i++, f.work++) {
+        if (!kerf_is_job_retired(&cache->to_stitch.jobs.items[i])) {
+            foresee_job(&f, &writer, &cache->to_stitch.jobs.items[i]);
         }
     }
     return f;
@@ -274,60 +158,123 @@ static forecast forecast_changes(const kerf_mesh_store *out, const kerf_work_lis
 
 static bool fits_in_place(const kerf_mesh_store *out, const forecast *f)
 {
-    uint64_t vertices = out->vertex_room.end, triangles = out->triangle_room.end;
-    return vertices + f->growth.vertices <= out->buffers.capacity.vertices &&
-           triangles + f->growth.triangles <= out->buffers.capacity.triangles &&
-           vertices <= 2 * f->used_vertices + SPARE_ROOM && triangles <= 2 * f->drawn + SPARE_ROOM;
+    const uint32_t vertices = out->vertex_room.end, triangles = out->triangle_room.end;
+    return f->slots == 0 ||
+           (vertices + f->growth.vertices <= out->buffers.capacity.vertices &&
+            triangles + f->growth.triangles <= out->buffers.capacity.triangles &&
+            vertices <= 2 * f->used_vertices + TOLERATED && triangles <= 2 * f->drawn + TOLERATED);
 }
 
-static void note_change(kerf_keyed_array *changes, uint32_t first, uint32_t count)
+/* ---- Writing in place ---- */
+
+typedef struct rewriting {
+    kerf_mesh_store *out;
+    kerf_writer writer;
+    uint32_t drawn; /* triangles in the mesh */
+} rewriting;
+
+static void note_change(kerf_keyed_array *changes, kerf_range range)
 {
-    if (count > 0) {
+    if (range.count > 0) {
         KERF_ASSERT(changes->count < changes->capacity);
-        changes->items[changes->count++] = (kerf_keyed){first, .index = count};
+        changes->items[changes->count++] = (kerf_keyed){range.first, .index = range.count};
     }
 }
 
-static void vacate(kerf_mesh_store *out, kerf_mesh_slot slot)
+static void vacate(rewriting *r, kerf_mesh_slot slot)
 {
+    kerf_mesh_store *out = r->out;
     KERF_ASSERT(slot.vertices.count <= out->used_vertices);
+    kerf_chunks_remove(&out->chunks, &out->buffers, slot.vertices);
     kerf_buffers_vacate(&out->buffers, slot.triangles);
-    note_change(&out->triangle_changes, slot.triangles.first, slot.triangles.count);
+    note_change(&out->triangle_changes, slot.triangles);
     kerf_ranges_give(&out->vertex_room, out->allocator, slot.vertices);
     kerf_ranges_give(&out->triangle_room, out->allocator, slot.triangles);
     out->used_vertices -= slot.vertices.count;
+    r->drawn -= slot.drawn;
 }
 
-/* Returns how many more triangles are drawn, modulo 2^32. */
-static uint32_t rewrite(kerf_mesh_store *out, const kerf_surface *surface, kerf_patch *patch,
-                        kerf_round_surface *round)
+/* Threads vacate slots in any order. Taking them in the order of the buffer makes the mesh the same
+ * however many there are. There is room to sort them, so that cannot fail. */
+static void vacate_all(rewriting *r, const kerf_patch_cache *cache)
 {
-    kerf_mesh_slot *slot = &patch->slot;
-    uint32_t drawn_before = slot->drawn;
-    kerf_range thinned;
-    patch->needs_writing = false;
-    if (patch->is_cluster &&
-        kerf_thin_cluster(&out->buffers, kerf_cluster_of_patch(patch), &thinned)) {
-        note_change(&out->triangle_changes, thinned.first, thinned.count);
-        return slot->drawn - drawn_before;
-    }
-    kerf_size size = size_of(out, surface, patch);
-    vacate(out, *slot);
-    *slot = (kerf_mesh_slot){kerf_ranges_take(&out->vertex_room, (uint32_t)size.vertices),
-                             kerf_ranges_take(&out->triangle_room, (uint32_t)size.triangles),
-                             (uint32_t)size.triangles};
-    out->used_vertices += slot->vertices.count;
-    if (size.vertices > 0) {
-        /* The room to spare may be new, and then has yet to be given a value. */
-        kerf_buffers_vacate(&out->buffers, slot->triangles);
-        for (uint64_t i = size.vertices; i < slot->vertices.count; i++) {
-            out->buffers.vertices[slot->vertices.first + i] = (kerf_vertex){0};
+    kerf_keyed_array *sorted = &r->out->vertex_changes;
+    for (const kerf_shard *shard = cache->shards; shard < cache->shards + cache->shard_count;
+         shard++) {
+        for (kerf_mesh_slot *slot = shard->vacated.items;
+             slot && slot < shard->vacated.items + shard->vacated.count; slot++) {
+            sorted->items[sorted->count++] = (kerf_keyed){slot->vertices.first, .pointer = slot};
         }
-        write_patch(out, surface, patch, round);
-        note_change(&out->vertex_changes, slot->vertices.first, slot->vertices.count);
-        note_change(&out->triangle_changes, slot->triangles.first, slot->triangles.count);
     }
-    return slot->drawn - drawn_before;
+    kerf_sort(r->out->allocator, sorted);
+    for (uint32_t i = 0; i < sorted->count; i++) {
+        vacate(r, *(const kerf_mesh_slot *)sorted->items[i].pointer);
+    }
+    sorted->count = 0;
+}
+
+/* The room to spare may be new, and then has yet to be given a value. */
+static kerf_mesh_slot take_slot(kerf_mesh_store *out, kerf_size size)
+{
+    const kerf_mesh_slot slot = {kerf_ranges_take(&out->vertex_room, size.vertices),
+                                 kerf_ranges_take(&out->triangle_room, size.triangles),
+                                 size.triangles};
+    if (slot.vertices.count > size.vertices) {
+        memset(out->buffers.vertices + slot.vertices.first + size.vertices, 0,
+               (slot.vertices.count - size.vertices) * sizeof(kerf_vertex));
+    }
+    if (slot.triangles.count > size.triangles) {
+        kerf_buffers_vacate(&out->buffers, (kerf_range){slot.triangles.first + size.triangles,
+                                                        slot.triangles.count - size.triangles});
+    }
+    out->used_vertices += slot.vertices.count;
+    note_change(&out->vertex_changes, slot.vertices);
+    note_change(&out->triangle_changes, slot.triangles);
+    return slot;
+}
+
+static void rewrite_cluster(rewriting *r, const kerf_surface *surface, kerf_cluster *cluster)
+{
+    kerf_mesh_store *out = r->out;
+    if (kerf_can_thin(cluster)) {
+        r->drawn -= cluster->slot.drawn;
+        kerf_chunks_remove(&out->chunks, &out->buffers, cluster->slot.vertices);
+        note_change(&out->triangle_changes, kerf_thin_cluster(&out->buffers, cluster));
+    } else {
+        vacate(r, cluster->slot);
+        cluster->slot = take_slot(out, kerf_cluster_size(&r->writer, surface, cluster));
+        kerf_write_cluster(&r->writer, surface, cluster);
+    }
+    r->drawn += cluster->slot.drawn;
+    kerf_chunks_add(&out->chunks, &out->buffers, cluster->slot, false);
+}
+
+static void rewrite_patch(rewriting *r, kerf_patch_ref ref)
+{
+    const kerf_size size = kerf_patch_size(&r->writer, ref);
+    const kerf_mesh_slot slot = take_slot(r->out, size);
+    kerf_place_outline(ref.patch->outline, (kerf_size){slot.vertices.first, slot.triangles.first},
+                       size, true);
+    if (size.vertices > 0) {
+        kerf_write_patch(&r->writer, ref);
+        kerf_chunks_add(&r->out->chunks, &r->out->buffers, kerf_slot_in_use(ref.patch->outline),
+                        false);
+    }
+    r->drawn += size.triangles;
+}
+
+static void rewrite_job(rewriting *r, const kerf_job *job)
+{
+    kerf_cluster *cluster = kerf_cluster_of_job(job);
+    if (cluster && cluster->needs_writing) {
+        rewrite_cluster(r, job->surface, cluster);
+    }
+    kerf_patch_ref refs[KERF_MOST_JOB_PATCHES];
+    for (uint32_t i = 0, count = kerf_list_shown(job, refs); i < count; i++) {
+        if (!refs[i].patch->is_split && !refs[i].patch->outline->is_written) {
+            rewrite_patch(r, refs[i]);
+        }
+    }
 }
 
 /* Joins changes that overlap or abut. There is room to sort them, so that cannot fail. */
@@ -347,44 +294,50 @@ static uint32_t join_changes(const kerf_allocator *allocator, kerf_keyed_array *
     return count;
 }
 
-static bool write_in_place(kerf_mesh_store *out, const kerf_work_list *work, size_t patch_count)
+static bool write_in_place(kerf_mesh_store *out, const kerf_patch_cache *cache, size_t slots)
 {
     const kerf_allocator *allocator = out->allocator;
-    if (!KERF_RESERVE(allocator, &out->vertex_changes, 2 * patch_count) ||
-        !KERF_RESERVE(allocator, &out->triangle_changes, 3 * patch_count) ||
-        !KERF_RESERVE(allocator, &out->vertex_ranges, patch_count) ||
-        !KERF_RESERVE(allocator, &out->index_ranges, 2 * patch_count)) {
+    if (!KERF_RESERVE(allocator, &out->vertex_changes, 2 * slots) ||
+        !KERF_RESERVE(allocator, &out->triangle_changes, 2 * slots) ||
+        !KERF_RESERVE(allocator, &out->vertex_ranges, slots) ||
+        !KERF_RESERVE(allocator, &out->index_ranges, slots) ||
+        !kerf_chunks_reserve(&out->chunks, slots)) {
         return false;
     }
+    rewriting r;
+    r.out = out;
+    r.drawn = out->mesh.triangle_count - out->mesh.vacant_count;
+    kerf_writer_start(&r.writer, out->brushes, &out->buffers);
+    kerf_chunks_begin(&out->chunks);
     out->vertex_changes.count = out->triangle_changes.count = 0;
-    uint32_t drawn = out->mesh.triangle_count - out->mesh.vacant_count;
-    for (uint32_t i = 0; i < work->vacated.count; i++) {
-        vacate(out, work->vacated.items[i]);
-        drawn -= work->vacated.items[i].drawn;
-    }
-    kerf_round_surface round = {0};
-    for (uint32_t i = 0; i < work->to_stitch.count; i++) {
-        kerf_patch_ref ref = work->to_stitch.items[i];
-        patches all = patches_of(ref);
-        for (kerf_patch *patch = all.first; patch < all.end; patch++) {
-            drawn += patch->needs_writing ? rewrite(out, ref.surface, patch, &round) : 0;
+    vacate_all(&r, cache);
+    for (uint32_t i = 0; i < cache->to_stitch.jobs.count; i++) {
+        if (!kerf_is_job_retired(&cache->to_stitch.jobs.items[i])) {
+            rewrite_job(&r, &cache->to_stitch.jobs.items[i]);
         }
     }
     out->vertex_ranges.count =
         join_changes(allocator, &out->vertex_changes, 1, out->vertex_ranges.items);
     out->index_ranges.count =
         join_changes(allocator, &out->triangle_changes, 3, out->index_ranges.items);
-    publish(out, drawn);
+    publish(out, r.drawn);
     return true;
 }
 
-bool kerf_commit(kerf_mesh_store *out, const kerf_work_list *work, kerf_scheduler *scheduler)
+bool kerf_commit(kerf_mesh_store *out, const kerf_patch_cache *cache, kerf_scheduler *scheduler,
+                 kerf_work_budget *budget, bool *is_done)
 {
-    KERF_ASSERT(!work->starts_over);
-    KERF_ASSERT(work->stitched == work->to_stitch.count);
-    forecast f = work->is_full ? (forecast){0} : forecast_changes(out, work);
-    bool is_in_place = !work->is_full && (f.patches == 0 || fits_in_place(out, &f));
-    bool ok = is_in_place ? write_in_place(out, work, f.patches) : lay_out(out, scheduler);
-    out->mesh.generation = ok ? out->brushes->generation : out->mesh.generation;
-    return ok;
+    KERF_ASSERT(kerf_is_list_done(&cache->to_stitch));
+    *is_done = false;
+    if (!cache->is_full && !out->needs_layout) {
+        const bool is_timed = budget && budget->length_ns > 0;
+        const uint64_t most =
+            !is_timed ? UINT64_MAX
+                      : SMALL_WORK + (kerf_is_spent(budget) ? 0 : budget->length_ns / NS_FOR_WORK);
+        const forecast f = forecast_changes(out, cache, most);
+        if (f.work <= most && fits_in_place(out, &f)) {
+            return *is_done = write_in_place(out, cache, f.slots);
+        }
+    }
+    return kerf_is_spent(budget) || lay_out(out, scheduler, budget, is_done);
 }

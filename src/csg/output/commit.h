@@ -1,30 +1,32 @@
-/* Takes a finished list of work, and gives the mesh, with the ranges of its buffers that changed.
- * This is the only stage that writes to the mesh. */
+/* Takes a cache in which every patch is stitched, and gives the mesh, with the ranges of its
+ * buffers that changed. This is the only stage that writes to the mesh. */
 #ifndef KERF_CSG_OUTPUT_COMMIT_H
 #define KERF_CSG_OUTPUT_COMMIT_H
 
-#include "csg/boundary/cache.h"
-#include "csg/output/buffers.h"
+#include "csg/output/layout.h"
 #include "csg/output/ranges.h"
-#include "csg/world/parallel.h"
-
-typedef struct kerf_patch_placement kerf_patch_placement;
 
 typedef struct kerf_mesh_store {
     const kerf_allocator *allocator;
     const kerf_brushes *brushes;
     kerf_mesh mesh;
     kerf_buffers buffers;
+    kerf_chunks chunks;
     kerf_ranges vertex_room, triangle_room;
     uint32_t used_vertices; /* in the slots of patches */
     kerf_keyed_array vertex_changes, triangle_changes;
     KERF_ARRAY(kerf_range) vertex_ranges, index_ranges;
-    KERF_ARRAY(kerf_patch_placement) placements;
-    kerf_pointer_array found; /* scratch memory for a search of the index */
+    kerf_layout layout;
+    bool needs_layout; /* the slots that the patches name are not those of the mesh */
 } kerf_mesh_store;
 
-/* Writes every change to the mesh or, if memory runs out, returns false and writes none. */
-bool kerf_commit(kerf_mesh_store *out, const kerf_work_list *work, kerf_scheduler *scheduler);
+/* Either writes every change to the mesh, and sets `is_done`, or writes none. False: out of memory.
+ */
+bool kerf_commit(kerf_mesh_store *out, const kerf_patch_cache *cache, kerf_scheduler *scheduler,
+                 kerf_work_budget *budget, bool *is_done);
+
+/* Call if the cache is to change while a layout may be under way. */
+void kerf_abandon_layout(kerf_mesh_store *out);
 
 void kerf_store_release(kerf_mesh_store *out);
 

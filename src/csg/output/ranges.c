@@ -15,16 +15,11 @@ void kerf_ranges_reset(kerf_ranges *ranges, const kerf_allocator *allocator, uin
     memset(ranges->first_vacancies, 0xff, sizeof ranges->first_vacancies);
 }
 
-uint32_t kerf_ranges_growth(uint32_t count)
-{
-    return kerf_class_size(kerf_class_above(count));
-}
-
 kerf_range kerf_ranges_take(kerf_ranges *ranges, uint32_t count)
 {
     uint32_t *first = &ranges->first_vacancies[kerf_class_above(count)], index = *first;
     if (index == KERF_NONE) {
-        kerf_range range = {ranges->end, kerf_ranges_growth(count)};
+        kerf_range range = {ranges->end, kerf_padded(count)};
         ranges->end += range.count;
         return range;
     }
@@ -33,7 +28,7 @@ kerf_range kerf_ranges_take(kerf_ranges *ranges, uint32_t count)
     *first = vacancy->next;
     vacancy->next = ranges->first_unused;
     ranges->first_unused = index;
-    return vacancy->range;
+    return (kerf_range){vacancy->range.first, kerf_padded(count)};
 }
 
 void kerf_ranges_give(kerf_ranges *ranges, const kerf_allocator *allocator, kerf_range range)

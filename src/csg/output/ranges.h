@@ -22,10 +22,7 @@ typedef struct kerf_ranges {
 /* All below `end` is taken. */
 void kerf_ranges_reset(kerf_ranges *ranges, const kerf_allocator *allocator, uint32_t end);
 
-/* The most that taking `count` can move the end. */
-uint32_t kerf_ranges_growth(uint32_t count);
-
-/* It may be longer than asked for. Both accept an empty range. */
+/* It is as long as kerf_padded says. Both accept an empty range. */
 kerf_range kerf_ranges_take(kerf_ranges *ranges, uint32_t count);
 void kerf_ranges_give(kerf_ranges *ranges, const kerf_allocator *allocator, kerf_range range);
 

@@ -14,23 +14,21 @@ enum { FEWEST_ROUND_SIDES = 8 }; /* with fewer, it was meant as a prism, a pyram
 /* A vertex that is nearer to a cone's axis than this share of its radius is at the tip. */
 #define TIP_RADIUS 1e-3
 
-static uint32_t count_curved_sides(const kerf_tree_node *brush)
+static uint32_t count_curved_sides(const kerf_tree_node *brush, const kerf_brush_desc *desc)
 {
-    const kerf_shape shape = brush->desc.shape;
+    const kerf_shape shape = desc->shape;
     if ((shape != KERF_CYLINDER && shape != KERF_CONE && shape != KERF_SPHERE) ||
-        kerf_sides_around(&brush->desc) < FEWEST_ROUND_SIDES || kerf_smooth_of(brush) != 0) {
+        kerf_sides_around(desc) < FEWEST_ROUND_SIDES || kerf_smooth_of(brush) != 0) {
         return 0;
     }
-    return shape == KERF_SPHERE ? brush->solid->side_count : kerf_sides_around(&brush->desc);
+    return shape == KERF_SPHERE ? UINT32_MAX : kerf_sides_around(desc);
 }
 
-void kerf_round_surface_use(kerf_round_surface *s, const kerf_tree_node *brush)
+void kerf_round_surface_start(kerf_round_surface *s, const kerf_tree_node *brush,
+                              const kerf_brush_desc *desc)
 {
-    if (s->brush == brush) {
-        return;
-    }
-    s->brush = brush;
-    s->curved_sides = count_curved_sides(brush);
+    s->desc = desc;
+    s->curved_sides = count_curved_sides(brush, desc);
     if (s->curved_sides == 0) {
         return;
     }
@@ -38,7 +36,8 @@ void kerf_round_surface_use(kerf_round_surface *s, const kerf_tree_node *brush)
     double planes[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
     memset(s->centre, 0, sizeof s->centre);
     for (const kerf_tree_node *node = brush; node->parent; node = node->parent) {
-        const kerf_frame frame = kerf_frame_of(&node->desc.transform);
+        const kerf_frame frame =
+            node == brush ? kerf_frame_of(&desc->transform) : node->group->frame;
         kerf_frame_point(&frame, s->centre, s->centre);
         for (int k = 0; k < 3; k++) {
             kerf_frame_plane(&frame, planes[k]);
@@ -54,7 +53,7 @@ void kerf_round_surface_use(kerf_round_surface *s, const kerf_tree_node *brush)
  * none. There each side keeps its own, since their mean would be the axis, and would look dark. */
 static bool find_cone_normal(const kerf_round_surface *s, const float position[3], double own[3])
 {
-    const kerf_brush_desc *desc = &s->brush->desc;
+    const kerf_brush_desc *desc = s->desc;
     const double radius = sqrt(own[0] * own[0] + own[1] * own[1]);
     double rounding = 0; /* of the position to floats, twice over */
     for (int k = 0; k < 3; k++) {
@@ -67,7 +66,7 @@ static bool find_cone_normal(const kerf_round_surface *s, const float position[3
 void kerf_round_normals(const kerf_round_surface *s, kerf_vertex *vertices, uint32_t count)
 {
     KERF_ASSERT(s->curved_sides > 0);
-    const kerf_shape shape = s->brush->desc.shape;
+    const kerf_shape shape = s->desc->shape;
     for (kerf_vertex *vertex = vertices; vertex < vertices + count; vertex++) {
         const float *at = vertex->position;
         const double offset[3] = {at[0] - s->centre[0], at[1] - s->centre[1], at[2] - s->centre[2]};

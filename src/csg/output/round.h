@@ -5,17 +5,18 @@
 
 #include "csg/world/tree.h"
 
-/* What the vertices of one brush have in common. All zero is ready to be pointed at a brush. */
+/* What the vertices of one brush have in common. */
 typedef struct kerf_round_surface {
-    const kerf_tree_node *brush;
+    const kerf_brush_desc *desc;
     uint32_t curved_sides; /* so many of its sides, from the first, look round */
     /* Its own coordinate k of a point in the world is rows[k] . (point - centre). */
     double rows[3][3], centre[3];
     double sign; /* -1 if it is seen from inside */
 } kerf_round_surface;
 
-/* Does nothing if the surface is already that of this brush. */
-void kerf_round_surface_use(kerf_round_surface *surface, const kerf_tree_node *brush);
+/* `desc` is the brush's, and must outlive the surface. */
+void kerf_round_surface_start(kerf_round_surface *surface, const kerf_tree_node *brush,
+                              const kerf_brush_desc *desc);
 
 /* For vertices of one curved side, which come with their positions and the side's flat normal. */
 void kerf_round_normals(const kerf_round_surface *surface, kerf_vertex *vertices, uint32_t count);

@@ -9,21 +9,30 @@
 #include "csg/shapes/frame.h"
 #include "csg/shapes/mapping.h"
 
-kerf_shader kerf_shader_of(const kerf_brushes *brushes, const kerf_tree_node *brush)
+void kerf_shader_start(kerf_shader *shader, const kerf_brushes *brushes,
+                       const kerf_tree_node *brush)
 {
-    const double smooth = kerf_smooth_of(brush);
-    kerf_shader shader = {brush, brush->solid->placement, kerf_tree_is_negative(brush, NULL),
-                          .smooth_cosine = 2};
+    shader->brush = brush;
+    shader->is_reversed = kerf_tree_is_negative(brush, NULL);
+    shader->placement = brush->solid->placement;
+    kerf_unpack_desc(brush->desc, &shader->desc);
+    shader->is_moved =
+        shader->desc.side_count > 0 &&
+        (brush->parent->parent || !kerf_transform_is_identity(&shader->desc.transform));
+    if (!shader->placement) {
+        return;
+    }
     /* The cap of a cutter is the bottom of a hole, which must not be left open. */
-    const bool shows_caps = shader.is_reversed || brushes->is_all_solid || brush->op != KERF_ADD;
-    shader.draws_caps = shows_caps || brushes->cap_bits != 0;
-    shader.cap_bits = shows_caps ? 0 : brushes->cap_bits;
-    shader.uses_normals = smooth == 0 && shader.placement->model->info.has_normals;
+    const bool shows_caps = shader->is_reversed || brushes->is_all_solid || brush->op != KERF_ADD;
+    const double smooth = kerf_smooth_of(brush);
+    shader->draws_caps = shows_caps || brushes->cap_bits != 0;
+    shader->cap_bits = shows_caps ? 0 : brushes->cap_bits;
+    shader->uses_normals = smooth == 0 && shader->placement->model->info.has_normals;
+    shader->smooth_cosine = 2;
     if (smooth > 0) {
         double sine;
-        kerf_sin_cos(KERF_MIN(smooth, 180), &sine, &shader.smooth_cosine);
+        kerf_sin_cos(KERF_MIN(smooth, 180), &sine, &shader->smooth_cosine);
     }
-    return shader;
 }
 
 static bool is_cap(const kerf_model *model, uint32_t triangle)
@@ -36,7 +45,7 @@ kerf_triangle kerf_triangle_source(const kerf_shader *shader, uint32_t triangle,
     const kerf_model *model = shader->placement->model;
     const uint32_t side = model->triangles.items[triangle].side;
     return (kerf_triangle){shader->brush->id, side | (is_sheet ? KERF_SHEET_SIDE : 0),
-                           kerf_side_material(&shader->brush->desc, side) |
+                           kerf_side_material(&shader->desc, side) |
                                (is_cap(model, triangle) ? shader->cap_bits : 0)};
 }
 
@@ -44,7 +53,7 @@ static bool has_own_uvs(const kerf_shader *shader, uint32_t triangle)
 {
     const kerf_model *model = shader->placement->model;
     return model->info.has_uvs && !is_cap(model, triangle) &&
-           !kerf_has_mapping(&shader->brush->desc, model->triangles.items[triangle].side);
+           !kerf_has_mapping(&shader->desc, model->triangles.items[triangle].side);
 }
 
 bool kerf_has_own_vertices(const kerf_shader *shader, uint32_t triangle)
@@ -185,8 +194,7 @@ static void project(const double face[3], bool is_reversed, kerf_vertex corners[
     const int axis = z >= x && z >= y ? 2 : x + 0x1p-16 < y;
     const kerf_projection_axes p = kerf_project_along(axis, (face[axis] > 0) != is_reversed);
     for (int i = 0; i < 3; i++) {
-        corners[i].uv[0] = (float)p.u_sign * corners[i].position[p.u] + 0.0f;
-        corners[i].uv[1] = 0 - corners[i].position[p.v];
+        kerf_project_vertex(p, &corners[i]);
     }
 }
 
@@ -197,8 +205,9 @@ void kerf_shade_corners(const kerf_shader *shader, uint32_t triangle, kerf_verte
     double face[3];
     face_normal(shader->placement, triangle, face);
     give_normals(shader, triangle, face, corners);
-    if (kerf_has_mapping(&shader->brush->desc, side)) {
-        const kerf_side mapping = kerf_shown_side(shader->brush, side, shader->is_reversed);
+    if (kerf_has_mapping(&shader->desc, side)) {
+        const kerf_side mapping =
+            kerf_shown_side(shader->brush, &shader->desc, side, NULL, shader->is_reversed);
         for (int i = 0; i < 3; i++) {
             kerf_map_vertex(&mapping, &corners[i]);
         }

@@ -8,15 +8,19 @@
 /* What the triangles of one brush have in common. */
 typedef struct kerf_shader {
     const kerf_tree_node *brush;
-    const kerf_placement *placement;
+    kerf_brush_desc desc;
+    bool is_moved;    /* it has mappings, and they may be in another frame than the world's */
     bool is_reversed; /* its faces are seen from inside it */
+
+    const kerf_placement *placement; /* the rest is set only if it has one */
     bool draws_caps;
     uint32_t cap_bits;
     bool uses_normals;    /* the model's own */
     double smooth_cosine; /* otherwise faces that meet at a greater cosine share theirs */
 } kerf_shader;
 
-kerf_shader kerf_shader_of(const kerf_brushes *brushes, const kerf_tree_node *brush);
+void kerf_shader_start(kerf_shader *shader, const kerf_brushes *brushes,
+                       const kerf_tree_node *brush);
 
 kerf_triangle kerf_triangle_source(const kerf_shader *shader, uint32_t triangle, bool is_sheet);
 

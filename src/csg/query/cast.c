@@ -6,9 +6,9 @@
  * each edge as a cylinder and each corner as a sphere. Casts are computed in doubles, on the
  * rounded corners.
  *
- * Only the stale patches on the way are evaluated, so that a cast does not undo the budget of an
- * update that is under way. */
-#include "csg/model/hierarchy.h"
+ * Where the patch cache lags behind the edits, a cast evaluates for itself just the part of each
+ * face that it passes. So it does not undo the budget of an update that is under way. */
+#include "csg/boundary/clusters.h"
 #include "csg/query/query.h"
 #include "csg/shapes/frame.h"
 #include "csg/shapes/mapping.h"
@@ -26,7 +26,9 @@ typedef struct cast {
     uint32_t grid;  /* steps in a unit */
     kerf_path path; /* ends at the first touch so far */
     double radius;
-    const kerf_tree_node *brush; /* and the side of it, that are being tried */
+    const kerf_tree_node *brush; /* that is being tried */
+    bool has_cache;              /* its patches are right, where they are not marked as stale */
+    kerf_face face;              /* of that brush */
     uint32_t side;
     kerf_hit hit;
     bool failed;
@@ -68,10 +70,12 @@ static vector centre_at(const cast *c, double time)
 static void touch(cast *c, double time, vector point, vector normal)
 {
     vector at = scaled(point, 1.0 / c->grid), unit = scaled(normal, 1 / sqrt(dot(normal, normal)));
+    kerf_brush_desc desc;
+    kerf_unpack_desc(c->brush->desc, &desc);
     c->path.end = time;
     c->hit = (kerf_hit){c->brush->id,
                         c->side,
-                        kerf_side_material(&c->brush->desc, c->side),
+                        kerf_side_material(&desc, c->side),
                         time,
                         {at.x, at.y, at.z},
                         {unit.x + 0.0, unit.y + 0.0, unit.z + 0.0}};
@@ -91,7 +95,7 @@ static double slack_of(const cast *c, vector a, vector b)
 /* Inside the outline, or so near it that the crack between two rounded patches is covered. */
 static bool covers(const cast *c, const kerf_outline *outline, vector point)
 {
-    kerf_axes axes = kerf_plane_axes(outline->face);
+    kerf_axes axes = kerf_plane_axes(c->face.plane);
     const double at[3] = {point.x, point.y, point.z};
     const float *us = outline->coordinates + (size_t)axes.u * outline->corner_count;
     const float *vs = outline->coordinates + (size_t)axes.v * outline->corner_count;
@@ -99,12 +103,12 @@ static bool covers(const cast *c, const kerf_outline *outline, vector point)
     double grid = c->grid;
     bool is_inside = false;
     for (uint32_t i = 0; i < outline->edge_count; i++) {
-        const kerf_directed_edge *edge = &kerf_outline_edges(outline)[i];
-        vector from = {us[edge->from] * grid, vs[edge->from] * grid, 0},
-               to = {us[edge->to] * grid, vs[edge->to] * grid, 0};
+        const kerf_directed_edge edge = kerf_outline_edge(outline, i);
+        vector from = {us[edge.from] * grid, vs[edge.from] * grid, 0},
+               to = {us[edge.to] * grid, vs[edge.to] * grid, 0};
         vector a = plus(from, flat, -1), b = plus(to, flat, -1);
         double slack =
-            slack_of(c, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to));
+            slack_of(c, corner_of(c, outline, edge.from), corner_of(c, outline, edge.to));
         vector along = plus(b, a, -1);
         double share = dot(along, along) > 0 ? -dot(a, along) / dot(along, along) : 0;
         vector nearest = plus(a, along, KERF_MIN(KERF_MAX(share, 0), 1));
@@ -136,7 +140,7 @@ static bool is_within_at(cast *c, double time)
 {
     vector centre = scaled(centre_at(c, time), 1.0 / c->grid);
     bool is_solid = false;
-    c->failed |= kerf_query_point(c->boundary, c->classifier,
+    c->failed |= kerf_query_point(c->boundary->brushes, c->classifier,
                                   (const double[3]){centre.x, centre.y, centre.z},
                                   &is_solid) == KERF_NO_MEMORY;
     return is_solid;
@@ -171,75 +175,182 @@ static void try_edge(cast *c, vector from, vector to, bool may_graze)
     }
 }
 
-/* Wherever the first touch is, some patch there faces the mover. */
+/* How the mover comes at the face's plane. */
+typedef struct approach {
+    vector normal;        /* outward, and of length 1 */
+    double height, speed; /* at the start, and towards the plane */
+    double time;          /* of the first touch */
+} approach;
+
+/* Wherever the first touch is, some patch there faces the mover. False if this face is not that. */
+static bool find_approach(const cast *c, approach *a)
+{
+    const kerf_plane *face = c->face.plane;
+    const double outward =
+        (kerf_tree_is_negative(c->brush, NULL) ? -1 : 1) / kerf_plane_length(face);
+    const vector along = vector_of(c->path.along);
+    a->normal = scaled(vector_of(kerf_plane_coefficients(face).normal), outward);
+    a->speed = -dot(a->normal, along);
+    a->height = kerf_plane_height(face, c->path.from) * outward;
+    a->time = a->speed > (c->radius > 0 ? SLIDING * sqrt(dot(along, along)) : 0)
+                  ? KERF_MAX(a->height - c->radius, 0) / a->speed
+                  : INFINITY;
+    return a->time <= c->path.end && a->height >= -c->radius - KERF_ERROR_BOUND;
+}
+
 static void try_outline(cast *c, const kerf_outline *outline)
 {
-    double outward =
-        (kerf_tree_is_negative(c->brush, NULL) ? -1 : 1) / kerf_plane_length(outline->face);
-    vector normal = scaled(vector_of(kerf_plane_coefficients(outline->face).normal), outward);
-    double approach = -dot(normal, vector_of(c->path.along));
-    double height = kerf_plane_height(outline->face, c->path.from) * outward;
-    double speed = sqrt(dot(vector_of(c->path.along), vector_of(c->path.along)));
-    double time = approach > (c->radius > 0 ? SLIDING * speed : 0)
-                      ? KERF_MAX(height - c->radius, 0) / approach
-                      : INFINITY;
-    if (time > c->path.end || height < -c->radius - KERF_ERROR_BOUND) {
+    approach a;
+    if (!outline || !find_approach(c, &a)) {
         return;
     }
-    vector point = plus(centre_at(c, time), normal, -KERF_MIN(height, c->radius));
-    if (height >= -KERF_ERROR_BOUND && covers(c, outline, point)) {
-        touch(c, time, point, normal);
+    vector point = plus(centre_at(c, a.time), a.normal, -KERF_MIN(a.height, c->radius));
+    if (a.height >= -KERF_ERROR_BOUND && covers(c, outline, point)) {
+        touch(c, a.time, point, a.normal);
         return;
     }
+    const double speed = sqrt(dot(vector_of(c->path.along), vector_of(c->path.along)));
     /* A sphere that only grazes an edge passes it, unless it comes at the side at a shallow angle.
      * It would then go on sinking into that side. */
     for (uint32_t i = 0; c->radius > 0 && i < outline->edge_count; i++) {
-        const kerf_directed_edge *edge = &kerf_outline_edges(outline)[i];
-        try_edge(c, corner_of(c, outline, edge->from), corner_of(c, outline, edge->to),
-                 approach > speed / 16);
+        const kerf_directed_edge edge = kerf_outline_edge(outline, i);
+        try_edge(c, corner_of(c, outline, edge.from), corner_of(c, outline, edge.to),
+                 a.speed > speed / 16);
     }
 }
 
-static bool try_patch(cast *c, kerf_surface *surface, kerf_patch *patch)
+/* Holds all that the mover can touch between two times, with room for the rounding of corners. */
+static kerf_box box_of_path(const cast *c, double first, double last)
 {
-    if (!(patch->split || patch->outline || patch->is_stale) ||
-        kerf_path_enters(&c->path, &patch->box) == INFINITY) {
-        return true;
+    enum { ROOM = 512 };
+    kerf_box box = {{0}, {0}};
+    for (int k = 0; k < 3; k++) {
+        const double a = c->path.from[k] + c->path.along[k] * first,
+                     b = c->path.from[k] + c->path.along[k] * last;
+        box.low[k] =
+            (int32_t)fmin(fmax(fmin(a, b) - c->path.reach - ROOM, -KERF_RANGE), KERF_RANGE);
+        box.high[k] =
+            (int32_t)fmin(fmax(fmax(a, b) + c->path.reach + ROOM, -KERF_RANGE), KERF_RANGE);
     }
-    if (patch->split) {
-        int first = c->path.along[patch->split->walls[0].axis] < 0;
-        return try_patch(c, surface, &patch->split->halves[first]) &&
-               try_patch(c, surface, &patch->split->halves[!first]);
-    }
-    if (!kerf_provide_outline(c->boundary, (kerf_patch_ref){surface, patch})) {
-        return false;
-    }
-    if (patch->outline) {
-        c->side = kerf_side_of_patch(surface, patch);
-        try_outline(c, patch->outline);
-    }
-    return !c->failed;
+    return box;
 }
 
-static void try_whole_triangle(cast *c, uint32_t triangle)
+static void try_latest(cast *c)
 {
-    const kerf_placement *placement = c->brush->solid->placement;
-    kerf_spanned_plane face;
-    kerf_place_plane(placement, triangle, &face);
+    kerf_patch_scratch *scratch = &c->boundary->scratch[KERF_CALLING_THREAD];
+    approach a;
+    if (!find_approach(c, &a)) {
+        return;
+    }
+    const kerf_box box =
+        box_of_path(c, a.time, fmin((a.height + c->path.reach) / a.speed, c->path.end));
+    kerf_outline *outline;
+    c->failed |= !kerf_evaluate_latest(scratch, &c->face, &box, &outline);
+    try_outline(c, outline);
+    kerf_outline_free(&scratch->shard->pool, outline);
+}
+
+/* False if some of it on the way is stale. */
+static bool try_cached(cast *c, const kerf_patch *patch)
+{
+    if (!patch->is_split) {
+        try_outline(c, patch->flags & KERF_IS_STALE ? NULL : patch->outline);
+        return !(patch->flags & KERF_IS_STALE);
+    }
+    const int first = c->path.along[patch->split->walls[0].axis] < 0;
+    bool is_current = true;
+    for (int i = 0; i < 2 && is_current; i++) {
+        const kerf_tile *half = &patch->split->halves[i ^ first];
+        is_current =
+            kerf_path_enters(&c->path, &half->box) == INFINITY || try_cached(c, &half->patch);
+    }
+    return is_current;
+}
+
+/* `around` holds all that the mover can touch. */
+static void try_convex(cast *c, const kerf_box *around)
+{
+    const kerf_solid *solid = c->brush->solid;
+    const kerf_plane_tree *tree = kerf_solid_tree(solid);
+    kerf_solid_corner corners[8];
+    const kerf_skeleton skeleton = kerf_solid_skeleton(solid, corners);
+    for (uint32_t i = 0; i < solid->face_count && !c->failed; i++) {
+        if (tree && i % KERF_BLOCK_SIZE == 0 &&
+            (!kerf_box_overlaps(around, &tree->boxes[i / KERF_BLOCK_SIZE]) ||
+             kerf_path_enters(&c->path, &tree->boxes[i / KERF_BLOCK_SIZE]) == INFINITY)) {
+            i += KERF_BLOCK_SIZE - 1;
+            continue;
+        }
+        c->face = (kerf_face){c->brush, kerf_solid_plane(solid, i), &skeleton, .index = i};
+        c->side = kerf_side_of_face(solid, i);
+        if (skeleton.faces[i].count > 0 &&
+            !(c->has_cache && try_cached(c, &kerf_surface_patches(c->brush->surface)[i]))) {
+            c->face.box = kerf_face_box(solid, &skeleton, i);
+            try_latest(c);
+        }
+    }
+}
+
+/* ---- Models ---- */
+
+static void try_whole_triangle(cast *c, const kerf_derived_plane *face)
+{
     _Alignas(kerf_outline) char
-        memory[sizeof(kerf_outline) + sizeof(float[12]) + sizeof(kerf_directed_edge[3])];
-    kerf_outline *outline = memcpy(
-        memory, &(kerf_outline){.corner_count = 3, 3, 1, .face = &face.plane}, sizeof *outline);
+        memory[sizeof(kerf_outline) + sizeof(float[10]) + sizeof(kerf_plane *[3])] = {0};
+    kerf_outline *outline =
+        memcpy(memory, &(kerf_outline){NULL, 3, 3, 1, .is_convex = true}, sizeof *outline);
     for (uint32_t i = 0; i < 3; i++) {
         float at[3];
-        kerf_fine_round(&face.points[i], c->boundary->brushes->grid, at);
+        kerf_fine_round(face->lattice, &face->points[i], c->boundary->brushes->grid, at);
         for (uint32_t k = 0; k < 3; k++) {
             outline->coordinates[3 * k + i] = at[k];
         }
-        kerf_outline_edges(outline)[i] = (kerf_directed_edge){NULL, i, (i + 1) % 3};
     }
-    c->side = placement->model->triangles.items[triangle].side;
     try_outline(c, outline);
+}
+
+/* False if it is stale. */
+static bool try_cached_triangle(cast *c, uint32_t triangle)
+{
+    const kerf_cluster *cluster =
+        &kerf_surface_clusters(c->brush->surface)[triangle / KERF_CLUSTER_SIZE];
+    bool is_current = !cluster->is_stale;
+    for (kerf_surface *own = cluster->surfaces; is_current && own;
+         own = kerf_triangle_of(own)->next) {
+        is_current =
+            kerf_triangle_of(own)->triangle != triangle || try_cached(c, kerf_surface_patches(own));
+    }
+    if (is_current && cluster->shown & kerf_triangle_bit(triangle)) {
+        try_whole_triangle(c, kerf_derived(c->face.plane));
+    }
+    return is_current;
+}
+
+static void try_triangle(cast *c, uint32_t triangle)
+{
+    const kerf_placement *placement = c->brush->solid->placement;
+    const kerf_model *model = placement->model;
+    const kerf_model_cluster *own = kerf_cluster_of(model, triangle);
+    const uint64_t kinds[2] = {kerf_solids_in(own),
+                               kerf_sheets_in(c->boundary->brushes, c->brush, own)};
+    if (!((kinds[0] | kinds[1]) & kerf_triangle_bit(triangle))) {
+        return;
+    }
+    kerf_derived_plane plane;
+    kerf_place_plane(placement, triangle, &plane);
+    c->face = (kerf_face){c->brush, &plane.plane, .index = triangle};
+    c->side = model->triangles.items[triangle].side;
+    if (c->has_cache && try_cached_triangle(c, triangle)) {
+        return;
+    }
+    const kerf_box box = kerf_triangle_box(model, triangle);
+    c->face.box = kerf_box_to_world(placement, &box);
+    for (int is_sheet = 0; is_sheet < 2; is_sheet++) {
+        c->face.is_sheet = is_sheet;
+        if (kinds[is_sheet] & kerf_triangle_bit(triangle)) {
+            try_latest(c);
+        }
+    }
 }
 
 /* A time before which the mover touches nothing in a box of the model's. The sphere around a small
@@ -263,21 +374,8 @@ static double earliest_touch(const cast *c, const kerf_box *own)
     return depth < 0 ? INFINITY : enters + KERF_MAX(closest - sqrt(depth / dot(along, along)), 0);
 }
 
-static bool try_triangle(cast *c, kerf_surface *surface, uint32_t triangle)
-{
-    kerf_cluster *cluster = &kerf_surface_clusters(surface)[triangle / KERF_CLUSTER_SIZE];
-    bool ok = kerf_provide_cluster(c->boundary, (kerf_patch_ref){surface, &cluster->patch});
-    for (kerf_surface *own = cluster->surfaces; ok && own; own = own->next) {
-        ok = own->triangle != triangle || try_patch(c, own, own->sides);
-    }
-    if (ok && cluster->shown & kerf_triangle_bit(triangle)) {
-        try_whole_triangle(c, triangle);
-    }
-    return ok && !c->failed;
-}
-
 /* Goes down the model's hierarchy, into the nearest box first. */
-static bool try_batch(cast *c, kerf_surface *surface, uint32_t level, uint32_t batch)
+static void try_batch(cast *c, uint32_t level, uint32_t batch)
 {
     const kerf_box_batch *boxes = kerf_model_batch(c->brush->solid->placement->model, level, batch);
     double times[KERF_SIMD_WIDTH];
@@ -285,19 +383,20 @@ static bool try_batch(cast *c, kerf_surface *surface, uint32_t level, uint32_t b
         const kerf_box box = kerf_box_in_batch(boxes, i);
         times[i] = box.low[0] <= box.high[0] ? earliest_touch(c, &box) : INFINITY;
     }
-    for (;;) {
+    while (!c->failed) {
         uint32_t nearest = 0;
         for (uint32_t i = 1; i < KERF_SIMD_WIDTH; i++) {
             nearest = times[i] < times[nearest] ? i : nearest;
         }
         if (times[nearest] > c->path.end) {
-            return true;
+            return;
         }
         times[nearest] = INFINITY;
         const uint32_t item = batch * KERF_SIMD_WIDTH + nearest;
-        if (!(level > 0 ? try_batch(c, surface, level - 1, item)
-                        : try_triangle(c, surface, item))) {
-            return false;
+        if (level > 0) {
+            try_batch(c, level - 1, item);
+        } else {
+            try_triangle(c, item);
         }
     }
 }
@@ -305,16 +404,19 @@ static bool try_batch(cast *c, kerf_surface *surface, uint32_t level, uint32_t b
 static bool try_brush(void *user, void *item)
 {
     cast *c = user;
-    kerf_tree_node *brush = item;
-    bool ok = kerf_provide_surface(c->boundary, brush);
-    c->brush = brush;
-    if (ok && brush->surface && brush->surface->kind == KERF_OF_MODEL) {
-        return try_batch(c, brush->surface, brush->solid->placement->model->level_count - 1, 0);
+    const kerf_tree_node *brush = c->brush = item;
+    kerf_box box = box_of_path(c, 0, c->path.end);
+    kerf_box_confine(&box, &brush->box);
+    c->has_cache = kerf_is_cache_valid_in(c->boundary, &box);
+    if (!(brush->views & KERF_LATEST) || (c->has_cache && !brush->surface)) {
+        return true;
     }
-    for (uint32_t i = 0; ok && brush->surface && i < brush->surface->side_count; i++) {
-        ok = try_patch(c, brush->surface, &brush->surface->sides[i]);
+    if (brush->is_model) {
+        try_batch(c, brush->solid->placement->model->level_count - 1, 0);
+    } else {
+        try_convex(c, &box);
     }
-    return ok;
+    return !c->failed;
 }
 
 KERF_NOT_INLINED kerf_status kerf_query_sweep(kerf_boundary *boundary, kerf_classifier *classifier,
@@ -340,9 +442,11 @@ KERF_NOT_INLINED kerf_status kerf_query_sweep(kerf_boundary *boundary, kerf_clas
     if (farthest > 0x1p50) {
         return KERF_OUT_OF_RANGE;
     }
-    if (!kerf_provide_index(boundary) ||
-        !kerf_index_follow(&boundary->brushes->index, &c.path, try_brush, &c)) {
-        boundary->cache.work.starts_over = true;
+    kerf_brushes *brushes = boundary->brushes;
+    if (!kerf_provide_index(brushes) ||
+        !kerf_index_follow(&brushes->index, &c.path, try_brush, &c) ||
+        (kerf_may_reactivate(brushes) &&
+         !kerf_index_follow(&brushes->redundant, &c.path, try_brush, &c))) {
         return KERF_NO_MEMORY;
     }
     *hit = c.hit;

@@ -4,27 +4,26 @@
 #include "csg/query/query.h"
 #include "csg/shapes/snap.h"
 
-kerf_status kerf_query_point(kerf_boundary *boundary, kerf_classifier *classifier,
+kerf_status kerf_query_point(kerf_brushes *brushes, kerf_classifier *classifier,
                              const double point[3], bool *is_solid)
 {
     if (!point || !is_solid || !kerf_all_finite(point, 3)) {
         return point && is_solid ? KERF_NOT_FINITE : KERF_BAD_ARGUMENT;
     }
     kerf_grid_point snapped;
-    if (!kerf_snap_point(point, boundary->brushes->grid.steps, &snapped)) {
+    if (!kerf_snap_point(point, brushes->grid.steps, &snapped)) {
         *is_solid = false;
         return KERF_OK;
     }
     const double at[3] = {(double)snapped.at[0], (double)snapped.at[1], (double)snapped.at[2]};
     kerf_box box = kerf_box_around(at, KERF_ON_GRID);
-    if (!kerf_provide_index(boundary) ||
-        !kerf_classifier_gather(classifier, boundary->brushes, &box, false)) {
+    if (!kerf_provide_index(brushes) || !kerf_classifier_gather(classifier, brushes, KERF_LATEST,
+                                                                &(kerf_sought){&box, true, NULL})) {
         return KERF_NO_MEMORY;
     }
-    kerf_classifier_use(classifier, kerf_divide_point, &snapped, NULL, NULL);
-    kerf_classifier_load(classifier, &box);
-    *is_solid = kerf_classifier_has_solid(classifier) &&
-                kerf_keep_where(classifier, &boundary->brushes->tree.root, true, 0) != KERF_NONE;
+    kerf_classifier_use(classifier, kerf_divide_point, &snapped);
+    kerf_require_fill(classifier, &brushes->tree.root, true);
+    *is_solid = kerf_keep_in(classifier, &box, 0) != KERF_NONE;
     return KERF_OK;
 }
 
@@ -51,10 +50,12 @@ static bool holds_a_corner(const kerf_box *box, const kerf_placement *placement)
     for (uint32_t i; (i = kerf_search_next(&search)) != KERF_NONE;) {
         const kerf_fine_point corner =
             kerf_place_point(placement, model->triangles.items[i].points[0]);
+        double at[3];
+        kerf_fine_to_steps(placement->lattice, &corner, at);
         bool holds = kerf_is_solid_beside(model, i, false);
         for (int k = 0; k < 3; k++) {
-            holds &= corner.at[k] > (int64_t)box->low[k] * KERF_FINE &&
-                     corner.at[k] < (int64_t)box->high[k] * KERF_FINE;
+            holds &=
+                at[k] > box->low[k] + KERF_ERROR_BOUND && at[k] < box->high[k] - KERF_ERROR_BOUND;
         }
         if (holds) {
             return true;
@@ -63,8 +64,8 @@ static bool holds_a_corner(const kerf_box *box, const kerf_placement *placement)
     return false;
 }
 
-kerf_status kerf_query_box(kerf_boundary *boundary, kerf_volume_scratch *scratch,
-                           const double low[3], const double high[3], kerf_brush_array *found)
+kerf_status kerf_query_box(kerf_brushes *brushes, kerf_volume_scratch *scratch, const double low[3],
+                           const double high[3], kerf_brush_array *found)
 {
     if (!low || !high || low[0] > high[0] || low[1] > high[1] || low[2] > high[2]) {
         return KERF_BAD_ARGUMENT;
@@ -72,9 +73,11 @@ kerf_status kerf_query_box(kerf_boundary *boundary, kerf_volume_scratch *scratch
     if (!kerf_all_finite(low, 3) || !kerf_all_finite(high, 3)) {
         return KERF_NOT_FINITE;
     }
-    kerf_box box = snap_box(low, high, boundary->brushes->grid.steps);
-    bool ok = kerf_provide_index(boundary) &&
-              kerf_classifier_gather(&scratch->classifier, boundary->brushes, &box, true);
+    kerf_box box = snap_box(low, high, brushes->grid.steps);
+    bool ok = kerf_provide_index(brushes) &&
+              kerf_find_brushes(brushes, KERF_LATEST, &(kerf_sought){&box, true, NULL},
+                                &scratch->classifier.found) &&
+              kerf_classifier_sort(&scratch->classifier, &brushes->tree, KERF_LATEST);
     found->count = 0;
     for (uint32_t i = 0; i < scratch->classifier.neighbours.count && ok; i++) {
         const kerf_tree_node *node = scratch->classifier.neighbours.items[i].pointer;
@@ -82,8 +85,7 @@ kerf_status kerf_query_box(kerf_boundary *boundary, kerf_volume_scratch *scratch
             bool is_in = kerf_box_holds(&box, &node->box) ||
                          (node->solid->placement && holds_a_corner(&box, node->solid->placement)) ||
                          kerf_splitter_start(&scratch->splitter, &box, node->solid) != KERF_NONE;
-            ok = is_in ? KERF_PUSH(boundary->brushes->allocator, found, node->id)
-                       : !scratch->splitter.failed;
+            ok = is_in ? KERF_PUSH(brushes->allocator, found, node->id) : !scratch->splitter.failed;
         }
     }
     return ok ? KERF_OK : KERF_NO_MEMORY;

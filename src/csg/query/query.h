@@ -1,6 +1,5 @@
-/* Questions about the solid. Each answers for every edit so far, and has the boundary stage do
- * early whatever part of the next update it needs. The other arguments are those of the public
- * calls. */
+/* Questions about the solid. Each answers for every edit so far, and leaves the patch cache as it
+ * is. The other arguments are those of the public calls. */
 #ifndef KERF_CSG_QUERY_QUERY_H
 #define KERF_CSG_QUERY_QUERY_H
 
@@ -13,13 +12,13 @@ typedef KERF_ARRAY(kerf_warning) kerf_warning_array;
 kerf_status kerf_query_sweep(kerf_boundary *boundary, kerf_classifier *classifier,
                              const double from[3], const double to[3], double radius,
                              kerf_hit *hit);
-kerf_status kerf_query_point(kerf_boundary *boundary, kerf_classifier *classifier,
+kerf_status kerf_query_point(kerf_brushes *brushes, kerf_classifier *classifier,
                              const double point[3], bool *is_solid);
-kerf_status kerf_query_box(kerf_boundary *boundary, kerf_volume_scratch *scratch,
-                           const double low[3], const double high[3], kerf_brush_array *found);
+kerf_status kerf_query_box(kerf_brushes *brushes, kerf_volume_scratch *scratch, const double low[3],
+                           const double high[3], kerf_brush_array *found);
 
-/* False: out of memory. */
-bool kerf_query_warnings(kerf_boundary *boundary, kerf_classifier *classifier,
+/* Every outline must be that of the latest view. False: out of memory. */
+bool kerf_query_warnings(const kerf_brushes *brushes, kerf_classifier *classifier,
                          kerf_warning_array *warnings);
 
 #endif

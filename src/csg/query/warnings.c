@@ -14,6 +14,7 @@
 
 typedef struct sheet_side {
     const kerf_tree_node *brush;
+    const kerf_plane *face;
     const kerf_outline *outline;
     double outward; /* scales the face's normal to an outward one of length 1 */
 } sheet_side;
@@ -24,29 +25,28 @@ typedef struct search {
     kerf_warning_array *warnings;
     sheet_side first;
     uint32_t first_warning; /* of that side's brush */
-    double middle[3];       /* a point within that brush */
-    double most_depth;      /* of it, below a side that makes a sheet with another of the brush's */
 } search;
 
-static sheet_side side_of(const kerf_surface *surface, const kerf_patch *patch)
+static sheet_side side_of(kerf_patch_ref ref)
 {
-    double sign = kerf_tree_is_negative(surface->brush, NULL) ? -1 : 1;
-    return (sheet_side){surface->brush, patch->outline,
-                        sign / kerf_plane_length(patch->outline->face)};
+    const double sign = kerf_tree_is_negative(ref.surface->brush, NULL) ? -1 : 1;
+    const kerf_plane *face = kerf_surface_plane(ref.surface, ref.face);
+    return (sheet_side){ref.surface->brush, face, ref.patch->outline,
+                        sign / kerf_plane_length(face)};
 }
 
 static bool are_back_to_back(const sheet_side *a, const sheet_side *b)
 {
-    const int32_t *m = a->outline->face->normal, *n = b->outline->face->normal;
+    const int32_t *m = a->face->normal, *n = b->face->normal;
     double dot = (double)m[0] * n[0] + (double)m[1] * n[1] + (double)m[2] * n[2];
     return dot * a->outward * b->outward < BACK_TO_BACK;
 }
 
-static void corners_of(const kerf_outline *outline, uint32_t triangle, kerf_point corners[3])
+static void corners_of(const sheet_side *side, uint32_t triangle, kerf_point corners[3])
 {
+    const kerf_corner_triple triple = kerf_outline_triangle(side->outline, triangle);
     for (int i = 0; i < 3; i++) {
-        kerf_outline_point(outline, kerf_outline_triangles(outline)[triangle].corners[i],
-                           &corners[i]);
+        kerf_outline_point(side->outline, side->face, triple.corners[i], &corners[i]);
     }
 }
 
@@ -110,7 +110,7 @@ static bool find_overlap(const kerf_point a[3], const kerf_point b[3], kerf_axes
 
 static double depth_below(const sheet_side *side, const double at[3])
 {
-    return -kerf_plane_height(side->outline->face, at) * side->outward;
+    return -kerf_plane_height(side->face, at) * side->outward;
 }
 
 /* Whether some of a triangle is below a side, exactly, and some within THIN of it. */
@@ -118,7 +118,7 @@ static bool is_just_below(const kerf_point corners[3], const sheet_side *side)
 {
     bool is_below = false, is_near = false;
     for (int i = 0; i < 3; i++) {
-        is_below |= kerf_point_side(&corners[i], side->outline->face) * side->outward < 0;
+        is_below |= kerf_point_side(&corners[i], side->face) * side->outward < 0;
         is_near |= depth_below(side, corners[i].at) < THIN - KERF_ERROR_BOUND;
     }
     return is_below && is_near;
@@ -128,10 +128,10 @@ static bool find_thin_point(const sheet_side *a, const sheet_side *b, double at[
 {
     for (uint32_t i = 0; i < a->outline->triangle_count; i++) {
         kerf_point first[3], second[3];
-        corners_of(a->outline, i, first);
+        corners_of(a, i, first);
         for (uint32_t j = is_just_below(first, b) ? b->outline->triangle_count : 0; j-- > 0;) {
-            corners_of(b->outline, j, second);
-            if (find_overlap(first, second, kerf_plane_axes(a->outline->face), at) &&
+            corners_of(b, j, second);
+            if (find_overlap(first, second, kerf_plane_axes(a->face), at) &&
                 depth_below(b, at) > -KERF_ERROR_BOUND &&
                 depth_below(b, at) < THIN - KERF_ERROR_BOUND) {
                 return true;
@@ -151,10 +151,10 @@ static bool is_known(const search *s, kerf_brush second)
     return false;
 }
 
-static bool try_second(void *user, const kerf_surface *surface, kerf_patch *patch)
+static bool try_second(void *user, kerf_patch_ref ref)
 {
     search *s = user;
-    sheet_side second = side_of(surface, patch);
+    sheet_side second = side_of(ref);
     kerf_warning warning = {KERF_THIN_SHEET, {s->first.brush->id, second.brush->id}, {0}};
     if (!are_back_to_back(&s->first, &second) || is_known(s, second.brush->id) ||
         !find_thin_point(&s->first, &second, warning.position)) {
@@ -166,48 +166,58 @@ static bool try_second(void *user, const kerf_surface *surface, kerf_patch *patc
     return KERF_PUSH(s->brushes->allocator, s->warnings, warning);
 }
 
-static bool try_first(void *user, const kerf_surface *surface, kerf_patch *patch)
+/* Of a brush with many sides, it visits only the blocks that may face the other way. */
+static bool try_brush(search *s, const kerf_visitor *visitor, const kerf_tree_node *other)
 {
-    search *s = user;
-    kerf_box near = kerf_box_grown(patch->outline->box, (int32_t)THIN);
-    s->first = side_of(surface, patch);
-    bool may_be_thin = fabs(depth_below(&s->first, s->middle)) < s->most_depth;
-    bool ok = kerf_classifier_gather(s->classifier, s->brushes, &near, false);
-    for (uint32_t i = 0; i < s->classifier->neighbours.count && ok; i++) {
-        const kerf_tree_node *other = s->classifier->neighbours.items[i].pointer;
-        ok = other->order < surface->brush->order || other->is_model ||
-             (other == surface->brush && !may_be_thin) ||
-             kerf_surface_visit(other->surface, &near, try_second, s);
+    const kerf_plane_tree *tree = kerf_solid_tree(other->solid);
+    if (!tree || !other->surface) {
+        return kerf_surface_visit(visitor, other->surface);
+    }
+    const double scale = s->first.outward * (kerf_tree_is_negative(other, NULL) ? 1 : -1);
+    const double tolerance = 1.01 * sqrt(2 + 2 * BACK_TO_BACK);
+    const kerf_coefficients c = kerf_plane_coefficients(s->first.face);
+    const double normal[3] = {c.normal[0] * scale, c.normal[1] * scale, c.normal[2] * scale};
+    bool ok = true;
+    for (uint32_t block = 0;
+         ok && block < tree->block_count &&
+         (block = kerf_next_block_facing(tree, block, normal, tolerance)) != KERF_NONE;
+         block++) {
+        ok = kerf_block_visit(visitor, other->surface, block);
     }
     return ok;
 }
 
-/* Two sides of one brush that make a sheet hold all of it between them, and part only slowly.
- * Without this, each side of a round brush would be tried against every other. */
-static void bound_own_sheets(search *s, const kerf_solid *solid)
+static bool try_first(void *user, kerf_patch_ref ref)
 {
-    double size[3];
-    for (int k = 0; k < 3; k++) {
-        size[k] = (double)solid->box.high[k] - solid->box.low[k];
-        for (uint32_t i = 0; i < solid->corner_count; i++) {
-            s->middle[k] += solid->corners[i].at[k] / solid->corner_count;
-        }
+    search *s = user;
+    const kerf_grid grid = s->brushes->grid;
+    const kerf_float_box bounds = kerf_outline_bounds(ref.patch->outline);
+    const kerf_box near = kerf_box_grown(kerf_box_unrounded(&bounds, grid), (int32_t)THIN);
+    const kerf_visitor visitor = {near, kerf_box_rounded(&near, grid), try_second, s};
+    s->first = side_of(ref);
+    bool ok = kerf_classifier_gather(s->classifier, s->brushes, KERF_SNAPSHOT,
+                                     &(kerf_sought){&near, true, kerf_oriented_of(s->first.brush)});
+    for (uint32_t i = 0; i < s->classifier->neighbours.count && ok; i++) {
+        const kerf_tree_node *other = s->classifier->neighbours.items[i].pointer;
+        ok = !other->solid || other->order < s->first.brush->order || other->is_model ||
+             try_brush(s, &visitor, other);
     }
-    s->most_depth = 2 * THIN + sqrt(2 + 2 * BACK_TO_BACK) * length3(size);
+    return ok;
 }
 
-bool kerf_query_warnings(kerf_boundary *boundary, kerf_classifier *classifier,
+bool kerf_query_warnings(const kerf_brushes *brushes, kerf_classifier *classifier,
                          kerf_warning_array *warnings)
 {
-    bool ok = kerf_provide_outlines(boundary);
+    search s = {brushes, classifier, .warnings = warnings};
+    const kerf_box everywhere = kerf_box_everywhere();
+    const kerf_visitor visitor = {everywhere, kerf_box_rounded(&everywhere, brushes->grid),
+                                  try_first, &s};
+    bool ok = true;
     warnings->count = 0;
-    for (kerf_tree_node *node = &boundary->brushes->tree.root; node && ok;
+    for (const kerf_tree_node *node = &brushes->tree.root; node && ok;
          node = kerf_tree_after(node, NULL)) {
-        search s = {boundary->brushes, classifier, warnings, .first_warning = warnings->count};
-        if (node->solid) {
-            bound_own_sheets(&s, node->solid);
-        }
-        ok = node->is_model || kerf_surface_visit(node->surface, &node->box, try_first, &s);
+        s.first_warning = warnings->count;
+        ok = !node->solid || node->is_model || kerf_surface_visit(&visitor, node->surface);
     }
     return ok;
 }

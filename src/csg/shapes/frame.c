@@ -23,7 +23,7 @@ static void small_sin_cos(double degrees, double *sine, double *cosine)
 
 void kerf_sin_cos(double degrees, double *sine, double *cosine)
 {
-    double turn = fmod(fabs(degrees), 360);
+    double turn = fabs(degrees) < 360 ? fabs(degrees) : fmod(fabs(degrees), 360);
     int quadrant = (turn >= 90) + (turn >= 180) + (turn >= 270);
     double rest = turn - 90 * quadrant, s = 0, c = 1;
     if (rest > 45) {
@@ -36,16 +36,20 @@ void kerf_sin_cos(double degrees, double *sine, double *cosine)
     *cosine = by_quadrant[quadrant + 1];
 }
 
-/* A quarter of the angle has a tangent t from 0 to 1, which two halvings of the angle give. Two
- * more bring it under 0.2, where three terms of the series for the arc tangent are enough. */
+/* The arc cosine is sqrt(1 - x) times a smooth function of x, which a polynomial gives to 2e-8
+ * (Abramowitz and Stegun, "Handbook of Mathematical Functions", 4.4.46). */
 double kerf_angle_between(const double a[3], const double b[3])
 {
-    const double cosine = fmin(fmax(dot3(a, b) / sqrt(dot3(a, a) * dot3(b, b)), -1), 1);
-    double t = sqrt((1 - cosine) / 2) / (1 + sqrt((1 + cosine) / 2));
-    for (int i = 0; i < 2; i++) {
-        t /= 1 + sqrt(1 + t * t);
+    static const double terms[8] = {-0.0012624911, 0.0066700901, -0.0170881256, 0.0308918810,
+                                    -0.0501743046, 0.0889789874, -0.2145988016, 1.5707963050};
+    const double cosine = dot3(a, b) / sqrt(dot3(a, a) * dot3(b, b));
+    const double x = fabs(cosine) < 1 ? fabs(cosine) : 1;
+    double sum = 0;
+    for (int i = 0; i < 8; i++) {
+        sum = sum * x + terms[i];
     }
-    return 16 * t * (1 - t * t * (1.0 / 3 - t * t / 5));
+    const double acute = sqrt(1 - x) * sum;
+    return cosine > 0 ? acute : 180 * KERF_DEGREE - acute;
 }
 
 bool kerf_all_finite(const double *values, size_t count)

@@ -2,7 +2,6 @@
 #include "csg/shapes/mapping.h"
 
 #include "base/vector.h"
-#include "csg/shapes/frame.h"
 
 /* A linear function is carried as the plane where it is zero, whose offset has the other sign. */
 static void carry_function(const kerf_frame *frame, double function[4])
@@ -12,12 +11,17 @@ static void carry_function(const kerf_frame *frame, double function[4])
     function[3] = -function[3];
 }
 
+void kerf_carry_mapping_by(const kerf_frame *frame, kerf_side *mapping)
+{
+    carry_function(frame, mapping->u);
+    carry_function(frame, mapping->v);
+}
+
 void kerf_carry_mapping(const kerf_transform *transform, kerf_side *mapping)
 {
     if (!kerf_transform_is_identity(transform)) {
         const kerf_frame frame = kerf_frame_of(transform);
-        carry_function(&frame, mapping->u);
-        carry_function(&frame, mapping->v);
+        kerf_carry_mapping_by(&frame, mapping);
     }
 }
 

@@ -12,7 +12,7 @@ enum { SEARCH_THRESHOLD = 48 };
 const uint8_t kerf_box_corner_planes[8][3] = {{0, 4, 2}, {1, 2, 4}, {0, 3, 4}, {1, 4, 3},
                                               {0, 2, 5}, {1, 5, 2}, {0, 5, 3}, {1, 3, 5}};
 
-bool kerf_polytope_start(kerf_polytope *polytope, const kerf_plane walls[6])
+bool kerf_polytope_start(kerf_polytope *polytope, const kerf_plane *const walls[6])
 {
     if (!KERF_RESERVE(polytope->allocator, &polytope->vertices, 32)) {
         return false;
@@ -20,7 +20,7 @@ bool kerf_polytope_start(kerf_polytope *polytope, const kerf_plane walls[6])
     for (uint32_t i = 0; i < 8; i++) {
         const uint8_t *planes = kerf_box_corner_planes[i];
         kerf_polytope_vertex *vertex = &polytope->vertices.items[i];
-        kerf_point_make(&vertex->point, &walls[planes[0]], &walls[planes[1]], &walls[planes[2]]);
+        kerf_point_make(&vertex->point, walls[planes[0]], walls[planes[1]], walls[planes[2]]);
         for (int k = 0; k < 3; k++) {
             vertex->along[k] = i ^ 1u << planes[k] / 2;
         }

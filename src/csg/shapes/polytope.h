@@ -46,7 +46,14 @@ typedef struct kerf_polytope_faces {
 extern const uint8_t kerf_box_corner_planes[8][3];
 
 /* Starts as the box with those six planes. False: out of memory. */
-bool kerf_polytope_start(kerf_polytope *polytope, const kerf_plane walls[6]);
+bool kerf_polytope_start(kerf_polytope *polytope, const kerf_plane *const walls[6]);
+
+static inline bool kerf_polytope_start_box(kerf_polytope *polytope, const kerf_plane walls[6])
+{
+    const kerf_plane *const each[6] = {walls,     walls + 1, walls + 2,
+                                       walls + 3, walls + 4, walls + 5};
+    return kerf_polytope_start(polytope, each);
+}
 void kerf_polytope_release(kerf_polytope *polytope);
 
 /* Keeps what is inside the plane. KERF_EMPTY_BRUSH: that has no volume. On any failure the polytope

@@ -1,10 +1,11 @@
 /* Each shape has a function that lists its sides in the brush's own frame. add_plane and add_face
- * transform each side and snap it. No shape lists its corners or edges: solid.c finds those. */
+ * transform each side and snap it. No shape lists its corners or edges: make_solid.c finds those.
+ */
 #include "csg/shapes/shapes.h"
 
-#include "csg/model/model.h"
-
 #include "base/vector.h"
+#include "csg/exact/hull.h"
+#include "csg/model/model.h"
 
 /* A point this near the grid, in steps, was meant to be on it: editors save such noise. */
 #define POINT_NOISE 1e-4
@@ -12,13 +13,16 @@
 /* What printing a float with ten decimals changes it by, in units, and a little more. */
 #define PRINT_NOISE 1e-10
 
+enum { KEPT_DIRECTIONS = 64 };
+
 typedef struct shaper {
     const kerf_allocator *allocator;
     const kerf_brush_desc *desc;
     kerf_frame frame;
     uint32_t grid;
     kerf_plane_array *planes;
-    kerf_status status; /* the first failure */
+    kerf_status status;      /* the first failure */
+    double (*directions)[2]; /* of the sides of a band, kept for the next band if they fit */
 } shaper;
 
 /* How many sides to make room for. Of a hull, only the number of points is known in advance. */
@@ -102,17 +106,28 @@ static void anchor_at_tip(shaper *s, uint32_t first, uint32_t count, double z)
     }
 }
 
-/* The band between two rings of corners, given by their radii and heights. */
-static void add_band(shaper *s, double low_radius, double low, double high_radius, double high)
+/* The side of a round shape that lies between two rings of corners, as it would be facing +x. */
+typedef struct band {
+    double outward, upward, offset;
+} band;
+
+static band band_between(const shaper *s, double low_radius, double low, double high_radius,
+                         double high)
 {
-    uint32_t count = kerf_sides_around(s->desc);
-    double sine, cosine, apothem;
-    kerf_sin_cos(180.0 / count, &sine, &apothem);
-    double outward = high - low, upward = (low_radius - high_radius) * apothem;
-    for (uint32_t i = 0; i < count; i++) {
-        kerf_sin_cos((360.0 * i + 180) / count, &sine, &cosine);
-        add_plane(s, outward * cosine, outward * sine, upward,
-                  outward * low_radius * apothem + upward * low);
+    double sine, apothem;
+    kerf_sin_cos(180.0 / kerf_sides_around(s->desc), &sine, &apothem);
+    const double outward = high - low, upward = (low_radius - high_radius) * apothem;
+    return (band){outward, upward, outward * low_radius * apothem + upward * low};
+}
+
+static void add_band(shaper *s, band b)
+{
+    for (uint32_t i = 0, count = kerf_sides_around(s->desc); i < count; i++) {
+        double *direction = s->directions[i % KEPT_DIRECTIONS];
+        if (s->planes->count < count || count > KEPT_DIRECTIONS) {
+            kerf_sin_cos((360.0 * i + 180) / count, &direction[1], &direction[0]);
+        }
+        add_plane(s, b.outward * direction[0], b.outward * direction[1], b.upward, b.offset);
     }
 }
 
@@ -127,7 +142,7 @@ static void add_box(shaper *s)
 static void add_cylinder(shaper *s)
 {
     double radius = s->desc->radius, half = s->desc->height / 2;
-    add_band(s, radius, -half, radius, half);
+    add_band(s, band_between(s, radius, -half, radius, half));
     add_plane(s, 0, 0, -1, half);
     add_plane(s, 0, 0, 1, half);
 }
@@ -135,24 +150,35 @@ static void add_cylinder(shaper *s)
 static void add_cone(shaper *s)
 {
     double half = s->desc->height / 2;
-    add_band(s, s->desc->radius, -half, 0, half);
+    add_band(s, band_between(s, s->desc->radius, -half, 0, half));
     anchor_at_tip(s, 0, s->planes->count, half);
     add_plane(s, 0, 0, -1, half);
 }
 
+/* It is snapped about the origin, and then shifted by whole steps. So it has the same shape
+ * wherever it is, which saves work when it is dragged or swept. */
 static void add_sphere(shaper *s)
 {
+    kerf_grid_point shift = {{0}};
+    if (kerf_snap_point(s->frame.position, s->grid, &shift)) {
+        memset(s->frame.position, 0, sizeof s->frame.position);
+    } else {
+        shift = (kerf_grid_point){{0}};
+    }
     uint32_t around = kerf_sides_around(s->desc), rings = (around + 1) / 2;
     double radius = s->desc->radius, low_radius = 0, low = -radius;
     for (uint32_t ring = 1; ring <= rings; ring++) {
         double sine, cosine;
         kerf_sin_cos(180.0 * ring / rings, &sine, &cosine);
-        add_band(s, low_radius, low, radius * sine, -radius * cosine);
+        add_band(s, band_between(s, low_radius, low, radius * sine, -radius * cosine));
         low_radius = radius * sine;
         low = -radius * cosine;
     }
     anchor_at_tip(s, 0, around, -radius);
     anchor_at_tip(s, around * (rings - 1), around, radius);
+    for (uint32_t i = 0; i < s->planes->count && s->status == KERF_OK; i++) {
+        s->status = kerf_shift_plane(&s->planes->items[i], &shift);
+    }
 }
 
 /* True of floats, and of their sums, which an editor makes when it moves them. */
@@ -231,20 +257,29 @@ static void add_hull(shaper *s)
         }
     }
     uint32_t count = s->desc->count;
-    KERF_ARRAY(kerf_grid_point) points = {0};
-    s->status = KERF_RESERVE(s->allocator, &points, count) ? KERF_OK : KERF_NO_MEMORY;
+    kerf_hull hull = {.allocator = s->allocator};
+    s->status = KERF_RESERVE(s->allocator, &hull.points, count) ? KERF_OK : KERF_NO_MEMORY;
     for (uint32_t i = 0; i < count && s->status == KERF_OK; i++) {
         double moved[3];
         kerf_frame_point(&before, &s->desc->values[3 * i], moved);
-        s->status = kerf_snap_point(moved, s->grid, &points.items[i]) ? KERF_OK : KERF_OUT_OF_RANGE;
+        s->status = kerf_snap_point(moved, s->grid, &hull.points.items[hull.points.count++])
+                        ? KERF_OK
+                        : KERF_OUT_OF_RANGE;
     }
-    if (s->status == KERF_OK) {
-        s->status = kerf_hull_planes(s->allocator, points.items, count, s->planes);
+    s->status = s->status == KERF_OK ? kerf_find_hull(&hull) : s->status;
+    if (s->status == KERF_OK && !KERF_RESERVE(s->allocator, s->planes, hull.faces.count)) {
+        s->status = KERF_NO_MEMORY;
+    }
+    for (uint32_t i = 0; i < hull.faces.count && s->status == KERF_OK; i++) {
+        const uint32_t *at = hull.facets.items[hull.faces.items[i].index].corners;
+        const kerf_grid_point *points = hull.points.items;
+        s->status =
+            kerf_plane_through(&points[at[0]], &points[at[1]], &points[at[2]], next_plane(s));
     }
     if (s->status == KERF_OK && !s->frame.is_square) {
         s->status = kerf_carry_planes(&after, s->grid, s->planes->items, s->planes->count);
     }
-    KERF_RELEASE(s->allocator, &points);
+    kerf_hull_release(&hull);
 }
 
 static void add_listed_sides(shaper *s)
@@ -278,7 +313,9 @@ kerf_status kerf_shape_planes(const kerf_allocator *allocator, const kerf_brush_
     if (!KERF_RESERVE(allocator, planes, (size_t)planned_sides(desc))) {
         return KERF_NO_MEMORY;
     }
-    shaper s = {allocator, desc, kerf_frame_of(&desc->transform), grid, planes, KERF_OK};
+    double directions[KEPT_DIRECTIONS][2];
+    shaper s = {allocator, desc,      kerf_frame_of(&desc->transform), grid, planes,
+                KERF_OK,   directions};
     switch (desc->shape) {
     case KERF_BOX: add_box(&s); break;
     case KERF_WEDGE: add_wedge(&s); break;

@@ -3,7 +3,9 @@
 #ifndef KERF_CSG_SHAPES_SHAPES_H
 #define KERF_CSG_SHAPES_SHAPES_H
 
-#include "csg/shapes/hull.h"
+#include "csg/shapes/snap.h"
+
+typedef KERF_ARRAY(kerf_plane) kerf_plane_array;
 
 /* All that can be told without snapping. */
 kerf_status kerf_desc_check(const kerf_brush_desc *desc);

@@ -48,7 +48,7 @@ static void drop_records(kerf_cells *cells, kerf_fragment_record *record)
             cells->dropped = record;
         } else {
             take_out(&cells->waiting, record);
-            kerf_free(cells->allocator, record, record->bytes);
+            kerf_free_fragment(cells->allocator, record);
         }
     }
 }
@@ -66,7 +66,7 @@ static void clear_cell(kerf_cells *cells, kerf_cell *cell)
 
 static void drop_cells(kerf_cells *cells, kerf_tree_node *brush)
 {
-    if (brush->cell) {
+    if (kerf_cell_of(brush)) {
         clear_cell(cells, brush->cell);
         kerf_free(cells->allocator, brush->cell, sizeof *brush->cell);
         brush->cell = NULL;
@@ -80,20 +80,43 @@ static void add_note(kerf_cells *cells, const kerf_tree *tree, kerf_cell_note no
                            KERF_PUSH(cells->allocator, &cells->notes, note);
 }
 
-void kerf_cells_note(kerf_cells *cells, const kerf_tree *tree, kerf_tree_node *node, int change,
-                     bool stays)
+/* In the latest view. */
+static bool is_redundant(const kerf_brushes *brushes, const kerf_tree_node *brush)
 {
-    if (node->op == KERF_INTERSECT && !stays && cells->follows_edits) {
-        add_note(cells, tree, (kerf_cell_note){.box = kerf_box_of_influence(node)});
+    return brush->is_redundant && !kerf_may_reactivate(brushes);
+}
+
+/* `change` is -1 if it is leaving, and 1 if it has come. */
+static void note_node(kerf_cells *cells, const kerf_brushes *brushes, kerf_tree_node *node,
+                      int change, bool keeps_role)
+{
+    if (node->op == KERF_INTERSECT && !keeps_role) {
+        add_note(cells, &brushes->tree, (kerf_cell_note){.box = kerf_box_of_influence(node)});
     }
-    kerf_brush cutter = change > 0 && kerf_only_cuts(node) ? node->id : (kerf_brush){0, 0};
-    for (kerf_tree_node *brush = node; brush; brush = kerf_tree_after(brush, node)) {
-        if (brush->solid) {
-            drop_cells(cells, brush);
-            add_note(cells, tree,
-                     (kerf_cell_note){brush->box, change, change < 0 && brush->is_redundant,
-                                      brush->solid->placement != NULL, cutter});
+    if (node->solid) {
+        drop_cells(cells, node);
+        add_note(
+            cells, &brushes->tree,
+            (kerf_cell_note){node->box, change, is_redundant(brushes, node), node->is_model,
+                             change > 0 && kerf_only_cuts(node) ? node->id : (kerf_brush){0, 0}});
+    }
+}
+
+void kerf_cells_note(kerf_cells *cells, const kerf_brushes *brushes, kerf_tree_node *old,
+                     kerf_tree_node *made, kerf_likeness likeness)
+{
+    if (likeness == KERF_SAME_SOLID) {
+        if (kerf_cell_of(old)) {
+            made->cell = old->cell;
+            old->cell = NULL;
         }
+        return;
+    }
+    if (old) {
+        note_node(cells, brushes, old, -1, likeness == KERF_SAME_ROLE);
+    }
+    if (made) {
+        note_node(cells, brushes, made, 1, likeness == KERF_SAME_ROLE);
     }
 }
 
@@ -217,7 +240,7 @@ static bool lay_out(const cell_update *u, const kerf_tree_node *source, kerf_cel
     KERF_ASSERT(!cell->halves);
     KERF_ASSERT(!cell->records);
     kerf_pointer_array *found = &u->scratch->classifier.found;
-    if (!kerf_find_brushes(u->brushes, &cell->box, found)) {
+    if (!kerf_find_brushes(u->brushes, KERF_LATEST, &(kerf_sought){.box = &cell->box}, found)) {
         return false;
     }
     for (uint32_t i = 0; i < found->count; i++) {
@@ -262,10 +285,10 @@ static bool read_note_for(const cell_update *u, const kerf_tree_node *source,
     /* If the cutter has changed again, later notes say so. */
     const kerf_tree_node *cutter = kerf_tree_find(&u->brushes->tree, note->cutter);
     bool is_cut = cutter && kerf_only_cuts(cutter);
-    bool is_redundant =
-        note->is_redundant || (is_cut && (cutter->is_redundant || cutter->order < source->order));
-    bool cuts_source = is_cut && !is_redundant && kerf_child_toward(cutter->parent, source);
-    return read_note(u, source->cell, note, !is_redundant && !cuts_source,
+    bool is_idle = note->is_redundant ||
+                   (is_cut && (is_redundant(u->brushes, cutter) || cutter->order < source->order));
+    bool cuts_source = is_cut && !is_idle && kerf_child_toward(cutter->parent, source);
+    return read_note(u, source->cell, note, !is_idle && !cuts_source,
                      cuts_source ? cutter->solid : NULL);
 }
 
@@ -276,7 +299,7 @@ static bool queue_stale(const cell_update *u, const kerf_tree_node *source, kerf
     }
     cell->is_stale = false;
     if (cell->needs_recount) {
-        if (!kerf_index_find(&u->brushes->index, &cell->box, &u->scratch->classifier.found)) {
+        if (!kerf_find_latest(u->brushes, &cell->box, &u->scratch->classifier.found)) {
             return false;
         }
         recount_clusters(cell, &u->scratch->classifier.found);
@@ -292,8 +315,8 @@ static bool queue_stale(const cell_update *u, const kerf_tree_node *source, kerf
 
 static bool queue_brush(const cell_update *u, kerf_tree_node *brush)
 {
-    if (brush->cell || !kerf_is_source(brush)) {
-        return !brush->cell || queue_stale(u, brush, brush->cell);
+    if (!kerf_is_source(brush) || brush->cell) {
+        return !kerf_cell_of(brush) || queue_stale(u, brush, brush->cell);
     }
     brush->cell = kerf_alloc(u->cells->allocator, sizeof *brush->cell);
     if (!brush->cell) {
@@ -311,12 +334,12 @@ static bool queue_noted(const cell_update *u)
     /* Cells laid out from now on count what the index holds, so all notes are read first. */
     for (uint32_t i = 0, count = cells->notes.count; i < 2 * count && ok; i++) {
         const kerf_cell_note *note = &cells->notes.items[i < count ? i : i - count];
-        ok = kerf_index_find(&u->brushes->index, &note->box, brushes);
+        ok = kerf_find_latest(u->brushes, &note->box, brushes);
         for (uint32_t j = 0; j < brushes->count && ok; j++) {
             kerf_tree_node *brush = brushes->items[j];
             if (i >= count) {
                 ok = queue_brush(u, brush);
-            } else if (brush->cell) {
+            } else if (kerf_cell_of(brush)) {
                 ok = read_note_for(u, brush, note);
             }
         }
@@ -347,12 +370,13 @@ static uint32_t split_job(void *context, uint32_t thread, uint32_t index)
     bool is_thick =
         kerf_box_extent(box, 0) > 1 && kerf_box_extent(box, 1) > 1 && kerf_box_extent(box, 2) > 1;
     const kerf_box inner = kerf_box_grown(*box, is_thick ? -1 : 0);
-    if (!kerf_classifier_gather(&scratch->classifier, u->brushes, &inner, false)) {
+    const kerf_sought sought = {.box = &inner};
+    if (!kerf_classifier_gather(&scratch->classifier, u->brushes, KERF_LATEST, &sought)) {
         return KERF_NONE;
     }
     uint32_t pieces = kerf_splitter_start(&scratch->splitter, box, job->source->solid);
-    kerf_classify_volume(scratch, &inner);
-    pieces = kerf_keep_owned(&scratch->classifier, job->source, pieces);
+    kerf_require_owned(&scratch->classifier, job->source);
+    pieces = kerf_keep_volume(scratch, &inner, pieces);
     return kerf_make_fragments(scratch, pieces, job->source->id, &job->made) ? 0 : KERF_NONE;
 }
 
@@ -377,7 +401,7 @@ static bool adopt(kerf_cells *cells, kerf_cell_job *job)
         kerf_fragment_record *record = job->made, *same = take_same(&old, record);
         job->made = record->next;
         if (same) {
-            kerf_free(cells->allocator, record, record->bytes);
+            kerf_free_fragment(cells->allocator, record);
             same->next = job->cell->records;
             job->cell->records = same;
         } else {
@@ -458,8 +482,11 @@ bool kerf_cells_publish(kerf_cells *cells, kerf_fragments *fragments)
     return true;
 }
 
-void kerf_cells_release(kerf_cells *cells)
+void kerf_cells_release(kerf_cells *cells, kerf_tree *tree)
 {
+    for (kerf_tree_node *node = &tree->root; node; node = kerf_tree_after(node, NULL)) {
+        drop_cells(cells, node);
+    }
     kerf_free_fragments(cells->allocator, cells->dropped);
     KERF_RELEASE(cells->allocator, &cells->notes);
     KERF_RELEASE(cells->allocator, &cells->jobs);

@@ -42,9 +42,9 @@ typedef struct kerf_cells {
     KERF_ARRAY(uint64_t) removed_ids;
 } kerf_cells;
 
-/* Notes that a node is leaving (`change` is -1) or has arrived (1), as world/edit.h tells of it. */
-void kerf_cells_note(kerf_cells *cells, const kerf_tree *tree, kerf_tree_node *node, int change,
-                     bool stays);
+/* Notes an edit, as world/edit.h tells of it. */
+void kerf_cells_note(kerf_cells *cells, const kerf_brushes *brushes, kerf_tree_node *old,
+                     kerf_tree_node *made, kerf_likeness likeness);
 
 /* Brings every cell up to date. The indexes must be current. `thread_scratch` has an entry for each
  * thread. False: out of memory. */
@@ -59,7 +59,6 @@ bool kerf_cells_publish(kerf_cells *cells, kerf_fragments *fragments);
 bool kerf_cell_find(const kerf_allocator *allocator, const kerf_cell *cell, const kerf_box *box,
                     kerf_record_array *found);
 
-/* Call when the world has no brush left. */
-void kerf_cells_release(kerf_cells *cells);
+void kerf_cells_release(kerf_cells *cells, kerf_tree *tree);
 
 #endif

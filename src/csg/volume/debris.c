@@ -6,8 +6,8 @@
 #include "csg/boundary/surface.h"
 #include "csg/shapes/snap.h"
 
-/* With fewer brushes around it than this, keeping a cutter costs less than testing it would. */
-enum { DEEP_PILE = 48 };
+/* The test for a redundant cutter gives up at these. */
+enum { MOST_FACES = 256, MOST_PIECES = 256 };
 
 /* Leaves out of the neighbours each node that is excluded, or is within one that is. `but` does not
  * count as excluded. */
@@ -39,13 +39,19 @@ static bool split_debris(kerf_volume_scratch *scratch, const kerf_brushes *brush
     }
     /* What is the source's without the cutter, and then of that what is not solid with it. */
     for (int with = 0; with < 2 && *pieces != KERF_NONE; with++) {
-        if (!kerf_classifier_gather(&scratch->classifier, brushes, box, with_redundant)) {
+        kerf_classifier *classifier = &scratch->classifier;
+        if (!(with_redundant ? kerf_find_brushes : kerf_find_active)(
+                brushes, KERF_LATEST, &(kerf_sought){.box = box}, &classifier->found) ||
+            !kerf_classifier_sort(classifier, &brushes->tree, KERF_LATEST)) {
             return false;
         }
-        leave_out_excluded(&scratch->classifier.neighbours, with ? cutter : NULL);
-        kerf_classify_volume(scratch, box);
-        *pieces = with ? kerf_keep_where(&scratch->classifier, &brushes->tree.root, false, *pieces)
-                       : kerf_keep_owned(&scratch->classifier, source, *pieces);
+        leave_out_excluded(&classifier->neighbours, with ? cutter : NULL);
+        if (with) {
+            kerf_require_fill(classifier, &brushes->tree.root, false);
+        } else {
+            kerf_require_owned(classifier, source);
+        }
+        *pieces = kerf_keep_volume(scratch, box, *pieces);
     }
     return !scratch->splitter.failed;
 }
@@ -66,7 +72,7 @@ static bool find_debris(kerf_volume_scratch *scratch, const kerf_brushes *brushe
 {
     KERF_ASSERT(cutter->is_excluded);
     kerf_box box = box_of_debris(cutter);
-    bool ok = kerf_index_find(&brushes->index, &box, &scratch->found);
+    bool ok = kerf_find_latest(brushes, &box, &scratch->found);
     *has_any = false;
     for (uint32_t i = 0; i < scratch->found.count && ok && (records || !*has_any); i++) {
         const kerf_tree_node *source = scratch->found.items[i];
@@ -105,12 +111,12 @@ bool kerf_exclude_redundant(kerf_volume_scratch *scratch, const kerf_brushes *br
                             kerf_tree_node *group)
 {
     bool ok = true;
-    for (kerf_tree_node *node = group->first; node && ok; node = node->next) {
+    for (kerf_tree_node *node = kerf_first_child(group); node && ok; node = node->next) {
         bool has_debris = false;
-        if (!node->solid || node->op != KERF_SUBTRACT || kerf_surface_shows(node->surface)) {
+        if (!node->solid || node->op != KERF_SUBTRACT || kerf_surface_may_show(node->surface)) {
             continue;
         }
-        ok = kerf_index_find(&brushes->index, &node->box, &scratch->found);
+        ok = kerf_find_latest(brushes, &node->box, &scratch->found);
         if (ok && !has_model(&scratch->found)) {
             node->is_excluded = true;
             ok = node->is_redundant || find_debris(scratch, brushes, node, NULL, &has_debris);
@@ -120,18 +126,19 @@ bool kerf_exclude_redundant(kerf_volume_scratch *scratch, const kerf_brushes *br
     return ok;
 }
 
-/* A quick way to find most cutters that do cut something. */
-static bool has_solid_corner(kerf_volume_scratch *scratch, const kerf_tree_node *cutter)
+/* A quick way to find most cutters that do cut something. The classifier has its conditions. */
+static bool has_solid_corner(kerf_classifier *classifier, const kerf_solid *solid)
 {
-    const kerf_solid *solid = cutter->solid;
+    kerf_solid_corner room[8];
+    const kerf_skeleton skeleton = kerf_solid_skeleton(solid, room);
     bool is_solid = false;
-    for (uint32_t i = 0; i < solid->corner_count && !is_solid; i += 1 + solid->corner_count / 16) {
-        const double *at = solid->corners[i].at;
+    for (uint32_t i = 0; i < skeleton.corner_count && !is_solid;
+         i += 1 + skeleton.corner_count / 16) {
+        const double *at = skeleton.corners[i].at;
         kerf_grid_point point = {{(int64_t)at[0], (int64_t)at[1], (int64_t)at[2]}};
-        kerf_box box = kerf_box_around(at, 0);
-        kerf_classifier_use(&scratch->classifier, kerf_divide_point, &point, NULL, NULL);
-        kerf_classifier_load(&scratch->classifier, &box);
-        is_solid = kerf_keep_solid_before(&scratch->classifier, cutter, 0) != KERF_NONE;
+        const kerf_box box = kerf_box_around(at, 0);
+        kerf_classifier_use(classifier, kerf_divide_point, &point);
+        is_solid = kerf_keep_in(classifier, &box, 0) != KERF_NONE;
     }
     return is_solid;
 }
@@ -139,16 +146,21 @@ static bool has_solid_corner(kerf_volume_scratch *scratch, const kerf_tree_node 
 bool kerf_is_redundant_cutter(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
                               const kerf_tree_node *brush)
 {
-    if (!kerf_only_cuts(brush) || brush->solid->placement ||
-        !kerf_classifier_gather(&scratch->classifier, brushes, &brush->box, false) ||
-        scratch->classifier.neighbours.count < DEEP_PILE) {
+    KERF_ASSERT(kerf_only_cuts(brush));
+    kerf_classifier *classifier = &scratch->classifier;
+    if (brush->solid->face_count > MOST_FACES ||
+        !kerf_classifier_gather(classifier, brushes, KERF_SNAPSHOT,
+                                &(kerf_sought){.box = &brush->box}) ||
+        has_model(&classifier->found)) {
         return false;
     }
-    if (has_model(&scratch->classifier.found) || has_solid_corner(scratch, brush)) {
+    kerf_require_solid_before(classifier, brush);
+    if (has_solid_corner(classifier, brush->solid)) {
         return false;
     }
-    uint32_t pieces = kerf_splitter_start(&scratch->splitter, &brush->box, brush->solid);
-    kerf_classify_volume(scratch, &brush->box);
-    return kerf_keep_solid_before(&scratch->classifier, brush, pieces) == KERF_NONE &&
-           !scratch->splitter.failed;
+    scratch->splitter.most_pieces = MOST_PIECES;
+    const uint32_t whole = kerf_splitter_start(&scratch->splitter, &brush->box, brush->solid);
+    const bool cuts_air = kerf_keep_volume(scratch, &brush->box, whole) == KERF_NONE;
+    scratch->splitter.most_pieces = 0;
+    return cuts_air && !scratch->splitter.failed;
 }

@@ -10,8 +10,8 @@
 bool kerf_find_debris(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
                       kerf_tree_node *cutter, kerf_fragment_record **records);
 
-/* True only if the node is a cutter that cuts nothing. It is in the tree, and in no index yet. This
- * is asked on every edit, so it answers false where the test would not repay its cost. */
+/* True only if a convex cutter of the snapshot cuts nothing there. It answers false where the test
+ * would take long. */
 bool kerf_is_redundant_cutter(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
                               const kerf_tree_node *brush);
 

@@ -9,8 +9,9 @@
 static bool cut_to(kerf_splitter *s, const kerf_solid *solid)
 {
     bool is_left = true;
-    for (uint32_t i = 0; i < solid->side_count && is_left; i++) {
-        is_left = solid->faces[i].count == 0 || kerf_splitter_cut(s, &solid->planes[i]);
+    for (uint32_t i = 0; i < solid->face_count && is_left; i++) {
+        is_left = (solid->details && solid->details->skeleton.faces[i].count == 0) ||
+                  kerf_splitter_cut(s, kerf_solid_plane(solid, i));
     }
     return is_left;
 }
@@ -28,8 +29,8 @@ uint32_t kerf_splitter_start_within(kerf_splitter *s, const kerf_box *box,
 uint32_t kerf_splitter_start(kerf_splitter *s, const kerf_box *box, const kerf_solid *solid)
 {
     bool is_left = kerf_splitter_clear(s, box);
-    for (uint32_t i = 0; i < solid->side_count && is_left; i++) {
-        is_left = kerf_splitter_cut(s, &solid->planes[i]);
+    for (uint32_t i = 0; i < solid->face_count && is_left; i++) {
+        is_left = kerf_splitter_cut(s, kerf_solid_plane(solid, i));
     }
     uint32_t whole = is_left ? kerf_splitter_save(s) : KERF_NONE, inside = KERF_NONE;
     if (whole == KERF_NONE || !solid->placement) {
@@ -42,10 +43,10 @@ uint32_t kerf_splitter_start(kerf_splitter *s, const kerf_box *box, const kerf_s
 /* Whether one of the solid's planes has the whole piece outside it. */
 static bool is_plainly_apart(const kerf_volume_piece *piece, const kerf_solid *solid)
 {
-    for (uint32_t i = 0; i < solid->side_count; i++) {
+    for (uint32_t i = 0; i < solid->face_count; i++) {
         uint32_t outside = 0;
         while (outside < piece->vertex_count &&
-               kerf_point_side(&piece->vertices[outside].point, &solid->planes[i]) >= 0) {
+               kerf_point_side(&piece->vertices[outside].point, kerf_solid_plane(solid, i)) >= 0) {
             outside++;
         }
         if (outside == piece->vertex_count) {
@@ -61,8 +62,8 @@ static bool list_cuts(kerf_splitter *s, const kerf_solid *solid)
     s->cuts.count = 0;
     for (uint32_t i = 0; i < 3 * s->polytope.vertices.count && !s->failed; i++) {
         uintptr_t plane = (uintptr_t)s->polytope.vertices.items[i / 3].point.planes[i % 3];
-        uint64_t side = (plane - (uintptr_t)solid->planes) / sizeof(kerf_plane);
-        s->failed = side < solid->side_count &&
+        uint64_t side = (plane - (uintptr_t)solid->planes) / solid->plane_bytes;
+        s->failed = side < solid->face_count &&
                     !KERF_PUSH(s->pool.allocator, &s->cuts, (kerf_keyed){.key = side});
     }
     s->failed |= !kerf_sort(s->pool.allocator, &s->cuts);
@@ -89,7 +90,8 @@ static void divide_piece(kerf_splitter *s, uint32_t piece, const kerf_solid *sol
         for (uint32_t i = 0; i < s->cuts.count && piece != KERF_NONE; i++) {
             if (i == 0 || cuts[i].key != cuts[i - 1].key) {
                 uint32_t parts[2];
-                kerf_splitter_split(s, piece, &solid->planes[cuts[i].key], parts);
+                kerf_splitter_split(s, piece, kerf_solid_plane(solid, (uint32_t)cuts[i].key),
+                                    parts);
                 kerf_splitter_put(s, parts[1], outside);
                 piece = parts[0];
             }
@@ -98,10 +100,10 @@ static void divide_piece(kerf_splitter *s, uint32_t piece, const kerf_solid *sol
     }
 }
 
-uint32_t kerf_splitter_divide(void *user, const kerf_solid *solid, uint32_t flush_side,
+uint32_t kerf_splitter_divide(void *user, const kerf_solid *solid, uint32_t flush_face,
                               uint32_t pieces, uint32_t *inside, uint32_t *outside)
 {
-    (void)flush_side;
+    (void)flush_face;
     kerf_splitter *s = user;
     for (uint32_t piece = pieces, next; piece != KERF_NONE && !s->failed; piece = next) {
         next = s->pieces.items[piece].next;

@@ -108,6 +108,7 @@ static void fill(kerf_fragment_record *record, const kerf_volume_scratch *scratc
     char *end = (char *)record + head_bytes(record->plane_count);
     for (uint32_t i = 0; i < record->plane_count; i++) {
         record->planes[i] = kerf_copy_plane(end, scratch->faces.list.items[i].plane, false);
+        kerf_lattice_share(kerf_lattice_of(record->planes[i]));
         end += kerf_plane_bytes(record->planes[i]);
     }
     float *points = (float *)end;
@@ -170,11 +171,19 @@ bool kerf_make_fragments(kerf_volume_scratch *scratch, uint32_t pieces, kerf_bru
     return !splitter->failed;
 }
 
+void kerf_free_fragment(const kerf_allocator *allocator, kerf_fragment_record *record)
+{
+    for (uint32_t i = 0; i < record->plane_count; i++) {
+        kerf_lattice_unshare(kerf_lattice_of(record->planes[i]));
+    }
+    kerf_free(allocator, record, record->bytes);
+}
+
 void kerf_free_fragments(const kerf_allocator *allocator, kerf_fragment_record *record)
 {
     for (kerf_fragment_record *next; record; record = next) {
         next = record->next;
-        kerf_free(allocator, record, record->bytes);
+        kerf_free_fragment(allocator, record);
     }
 }
 
@@ -182,11 +191,11 @@ bool kerf_fragment_may_meet(const kerf_fragment_record *record, const kerf_solid
                             uint32_t grid)
 {
     bool may_meet = kerf_boxes_share_volume(&record->box, &solid->box);
-    for (uint32_t i = 0; i < solid->side_count && may_meet; i++) {
+    for (uint32_t i = 0; i < solid->face_count && may_meet; i++) {
         may_meet = false;
         for (uint32_t j = 0; j < record->fragment.point_count && !may_meet; j++) {
-            may_meet =
-                kerf_rounded_side(&record->fragment.points[3 * j], &solid->planes[i], grid) <= 0;
+            may_meet = kerf_rounded_side(&record->fragment.points[3 * j],
+                                         kerf_solid_plane(solid, i), grid) <= 0;
         }
     }
     return may_meet;

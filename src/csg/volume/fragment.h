@@ -38,11 +38,13 @@ typedef struct kerf_volume_scratch {
 kerf_volume_scratch kerf_volume_scratch_for(const kerf_brushes *brushes);
 void kerf_volume_scratch_release(kerf_volume_scratch *scratch);
 
-/* Readies the classifier, which has gathered its brushes, for the splitter's pieces in a box. */
-static inline void kerf_classify_volume(kerf_volume_scratch *scratch, const kerf_box *box)
+/* Keeps those of the splitter's pieces, which are in a box, that meet the classifier's conditions.
+ */
+static inline uint32_t kerf_keep_volume(kerf_volume_scratch *scratch, const kerf_box *box,
+                                        uint32_t pieces)
 {
-    kerf_classifier_use(&scratch->classifier, kerf_splitter_divide, &scratch->splitter, NULL, NULL);
-    kerf_classifier_load(&scratch->classifier, box);
+    kerf_classifier_use(&scratch->classifier, kerf_splitter_divide, &scratch->splitter);
+    return kerf_keep_in(&scratch->classifier, box, pieces);
 }
 
 /* Puts a record for each piece of a list at the head of `records`. False if memory ran out, now or
@@ -50,7 +52,8 @@ static inline void kerf_classify_volume(kerf_volume_scratch *scratch, const kerf
 bool kerf_make_fragments(kerf_volume_scratch *scratch, uint32_t pieces, kerf_brush source,
                          kerf_fragment_record **records);
 
-/* With all that follow it. */
+/* The second frees all that follow it too. */
+void kerf_free_fragment(const kerf_allocator *allocator, kerf_fragment_record *record);
 void kerf_free_fragments(const kerf_allocator *allocator, kerf_fragment_record *record);
 
 /* False only if they share no volume. */

@@ -125,7 +125,7 @@ static void survey_piece(const partition *p, uint32_t index, kerf_bounds3 *bound
 static void add_triangle(const partition *p, uint32_t triangle)
 {
     kerf_splitter *s = p->splitter;
-    kerf_spanned_plane *planes = take(s, 4 * sizeof *planes);
+    kerf_derived_plane *planes = take(s, 4 * sizeof *planes);
     polygon *left = planes ? new_polygon(s, &planes->plane, triangle, 3) : NULL;
     if (!left) {
         return;

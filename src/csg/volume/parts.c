@@ -31,14 +31,15 @@ typedef struct search {
     const kerf_brushes *brushes;
     const kerf_tree_node *anchor;
     kerf_volume_scratch *scratch;
-    kerf_solid_builder builder;
+    kerf_polytope polytope;
+    kerf_polytope_faces faces;
     kerf_plane walls[6];
     KERF_ARRAY(kerf_point) ring;
     kerf_pieces pieces;
     KERF_ARRAY(island) islands;
     KERF_ARRAY(visit) visits;
     kerf_record_array near;
-    const kerf_fragment_record *tested; /* the fragment whose faces the builder has */
+    const kerf_fragment_record *tested; /* the fragment whose faces the polytope has */
     kerf_keyed_array falling;           /* fragments, by their islands */
     bool failed;
 } search;
@@ -47,28 +48,28 @@ typedef struct search {
 
 static void find_faces(search *s, const kerf_fragment_record *record)
 {
-    kerf_polytope *polytope = &s->builder.polytope;
+    kerf_polytope *polytope = &s->polytope;
     const kerf_box around = kerf_box_grown(record->box, 1);
     kerf_box_walls(&around, s->walls);
-    bool ok = kerf_polytope_start(polytope, s->walls);
+    bool ok = kerf_polytope_start_box(polytope, s->walls);
     for (uint32_t i = 0; ok && i < record->plane_count; i++) {
         ok = kerf_polytope_cut(polytope, record->planes[i]) == KERF_OK;
     }
-    s->failed |= !ok || !kerf_polytope_find_faces(polytope, &s->builder.faces) ||
+    s->failed |= !ok || !kerf_polytope_find_faces(polytope, &s->faces) ||
                  !KERF_RESERVE(s->allocator, &s->ring, polytope->vertices.count);
     s->tested = record;
 }
 
 static uint32_t start_face(search *s, const kerf_plane *plane)
 {
-    const kerf_polytope_face *face = s->builder.faces.list.items;
+    const kerf_polytope_face *face = s->faces.list.items;
     while (face->plane != plane) {
         face++;
     }
-    const kerf_polytope_edge *edges = s->builder.faces.edges.items + face->edges.first;
+    const kerf_polytope_edge *edges = s->faces.edges.items + face->edges.first;
     for (uint32_t i = 0, last = face->edges.count - 1; i < face->edges.count; last = i++) {
         kerf_point *corner = &s->ring.items[i];
-        *corner = s->builder.polytope.vertices.items[edges[i].vertex].point;
+        *corner = s->polytope.vertices.items[edges[i].vertex].point;
         corner->planes[0] = plane;
         corner->planes[1] = edges[last].plane;
         corner->planes[2] = edges[i].plane;
@@ -108,7 +109,7 @@ static bool is_anchored(search *s, const kerf_fragment_record *record)
     kerf_splitter *splitter = &s->scratch->splitter;
     kerf_pointer_array *found = &s->scratch->found;
     uint32_t shared = KERF_NONE;
-    s->failed |= s->anchor && !kerf_index_find(&s->brushes->index, &record->box, found);
+    s->failed |= s->anchor && !kerf_find_latest(s->brushes, &record->box, found);
     for (uint32_t i = 0; s->anchor && !s->failed && i < found->count && shared == KERF_NONE; i++) {
         const kerf_tree_node *brush = found->items[i];
         if ((brush == s->anchor || kerf_child_toward(s->anchor, brush)) && kerf_is_source(brush) &&
@@ -190,10 +191,10 @@ static void find_near(search *s, const kerf_fragment_record *record)
 {
     s->near.count = 0;
     kerf_pointer_array *found = &s->scratch->found;
-    s->failed |= !kerf_index_find(&s->brushes->index, &record->box, found);
+    s->failed |= !kerf_find_latest(s->brushes, &record->box, found);
     for (uint32_t i = 0; i < found->count && !s->failed; i++) {
         const kerf_tree_node *brush = found->items[i];
-        s->failed = !kerf_cell_find(s->allocator, brush->cell, &record->box, &s->near);
+        s->failed = !kerf_cell_find(s->allocator, kerf_cell_of(brush), &record->box, &s->near);
     }
 }
 
@@ -361,8 +362,9 @@ bool kerf_find_loose_parts(kerf_volume_scratch *scratch, const kerf_brushes *bru
                           brushes,
                           anchor,
                           scratch,
-                          .builder.polytope.allocator = allocator,
+                          .polytope.allocator = allocator,
                           .pieces = {allocator, .simd = brushes->index.simd}};
+    kerf_pieces_prepare(&s->pieces);
     for (kerf_fragment_record *record = debris; record && !s->failed; record = record->next) {
         seed(s, debris, record);
     }
@@ -377,7 +379,8 @@ bool kerf_find_loose_parts(kerf_volume_scratch *scratch, const kerf_brushes *bru
     KERF_RELEASE(s->allocator, &s->near);
     KERF_RELEASE(s->allocator, &s->falling);
     KERF_RELEASE(s->allocator, &s->ring);
-    kerf_solid_builder_release(&s->builder);
+    kerf_polytope_faces_release(&s->faces, allocator);
+    kerf_polytope_release(&s->polytope);
     kerf_pieces_release(&s->pieces);
     return ok;
 }

@@ -39,7 +39,8 @@ uint32_t kerf_splitter_save(kerf_splitter *s)
         piece.vertices[i] = *vertex;
         kerf_box_add_point(&piece.box, vertex->point.at, vertex->point.integer_axes);
     }
-    s->failed |= !piece.vertices || !KERF_PUSH(s->pool.allocator, &s->pieces, piece);
+    s->failed |= !piece.vertices || (s->most_pieces > 0 && s->pieces.count == s->most_pieces) ||
+                 !KERF_PUSH(s->pool.allocator, &s->pieces, piece);
     return s->failed ? KERF_NONE : s->pieces.count - 1;
 }
 
@@ -66,10 +67,11 @@ bool kerf_splitter_clear(kerf_splitter *s, const kerf_box *box)
     kerf_pool_reset(&s->pool);
     s->pieces.count = 0;
     kerf_plane *walls = kerf_pool_take(&s->pool, 6 * sizeof *walls);
+    s->failed = !walls;
     if (walls) {
         kerf_box_walls(box, walls);
+        s->failed = !kerf_polytope_start_box(&s->polytope, walls);
     }
-    s->failed = !walls || !kerf_polytope_start(&s->polytope, walls);
     return !s->failed;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/pool.h"
 #include "csg/boundary/classify.h"
+#include "csg/shapes/polytope.h"
 
 typedef struct kerf_volume_piece {
     kerf_box box;
@@ -19,7 +20,9 @@ typedef struct kerf_splitter {
     KERF_ARRAY(kerf_volume_piece) pieces;
     kerf_keyed_array cuts; /* these two are scratch memory for dividing */
     kerf_pointer_array polygons;
-    bool failed; /* memory ran out, and the pieces are wrong */
+    uint32_t
+        most_pieces; /* if it is not zero, making more since the last start counts as failing */
+    bool failed;     /* memory ran out, and the pieces are wrong */
 } kerf_splitter;
 
 void kerf_splitter_release(kerf_splitter *splitter);

@@ -2,149 +2,7 @@
  * can fail. That is why a refused edit leaves the world as it was. */
 #include "csg/world/edit.h"
 
-#include <string.h>
-
-/* New solids for the brushes within a node, in their order. */
-typedef KERF_ARRAY(kerf_solid *) solid_array;
-
-/* Carries a map into the parent of a frame. Its origin is snapped in each frame, as a convex
- * brush's planes are, so that the two stay flush. */
-static void carry_map(const kerf_transform *transform, uint32_t grid, kerf_matrix *map)
-{
-    kerf_frame frame = kerf_frame_of(transform);
-    double origin[3];
-    for (int k = 0; k < 3; k++) {
-        frame.position[k] *= grid;
-    }
-    kerf_frame_point(&frame, map->origin, origin);
-    for (int k = 0; k < 3; k++) {
-        map->origin[k] = fabs(origin[k]) < 0x1p60 ? (double)kerf_nearest(origin[k]) : origin[k];
-        frame.position[k] = 0;
-    }
-    for (int j = 0; j < 3; j++) {
-        kerf_frame_point(&frame, map->axes[j], map->axes[j]);
-    }
-}
-
-static kerf_status place_model(kerf_tree_editor *editor, const kerf_brush_desc *desc,
-                               const kerf_tree_node *parent, kerf_solid **solid)
-{
-    const uint32_t grid = editor->brushes->grid.steps;
-    kerf_matrix map = {.axes = {{grid, 0, 0}, {0, grid, 0}, {0, 0, grid}}};
-    carry_map(&desc->transform, grid, &map);
-    for (; parent->parent; parent = parent->parent) {
-        carry_map(&parent->desc.transform, grid, &map);
-    }
-    return kerf_solid_create_placed(&editor->builder, desc->model, &map, solid);
-}
-
-static kerf_status make_solid(kerf_tree_editor *editor, const kerf_brush_desc *desc,
-                              const kerf_tree_node *parent, kerf_solid **solid)
-{
-    if (desc->shape == KERF_MODEL) {
-        return place_model(editor, desc, parent, solid);
-    }
-    kerf_plane_array *planes = &editor->planes;
-    kerf_status status =
-        kerf_shape_planes(editor->brushes->allocator, desc, editor->brushes->grid.steps, planes);
-    for (; parent->parent && status == KERF_OK; parent = parent->parent) {
-        if (!kerf_transform_is_identity(&parent->desc.transform)) {
-            kerf_frame frame = kerf_frame_of(&parent->desc.transform);
-            status = kerf_carry_planes(&frame, editor->brushes->grid.steps, planes->items,
-                                       planes->count);
-        }
-    }
-    return status != KERF_OK ? status
-                             : kerf_solid_create(&editor->builder, planes->items, planes->count,
-                                                 desc->shape == KERF_BOX, solid);
-}
-
-static void set_solid(kerf_tree_editor *editor, kerf_tree_node *node, kerf_solid *solid)
-{
-    kerf_solid_destroy(editor->brushes->allocator, node->solid);
-    node->solid = solid;
-    node->is_model = solid && solid->placement;
-    node->box = solid ? solid->box : kerf_box_empty();
-}
-
-/* What the solids within a node would be, given another parent and transform. */
-static kerf_status stage_solids(kerf_tree_editor *editor, kerf_tree_node *node,
-                                kerf_tree_node *parent, kerf_transform transform,
-                                solid_array *staged)
-{
-    kerf_tree_node *old_parent = node->parent;
-    kerf_transform old_transform = node->desc.transform;
-    node->parent = parent;
-    node->desc.transform = transform;
-    kerf_status status = KERF_OK;
-    for (kerf_tree_node *in = node; in && status == KERF_OK; in = kerf_tree_after(in, node)) {
-        if (in->solid && !KERF_PUSH(editor->brushes->allocator, staged, NULL)) {
-            status = KERF_NO_MEMORY;
-        } else if (in->solid) {
-            status = make_solid(editor, &in->desc, in->parent, &staged->items[staged->count - 1]);
-        }
-    }
-    node->parent = old_parent;
-    node->desc.transform = old_transform;
-    for (; status != KERF_OK && staged->count > 0; staged->count--) {
-        kerf_solid_destroy(editor->brushes->allocator, staged->items[staged->count - 1]);
-    }
-    return status;
-}
-
-static void install_solids(kerf_tree_editor *editor, kerf_tree_node *node,
-                           const solid_array *staged)
-{
-    for (uint32_t i = 0; i < staged->count; node = kerf_tree_after(node, NULL)) {
-        if (node->solid) {
-            KERF_ASSERT(staged->items[i]);
-            set_solid(editor, node, staged->items[i++]);
-        }
-    }
-}
-
-static size_t owned_bytes(const kerf_brush_desc *desc)
-{
-    return kerf_value_count(desc) * sizeof(double) + desc->side_count * sizeof(kerf_side);
-}
-
-/* The values and then the sides go in one block. */
-static kerf_status copy_desc(kerf_tree_editor *editor, const kerf_brush_desc *desc,
-                             kerf_brush_desc *copy)
-{
-    size_t value_count = kerf_value_count(desc), bytes = owned_bytes(desc);
-    double *block = bytes > 0 ? kerf_alloc(editor->brushes->allocator, bytes) : NULL;
-    if (bytes > 0 && !block) {
-        return KERF_NO_MEMORY;
-    }
-    *copy = *desc;
-    copy->values =
-        block && value_count > 0 ? memcpy(block, desc->values, value_count * sizeof(double)) : NULL;
-    copy->sides = block && desc->side_count > 0 ? memcpy(block + value_count, desc->sides,
-                                                         desc->side_count * sizeof(kerf_side))
-                                                : NULL;
-    return KERF_OK;
-}
-
-static void free_desc(kerf_tree_editor *editor, const kerf_brush_desc *desc)
-{
-    void *block = desc->values ? (void *)desc->values : (void *)desc->sides;
-    kerf_free(editor->brushes->allocator, block, owned_bytes(desc));
-}
-
-static void free_node(kerf_tree_editor *editor, kerf_tree_node *node)
-{
-    for (kerf_tree_node *child = node->last, *previous; child; child = previous) {
-        previous = child->previous;
-        free_node(editor, child);
-    }
-    if (!kerf_brush_is_none(node->id)) {
-        kerf_tree_release_id(&editor->brushes->tree, editor->brushes->allocator, node);
-    }
-    kerf_solid_destroy(editor->brushes->allocator, node->solid);
-    free_desc(editor, &node->desc);
-    kerf_free(editor->brushes->allocator, node, sizeof *node);
-}
+enum { BRUSHES_AT_ONCE = 1024, SHARED_BRUSHES = 64 };
 
 static kerf_status accept(kerf_tree_editor *editor)
 {
@@ -179,46 +37,248 @@ static kerf_status check_desc(const kerf_brush_desc *desc, const kerf_tree_node 
     return status == KERF_OK && desc->shape == KERF_GROUP ? check_depth(parent, 1) : status;
 }
 
-static kerf_status fill_node(kerf_tree_editor *editor, kerf_tree_node *node,
-                             const kerf_brush_desc *desc, const kerf_tree_node *parent)
+static bool reserve_births(kerf_brushes *brushes, uint32_t count)
 {
-    kerf_solid *solid = NULL;
-    kerf_status status =
-        desc->shape == KERF_GROUP ? KERF_OK : make_solid(editor, desc, parent, &solid);
-    set_solid(editor, node, solid);
-    node->op = (uint8_t)desc->op;
-    node->queued_at = KERF_NONE;
-    status = status == KERF_OK ? copy_desc(editor, desc, &node->desc) : status;
-    if (status == KERF_OK &&
-        !kerf_tree_assign_id(&editor->brushes->tree, editor->brushes->allocator, node)) {
-        return KERF_NO_MEMORY;
+    return KERF_RESERVE(brushes->allocator, &brushes->changes.births,
+                        (size_t)brushes->changes.births.count + count);
+}
+
+/* ---- Inserting ---- */
+
+/* Some of the brushes of one call. */
+typedef struct insertion {
+    const kerf_tree_editor *editor;
+    kerf_tree_node *parent;
+    const kerf_brush_desc *descs;
+    kerf_tree_node *nodes[BRUSHES_AT_ONCE];
+    uint8_t statuses[BRUSHES_AT_ONCE];
+} insertion;
+
+static uint32_t make_job(void *context, uint32_t thread, uint32_t index)
+{
+    insertion *batch = context;
+    const kerf_brush_desc *desc = &batch->descs[index];
+    const kerf_node_maker maker = kerf_maker_for(batch->editor, thread);
+    kerf_status status = check_desc(desc, batch->parent);
+    batch->nodes[index] = NULL;
+    if (status == KERF_OK) {
+        status = kerf_make_node(&maker, desc, NULL, batch->parent, NULL, &batch->nodes[index]);
+    }
+    batch->statuses[index] = (uint8_t)status;
+    return 0;
+}
+
+static kerf_status link_new(kerf_tree_editor *editor, kerf_tree_node *node, kerf_tree_node *before)
+{
+    kerf_brushes *brushes = editor->brushes;
+    kerf_tree *tree = &brushes->tree;
+    const bool is_full = tree->node_count >= KERF_MAX_BRUSHES;
+    if (is_full || !reserve_births(brushes, 1) ||
+        !KERF_RESERVE(brushes->allocator, &tree->slots, tree->slots.count + 1)) {
+        kerf_free_node(brushes->allocator, node);
+        return is_full ? KERF_TOO_LARGE : KERF_NO_MEMORY;
+    }
+    kerf_tree_assign_id(tree, node);
+    kerf_tree_link(tree, node, before);
+    kerf_log_birth(&brushes->changes, (kerf_birth){node, NULL});
+    editor->listener(editor->user, NULL, node, KERF_UNLIKE);
+    return accept(editor);
+}
+
+kerf_status kerf_tree_insert(kerf_tree_editor *editor, const kerf_brush_desc *descs, uint32_t count,
+                             const kerf_place *place, kerf_brush *brushes, kerf_status *statuses)
+{
+    insertion batch;
+    kerf_tree_node *before;
+    const kerf_status placed = find_place(editor, place, &batch.parent, &before);
+    const kerf_status refusal =
+        placed == KERF_OK && !descs && count > 0 ? KERF_BAD_ARGUMENT : placed;
+    kerf_status first_failure = refusal;
+    batch.editor = editor;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t at = i % BRUSHES_AT_ONCE;
+        if (at == 0 && refusal == KERF_OK) {
+            const kerf_loop loop = {make_job, &batch, KERF_MIN(count - i, BRUSHES_AT_ONCE),
+                                    SHARED_BRUSHES, NULL};
+            batch.descs = descs + i;
+            kerf_parallel_for(editor->scheduler, loop, &(uint32_t){0});
+        }
+        kerf_status status = refusal == KERF_OK ? (kerf_status)batch.statuses[at] : refusal;
+        status = status == KERF_OK ? link_new(editor, batch.nodes[at], before) : status;
+        if (status == KERF_OK && brushes) {
+            brushes[i] = batch.nodes[at]->id;
+        }
+        if (statuses) {
+            statuses[i] = status;
+        }
+        first_failure = first_failure == KERF_OK ? status : first_failure;
+    }
+    return first_failure;
+}
+
+static const kerf_tree_node *if_same_frame(const kerf_tree_node *like, const kerf_tree_node *parent)
+{
+    for (; parent && like; parent = parent->parent) {
+        like = parent->group->is_moved ? NULL : like;
+    }
+    return like;
+}
+
+kerf_status kerf_tree_insert_like(kerf_tree_editor *editor, const kerf_tree_node *like,
+                                  const kerf_place *place, kerf_brush *brush)
+{
+    const kerf_node_maker maker = kerf_maker_for(editor, KERF_CALLING_THREAD);
+    kerf_tree_node *parent, *before, *made;
+    kerf_brush_desc desc;
+    kerf_unpack_desc(like->desc, &desc);
+    kerf_status status = find_place(editor, place, &parent, &before);
+    if (status == KERF_OK) {
+        status =
+            kerf_make_node(&maker, &desc, like->desc, parent, if_same_frame(like, parent), &made);
+    }
+    status = status == KERF_OK ? link_new(editor, made, before) : status;
+    if (status == KERF_OK && brush) {
+        *brush = made->id;
     }
     return status;
 }
 
-kerf_status kerf_tree_insert(kerf_tree_editor *editor, const kerf_brush_desc *desc,
-                             const kerf_place *place, kerf_brush *brush)
+/* ---- Retiring versions ---- */
+
+/* Takes a node with no children out of the latest view. One that no update has taken is freed at
+ * once. Returns the version that the snapshot has or will have, if a successor can be like that. */
+static kerf_tree_node *retire(kerf_brushes *brushes, kerf_tree_node *node, kerf_likeness likeness)
 {
-    kerf_tree_node *parent, *before;
-    kerf_status status = find_place(editor, place, &parent, &before);
-    status = status == KERF_OK ? check_desc(desc, parent) : status;
-    if (status != KERF_OK || editor->brushes->tree.node_count == KERF_MAX_BRUSHES) {
-        return status != KERF_OK ? status : KERF_TOO_LARGE;
+    kerf_changes *changes = &brushes->changes;
+    kerf_tree_unlink(&brushes->tree, node);
+    if (kerf_is_open(changes, node)) {
+        if (node->solid && node->birth_place < changes->indexed) {
+            kerf_unindex(brushes, node);
+        }
+        kerf_tree_node *replaced = kerf_cancel_birth(changes, node);
+        kerf_tree_forget(&brushes->tree, brushes->allocator, node);
+        node = replaced;
+        likeness = replaced ? KERF_MIN(likeness, (kerf_likeness)replaced->successor) : KERF_UNLIKE;
+    } else {
+        kerf_log_death(changes, node);
     }
-    kerf_tree_node *node = kerf_alloc_zeroed(editor->brushes->allocator, sizeof *node);
+    if (node) {
+        node->successor = (uint8_t)likeness;
+    }
+    return likeness == KERF_UNLIKE ? NULL : node;
+}
+
+static void remove_subtree(kerf_tree_editor *editor, kerf_tree_node *node);
+
+static void remove_children(kerf_tree_editor *editor, const kerf_tree_node *node)
+{
+    while (kerf_first_child(node)) {
+        remove_subtree(editor, node->group->last);
+    }
+}
+
+static void remove_subtree(kerf_tree_editor *editor, kerf_tree_node *node)
+{
+    remove_children(editor, node);
+    editor->listener(editor->user, node, NULL, KERF_UNLIKE);
+    kerf_tree_release_id(&editor->brushes->tree, node);
+    retire(editor->brushes, node, KERF_UNLIKE);
+}
+
+kerf_status kerf_tree_remove(kerf_tree_editor *editor, kerf_brush brush)
+{
+    kerf_tree *tree = &editor->brushes->tree;
+    kerf_tree_node *node = kerf_tree_find(tree, brush);
     if (!node) {
-        return KERF_NO_MEMORY;
+        return KERF_STALE_ID;
     }
-    status = fill_node(editor, node, desc, parent);
-    if (status != KERF_OK) {
-        free_node(editor, node);
-        return status;
+    remove_subtree(editor, node);
+    KERF_TRIM(editor->brushes->allocator, &tree->slots, tree->slots.count);
+    return accept(editor);
+}
+
+/* ---- New versions ---- */
+
+typedef struct revision {
+    const kerf_brush_desc *desc;
+    kerf_packed_desc *packed; /* the same, or NULL */
+    kerf_tree_node *parent, *before;
+    bool keeps_solids;          /* of the node, and of all that is in it */
+    const kerf_tree_node *like; /* otherwise one whose solid it shares, or NULL */
+} revision;
+
+/* Makes a version of each node in a group, and counts them. */
+static kerf_status copy_children(const kerf_node_maker *maker, const kerf_tree_node *old,
+                                 kerf_tree_node *made, bool keeps_solids, uint32_t *count)
+{
+    kerf_status status = KERF_OK;
+    for (const kerf_tree_node *child = made->solid ? NULL : kerf_first_child(old);
+         child && status == KERF_OK; child = child->next, ++*count) {
+        kerf_brush_desc desc;
+        kerf_tree_node *copy;
+        kerf_unpack_desc(child->desc, &desc);
+        status =
+            kerf_make_node(maker, &desc, child->desc, made, keeps_solids ? child : NULL, &copy);
+        if (status == KERF_OK) {
+            kerf_link_sibling(copy, NULL);
+            status = copy_children(maker, child, copy, keeps_solids, count);
+        }
     }
-    kerf_tree_link(&editor->brushes->tree, node, parent, before);
-    editor->on_arrived(editor->user, node, NULL);
-    if (brush) {
-        *brush = node->id;
+    return status;
+}
+
+/* The brushes in a group that moves are not alike one by one, since their neighbours move too. */
+static void succeed(kerf_tree_editor *editor, kerf_tree_node *old, kerf_tree_node *made,
+                    kerf_likeness likeness)
+{
+    kerf_brushes *brushes = editor->brushes;
+    for (kerf_tree_node *child = kerf_first_child(made); child; child = child->next) {
+        succeed(editor, old->group->first, child,
+                likeness == KERF_SAME_SOLID ? likeness : KERF_UNLIKE);
     }
+    remove_children(editor, old);
+    made->id = old->id;
+    made->is_moving = likeness == KERF_SAME_SOLID ? old->is_moving : likeness == KERF_SAME_ROLE;
+    kerf_tree_take_over_id(&brushes->tree, made);
+    editor->listener(editor->user, old, made, likeness);
+    kerf_log_birth(&brushes->changes, (kerf_birth){made, retire(brushes, old, likeness)});
+}
+
+/* If the two turn out to have the same planes, they come to share one solid. */
+static bool share_if_same(const kerf_allocator *allocator, const kerf_tree_node *old,
+                          kerf_tree_node *made)
+{
+    const bool is_same = old->solid && made->solid && kerf_is_same_solid(old->solid, made->solid);
+    if (is_same) {
+        old->solid->shares++;
+        kerf_solid_unshare(allocator, made->solid);
+        made->solid = old->solid;
+        made->box = old->box;
+        made->is_loose = old->is_loose;
+    }
+    return is_same;
+}
+
+static kerf_status revise(kerf_tree_editor *editor, kerf_tree_node *old, revision r)
+{
+    const kerf_node_maker maker = kerf_maker_for(editor, KERF_CALLING_THREAD);
+    kerf_tree_node *made = NULL;
+    uint32_t count = 1;
+    kerf_status status =
+        kerf_make_node(&maker, r.desc, r.packed, r.parent, r.keeps_solids ? old : r.like, &made);
+    status = status == KERF_OK ? copy_children(&maker, old, made, r.keeps_solids, &count) : status;
+    if (status != KERF_OK || !reserve_births(editor->brushes, count)) {
+        kerf_free_node(maker.allocator, made);
+        return status == KERF_OK ? KERF_NO_MEMORY : status;
+    }
+    kerf_likeness likeness = KERF_UNLIKE;
+    if (made->op == old->op && r.parent == old->parent && r.before == old->next &&
+        !made->solid == !old->solid) {
+        likeness = r.keeps_solids || share_if_same(maker.allocator, old, made) ? KERF_SAME_SOLID
+                                                                               : KERF_SAME_ROLE;
+    }
+    kerf_tree_link(&editor->brushes->tree, made, r.before);
+    succeed(editor, old, made, likeness);
     return accept(editor);
 }
 
@@ -227,102 +287,47 @@ static bool is_same_transform(const kerf_transform *a, const kerf_transform *b)
     return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
 }
 
-static bool is_same_solid(const kerf_solid *a, const kerf_solid *b)
+/* For a change that no brush in the group can see. */
+static kerf_status relabel_group(kerf_tree_editor *editor, kerf_tree_node *group,
+                                 const kerf_brush_desc *desc)
 {
-    if (a && b && (a->placement || b->placement)) {
-        return a->placement && b->placement && kerf_is_same_placement(a->placement, b->placement);
+    kerf_packed_desc *packed = kerf_pack_desc(editor->brushes->allocator, desc);
+    if (!packed) {
+        return KERF_NO_MEMORY;
     }
-    bool same = a && b && a->side_count == b->side_count && a->is_box == b->is_box;
-    for (uint32_t i = 0; same && i < a->side_count; i++) {
-        same = kerf_plane_match(&a->planes[i], &b->planes[i]) > 0;
-    }
-    return same;
-}
-
-/* A change to one node that can no longer fail. */
-typedef struct change {
-    kerf_op op;
-    kerf_tree_node *parent, *before;
-    bool changes_kind;  /* between brush and group */
-    kerf_solid *solid;  /* the node's own from now on, if not NULL */
-    solid_array staged; /* otherwise those within it, if any */
-} change;
-
-static void apply(kerf_tree_editor *editor, kerf_tree_node *node, change *c)
-{
-    bool stays = c->op == node->op && c->parent == node->parent && c->before == node->next &&
-                 !c->changes_kind;
-    kerf_box old_box = node->box;
-    editor->on_leaving(editor->user, node, stays);
-    if (!stays) {
-        kerf_tree_unlink(&editor->brushes->tree, node);
-    }
-    for (kerf_tree_node *child = c->changes_kind ? node->last : NULL, *previous; child;
-         child = previous) {
-        previous = child->previous;
-        free_node(editor, child);
-        node->first = node->last = node->first_intersect = NULL;
-    }
-    if (c->solid || c->changes_kind) {
-        set_solid(editor, node, c->solid);
-    }
-    install_solids(editor, node, &c->staged);
-    node->op = (uint8_t)c->op;
-    if (!stays) {
-        kerf_tree_link(&editor->brushes->tree, node, c->parent, c->before);
-    }
-    editor->on_arrived(editor->user, node, stays ? &old_box : NULL);
-}
-
-static void repaint(kerf_tree_editor *editor, kerf_tree_node *top, bool with_children)
-{
-    for (kerf_tree_node *node = top; node;
-         node = with_children ? kerf_tree_after(node, top) : NULL) {
-        editor->on_repainted(editor->user, node);
-    }
-}
-
-static kerf_status replace(kerf_tree_editor *editor, kerf_tree_node *node,
-                           const kerf_brush_desc *desc)
-{
-    bool is_group = desc->shape == KERF_GROUP;
-    change c = {desc->op, node->parent, node->next, .changes_kind = is_group != !node->solid};
-    kerf_brush_desc copy;
-    kerf_status status = copy_desc(editor, desc, &copy);
-    if (status != KERF_OK) {
-        return status;
-    }
-    if (!is_group) {
-        status = make_solid(editor, desc, node->parent, &c.solid);
-    } else if (!c.changes_kind && !is_same_transform(&desc->transform, &node->desc.transform)) {
-        status = stage_solids(editor, node, node->parent, desc->transform, &c.staged);
-    }
-    const bool changes_smooth = desc->smooth != node->desc.smooth;
-    free_desc(editor, status == KERF_OK ? &node->desc : &copy);
-    if (status == KERF_OK) {
-        editor->brushes->tree.smooth_count -= node->desc.smooth > 0;
-        editor->brushes->tree.smooth_count += copy.smooth > 0;
-        node->desc = copy;
-        if (is_same_solid(c.solid, node->solid)) {
-            kerf_solid_destroy(editor->brushes->allocator, c.solid);
-            c.solid = NULL;
-        }
-        if (c.solid || c.staged.count > 0 || c.changes_kind || c.op != node->op) {
-            apply(editor, node, &c);
-        } else {
-            repaint(editor, node, changes_smooth);
-        }
-    }
-    KERF_RELEASE(editor->brushes->allocator, &c.staged);
-    return status == KERF_OK ? accept(editor) : status;
+    kerf_packed_desc_unshare(editor->brushes->allocator, group->desc);
+    group->desc = packed;
+    return accept(editor);
 }
 
 kerf_status kerf_tree_replace(kerf_tree_editor *editor, kerf_brush brush,
                               const kerf_brush_desc *desc)
 {
     kerf_tree_node *node = kerf_tree_find(&editor->brushes->tree, brush);
-    kerf_status status = node ? check_desc(desc, node->parent) : KERF_STALE_ID;
-    return status == KERF_OK ? replace(editor, node, desc) : status;
+    const kerf_status status = node ? check_desc(desc, node->parent) : KERF_STALE_ID;
+    if (status != KERF_OK) {
+        return status;
+    }
+    kerf_brush_desc old;
+    kerf_unpack_desc(node->desc, &old);
+    const bool keeps_solids = desc->shape == KERF_GROUP && old.shape == KERF_GROUP &&
+                              is_same_transform(&desc->transform, &old.transform);
+    return keeps_solids && desc->op == old.op && desc->smooth == old.smooth
+               ? relabel_group(editor, node, desc)
+               : revise(editor, node,
+                        (revision){desc, NULL, node->parent, node->next, keeps_solids, NULL});
+}
+
+kerf_status kerf_tree_replace_like(kerf_tree_editor *editor, kerf_brush brush,
+                                   const kerf_tree_node *like)
+{
+    kerf_tree_node *node = kerf_tree_find(&editor->brushes->tree, brush);
+    kerf_brush_desc desc;
+    kerf_unpack_desc(like->desc, &desc);
+    return !node ? KERF_STALE_ID
+                 : revise(editor, node,
+                          (revision){&desc, like->desc, node->parent, node->next, false,
+                                     if_same_frame(like, node->parent)});
 }
 
 kerf_status kerf_tree_set_op(kerf_tree_editor *editor, kerf_brush brush, kerf_op op)
@@ -331,11 +336,12 @@ kerf_status kerf_tree_set_op(kerf_tree_editor *editor, kerf_brush brush, kerf_op
     if (!node || (unsigned)op > KERF_INTERSECT) {
         return node ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
     }
-    if (op != node->op) {
-        node->desc.op = op;
-        apply(editor, node, &(change){op, node->parent, .before = node->next});
-    }
-    return accept(editor);
+    kerf_brush_desc desc;
+    kerf_unpack_desc(node->desc, &desc);
+    desc.op = op;
+    return op == node->op ? accept(editor)
+                          : revise(editor, node,
+                                   (revision){&desc, NULL, node->parent, node->next, true, NULL});
 }
 
 kerf_status kerf_tree_set_material(kerf_tree_editor *editor, kerf_brush brush, uint32_t material)
@@ -344,44 +350,33 @@ kerf_status kerf_tree_set_material(kerf_tree_editor *editor, kerf_brush brush, u
     if (!node) {
         return KERF_STALE_ID;
     }
-    if (material != node->desc.material) {
-        node->desc.material = material;
-        editor->on_repainted(editor->user, node);
+    kerf_brush_desc desc;
+    kerf_unpack_desc(node->desc, &desc);
+    if (material == desc.material) {
+        return accept(editor);
     }
-    return accept(editor);
+    desc.material = material;
+    return node->solid
+               ? revise(editor, node, (revision){&desc, NULL, node->parent, node->next, true, NULL})
+               : relabel_group(editor, node, &desc);
 }
 
 kerf_status kerf_tree_move(kerf_tree_editor *editor, kerf_brush brush, const kerf_place *place)
 {
-    kerf_tree_node *node = kerf_tree_find(&editor->brushes->tree, brush);
-    change c = {0};
-    kerf_status status = node ? find_place(editor, place, &c.parent, &c.before) : KERF_STALE_ID;
-    if (status != KERF_OK || c.parent == node || kerf_child_toward(node, c.parent)) {
+    kerf_tree_node *node = kerf_tree_find(&editor->brushes->tree, brush), *parent, *before;
+    kerf_status status = node ? find_place(editor, place, &parent, &before) : KERF_STALE_ID;
+    if (status != KERF_OK || parent == node || kerf_child_toward(node, parent)) {
         return status != KERF_OK ? status : KERF_BAD_ARGUMENT;
     }
-    c.op = node->op;
-    c.before = c.before == node ? node->next : c.before;
-    if (c.parent != node->parent) {
-        status = check_depth(c.parent, kerf_tree_height(node));
-        status = status == KERF_OK
-                     ? stage_solids(editor, node, c.parent, node->desc.transform, &c.staged)
-                     : status;
+    const bool stays_in_group = parent == node->parent;
+    if (stays_in_group && (before == node || before == node->next)) {
+        return accept(editor);
     }
-    if (status == KERF_OK && (c.parent != node->parent || c.before != node->next)) {
-        apply(editor, node, &c);
-    }
-    KERF_RELEASE(editor->brushes->allocator, &c.staged);
-    return status == KERF_OK ? accept(editor) : status;
-}
-
-kerf_status kerf_tree_remove(kerf_tree_editor *editor, kerf_brush brush)
-{
-    kerf_tree_node *node = kerf_tree_find(&editor->brushes->tree, brush);
-    if (!node) {
-        return KERF_STALE_ID;
-    }
-    editor->on_leaving(editor->user, node, false);
-    kerf_tree_unlink(&editor->brushes->tree, node);
-    free_node(editor, node);
-    return accept(editor);
+    status = stays_in_group ? KERF_OK : check_depth(parent, kerf_tree_height(node));
+    kerf_brush_desc desc;
+    kerf_unpack_desc(node->desc, &desc);
+    return status == KERF_OK
+               ? revise(editor, node,
+                        (revision){&desc, node->desc, parent, before, stays_in_group, NULL})
+               : status;
 }

@@ -1,17 +1,31 @@
 /* An R-tree with eight entries in a node, so that one SIMD kernel tests a whole node.
  *
- * A full build sorts the items along a Morton curve and packs them from the bottom up. An insertion
- * goes down into the entry that would grow least, and a node that overflows is split at the median
- * of its longest axis. A removal frees empty nodes and does not rebalance. */
+ * An insertion goes down into the entry that would grow least, and a node that overflows is split
+ * at the median of its longest axis. A removal frees empty nodes and does not rebalance.
+ *
+ * The boxes around long brushes that are turned all overlap, though the brushes may not. So a brush
+ * or a node that an axis-aligned box fits badly has an oriented one too, as in an OBB tree. A node
+ * borrows the axes of its child that gains the most from them. */
 #include "csg/world/index.h"
 
 #include "base/bits.h"
+#include "base/system.h"
+
+/* A node keeps an oriented box if its other one is more than this many times as large. */
+#define WORTHWHILE_GAIN 2.0
 
 struct kerf_index_node {
     kerf_box_batch boxes;            /* empty in the entries that are not in use */
     void *children[KERF_SIMD_WIDTH]; /* items at height 0, and nodes above */
-    uint32_t count, height;
+    uint8_t count, height;
+    uint8_t loose;               /* a bit for each child that has an oriented box */
+    kerf_oriented_box *oriented; /* or NULL */
 };
+
+static const kerf_oriented_box *oriented_of(const kerf_index_node *node, const void *child)
+{
+    return node->height == 0 ? kerf_oriented_of(child) : ((const kerf_index_node *)child)->oriented;
+}
 
 static kerf_box entry_box(const kerf_index_node *node, uint32_t entry)
 {
@@ -27,6 +41,8 @@ static void set_entry(kerf_index_node *node, uint32_t entry, kerf_box box, void 
         node->boxes.high[k][entry] = box.high[k];
     }
     node->children[entry] = child;
+    node->loose = (uint8_t)((node->loose & ~(1u << entry)) |
+                            (uint32_t)(child && oriented_of(node, child)) << entry);
 }
 
 static kerf_box node_box(const kerf_index_node *node)
@@ -64,101 +80,78 @@ static kerf_index_node *new_node(kerf_index *index, uint32_t height)
 {
     kerf_index_node *node = kerf_pool_take(index->pool, sizeof *node);
     if (node) {
+        node->height = (uint8_t)height;
+        node->loose = 0;
+        node->oriented = NULL;
         clear(node);
-        node->height = height;
     }
     return node;
 }
 
-/* Puts two zeros before each of the low 21 bits. */
-static uint64_t spread_bits(uint64_t bits)
+static void drop_oriented(kerf_index *index, kerf_index_node *node)
 {
-    bits = (bits | bits << 32) & 0x001f00000000ffffu;
-    bits = (bits | bits << 16) & 0x001f0000ff0000ffu;
-    bits = (bits | bits << 8) & 0x100f00f00f00f00fu;
-    bits = (bits | bits << 4) & 0x10c30c30c30c30c3u;
-    return (bits | bits << 2) & 0x1249249249249249u;
-}
-
-static void list_in_morton_order(const kerf_pointer_array *items, kerf_keyed *keyed)
-{
-    kerf_box all = kerf_box_empty();
-    for (uint32_t i = 0; i < items->count; i++) {
-        kerf_box_add(&all, items->items[i]);
-    }
-    int64_t extent = kerf_box_extent(&all, 0) | kerf_box_extent(&all, 1) | kerf_box_extent(&all, 2);
-    uint32_t shift = KERF_MAX(kerf_highest_bit((uint64_t)extent | 1), 20) - 20;
-    for (uint32_t i = 0; i < items->count; i++) {
-        const kerf_box *box = items->items[i];
-        uint64_t key = 0;
-        for (int k = 0; k < 3; k++) {
-            int64_t middle = ((int64_t)box->low[k] + box->high[k]) / 2 - all.low[k];
-            key |= spread_bits((uint64_t)middle >> shift) << k;
-        }
-        keyed[i] = (kerf_keyed){key, .pointer = items->items[i]};
+    if (node->oriented) {
+        kerf_pool_give(index->pool, node->oriented, sizeof *node->oriented);
+        node->oriented = NULL;
     }
 }
 
-/* How many to put in the next node: it ends where the curve takes its longest jump. */
-static uint32_t run_length(const kerf_keyed *keyed, uint32_t count)
+static void free_node(kerf_index *index, kerf_index_node *node)
 {
-    if (count <= KERF_SIMD_WIDTH) {
-        return count;
-    }
-    uint32_t best = KERF_SIMD_WIDTH;
-    for (uint32_t length = KERF_SIMD_WIDTH - 1; length >= KERF_SIMD_WIDTH / 2; length--) {
-        uint64_t jump = (keyed[length - 1].key ^ keyed[length].key) | 1;
-        uint64_t best_jump = (keyed[best - 1].key ^ keyed[best].key) | 1;
-        best = kerf_highest_bit(jump) > kerf_highest_bit(best_jump) ? length : best;
-    }
-    return best;
+    drop_oriented(index, node);
+    kerf_pool_give(index->pool, node, sizeof *node);
 }
 
-/* Replaces the entries by the nodes that hold them. */
-static bool pack_level(kerf_index *index, kerf_keyed_array *level, uint32_t height)
+static kerf_oriented_box fit_oriented(const kerf_index_node *node)
 {
-    uint32_t packed = 0;
-    for (uint32_t first = 0; first < level->count;) {
-        kerf_index_node *node = new_node(index, height);
-        if (!node) {
-            return false;
-        }
-        uint32_t length = run_length(level->items + first, level->count - first);
-        for (uint32_t i = first; i < first + length; i++) {
-            append(node, level->items[i].pointer);
-        }
-        level->items[packed++] = (kerf_keyed){level->items[first].key, .pointer = node};
-        first += length;
+    const kerf_oriented_box *best = NULL;
+    double most = 0;
+    for (uint32_t bits = node->loose; bits; bits &= bits - 1) {
+        const kerf_oriented_box *own = oriented_of(node, node->children[kerf_lowest_bit(bits)]);
+        const kerf_box box = entry_box(node, kerf_lowest_bit(bits));
+        const double gain = kerf_oriented_gain(own, &box);
+        best = !best || gain > most ? own : best;
+        most = KERF_MAX(most, gain);
     }
-    level->count = packed;
-    return true;
+    KERF_ASSERT(best);
+    kerf_oriented_box fitted = *best;
+    for (uint32_t entry = 0; entry < node->count; entry++) {
+        const kerf_box box = entry_box(node, entry);
+        const kerf_oriented_box *own = oriented_of(node, node->children[entry]),
+                                plain = kerf_oriented_from_box(&box);
+        kerf_oriented_add(&fitted, own ? own : &plain);
+    }
+    return fitted;
 }
 
-bool kerf_index_build(kerf_index *index, kerf_pointer_array *items, kerf_keyed_array *scratch)
+/* Call when a node's children have changed. With no memory for an oriented box, it does without. */
+static void orient(kerf_index *index, kerf_index_node *node)
 {
-    index->root = NULL;
-    if (items->count == 0) {
-        return true;
-    }
-    if (!KERF_RESERVE(index->pool->allocator, scratch, items->count)) {
-        return false;
-    }
-    list_in_morton_order(items, scratch->items);
-    scratch->count = items->count;
-    if (!kerf_sort(index->pool->allocator, scratch)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < items->count; i++) {
-        items->items[i] = scratch->items[i].pointer;
-    }
-    for (uint32_t height = 0; height == 0 || scratch->count > 1; height++) {
-        if (!pack_level(index, scratch, height)) {
-            return false;
+    drop_oriented(index, node);
+    if (node->loose) {
+        const kerf_oriented_box fitted = fit_oriented(node);
+        const kerf_box box = node_box(node);
+        if (kerf_oriented_gain(&fitted, &box) > WORTHWHILE_GAIN &&
+            (node->oriented = kerf_pool_take(index->pool, sizeof fitted)) != NULL) {
+            *node->oriented = fitted;
         }
     }
-    index->root = scratch->items[0].pointer;
-    return true;
 }
+
+kerf_index_node *kerf_index_pack(kerf_index *index, const kerf_keyed *children, uint32_t count,
+                                 uint32_t height)
+{
+    kerf_index_node *node = new_node(index, height);
+    for (uint32_t i = 0; node && i < count; i++) {
+        append(node, children[i].pointer);
+    }
+    if (node) {
+        orient(index, node);
+    }
+    return node;
+}
+
+/* ---- Inserting and removing ---- */
 
 static int64_t half_perimeter(const kerf_box *box)
 {
@@ -233,17 +226,19 @@ static bool insert_below(kerf_index *index, kerf_index_node *node, void *item,
             return false;
         }
         split_node(node, *sibling, child);
+        orient(index, *sibling);
     }
+    orient(index, node);
     return true;
 }
 
-bool kerf_index_insert(kerf_index *index, void *item)
+bool kerf_index_insert(kerf_index *index, kerf_tree_node *item)
 {
     kerf_index_node *root = index->root ? index->root : new_node(index, 0), *sibling;
     if (!root || !insert_below(index, root, item, &sibling)) {
         return false;
     }
-    index->root = sibling ? new_node(index, root->height + 1) : root;
+    index->root = sibling ? new_node(index, root->height + 1u) : root;
     if (sibling && index->root) {
         append(index->root, root);
         append(index->root, sibling);
@@ -270,37 +265,65 @@ static bool remove_below(kerf_index *index, kerf_index_node *node, const void *i
         }
         if (below && below->count > 0) {
             set_entry(node, entry, node_box(below), below);
-            return true;
+        } else {
+            drop_entry(node, entry);
         }
-        if (below) {
-            kerf_pool_give(index->pool, below, sizeof *below);
+        if (below && below->count == 0) {
+            free_node(index, below);
         }
-        drop_entry(node, entry);
+        orient(index, node);
         return true;
     }
     return false;
 }
 
-void kerf_index_remove(kerf_index *index, const void *item)
+void kerf_index_remove(kerf_index *index, const kerf_tree_node *item)
 {
-    const int32_t *low = ((const kerf_box *)item)->low, *high = ((const kerf_box *)item)->high;
+    const int32_t *low = item->box.low, *high = item->box.high;
     kerf_box inverted = {{high[0], high[1], high[2]}, {low[0], low[1], low[2]}};
     bool was_there = remove_below(index, index->root, item, &inverted);
     KERF_ASSERT(was_there);
     while (index->root->height > 0 && index->root->count == 1) {
         kerf_index_node *root = index->root;
         index->root = root->children[0];
-        kerf_pool_give(index->pool, root, sizeof *root);
+        free_node(index, root);
     }
 }
 
-static bool find_below(const kerf_index *index, const kerf_index_node *node, const kerf_box *box,
-                       kerf_pointer_array *found)
+/* ---- Searching ---- */
+
+/* Returns those of some entries that oriented boxes do not rule out. */
+KERF_NOT_INLINED static uint32_t keep_near(const kerf_index_node *node, uint32_t entries,
+                                           const kerf_sought *sought)
 {
-    uint32_t bits = index->simd->overlap(&node->boxes, box);
+    const kerf_oriented_box *wanted = sought->oriented;
+    for (uint32_t bits = wanted ? entries : entries & node->loose; bits; bits &= bits - 1) {
+        const uint32_t entry = kerf_lowest_bit(bits);
+        bool is_near;
+        if (node->loose >> entry & 1) {
+            const kerf_oriented_box *own = oriented_of(node, node->children[entry]);
+            is_near = (!wanted || (kerf_oriented_may_meet(own, wanted) &&
+                                   kerf_oriented_may_meet(wanted, own))) &&
+                      kerf_oriented_may_meet_box(own, sought->box);
+        } else {
+            const kerf_box box = entry_box(node, entry);
+            is_near = kerf_oriented_may_meet_box(wanted, &box);
+        }
+        entries ^= (uint32_t)!is_near << entry;
+    }
+    return entries;
+}
+
+static bool find_below(const kerf_index *index, const kerf_index_node *node,
+                       const kerf_sought *sought, kerf_pointer_array *found)
+{
+    uint32_t bits = index->simd->overlap(&node->boxes, sought->box);
+    if (sought->is_tight && (sought->oriented || bits & node->loose)) {
+        bits = keep_near(node, bits, sought);
+    }
     if (node->height > 0) {
         for (; bits; bits &= bits - 1) {
-            if (!find_below(index, node->children[kerf_lowest_bit(bits)], box, found)) {
+            if (!find_below(index, node->children[kerf_lowest_bit(bits)], sought, found)) {
                 return false;
             }
         }
@@ -315,15 +338,9 @@ static bool find_below(const kerf_index *index, const kerf_index_node *node, con
     return true;
 }
 
-bool kerf_index_find(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found)
+bool kerf_index_find(const kerf_index *index, const kerf_sought *sought, kerf_pointer_array *found)
 {
-    found->count = 0;
-    return kerf_index_find_more(index, box, found);
-}
-
-bool kerf_index_find_more(const kerf_index *index, const kerf_box *box, kerf_pointer_array *found)
-{
-    return !index->root || find_below(index, index->root, box, found);
+    return !index->root || find_below(index, index->root, sought, found);
 }
 
 static bool follow_below(const kerf_index_node *node, const kerf_path *path,

@@ -19,19 +19,11 @@ typedef struct run {
     atomic_bool failed;
 } run;
 
-/* A budget is never spent before some work is done, so that every call makes progress. */
-static bool is_spent(const kerf_work_budget *budget)
-{
-    uint32_t spent = budget ? budget->spent : 0;
-    return spent > 0 && ((budget->patches > 0 && spent >= budget->patches) ||
-                         (budget->deadline_ns > 0 && kerf_now_ns() >= budget->deadline_ns));
-}
-
 static void work(void *data, uint32_t thread)
 {
     run *r = data;
     const kerf_loop loop = r->loop;
-    while (!r->failed && !is_spent(loop.budget)) {
+    while (!r->failed && !kerf_is_spent(loop.budget)) {
         uint32_t first = atomic_fetch_add(&r->next, r->batch);
         if (first >= loop.count) {
             return;
@@ -44,9 +36,7 @@ static void work(void *data, uint32_t thread)
                 r->failed = true;
                 return;
             }
-            if (loop.budget) {
-                loop.budget->spent += patches;
-            }
+            kerf_spend(loop.budget, patches);
         }
     }
 }
@@ -67,7 +57,7 @@ bool kerf_parallel_for(kerf_scheduler *scheduler, kerf_loop loop, uint32_t *done
     KERF_ASSERT(*done <= loop.count);
     const kerf_threads *threads = &scheduler->threads;
     uint32_t left = loop.count - *done;
-    if (left == 0) {
+    if (left == 0 || kerf_is_spent(loop.budget)) {
         return true;
     }
     bool shares = threads->count > 1 && left >= loop.fewest_to_share;

@@ -4,8 +4,7 @@
 #define KERF_CSG_WORLD_PARALLEL_H
 
 #include "base/thread_pool.h"
-
-#include <stdatomic.h>
+#include "csg/world/budget.h"
 
 /* The thread number that a job gets when the calling thread runs it alone. */
 enum { KERF_CALLING_THREAD = 0 };
@@ -15,13 +14,6 @@ typedef struct kerf_scheduler {
     kerf_threads threads;          /* `count` is at least 1 */
     kerf_thread_pool *thread_pool; /* Kerf's own threads, started when they are first needed */
 } kerf_scheduler;
-
-/* What one call may do. A limit of zero is no limit. */
-typedef struct kerf_work_budget {
-    uint32_t patches;
-    uint64_t deadline_ns;
-    atomic_uint spent; /* patches classified or stitched */
-} kerf_work_budget;
 
 /* Does one job. No two jobs run at once with the same `thread`, so that can select scratch memory.
  * Returns how many patches it worked on, or KERF_NONE if memory ran out. */

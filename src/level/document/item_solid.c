@@ -1,7 +1,7 @@
 #include "level/document/item_solid.h"
 
+#include "csg/shapes/make_solid.h"
 #include "csg/shapes/mapping.h"
-#include "csg/shapes/shapes.h"
 
 static bool is_group(const kerf_item *item)
 {
@@ -12,25 +12,23 @@ kerf_status kerf_solid_in_world(const kerf_allocator *allocator, uint32_t grid,
                                 const kerf_brush_desc *desc, const kerf_item *parent,
                                 kerf_solid **solid)
 {
-    kerf_plane_array planes = {0};
-    kerf_solid_builder builder = {.polytope.allocator = allocator};
+    kerf_solid_builder builder = {.polytope.allocator = allocator, .keeps_order = true};
+    kerf_plane_array *planes = &builder.planes;
     kerf_status status = desc->shape == KERF_MODEL ? KERF_BAD_ARGUMENT : kerf_desc_check(desc);
-    status = status == KERF_OK ? kerf_shape_planes(allocator, desc, grid, &planes) : status;
+    status = status == KERF_OK ? kerf_shape_planes(allocator, desc, grid, planes) : status;
     for (; status == KERF_OK && is_group(parent); parent = parent->parent) {
         const kerf_transform *transform = &parent->desc.transform;
         status = kerf_transform_check(transform);
         if (status == KERF_OK && !kerf_transform_is_identity(transform)) {
             const kerf_frame frame = kerf_frame_of(transform);
-            status = kerf_carry_planes(&frame, grid, planes.items, planes.count);
+            status = kerf_carry_planes(&frame, grid, planes->items, planes->count);
         }
     }
     *solid = NULL;
     if (status == KERF_OK) {
-        status =
-            kerf_solid_create(&builder, planes.items, planes.count, desc->shape == KERF_BOX, solid);
+        status = kerf_make_solid(&builder, NULL, desc->shape == KERF_BOX, solid);
     }
     kerf_solid_builder_release(&builder);
-    KERF_RELEASE(allocator, &planes);
     return status;
 }
 

@@ -1,4 +1,5 @@
-/* A document's brush in the world's frame: its solid as the kernel snaps it, and its textures.
+/* A document's brush in the world's frame: its solid, with its planes snapped to the grid, and its
+ * textures.
  *
  * Each call takes a description and the group that holds it, or is about to. A NULL `parent` is the
  * top level. */
@@ -8,8 +9,8 @@
 #include "csg/shapes/solid.h"
 #include "level/document/document.h"
 
-/* The solid counts in steps of the grid. Give it to kerf_solid_destroy. A model has none, and is
- * KERF_BAD_ARGUMENT. */
+/* The solid counts in steps of the grid, has details, and numbers its faces as the brush does its
+ * sides. Give it to kerf_solid_unshare. A model has none, and is KERF_BAD_ARGUMENT. */
 kerf_status kerf_solid_in_world(const kerf_allocator *allocator, uint32_t grid,
                                 const kerf_brush_desc *desc, const kerf_item *parent,
                                 kerf_solid **solid);

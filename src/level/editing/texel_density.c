@@ -174,11 +174,11 @@ static bool project(const kerf_allocator *allocator, const kerf_solid *solid,
         !(desc->material & KERF_MATERIAL_TEXELS)) {
         return true; /* that is the default already */
     }
-    if (!KERF_RESERVE(allocator, sides, solid->side_count)) {
+    if (!KERF_RESERVE(allocator, sides, solid->face_count)) {
         return false;
     }
-    sides->count = solid->side_count;
-    for (uint32_t i = 0; i < solid->side_count; i++) {
+    sides->count = solid->face_count;
+    for (uint32_t i = 0; i < solid->face_count; i++) {
         if (kerf_has_mapping(desc, i)) {
             sides->items[i] = desc->sides[i];
         } else {
@@ -213,7 +213,7 @@ bool kerf_project_sides(kerf_context *context, const kerf_document *document,
                                                                      : usual;
     bool ok =
         !s.has_failed && project(context->allocator, solid, density, site->parent, desc, sides);
-    kerf_solid_destroy(context->allocator, solid);
+    kerf_solid_unshare(context->allocator, solid);
     return kerf_allocated(context, ok);
 }
 
@@ -241,14 +241,14 @@ bool kerf_find_projected_density(kerf_context *context, uint32_t grid, const ker
     }
     const kerf_side first = kerf_side_in_world(desc, brush->parent, solid, 0);
     const kerf_texel_density found = density_of(&first);
-    bool is_projected = desc->side_count == solid->side_count;
+    bool is_projected = desc->side_count == solid->face_count;
     for (uint32_t i = 0; is_projected && i < desc->side_count; i++) {
         const kerf_side wanted =
             projection_of(desc, brush->parent, &solid->planes[i], found.per_unit);
         is_projected = is_same_function(desc->sides[i].u, wanted.u) &&
                        is_same_function(desc->sides[i].v, wanted.v);
     }
-    kerf_solid_destroy(context->allocator, solid);
+    kerf_solid_unshare(context->allocator, solid);
     *density = is_projected ? found : *density;
     return true;
 }

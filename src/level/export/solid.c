@@ -101,8 +101,8 @@ static void destroy_brushes(kerf_context *context, kerf_document *document, kerf
     }
 }
 
-bool kerf_make_solid(kerf_context *context, kerf_document *document, bool uses_up,
-                     kerf_document *solid)
+bool kerf_unite_level(kerf_context *context, kerf_document *document, bool uses_up,
+                      kerf_document *solid)
 {
     if (uses_up) {
         close_worlds(document);

@@ -13,7 +13,7 @@ bool kerf_is_one_solid(const kerf_document *document);
  *
  * This builds the level a second time. With `uses_up` it first frees the worlds of `document`, and
  * then its brushes, so that the two builds never take memory at once. */
-bool kerf_make_solid(kerf_context *context, kerf_document *document, bool uses_up,
-                     kerf_document *solid);
+bool kerf_unite_level(kerf_context *context, kerf_document *document, bool uses_up,
+                      kerf_document *solid);
 
 #endif

@@ -74,9 +74,9 @@ static bool find_faces(const kerf_map_writer *writer, kerf_saved_brush *brush)
 {
     kerf_context *context = writer->context;
     bool ok = true;
-    for (uint32_t side = 0; ok && side < brush->solid->side_count; side++) {
+    for (uint32_t side = 0; ok && side < brush->solid->face_count; side++) {
         kerf_saved_face face = {.side = side};
-        ok = brush->solid->faces[side].count == 0 ||
+        ok = brush->solid->details->skeleton.faces[side].count == 0 ||
              (kerf_map_choose_points(writer, brush, &face) && place_mapping(writer, brush, &face) &&
               kerf_allocated(context, KERF_PUSH(context->allocator, &brush->faces, face)));
     }
@@ -100,7 +100,7 @@ static bool check_grid(const kerf_map_writer *writer, const kerf_saved_brush *br
                                   .transform = brush->placement};
     kerf_solid *solid;
     kerf_status status = kerf_solid_in_world(context->allocator, brush->grid, &desc, NULL, &solid);
-    kerf_solid_destroy(context->allocator, solid);
+    kerf_solid_unshare(context->allocator, solid);
     KERF_RELEASE(context->allocator, &points);
     return status == KERF_OK ||
            (kerf_allocated(context, status != KERF_NO_MEMORY) &&
@@ -199,6 +199,6 @@ bool kerf_map_write_brush(const kerf_map_writer *writer, const kerf_item *brush,
     bool ok = find_faces(writer, &saved) && check_grid(writer, &saved) &&
               kerf_map_choose_flags(writer, &saved) && write_faces(writer, &saved);
     KERF_RELEASE(context->allocator, &saved.faces);
-    kerf_solid_destroy(context->allocator, solid);
+    kerf_solid_unshare(context->allocator, solid);
     return ok;
 }

@@ -162,7 +162,7 @@ static bool find_box(const kerf_map_writer *writer, const kerf_item *brush, kerf
         return false;
     }
     *box = solid->box;
-    kerf_solid_destroy(context->allocator, solid);
+    kerf_solid_unshare(context->allocator, solid);
     return true;
 }
 

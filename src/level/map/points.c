@@ -59,8 +59,9 @@ static bool own_points(const kerf_map_writer *writer, const kerf_saved_brush *br
 static void corner_of(const kerf_map_writer *writer, const kerf_saved_brush *brush, uint32_t side,
                       uint32_t number, double point[3])
 {
-    const kerf_solid *solid = brush->solid;
-    const double *at = solid->corners[solid->edges[solid->faces[side].first + number].corner].at;
+    const kerf_skeleton *skeleton = &brush->solid->details->skeleton;
+    const double *at =
+        skeleton->corners[skeleton->edges[skeleton->faces[side].first + number].corner].at;
     double steps = writer->scale * brush->grid / writer->document->grid;
     for (int k = 0; k < 3; k++) {
         point[k] = round(at[k] * steps) / brush->grid;
@@ -72,7 +73,8 @@ static bool corner_points(const kerf_map_writer *writer, const kerf_saved_brush 
                           uint32_t side, double points[3][3])
 {
     for (uint32_t i = 0; i < 3; i++) {
-        corner_of(writer, brush, side, i * brush->solid->faces[side].count / 3, points[i]);
+        corner_of(writer, brush, side, i * brush->solid->details->skeleton.faces[side].count / 3,
+                  points[i]);
     }
     return true;
 }
@@ -151,8 +153,14 @@ static bool gives_its_plane(const kerf_map_writer *writer, const kerf_saved_brus
     }
     const kerf_plane *wanted = &brush->solid->planes[face->side], *found = snapped->items;
     double steps = writer->scale * brush->grid / writer->document->grid;
-    return memcmp(found->normal, wanted->normal, sizeof found->normal) == 0 &&
-           fabs((double)found->offset - (double)wanted->offset * steps) <=
+    bool is_parallel = true;
+    for (int k = 0; k < 3; k++) {
+        is_parallel &= (int64_t)found->normal[k] * wanted->normal[wanted->axis] ==
+                       (int64_t)wanted->normal[k] * found->normal[wanted->axis];
+    }
+    const double ratio = (double)found->normal[wanted->axis] / wanted->normal[wanted->axis];
+    return is_parallel && ratio > 0 &&
+           fabs((double)found->offset / ratio - (double)wanted->offset * steps) <=
                SAME_DISTANCE * kerf_plane_length(wanted);
 }
 

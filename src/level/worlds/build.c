@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { BRUSHES_PER_REPORT = 256, NANOSECONDS_PER_REPORT = 100000000 };
+enum { BRUSHES_AT_ONCE = 256, BRUSHES_PER_REPORT = 256, NANOSECONDS_PER_REPORT = 100000000 };
 
 bool kerf_item_lives_in(const kerf_item *item, kerf_contents contents)
 {
@@ -170,16 +170,65 @@ static void forget_brushes(kerf_item *item, kerf_contents contents)
     }
 }
 
-static bool insert_children(kerf_build *build, kerf_item *group, kerf_contents contents)
+/* Notes what came of inserting an item. */
+static bool accept_item(kerf_build *build, kerf_item *item, kerf_contents contents,
+                        kerf_status status, const kerf_brush *brush)
 {
-    KERF_EACH_CHILD(child, group)
-    {
-        if (kerf_item_lives_in(child, contents) &&
-            !kerf_build_insert(build, child, contents, (kerf_brush){0})) {
-            return false;
+    if (build->is_loading && ++build->done % BRUSHES_PER_REPORT == 0) {
+        report_progress(build, "placing brushes", KERF_MIN(build->done, build->total),
+                        build->total);
+    }
+    if (build->document->is_map && build->is_loading &&
+        (status == KERF_EMPTY_BRUSH || status == KERF_OPEN_BRUSH)) {
+        item->refusal = status;
+        return true;
+    }
+    if (status == KERF_OK) {
+        item->brushes[contents] = *brush;
+    }
+    return kerf_build_accepts(build, item, status);
+}
+
+/* Inserts some brushes at once, from `*next` on and up to a group, so that threads can share them.
+ */
+KERF_NOT_INLINED static bool insert_brushes(kerf_build *build, kerf_item **next,
+                                            kerf_contents contents)
+{
+    kerf_item *items[BRUSHES_AT_ONCE], *const group = (*next)->parent;
+    kerf_brush_desc descs[BRUSHES_AT_ONCE];
+    kerf_brush brushes[BRUSHES_AT_ONCE];
+    kerf_status statuses[BRUSHES_AT_ONCE];
+    kerf_world *world = kerf_entity_of(*next)->worlds[contents];
+    uint32_t count = 0;
+    for (; *next && (*next)->desc.shape != KERF_GROUP && count < BRUSHES_AT_ONCE;
+         *next = kerf_item_next(*next)) {
+        if (kerf_item_lives_in(*next, contents)) {
+            items[count] = *next;
+            descs[count++] = (*next)->desc;
         }
     }
-    return true;
+    kerf_brush_insert_many(world, descs, count, &(kerf_place){.parent = group->brushes[contents]},
+                           brushes, statuses);
+    bool ok = true;
+    for (uint32_t i = 0; i < count && ok; i++) {
+        ok = accept_item(build, items[i], contents, statuses[i], &brushes[i]);
+    }
+    return ok;
+}
+
+static bool insert_children(kerf_build *build, kerf_item *group, kerf_contents contents)
+{
+    bool ok = true;
+    for (kerf_item *child = kerf_item_at(group, 0); child && ok;) {
+        if (child->desc.shape != KERF_GROUP) {
+            ok = insert_brushes(build, &child, contents);
+            continue;
+        }
+        ok = !kerf_item_lives_in(child, contents) ||
+             kerf_build_insert(build, child, contents, (kerf_brush){0});
+        child = kerf_item_next(child);
+    }
+    return ok;
 }
 
 bool kerf_build_insert(kerf_build *build, kerf_item *item, kerf_contents contents,
@@ -190,22 +239,10 @@ bool kerf_build_insert(kerf_build *build, kerf_item *item, kerf_contents content
     KERF_ASSERT(!item->parent->parent || kerf_item_is_built(item->parent, contents));
     const kerf_place place = {item->parent->brushes[contents], before};
     kerf_brush brush;
-    kerf_status status =
+    const kerf_status status =
         kerf_brush_insert(kerf_entity_of(item)->worlds[contents], &item->desc, &place, &brush);
-    if (build->is_loading && ++build->done % BRUSHES_PER_REPORT == 0) {
-        report_progress(build, "placing brushes", KERF_MIN(build->done, build->total),
-                        build->total);
-    }
-    if (build->document->is_map && build->is_loading &&
-        (status == KERF_EMPTY_BRUSH || status == KERF_OPEN_BRUSH)) {
-        item->refusal = status;
-        return true;
-    }
-    if (!kerf_build_accepts(build, item, status)) {
-        return false;
-    }
-    item->brushes[contents] = brush;
-    return insert_children(build, item, contents);
+    return accept_item(build, item, contents, status, &brush) &&
+           insert_children(build, item, contents);
 }
 
 void kerf_item_unbuild(kerf_item *item, kerf_contents contents)

@@ -1,10 +1,9 @@
 /* The triangles of a cluster share their vertices, where those are the model's own. Otherwise each
  * has three, since its normal and its projection are its own. */
-#include "csg/output/models.h"
+#include "csg/output/writer.h"
 
 #include "base/bits.h"
 #include "base/vector.h"
-#include "csg/output/shading.h"
 
 static uint64_t drawn_in(const kerf_shader *shader, const kerf_cluster *cluster)
 {
@@ -13,10 +12,14 @@ static uint64_t drawn_in(const kerf_shader *shader, const kerf_cluster *cluster)
     return cluster->shown & (shader->draws_caps ? UINT64_MAX : ~own->caps);
 }
 
-static kerf_size size_of_cluster(const kerf_shader *shader, const kerf_cluster *cluster)
+kerf_size kerf_cluster_size(kerf_writer *writer, const kerf_surface *surface,
+                            const kerf_cluster *cluster)
 {
+    kerf_writer_use(writer, surface->brush);
+    const kerf_shader *shader = &writer->shader;
     const kerf_model *model = shader->placement->model;
-    const uint64_t drawn = drawn_in(shader, cluster), count = kerf_count_bits(drawn);
+    const uint64_t drawn = drawn_in(shader, cluster);
+    const uint32_t count = kerf_count_bits(drawn);
     kerf_size size = {3 * count, count};
     bool is_used[KERF_CLUSTER_CORNERS] = {false};
     for (uint64_t left = shader->uses_normals ? drawn : 0; left; left &= left - 1) {
@@ -29,24 +32,6 @@ static kerf_size size_of_cluster(const kerf_shader *shader, const kerf_cluster *
     }
     return size;
 }
-
-kerf_size kerf_model_patch_size(const kerf_brushes *brushes, const kerf_surface *surface,
-                                const kerf_patch *patch)
-{
-    if (!patch->is_cluster && !patch->outline) {
-        return (kerf_size){0};
-    }
-    const kerf_shader shader = kerf_shader_of(brushes, surface->brush);
-    if (patch->is_cluster) {
-        return size_of_cluster(&shader, kerf_cluster_of_patch(patch));
-    }
-    const uint64_t caps = kerf_cluster_of(shader.placement->model, surface->triangle)->caps;
-    return shader.draws_caps || !(caps & kerf_triangle_bit(surface->triangle))
-               ? kerf_outline_size(patch->outline)
-               : (kerf_size){0};
-}
-
-/* ---- A cluster ---- */
 
 typedef struct cluster_writer {
     const kerf_shader *shader;
@@ -65,7 +50,7 @@ static const float *position_of(cluster_writer *w, const kerf_model_triangle *tr
     if (!w->is_rounded[point]) {
         const kerf_fine_point fine =
             kerf_place_point(w->shader->placement, triangle->points[corner]);
-        kerf_fine_round(&fine, w->grid, w->positions[point]);
+        kerf_fine_round(w->shader->placement->lattice, &fine, w->grid, w->positions[point]);
         w->is_rounded[point] = true;
     }
     return w->positions[point];
@@ -94,13 +79,17 @@ static void write_corners(cluster_writer *w, uint32_t index, uint32_t places[3])
     }
 }
 
-static void write_cluster(const kerf_buffers *buffers, const kerf_shader *shader, kerf_grid grid,
-                          kerf_cluster *cluster)
+void kerf_write_cluster(kerf_writer *writer, const kerf_surface *surface, kerf_cluster *cluster)
 {
-    kerf_mesh_slot *slot = &cluster->patch.slot;
+    KERF_ASSERT(!cluster->is_stale);
+    kerf_writer_use(writer, surface->brush);
+    const kerf_shader *shader = &writer->shader;
+    const kerf_buffers *buffers = writer->buffers;
+    kerf_mesh_slot *slot = &cluster->slot;
+    cluster->needs_writing = false;
     const uint32_t base = slot->vertices.first,
                    turned = shader->is_reversed != shader->placement->is_mirrored;
-    cluster_writer w = {shader, grid, .vertices = buffers->vertices + base};
+    cluster_writer w = {shader, writer->brushes->grid, .vertices = buffers->vertices + base};
     uint32_t next = slot->triangles.first;
     const uint64_t sheets =
         kerf_whole_sheets(kerf_cluster_of(shader->placement->model, cluster->first_triangle));
@@ -123,61 +112,21 @@ static void write_cluster(const kerf_buffers *buffers, const kerf_shader *shader
     KERF_ASSERT(w.vertex_count <= slot->vertices.count);
 }
 
-bool kerf_thin_cluster(const kerf_buffers *buffers, kerf_cluster *cluster, kerf_range *changed)
+kerf_range kerf_thin_cluster(const kerf_buffers *buffers, kerf_cluster *cluster)
 {
-    kerf_mesh_slot *slot = &cluster->patch.slot;
-    if (!cluster->written || !cluster->shown || slot->vertices.count == 0) {
-        return false;
-    }
-    *changed = (kerf_range){0, 0};
+    KERF_ASSERT(kerf_can_thin(cluster));
+    kerf_mesh_slot *slot = &cluster->slot;
+    kerf_range changed = {0, 0};
+    cluster->needs_writing = false;
     for (uint64_t left = cluster->written & ~cluster->shown; left; left &= left - 1) {
         const uint32_t place =
             slot->triangles.first + kerf_count_bits(cluster->written & (left ^ (left - 1)) >> 1);
         if (!kerf_brush_is_none(buffers->triangles[place].brush)) {
             kerf_buffers_vacate(buffers, (kerf_range){place, 1});
             slot->drawn--;
-            changed->first = changed->count > 0 ? changed->first : place;
-            changed->count = place + 1 - changed->first;
+            changed.first = changed.count > 0 ? changed.first : place;
+            changed.count = place + 1 - changed.first;
         }
     }
-    return true;
-}
-
-/* ---- A part of a triangle ---- */
-
-static void write_outline(const kerf_buffers *buffers, const kerf_shader *shader, kerf_grid grid,
-                          const kerf_surface *surface, const kerf_patch *patch)
-{
-    const kerf_outline *outline = patch->outline;
-    const kerf_fine_point *points = kerf_spanned(surface->planes)->points;
-    kerf_vertex corners[3], *vertices = buffers->vertices + patch->slot.vertices.first;
-    for (int i = 0; i < 3; i++) {
-        kerf_fine_round(&points[i], grid,
-                        corners[kerf_placed_corner(shader->placement, i)].position);
-    }
-    kerf_shade_corners(shader, surface->triangle, corners);
-    for (uint32_t i = 0; i < kerf_outline_size(outline).vertices; i++) {
-        if (i < outline->corner_count) {
-            kerf_outline_position(outline, i, vertices[i].position);
-        } else {
-            memcpy(vertices[i].position, outline->stitching->added[i - outline->corner_count],
-                   sizeof(float[3]));
-        }
-        kerf_shade_within(corners, kerf_plane_axes(outline->face), &vertices[i]);
-    }
-    kerf_buffers_write_triangles(buffers, patch,
-                                 kerf_triangle_source(shader, surface->triangle, surface->is_sheet),
-                                 shader->is_reversed);
-}
-
-void kerf_write_model_patch(const kerf_buffers *buffers, const kerf_brushes *brushes,
-                            const kerf_surface *surface, kerf_patch *patch)
-{
-    KERF_ASSERT(!patch->is_stale);
-    const kerf_shader shader = kerf_shader_of(brushes, surface->brush);
-    if (patch->is_cluster) {
-        write_cluster(buffers, &shader, brushes->grid, kerf_cluster_of_patch(patch));
-    } else {
-        write_outline(buffers, &shader, brushes->grid, surface, patch);
-    }
+    return changed;
 }

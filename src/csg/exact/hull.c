@@ -3,56 +3,47 @@
  * The hull starts as a tetrahedron. Every other point waits in the list of one triangle that it is
  * outside of. Points are added in a shuffled order. Adding one removes the triangles that it can
  * see, joins it to their horizon with new triangles, and moves the waiting points to those. At the
- * end, triangles that share a plane are gathered into one side. Every test is exact, in 128
+ * end, triangles that share a plane are gathered into one face. Every test is exact, in 128
  * bits. */
-#include "csg/shapes/hull.h"
+#include "csg/exact/hull.h"
 
 #include "base/bits.h"
-#include "base/sort.h"
 #include "csg/exact/wide.h"
 
-typedef struct facet {
-    uint32_t corners[3];    /* anticlockwise from outside */
-    uint32_t neighbours[3]; /* across the edge opposite each corner */
-    int64_t normal[3];
-    uint32_t first_outside;
-    bool gone;
-} facet;
-
 /* A point not yet added waits in the list of one facet that it is outside of. */
-typedef struct waiting {
+struct kerf_waiting_point {
     uint32_t facet, next;
     uint32_t facet_from_here; /* the new facet whose horizon edge starts at this point */
-} waiting;
+};
 
-typedef struct hull {
-    const kerf_allocator *allocator;
-    const kerf_grid_point *points;
-    KERF_ARRAY(waiting) waiting;
-    KERF_ARRAY(facet) facets;
-    KERF_ARRAY(uint32_t) visited;
-    kerf_keyed_array order;
-} hull;
-
-static int side_of(const hull *h, const facet *f, uint32_t point)
+void kerf_hull_release(kerf_hull *h)
 {
-    const int64_t *p = h->points[point].at, *a = h->points[f->corners[0]].at;
+    KERF_RELEASE(h->allocator, &h->points);
+    KERF_RELEASE(h->allocator, &h->facets);
+    KERF_RELEASE(h->allocator, &h->faces);
+    KERF_RELEASE(h->allocator, &h->waiting);
+    KERF_RELEASE(h->allocator, &h->visited);
+}
+
+static int side_of(const kerf_hull *h, const kerf_facet *f, uint32_t point)
+{
+    const int64_t *p = h->points.items[point].at, *a = h->points.items[f->corners[0]].at;
     const int64_t from_corner[3] = {p[0] - a[0], p[1] - a[1], p[2] - a[2]};
     return kerf_i128_sign(kerf_i128_dot(f->normal, from_corner));
 }
 
-static facet make_facet(const hull *h, uint32_t a, uint32_t b, uint32_t c)
+static kerf_facet make_facet(const kerf_hull *h, uint32_t a, uint32_t b, uint32_t c)
 {
-    facet f = {.corners = {a, b, c}, .first_outside = KERF_NONE};
-    kerf_triangle_normal(&h->points[a], &h->points[b], &h->points[c], f.normal);
+    kerf_facet f = {.corners = {a, b, c}, .face = KERF_NONE, .first_outside = KERF_NONE};
+    kerf_triangle_normal(&h->points.items[a], &h->points.items[b], &h->points.items[c], f.normal);
     return f;
 }
 
-static void find_place_to_wait(hull *h, uint32_t point, uint32_t first_facet)
+static void find_place_to_wait(kerf_hull *h, uint32_t point, uint32_t first_facet)
 {
     h->waiting.items[point].facet = KERF_NONE;
     for (uint32_t i = first_facet; i < h->facets.count; i++) {
-        facet *f = &h->facets.items[i];
+        kerf_facet *f = &h->facets.items[i];
         if (side_of(h, f, point) > 0) {
             h->waiting.items[point].facet = i;
             h->waiting.items[point].next = f->first_outside;
@@ -63,19 +54,19 @@ static void find_place_to_wait(hull *h, uint32_t point, uint32_t first_facet)
 }
 
 /* Four points that span a volume, the first three clockwise from the fourth. */
-static bool find_tetrahedron(const hull *h, uint32_t count, uint32_t corners[4])
+static bool find_tetrahedron(const kerf_hull *h, uint32_t count, uint32_t corners[4])
 {
     uint32_t found = 1;
     corners[0] = 0;
     for (uint32_t i = 1; i < count; i++) {
-        const int64_t *p = h->points[i].at, *a = h->points[0].at;
+        const int64_t *p = h->points.items[i].at, *a = h->points.items[0].at;
         if (found == 1) {
             corners[1] = i;
             found += p[0] != a[0] || p[1] != a[1] || p[2] != a[2];
             continue;
         }
         corners[found] = i;
-        facet base = make_facet(h, 0, corners[1], corners[2]);
+        kerf_facet base = make_facet(h, 0, corners[1], corners[2]);
         int side = side_of(h, &base, i);
         if (side != 0) {
             corners[1] = base.corners[side > 0 ? 2 : 1];
@@ -87,7 +78,7 @@ static bool find_tetrahedron(const hull *h, uint32_t count, uint32_t corners[4])
     return false;
 }
 
-static void start(hull *h, const uint32_t corners[4], uint32_t count)
+static void start(kerf_hull *h, const uint32_t corners[4], uint32_t count)
 {
     /* Facet i lacks corner i, and so its neighbour opposite corner j is facet j. */
     static const uint32_t layout[4][3] = {{1, 3, 2}, {0, 2, 3}, {0, 3, 1}, {0, 1, 2}};
@@ -104,10 +95,10 @@ static void start(hull *h, const uint32_t corners[4], uint32_t count)
     }
 }
 
-static bool raise_facet(hull *h, uint32_t apex, uint32_t old, int edge)
+static bool raise_facet(kerf_hull *h, uint32_t apex, uint32_t old, int edge)
 {
-    const facet *from = &h->facets.items[old];
-    facet raised =
+    const kerf_facet *from = &h->facets.items[old];
+    kerf_facet raised =
         make_facet(h, apex, from->corners[(edge + 1) % 3], from->corners[(edge + 2) % 3]);
     raised.neighbours[0] = from->neighbours[edge];
     uint32_t *back = h->facets.items[raised.neighbours[0]].neighbours;
@@ -118,7 +109,7 @@ static bool raise_facet(hull *h, uint32_t apex, uint32_t old, int edge)
 }
 
 /* Lists the facets that the apex sees in `visited`, and raises new ones from their horizon. */
-static bool replace_visible(hull *h, uint32_t apex)
+static bool replace_visible(kerf_hull *h, uint32_t apex)
 {
     h->visited.count = 0;
     uint32_t seed = h->waiting.items[apex].facet;
@@ -127,7 +118,7 @@ static bool replace_visible(hull *h, uint32_t apex)
     for (uint32_t i = 0; ok && i < h->visited.count; i++) {
         for (int edge = 0; ok && edge < 3; edge++) {
             uint32_t across = h->facets.items[h->visited.items[i]].neighbours[edge];
-            facet *other = &h->facets.items[across];
+            kerf_facet *other = &h->facets.items[across];
             if (other->gone) {
                 continue;
             }
@@ -139,7 +130,7 @@ static bool replace_visible(hull *h, uint32_t apex)
     return ok;
 }
 
-static bool add_point(hull *h, uint32_t apex)
+static bool add_point(kerf_hull *h, uint32_t apex)
 {
     uint32_t first_new = h->facets.count;
     if (!replace_visible(h, apex)) {
@@ -162,15 +153,15 @@ static bool add_point(hull *h, uint32_t apex)
 }
 
 /* The shuffle depends on the count alone, so the same points give the same sides however placed. */
-static bool add_points(hull *h, uint32_t count)
+static bool add_points(kerf_hull *h, uint32_t count)
 {
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = KERF_PUSH(h->allocator, &h->order, (kerf_keyed){kerf_mix(i), .index = i});
+        ok = KERF_PUSH(h->allocator, &h->faces, (kerf_keyed){kerf_mix(i), .index = i});
     }
-    ok = ok && kerf_sort(h->allocator, &h->order);
+    ok = ok && kerf_sort(h->allocator, &h->faces);
     for (uint32_t i = 0; ok && i < count; i++) {
-        uint32_t point = h->order.items[i].index;
+        uint32_t point = h->faces.items[i].index;
         ok = h->waiting.items[point].facet == KERF_NONE || add_point(h, point);
     }
     return ok;
@@ -186,18 +177,19 @@ static void keep_lowest_three(uint32_t lowest[3], uint32_t corner)
 }
 
 /* Uses up all the facets in the seed's plane, and lists them as one face. */
-static bool gather_face(hull *h, uint32_t seed)
+static bool gather_face(kerf_hull *h, uint32_t seed)
 {
     uint32_t lowest[3] = {KERF_NONE, KERF_NONE, KERF_NONE};
-    facet *facets = h->facets.items;
+    kerf_facet *facets = h->facets.items;
     facets[seed].gone = true;
     h->visited.count = 0;
     bool ok = KERF_PUSH(h->allocator, &h->visited, seed);
     for (uint32_t i = 0; ok && i < h->visited.count; i++) {
-        const facet *f = &facets[h->visited.items[i]];
+        kerf_facet *f = &facets[h->visited.items[i]];
+        f->face = seed;
         for (int k = 0; ok && k < 3; k++) {
             keep_lowest_three(lowest, f->corners[k]);
-            facet *other = &facets[f->neighbours[k]];
+            kerf_facet *other = &facets[f->neighbours[k]];
             if (!other->gone && side_of(h, f, other->corners[0]) == 0 &&
                 side_of(h, f, other->corners[1]) == 0 && side_of(h, f, other->corners[2]) == 0) {
                 other->gone = true;
@@ -207,45 +199,31 @@ static bool gather_face(hull *h, uint32_t seed)
     }
     KERF_ASSERT(!ok || lowest[2] < 1 << 20);
     uint64_t key = (uint64_t)lowest[0] << 40 | (uint64_t)lowest[1] << 20 | lowest[2];
-    return ok && KERF_PUSH(h->allocator, &h->order, (kerf_keyed){key, .index = seed});
+    return ok && KERF_PUSH(h->allocator, &h->faces, (kerf_keyed){key, .index = seed});
 }
 
-static kerf_status list_planes(hull *h, kerf_plane_array *planes)
+static bool list_faces(kerf_hull *h)
 {
     bool ok = true;
-    h->order.count = 0;
+    h->faces.count = 0;
     for (uint32_t i = 0; ok && i < h->facets.count; i++) {
         ok = h->facets.items[i].gone || gather_face(h, i);
     }
-    if (!ok || !kerf_sort(h->allocator, &h->order) ||
-        !KERF_RESERVE(h->allocator, planes, planes->count + h->order.count)) {
-        return KERF_NO_MEMORY;
-    }
-    kerf_status status = KERF_OK;
-    for (uint32_t i = 0; status == KERF_OK && i < h->order.count; i++) {
-        const uint32_t *at = h->facets.items[h->order.items[i].index].corners;
-        status = kerf_plane_through(&h->points[at[0]], &h->points[at[1]], &h->points[at[2]],
-                                    &planes->items[planes->count++]);
-    }
-    return status;
+    return ok && kerf_sort(h->allocator, &h->faces);
 }
 
-kerf_status kerf_hull_planes(const kerf_allocator *allocator, const kerf_grid_point *points,
-                             uint32_t count, kerf_plane_array *planes)
+kerf_status kerf_find_hull(kerf_hull *h)
 {
-    hull h = {.allocator = allocator, .points = points};
+    const uint32_t count = h->points.count;
     uint32_t corners[4] = {0};
-    if (count < 4 || !find_tetrahedron(&h, count, corners)) {
+    if (count < 4 || !find_tetrahedron(h, count, corners)) {
         return KERF_EMPTY_BRUSH;
     }
-    kerf_status status = KERF_NO_MEMORY;
-    if (KERF_RESERVE(allocator, &h.waiting, count) && KERF_RESERVE(allocator, &h.facets, 32)) {
-        start(&h, corners, count);
-        status = add_points(&h, count) ? list_planes(&h, planes) : KERF_NO_MEMORY;
+    if (!KERF_RESERVE(h->allocator, &h->waiting, count) ||
+        !KERF_RESERVE(h->allocator, &h->facets, 32)) {
+        return KERF_NO_MEMORY;
     }
-    KERF_RELEASE(allocator, &h.waiting);
-    KERF_RELEASE(allocator, &h.facets);
-    KERF_RELEASE(allocator, &h.visited);
-    KERF_RELEASE(allocator, &h.order);
-    return status;
+    h->faces.count = 0;
+    start(h, corners, count);
+    return add_points(h, count) && list_faces(h) ? KERF_OK : KERF_NO_MEMORY;
 }
