@@ -131,7 +131,7 @@ static bool run_hard_scenes(run *r)
     bool ok = true;
     for (uint32_t i = 0; ok && i < HARD_SCENE_COUNT; i++) {
         const scenario source = hard_scene(i);
-        if (source.edit_count > 0 || r->plan->mode != &bench_modes[EDITS_MODE]) {
+        if (source.edit_count > 0 || !bench_needs_edits(r->plan->mode)) {
             ok = run_subject(r, &source);
         }
     }

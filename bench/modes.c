@@ -60,12 +60,7 @@ static kerf_status rebuild_fragments(void *user, uint64_t *nanoseconds)
     uint64_t start = kerf_now_ns();
     kerf_status status = kerf_world_rebuild_fragments(t->world, &fragments);
     *nanoseconds = kerf_now_ns() - start;
-    t->record->has_fragments = true;
-    t->record->fragments = fragments.count;
-    t->record->volume = 0;
-    for (uint32_t i = 0; i < fragments.count; i++) {
-        t->record->volume += fragments.list[i]->volume;
-    }
+    bench_note_fragments(t->record, &fragments);
     return status;
 }
 
@@ -134,11 +129,15 @@ static bool time_middle(kerf_context *context, bench_subject *subject, bench_rec
     return time_edits(context, subject, subject->brushes.count / 2, record);
 }
 
-const bench_mode bench_modes[MODE_COUNT] = {
-    {"stable", time_stable},           {"dirty", time_dirty},
-    {"incremental_dirty", time_last},  {"incremental_middle", time_middle},
-    {"fragments", time_fragments},     {"random_cuts", bench_time_random_cuts},
-    {"fresh", bench_time_fresh_build}, {"edits", bench_time_edit_stream}};
+const bench_mode bench_modes[MODE_COUNT] = {{"stable", time_stable},
+                                            {"dirty", time_dirty},
+                                            {"incremental_dirty", time_last},
+                                            {"incremental_middle", time_middle},
+                                            {"fragments", time_fragments},
+                                            {"random_cuts", bench_time_random_cuts},
+                                            {"fresh", bench_time_fresh_build},
+                                            {"edits", bench_time_edit_stream},
+                                            {"destruction", bench_time_destruction}};
 
 const bench_mode *bench_mode_named(const char *name)
 {

@@ -12,8 +12,14 @@ typedef struct bench_mode {
 } bench_mode;
 
 /* The standard ones come first, and leave the solid as they found it. A hard scene's come last. */
-enum { STANDARD_MODES = 5, FRESH_MODE = 6, EDITS_MODE, MODE_COUNT };
+enum { STANDARD_MODES = 5, FRESH_MODE = 6, EDITS_MODE, DESTRUCTION_MODE, MODE_COUNT };
 extern const bench_mode bench_modes[MODE_COUNT];
+
+/* `mode` may be NULL. */
+static inline bool bench_needs_edits(const bench_mode *mode)
+{
+    return mode == &bench_modes[EDITS_MODE] || mode == &bench_modes[DESTRUCTION_MODE];
+}
 
 /* NULL if there is none of that name. */
 const bench_mode *bench_mode_named(const char *name);

@@ -82,3 +82,13 @@ void bench_record_write(const bench_record *record, kerf_buffer *out)
     kerf_json_writer_end(&json);
     kerf_buffer_add_text(out, "\n");
 }
+
+void bench_note_fragments(bench_record *record, const kerf_fragments *fragments)
+{
+    record->has_fragments = true;
+    record->fragments = fragments->count;
+    record->volume = 0;
+    for (uint32_t i = 0; i < fragments->count; i++) {
+        record->volume += fragments->list[i]->volume;
+    }
+}

@@ -24,4 +24,7 @@ typedef struct bench_record {
 /* Adds one line of JSON, with its line end. */
 void bench_record_write(const bench_record *record, kerf_buffer *out);
 
+/* Sets its count of fragments, and takes its volume from them. */
+void bench_note_fragments(bench_record *record, const kerf_fragments *fragments);
+
 #endif

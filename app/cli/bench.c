@@ -108,7 +108,7 @@ static int run_with_reference(bench_plan *plan, const char *command)
 static const char *find_conflict(const request *job, const bench_plan *plan)
 {
     bool has_edits = plan->is_hard || (plan->scenario && plan->scenario->edit_count > 0);
-    bool names_edits = plan->mode == &bench_modes[EDITS_MODE];
+    bool names_edits = bench_needs_edits(plan->mode);
     if (plan->scenario && plan->level) {
         return "give --scenario or --level, not both";
     }
@@ -116,10 +116,10 @@ static const char *find_conflict(const request *job, const bench_plan *plan)
         return "--hard runs all the hard scenes, so give no --scenario or --level";
     }
     if (names_edits && !has_edits) {
-        return "the mode edits needs --hard, or a hard scene that has edits";
+        return "that mode needs --hard, or a hard scene that has edits";
     }
     if (job->budget_us != 0 && (!has_edits || (plan->mode && !names_edits))) {
-        return "--budget-us is for the mode edits, on a hard scene that has some";
+        return "--budget-us is for the modes edits and destruction, on a hard scene that has edits";
     }
     return job->budget_us < 0 ? "--budget-us needs 0 or more"
            : job->threads < 1 ? "--threads needs 1 or more"

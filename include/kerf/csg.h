@@ -383,11 +383,16 @@ typedef struct kerf_fragments {
     uint32_t added_count;
     const uint64_t *removed_ids;
     uint32_t removed_count;
+    bool is_unfinished; /* the budget ran out, and the list is still the last whole one */
 } kerf_fragments;
 
 /* Works out again only what edits have touched. All that it returns lasts until the next of these
- * two calls. */
+ * three calls. The same brushes in the same order give the same fragments, bit for bit, though
+ * their ids and their order in the list may differ. */
 KERF_API kerf_status kerf_world_fragments(kerf_world *world, kerf_fragments *fragments);
+KERF_API kerf_status kerf_world_fragments_within(kerf_world *world,
+                                                 const kerf_update_budget *budget,
+                                                 kerf_fragments *fragments);
 KERF_API kerf_status kerf_world_rebuild_fragments(kerf_world *world, kerf_fragments *fragments);
 
 /* What would be solid but for a brush or group that subtracts or intersects. All of it is new, and
@@ -411,6 +416,19 @@ typedef struct kerf_part {
  */
 KERF_API kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
                                             const kerf_part **parts, uint32_t *count);
+
+typedef struct kerf_parts {
+    const kerf_part *list;
+    uint32_t count;
+    bool is_unfinished; /* the budget ran out, and the list is empty */
+} kerf_parts;
+
+/* The same, under a budget. Call it again with the same cutter and anchor to go on. You may edit in
+ * between: the search starts again if an edit reaches what it has seen. */
+KERF_API kerf_status kerf_brush_loose_parts_within(kerf_world *world, kerf_brush cutter,
+                                                   kerf_brush anchor,
+                                                   const kerf_update_budget *budget,
+                                                   kerf_parts *parts);
 
 /* Removes those subtracting brushes among a group's children that the solid is the same without.
  * The group must not be one that subtracts from the solid. `count` may be NULL. */

@@ -1,44 +1,52 @@
 /* The public calls for fragments, debris, loose parts and retiring cutters. */
 #include "csg/state.h"
-#include "csg/volume/debris.h"
 
-static bool update_cells(kerf_world *world)
+static bool update_cells(kerf_world *world, kerf_work_budget *budget)
 {
-    return kerf_provide_index(&world->brushes) &&
-           kerf_cells_update(&world->cells, &world->brushes, &world->scheduler, &world->scratch,
-                             world->thread_scratch);
+    return kerf_index_within(world, budget) &&
+           (kerf_is_spent(budget) || kerf_cells_update(&world->cells, budget));
 }
 
-static kerf_status list_fragments(kerf_world *world, kerf_fragments *fragments)
+static kerf_status list_fragments(kerf_world *world, const kerf_update_budget *budget,
+                                  kerf_fragments *fragments)
 {
+    kerf_fragment_list *list = &world->cells.list;
+    kerf_work_budget limits;
     if (!fragments) {
         return KERF_BAD_ARGUMENT;
     }
-    return update_cells(world) && kerf_cells_publish(&world->cells, fragments) ? KERF_OK
-                                                                               : KERF_NO_MEMORY;
+    if (!update_cells(world, kerf_start_budget(&limits, budget))) {
+        return KERF_NO_MEMORY;
+    }
+    if (!kerf_are_cells_current(&world->cells)) {
+        *fragments =
+            (kerf_fragments){list->published.items, list->published.count, .is_unfinished = true};
+        return KERF_OK;
+    }
+    return kerf_publish_fragments(list, fragments) ? KERF_OK : KERF_NO_MEMORY;
+}
+
+kerf_status kerf_world_fragments_within(kerf_world *world, const kerf_update_budget *budget,
+                                        kerf_fragments *fragments)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, list_fragments(world, budget, fragments));
 }
 
 kerf_status kerf_world_fragments(kerf_world *world, kerf_fragments *fragments)
 {
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, list_fragments(world, fragments));
+    return kerf_world_fragments_within(world, NULL, fragments);
 }
 
 kerf_status kerf_world_rebuild_fragments(kerf_world *world, kerf_fragments *fragments)
 {
-    world->cells.follows_edits = false;
+    kerf_cells_clear(&world->cells);
     return kerf_world_fragments(world, fragments);
 }
 
-/* Adds to the head of `records`, even if it then fails. */
-static kerf_status find_debris(kerf_world *world, kerf_brush id, kerf_fragment_record **records)
+static kerf_status find_cutter(const kerf_world *world, kerf_brush id, kerf_tree_node **cutter)
 {
-    kerf_tree_node *cutter = kerf_tree_find(&world->brushes.tree, id);
-    if (!cutter || cutter->op == KERF_ADD) {
-        return cutter ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
-    }
-    bool ok = kerf_provide_index(&world->brushes) &&
-              kerf_find_debris(&world->scratch, &world->brushes, cutter, records);
-    return ok ? KERF_OK : KERF_NO_MEMORY;
+    *cutter = kerf_tree_find(&world->brushes.tree, id);
+    return !*cutter ? KERF_STALE_ID : (*cutter)->op == KERF_ADD ? KERF_BAD_ARGUMENT : KERF_OK;
 }
 
 static kerf_status list_debris(kerf_world *world, kerf_brush cutter, kerf_fragments *debris)
@@ -47,9 +55,15 @@ static kerf_status list_debris(kerf_world *world, kerf_brush cutter, kerf_fragme
     kerf_free_fragments(&world->allocator, world->debris);
     world->debris = NULL;
     list->count = 0;
-    kerf_status status = debris ? find_debris(world, cutter, &world->debris) : KERF_BAD_ARGUMENT;
+    kerf_tree_node *node;
+    kerf_status status = debris ? find_cutter(world, cutter, &node) : KERF_BAD_ARGUMENT;
+    if (status == KERF_OK &&
+        !(kerf_provide_index(&world->brushes) &&
+          kerf_find_debris(&world->scratch, &world->brushes, node, &world->debris))) {
+        status = KERF_NO_MEMORY;
+    }
     for (kerf_fragment_record *it = world->debris; it && status == KERF_OK; it = it->next) {
-        it->fragment.id = ++world->cells.last_id;
+        it->fragment.id = ++world->cells.list.last_id;
         status = KERF_PUSH(&world->allocator, list, &it->fragment) ? KERF_OK : KERF_NO_MEMORY;
     }
     if (status == KERF_OK) {
@@ -64,30 +78,51 @@ kerf_status kerf_brush_debris(kerf_world *world, kerf_brush cutter, kerf_fragmen
 }
 
 static kerf_status list_loose_parts(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
-                                    const kerf_part **parts, uint32_t *count)
+                                    const kerf_update_budget *given, kerf_parts *parts)
 {
+    kerf_part_search *search = &world->parts;
     const kerf_tree_node *fixed = kerf_tree_find(&world->brushes.tree, anchor);
-    if (!parts || !count || (!fixed && !kerf_brush_is_none(anchor))) {
-        return parts && count ? KERF_STALE_ID : KERF_BAD_ARGUMENT;
+    kerf_tree_node *node;
+    const kerf_status status = !parts ? KERF_BAD_ARGUMENT
+                               : !fixed && !kerf_brush_is_none(anchor)
+                                   ? KERF_STALE_ID
+                                   : find_cutter(world, cutter, &node);
+    if (status != KERF_OK) {
+        return status;
     }
-    kerf_fragment_record *debris = NULL;
-    kerf_status status = find_debris(world, cutter, &debris);
-    if (status == KERF_OK && update_cells(world) &&
-        kerf_find_loose_parts(&world->scratch, &world->brushes, debris, fixed, &world->loose)) {
-        *parts = world->loose.parts.items;
-        *count = world->loose.parts.count;
-    } else if (status == KERF_OK) {
-        status = KERF_NO_MEMORY;
+    kerf_work_budget limits, *budget = kerf_start_budget(&limits, given);
+    if (!update_cells(world, budget)) {
+        return KERF_NO_MEMORY;
     }
-    kerf_free_fragments(&world->allocator, debris);
-    return status;
+    const bool can_search = !kerf_is_spent(budget);
+    if (can_search && !kerf_find_loose_parts(search, node, fixed, budget)) {
+        return KERF_NO_MEMORY;
+    }
+    *parts = can_search && search->stage == KERF_NO_SEARCH
+                 ? (kerf_parts){search->list.parts.items, search->list.parts.count, false}
+                 : (kerf_parts){.is_unfinished = true};
+    return KERF_OK;
+}
+
+kerf_status kerf_brush_loose_parts_within(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
+                                          const kerf_update_budget *budget, kerf_parts *parts)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
+                                      list_loose_parts(world, cutter, anchor, budget, parts));
 }
 
 kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
                                    const kerf_part **parts, uint32_t *count)
 {
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
-                                      list_loose_parts(world, cutter, anchor, parts, count));
+    kerf_parts found = {NULL};
+    const kerf_status status =
+        parts && count ? kerf_brush_loose_parts_within(world, cutter, anchor, NULL, &found)
+                       : KERF_BAD_ARGUMENT;
+    if (status == KERF_OK) {
+        *parts = found.list;
+        *count = found.count;
+    }
+    return status;
 }
 
 static uint32_t remove_excluded(kerf_world *world, kerf_tree_node *group, bool only_redundant)

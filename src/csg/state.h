@@ -17,6 +17,7 @@ struct kerf_world {
     kerf_boundary boundary;
     kerf_mesh_store store;
     kerf_cells cells;
+    kerf_part_search parts;
     bool wants_rebuild;    /* an update has work to do even if the mesh shows every edit */
     uint32_t calls_behind; /* updates that have not written the mesh, since the last that did */
 
@@ -26,11 +27,10 @@ struct kerf_world {
     kerf_brush_array brushes_in_box;
     kerf_fragment_record *debris;
     kerf_fragment_array debris_list;
-    kerf_part_list loose;
 
-    kerf_volume_scratch scratch;         /* for queries */
-    kerf_volume_scratch *thread_scratch; /* for making fragments; one for each thread */
-    kerf_patch_scratch patch_scratch[];  /* likewise. The other arrays of that length follow */
+    kerf_volume_scratch scratch; /* for queries */
+    kerf_patch_scratch
+        patch_scratch[]; /* one for each thread. The other arrays of that length follow */
 };
 
 /* The second gives back the patch cache too, and the next update starts over. */
@@ -39,5 +39,8 @@ void kerf_world_release_caches(kerf_world *world);
 
 /* Makes every outline that of the latest view, and leaves the mesh alone. False: out of memory. */
 bool kerf_provide_outlines(kerf_world *world);
+
+/* Indexes every brush, unless the budget is spent first. False: out of memory. */
+bool kerf_index_within(kerf_world *world, kerf_work_budget *budget);
 
 #endif

@@ -71,6 +71,21 @@ bool kerf_provide_outlines(kerf_world *world)
     return ok;
 }
 
+/* The indexes are built a batch at a time, so this does an update's work for as long as that helps.
+ * A few brushes that no batch has yet are soon indexed. */
+bool kerf_index_within(kerf_world *world, kerf_work_budget *budget)
+{
+    enum { FEW_BRUSHES = 256 };
+    const kerf_brushes *brushes = &world->brushes;
+    const bool is_long = brushes->state != KERF_INDEX_SOUND ||
+                         brushes->changes.births.count > brushes->changes.indexed + FEW_BRUSHES;
+    if (budget && is_long && !evaluate(world, budget)) {
+        kerf_abandon_layout(&world->store);
+        return false;
+    }
+    return kerf_is_spent(budget) || kerf_provide_index(&world->brushes);
+}
+
 static bool commit(kerf_world *world, kerf_work_budget *budget, kerf_update_report *report)
 {
     kerf_mesh_store *store = &world->store;
@@ -125,12 +140,8 @@ static kerf_status update(kerf_world *world, const kerf_update_budget *budget,
     kerf_update_report done = {0};
     const bool has_work = is_behind(world);
     if (has_work) {
-        kerf_work_budget limits = {budget ? budget->max_patches : 0,
-                                   .length_ns = budget ? budget->max_ns : 0};
-        if (limits.length_ns > 0) {
-            limits.deadline_ns = kerf_now_ns() + KERF_MIN(limits.length_ns, UINT64_MAX / 2);
-        }
-        if (!advance(world, limits.patches > 0 || limits.length_ns > 0 ? &limits : NULL, &done)) {
+        kerf_work_budget limits;
+        if (!advance(world, kerf_start_budget(&limits, budget), &done)) {
             return KERF_NO_MEMORY;
         }
     }
@@ -156,6 +167,7 @@ kerf_status kerf_world_update(kerf_world *world, const kerf_update_budget *budge
 static kerf_status rebuild(kerf_world *world, kerf_update_report *report)
 {
     kerf_abandon_layout(&world->store);
+    kerf_decomposer_stop(world->cells.decomposers);
     kerf_boundary_start_over(&world->boundary, false);
     world->wants_rebuild = true;
     return kerf_tree_refresh(&world->editor) ? update(world, NULL, report) : KERF_NO_MEMORY;

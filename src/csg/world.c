@@ -4,13 +4,19 @@
 static void on_edit(void *user, kerf_tree_node *old, kerf_tree_node *made, kerf_likeness likeness)
 {
     kerf_world *world = user;
-    kerf_cells_note(&world->cells, &world->brushes, old, made, likeness);
+    if (old) {
+        kerf_parts_note(&world->parts, old, false);
+    }
+    if (made) {
+        kerf_parts_note(&world->parts, made, true);
+    }
+    kerf_cells_note(&world->cells, old, made, likeness);
 }
 
 static size_t world_bytes(uint32_t thread_count)
 {
     return sizeof(kerf_world) +
-           thread_count * (sizeof(kerf_patch_scratch) + sizeof(kerf_volume_scratch) +
+           thread_count * (sizeof(kerf_patch_scratch) + sizeof(kerf_decomposer) +
                            sizeof(kerf_shard) + sizeof(kerf_solid_builder));
 }
 
@@ -32,20 +38,25 @@ static void start(kerf_world *world, const kerf_world_options *options)
     kerf_tree_start(&brushes->tree);
 
     const uint32_t count = options->threads.count;
-    world->thread_scratch = (kerf_volume_scratch *)(world->patch_scratch + count);
-    kerf_shard *shards = (kerf_shard *)(world->thread_scratch + count);
+    kerf_decomposer *decomposers = (kerf_decomposer *)(world->patch_scratch + count);
+    kerf_shard *shards = (kerf_shard *)(decomposers + count);
+    world->cells = (kerf_cells){brushes, &world->scheduler, &world->scratch, decomposers,
+                                .list.allocator = allocator};
     world->editor = (kerf_tree_editor){brushes, &world->scheduler,
                                        (kerf_solid_builder *)(shards + count), on_edit, world};
+    world->parts.cells = &world->cells;
+    kerf_contact_test_start(&world->parts.contact, brushes);
     world->scratch = kerf_volume_scratch_for(brushes);
     for (uint32_t i = 0; i < count; i++) {
-        world->thread_scratch[i] = world->scratch;
+        decomposers[i] = (kerf_decomposer){
+            world->scratch, .search = {&world->boundary, .scratch = &world->patch_scratch[i]}};
         world->editor.builders[i].polytope.allocator = allocator;
     }
     world->boundary =
         (kerf_boundary){brushes, &world->scheduler, world->patch_scratch, .cache.shards = shards};
     kerf_boundary_start(&world->boundary);
     world->store.brushes = world->store.layout.brushes = brushes;
-    world->store.allocator = world->store.chunks.allocator = world->cells.allocator = allocator;
+    world->store.allocator = world->store.chunks.allocator = allocator;
     world->store.chunks.size = options->chunk_size;
 }
 
@@ -84,7 +95,7 @@ void kerf_world_release_scratch(kerf_world *world)
     kerf_boundary_release_scratch(&world->boundary);
     kerf_volume_scratch_release(&world->scratch);
     for (uint32_t i = 0; i < world->scheduler.threads.count; i++) {
-        kerf_volume_scratch_release(&world->thread_scratch[i]);
+        kerf_decomposer_release(&world->cells.decomposers[i]);
         kerf_solid_builder_release(&world->editor.builders[i]);
     }
 }
@@ -105,16 +116,13 @@ void kerf_world_destroy(kerf_world *world)
     kerf_thread_pool_destroy(&allocator, world->scheduler.thread_pool);
     kerf_world_release_caches(world);
     kerf_store_release(&world->store);
-    kerf_cells_release(&world->cells, &world->brushes.tree);
+    kerf_cells_release(&world->cells);
     kerf_tree_release(&world->brushes.tree, &allocator);
     kerf_free_fragments(&allocator, world->debris);
     KERF_RELEASE(&allocator, &world->brushes.changes.births);
     KERF_RELEASE(&allocator, &world->warnings);
     KERF_RELEASE(&allocator, &world->brushes_in_box);
     KERF_RELEASE(&allocator, &world->debris_list);
-    KERF_RELEASE(&allocator, &world->loose.parts);
-    KERF_RELEASE(&allocator, &world->loose.fragments);
-    KERF_RELEASE(&allocator, &world->loose.cutters);
-    KERF_RELEASE(&allocator, &world->loose.planes);
+    kerf_part_search_release(&world->parts);
     kerf_free(&allocator, world, world_bytes(world->scheduler.threads.count));
 }

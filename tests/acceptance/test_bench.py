@@ -114,6 +114,12 @@ class Bench(BenchTest):
         self.assertLessEqual(edits["call_max_ns"], edits["max_ns"])
         self.assertAlmostEqual(edits["volume"], 26999.99937, delta=2e-5)
 
+    def test_destruction_keeps_the_fragments_too(self):
+        record = self.by_mode("--scenario", "drill", "--mode", "destruction")["destruction"]
+        self.assertEqual(record["calls"], 1 + 4 * 20)
+        self.assertLessEqual(record["fragments"], 2 * record["triangles"])
+        self.assertAlmostEqual(record["volume"], 26999.99678, delta=2e-5)
+
     def test_a_terminal_gets_a_table(self):
         head, *rows = self.table(*CUT)
         self.assertEqual(head, ["scenario", "mode", "triangles", "median", "p99"])

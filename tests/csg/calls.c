@@ -128,6 +128,16 @@ static void follow(caller *c, const kerf_update_report *report)
     }
 }
 
+static kerf_fragments check_fragments(caller *c)
+{
+    kerf_fragments edited, rebuilt;
+    assert_ok(kerf_world_fragments(c->worlds[EDITED], &edited));
+    assert_ok(kerf_world_rebuild_fragments(c->worlds[REBUILT], &rebuilt));
+    assert_int_equal(edited.count, rebuilt.count);
+    assert_int_equal(hash_of_fragments(edited), hash_of_fragments(rebuilt));
+    return edited;
+}
+
 static void check_mesh(caller *c, call_counts *counts)
 {
     const kerf_mesh *mesh = kerf_world_mesh(c->worlds[EDITED]);
@@ -144,9 +154,8 @@ static void check_mesh(caller *c, call_counts *counts)
         follow(c, &report);
     }
     /* Fragments are found by another way altogether. */
-    if (c->options.has_models && !c->options.is_wild && counts->edits % 4 == 0) {
-        kerf_fragments fragments;
-        assert_ok(kerf_world_fragments(c->worlds[EDITED], &fragments));
+    if (!c->options.is_wild && counts->edits % 4 == 0) {
+        const kerf_fragments fragments = check_fragments(c);
         assert_near(volume_of(fragments.list, fragments.count), edited.volume,
                     1e-6 * (1 + edited.area));
     }
@@ -155,15 +164,6 @@ static void check_mesh(caller *c, call_counts *counts)
 }
 
 /* ---- The calls that are no edits ---- */
-
-static void check_fragments(caller *c)
-{
-    kerf_fragments edited, rebuilt;
-    assert_ok(kerf_world_fragments(c->worlds[EDITED], &edited));
-    assert_ok(kerf_world_rebuild_fragments(c->worlds[REBUILT], &rebuilt));
-    double volume = volume_of(rebuilt.list, rebuilt.count);
-    assert_near(volume_of(edited.list, edited.count), volume, 1e-3 * (1 + fabs(volume)));
-}
 
 static void check_point(caller *c, const double point[3])
 {
@@ -203,7 +203,8 @@ static void ask(caller *c)
     kerf_hit hit;
     kerf_update_report report;
     uint32_t count;
-    switch (choose(&c->from, 10)) {
+    const kerf_update_budget few = {.max_patches = 1 + choose(&c->from, 8)};
+    switch (choose(&c->from, 12)) {
     case 0: check_fragments(c); break;
     case 1: check_point(c, a); break;
     case 2: check_hit(kerf_world_cast_ray(world, a, b, &hit), &hit); break;
@@ -215,10 +216,9 @@ static void ask(caller *c)
     case 6: kerf_brush_loose_parts(world, brush, anchor, &(const kerf_part *){NULL}, &count); break;
     case 7: assert_ok(kerf_world_warnings(world, &(const kerf_warning *){NULL}, &count)); break;
     case 8: retire_cutters(c); break;
-    default:
-        assert_ok(kerf_world_update(
-            world, &(kerf_update_budget){.max_patches = 1 + choose(&c->from, 8)}, &report));
-        follow(c, &report);
+    case 9: assert_ok(kerf_world_fragments_within(world, &few, &(kerf_fragments){0})); break;
+    case 10: kerf_brush_loose_parts_within(world, brush, anchor, &few, &(kerf_parts){0}); break;
+    default: assert_ok(kerf_world_update(world, &few, &report)); follow(c, &report);
     }
 }
 

@@ -31,6 +31,9 @@ void normal_of(double corners[3][3], double normal[3]);
 
 double volume_of(const kerf_fragment *const *fragments, uint32_t count);
 
+/* Of every bit that a physics engine gets, but for the ids and the order of the list. */
+uint64_t hash_of_fragments(kerf_fragments fragments);
+
 /* A copy of a mesh that sees only the ranges that updates report, as a GPU's would. */
 typedef struct mirror {
     kerf_vertex *vertices;

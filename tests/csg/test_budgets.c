@@ -41,13 +41,16 @@ static game start_game(scenario scene, double chunk_size)
     return g;
 }
 
-static void make_edit(game *g, uint32_t index)
+/* Returns the brush, if it inserts one. */
+static kerf_brush make_edit(game *g, uint32_t index)
 {
+    kerf_brush inserted = {0, 0};
     scenario_step edit;
     scenario_step_at(&g->scene, g->scene.brush_count + index, &edit);
     const uint64_t start = blocks_run;
-    assert_ok(scenario_edit(&edit, g->world, g->brushes, NULL));
+    assert_ok(scenario_edit(&edit, g->world, g->brushes, &inserted));
     end_call(g, start);
+    return inserted;
 }
 
 /* Returns whether the mesh is up to date. */
@@ -95,6 +98,58 @@ static void no_call_takes_twice_its_budget(void **state)
                       (double)g.longest_call / BUDGET, (double)g.total / BUDGET);
         assert_in_range(g.longest_call, 1, 2 * BUDGET);
         assert_true(g.total > 2 * BUDGET);
+        end_game(&g);
+    }
+}
+
+static void catch_up_fragments(game *g)
+{
+    for (kerf_fragments fragments = {.is_unfinished = true}; fragments.is_unfinished;) {
+        const uint64_t start = blocks_run;
+        assert_ok(kerf_world_fragments_within(g->world, &(kerf_update_budget){.max_ns = BUDGET},
+                                              &fragments));
+        end_call(g, start);
+    }
+}
+
+static uint32_t count_loose_parts(game *g, kerf_brush cutter)
+{
+    kerf_parts parts = {.is_unfinished = true};
+    while (parts.is_unfinished) {
+        const uint64_t start = blocks_run;
+        assert_ok(kerf_brush_loose_parts_within(g->world, cutter, (kerf_brush){0, 0},
+                                                &(kerf_update_budget){.max_ns = BUDGET}, &parts));
+        end_call(g, start);
+    }
+    return parts.count;
+}
+
+/* The first call comes before any update, so it has the brushes to index too. At the end, one saw
+ * takes off every roof of the town. */
+static void fragments_and_parts_keep_to_the_budget(void **state)
+{
+    (void)state;
+    const scenario scenes[] = {hard_drill(30, 7.3), hard_milling(4, 0), hard_spheres(32, 0),
+                               hard_town(8, 0)};
+    enum { TOWN = 3 };
+    for (size_t i = 0; i <= TOWN; i++) {
+        game g = start_game(scenes[i], 0);
+        catch_up_fragments(&g);
+        for (uint32_t edit = 0; edit < g.scene.edit_count && (i == TOWN || edit < 3); edit++) {
+            const kerf_brush cutter = make_edit(&g, edit);
+            if (edit % 2) {
+                catch_up(&g);
+                catch_up_fragments(&g);
+            }
+            count_loose_parts(&g, cutter);
+        }
+        if (i == TOWN) {
+            const kerf_brush saw = put(g.world, span(KERF_SUBTRACT, -9, -9, 2.6, 99, 99, 2.7));
+            assert_true(count_loose_parts(&g, saw) >= 64);
+        }
+        print_message("%zu: %.2f budgets at most, %.0f in all\n", i,
+                      (double)g.longest_call / BUDGET, (double)g.total / BUDGET);
+        assert_in_range(g.longest_call, BUDGET, 2 * BUDGET);
         end_game(&g);
     }
 }
@@ -148,6 +203,7 @@ static void the_mesh_keeps_up_under_a_drill(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(no_call_takes_twice_its_budget),
+                                       cmocka_unit_test(fragments_and_parts_keep_to_the_budget),
                                        cmocka_unit_test(an_edit_call_costs_the_same_in_any_world),
                                        cmocka_unit_test(the_mesh_keeps_up_under_a_drill)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -442,3 +442,16 @@ uint32_t kerf_divide_point(void *user, const kerf_solid *solid, uint32_t flush_f
     }
     return kerf_put_single(is_inside, pieces, inside, outside);
 }
+
+uint32_t kerf_divide_probe(void *user, const kerf_solid *solid, uint32_t flush_face,
+                           uint32_t pieces, uint32_t *inside, uint32_t *outside)
+{
+    (void)flush_face;
+    const kerf_probe *probe = user;
+    bool is_inside = solid != NULL;
+    for (uint32_t i = 0; is_inside && i < solid->face_count; i++) {
+        is_inside = kerf_probe_side(probe, kerf_solid_plane(solid, i)) < 0;
+    }
+    is_inside = is_inside && (!solid->placement || kerf_winding_at(solid->placement, probe) > 0);
+    return kerf_put_single(is_inside, pieces, inside, outside);
+}

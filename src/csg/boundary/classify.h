@@ -156,6 +156,14 @@ void kerf_require_uncut(kerf_classifier *classifier, const kerf_tree_node *owner
  * later source. */
 void kerf_require_owned(kerf_classifier *classifier, const kerf_tree_node *owner);
 
+/* For the parts of a face of `owner` that bound that volume. The owner is the source, or comes
+ * after it. Of coplanar faces only one is kept, and of cutters that is the same as in the mesh. */
+void kerf_require_owned_boundary(kerf_classifier *classifier, const kerf_tree_node *source,
+                                 const kerf_tree_node *owner);
+
+/* Whether that volume is then behind the face, and not in front of it. */
+bool kerf_owns_behind(const kerf_tree_node *source, const kerf_tree_node *owner);
+
 /* For the parts of a volume that are solid, or those that are not. */
 void kerf_require_fill(kerf_classifier *classifier, const kerf_tree_node *root, bool is_solid);
 
@@ -199,5 +207,8 @@ static inline uint32_t kerf_put_single(bool is_inside, uint32_t piece, uint32_t 
 /* Divides a single piece: the kerf_grid_point `user`. The point is perturbed symbolically, up x,
  * then y, then z, so that it is on no plane. */
 kerf_divide kerf_divide_point;
+
+/* The same for a kerf_probe that is within a polytope. */
+kerf_divide kerf_divide_probe;
 
 #endif

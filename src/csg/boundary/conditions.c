@@ -172,28 +172,39 @@ static kerf_span span_of(const kerf_classifier *classifier, const kerf_tree_node
     return (kerf_span){brush, index, index + 1};
 }
 
-void kerf_require_boundary(kerf_classifier *classifier, const kerf_tree_node *owner)
+/* For the parts of a face that bound the node `top`, which is the owner or holds it. Returns that
+ * node's items, and gives the side on which it is solid. */
+static inline kerf_span require_boundary_of(kerf_classifier *classifier,
+                                            const kerf_tree_node *owner, const kerf_tree_node *top,
+                                            kerf_contact *solid_side)
 {
-    kerf_contact solid_side = KERF_BEHIND;
-    start(classifier);
-    for (kerf_span own = span_of(classifier, owner); own.node->parent;) {
+    kerf_span own = span_of(classifier, owner);
+    *solid_side = KERF_BEHIND;
+    while (own.node != top && own.node->parent) {
         const kerf_tree_node *group = own.node->parent;
         kerf_span earlier = {group, group->parent ? kerf_start_of(classifier, group, own.first) : 0,
                              own.first};
-        kerf_contact empty_side = solid_side ^ KERF_THROUGH;
+        kerf_contact empty_side = *solid_side ^ KERF_THROUGH;
         bool is_add = own.node->op == KERF_ADD;
         require_earlier(classifier, earlier, !is_add, is_add ? empty_side : KERF_THROUGH);
-        solid_side = own.node->op == KERF_SUBTRACT ? empty_side : solid_side;
+        *solid_side = own.node->op == KERF_SUBTRACT ? empty_side : *solid_side;
         own = (kerf_span){group, earlier.first, own.end};
-        require_unchanged(classifier, &own, solid_side, true);
+        require_unchanged(classifier, &own, *solid_side, true);
     }
+    return own;
+}
+
+void kerf_require_boundary(kerf_classifier *classifier, const kerf_tree_node *owner)
+{
+    kerf_contact solid_side;
+    start(classifier);
+    require_boundary_of(classifier, owner, NULL, &solid_side);
 }
 
 static void require_all_unchanged(kerf_classifier *classifier, const kerf_tree_node *owner,
                                   bool minds_adds)
 {
     KERF_ASSERT(kerf_is_source(owner));
-    start(classifier);
     for (kerf_span own = span_of(classifier, owner); own.node->parent;) {
         own.node = own.node->parent;
         require_unchanged(classifier, &own, KERF_BEHIND, minds_adds);
@@ -202,12 +213,52 @@ static void require_all_unchanged(kerf_classifier *classifier, const kerf_tree_n
 
 void kerf_require_owned(kerf_classifier *classifier, const kerf_tree_node *owner)
 {
+    start(classifier);
     require_all_unchanged(classifier, owner, true);
 }
 
 void kerf_require_uncut(kerf_classifier *classifier, const kerf_tree_node *owner)
 {
+    start(classifier);
     require_all_unchanged(classifier, owner, false);
+}
+
+/* The highest node that holds `owner` and does not hold the source. */
+static const kerf_tree_node *later_child(const kerf_tree_node *source, const kerf_tree_node *owner)
+{
+    while (!kerf_child_toward(owner->parent, source)) {
+        owner = owner->parent;
+    }
+    return owner;
+}
+
+bool kerf_owns_behind(const kerf_tree_node *source, const kerf_tree_node *owner)
+{
+    const kerf_tree_node *child = later_child(source, owner);
+    return owner == source || kerf_tree_is_negative(owner, child) != (child->op == KERF_INTERSECT);
+}
+
+/* The volume is an intersection of the source and of each later child or its complement. The face
+ * must bound one of those. The earlier ones must hold on both sides of it, and the later ones on
+ * the volume's side. */
+void kerf_require_owned_boundary(kerf_classifier *classifier, const kerf_tree_node *source,
+                                 const kerf_tree_node *owner)
+{
+    const kerf_tree_node *child = later_child(source, owner);
+    const kerf_contact side = kerf_owns_behind(source, owner) ? KERF_BEHIND : KERF_IN_FRONT;
+    start(classifier);
+    require(classifier, span_of(classifier, source), true, KERF_THROUGH);
+    require_all_unchanged(classifier, source, true);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < classifier->conditions.count; i++) {
+        kerf_condition *c = &classifier->conditions.items[i];
+        c->sides = (uint8_t)(c->items.node->order < child->order ? KERF_THROUGH : side);
+        classifier->conditions.items[kept] = *c;
+        kept += c->items.node != child;
+    }
+    classifier->conditions.count = kept;
+    kerf_contact solid_side;
+    require_boundary_of(classifier, owner, child, &solid_side);
 }
 
 void kerf_require_fill(kerf_classifier *classifier, const kerf_tree_node *root, bool is_solid)

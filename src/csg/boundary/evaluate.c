@@ -65,28 +65,57 @@ static uint32_t keep_with_holes(kerf_patch_scratch *scratch, const kerf_box *box
     return p.holes;
 }
 
-/* `walls` has four, of which any may be NULL, or is NULL itself. */
-static uint32_t find_pieces(kerf_patch_scratch *scratch, const kerf_face *face, const kerf_box *box,
-                            const kerf_plane *const *walls)
+static uint32_t start_pieces(kerf_patch_scratch *scratch, const kerf_face *face)
 {
     kerf_pieces *pieces = &scratch->pieces;
-    uint32_t list = face->skeleton ? kerf_pieces_start(pieces, face->brush->solid, face->skeleton,
-                                                       face->index, &face->box)
-                                   : kerf_slicer_start(&scratch->slicer, kerf_derived(face->plane));
-    for (int i = 0; walls && i < 4; i++) {
-        list = walls[i] ? kerf_pieces_trim(pieces, list, walls[i]) : list;
-    }
+    pieces->failed = false;
+    const uint32_t list =
+        face->skeleton
+            ? kerf_pieces_start(pieces, face->brush->solid, face->skeleton, face->index, &face->box)
+            : kerf_slicer_start(&scratch->slicer, kerf_derived(face->plane));
     kerf_classifier_use(&scratch->classifier, kerf_pieces_divider(pieces), pieces);
-    if (list == KERF_NONE || !is_crossed(face)) {
-        return list == KERF_NONE ? list : keep_with_holes(scratch, box, list);
-    }
+    return list;
+}
+
+static uint32_t keep_pieces(kerf_patch_scratch *scratch, const kerf_face *face, uint32_t list)
+{
     list = kerf_classifier_keep(&scratch->classifier, list);
-    if (list == KERF_NONE) {
+    if (list == KERF_NONE || !is_crossed(face)) {
         return list;
     }
     const kerf_placement *placement = face->brush->solid->placement;
     return face->is_sheet ? kerf_keep_off_model(&scratch->slicer, placement, list)
                           : kerf_keep_on_model(&scratch->slicer, placement, face->index, list);
+}
+
+/* `walls` has four, of which any may be NULL, or is NULL itself. */
+static uint32_t find_pieces(kerf_patch_scratch *scratch, const kerf_face *face, const kerf_box *box,
+                            const kerf_plane *const *walls)
+{
+    uint32_t list = start_pieces(scratch, face);
+    for (int i = 0; walls && i < 4; i++) {
+        list = walls[i] ? kerf_pieces_trim(&scratch->pieces, list, walls[i]) : list;
+    }
+    return list == KERF_NONE || is_crossed(face) ? keep_pieces(scratch, face, list)
+                                                 : keep_with_holes(scratch, box, list);
+}
+
+uint32_t kerf_classify_in_box(kerf_patch_scratch *scratch, const kerf_face *face,
+                              const kerf_box *box, const kerf_plane walls[6])
+{
+    kerf_box trimmed = face->box;
+    kerf_box_confine(&trimmed, box);
+    scratch->pieces.failed = false;
+    if (kerf_classifier_select(&scratch->classifier, &trimmed, face->plane) == KERF_KEEP_NONE) {
+        return KERF_NONE;
+    }
+    uint32_t list = start_pieces(scratch, face);
+    for (int i = 0; i < 6; i++) {
+        list = kerf_box_may_reach_wall(&face->box, box, i)
+                   ? kerf_pieces_trim(&scratch->pieces, list, &walls[i])
+                   : list;
+    }
+    return keep_pieces(scratch, face, list);
 }
 
 /* A corner needs its planes only in the rare case that its doubles do not settle its floats. */
@@ -118,7 +147,6 @@ static bool find_outline(evaluation *e, const kerf_face *face, const kerf_box *b
                                         face->index, e->has_positions ? e->positions : NULL, pool);
         return *outline != NULL;
     }
-    scratch->pieces.failed = false;
     const uint32_t list = find_pieces(scratch, face, box, walls);
     if (scratch->pieces.failed || list == KERF_NONE) {
         return !scratch->pieces.failed;

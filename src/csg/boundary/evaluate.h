@@ -53,6 +53,11 @@ bool kerf_evaluate_triangle(kerf_patch_scratch *scratch, kerf_surface *surface);
 bool kerf_evaluate_latest(kerf_patch_scratch *scratch, const kerf_face *face, const kerf_box *box,
                           kerf_outline **outline);
 
+/* Returns the convex pieces of a face, strictly within a box, that meet the classifier's
+ * conditions. The pieces' `failed` says whether memory ran out. */
+uint32_t kerf_classify_in_box(kerf_patch_scratch *scratch, const kerf_face *face,
+                              const kerf_box *box, const kerf_plane walls[6]);
+
 /* Counts a patch of that brush as classified. */
 void kerf_count_classified(kerf_patch_stats *stats, const kerf_tree_node *brush);
 

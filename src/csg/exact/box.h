@@ -95,6 +95,13 @@ static inline kerf_box kerf_box_wall(const kerf_box *box, uint32_t wall)
     return flat;
 }
 
+/* Whether a box touches or passes one of another's walls: -x, +x, -y, +y, -z or +z. */
+static inline bool kerf_box_may_reach_wall(const kerf_box *box, const kerf_box *other, int wall)
+{
+    return wall % 2 ? box->high[wall / 2] >= other->high[wall / 2]
+                    : box->low[wall / 2] <= other->low[wall / 2];
+}
+
 static inline kerf_box kerf_box_grown(kerf_box box, int32_t margin)
 {
     for (int k = 0; k < 3; k++) {

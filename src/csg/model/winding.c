@@ -12,7 +12,7 @@ static const kerf_point *point_of(const kerf_probe *probe, uint32_t index)
     return (const kerf_point *)((const char *)probe->points + index * probe->stride);
 }
 
-static int probe_side(const kerf_probe *probe, const kerf_plane *plane)
+int kerf_probe_side(const kerf_probe *probe, const kerf_plane *plane)
 {
     for (uint32_t i = 0; i < probe->count; i++) {
         int side = kerf_point_side(point_of(probe, i), plane);
@@ -39,11 +39,11 @@ static int cross_exactly(const kerf_placement *placement, const kerf_probe *prob
         }
         kerf_span_plane(&edge, placement->lattice, &face.points[i], &face.points[(i + 1) % 3],
                         &above);
-        if (probe_side(probe, &edge.plane) == facing) {
+        if (kerf_probe_side(probe, &edge.plane) == facing) {
             return 0;
         }
     }
-    return probe_side(probe, &face.plane) == facing ? 0 : facing;
+    return kerf_probe_side(probe, &face.plane) == facing ? 0 : facing;
 }
 
 /* `at` is in the model's steps, and within the slack of a point of the probe's polygon. */

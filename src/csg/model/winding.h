@@ -17,6 +17,9 @@ typedef struct kerf_probe {
     int side; /* 1 to be in front of the face, and -1 to be behind it */
 } kerf_probe;
 
+/* 1 outside the plane, and -1 inside. */
+int kerf_probe_side(const kerf_probe *probe, const kerf_plane *plane);
+
 int kerf_winding_at(const kerf_placement *placement, const kerf_probe *probe);
 
 /* The same, for a polygon or a polytope all over which the number is the same. It is far quicker,

@@ -24,10 +24,9 @@ bool kerf_polytope_start(kerf_polytope *polytope, const kerf_plane *const walls[
         for (int k = 0; k < 3; k++) {
             vertex->along[k] = i ^ 1u << planes[k] / 2;
         }
-        vertex->cut = 0;
+        vertex->cut = polytope->cut;
     }
     polytope->vertices.count = 8;
-    polytope->cut = 0;
     polytope->newest = 0;
     return true;
 }

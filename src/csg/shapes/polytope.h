@@ -22,7 +22,7 @@ typedef struct kerf_polytope {
     const kerf_allocator *allocator;
     KERF_ARRAY(kerf_polytope_vertex) vertices;
     KERF_ARRAY(uint32_t) removed;
-    uint32_t cut;
+    uint32_t cut; /* it counts on through each start, so that saved vertices can be loaded again */
     uint32_t newest; /* a vertex by the last plane, near which the next most likely falls */
 } kerf_polytope;
 

@@ -1,111 +1,108 @@
 /* Convex decomposition of the solid.
  *
  * Each point of the solid belongs to the last source that holds it, so the fragments of different
- * sources never overlap. A source's box is halved into cells by a k-d tree for as long as many
- * small brushes lie in it, just as a side is halved into tiles. A model's clusters count
- * as small brushes. Each cell is split on its own: the
- * classifier keeps the parts of it that the source owns, and each part is a fragment.
+ * sources never overlap. A source's box is halved into cells by a k-d tree, just as a side is
+ * halved into tiles, and each cell is decomposed on its own. Neither step knows of earlier edits,
+ * so the fragments are history-free.
  *
- * An edit only leaves a note, which is read when fragments are next wanted. A new cut is then taken
- * out of the fragments that it meets. After any other edit, the cells that it touches are split
- * again. */
+ * An edit only leaves a note. When fragments are next wanted, the notes mark the cells that they
+ * reach, and those are decomposed again. */
 #include "csg/volume/cells.h"
 
-#include "csg/model/hierarchy.h"
+#include "csg/volume/halving.h"
 
 #include <kerf/meter.h>
 
-enum {
-    SPLIT_THRESHOLD = 8, /* more small brushes than this halve a cell */
-    MANY_NOTES = 128,
-    SHARED_CELLS = 16
-};
-
-/* The arguments of one update. */
-typedef struct cell_update {
-    kerf_cells *cells;
-    kerf_brushes *brushes;
-    kerf_volume_scratch *scratch, *thread_scratch;
-} cell_update;
+enum { MANY_NOTES = 128, SHARED_CELLS = 8 };
 
 /* ---- Dropping ---- */
 
-static void take_out(kerf_fragment_array *list, const kerf_fragment_record *record)
+static void interrupt(kerf_cells *cells, const kerf_box *box)
 {
-    KERF_ASSERT(list->items[record->place] == &record->fragment);
-    kerf_fragment_record *last = (kerf_fragment_record *)list->items[--list->count];
-    list->items[record->place] = &last->fragment;
-    last->place = record->place;
-}
-
-/* The caller may still hold those that it has been given. */
-static void drop_records(kerf_cells *cells, kerf_fragment_record *record)
-{
-    for (kerf_fragment_record *next; record; record = next) {
-        next = record->next;
-        if (record->is_published) {
-            record->next = cells->dropped;
-            cells->dropped = record;
-        } else {
-            take_out(&cells->waiting, record);
-            kerf_free_fragment(cells->allocator, record);
-        }
+    kerf_decomposer *decomposer = cells->decomposers;
+    if (decomposer->stage != KERF_IDLE && kerf_box_overlaps(&decomposer->search.box, box)) {
+        kerf_decomposer_stop(decomposer);
     }
 }
 
-static void clear_cell(kerf_cells *cells, kerf_cell *cell)
+static kerf_cell new_cell(kerf_box box)
 {
-    if (cell->halves) {
-        clear_cell(cells, &cell->halves[0]);
-        clear_cell(cells, &cell->halves[1]);
-        kerf_free(cells->allocator, cell->halves, 2 * sizeof *cell);
+    return (kerf_cell){box, .axis = -1, .may_change = true, .is_stale = true, .has_work = true};
+}
+
+static void move_records(kerf_cell *from, kerf_cell *const to[2], int axis, int32_t middle)
+{
+    for (kerf_fragment_record *record; (record = from->records) != NULL;) {
+        kerf_cell *cell = to[kerf_box_middle(&record->box, axis) >= middle];
+        from->records = record->next;
+        record->next = cell->records;
+        cell->records = record;
     }
-    drop_records(cells, cell->records);
-    *cell = (kerf_cell){cell->box, .axis = -1};
+}
+
+/* Leaves a cell stale, with no halves. It gets their records, since some may come out the same. */
+static void flatten(kerf_cells *cells, kerf_cell *cell)
+{
+    for (int i = 0; i < 2 && cell->halves; i++) {
+        flatten(cells, &cell->halves[i]);
+        move_records(&cell->halves[i], (kerf_cell *[2]){cell, cell}, 0, 0);
+    }
+    kerf_free(cells->brushes->allocator, cell->halves, 2 * sizeof *cell);
+    cell->halves = NULL;
+    cell->axis = -1;
+    cell->is_stale = true;
 }
 
 static void drop_cells(kerf_cells *cells, kerf_tree_node *brush)
 {
     if (kerf_cell_of(brush)) {
-        clear_cell(cells, brush->cell);
-        kerf_free(cells->allocator, brush->cell, sizeof *brush->cell);
+        interrupt(cells, &brush->box);
+        flatten(cells, brush->cell);
+        kerf_drop_fragments(&cells->list, brush->cell->records);
+        kerf_free(cells->brushes->allocator, brush->cell, sizeof *brush->cell);
         brush->cell = NULL;
     }
 }
 
-static void add_note(kerf_cells *cells, const kerf_tree *tree, kerf_cell_note note)
+/* ---- Notes ---- */
+
+static void add_note(kerf_cells *cells, const kerf_cell_note *note)
 {
+    const uint32_t unread = cells->notes.count - cells->notes_done;
+    interrupt(cells, &note->box);
     cells->follows_edits = cells->follows_edits &&
-                           cells->notes.count < MANY_NOTES + 2 * tree->brush_count &&
-                           KERF_PUSH(cells->allocator, &cells->notes, note);
+                           unread < MANY_NOTES + cells->brushes->tree.brush_count / 2 &&
+                           KERF_PUSH(cells->brushes->allocator, &cells->notes, *note);
 }
 
-/* In the latest view. */
-static bool is_redundant(const kerf_brushes *brushes, const kerf_tree_node *brush)
+static bool is_last(const kerf_tree_node *node)
 {
-    return brush->is_redundant && !kerf_may_reactivate(brushes);
+    return !kerf_tree_after(node, NULL);
 }
 
-/* `change` is -1 if it is leaving, and 1 if it has come. */
-static void note_node(kerf_cells *cells, const kerf_brushes *brushes, kerf_tree_node *node,
-                      int change, bool keeps_role)
+static void note_node(kerf_cells *cells, kerf_tree_node *node, bool has_come, bool keeps_role)
 {
     if (node->op == KERF_INTERSECT && !keeps_role) {
-        add_note(cells, &brushes->tree, (kerf_cell_note){.box = kerf_box_of_influence(node)});
+        add_note(cells, &(kerf_cell_note){.box = kerf_box_of_influence(node)});
     }
     if (node->solid) {
+        kerf_cell_note note = {node->box, .is_loose = node->is_loose};
+        if (node->is_loose) {
+            note.oriented = *kerf_oriented_of(node);
+        }
+        if (has_come && kerf_only_cuts(node) && is_last(node)) {
+            note.last_cutter = node->id;
+        }
         drop_cells(cells, node);
-        add_note(
-            cells, &brushes->tree,
-            (kerf_cell_note){node->box, change, is_redundant(brushes, node), node->is_model,
-                             change > 0 && kerf_only_cuts(node) ? node->id : (kerf_brush){0, 0}});
+        add_note(cells, &note);
     }
 }
 
-void kerf_cells_note(kerf_cells *cells, const kerf_brushes *brushes, kerf_tree_node *old,
-                     kerf_tree_node *made, kerf_likeness likeness)
+void kerf_cells_note(kerf_cells *cells, kerf_tree_node *old, kerf_tree_node *made,
+                     kerf_likeness likeness)
 {
     if (likeness == KERF_SAME_SOLID) {
+        interrupt(cells, &old->box);
         if (kerf_cell_of(old)) {
             made->cell = old->cell;
             old->cell = NULL;
@@ -113,327 +110,235 @@ void kerf_cells_note(kerf_cells *cells, const kerf_brushes *brushes, kerf_tree_n
         return;
     }
     if (old) {
-        note_node(cells, brushes, old, -1, likeness == KERF_SAME_ROLE);
+        note_node(cells, old, false, likeness == KERF_SAME_ROLE);
     }
     if (made) {
-        note_node(cells, brushes, made, 1, likeness == KERF_SAME_ROLE);
+        note_node(cells, made, true, likeness == KERF_SAME_ROLE);
     }
 }
 
-/* Gives a new fragment its id, puts it in a cell, and adds it to those that wait to be
- * published. */
-static void add_to_cell(kerf_cells *cells, kerf_cell *cell, kerf_fragment_record *record)
+static bool may_cut(const kerf_cells *cells, const kerf_cell *cell, const kerf_solid *cutter)
 {
-    KERF_ASSERT(cells->waiting.count < cells->waiting.capacity);
-    record->fragment.id = ++cells->last_id;
-    record->place = cells->waiting.count;
-    cells->waiting.items[cells->waiting.count++] = &record->fragment;
-    record->next = cell->records;
-    cell->records = record;
+    const kerf_fragment_record *record = cell->records;
+    while (record && !kerf_fragment_may_meet(record, cutter, cells->brushes->grid.steps)) {
+        record = record->next;
+    }
+    return record != NULL;
 }
 
-/* ---- Taking a cut out of the fragments ---- */
-
-/* `parts` gets what is left of a fragment, unless the cutter misses it. False: out of memory. */
-static bool cut_record(kerf_volume_scratch *scratch, const kerf_fragment_record *record,
-                       const kerf_solid *cutter, bool *was_cut, kerf_fragment_record **parts)
+/* A last cutter, which may be NULL, changes nothing in a cell whose fragments it misses. */
+static void mark_cell(const kerf_cells *cells, kerf_cell *cell, const kerf_box *box,
+                      const kerf_solid *last_cutter)
 {
-    *was_cut = false;
-    if (!kerf_fragment_may_meet(record, cutter, scratch->grid.steps)) {
-        return true;
+    if (!kerf_boxes_share_volume(&cell->box, box)) {
+        return;
     }
-    uint32_t whole = kerf_splitter_start_within(&scratch->splitter, &record->box, record->planes,
-                                                record->plane_count),
-             left = KERF_NONE;
-    kerf_splitter_divide(&scratch->splitter, cutter, KERF_NONE, whole, NULL, &left);
-    *was_cut = left != whole;
-    return *was_cut ? kerf_make_fragments(scratch, left, record->fragment.brush, parts)
-                    : !scratch->splitter.failed;
-}
-
-static bool cut_cell(const cell_update *u, kerf_cell *cell, const kerf_solid *cutter)
-{
-    kerf_cells *cells = u->cells;
-    kerf_fragment_record *parts = NULL;
-    bool ok = true, was_cut;
-    for (kerf_fragment_record **link = &cell->records, *record; ok && (record = *link) != NULL;) {
-        ok = cut_record(u->scratch, record, cutter, &was_cut, &parts);
-        if (was_cut) {
-            *link = record->next;
-            record->next = NULL;
-            drop_records(u->cells, record);
-        } else {
-            link = &record->next;
-        }
-    }
-    while (parts && ok &&
-           (ok = KERF_RESERVE(u->cells->allocator, &cells->waiting, cells->waiting.count + 1))) {
-        kerf_fragment_record *part = parts;
-        parts = part->next;
-        add_to_cell(cells, cell, part);
-    }
-    kerf_free_fragments(u->cells->allocator, parts);
-    return ok;
-}
-
-/* ---- Dividing a source into cells ---- */
-
-static void update_small_counts(kerf_cell *cell, const kerf_box *box, int change)
-{
-    for (int k = 0; k < 3; k++) {
-        cell->small_counts[k] += kerf_is_small(box, &cell->box, k) ? (uint32_t)change : 0;
-    }
-}
-
-static void count_clusters(kerf_cell *cell, const kerf_placement *placement)
-{
-    const kerf_box box = kerf_box_to_model(placement, &cell->box);
-    uint8_t *counts = cell->cluster_counts;
-    kerf_model_search search;
-    kerf_search_start(&search, placement->model, &box, KERF_CLUSTER_LEVEL);
-    for (uint32_t i; KERF_MIN(KERF_MIN(counts[0], counts[1]), counts[2]) <= SPLIT_THRESHOLD &&
-                     (i = kerf_search_next(&search)) != KERF_NONE;) {
-        const kerf_box own = kerf_model_box(placement->model, KERF_CLUSTER_LEVEL, i);
-        const kerf_box placed = kerf_box_to_world(placement, &own);
-        for (int k = 0; k < 3 && kerf_boxes_share_volume(&placed, &cell->box); k++) {
-            if (counts[k] <= SPLIT_THRESHOLD && kerf_is_small(&placed, &cell->box, k)) {
-                counts[k]++;
-            }
-        }
-    }
-}
-
-/* `found` has the brushes in the cell. */
-static void recount_clusters(kerf_cell *cell, const kerf_pointer_array *found)
-{
-    memset(cell->cluster_counts, 0, sizeof cell->cluster_counts);
-    cell->needs_recount = false;
-    for (uint32_t i = 0; i < found->count; i++) {
-        const kerf_tree_node *brush = found->items[i];
-        if (brush->solid->placement && kerf_boxes_share_volume(&brush->box, &cell->box)) {
-            count_clusters(cell, brush->solid->placement);
-        }
-    }
-}
-
-static int wanted_axis(const kerf_cell *cell)
-{
-    int axis = -1;
-    for (int k = 0; k < 3; k++) {
-        bool is_longer =
-            axis < 0 || kerf_box_extent(&cell->box, k) > kerf_box_extent(&cell->box, axis);
-        axis = cell->small_counts[k] + cell->cluster_counts[k] > SPLIT_THRESHOLD && is_longer
-                   ? k
-                   : axis;
-    }
-    return axis;
-}
-
-static bool queue_cell(kerf_cells *cells, const kerf_tree_node *source, kerf_cell *cell)
-{
-    return KERF_PUSH(cells->allocator, &cells->jobs, (kerf_cell_job){source, cell, NULL});
-}
-
-/* For a clear cell. Queues each of the cells that it comes to. */
-static bool lay_out(const cell_update *u, const kerf_tree_node *source, kerf_cell *cell)
-{
-    KERF_ASSERT(!cell->halves);
-    KERF_ASSERT(!cell->records);
-    kerf_pointer_array *found = &u->scratch->classifier.found;
-    if (!kerf_find_brushes(u->brushes, KERF_LATEST, &(kerf_sought){.box = &cell->box}, found)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < found->count; i++) {
-        update_small_counts(cell, found->items[i],
-                            kerf_boxes_share_volume(found->items[i], &cell->box));
-    }
-    recount_clusters(cell, found);
-    int axis = cell->axis = wanted_axis(cell);
-    if (axis < 0) {
-        return queue_cell(u->cells, source, cell);
-    }
-    kerf_cell *halves = cell->halves = kerf_alloc(u->cells->allocator, 2 * sizeof *halves);
-    if (!halves) {
-        return false;
-    }
-    halves[0] = halves[1] = (kerf_cell){cell->box, .axis = -1};
-    halves[0].box.high[axis] = halves[1].box.low[axis] = kerf_box_middle(&cell->box, axis);
-    return lay_out(u, source, &halves[0]) && lay_out(u, source, &halves[1]);
-}
-
-/* Applies a note to a cell. If the edit `spoils` the cell's fragments, the cell becomes stale.
- * Otherwise `cutter`, which may be NULL, is taken out of them. */
-static bool read_note(const cell_update *u, kerf_cell *cell, const kerf_cell_note *note,
-                      bool spoils, const kerf_solid *cutter)
-{
-    if (!kerf_boxes_share_volume(&cell->box, &note->box)) {
-        return true;
-    }
-    update_small_counts(cell, &note->box, note->count_change);
-    cell->needs_recount |= note->is_model;
-    cell->is_stale |= spoils || note->is_model || cell->halves || wanted_axis(cell) >= 0;
+    cell->has_work = cell->may_change = true;
     if (cell->halves) {
-        return read_note(u, &cell->halves[0], note, spoils, cutter) &&
-               read_note(u, &cell->halves[1], note, spoils, cutter);
+        mark_cell(cells, &cell->halves[0], box, last_cutter);
+        mark_cell(cells, &cell->halves[1], box, last_cutter);
+    } else {
+        cell->is_stale = cell->is_stale || !last_cutter || may_cut(cells, cell, last_cutter);
     }
-    return cell->is_stale || !cutter || cut_cell(u, cell, cutter);
 }
 
-static bool read_note_for(const cell_update *u, const kerf_tree_node *source,
-                          const kerf_cell_note *note)
+static bool mark_source(kerf_cells *cells, kerf_tree_node *brush, const kerf_box *box,
+                        const kerf_solid *last_cutter)
+{
+    const kerf_allocator *allocator = cells->brushes->allocator;
+    if (!kerf_is_source(brush) || !kerf_boxes_share_volume(&brush->box, box)) {
+        return true;
+    }
+    const bool is_queued = brush->cell && brush->cell->has_work;
+    if (!is_queued && !KERF_PUSH(allocator, &cells->queue, brush->id)) {
+        return false;
+    }
+    if (brush->cell) {
+        mark_cell(cells, brush->cell, box, last_cutter);
+    } else if ((brush->cell = kerf_alloc(allocator, sizeof *brush->cell)) != NULL) {
+        *brush->cell = new_cell(brush->box);
+    }
+    return brush->cell != NULL;
+}
+
+static bool read_note(kerf_cells *cells, const kerf_cell_note *note, kerf_work_budget *budget)
 {
     /* If the cutter has changed again, later notes say so. */
-    const kerf_tree_node *cutter = kerf_tree_find(&u->brushes->tree, note->cutter);
-    bool is_cut = cutter && kerf_only_cuts(cutter);
-    bool is_idle = note->is_redundant ||
-                   (is_cut && (is_redundant(u->brushes, cutter) || cutter->order < source->order));
-    bool cuts_source = is_cut && !is_idle && kerf_child_toward(cutter->parent, source);
-    return read_note(u, source->cell, note, !is_idle && !cuts_source,
-                     cuts_source ? cutter->solid : NULL);
+    const kerf_tree_node *cutter = kerf_tree_find(&cells->brushes->tree, note->last_cutter);
+    const kerf_sought sought = {&note->box, note->is_loose,
+                                note->is_loose ? &note->oriented : NULL};
+    kerf_pointer_array *found = &cells->scratch->found;
+    bool ok = kerf_find_active(cells->brushes, KERF_LATEST, &sought, found);
+    for (uint32_t i = 0; ok && i < found->count; i++) {
+        ok = mark_source(cells, found->items[i], &note->box, cutter ? cutter->solid : NULL);
+    }
+    kerf_spend(budget, 1);
+    return ok;
 }
 
-static bool queue_stale(const cell_update *u, const kerf_tree_node *source, kerf_cell *cell)
+static bool mark_sources(kerf_cells *cells, kerf_work_budget *budget)
 {
-    if (!cell->is_stale) {
-        return true;
+    const kerf_tree *tree = &cells->brushes->tree;
+    const kerf_box everywhere = kerf_box_everywhere();
+    bool ok = true;
+    if (!cells->follows_edits) {
+        cells->follows_edits = true;
+        cells->next_slot = cells->notes.count = cells->notes_done = 0;
     }
-    cell->is_stale = false;
-    if (cell->needs_recount) {
-        if (!kerf_find_latest(u->brushes, &cell->box, &u->scratch->classifier.found)) {
-            return false;
-        }
-        recount_clusters(cell, &u->scratch->classifier.found);
+    while (ok && cells->next_slot < tree->slots.count && !kerf_is_spent(budget)) {
+        kerf_tree_node *node = kerf_node_in_slot(tree, cells->next_slot++);
+        ok = !node || mark_source(cells, node, &everywhere, NULL);
+        kerf_spend_items(budget, 4);
     }
-    if (cell->axis != wanted_axis(cell)) {
-        clear_cell(u->cells, cell);
-        return lay_out(u, source, cell);
+    cells->next_slot = cells->next_slot < tree->slots.count ? cells->next_slot : KERF_NONE;
+    while (ok && cells->notes_done < cells->notes.count && !kerf_is_spent(budget)) {
+        ok = read_note(cells, &cells->notes.items[cells->notes_done++], budget);
     }
-    return cell->halves ? queue_stale(u, source, &cell->halves[0]) &&
-                              queue_stale(u, source, &cell->halves[1])
-                        : queue_cell(u->cells, source, cell);
+    if (cells->notes_done == cells->notes.count) {
+        cells->notes.count = cells->notes_done = 0;
+        KERF_TRIM(cells->brushes->allocator, &cells->notes, 0);
+    }
+    cells->follows_edits = ok;
+    return ok;
 }
 
-static bool queue_brush(const cell_update *u, kerf_tree_node *brush)
+/* ---- Working through the cells ---- */
+
+static bool halve(kerf_cells *cells, const kerf_tree_node *source, kerf_cell *cell)
 {
-    if (!kerf_is_source(brush) || brush->cell) {
-        return !kerf_cell_of(brush) || queue_stale(u, brush, brush->cell);
-    }
-    brush->cell = kerf_alloc(u->cells->allocator, sizeof *brush->cell);
-    if (!brush->cell) {
+    int axis;
+    if (!kerf_choose_halving(cells->scratch, cells->brushes, source, &cell->box, &axis)) {
         return false;
     }
-    *brush->cell = (kerf_cell){brush->box, .axis = -1};
-    return lay_out(u, brush, brush->cell);
+    if (axis != cell->axis) {
+        flatten(cells, cell);
+    }
+    if (axis >= 0 && !cell->halves) {
+        kerf_cell *halves = cell->halves = kerf_alloc(cells->brushes->allocator, 2 * sizeof *cell);
+        if (!halves) {
+            return false;
+        }
+        halves[0] = halves[1] = new_cell(cell->box);
+        halves[0].box.high[axis] = halves[1].box.low[axis] = kerf_box_middle(&cell->box, axis);
+        move_records(cell, (kerf_cell *[2]){halves, halves + 1}, axis, halves[0].box.high[axis]);
+        cell->axis = (int8_t)axis;
+        cell->is_stale = false;
+    }
+    cell->may_change = false;
+    return true;
 }
 
-static bool queue_noted(const cell_update *u)
+/* Goes on with the cell that is under way, if there is one. */
+static bool resume(kerf_cells *cells, kerf_work_budget *budget)
 {
-    kerf_cells *cells = u->cells;
-    kerf_pointer_array *brushes = &u->scratch->found;
-    bool ok = true;
-    /* Cells laid out from now on count what the index holds, so all notes are read first. */
-    for (uint32_t i = 0, count = cells->notes.count; i < 2 * count && ok; i++) {
-        const kerf_cell_note *note = &cells->notes.items[i < count ? i : i - count];
-        ok = kerf_find_latest(u->brushes, &note->box, brushes);
-        for (uint32_t j = 0; j < brushes->count && ok; j++) {
-            kerf_tree_node *brush = brushes->items[j];
-            if (i >= count) {
-                ok = queue_brush(u, brush);
-            } else if (kerf_cell_of(brush)) {
-                ok = read_note_for(u, brush, note);
-            }
-        }
+    kerf_decomposer *decomposer = cells->decomposers;
+    if (decomposer->stage == KERF_IDLE) {
+        return true;
+    }
+    bool ok = kerf_decomposer_advance(decomposer, budget);
+    if (ok && decomposer->stage == KERF_IDLE) {
+        ok = kerf_replace_fragments(&cells->list, &cells->under_way->records, decomposer->made);
+        decomposer->made = NULL;
+        cells->under_way->is_stale = !ok;
     }
     return ok;
 }
 
-static bool queue_everything(const cell_update *u)
+/* Under a budget it decomposes the stale cells as it comes to them. Otherwise it lists them as
+ * jobs.
+ */
+static bool work_on(kerf_cells *cells, const kerf_tree_node *source, kerf_cell *cell,
+                    kerf_work_budget *budget)
 {
     bool ok = true;
-    for (kerf_tree_node *node = &u->brushes->tree.root; node && ok;
-         node = kerf_tree_after(node, NULL)) {
-        drop_cells(u->cells, node);
-        ok = queue_brush(u, node);
+    if (cell->may_change && !kerf_is_spent(budget)) {
+        ok = halve(cells, source, cell);
+        kerf_spend(budget, 1);
+    }
+    if (!ok || !cell->has_work || kerf_is_spent(budget)) {
+        return ok;
+    }
+    if (cell->halves) {
+        ok = work_on(cells, source, &cell->halves[0], budget) &&
+             work_on(cells, source, &cell->halves[1], budget);
+        cell->has_work = cell->halves[0].has_work || cell->halves[1].has_work;
+        return ok;
+    }
+    if (cell->is_stale && budget) {
+        cells->under_way = cell;
+        kerf_decomposer_start(cells->decomposers, source, &cell->box);
+        ok = resume(cells, budget);
+    } else if (cell->is_stale) {
+        ok =
+            KERF_PUSH(cells->brushes->allocator, &cells->jobs, (kerf_cell_job){source, cell, NULL});
+        cell->is_stale = !ok;
+    }
+    cell->has_work = cell->is_stale;
+    return ok;
+}
+
+static bool work_through_queue(kerf_cells *cells, kerf_work_budget *budget)
+{
+    bool ok = resume(cells, budget);
+    while (ok && cells->queue_done < cells->queue.count && !kerf_is_spent(budget)) {
+        const kerf_tree_node *source =
+            kerf_tree_find(&cells->brushes->tree, cells->queue.items[cells->queue_done]);
+        kerf_cell *cell = source ? kerf_cell_of(source) : NULL;
+        ok = !cell || work_on(cells, source, cell, budget);
+        cells->queue_done += !cell || !cell->has_work;
+    }
+    if (cells->queue_done == cells->queue.count) {
+        cells->queue.count = cells->queue_done = 0;
+        KERF_TRIM(cells->brushes->allocator, &cells->queue, 0);
     }
     return ok;
 }
 
-/* ---- Splitting cells ---- */
-
-static uint32_t split_job(void *context, uint32_t thread, uint32_t index)
+static uint32_t decompose_job(void *context, uint32_t thread, uint32_t index)
 {
-    const cell_update *u = context;
-    kerf_volume_scratch *scratch = &u->thread_scratch[thread];
-    kerf_cell_job *job = &u->cells->jobs.items[index];
-    const kerf_box *box = &job->cell->box;
-    /* Brushes that only touch the cell have no say in it. */
-    bool is_thick =
-        kerf_box_extent(box, 0) > 1 && kerf_box_extent(box, 1) > 1 && kerf_box_extent(box, 2) > 1;
-    const kerf_box inner = kerf_box_grown(*box, is_thick ? -1 : 0);
-    const kerf_sought sought = {.box = &inner};
-    if (!kerf_classifier_gather(&scratch->classifier, u->brushes, KERF_LATEST, &sought)) {
-        return KERF_NONE;
-    }
-    uint32_t pieces = kerf_splitter_start(&scratch->splitter, box, job->source->solid);
-    kerf_require_owned(&scratch->classifier, job->source);
-    pieces = kerf_keep_volume(scratch, &inner, pieces);
-    return kerf_make_fragments(scratch, pieces, job->source->id, &job->made) ? 0 : KERF_NONE;
+    const kerf_cells *cells = context;
+    kerf_decomposer *decomposer = &cells->decomposers[thread];
+    kerf_cell_job *job = &cells->jobs.items[index];
+    kerf_decomposer_start(decomposer, job->source, &job->cell->box);
+    const bool ok = kerf_decomposer_advance(decomposer, NULL);
+    job->made = decomposer->made;
+    decomposer->made = NULL;
+    return ok ? 0 : KERF_NONE;
 }
 
-/* Takes from a list the fragment that is the same as another, if there is one. */
-static kerf_fragment_record *take_same(kerf_fragment_record **list,
-                                       const kerf_fragment_record *other)
+/* `ok` says whether all were listed. The cells of jobs that fail are not marked as stale, so every
+ * source must then be looked at again. */
+static bool do_jobs(kerf_cells *cells, bool ok)
 {
-    while (*list && !kerf_is_same_fragment(*list, other)) {
-        list = &(*list)->next;
-    }
-    kerf_fragment_record *same = *list;
-    *list = same ? same->next : NULL;
-    return same;
-}
-
-/* A fragment that came out the same keeps its id, so that a physics engine can keep its shape. */
-static bool adopt(kerf_cells *cells, kerf_cell_job *job)
-{
-    kerf_fragment_record *old = job->cell->records;
-    job->cell->records = NULL;
-    while (job->made && KERF_RESERVE(cells->allocator, &cells->waiting, cells->waiting.count + 1)) {
-        kerf_fragment_record *record = job->made, *same = take_same(&old, record);
-        job->made = record->next;
-        if (same) {
-            kerf_free_fragment(cells->allocator, record);
-            same->next = job->cell->records;
-            job->cell->records = same;
-        } else {
-            add_to_cell(cells, job->cell, record);
-        }
-    }
-    drop_records(cells, old);
-    return job->made == NULL;
-}
-
-bool kerf_cells_update(kerf_cells *cells, kerf_brushes *brushes, kerf_scheduler *scheduler,
-                       kerf_volume_scratch *scratch, kerf_volume_scratch *thread_scratch)
-{
-    cell_update u = {cells, brushes, scratch, thread_scratch};
-    uint32_t done = 0;
-    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.fragments");
-    bool ok = cells->follows_edits ? queue_noted(&u) : queue_everything(&u);
-    const kerf_loop split = {split_job, &u, cells->jobs.count, SHARED_CELLS, NULL};
-    ok = ok && kerf_parallel_for(scheduler, split, &done);
+    const kerf_loop loop = {decompose_job, cells, cells->jobs.count, SHARED_CELLS, NULL};
+    ok = ok && kerf_parallel_for(cells->scheduler, loop, &(uint32_t){0});
     for (uint32_t i = 0; i < cells->jobs.count; i++) {
-        ok = ok && adopt(cells, &cells->jobs.items[i]);
-        kerf_free_fragments(cells->allocator, cells->jobs.items[i].made);
+        const kerf_cell_job *job = &cells->jobs.items[i];
+        if (ok) {
+            ok = kerf_replace_fragments(&cells->list, &job->cell->records, job->made);
+        } else {
+            kerf_free_fragments(cells->brushes->allocator, job->made);
+        }
     }
-    cells->jobs.count = cells->notes.count = 0;
-    KERF_TRIM(cells->allocator, &cells->jobs, 0);
-    KERF_TRIM(cells->allocator, &cells->notes, 0);
-    cells->follows_edits = ok;
+    cells->follows_edits &= ok || cells->jobs.count == 0;
+    cells->jobs.count = 0;
+    KERF_TRIM(cells->brushes->allocator, &cells->jobs, 0);
+    return ok;
+}
+
+bool kerf_cells_update(kerf_cells *cells, kerf_work_budget *budget)
+{
+    if (kerf_are_cells_current(cells)) {
+        return true;
+    }
+    KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.fragments");
+    const bool ok =
+        mark_sources(cells, budget) && do_jobs(cells, work_through_queue(cells, budget));
     KERF_ZONE_END();
     return ok;
 }
 
-/* ---- Handing out ---- */
+/* ---- Finding and freeing ---- */
 
 bool kerf_cell_find(const kerf_allocator *allocator, const kerf_cell *cell, const kerf_box *box,
                     kerf_record_array *found)
@@ -449,48 +354,20 @@ bool kerf_cell_find(const kerf_allocator *allocator, const kerf_cell *cell, cons
     return ok;
 }
 
-bool kerf_cells_publish(kerf_cells *cells, kerf_fragments *fragments)
+void kerf_cells_clear(kerf_cells *cells)
 {
-    uint32_t removed = 0, added = cells->waiting.count;
-    for (const kerf_fragment_record *record = cells->dropped; record; record = record->next) {
-        removed++;
-    }
-    KERF_TRIM(cells->allocator, &cells->removed_ids, removed);
-    if (!KERF_RESERVE(cells->allocator, &cells->removed_ids, removed) ||
-        !KERF_RESERVE(cells->allocator, &cells->published,
-                      (size_t)cells->published.count - removed + added)) {
-        return false;
-    }
-    cells->removed_ids.count = 0;
-    for (const kerf_fragment_record *record = cells->dropped; record; record = record->next) {
-        cells->removed_ids.items[cells->removed_ids.count++] = record->fragment.id;
-        take_out(&cells->published, record);
-    }
-    kerf_free_fragments(cells->allocator, cells->dropped);
-    cells->dropped = NULL;
-    for (uint32_t i = 0; i < added; i++) {
-        kerf_fragment_record *record = (kerf_fragment_record *)cells->waiting.items[i];
-        record->is_published = true;
-        record->place = cells->published.count;
-        cells->published.items[cells->published.count++] = &record->fragment;
-    }
-    cells->waiting.count = 0;
-    KERF_TRIM(cells->allocator, &cells->waiting, 0);
-    KERF_TRIM(cells->allocator, &cells->published, cells->published.count);
-    *fragments = (kerf_fragments){cells->published.items, cells->published.count, added,
-                                  cells->removed_ids.items, removed};
-    return true;
-}
-
-void kerf_cells_release(kerf_cells *cells, kerf_tree *tree)
-{
-    for (kerf_tree_node *node = &tree->root; node; node = kerf_tree_after(node, NULL)) {
+    for (kerf_tree_node *node = kerf_first_child(&cells->brushes->tree.root); node;
+         node = kerf_tree_after(node, NULL)) {
         drop_cells(cells, node);
     }
-    kerf_free_fragments(cells->allocator, cells->dropped);
-    KERF_RELEASE(cells->allocator, &cells->notes);
-    KERF_RELEASE(cells->allocator, &cells->jobs);
-    KERF_RELEASE(cells->allocator, &cells->published);
-    KERF_RELEASE(cells->allocator, &cells->waiting);
-    KERF_RELEASE(cells->allocator, &cells->removed_ids);
+    cells->follows_edits = false;
+}
+
+void kerf_cells_release(kerf_cells *cells)
+{
+    kerf_cells_clear(cells);
+    kerf_fragment_list_release(&cells->list);
+    KERF_RELEASE(cells->brushes->allocator, &cells->notes);
+    KERF_RELEASE(cells->brushes->allocator, &cells->queue);
+    KERF_RELEASE(cells->brushes->allocator, &cells->jobs);
 }

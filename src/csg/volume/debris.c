@@ -9,6 +9,8 @@
 /* The test for a redundant cutter gives up at these. */
 enum { MOST_FACES = 256, MOST_PIECES = 256 };
 
+enum { PIECES_IN_STEP = 128, MOST_HALVINGS = 24 };
+
 /* Leaves out of the neighbours each node that is excluded, or is within one that is. `but` does not
  * count as excluded. */
 static void leave_out_excluded(kerf_keyed_array *neighbours, const kerf_tree_node *but)
@@ -56,7 +58,7 @@ static bool split_debris(kerf_volume_scratch *scratch, const kerf_brushes *brush
     return !scratch->splitter.failed;
 }
 
-static kerf_box box_of_debris(const kerf_tree_node *cutter)
+kerf_box kerf_box_of_debris(const kerf_tree_node *cutter)
 {
     kerf_box box = kerf_box_of_influence(cutter);
     for (const kerf_tree_node *node = cutter; node; node = kerf_tree_after(node, cutter)) {
@@ -71,7 +73,7 @@ static bool find_debris(kerf_volume_scratch *scratch, const kerf_brushes *brushe
                         const kerf_tree_node *cutter, kerf_fragment_record **records, bool *has_any)
 {
     KERF_ASSERT(cutter->is_excluded);
-    kerf_box box = box_of_debris(cutter);
+    kerf_box box = kerf_box_of_debris(cutter);
     bool ok = kerf_find_latest(brushes, &box, &scratch->found);
     *has_any = false;
     for (uint32_t i = 0; i < scratch->found.count && ok && (records || !*has_any); i++) {
@@ -95,6 +97,60 @@ bool kerf_find_debris(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
     cutter->is_excluded = false;
     return ok;
 }
+
+/* ---- In slices ---- */
+
+bool kerf_debris_search_start(kerf_debris_search *search, kerf_volume_scratch *scratch,
+                              const kerf_brushes *brushes, const kerf_tree_node *cutter)
+{
+    const kerf_box box = kerf_box_of_debris(cutter);
+    bool ok = kerf_find_latest(brushes, &box, &scratch->found);
+    for (uint32_t i = 0; i < scratch->found.count && ok; i++) {
+        const kerf_tree_node *source = scratch->found.items[i];
+        kerf_debris_task task = {source->id, box, 0};
+        kerf_box_confine(&task.box, &source->box);
+        if (source->order < cutter->order && kerf_is_source(source) &&
+            kerf_boxes_share_volume(&box, &source->box)) {
+            ok = KERF_PUSH(brushes->allocator, &search->tasks, task);
+        }
+    }
+    return ok;
+}
+
+/* A task that makes too many pieces is given up, and its box is halved. That bounds a step, and
+ * also keeps one brush's planes from splitting the pieces around all the others. */
+bool kerf_debris_search_step(kerf_debris_search *search, kerf_volume_scratch *scratch,
+                             const kerf_brushes *brushes, kerf_tree_node *cutter)
+{
+    kerf_debris_task task = search->tasks.items[--search->tasks.count];
+    const kerf_tree_node *source = kerf_tree_find(&brushes->tree, task.source);
+    const int axis = kerf_box_longest_axis(&task.box);
+    const bool can_halve = task.halvings < MOST_HALVINGS && kerf_box_extent(&task.box, axis) > 1;
+    kerf_splitter *splitter = &scratch->splitter;
+    uint32_t pieces;
+    splitter->most_pieces = can_halve ? PIECES_IN_STEP : 0;
+    cutter->is_excluded = true;
+    const bool ok = split_debris(scratch, brushes, cutter, source, &task.box, true, &pieces);
+    cutter->is_excluded = false;
+    splitter->most_pieces = 0;
+    if (ok || !can_halve || splitter->pieces.count < PIECES_IN_STEP) {
+        return ok && kerf_make_fragments(scratch, pieces, task.source, &search->records);
+    }
+    task.halvings++;
+    kerf_debris_task other = task;
+    task.box.high[axis] = other.box.low[axis] = kerf_box_middle(&other.box, axis);
+    return KERF_PUSH(brushes->allocator, &search->tasks, task) &&
+           KERF_PUSH(brushes->allocator, &search->tasks, other);
+}
+
+void kerf_debris_search_stop(kerf_debris_search *search, const kerf_allocator *allocator)
+{
+    kerf_free_fragments(allocator, search->records);
+    search->records = NULL;
+    search->tasks.count = 0;
+}
+
+/* ---- Redundant cutters ---- */
 
 static bool has_model(const kerf_pointer_array *brushes)
 {

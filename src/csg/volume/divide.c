@@ -6,16 +6,6 @@
 
 #include "csg/volume/partition.h"
 
-static bool cut_to(kerf_splitter *s, const kerf_solid *solid)
-{
-    bool is_left = true;
-    for (uint32_t i = 0; i < solid->face_count && is_left; i++) {
-        is_left = (solid->details && solid->details->skeleton.faces[i].count == 0) ||
-                  kerf_splitter_cut(s, kerf_solid_plane(solid, i));
-    }
-    return is_left;
-}
-
 uint32_t kerf_splitter_start_within(kerf_splitter *s, const kerf_box *box,
                                     const kerf_plane *const *planes, uint32_t count)
 {
@@ -26,13 +16,15 @@ uint32_t kerf_splitter_start_within(kerf_splitter *s, const kerf_box *box,
     return is_left ? kerf_splitter_save(s) : KERF_NONE;
 }
 
+uint32_t kerf_splitter_start_convex(kerf_splitter *s, const kerf_box *box, const kerf_solid *solid)
+{
+    return kerf_splitter_clear(s, box) && kerf_splitter_cut_to(s, solid) ? kerf_splitter_save(s)
+                                                                         : KERF_NONE;
+}
+
 uint32_t kerf_splitter_start(kerf_splitter *s, const kerf_box *box, const kerf_solid *solid)
 {
-    bool is_left = kerf_splitter_clear(s, box);
-    for (uint32_t i = 0; i < solid->face_count && is_left; i++) {
-        is_left = kerf_splitter_cut(s, kerf_solid_plane(solid, i));
-    }
-    uint32_t whole = is_left ? kerf_splitter_save(s) : KERF_NONE, inside = KERF_NONE;
+    uint32_t whole = kerf_splitter_start_convex(s, box, solid), inside = KERF_NONE;
     if (whole == KERF_NONE || !solid->placement) {
         return whole;
     }
@@ -40,8 +32,7 @@ uint32_t kerf_splitter_start(kerf_splitter *s, const kerf_box *box, const kerf_s
     return s->failed ? KERF_NONE : inside;
 }
 
-/* Whether one of the solid's planes has the whole piece outside it. */
-static bool is_plainly_apart(const kerf_volume_piece *piece, const kerf_solid *solid)
+bool kerf_is_plainly_apart(const kerf_volume_piece *piece, const kerf_solid *solid)
 {
     for (uint32_t i = 0; i < solid->face_count; i++) {
         uint32_t outside = 0;
@@ -76,7 +67,8 @@ static void divide_piece(kerf_splitter *s, uint32_t piece, const kerf_solid *sol
 {
     const kerf_volume_piece *whole = &s->pieces.items[piece];
     if (!solid || !kerf_boxes_share_volume(&whole->box, &solid->box) ||
-        is_plainly_apart(whole, solid) || !kerf_splitter_load(s, piece) || !cut_to(s, solid)) {
+        kerf_is_plainly_apart(whole, solid) || !kerf_splitter_load(s, piece) ||
+        !kerf_splitter_cut_to(s, solid)) {
         kerf_splitter_put(s, piece, outside);
     } else if (solid->placement) {
         kerf_partition(s, solid->placement, piece, inside, outside);

@@ -1,6 +1,7 @@
 /* Makes a fragment of a polytope. It rounds the vertices to floats, welds those that round
  * together, and triangulates each face as a fan. The volume and the centre of mass are sums over
- * the tetrahedra between each triangle and the first vertex. */
+ * the tetrahedra between each triangle and the first point. The points are numbered by their
+ * hashes, and the faces by their points. */
 #include "csg/volume/fragment.h"
 
 #include "base/bits.h"
@@ -57,14 +58,43 @@ static uint32_t number_points(kerf_volume_scratch *scratch, const kerf_polytope 
     return points;
 }
 
-/* Adds the tetrahedron between a triangle and the first vertex, in steps from that. */
-static void weigh(kerf_fragment *fragment, const kerf_polytope *polytope, const uint32_t corners[3])
+/* Which corner of a face has the least number. */
+static uint32_t first_corner(const kerf_volume_scratch *scratch, kerf_range edges)
+{
+    const kerf_polytope_edge *ring = scratch->faces.edges.items + edges.first;
+    const uint32_t *numbers = scratch->numbers.items;
+    uint32_t first = 0;
+    for (uint32_t i = 1; i < edges.count; i++) {
+        first = numbers[ring[i].vertex] < numbers[ring[first].vertex] ? i : first;
+    }
+    return first;
+}
+
+/* Lists the faces in `hashes`, by their first two points. */
+static bool order_faces(kerf_volume_scratch *scratch)
+{
+    const uint32_t *numbers = scratch->numbers.items;
+    scratch->hashes.count = scratch->faces.list.count;
+    for (uint32_t i = 0; i < scratch->faces.list.count; i++) {
+        const kerf_range edges = scratch->faces.list.items[i].edges;
+        const kerf_polytope_edge *ring = scratch->faces.edges.items + edges.first;
+        const uint32_t first = first_corner(scratch, edges);
+        const uint32_t second = first + 1 < edges.count ? first + 1 : 0;
+        scratch->hashes.items[i] = (kerf_keyed){
+            (uint64_t)numbers[ring[first].vertex] << 32 | numbers[ring[second].vertex], .index = i};
+    }
+    return kerf_sort(scratch->classifier.allocator, &scratch->hashes);
+}
+
+/* Adds the tetrahedron between a triangle and the apex, in steps from that. */
+static void weigh(kerf_fragment *fragment, const kerf_polytope *polytope, const double apex[3],
+                  const uint32_t corners[3])
 {
     const kerf_polytope_vertex *vertices = polytope->vertices.items;
     double p[3][3], volume = 0;
     for (int i = 0; i < 3; i++) {
         for (int k = 0; k < 3; k++) {
-            p[i][k] = vertices[corners[i]].point.at[k] - vertices[0].point.at[k];
+            p[i][k] = vertices[corners[i]].point.at[k] - apex[k];
         }
     }
     for (int k = 0; k < 3; k++) {
@@ -79,15 +109,19 @@ static void weigh(kerf_fragment *fragment, const kerf_polytope *polytope, const 
 }
 
 static void add_face(kerf_fragment_record *record, const kerf_volume_scratch *scratch,
-                     const kerf_polytope *polytope, kerf_range edges, uint32_t *indices)
+                     const double apex[3], kerf_range edges, uint32_t *indices)
 {
+    const kerf_polytope *polytope = &scratch->splitter.polytope;
     const kerf_polytope_edge *ring = scratch->faces.edges.items + edges.first;
     const uint32_t *numbers = scratch->numbers.items;
-    for (uint32_t i = 2; i < edges.count; i++) {
-        const uint32_t corners[3] = {ring[0].vertex, ring[i - 1].vertex, ring[i].vertex};
+    const uint32_t first = first_corner(scratch, edges);
+    for (uint32_t i = first + 2; i < first + edges.count; i++) {
+        const uint32_t corners[3] = {ring[first].vertex,
+                                     ring[i - 1 < edges.count ? i - 1 : i - 1 - edges.count].vertex,
+                                     ring[i < edges.count ? i : i - edges.count].vertex};
         const uint32_t triangle[3] = {numbers[corners[0]], numbers[corners[1]],
                                       numbers[corners[2]]};
-        weigh(&record->fragment, polytope, corners);
+        weigh(&record->fragment, polytope, apex, corners);
         if (triangle[0] != triangle[1] && triangle[1] != triangle[2] &&
             triangle[2] != triangle[0]) {
             memcpy(&indices[3 * record->fragment.triangle_count++], triangle, sizeof triangle);
@@ -102,12 +136,15 @@ static size_t head_bytes(uint32_t plane_count)
 }
 
 static void fill(kerf_fragment_record *record, const kerf_volume_scratch *scratch,
-                 const kerf_polytope *polytope)
+                 const double apex[3])
 {
+    const kerf_polytope *polytope = &scratch->splitter.polytope;
+    const kerf_polytope_face *faces = scratch->faces.list.items;
+    const kerf_keyed *order = scratch->hashes.items;
     kerf_fragment *fragment = &record->fragment;
     char *end = (char *)record + head_bytes(record->plane_count);
     for (uint32_t i = 0; i < record->plane_count; i++) {
-        record->planes[i] = kerf_copy_plane(end, scratch->faces.list.items[i].plane, false);
+        record->planes[i] = kerf_copy_plane(end, faces[order[i].index].plane, false);
         kerf_lattice_share(kerf_lattice_of(record->planes[i]));
         end += kerf_plane_bytes(record->planes[i]);
     }
@@ -118,12 +155,11 @@ static void fill(kerf_fragment_record *record, const kerf_volume_scratch *scratc
                sizeof(float[3]));
     }
     for (uint32_t i = 0; i < record->plane_count; i++) {
-        add_face(record, scratch, polytope, scratch->faces.list.items[i].edges, indices);
+        add_face(record, scratch, apex, faces[order[i].index].edges, indices);
     }
     for (int k = 0; k < 3; k++) {
         double offset = fragment->volume > 0 ? fragment->center[k] / fragment->volume : 0;
-        fragment->center[k] =
-            (polytope->vertices.items[0].point.at[k] + offset) * scratch->grid.step;
+        fragment->center[k] = (apex[k] + offset) * scratch->grid.step;
     }
     fragment->volume *= scratch->grid.step * scratch->grid.step * scratch->grid.step;
     fragment->points = points;
@@ -138,6 +174,12 @@ static kerf_fragment_record *make_record(kerf_volume_scratch *scratch, kerf_poly
         return NULL;
     }
     KERF_ASSERT(scratch->faces.list.count >= 4);
+    const double *apex = polytope->vertices.items[scratch->hashes.items[0].index].point.at;
+    const uint64_t hash = scratch->hashes.items[0].key +
+                          scratch->hashes.items[scratch->hashes.count - 1].key + points;
+    if (!order_faces(scratch)) {
+        return NULL;
+    }
     uint32_t faces = scratch->faces.list.count, triangles = scratch->faces.edges.count - 2 * faces;
     size_t bytes = head_bytes(faces) + points * sizeof(float[3]) + triangles * sizeof(uint32_t[3]);
     for (uint32_t i = 0; i < faces; i++) {
@@ -146,10 +188,11 @@ static kerf_fragment_record *make_record(kerf_volume_scratch *scratch, kerf_poly
     kerf_fragment_record *record = kerf_alloc(polytope->allocator, bytes);
     if (record) {
         *record = (kerf_fragment_record){{.brush = source, .point_count = points},
-                                         .island = KERF_NONE,
+
+                                         .hash = hash,
                                          .bytes = bytes,
                                          .plane_count = faces};
-        fill(record, scratch, polytope);
+        fill(record, scratch, apex);
     }
     return record;
 }
@@ -203,7 +246,11 @@ bool kerf_fragment_may_meet(const kerf_fragment_record *record, const kerf_solid
 
 bool kerf_is_same_fragment(const kerf_fragment_record *a, const kerf_fragment_record *b)
 {
-    bool same = a->fragment.volume == b->fragment.volume && a->plane_count == b->plane_count;
+    const kerf_fragment *p = &a->fragment, *q = &b->fragment;
+    bool same = p->volume == q->volume && a->plane_count == b->plane_count &&
+                p->center[0] == q->center[0] && p->center[1] == q->center[1] &&
+                p->center[2] == q->center[2] && p->triangle_count == q->triangle_count &&
+                memcmp(p->indices, q->indices, p->triangle_count * sizeof(uint32_t[3])) == 0;
     for (uint32_t i = 0; same && i < a->plane_count; i++) {
         same = kerf_plane_match(a->planes[i], b->planes[i]) > 0;
     }

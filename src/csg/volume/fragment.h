@@ -1,6 +1,6 @@
 /* Takes convex pieces from the splitter, and gives fragment records. A record is one block that
  * holds the public kerf_fragment and copies of its planes, so it outlives the brushes that shaped
- * it. */
+ * it. The order of its points, faces and triangles depends only on its shape. */
 #ifndef KERF_CSG_VOLUME_FRAGMENT_H
 #define KERF_CSG_VOLUME_FRAGMENT_H
 
@@ -13,8 +13,9 @@ struct kerf_fragment_record {
     kerf_box box;
     kerf_fragment_record *next;
     uint32_t place; /* in the list that the caller has, or in that of those it has yet to get */
-    bool is_published;
-    uint32_t island; /* KERF_NONE, except while loose parts are sought */
+    uint32_t island;
+    uint64_t search; /* for loose parts, that last visited it and gave it that; or 0 */
+    uint64_t hash;   /* of some of its points */
     size_t bytes;
     uint32_t plane_count;
     const kerf_plane *planes[]; /* and then what they point to, the points and the indices */

@@ -7,113 +7,41 @@
  * much as what falls, however much is left standing. */
 #include "csg/volume/parts.h"
 
-#include "csg/boundary/pieces.h"
-
-/* A cutter must still hold its fragment after its planes are snapped again. Rounding the two lesser
- * parts of a normal moves the plane by up to 0.73 steps each at the edge of the range, and rounding
- * its distance and its offset by up to half a step each. That is under 3 steps. */
-#define CUTTER_MARGIN 3.0
-
-typedef struct island {
+struct kerf_island {
     uint32_t joined, family; /* each leads, in the end, to the one that stands for them all */
     uint32_t leader;         /* of a family */
     double volume; /* so far; infinite if it is anchored, and otherwise negative for debris */
     uint32_t first_open, last_open; /* visits whose neighbours are yet to be looked at */
-} island;
+};
 
-typedef struct visit {
+struct kerf_visit {
     kerf_fragment_record *record;
     uint32_t next_open;
-} visit;
+};
 
-typedef struct search {
-    const kerf_allocator *allocator;
-    const kerf_brushes *brushes;
-    const kerf_tree_node *anchor;
-    kerf_volume_scratch *scratch;
-    kerf_polytope polytope;
-    kerf_polytope_faces faces;
-    kerf_plane walls[6];
-    KERF_ARRAY(kerf_point) ring;
-    kerf_pieces pieces;
-    KERF_ARRAY(island) islands;
-    KERF_ARRAY(visit) visits;
-    kerf_record_array near;
-    const kerf_fragment_record *tested; /* the fragment whose faces the polytope has */
-    kerf_keyed_array falling;           /* fragments, by their islands */
-    bool failed;
-} search;
-
-/* ---- Whether two fragments share some area ---- */
-
-static void find_faces(search *s, const kerf_fragment_record *record)
+static const kerf_allocator *allocator_of(const kerf_part_search *s)
 {
-    kerf_polytope *polytope = &s->polytope;
-    const kerf_box around = kerf_box_grown(record->box, 1);
-    kerf_box_walls(&around, s->walls);
-    bool ok = kerf_polytope_start_box(polytope, s->walls);
-    for (uint32_t i = 0; ok && i < record->plane_count; i++) {
-        ok = kerf_polytope_cut(polytope, record->planes[i]) == KERF_OK;
-    }
-    s->failed |= !ok || !kerf_polytope_find_faces(polytope, &s->faces) ||
-                 !KERF_RESERVE(s->allocator, &s->ring, polytope->vertices.count);
-    s->tested = record;
-}
-
-static uint32_t start_face(search *s, const kerf_plane *plane)
-{
-    const kerf_polytope_face *face = s->faces.list.items;
-    while (face->plane != plane) {
-        face++;
-    }
-    const kerf_polytope_edge *edges = s->faces.edges.items + face->edges.first;
-    for (uint32_t i = 0, last = face->edges.count - 1; i < face->edges.count; last = i++) {
-        kerf_point *corner = &s->ring.items[i];
-        *corner = s->polytope.vertices.items[edges[i].vertex].point;
-        corner->planes[0] = plane;
-        corner->planes[1] = edges[last].plane;
-        corner->planes[2] = edges[i].plane;
-    }
-    return kerf_pieces_start_ring(&s->pieces, s->ring.items, face->edges.count);
-}
-
-static bool sides_overlap(search *s, const kerf_fragment_record *a, uint32_t side,
-                          const kerf_fragment_record *b, uint32_t flush_side)
-{
-    if (s->tested != a) {
-        find_faces(s, a);
-    }
-    uint32_t shared = s->failed ? KERF_NONE : start_face(s, a->planes[side]);
-    for (uint32_t i = 0; i < b->plane_count; i++) {
-        shared = i == flush_side ? shared : kerf_pieces_trim(&s->pieces, shared, b->planes[i]);
-    }
-    s->failed |= s->pieces.failed;
-    return shared != KERF_NONE;
-}
-
-static bool border(search *s, kerf_fragment_record *a, kerf_fragment_record *b)
-{
-    for (uint32_t i = 0; i < a->plane_count && kerf_box_overlaps(&a->box, &b->box); i++) {
-        for (uint32_t j = 0; j < b->plane_count; j++) {
-            if (kerf_plane_match(a->planes[i], b->planes[j]) < 0) {
-                return sides_overlap(s, a, i, b, j);
-            }
-        }
-    }
-    return false;
+    return s->cells->brushes->allocator;
 }
 
 /* By volume, since a later brush may own what lies within the anchor. */
-static bool is_anchored(search *s, const kerf_fragment_record *record)
+static bool is_anchored(kerf_part_search *s, const kerf_fragment_record *record)
 {
-    kerf_splitter *splitter = &s->scratch->splitter;
-    kerf_pointer_array *found = &s->scratch->found;
+    const kerf_brushes *brushes = s->cells->brushes;
+    const kerf_tree_node *anchor = kerf_tree_find(&brushes->tree, s->anchor);
+    kerf_splitter *splitter = &s->cells->scratch->splitter;
+    kerf_pointer_array *found = &s->cells->scratch->found;
     uint32_t shared = KERF_NONE;
-    s->failed |= s->anchor && !kerf_find_latest(s->brushes, &record->box, found);
-    for (uint32_t i = 0; s->anchor && !s->failed && i < found->count && shared == KERF_NONE; i++) {
+    s->failed |= anchor && !kerf_find_latest(brushes, &record->box, found);
+    for (uint32_t i = 0; anchor && !s->failed && i < found->count && shared == KERF_NONE; i++) {
         const kerf_tree_node *brush = found->items[i];
-        if ((brush == s->anchor || kerf_child_toward(s->anchor, brush)) && kerf_is_source(brush) &&
-            kerf_fragment_may_meet(record, brush->solid, s->brushes->grid.steps)) {
+        if (!(brush == anchor || kerf_child_toward(anchor, brush)) || !kerf_is_source(brush)) {
+            continue;
+        }
+        if (brush->id.serial == record->fragment.brush.serial) {
+            return true;
+        }
+        if (kerf_fragment_may_meet(record, brush->solid, brushes->grid.steps)) {
             uint32_t whole = kerf_splitter_start_within(splitter, &record->box, record->planes,
                                                         record->plane_count);
             kerf_splitter_divide(splitter, brush->solid, KERF_NONE, whole, &shared, NULL);
@@ -125,30 +53,30 @@ static bool is_anchored(search *s, const kerf_fragment_record *record)
 
 /* ---- Islands ---- */
 
-static uint32_t island_of(const search *s, uint32_t index)
+static uint32_t island_of(const kerf_part_search *s, uint32_t index)
 {
-    island *islands = s->islands.items;
+    kerf_island *islands = s->islands.items;
     while (islands[index].joined != index) {
         index = islands[index].joined = islands[islands[index].joined].joined;
     }
     return index;
 }
 
-static uint32_t family_of(const search *s, uint32_t index)
+static uint32_t family_of(const kerf_part_search *s, uint32_t index)
 {
-    island *islands = s->islands.items;
+    kerf_island *islands = s->islands.items;
     while (islands[index].family != index) {
         index = islands[index].family = islands[islands[index].family].family;
     }
     return index;
 }
 
-static void relate(search *s, uint32_t a, uint32_t b)
+static void relate(kerf_part_search *s, uint32_t a, uint32_t b)
 {
     s->islands.items[family_of(s, a)].family = family_of(s, b);
 }
 
-static void add_open(search *s, island *to, uint32_t first, uint32_t last)
+static void add_open(kerf_part_search *s, kerf_island *to, uint32_t first, uint32_t last)
 {
     if (first != KERF_NONE) {
         *(to->first_open == KERF_NONE ? &to->first_open
@@ -157,64 +85,77 @@ static void add_open(search *s, island *to, uint32_t first, uint32_t last)
     }
 }
 
-static void join(search *s, uint32_t index, uint32_t other_index)
+static void join(kerf_part_search *s, uint32_t index, uint32_t other_index)
 {
     KERF_ASSERT(index != other_index);
-    island *into = &s->islands.items[index], *other = &s->islands.items[other_index];
+    kerf_island *into = &s->islands.items[index], *other = &s->islands.items[other_index];
     relate(s, index, other_index);
     add_open(s, into, other->first_open, other->last_open);
     into->volume += other->volume;
     other->joined = index;
 }
 
-static void claim(search *s, uint32_t index, kerf_fragment_record *record)
+/* The island that a fragment has been given to in this search, or KERF_NONE. */
+static uint32_t island_with(const kerf_part_search *s, const kerf_fragment_record *record)
 {
-    KERF_ASSERT(record->island == KERF_NONE);
-    s->failed |= !KERF_PUSH(s->allocator, &s->visits, (visit){record, KERF_NONE});
+    return record->search == s->cells->list.search ? island_of(s, record->island) : KERF_NONE;
+}
+
+static void claim(kerf_part_search *s, uint32_t index, kerf_fragment_record *record)
+{
+    KERF_ASSERT(island_with(s, record) == KERF_NONE);
+    s->failed |= !KERF_PUSH(allocator_of(s), &s->visits, (kerf_visit){record, KERF_NONE});
     if (!s->failed) {
-        s->islands.items[index].volume +=
-            is_anchored(s, record) ? INFINITY : record->fragment.volume;
-        add_open(s, &s->islands.items[index], s->visits.count - 1, s->visits.count - 1);
+        kerf_island *island = &s->islands.items[index];
+        island->volume += is_anchored(s, record) ? INFINITY : record->fragment.volume;
+        add_open(s, island, s->visits.count - 1, s->visits.count - 1);
         record->island = index;
+        record->search = s->cells->list.search;
+        kerf_box_add(&s->reach, &record->box);
     }
 }
 
-static uint32_t new_island(search *s, double volume)
+static uint32_t new_island(kerf_part_search *s, double volume)
 {
-    uint32_t index = s->islands.count;
-    s->failed |= !KERF_PUSH(s->allocator, &s->islands,
-                            (island){index, index, index, volume, KERF_NONE, KERF_NONE});
+    const uint32_t index = s->islands.count;
+    s->failed |= !KERF_PUSH(allocator_of(s), &s->islands,
+                            (kerf_island){index, index, index, volume, KERF_NONE, KERF_NONE}) ||
+                 (volume >= 0 && !KERF_PUSH(allocator_of(s), &s->standing, index));
     return index;
 }
 
-static void find_near(search *s, const kerf_fragment_record *record)
+/* ---- Seeding and growing ---- */
+
+static void find_near(kerf_part_search *s, const kerf_fragment_record *record)
 {
+    kerf_pointer_array *found = &s->cells->scratch->found;
     s->near.count = 0;
-    kerf_pointer_array *found = &s->scratch->found;
-    s->failed |= !kerf_find_latest(s->brushes, &record->box, found);
+    s->failed |= !kerf_find_latest(s->cells->brushes, &record->box, found);
     for (uint32_t i = 0; i < found->count && !s->failed; i++) {
         const kerf_tree_node *brush = found->items[i];
-        s->failed = !kerf_cell_find(s->allocator, kerf_cell_of(brush), &record->box, &s->near);
+        s->failed = !kerf_cell_find(allocator_of(s), kerf_cell_of(brush), &record->box, &s->near);
     }
 }
 
-static void seed(search *s, kerf_fragment_record *all_debris, kerf_fragment_record *debris)
+static void seed(kerf_part_search *s, kerf_fragment_record *debris)
 {
     debris->island = new_island(s, is_anchored(s, debris) ? INFINITY : -1);
-    for (kerf_fragment_record *other = all_debris; other != debris && !s->failed;
+    for (kerf_fragment_record *other = s->debris.records; other != debris && !s->failed;
          other = other->next) {
         if (family_of(s, other->island) != family_of(s, debris->island) &&
-            border(s, debris, other)) {
+            kerf_share_area(&s->contact, debris, other)) {
             relate(s, debris->island, other->island);
         }
     }
     find_near(s, debris);
     for (uint32_t i = 0; i < s->near.count && !s->failed; i++) {
         kerf_fragment_record *record = s->near.items[i];
-        if (!border(s, debris, record)) {
+        const uint32_t other = island_with(s, record);
+        if ((other != KERF_NONE && family_of(s, other) == family_of(s, debris->island)) ||
+            !kerf_share_area(&s->contact, debris, record)) {
             continue;
         }
-        if (record->island == KERF_NONE) {
+        if (other == KERF_NONE) {
             claim(s, new_island(s, 0), record);
         }
         if (!s->failed) {
@@ -223,16 +164,16 @@ static void seed(search *s, kerf_fragment_record *all_debris, kerf_fragment_reco
     }
 }
 
-static void grow(search *s, uint32_t index)
+static void grow(kerf_part_search *s, uint32_t index)
 {
-    island *growing = &s->islands.items[index];
-    visit open = s->visits.items[growing->first_open];
+    kerf_island *growing = &s->islands.items[index];
+    const kerf_visit open = s->visits.items[growing->first_open];
     growing->first_open = open.next_open;
     find_near(s, open.record);
     for (uint32_t i = 0; i < s->near.count && !s->failed; i++) {
         kerf_fragment_record *record = s->near.items[i];
-        uint32_t other = record->island == KERF_NONE ? KERF_NONE : island_of(s, record->island);
-        if (other == index || !border(s, open.record, record)) {
+        const uint32_t other = island_with(s, record);
+        if (other == index || !kerf_share_area(&s->contact, open.record, record)) {
             continue;
         }
         if (other == KERF_NONE) {
@@ -243,144 +184,149 @@ static void grow(search *s, uint32_t index)
     }
 }
 
-static void choose_leaders(search *s)
+/* Drops the islands that have been merged, and chooses the heaviest of each family. */
+static void start_round(kerf_part_search *s)
 {
-    island *islands = s->islands.items;
-    for (uint32_t i = 0; i < s->islands.count; i++) {
-        islands[i].leader = KERF_NONE;
+    kerf_island *islands = s->islands.items;
+    uint32_t *standing = s->standing.items, kept = 0;
+    for (uint32_t i = 0; i < s->standing.count; i++) {
+        const uint32_t index = standing[kept] = standing[i];
+        islands[family_of(s, index)].leader = KERF_NONE;
+        kept += islands[index].joined == index;
     }
-    for (uint32_t i = 0; i < s->islands.count; i++) {
-        uint32_t *leader = &islands[family_of(s, i)].leader;
-        if (islands[i].joined == i &&
-            (*leader == KERF_NONE || islands[i].volume > islands[*leader].volume)) {
-            *leader = i;
+    s->standing.count = kept;
+    for (uint32_t i = 0; i < kept; i++) {
+        uint32_t *leader = &islands[family_of(s, standing[i])].leader;
+        if (*leader == KERF_NONE || islands[standing[i]].volume > islands[*leader].volume) {
+            *leader = standing[i];
         }
     }
+    s->turn = 0;
+    s->has_grown = false;
 }
 
-static bool may_fall(const search *s, uint32_t index)
+static bool may_fall(const kerf_part_search *s, uint32_t index)
 {
-    const island *it = &s->islands.items[index];
-    return it->joined == index && it->volume >= 0 && it->volume < INFINITY &&
+    const kerf_island *it = &s->islands.items[index];
+    return it->joined == index && it->volume < INFINITY &&
            s->islands.items[family_of(s, index)].leader != index;
 }
 
-/* One step for each that may fall. False once all those have been explored. */
-static bool grow_each(search *s)
+/* Takes one step for the next island that may fall. False once all those have been explored. */
+static bool grow_next(kerf_part_search *s)
 {
-    bool has_grown = false;
-    choose_leaders(s);
-    for (uint32_t i = 0; i < s->islands.count && !s->failed; i++) {
-        if (s->islands.items[i].first_open != KERF_NONE && may_fall(s, i)) {
-            grow(s, i);
-            has_grown = true;
+    while (s->turn < s->standing.count || s->has_grown) {
+        if (s->turn == s->standing.count) {
+            start_round(s);
+        }
+        const uint32_t index = s->standing.items[s->turn++];
+        if (s->islands.items[index].first_open != KERF_NONE && may_fall(s, index)) {
+            grow(s, index);
+            s->has_grown = true;
+            return true;
         }
     }
-    return has_grown;
+    return false;
 }
 
-/* ---- The answer ---- */
+/* ---- The whole ---- */
 
-static double *write_plane(double *values, const kerf_plane *plane, double step)
+static void stop(kerf_part_search *s)
 {
-    const kerf_coefficients c = kerf_plane_coefficients(plane);
-    double length = kerf_plane_length(plane);
-    for (int k = 0; k < 3; k++) {
-        *values++ = c.normal[k] / length;
+    kerf_debris_search_stop(&s->debris, allocator_of(s));
+    s->stage = KERF_NO_SEARCH;
+}
+
+/* A cut matters only while the debris is being found, or if it replaces a fragment that has been
+ * visited. Any other edit may join something on. */
+void kerf_parts_note(kerf_part_search *s, const kerf_tree_node *node, bool has_come)
+{
+    const bool is_cut = has_come && kerf_only_cuts(node);
+    if (s->stage != KERF_NO_SEARCH && (!is_cut || s->stage != KERF_GROWING) &&
+        (node->op == KERF_INTERSECT || kerf_box_overlaps(&node->box, &s->reach))) {
+        stop(s);
     }
-    *values++ = (c.offset / length + CUTTER_MARGIN) * step;
-    return values;
 }
 
-/* Its box keeps a sharp corner from growing far along with the margin. */
-static kerf_brush_desc cutter_for(const kerf_fragment_record *record, double *values, double step)
+static void start(kerf_part_search *s, const kerf_tree_node *cutter, kerf_brush anchor)
 {
-    kerf_brush_desc desc = {KERF_SUBTRACT, KERF_PLANES, .values = values,
-                            .count = record->plane_count + 6};
-    kerf_plane walls[6];
-    kerf_box_walls(&record->box, walls);
-    for (uint32_t i = 0; i < desc.count; i++) {
-        values = write_plane(values, i < 6 ? &walls[i] : record->planes[i - 6], step);
-    }
-    return desc;
+    kerf_fragment_list *list = &s->cells->list;
+    stop(s);
+    list->search++;
+    list->has_lost_visited = false;
+    s->cutter = cutter->id;
+    s->anchor = anchor;
+    s->reach = kerf_box_of_debris(cutter);
+    s->islands.count = s->standing.count = s->visits.count = s->falling.count = 0;
+    s->contact.failed = s->contact.pieces.failed = false;
+    s->failed = !kerf_debris_search_start(&s->debris, s->cells->scratch, s->cells->brushes, cutter);
+    s->stage = KERF_FINDING_DEBRIS;
 }
 
-static void add_fragment(kerf_part_list *list, const kerf_fragment_record *record, double step)
+static void finish(kerf_part_search *s)
 {
-    kerf_part *part = &list->parts.items[list->parts.count - 1];
-    kerf_brush_desc cutter = cutter_for(record, list->planes.items + list->planes.count, step);
-    list->planes.count += 4 * cutter.count;
-    list->cutters.items[list->fragments.count] = cutter;
-    list->fragments.items[list->fragments.count++] = &record->fragment;
-    double share = part->volume > 0 ? record->fragment.volume / part->volume : part->count == 0;
-    for (int k = 0; k < 3; k++) {
-        part->center[k] += record->fragment.center[k] * share;
-    }
-    part->count++;
-}
-
-static bool write_parts(search *s, kerf_part_list *list)
-{
-    const kerf_allocator *allocator = s->allocator;
-    size_t values = 0;
-    bool ok = true;
-    for (uint32_t i = 0; i < s->visits.count && ok; i++) {
+    for (uint32_t i = 0; i < s->visits.count && !s->failed; i++) {
         kerf_fragment_record *record = s->visits.items[i].record;
-        uint32_t index = island_of(s, record->island);
-        if (may_fall(s, index)) {
-            values += 4 * ((size_t)record->plane_count + 6);
-            ok = KERF_PUSH(allocator, &s->falling, (kerf_keyed){index, .pointer = record});
-        }
+        const uint32_t index = island_with(s, record);
+        s->failed = may_fall(s, index) && !KERF_PUSH(allocator_of(s), &s->falling,
+                                                     (kerf_keyed){index, .pointer = record});
     }
-    uint32_t count = s->falling.count;
-    if (!ok || !kerf_sort(allocator, &s->falling) ||
-        !KERF_RESERVE(allocator, &list->parts, count) ||
-        !KERF_RESERVE(allocator, &list->fragments, count) ||
-        !KERF_RESERVE(allocator, &list->cutters, count) ||
-        !KERF_RESERVE(allocator, &list->planes, values)) {
-        return false;
-    }
-    list->parts.count = list->fragments.count = list->planes.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const kerf_keyed *entry = &s->falling.items[i];
-        if (i == 0 || entry->key != entry[-1].key) {
-            list->parts.items[list->parts.count++] =
-                (kerf_part){list->fragments.items + i, list->cutters.items + i,
-                            .volume = s->islands.items[entry->key].volume};
-        }
-        add_fragment(list, entry->pointer, 1.0 / s->brushes->grid.steps);
-    }
-    return true;
+    s->failed = s->failed || !kerf_sort(allocator_of(s), &s->falling) ||
+                !kerf_list_parts(&s->list, s->cells->brushes, &s->falling);
+    stop(s);
 }
 
-bool kerf_find_loose_parts(kerf_volume_scratch *scratch, const kerf_brushes *brushes,
-                           kerf_fragment_record *debris, const kerf_tree_node *anchor,
-                           kerf_part_list *list)
+static void step(kerf_part_search *s, kerf_tree_node *cutter)
 {
-    const kerf_allocator *allocator = brushes->allocator;
-    search *s = &(search){allocator,
-                          brushes,
-                          anchor,
-                          scratch,
-                          .polytope.allocator = allocator,
-                          .pieces = {allocator, .simd = brushes->index.simd}};
-    kerf_pieces_prepare(&s->pieces);
-    for (kerf_fragment_record *record = debris; record && !s->failed; record = record->next) {
-        seed(s, debris, record);
+    if (s->stage == KERF_FINDING_DEBRIS && s->debris.tasks.count > 0) {
+        s->failed =
+            !kerf_debris_search_step(&s->debris, s->cells->scratch, s->cells->brushes, cutter);
+    } else if (s->stage == KERF_FINDING_DEBRIS) {
+        s->unseeded = s->debris.records;
+        s->stage = KERF_SEEDING;
+    } else if (s->stage == KERF_SEEDING && s->unseeded) {
+        seed(s, s->unseeded);
+        s->unseeded = s->unseeded->next;
+    } else if (s->stage == KERF_SEEDING) {
+        start_round(s);
+        s->stage = KERF_GROWING;
+    } else if (!grow_next(s)) {
+        finish(s);
     }
-    while (!s->failed && grow_each(s)) {
+    s->failed |= s->contact.failed;
+}
+
+bool kerf_find_loose_parts(kerf_part_search *s, kerf_tree_node *cutter,
+                           const kerf_tree_node *anchor, kerf_work_budget *budget)
+{
+    const kerf_brush anchor_id = anchor ? anchor->id : (kerf_brush){0, 0};
+    if (s->stage == KERF_NO_SEARCH || s->cutter.serial != cutter->id.serial ||
+        s->anchor.serial != anchor_id.serial || s->cells->list.has_lost_visited) {
+        start(s, cutter, anchor_id);
     }
-    bool ok = !s->failed && write_parts(s, list);
-    for (uint32_t i = 0; i < s->visits.count; i++) {
-        s->visits.items[i].record->island = KERF_NONE;
+    s->contact.tested = NULL;
+    while (!s->failed && s->stage != KERF_NO_SEARCH) {
+        step(s, cutter);
+        if (kerf_spend(budget, 1)) {
+            break;
+        }
     }
-    KERF_RELEASE(s->allocator, &s->islands);
-    KERF_RELEASE(s->allocator, &s->visits);
-    KERF_RELEASE(s->allocator, &s->near);
-    KERF_RELEASE(s->allocator, &s->falling);
-    KERF_RELEASE(s->allocator, &s->ring);
-    kerf_polytope_faces_release(&s->faces, allocator);
-    kerf_polytope_release(&s->polytope);
-    kerf_pieces_release(&s->pieces);
-    return ok;
+    if (s->failed) {
+        stop(s);
+    }
+    return !s->failed;
+}
+
+void kerf_part_search_release(kerf_part_search *s)
+{
+    const kerf_allocator *allocator = allocator_of(s);
+    stop(s);
+    KERF_RELEASE(allocator, &s->debris.tasks);
+    KERF_RELEASE(allocator, &s->islands);
+    KERF_RELEASE(allocator, &s->standing);
+    KERF_RELEASE(allocator, &s->visits);
+    KERF_RELEASE(allocator, &s->near);
+    KERF_RELEASE(allocator, &s->falling);
+    kerf_part_list_release(&s->list, allocator);
+    kerf_contact_test_release(&s->contact);
 }

@@ -12,6 +12,7 @@ void kerf_splitter_release(kerf_splitter *s)
     KERF_RELEASE(s->pool.allocator, &s->pieces);
     KERF_RELEASE(s->pool.allocator, &s->cuts);
     KERF_RELEASE(s->pool.allocator, &s->polygons);
+    KERF_RELEASE(s->pool.allocator, &s->nodes);
 }
 
 bool kerf_splitter_load(kerf_splitter *s, uint32_t index)
@@ -62,34 +63,81 @@ bool kerf_splitter_cut(kerf_splitter *s, const kerf_plane *plane)
     return status == KERF_OK;
 }
 
+/* Only the blocks of planes that reach the box can cut anything off. */
+bool kerf_splitter_cut_to(kerf_splitter *s, const kerf_solid *solid)
+{
+    const kerf_plane_tree *tree = kerf_solid_tree(solid);
+    kerf_box box = kerf_box_empty();
+    for (uint32_t i = 0; tree && i < s->polytope.vertices.count; i++) {
+        kerf_box_add_point(&box, s->polytope.vertices.items[i].point.at, 0);
+    }
+    bool is_left = true;
+    for (uint32_t i = 0; i < solid->face_count && is_left; i++) {
+        if (tree && i % KERF_BLOCK_SIZE == 0) {
+            const uint32_t block = kerf_next_block_reaching(tree, i / KERF_BLOCK_SIZE, &box);
+            if (block == KERF_NONE) {
+                break;
+            }
+            i = block * KERF_BLOCK_SIZE;
+        }
+        is_left = (solid->details && solid->details->skeleton.faces[i].count == 0) ||
+                  kerf_splitter_cut(s, kerf_solid_plane(solid, i));
+    }
+    return is_left;
+}
+
+void *kerf_splitter_take(kerf_splitter *s, size_t bytes)
+{
+    void *memory = kerf_pool_take(&s->pool, bytes);
+    s->failed |= !memory;
+    return memory;
+}
+
+static const kerf_plane *copy_plane(kerf_splitter *s, const kerf_plane *plane, bool is_reversed)
+{
+    void *memory = kerf_splitter_take(s, kerf_plane_bytes(plane));
+    return memory ? kerf_copy_plane(memory, plane, is_reversed) : NULL;
+}
+
+const kerf_plane *kerf_splitter_copy(kerf_splitter *s, const kerf_plane *plane)
+{
+    return copy_plane(s, plane, false);
+}
+
+bool kerf_splitter_start_box(kerf_splitter *s, const kerf_box *box)
+{
+    kerf_plane *walls = kerf_splitter_take(s, 6 * sizeof *walls);
+    if (walls) {
+        kerf_box_walls(box, walls);
+        s->failed |= !kerf_polytope_start_box(&s->polytope, walls);
+    }
+    s->walls = walls;
+    return !s->failed;
+}
+
 bool kerf_splitter_clear(kerf_splitter *s, const kerf_box *box)
 {
     kerf_pool_reset(&s->pool);
-    s->pieces.count = 0;
-    kerf_plane *walls = kerf_pool_take(&s->pool, 6 * sizeof *walls);
-    s->failed = !walls;
-    if (walls) {
-        kerf_box_walls(box, walls);
-        s->failed = !kerf_polytope_start_box(&s->polytope, walls);
-    }
-    return !s->failed;
+    s->pieces.count = s->polygons.count = s->nodes.count = 0;
+    s->failed = false;
+    return kerf_splitter_start_box(s, box);
+}
+
+uint32_t kerf_splitter_half(kerf_splitter *s, uint32_t piece, const kerf_plane *plane,
+                            bool is_outside)
+{
+    plane = is_outside ? copy_plane(s, plane, true) : plane;
+    return kerf_splitter_load(s, piece) && kerf_splitter_cut(s, plane) ? kerf_splitter_save(s)
+                                                                       : KERF_NONE;
 }
 
 void kerf_splitter_split(kerf_splitter *s, uint32_t piece, const kerf_plane *plane,
                          uint32_t parts[2])
 {
-    void *memory = kerf_pool_take(&s->pool, kerf_plane_bytes(plane));
-    s->failed |= !memory;
-    parts[0] = parts[1] = KERF_NONE;
-    if (!memory || !kerf_splitter_load(s, piece)) {
-        return;
+    parts[0] = piece;
+    parts[1] = kerf_splitter_half(s, piece, plane, true);
+    if (parts[1] != KERF_NONE) {
+        parts[0] = kerf_splitter_half(s, piece, plane, false);
+        kerf_splitter_put(s, piece, NULL);
     }
-    if (!kerf_splitter_cut(s, kerf_copy_plane(memory, plane, true))) {
-        parts[0] = piece;
-        return;
-    }
-    parts[1] = kerf_splitter_save(s);
-    parts[0] = kerf_splitter_load(s, piece) && kerf_splitter_cut(s, plane) ? kerf_splitter_save(s)
-                                                                           : KERF_NONE;
-    kerf_splitter_put(s, piece, NULL);
 }

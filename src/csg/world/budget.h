@@ -3,7 +3,10 @@
 #ifndef KERF_CSG_WORLD_BUDGET_H
 #define KERF_CSG_WORLD_BUDGET_H
 
+#include "base/memory.h"
 #include "base/system.h"
+
+#include <kerf/csg.h>
 
 #include <stdatomic.h>
 
@@ -18,6 +21,19 @@ typedef struct kerf_work_budget {
 
 /* A slice of light work, such as a pass over a list, is so many items. */
 enum { KERF_SLICE = 64 };
+
+/* Starts the clock. Returns `room`, or NULL if there is no limit. `given` may be NULL. */
+static inline kerf_work_budget *kerf_start_budget(kerf_work_budget *room,
+                                                  const kerf_update_budget *given)
+{
+    if (!given || (given->max_patches == 0 && given->max_ns == 0)) {
+        return NULL;
+    }
+    const uint64_t length = KERF_MIN(given->max_ns, UINT64_MAX / 2);
+    *room = (kerf_work_budget){given->max_patches, length > 0 ? kerf_now_ns() + length : 0,
+                               .length_ns = length};
+    return room;
+}
 
 static inline bool kerf_is_spent(const kerf_work_budget *budget)
 {

@@ -314,13 +314,37 @@ KERF_NOT_INLINED static uint32_t keep_near(const kerf_index_node *node, uint32_t
     return entries;
 }
 
+static inline uint32_t entries_sought(const kerf_index *index, const kerf_index_node *node,
+                                      const kerf_sought *sought)
+{
+    const uint32_t bits = index->simd->overlap(&node->boxes, sought->box);
+    return sought->is_tight && (sought->oriented || bits & node->loose)
+               ? keep_near(node, bits, sought)
+               : bits;
+}
+
+static bool visit_below(const kerf_index *index, const kerf_index_node *node,
+                        const kerf_sought *sought, kerf_index_visit *visit, void *user)
+{
+    bool go_on = true;
+    for (uint32_t bits = entries_sought(index, node, sought); bits && go_on; bits &= bits - 1) {
+        void *child = node->children[kerf_lowest_bit(bits)];
+        go_on =
+            node->height > 0 ? visit_below(index, child, sought, visit, user) : visit(user, child);
+    }
+    return go_on;
+}
+
+bool kerf_index_visit_all(const kerf_index *index, const kerf_sought *sought,
+                          kerf_index_visit *visit, void *user)
+{
+    return !index->root || visit_below(index, index->root, sought, visit, user);
+}
+
 static bool find_below(const kerf_index *index, const kerf_index_node *node,
                        const kerf_sought *sought, kerf_pointer_array *found)
 {
-    uint32_t bits = index->simd->overlap(&node->boxes, sought->box);
-    if (sought->is_tight && (sought->oriented || bits & node->loose)) {
-        bits = keep_near(node, bits, sought);
-    }
+    uint32_t bits = entries_sought(index, node, sought);
     if (node->height > 0) {
         for (; bits; bits &= bits - 1) {
             if (!find_below(index, node->children[kerf_lowest_bit(bits)], sought, found)) {

@@ -44,4 +44,8 @@ typedef bool kerf_index_visit(void *user, void *item);
 bool kerf_index_follow(const kerf_index *index, const kerf_path *path, kerf_index_visit *visit,
                        void *user);
 
+/* The same for the items that kerf_index_find would give, in no order. */
+bool kerf_index_visit_all(const kerf_index *index, const kerf_sought *sought,
+                          kerf_index_visit *visit, void *user);
+
 #endif
