@@ -168,7 +168,7 @@ int command_bench(int count, const char **arguments)
         {"hard", 0, POPT_ARG_NONE, &job.hard, 0, "measure all the hard scenes", NULL},
         {"mode", 0, POPT_ARG_STRING, NULL, MODE + 1, "measure this mode alone", "MODE"},
         {"budget-us", 0, POPT_ARG_INT, &job.budget_us, 0,
-         "in the mode edits, give each update this many microseconds", "N"},
+         "give each call after an edit this many microseconds", "N"},
         {"threads", 0, POPT_ARG_INT, &job.threads, 0, "how many; by default one", "N"},
         {"reference", 0, POPT_ARG_STRING, NULL, REFERENCE + 1,
          "compare with this program; by default $KERF_BENCH_REFERENCE", "COMMAND"},

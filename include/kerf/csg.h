@@ -127,8 +127,8 @@ KERF_API kerf_status kerf_brush_insert(kerf_world *world, const kerf_brush_desc 
                                        const kerf_place *place, kerf_brush *brush);
 
 /* Adds several at one place, in their order, and shares the work among the world's threads. One
- * that is refused does not stop the rest. It returns the first failure, and `statuses` gets each
- * result. That, `place` and `brushes` may be NULL. */
+ * that is refused does not stop the rest, and its id is none. It returns the first failure, and
+ * `statuses` gets each result. That, `place` and `brushes` may be NULL. */
 KERF_API kerf_status kerf_brush_insert_many(kerf_world *world, const kerf_brush_desc *descs,
                                             uint32_t count, const kerf_place *place,
                                             kerf_brush *brushes, kerf_status *statuses);

@@ -4,7 +4,12 @@
 kerf_status kerf_brush_insert(kerf_world *world, const kerf_brush_desc *desc,
                               const kerf_place *place, kerf_brush *brush)
 {
-    return kerf_brush_insert_many(world, desc, 1, place, brush, NULL);
+    kerf_brush made;
+    const kerf_status status = kerf_brush_insert_many(world, desc, 1, place, &made, NULL);
+    if (status == KERF_OK && brush) {
+        *brush = made;
+    }
+    return status;
 }
 
 kerf_status kerf_brush_insert_many(kerf_world *world, const kerf_brush_desc *descs, uint32_t count,

@@ -145,12 +145,12 @@ double volume_of(const kerf_fragment *const *fragments, uint32_t count)
     return volume;
 }
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count)
+static uint64_t hash_number(uint64_t hash, double number)
 {
-    for (size_t i = 0; i < count; i++) {
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3u;
-    }
-    return hash;
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    hash += bits;
+    return random_bits(&hash);
 }
 
 uint64_t hash_of_fragments(kerf_fragments fragments)
@@ -158,11 +158,17 @@ uint64_t hash_of_fragments(kerf_fragments fragments)
     uint64_t sum = 0;
     for (uint32_t i = 0; i < fragments.count; i++) {
         const kerf_fragment *it = fragments.list[i];
-        uint64_t hash = hash_bytes(1, it->points, it->point_count * sizeof(float[3]));
-        hash = hash_bytes(hash, it->indices, it->triangle_count * sizeof(uint32_t[3]));
-        hash = hash_bytes(hash_bytes(hash, it->center, sizeof it->center), &it->volume,
-                          sizeof it->volume);
-        sum += random_bits(&hash);
+        uint64_t hash = hash_number(1, it->volume);
+        for (uint32_t j = 0; j < 3; j++) {
+            hash = hash_number(hash, it->center[j]);
+        }
+        for (uint32_t j = 0; j < 3 * it->point_count; j++) {
+            hash = hash_number(hash, it->points[j]);
+        }
+        for (uint32_t j = 0; j < 3 * it->triangle_count; j++) {
+            hash = hash_number(hash, it->indices[j]);
+        }
+        sum += hash;
     }
     return sum;
 }

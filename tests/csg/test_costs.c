@@ -2,6 +2,8 @@
 #include "checks.h"
 #include "scenarios.h"
 
+#include <kerf/model.h>
+
 #include <stdlib.h>
 
 typedef struct loaded {
@@ -104,6 +106,46 @@ static void an_edit_costs_the_same_at_any_size_or_place(void **state)
         assert_edits_are_local("room_grid_64x64_doors", (const uint32_t[]){2, 6143, 12287}, 16);
         assert_edits_are_local("perforated_slab_10000", (const uint32_t[]){1, 5050, 10000}, 16);
     }
+}
+
+static void a_drill_whose_bit_is_a_group_costs_what_it_changes(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    put(world, span(KERF_ADD, -2, -2, -2, 2, 2, 0));
+    kerf_update_report report = {0};
+    for (int i = 1; i <= 40; i++) {
+        const kerf_brush bit =
+            put(world, (kerf_brush_desc){KERF_SUBTRACT, KERF_GROUP,
+                                         .transform.position = {0, 0, 0.1 - i * 0.001}});
+        put_in(world, bit,
+               (kerf_brush_desc){.shape = KERF_CYLINDER, .radius = 0.05, .height = 0.2});
+        report = update(world);
+    }
+    assert_in_range(report.patches_rebuilt, 18, 40);
+    kerf_world_destroy(world);
+}
+
+static void turned_models_meet_only_their_neighbours(void **state)
+{
+    (void)state;
+    kerf_world *world = new_world();
+    kerf_model *ring;
+    assert_ok(kerf_model_create_torus(NULL, &(kerf_torus){1, 0.25, 6, 4}, &ring));
+    const kerf_brush group =
+        put(world, (kerf_brush_desc){.shape = KERF_GROUP, .transform.rotation = {20, 30, 45}});
+    kerf_brush_desc beam = {.shape = KERF_MODEL, .model = ring, .transform.scale = {40, 0.2, 1}};
+    kerf_brush last = {0, 0};
+    for (int i = 0; i < 30; i++) {
+        beam.transform.position[1] = i;
+        last = put_in(world, group, beam);
+    }
+    update(world);
+    beam.transform.position[1] += 0.1;
+    assert_ok(kerf_brush_replace(world, last, &beam));
+    assert_int_equal(update(world).patches_rebuilt, 1);
+    kerf_model_destroy(ring);
+    kerf_world_destroy(world);
 }
 
 static void an_edit_to_a_distant_cutter_reuses_the_mesh(void **state)
@@ -236,6 +278,8 @@ int main(void)
         cmocka_unit_test(an_update_with_no_edit_does_nothing),
         cmocka_unit_test(a_rebuild_keeps_no_patch),
         cmocka_unit_test(an_edit_costs_the_same_at_any_size_or_place),
+        cmocka_unit_test(a_drill_whose_bit_is_a_group_costs_what_it_changes),
+        cmocka_unit_test(turned_models_meet_only_their_neighbours),
         cmocka_unit_test(an_edit_to_a_distant_cutter_reuses_the_mesh),
         cmocka_unit_test(a_new_material_routes_nothing),
         cmocka_unit_test(tiles_follow_the_holes),

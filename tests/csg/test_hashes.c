@@ -142,10 +142,34 @@ static void models_have_their_hashes(void **state)
     assert_memory_equal(hashes, pins, sizeof pins);
 }
 
+/* Games that run in lockstep give these to their physics. */
+static void fragments_have_their_hashes(void **state)
+{
+    (void)state;
+    static const uint64_t pins[3] = {0x7a0e49be12fe5db5u, 0xd7c5a0a187ccaf33u, 0xc1977053cdf6a48eu};
+    uint64_t hashes[KERF_COUNT_OF(pins)], seed = 2;
+    for (size_t i = 0; i < KERF_COUNT_OF(pins); i++) {
+        kerf_world *world = new_world();
+        const kerf_brush group = put(
+            world, (kerf_brush_desc){.shape = KERF_GROUP, .transform = any_transform(&seed, 100)});
+        for (uint32_t j = 0; j < BRUSHES; j++) {
+            put_any(world, i > 0 ? group : (kerf_brush){0, 0}, &seed, j);
+        }
+        kerf_fragments fragments;
+        assert_ok(kerf_world_fragments(world, &fragments));
+        assert_true(fragments.count > 50);
+        hashes[i] = hash_of_fragments(fragments);
+        print_message("0x%016" PRIx64 "u,\n", hashes[i]);
+        kerf_world_destroy(world);
+    }
+    assert_memory_equal(hashes, pins, sizeof pins);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(scenes_near_and_far_have_their_hashes),
                                        cmocka_unit_test(smooth_normals_have_their_hashes),
-                                       cmocka_unit_test(models_have_their_hashes)};
+                                       cmocka_unit_test(models_have_their_hashes),
+                                       cmocka_unit_test(fragments_have_their_hashes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

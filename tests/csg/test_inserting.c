@@ -15,6 +15,7 @@ static void many_at_once_are_as_one_by_one(void **state)
     for (uint32_t i = 0; i < slab->brush_count; i++) {
         descs[i + (i >= 7)] = slab->brush(i, slab->size);
     }
+    brushes[7].serial = 1;
     descs[count - 1] = (kerf_brush_desc){.size = {1, NAN, 1}};
     kerf_world *one = new_world(), *many;
     assert_ok(scenario_insert(slab, one, NULL));

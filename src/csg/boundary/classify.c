@@ -233,17 +233,34 @@ static uint32_t rank_of(const kerf_classifier *classifier, const kerf_condition 
            (uint32_t)(kerf_box_share(box, &c->box) * closeness * (KERF_RANKS - 4.01f));
 }
 
+/* Seen along the face's normal. */
+static bool covers(const kerf_box *box, const kerf_box *other, const kerf_plane *face)
+{
+    const kerf_axes axes = kerf_plane_axes(face);
+    return box->low[axes.u] <= other->low[axes.u] && box->high[axes.u] >= other->high[axes.u] &&
+           box->low[axes.v] <= other->low[axes.v] && box->high[axes.v] >= other->high[axes.v];
+}
+
+/* A condition goes last in its rank. But as a pointed tool enters, each cut swallows the one
+ * before, and would leave a ring of pieces if it came first. So a later brush that covers the first
+ * goes ahead of it. */
 static void add_to_rank(kerf_classifier *classifier, uint32_t index, uint32_t rank)
 {
     KERF_ASSERT(rank < KERF_RANKS);
-    kerf_condition *conditions = classifier->conditions.items;
-    uint32_t *link = classifier->ranks_in_use >> rank & 1
-                         ? &conditions[classifier->last_of_rank[rank]].next
-                         : &classifier->first_of_rank[rank];
-    *link = classifier->last_of_rank[rank] = index;
-    conditions[index].next = KERF_NONE;
-    conditions[index].is_met = false;
-    classifier->ranks_in_use |= 1u << rank;
+    kerf_condition *conditions = classifier->conditions.items, *c = &conditions[index];
+    uint32_t *first = &classifier->first_of_rank[rank], *last = &classifier->last_of_rank[rank];
+    c->next = KERF_NONE;
+    c->is_met = false;
+    if (!(classifier->ranks_in_use >> rank & 1)) {
+        classifier->ranks_in_use |= 1u << rank;
+        *first = *last = index;
+    } else if (c->items.first > conditions[*first].items.first && classifier->face && !c->wanted &&
+               covers(&c->box, &conditions[*first].box, classifier->face)) {
+        c->next = *first;
+        *first = index;
+    } else {
+        *last = conditions[*last].next = index;
+    }
 }
 
 /* False if the pieces fail the condition. If they may or may not, it is given a rank. */

@@ -223,18 +223,9 @@ void kerf_require_uncut(kerf_classifier *classifier, const kerf_tree_node *owner
     require_all_unchanged(classifier, owner, false);
 }
 
-/* The highest node that holds `owner` and does not hold the source. */
-static const kerf_tree_node *later_child(const kerf_tree_node *source, const kerf_tree_node *owner)
-{
-    while (!kerf_child_toward(owner->parent, source)) {
-        owner = owner->parent;
-    }
-    return owner;
-}
-
 bool kerf_owns_behind(const kerf_tree_node *source, const kerf_tree_node *owner)
 {
-    const kerf_tree_node *child = later_child(source, owner);
+    const kerf_tree_node *child = kerf_child_apart(owner, source);
     return owner == source || kerf_tree_is_negative(owner, child) != (child->op == KERF_INTERSECT);
 }
 
@@ -244,7 +235,7 @@ bool kerf_owns_behind(const kerf_tree_node *source, const kerf_tree_node *owner)
 void kerf_require_owned_boundary(kerf_classifier *classifier, const kerf_tree_node *source,
                                  const kerf_tree_node *owner)
 {
-    const kerf_tree_node *child = later_child(source, owner);
+    const kerf_tree_node *child = kerf_child_apart(owner, source);
     const kerf_contact side = kerf_owns_behind(source, owner) ? KERF_BEHIND : KERF_IN_FRONT;
     start(classifier);
     require(classifier, span_of(classifier, source), true, KERF_THROUGH);

@@ -149,14 +149,17 @@ static uint32_t overlaps_in_world(const void *user, const kerf_box_batch *boxes,
     return wanted;
 }
 
-/* Whether a cluster is well outside one side of a convex brush that changes nothing outside itself.
- * The test for touching then finds the same of each triangle. */
+/* Whether a cluster is well outside one side of a convex brush, or the own box of a model, that
+ * changes nothing outside itself. The test for touching then finds the same of each triangle. */
 static bool misses_cluster(const kerf_tree_node *node, const kerf_placement *placement,
                            uint32_t cluster)
 {
     enum { FEW_SIDES = 12 };
-    if (node->op == KERF_INTERSECT || node->is_model || node->solid->face_count > FEW_SIDES) {
+    if (node->op == KERF_INTERSECT || node->solid->face_count > FEW_SIDES) {
         return false;
+    }
+    if (node->is_model) {
+        return kerf_are_models_apart(placement, node->solid->placement);
     }
     const kerf_box box = kerf_model_box(placement->model, KERF_CLUSTER_LEVEL, cluster);
     for (uint32_t i = 0; i < node->solid->face_count; i++) {

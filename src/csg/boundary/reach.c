@@ -119,6 +119,16 @@ static bool misses_each_triangle(const kerf_solid *solid, region r)
     return is_apart;
 }
 
+/* A later child that subtracts or intersects matters to a face only on its solid side. */
+static kerf_contact sides_that_matter(const kerf_tree_node *brush, const kerf_tree_node *other)
+{
+    const kerf_tree_node *child = kerf_child_apart(brush, other);
+    if (child->op == KERF_ADD || child->order < other->order) {
+        return KERF_THROUGH;
+    }
+    return kerf_tree_is_negative(other, child->parent) ? KERF_IN_FRONT : KERF_BEHIND;
+}
+
 bool kerf_may_hide(const kerf_tree_node *brush, const kerf_tree_node *other,
                    const kerf_outline *outline, const kerf_plane *face, kerf_grid grid)
 {
@@ -132,10 +142,6 @@ bool kerf_may_hide(const kerf_tree_node *brush, const kerf_tree_node *other,
     const kerf_contact contact = kerf_float_boxes_overlap(&bounds, &own)
                                      ? kerf_solid_contact(brush->solid, face, &flush_face)
                                      : KERF_APART;
-    /* A later cutter matters to a face only on its solid side. */
-    const kerf_contact solid_side =
-        kerf_tree_is_negative(other, NULL) ? KERF_IN_FRONT : KERF_BEHIND;
-    const bool cuts_later = brush->order > other->order && kerf_only_cuts(brush);
-    return contact & (cuts_later ? solid_side : KERF_THROUGH) && !misses(brush->solid, &whole) &&
+    return contact & sides_that_matter(brush, other) && !misses(brush->solid, &whole) &&
            !misses_each_triangle(brush->solid, whole);
 }

@@ -182,6 +182,9 @@ static uint64_t touched_by_model(const kerf_placed_cluster *placed, uint64_t tri
 uint64_t kerf_find_touched(const kerf_placed_cluster *placed, uint64_t triangles,
                            const kerf_solid *solid)
 {
+    if (solid->placement && kerf_are_models_apart(placed->placement, solid->placement)) {
+        return 0;
+    }
     uint64_t near = 0;
     for (; triangles; triangles &= triangles - 1) {
         const uint32_t index = kerf_lowest_bit(triangles);

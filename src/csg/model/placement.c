@@ -160,6 +160,27 @@ void kerf_span_triangle(const kerf_derived_plane *face, kerf_derived_plane edges
     }
 }
 
+/* The first box is carried into the second's steps. Doubles lose far less than the margin does. */
+bool kerf_are_models_apart(const kerf_placement *a, const kerf_placement *b)
+{
+    const kerf_box *own = &a->model->box, *other = &b->model->box;
+    double away[3];
+    subtract3(away, a->forward.origin, b->forward.origin);
+    bool is_apart = false;
+    for (int j = 0; j < 3 && !is_apart; j++) {
+        const double *row = b->inverse[j];
+        const double margin = 2 + 4 * b->slack + fabs(row[0]) + fabs(row[1]) + fabs(row[2]);
+        double low = dot3(row, away), high = low;
+        for (int i = 0; i < 3; i++) {
+            const double slope = dot3(row, a->forward.axes[i]);
+            low += slope * (slope > 0 ? own->low[i] : own->high[i]);
+            high += slope * (slope > 0 ? own->high[i] : own->low[i]);
+        }
+        is_apart = low > other->high[j] + margin || high < other->low[j] - margin;
+    }
+    return is_apart;
+}
+
 kerf_box kerf_box_to_model(const kerf_placement *placement, const kerf_box *box)
 {
     kerf_matrix back = {.origin = {0}};

@@ -119,6 +119,10 @@ static inline kerf_box kerf_box_of_bounds(const kerf_bounds3 *bounds, double spa
 kerf_box kerf_box_to_model(const kerf_placement *placement, const kerf_box *box);
 kerf_box kerf_box_to_world(const kerf_placement *placement, const kerf_box *box);
 
+/* True only if the first model's own box misses the second's. Long models that are turned alike are
+ * told apart by this, though their boxes in the world overlap. */
+bool kerf_are_models_apart(const kerf_placement *a, const kerf_placement *b);
+
 /* A plane of the world in the model's steps. */
 kerf_rough_plane kerf_plane_to_model(const kerf_placement *placement, const kerf_plane *plane);
 

@@ -105,8 +105,8 @@ kerf_status kerf_tree_insert(kerf_tree_editor *editor, const kerf_brush_desc *de
         }
         kerf_status status = refusal == KERF_OK ? (kerf_status)batch.statuses[at] : refusal;
         status = status == KERF_OK ? link_new(editor, batch.nodes[at], before) : status;
-        if (status == KERF_OK && brushes) {
-            brushes[i] = batch.nodes[at]->id;
+        if (brushes) {
+            brushes[i] = status == KERF_OK ? batch.nodes[at]->id : (kerf_brush){0, 0};
         }
         if (statuses) {
             statuses[i] = status;

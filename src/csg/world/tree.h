@@ -144,6 +144,16 @@ static inline const kerf_tree_node *kerf_child_toward(const kerf_tree_node *grou
     return node;
 }
 
+/* The highest node that is or holds `node`, and does not hold `other`. */
+static inline const kerf_tree_node *kerf_child_apart(const kerf_tree_node *node,
+                                                     const kerf_tree_node *other)
+{
+    while (!kerf_child_toward(node->parent, other)) {
+        node = node->parent;
+    }
+    return node;
+}
+
 /* How many groups hold the node, the top level not counted; and how deep groups nest in it. */
 uint32_t kerf_tree_depth(const kerf_tree_node *node);
 uint32_t kerf_tree_height(const kerf_tree_node *node);
