@@ -6,6 +6,7 @@
 #ifndef KERF_METER_CAPTURE_H
 #define KERF_METER_CAPTURE_H
 
+#include "base/crc32.h"
 #include "meter/layout.h"
 
 #define KERF_CAPTURE_MAGIC "KERFCAP\n"
@@ -54,9 +55,6 @@ typedef enum kerf_record_tag {
     KERF_RECORD_BEGIN = 64,   /* plus the depth: name, time */
     KERF_RECORD_END = 128     /* plus the depth: name, time */
 } kerf_record_tag;
-
-/* Begin with `crc` 0. */
-uint32_t kerf_crc32(uint32_t crc, const void *bytes, size_t size);
 
 void kerf_put_capture_header(uint8_t header[KERF_CAPTURE_HEADER_BYTES]);
 void kerf_put_block_header(uint8_t header[KERF_BLOCK_HEADER_BYTES], const kerf_block *block,
