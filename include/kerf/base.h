@@ -40,19 +40,23 @@ typedef enum kerf_status {
     KERF_OK,
     KERF_NO_MEMORY,
     KERF_BAD_ARGUMENT,
-    KERF_STALE_ID,      /* the id names nothing, or something since removed */
-    KERF_NOT_FINITE,    /* NaN or infinity */
-    KERF_OUT_OF_RANGE,  /* a coordinate lies outside the world's grid */
-    KERF_EMPTY_BRUSH,   /* no volume once snapped to the grid */
-    KERF_OPEN_BRUSH,    /* the planes do not close it within the grid's range */
-    KERF_TOO_LARGE,     /* a count or size is past its stated limit */
-    KERF_TOO_DEEP,      /* nesting is past its stated limit */
-    KERF_BAD_FILE,      /* a file's contents are wrong */
-    KERF_IO_ERROR,      /* a file could not be read or written */
-    KERF_FULL,          /* a queue or a pool has no room now */
-    KERF_LATER_VERSION, /* a later Kerf wrote the file, in a form that this one cannot read */
-    KERF_BAD_INDEX,     /* a triangle names a vertex that is not there */
-    KERF_BAD_CONTOUR    /* a polygon crosses itself or another, or a hole is outside its outline */
+    KERF_STALE_ID,       /* the id names nothing, or something since removed */
+    KERF_NOT_FINITE,     /* NaN or infinity */
+    KERF_OUT_OF_RANGE,   /* a coordinate lies outside the world's grid */
+    KERF_EMPTY_BRUSH,    /* no volume once snapped to the grid */
+    KERF_OPEN_BRUSH,     /* the planes do not close it within the grid's range */
+    KERF_TOO_LARGE,      /* a count or size is past its stated limit */
+    KERF_TOO_DEEP,       /* nesting is past its stated limit */
+    KERF_BAD_FILE,       /* a file's contents are wrong */
+    KERF_IO_ERROR,       /* a file could not be read or written */
+    KERF_FULL,           /* a queue or a pool has no room now */
+    KERF_LATER_VERSION,  /* a later Kerf wrote the file, in a form that this one cannot read */
+    KERF_BAD_INDEX,      /* a triangle names a vertex that is not there */
+    KERF_BAD_CONTOUR,    /* polygons cross or touch, or a hole is outside its outline */
+    KERF_CUT_SHORT,      /* the bytes end before their header says that they do */
+    KERF_WRONG_GRID,     /* the bytes are for a world with another grid */
+    KERF_WRONG_BASELINE, /* the world is not the one that the damage starts from */
+    KERF_UNKNOWN_MODEL   /* damage places a model that is neither in the world nor given */
 } kerf_status;
 
 /* A short phrase in lower case, such as "out of memory". Never NULL. */

@@ -46,6 +46,13 @@ static inline uint32_t kerf_float_bits(float value)
     return bits;
 }
 
+static inline uint64_t kerf_double_bits(const double *value)
+{
+    uint64_t bits;
+    memcpy(&bits, value, sizeof bits);
+    return bits;
+}
+
 /* Reads a 32-bit little-endian word. */
 static inline uint32_t kerf_word_at(const uint8_t *bytes)
 {
@@ -67,6 +74,13 @@ static inline uint64_t kerf_mix(uint64_t bits)
     bits = (bits ^ bits >> 32) * 0x9e3779b97f4a7c15u;
     bits = (bits ^ bits >> 29) * 0x9e3779b97f4a7c15u;
     return bits ^ bits >> 32;
+}
+
+/* Adds a word to the hash of a sequence, which starts as 0. A change of any one word changes the
+ * result. Stored damage holds such hashes, so neither this nor kerf_mix may ever change. */
+static inline uint64_t kerf_hash_word(uint64_t hash, uint64_t word)
+{
+    return ((hash << 27 | hash >> 37) + kerf_mix(word) + 1) * 0x9e3779b97f4a7c15u;
 }
 
 static inline uint64_t kerf_hash_position(const float at[3])

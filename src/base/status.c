@@ -19,6 +19,10 @@ const char *kerf_status_text(kerf_status status)
     case KERF_LATER_VERSION: return "the file needs a later version of Kerf";
     case KERF_BAD_INDEX: return "an index is past the last vertex";
     case KERF_BAD_CONTOUR: return "an outline crosses itself, or a hole is not inside it";
+    case KERF_CUT_SHORT: return "the bytes are cut short";
+    case KERF_WRONG_GRID: return "the bytes are for a world with another grid";
+    case KERF_WRONG_BASELINE: return "the damage was written against another baseline";
+    case KERF_UNKNOWN_MODEL: return "the damage places a model that was not given";
     }
     return "unknown status";
 }

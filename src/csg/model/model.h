@@ -56,7 +56,8 @@ struct kerf_model {
     kerf_allocator allocator;
     atomic_uint shares;
     kerf_model_info info;
-    double steps; /* in a unit */
+    uint64_t hash; /* of the arrays and the grid that it was made from */
+    double steps;  /* in a unit */
     kerf_box box;
     KERF_ARRAY(kerf_model_point) points;
     KERF_ARRAY(kerf_model_triangle) triangles;

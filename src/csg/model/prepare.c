@@ -4,6 +4,7 @@
 #include "base/float_mode.h"
 #include "csg/model/convex.h"
 #include "csg/model/crossings.h"
+#include "csg/model/hash.h"
 #include "csg/model/hierarchy.h"
 #include "csg/model/topology.h"
 #include "csg/model/weld.h"
@@ -278,6 +279,7 @@ static kerf_status create(const kerf_world_options *options, const kerf_model_de
     KERF_RELEASE(&given.allocator, &p.places);
     KERF_RELEASE(&given.allocator, &p.scratch);
     if (status == KERF_OK) {
+        model->hash = kerf_hash_model_desc(desc, grid);
         *made = model;
     } else {
         kerf_model_destroy(model);
