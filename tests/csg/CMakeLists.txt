@@ -17,6 +17,13 @@ foreach(name extrusions generators heightfields lathes random_polygons)
   kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_generated)
 endforeach()
 
+add_library(kerf_csg_replicas STATIC replicas.c)
+target_include_directories(kerf_csg_replicas PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(kerf_csg_replicas PUBLIC kerf_csg_checks)
+foreach(name damage damage_histories damage_refusals)
+  kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_replicas)
+endforeach()
+
 kerf_add_test(csg_wide_portable SOURCES test_wide.c ${PROJECT_SOURCE_DIR}/src/csg/exact/wide.c)
 target_compile_definitions(test_csg_wide_portable PRIVATE KERF_NO_INT128)
 

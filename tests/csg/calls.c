@@ -254,17 +254,20 @@ void make_calls(const uint8_t *bytes, size_t size, call_options options, call_co
     caller c = {{bytes, bytes + size, .is_wild = options.is_wild}, .options = options};
     uint32_t grid = options.is_wild ? grids[choose(&c.from, 8)] : 0;
     c.is_all_solid = !options.has_models || choose(&c.from, 3) > 0;
+    kerf_world_options asked = {.grid = grid,
+                                .cap_bits = 16,
+                                .is_all_solid = c.is_all_solid,
+                                .chunk_size = c.is_all_solid ? 0 : 2};
     for (int w = 0; w < WORLDS; w++) {
-        const kerf_world_options asked = {.grid = grid,
-                                          .is_portable = w == REBUILT,
-                                          .cap_bits = 16,
-                                          .is_all_solid = c.is_all_solid,
-                                          .chunk_size = c.is_all_solid ? 0 : 2};
+        asked.is_portable = w == REBUILT;
         assert_ok(kerf_world_create(&asked, &c.worlds[w]));
     }
     uint64_t first = counts->edits;
     while (c.from.at < c.from.end && counts->edits - first < options.most_edits) {
         make_call(&c, counts);
+        if (options.watch) {
+            options.watch(options.user, c.worlds[EDITED], &asked);
+        }
     }
     if (options.is_wild) {
         check_mesh(&c, counts);

@@ -4,13 +4,16 @@
 #ifndef KERF_TEST_CALLS_H
 #define KERF_TEST_CALLS_H
 
-#include <kerf/base.h>
+#include <kerf/csg.h>
 
 typedef struct call_options {
     uint32_t most_brushes; /* at most MOST_BRUSHES */
     uint64_t most_edits;   /* it also ends with the bytes */
     bool is_wild;          /* also any grid, any double, queries and fragments */
     bool has_models;       /* heaps of boxes, and any triangles at all */
+    /* If it is given, it sees the edited world and its options after each call. */
+    void (*watch)(void *user, kerf_world *world, const kerf_world_options *options);
+    void *user;
 } call_options;
 
 /* Two numbers of brushes also shape the scene. */

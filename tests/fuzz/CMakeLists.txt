@@ -1,7 +1,7 @@
-add_library(kerf_fuzz STATIC fuzz.c kernel.c levels.c logs.c pages.c)
+add_library(kerf_fuzz STATIC damage.c fuzz.c kernel.c levels.c logs.c pages.c)
 target_include_directories(kerf_fuzz PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(kerf_fuzz PUBLIC INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/inputs")
-target_link_libraries(kerf_fuzz PUBLIC kerf_csg_checks kerf_editor kerf_stage kerf_tools)
+target_link_libraries(kerf_fuzz PUBLIC kerf_csg_replicas kerf_editor kerf_stage kerf_tools)
 
 add_executable(test_fuzz test_inputs.c)
 target_link_libraries(test_fuzz PRIVATE kerf_fuzz)

@@ -18,7 +18,7 @@ typedef struct trial {
 /* True: the input was accepted. A fault is a failed assertion. */
 typedef bool fuzz_target(trial *t);
 fuzz_target fuzz_map, fuzz_scene, fuzz_edits, fuzz_journal, fuzz_capture, fuzz_dump, fuzz_log,
-    fuzz_budgets, fuzz_pages, fuzz_kernel;
+    fuzz_budgets, fuzz_pages, fuzz_kernel, fuzz_damage;
 
 /* NULL: there is none of that name. */
 fuzz_target *find_target(const char *name);

@@ -1,5 +1,6 @@
 /* What the fragments of C in the manual take for granted: the reader's own variables and functions.
  * Each fragment is compiled as the body of a function that follows this. */
+#include <kerf/damage.h>
 #include <kerf/editing.h>
 #include <kerf/meter.h>
 #include <kerf/model.h>

@@ -10,5 +10,8 @@ foreach(name program journal)
   target_compile_definitions(test_released_${name} PRIVATE SAMPLES="${samples}")
 endforeach()
 
+kerf_add_test(released_damage SOURCES test_damage.c)
+target_compile_definitions(test_released_damage PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/0.2")
+
 kerf_add_script_test(released files)
 kerf_add_script_test(released version_2)

@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 
+#include <kerf/damage.h>
+
 #include <string.h>
 
 #define WALL "{'box': [4, 1, 3], 'material': 'brick'}"
@@ -80,6 +82,34 @@ static void taking_the_edit_back_or_loading_again_ends_that(void **state)
     assert_ok(write_out(f, NULL, "b.json", NULL));
 }
 
+static void damage_carries_the_hosts_edits_to_another_load_of_the_level(void **state)
+{
+    fixture *f = *state;
+    kerf_level *server = NULL;
+    kerf_baseline *baseline = NULL;
+    kerf_damage *damage = NULL;
+    assert_ok(load(f, "a.json", scene(WALL ", {'torus': {'radius': 1, 'tube': 0.25}}")));
+    assert_ok(kerf_level_create(NULL, &server));
+    assert_ok(kerf_level_load(server, "a.json", NULL, &f->error));
+    kerf_world *sender = kerf_level_world(server), *receiver = kerf_level_world(f->level);
+    const kerf_brush ring = kerf_brush_next(sender, kerf_brush_first(sender, (kerf_brush){0}));
+    assert_ok(kerf_baseline_create(sender, &baseline));
+    assert_ok(kerf_brush_insert(sender, &door, NULL, NULL));
+    assert_ok(kerf_brush_set_transform(sender, ring, &(kerf_transform){.position = {0, 0, 1}}));
+    assert_ok(kerf_damage_create(sender, baseline, &damage));
+    assert_ok(kerf_damage_apply(receiver, damage->bytes, damage->size, NULL));
+    assert_ok(kerf_world_update(sender, NULL, NULL));
+    assert_ok(kerf_world_update(receiver, NULL, NULL));
+    assert_int_equal(kerf_mesh_measure(kerf_world_mesh(receiver)).hash,
+                     kerf_mesh_measure(kerf_world_mesh(sender)).hash);
+    assert_refused(f, write_out(f, NULL, "b.json", NULL));
+    assert_ok(kerf_level_load(f->level, "a.json", NULL, &f->error));
+    assert_ok(kerf_damage_apply(kerf_level_world(f->level), damage->bytes, damage->size, NULL));
+    kerf_damage_destroy(damage);
+    kerf_baseline_destroy(baseline);
+    kerf_level_destroy(server);
+}
+
 /* The box is flush with a later entity's brush, and so the .map is written and checked twice. */
 static void a_save_that_runs_out_of_memory_changes_nothing(void **state)
 {
@@ -148,6 +178,7 @@ int main(void)
         LEVEL_TEST(a_world_that_the_host_edited_is_not_saved_without_the_edit),
         LEVEL_TEST(a_mesh_has_the_hosts_edits_or_is_refused),
         LEVEL_TEST(taking_the_edit_back_or_loading_again_ends_that),
+        LEVEL_TEST(damage_carries_the_hosts_edits_to_another_load_of_the_level),
         LEVEL_TEST(a_save_that_runs_out_of_memory_changes_nothing),
         LEVEL_TEST(the_hosts_floating_point_mode_changes_no_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
