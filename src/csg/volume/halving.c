@@ -1,7 +1,8 @@
 /* A cell is halved along its longest axis on which the brushes that are shorter than it have too
  * many faces between them. So a cut makes Kerf work out again only about as much as it adds, and a
- * long hole is not chopped into lengths. Only brushes that come after the source count. A model, or
- * a brush with very many sides, counts as the parts of its hierarchy.
+ * long hole is not chopped into lengths. Only brushes that come after the source count, and not
+ * those convex ones that intersect, since they leave a piece convex. A model, or a brush with very
+ * many sides, counts as the parts of its hierarchy.
  *
  * Redundant cutters count too, since whether one is known to be so depends on the edits. */
 #include "csg/volume/halving.h"
@@ -73,6 +74,7 @@ static bool count_brush(void *user, void *item)
     const kerf_tree_node *brush = item;
     const kerf_solid *solid = brush->solid;
     if (!(brush->views & KERF_LATEST) || brush->order <= c->source->order ||
+        (brush->op == KERF_INTERSECT && !brush->is_model && !kerf_tree_is_negative(brush, NULL)) ||
         ((brush->is_loose || c->source->is_loose) && !really_meets(c, brush))) {
         return !c->splitter->failed;
     }
