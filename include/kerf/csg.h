@@ -417,7 +417,10 @@ KERF_API kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter
 KERF_API kerf_status kerf_world_retire_cutters(kerf_world *world, kerf_brush group,
                                                uint32_t *count);
 
-/* ---- Queries ---- */
+/* ---- Queries ----
+ *
+ * Any number of threads may run those that take a const world, while no call changes that world.
+ * query.h has more: capsules, boxes, overlaps, nearest points and characters. */
 
 typedef struct kerf_hit {
     kerf_brush brush; /* none: the way is clear */
@@ -428,13 +431,14 @@ typedef struct kerf_hit {
 
 /* The first surface that faces the mover: one that starts in the solid passes out freely. A sphere
  * that starts on a surface and moves towards it hits at once. */
-KERF_API kerf_status kerf_world_cast_ray(kerf_world *world, const double from[3],
+KERF_API kerf_status kerf_world_cast_ray(const kerf_world *world, const double from[3],
                                          const double to[3], kerf_hit *hit);
-KERF_API kerf_status kerf_world_sweep_sphere(kerf_world *world, const double from[3],
+KERF_API kerf_status kerf_world_sweep_sphere(const kerf_world *world, const double from[3],
                                              const double to[3], double radius, kerf_hit *hit);
 
 /* For the nearest grid point. One on the surface counts as what lies just above it in x, y, z. */
-KERF_API kerf_status kerf_world_contains(kerf_world *world, const double point[3], bool *is_solid);
+KERF_API kerf_status kerf_world_contains(const kerf_world *world, const double point[3],
+                                         bool *is_solid);
 
 /* The brushes of any op that share some volume with a box, in their order, until the next call. */
 KERF_API kerf_status kerf_world_brushes_in(kerf_world *world, const double low[3],

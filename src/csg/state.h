@@ -28,10 +28,17 @@ struct kerf_world {
     kerf_fragment_array debris_list;
     kerf_part_list loose;
 
-    kerf_volume_scratch scratch;         /* for queries */
+    kerf_queries queries;
+    kerf_volume_scratch scratch;         /* for the calls that take one thread */
     kerf_volume_scratch *thread_scratch; /* for making fragments; one for each thread */
     kerf_patch_scratch patch_scratch[];  /* likewise. The other arrays of that length follow */
 };
+
+/* What a query may change, which is safe for threads. No world is ever defined as const. */
+static inline kerf_queries *kerf_queries_of(const kerf_world *world)
+{
+    return (kerf_queries *)&world->queries;
+}
 
 /* The second gives back the patch cache too, and the next update starts over. */
 void kerf_world_release_scratch(kerf_world *world);

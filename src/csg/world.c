@@ -30,6 +30,7 @@ static void start(kerf_world *world, const kerf_world_options *options)
     brushes->index = brushes->redundant =
         (kerf_index){&brushes->pool, kerf_choose_simd(options->is_portable), NULL};
     kerf_tree_start(&brushes->tree);
+    kerf_lock_init(&brushes->lock);
 
     const uint32_t count = options->threads.count;
     world->thread_scratch = (kerf_volume_scratch *)(world->patch_scratch + count);
@@ -44,6 +45,7 @@ static void start(kerf_world *world, const kerf_world_options *options)
     world->boundary =
         (kerf_boundary){brushes, &world->scheduler, world->patch_scratch, .cache.shards = shards};
     kerf_boundary_start(&world->boundary);
+    world->queries.boundary = &world->boundary;
     world->store.brushes = world->store.layout.brushes = brushes;
     world->store.allocator = world->store.chunks.allocator = world->cells.allocator = allocator;
     world->store.chunks.size = options->chunk_size;
@@ -82,6 +84,7 @@ uint32_t kerf_world_grid(const kerf_world *world)
 void kerf_world_release_scratch(kerf_world *world)
 {
     kerf_boundary_release_scratch(&world->boundary);
+    kerf_queries_release(&world->queries);
     kerf_volume_scratch_release(&world->scratch);
     for (uint32_t i = 0; i < world->scheduler.threads.count; i++) {
         kerf_volume_scratch_release(&world->thread_scratch[i]);
@@ -104,6 +107,7 @@ void kerf_world_destroy(kerf_world *world)
     const kerf_allocator allocator = world->allocator;
     kerf_thread_pool_destroy(&allocator, world->scheduler.thread_pool);
     kerf_world_release_caches(world);
+    kerf_lock_destroy(&world->brushes.lock);
     kerf_store_release(&world->store);
     kerf_cells_release(&world->cells, &world->brushes.tree);
     kerf_tree_release(&world->brushes.tree, &allocator);

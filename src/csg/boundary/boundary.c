@@ -20,25 +20,11 @@ void kerf_boundary_start(kerf_boundary *boundary)
 {
     kerf_brushes *brushes = boundary->brushes;
     kerf_patch_cache *cache = &boundary->cache;
-    const kerf_allocator *allocator = cache->allocator = brushes->allocator;
+    cache->allocator = brushes->allocator;
     cache->grid = brushes->grid;
     cache->shard_count = boundary->scheduler->threads.count;
     for (uint32_t i = 0; i < cache->shard_count; i++) {
-        kerf_shard *shard = &cache->shards[i];
-        kerf_patch_scratch *scratch = &boundary->scratch[i];
-        shard->pool.allocator = allocator;
-        *scratch = (kerf_patch_scratch){
-            brushes,
-            cache,
-            shard,
-            .tiler.pool = &shard->pool,
-            .classifier = {allocator, .divide_beside = kerf_slice, .beside_user = &scratch->slicer},
-            .pieces = {allocator, .simd = brushes->index.simd},
-            .slicer = {&scratch->pieces, .planes.allocator = allocator},
-            .tracer = {brushes->grid, .triangulator.allocator = allocator},
-            .stitcher = {shard, .finder = {allocator, .world = brushes},
-                         .smoother.finder.brushes = brushes}};
-        kerf_pieces_prepare(&scratch->pieces);
+        kerf_patch_scratch_start(&boundary->scratch[i], brushes, cache, &cache->shards[i]);
     }
     boundary->invalidator.marker.cache = cache;
     boundary->invalidator.marker.brushes = brushes;
@@ -50,7 +36,7 @@ void kerf_boundary_start(kerf_boundary *boundary)
 void kerf_boundary_start_over(kerf_boundary *boundary, bool keeps_redundant)
 {
     kerf_cache_reset(&boundary->cache);
-    boundary->brushes->state = KERF_INDEX_LOST;
+    kerf_lose_index(boundary->brushes);
     boundary->brushes->keeps_redundant &= keeps_redundant;
     boundary->stage = KERF_SKIPPING;
     boundary->queued = KERF_NONE;
@@ -82,13 +68,7 @@ bool kerf_boundary_is_wasteful(const kerf_boundary *boundary)
 void kerf_boundary_release_scratch(kerf_boundary *boundary)
 {
     for (uint32_t i = 0; i < boundary->cache.shard_count; i++) {
-        kerf_patch_scratch *scratch = &boundary->scratch[i];
-        kerf_tiler_release(&scratch->tiler);
-        kerf_classifier_release(&scratch->classifier);
-        kerf_pieces_release(&scratch->pieces);
-        kerf_slicer_release(&scratch->slicer);
-        kerf_tracer_release(&scratch->tracer);
-        kerf_stitcher_release(&scratch->stitcher);
+        kerf_patch_scratch_release(&boundary->scratch[i]);
     }
 }
 
@@ -141,7 +121,7 @@ static bool skip(kerf_boundary *boundary, kerf_work_budget *budget)
         take_changes(boundary);
         if (brushes->changes.batch_may_add && brushes->keeps_redundant) {
             brushes->keeps_redundant = false;
-            brushes->state = KERF_INDEX_LOST;
+            kerf_lose_index(brushes);
         }
     }
     return kerf_skip_batch(&boundary->invalidator, budget);

@@ -23,6 +23,35 @@ typedef struct evaluation {
     uint32_t outcome;
 } evaluation;
 
+void kerf_patch_scratch_start(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
+                              const kerf_patch_cache *cache, kerf_shard *shard)
+{
+    const kerf_allocator *allocator = brushes->allocator;
+    shard->pool.allocator = allocator;
+    *scratch = (kerf_patch_scratch){
+        brushes,
+        cache,
+        shard,
+        .tiler.pool = &shard->pool,
+        .classifier = {allocator, .divide_beside = kerf_slice, .beside_user = &scratch->slicer},
+        .pieces = {allocator, .simd = brushes->index.simd},
+        .slicer = {&scratch->pieces, .planes.allocator = allocator},
+        .tracer = {brushes->grid, .triangulator.allocator = allocator},
+        .stitcher = {shard, .finder = {allocator, .world = brushes},
+                     .smoother.finder.brushes = brushes}};
+    kerf_pieces_prepare(&scratch->pieces);
+}
+
+void kerf_patch_scratch_release(kerf_patch_scratch *scratch)
+{
+    kerf_tiler_release(&scratch->tiler);
+    kerf_classifier_release(&scratch->classifier);
+    kerf_pieces_release(&scratch->pieces);
+    kerf_slicer_release(&scratch->slicer);
+    kerf_tracer_release(&scratch->tracer);
+    kerf_stitcher_release(&scratch->stitcher);
+}
+
 void kerf_count_classified(kerf_patch_stats *stats, const kerf_tree_node *brush)
 {
     stats->patches_classified++;

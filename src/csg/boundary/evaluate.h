@@ -30,6 +30,13 @@ typedef struct kerf_patch_scratch {
     kerf_stitcher stitcher;
 } kerf_patch_scratch;
 
+/* The shard is all zero. The scratch memory may not move afterwards. */
+void kerf_patch_scratch_start(kerf_patch_scratch *scratch, const kerf_brushes *brushes,
+                              const kerf_patch_cache *cache, kerf_shard *shard);
+
+/* Leaves the shard alone. */
+void kerf_patch_scratch_release(kerf_patch_scratch *scratch);
+
 /* What came of a job, as bits. */
 enum {
     KERF_SOME_CHANGED = 1,    /* it needs a job to stitch it */

@@ -150,7 +150,7 @@ bool kerf_skip_batch(kerf_invalidator *v, kerf_work_budget *budget)
     v->marker.is_busy = false;
     v->moving = NULL;
     if (changes->indexed < changes->taken) {
-        brushes->state = KERF_INDEX_LOST;
+        kerf_lose_index(brushes);
     }
     while (changes->taken_deaths.first && !kerf_is_spent(budget)) {
         kerf_tree_node *node = kerf_dequeue(&changes->taken_deaths);

@@ -4,27 +4,36 @@
 #include "csg/query/query.h"
 #include "csg/shapes/snap.h"
 
-kerf_status kerf_query_point(kerf_brushes *brushes, kerf_classifier *classifier,
-                             const double point[3], bool *is_solid)
+static bool classify_point(const kerf_brushes *brushes, kerf_classifier *classifier,
+                           kerf_grid_point *point, bool *is_solid)
+{
+    const double at[3] = {(double)point->at[0], (double)point->at[1], (double)point->at[2]};
+    kerf_box box = kerf_box_around(at, KERF_ON_GRID);
+    if (!kerf_classifier_gather(classifier, brushes, KERF_LATEST,
+                                &(kerf_sought){&box, true, NULL})) {
+        return false;
+    }
+    kerf_classifier_use(classifier, kerf_divide_point, point);
+    kerf_require_fill(classifier, &brushes->tree.root, true);
+    *is_solid = kerf_keep_in(classifier, &box, 0) != KERF_NONE;
+    return true;
+}
+
+kerf_status kerf_query_point(kerf_queries *queries, const double point[3], bool *is_solid)
 {
     if (!point || !is_solid || !kerf_all_finite(point, 3)) {
         return point && is_solid ? KERF_NOT_FINITE : KERF_BAD_ARGUMENT;
     }
+    kerf_brushes *brushes = queries->boundary->brushes;
     kerf_grid_point snapped;
     if (!kerf_snap_point(point, brushes->grid.steps, &snapped)) {
         *is_solid = false;
         return KERF_OK;
     }
-    const double at[3] = {(double)snapped.at[0], (double)snapped.at[1], (double)snapped.at[2]};
-    kerf_box box = kerf_box_around(at, KERF_ON_GRID);
-    if (!kerf_provide_index(brushes) || !kerf_classifier_gather(classifier, brushes, KERF_LATEST,
-                                                                &(kerf_sought){&box, true, NULL})) {
-        return KERF_NO_MEMORY;
-    }
-    kerf_classifier_use(classifier, kerf_divide_point, &snapped);
-    kerf_require_fill(classifier, &brushes->tree.root, true);
-    *is_solid = kerf_keep_in(classifier, &box, 0) != KERF_NONE;
-    return KERF_OK;
+    kerf_query_scratch *scratch = kerf_provide_index(brushes) ? kerf_take_scratch(queries) : NULL;
+    const bool ok = scratch && classify_point(brushes, &scratch->classifier, &snapped, is_solid);
+    kerf_give_scratch(scratch);
+    return ok ? KERF_OK : KERF_NO_MEMORY;
 }
 
 /* Rounded to the grid, within its range, and at least one step thick. */

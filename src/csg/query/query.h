@@ -3,17 +3,15 @@
 #ifndef KERF_CSG_QUERY_QUERY_H
 #define KERF_CSG_QUERY_QUERY_H
 
-#include "csg/boundary/boundary.h"
+#include "csg/query/scratch.h"
 #include "csg/volume/fragment.h"
 
 typedef KERF_ARRAY(kerf_brush) kerf_brush_array;
 typedef KERF_ARRAY(kerf_warning) kerf_warning_array;
 
-kerf_status kerf_query_sweep(kerf_boundary *boundary, kerf_classifier *classifier,
-                             const double from[3], const double to[3], double radius,
-                             kerf_hit *hit);
-kerf_status kerf_query_point(kerf_brushes *brushes, kerf_classifier *classifier,
-                             const double point[3], bool *is_solid);
+/* Threads may ask this at once, as they may the questions of the other headers in this folder. */
+kerf_status kerf_query_point(kerf_queries *queries, const double point[3], bool *is_solid);
+
 kerf_status kerf_query_box(kerf_brushes *brushes, kerf_volume_scratch *scratch, const double low[3],
                            const double high[3], kerf_brush_array *found);
 

@@ -19,7 +19,9 @@ static bool add_redundant(kerf_brushes *brushes, kerf_tree_node *brush)
 
 static bool lose_unless(kerf_brushes *brushes, bool ok)
 {
-    brushes->state = ok ? brushes->state : KERF_INDEX_LOST;
+    if (!ok) {
+        kerf_lose_index(brushes);
+    }
     return ok;
 }
 
@@ -50,7 +52,7 @@ void kerf_release_indexes(kerf_brushes *brushes)
     kerf_pool_reset(&brushes->pool);
     kerf_pool_trim(&brushes->pool);
     release_load(brushes);
-    brushes->state = KERF_INDEX_LOST;
+    kerf_lose_index(brushes);
 }
 
 /* ---- Building again ---- */
@@ -139,9 +141,20 @@ bool kerf_index_batch(kerf_brushes *brushes, kerf_work_budget *budget)
     return index_in_zone(brushes, brushes->changes.taken, budget);
 }
 
+/* Double-checked locking: the first query after an edit does the work, and the others wait. */
 bool kerf_provide_index(kerf_brushes *brushes)
 {
-    return index_in_zone(brushes, brushes->changes.births.count, NULL);
+    kerf_changes *changes = &brushes->changes;
+    if (atomic_load_explicit(&changes->is_all_indexed, memory_order_acquire)) {
+        KERF_ASSERT(brushes->state == KERF_INDEX_SOUND);
+        KERF_ASSERT(changes->indexed == changes->births.count);
+        return true;
+    }
+    kerf_lock_acquire(&brushes->lock);
+    const bool ok = index_in_zone(brushes, changes->births.count, NULL);
+    atomic_store_explicit(&changes->is_all_indexed, ok, memory_order_release);
+    kerf_lock_release(&brushes->lock);
+    return ok;
 }
 
 /* ---- Searching ---- */

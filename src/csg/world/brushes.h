@@ -13,6 +13,7 @@
 #ifndef KERF_CSG_WORLD_BRUSHES_H
 #define KERF_CSG_WORLD_BRUSHES_H
 
+#include "base/thread.h"
 #include "csg/world/bulk_load.h"
 #include "csg/world/changes.h"
 
@@ -39,6 +40,7 @@ typedef struct kerf_brushes {
     bool keeps_redundant;   /* when the index is built again, those have missed no edit */
     kerf_tree_node *listed; /* the last node that has been */
     kerf_bulk_load load;
+    kerf_lock lock; /* held by a query while it indexes */
 } kerf_brushes;
 
 /* Holds the solid of either view. */
@@ -57,8 +59,16 @@ static inline bool kerf_is_batch_indexed(const kerf_brushes *brushes)
     return brushes->state == KERF_INDEX_SOUND && brushes->changes.indexed >= brushes->changes.taken;
 }
 
-/* Indexes every brush, for a query. */
+/* Indexes every brush, for a query. Threads may call this at once. After it has returned true,
+ * nothing changes the brushes until the next edit or update. */
 bool kerf_provide_index(kerf_brushes *brushes);
+
+/* The indexes will be built again when they are next needed. */
+static inline void kerf_lose_index(kerf_brushes *brushes)
+{
+    brushes->state = KERF_INDEX_LOST;
+    atomic_store_explicit(&brushes->changes.is_all_indexed, false, memory_order_relaxed);
+}
 
 /* Takes a brush out of whichever index it is in, unless those are lost. */
 void kerf_unindex(kerf_brushes *brushes, kerf_tree_node *brush);

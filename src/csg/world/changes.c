@@ -11,6 +11,7 @@ void kerf_log_birth(kerf_changes *changes, kerf_birth birth)
 {
     KERF_ASSERT(changes->births.count < changes->births.capacity);
     put_birth(changes, changes->births.count++, birth);
+    atomic_store_explicit(&changes->is_all_indexed, false, memory_order_relaxed);
     changes->may_add |= !kerf_only_cuts(birth.node) || birth.node->is_model;
     changes->reaches_far |= birth.node->op == KERF_INTERSECT;
 }

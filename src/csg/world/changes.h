@@ -8,6 +8,8 @@
 
 #include "csg/world/tree.h"
 
+#include <stdatomic.h>
+
 typedef struct kerf_birth {
     kerf_tree_node *node; /* whose `birth_place` is the index of this */
     kerf_tree_node
@@ -29,6 +31,9 @@ typedef struct kerf_changes {
     bool may_add, batch_may_add;
     /* The same for changes that reach beyond their own boxes, as those of an intersect do. */
     bool reaches_far, batch_reaches_far;
+    /* A query has found every brush in the index, and since then no birth has been logged and the
+     * index has not been lost. */
+    atomic_bool is_all_indexed;
 } kerf_changes;
 
 static inline void kerf_enqueue(kerf_node_queue *queue, kerf_tree_node *node)
