@@ -1,7 +1,7 @@
 # For the builds that only check. Optimising triples the time to compile, which pays only in the
 # code where tests spend theirs.
 function(kerf_optimise_hot_targets)
-  foreach(target kerf kerf_csg_checks)
+  foreach(target kerf kerf_csg_checks kerf_csg_brute_force)
     target_compile_options(${target} PRIVATE -O1)
   endforeach()
   if(KERF_TOOLS)

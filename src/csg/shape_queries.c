@@ -28,11 +28,16 @@ kerf_status kerf_world_sweep(const kerf_world *world, const kerf_query_shape *sh
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, sweep(world, shape, to, hit));
 }
 
+static kerf_queries *queries_in_list(const void *worlds, uint32_t index)
+{
+    return kerf_queries_of(((const kerf_world *const *)worlds)[index]);
+}
+
 static kerf_status find_overlap(const kerf_world *world, const kerf_query_shape *shape,
                                 kerf_overlap *overlap)
 {
     kerf_convex convex;
-    kerf_obstacles obstacles = {&world, 1, kerf_queries_of,
+    kerf_obstacles obstacles = {queries_in_list, &world, 1,
                                 overlap ? kerf_convex_of(shape, &convex) : KERF_BAD_ARGUMENT};
     if (obstacles.status != KERF_OK) {
         return obstacles.status;
@@ -88,15 +93,15 @@ static kerf_status check_move(const double motion[3], const kerf_character_optio
     return longest > KERF_FARTHEST_QUERY ? KERF_OUT_OF_RANGE : KERF_OK;
 }
 
-static kerf_status move_character(kerf_obstacles obstacles, const kerf_query_shape *shape,
-                                  const double motion[3], const kerf_character_options *options,
-                                  kerf_character_move *move)
+static kerf_status move_character(const kerf_world *const *worlds, uint32_t world_count,
+                                  const kerf_query_shape *shape, const double motion[3],
+                                  const kerf_character_options *options, kerf_character_move *move)
 {
-    if (!motion || !move || (!obstacles.worlds && obstacles.count > 0)) {
+    if (!motion || !move || (!worlds && world_count > 0)) {
         return KERF_BAD_ARGUMENT;
     }
-    for (uint32_t i = 0; i < obstacles.count; i++) {
-        if (!obstacles.worlds[i]) {
+    for (uint32_t i = 0; i < world_count; i++) {
+        if (!worlds[i]) {
             return KERF_BAD_ARGUMENT;
         }
     }
@@ -107,6 +112,7 @@ static kerf_status move_character(kerf_obstacles obstacles, const kerf_query_sha
     if (status != KERF_OK) {
         return status;
     }
+    kerf_obstacles obstacles = {queries_in_list, worlds, world_count, KERF_OK};
     kerf_character_move made =
         kerf_character_advance(&obstacles, &convex, vector_of(motion), &given);
     /* Adding the change leaves a character that did not move at the very same position. */
@@ -122,7 +128,6 @@ kerf_status kerf_move_character(const kerf_world *const *worlds, uint32_t world_
                                 const kerf_query_shape *shape, const double motion[3],
                                 const kerf_character_options *options, kerf_character_move *move)
 {
-    const kerf_obstacles obstacles = {worlds, world_count, kerf_queries_of, KERF_OK};
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
-                                      move_character(obstacles, shape, motion, options, move));
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(
+        kerf_status, move_character(worlds, world_count, shape, motion, options, move));
 }

@@ -10,6 +10,19 @@ kerf_add_test(csg_threads SOURCES test_threads.c LIBRARIES kerf_csg_checks LABEL
 kerf_add_test(csg_inserting SOURCES test_inserting.c LIBRARIES kerf_csg_checks LABELS threads)
 kerf_add_test(csg_float_mode SOURCES test_float_mode.c LIBRARIES kerf_csg_checks LABELS threads)
 
+add_library(kerf_csg_brute_force STATIC brute_force.c)
+target_include_directories(kerf_csg_brute_force PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(kerf_csg_brute_force PUBLIC kerf_csg_checks)
+foreach(name character collision)
+  kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_brute_force)
+endforeach()
+kerf_add_test(csg_query_threads SOURCES test_query_threads.c LIBRARIES kerf_csg_brute_force
+              LABELS threads)
+if(KERF_TOOLS)
+  kerf_add_test(csg_random_walk SOURCES test_random_walk.c LIBRARIES kerf_csg_brute_force kerf-io)
+  target_compile_definitions(test_csg_random_walk PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
+endif()
+
 add_library(kerf_csg_generated STATIC generated.c)
 target_include_directories(kerf_csg_generated PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(kerf_csg_generated PUBLIC kerf_csg_checks)

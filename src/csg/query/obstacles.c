@@ -8,7 +8,7 @@
 static kerf_queries *queries_at(const kerf_obstacles *obstacles, uint32_t index)
 {
     return index < obstacles->count && obstacles->status == KERF_OK
-               ? obstacles->queries_of(obstacles->worlds[index])
+               ? obstacles->queries_at(obstacles->user, index)
                : NULL;
 }
 

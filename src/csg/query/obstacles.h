@@ -8,9 +8,9 @@
 #include "csg/query/contact.h"
 
 typedef struct kerf_obstacles {
-    const kerf_world *const *worlds;
+    kerf_queries *(*queries_at)(const void *user, uint32_t index); /* of one world */
+    const void *user;
     uint32_t count;
-    kerf_queries *(*queries_of)(const kerf_world *world);
     kerf_status status;
 } kerf_obstacles;
 
