@@ -1,10 +1,12 @@
 /* kerf-ratios: the figures that compare Kerf with itself, which no one `kerf bench` record holds.
- */
+ * Given the paths of some .map files, it compares only the sweeps in those. */
 #include "base/bits.h"
 #include "base/system.h"
 #include "scenarios.h"
+#include "sweeps.h"
 #include "timing.h"
 
+#include <kerf/level.h>
 #include <kerf/pace.h>
 
 #include <stdio.h>
@@ -199,8 +201,63 @@ static void compare_snapshots(void)
            many / few);
 }
 
-int main(void)
+/* The passes take turns, so that a busy machine slows all alike. */
+static void compare_sweeps(bench_sweeps *sweeps, const char *const *names, int count)
 {
+    for (int pass = 0; pass < 30 * count; pass++) {
+        check(bench_sweeps_time(&sweeps[pass % count]));
+    }
+    for (int i = 0; i < count; i++) {
+        const double *us = sweeps[i].least_us;
+        printf("sweeps in %s, of %u triangles: ray %.2f us, sphere %.2f us, capsule %.2f us, box "
+               "%.2f us, character %.2f us; "
+               "capsule to sphere %.2f, to the first world's capsule %.2f\n",
+               names[i], kerf_mesh_measure(kerf_world_mesh(sweeps[i].world)).triangles,
+               us[BENCH_RAY], us[BENCH_SPHERE], us[BENCH_CAPSULE], us[BENCH_BOX], us[BENCH_MOVE],
+               us[BENCH_CAPSULE] / us[BENCH_SPHERE],
+               us[BENCH_CAPSULE] / sweeps[0].least_us[BENCH_CAPSULE]);
+    }
+}
+
+static void sweep_in_rooms(void)
+{
+    static const char *const names[2] = {"room_grid_8x8_doors", "room_grid_64x64_doors"};
+    static bench_sweeps sweeps[2];
+    kerf_world *worlds[2];
+    for (int i = 0; i < 2; i++) {
+        worlds[i] = world_of(scenario_named(names[i]), NULL);
+        check(bench_sweeps_plan(&sweeps[i], worlds[i], 1));
+    }
+    compare_sweeps(sweeps, names, 2);
+    kerf_world_destroy(worlds[0]);
+    kerf_world_destroy(worlds[1]);
+}
+
+static void sweep_in_maps(const char *const *paths, int count)
+{
+    bench_sweeps *sweeps = calloc((size_t)count, sizeof *sweeps);
+    kerf_level **levels = calloc((size_t)count, sizeof *levels);
+    check(sweeps && levels ? KERF_OK : KERF_NO_MEMORY);
+    for (int i = 0; i < count; i++) {
+        check(kerf_level_create(NULL, &levels[i]));
+        check(kerf_level_load(levels[i], paths[i], NULL, NULL));
+        check(bench_sweeps_plan(&sweeps[i], kerf_level_world(levels[i]), KERF_MAP_UNITS_PER_METRE));
+    }
+    compare_sweeps(sweeps, paths, count);
+    for (int i = 0; i < count; i++) {
+        kerf_level_destroy(levels[i]);
+    }
+    free(levels);
+    free(sweeps);
+}
+
+int main(int count, char **arguments)
+{
+    if (count > 1) {
+        sweep_in_maps((const char *const *)arguments + 1, count - 1);
+        return 0;
+    }
+    sweep_in_rooms();
     compare_snapshots();
     compare_edits("room_grid_8x8_doors", "room_grid_64x64_doors");
     compare_edits("perforated_slab_1024", "perforated_slab_10000");
