@@ -36,6 +36,21 @@ class Play(PlayTest):
             self.play(*self.route(*breach, leg(110, forward=1, walks=1)), shadows="off")["eye"][0],
             8.5)
 
+    def test_a_walker_climbs_stairs_but_no_high_ledge_and_fits_under_no_low_beam(self):
+        stairs = [{"box": [12 - step * 0.6, 4, 0.25], "position": [8, 0, step * 0.25 + 0.125]}
+                  for step in range(6)]
+        floor = {"box": [40, 40, 1], "position": [0, 0, -0.5]}
+        for height, z in (0.8, 1.9), (0.1, 3):
+            level = self.folder / "stairs.json"
+            level.write_text(json.dumps({
+                "kerf": 1,
+                "brushes": [floor, *stairs, {"box": [2, 4, height], "position": [9, 0, z]}],
+                "entities": [{"classname": "info_player_start", "origin": "0 0 1"}]}))
+            eye = self.play(*self.route(leg(120, forward=1, walks=1)), level=level,
+                            shadows="off")["eye"]
+            self.assertAlmostEqual(eye[0], 7.66, delta=0.05)
+            self.assertAlmostEqual(eye[2], 1.5 + 1.55, delta=0.01)
+
     def test_a_charge_goes_off_in_other_hands_and_the_scene_then_sleeps(self):
         result = self.play(*self.route(leg(1, tool=3, fires=1), leg(1, tool=1)), "--frames", "6000",
                            shadows="off")

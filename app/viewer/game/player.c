@@ -1,18 +1,23 @@
-/* A kinematic character controller, which flies through anything or walks on the solid. Walking
- * is collide-and-slide: a sphere is swept along the move, and what is left after a hit is
- * projected along the wall. A ray then finds the floor. Lengths are in metres. */
+/* The player, who flies through anything or walks on the solid. A walker is a capsule that
+ * kerf_move_character moves, and this file adds gravity and jumping. Lengths are in metres. */
 #include "game/game.h"
+
+#include <kerf/query.h>
 
 #define WALK_SPEED 6.0f
 #define FLY_SPEED 10.0f
 #define JUMP_SPEED 5.0f
 #define GRAVITY 14.0f
 #define EYE_HEIGHT 1.55f
+#define BODY_HEIGHT 1.65f
 #define STEP_HEIGHT 0.6f
 #define BODY_RADIUS 0.35f
 #define SKIN 0.01f
+#define MAX_SLOPE 50 /* degrees */
 
-static bool cast_in(kerf_world *world, const double from[3], const double to[3], float radius,
+enum { MAX_OBSTACLES = 256 }; /* entities within a few metres of the player */
+
+static bool cast_in(const kerf_world *world, const double from[3], const double to[3], float radius,
                     kerf_hit *hit)
 {
     kerf_status status = radius > 0 ? kerf_world_sweep_sphere(world, from, to, radius, hit)
@@ -72,52 +77,67 @@ bool game_aim(game *sim, vec3 from, vec3 direction, float distance, surface *hit
     return cast(sim, from, direction, distance, 0, true, hit, &reached);
 }
 
-/* The body is a ball above the height of a step, which slides along what it meets. */
-static void slide(game *sim, vec3 move)
+/* Lists the worlds that are within `reach` of the eye, and returns how many it listed. */
+static uint32_t list_obstacles(const game *sim, float reach,
+                               const kerf_world *worlds[MAX_OBSTACLES])
 {
-    float metre = sim->stage->metre, *eye = sim->player.eye;
-    for (int tries = 0; tries < 3 && glm_vec3_norm(move) > SKIN * metre; tries++) {
-        vec3 centre = {eye[0], eye[1], eye[2] - (EYE_HEIGHT - STEP_HEIGHT - BODY_RADIUS) * metre},
-             direction;
-        float length = glm_vec3_norm(move), reached;
-        surface wall;
-        glm_vec3_normalize_to(move, direction);
-        bool is_blocked =
-            game_cast(sim, centre, direction, length, BODY_RADIUS * metre, &wall, &reached);
-        glm_vec3_muladds(direction, is_blocked ? fmaxf(reached - SKIN * metre, 0) : length, eye);
-        if (!is_blocked) {
-            return;
+    kerf_bounds around;
+    glm_vec3_subs((float *)sim->player.eye, reach, around.low);
+    glm_vec3_adds((float *)sim->player.eye, reach, around.high);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sim->stage->solids.count && count < MAX_OBSTACLES; i++) {
+        const stage_solid *solid = &sim->stage->solids.items[i];
+        if (!solid->is_curves && kerf_bounds_meet(&around, &solid->bounds)) {
+            worlds[count++] = solid->world;
         }
-        wall.normal[2] = 0;
-        glm_vec3_normalize(wall.normal);
-        glm_vec3_scale(direction, length - reached, move);
-        glm_vec3_muladds(wall.normal, -1.01f * glm_vec3_dot(move, wall.normal), move);
+    }
+    return count;
+}
+
+static void move_capsule(game *sim, vec3 motion)
+{
+    player *body = &sim->player;
+    const float metre = sim->stage->metre;
+    const kerf_query_shape capsule = {
+        KERF_QUERY_CAPSULE,
+        {body->eye[0], body->eye[1], body->eye[2]},
+        BODY_RADIUS * metre,
+        .ends = {{0, 0, (SKIN + BODY_RADIUS - EYE_HEIGHT) * metre},
+                 {0, 0, (BODY_HEIGHT - BODY_RADIUS - EYE_HEIGHT) * metre}}};
+    const kerf_character_options options = {.skin = SKIN * metre,
+                                            .max_slope = MAX_SLOPE,
+                                            .step_height = STEP_HEIGHT * metre,
+                                            .snap_distance = STEP_HEIGHT * metre};
+    const kerf_world *worlds[MAX_OBSTACLES];
+    const uint32_t count =
+        list_obstacles(sim, (BODY_HEIGHT + STEP_HEIGHT) * metre + glm_vec3_norm(motion), worlds);
+    kerf_character_move move;
+    const kerf_status status =
+        kerf_move_character(worlds, count, &capsule,
+                            (const double[3]){motion[0], motion[1], motion[2]}, &options, &move);
+    if (status != KERF_OK) {
+        sim->has_failed |= status == KERF_NO_MEMORY;
+        return;
+    }
+    for (int k = 0; k < 3; k++) {
+        body->eye[k] = (float)move.position[k];
+    }
+    body->is_falling = !move.is_grounded;
+    if (move.is_grounded || move.hit_ceiling) {
+        body->fall_speed = 0;
     }
 }
 
-static void fall(game *sim)
+/* `move` is level. */
+static void walk(game *sim, vec3 move)
 {
     player *body = &sim->player;
-    float metre = sim->stage->metre, reached;
-    surface hit;
+    const float metre = sim->stage->metre;
     if (!body->is_falling && sim->controls.up > 0) {
         body->fall_speed = -JUMP_SPEED;
     }
     body->fall_speed += GRAVITY * STEP_S;
-    float drop = body->fall_speed * STEP_S * metre;
-    if (drop < 0 &&
-        game_cast(sim, body->eye, GLM_ZUP, BODY_RADIUS * metre - drop, 0, &hit, &reached)) {
-        body->fall_speed = drop = 0;
-    }
-    float reach = EYE_HEIGHT * metre + (body->is_falling ? drop : STEP_HEIGHT * metre);
-    body->is_falling =
-        drop < 0 || !game_cast(sim, body->eye, (vec3){0, 0, -1}, reach, 0, &hit, &reached);
-    if (body->is_falling) {
-        body->eye[2] -= drop;
-    } else {
-        body->eye[2] = hit.point[2] + EYE_HEIGHT * metre;
-        body->fall_speed = 0;
-    }
+    move_capsule(sim, (vec3){move[0], move[1], -body->fall_speed * STEP_S * metre});
     if (body->eye[2] < kerf_scene_bounds(sim->scene).low[2] - 20 * metre) {
         game_go_to(sim, game_spot(sim, 0));
         sim->has_lost_footing = true;
@@ -141,8 +161,7 @@ void player_step(game *sim)
                       move);
     glm_vec3_copy(body->eye, body->previous_eye);
     if (walks) {
-        slide(sim, move);
-        fall(sim);
+        walk(sim, move);
     } else {
         glm_vec3_add(body->eye, move, body->eye);
         body->is_falling = false;
