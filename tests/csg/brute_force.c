@@ -24,18 +24,15 @@ static bool is_beyond(double corners[3][3], const double low[3], const double hi
     return false;
 }
 
-void gather_triangles(soup *triangles, const kerf_mesh *mesh, const double point[3], double reach,
-                      bool with_sheets)
+void gather_triangles(soup *triangles, const kerf_mesh *mesh, const double point[3], double reach)
 {
     const double low[3] = {point[0] - reach, point[1] - reach, point[2] - reach},
                  high[3] = {point[0] + reach, point[1] + reach, point[2] + reach};
     triangles->count = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        const kerf_triangle *source = &mesh->triangles[t];
         double corners[3][3];
         triangle_corners(mesh, t, corners);
-        if (!is_beyond(corners, low, high) && !kerf_brush_is_none(source->brush) &&
-            (with_sheets || !(source->side & KERF_SHEET_SIDE))) {
+        if (!is_beyond(corners, low, high) && !kerf_brush_is_none(mesh->triangles[t].brush)) {
             soup_add(triangles, corners[0], corners[1], corners[2]);
         }
     }

@@ -8,8 +8,7 @@
 
 /* Replaces what `triangles` holds with those of the mesh whose bounds come within `reach` of a
  * point along each axis. */
-void gather_triangles(soup *triangles, const kerf_mesh *mesh, const double point[3], double reach,
-                      bool with_sheets);
+void gather_triangles(soup *triangles, const kerf_mesh *mesh, const double point[3], double reach);
 
 double distance_to_triangles(const soup *triangles, const double point[3]);
 

@@ -4,6 +4,7 @@
 #include "choices.h"
 
 #include <kerf/model.h>
+#include <kerf/query.h>
 
 enum { EDITED, REBUILT, WORLDS };
 
@@ -192,6 +193,43 @@ static void retire_cutters(caller *c)
     }
 }
 
+static void check_freed(const kerf_world *world, kerf_query_shape shape, const double position[3])
+{
+    kerf_overlap overlap = {0};
+    for (int k = 0; k < 3; k++) {
+        assert_true(isfinite(position[k]));
+        shape.position[k] = position[k];
+    }
+    if (kerf_world_overlap(world, &shape, &overlap) == KERF_OK) {
+        assert_false(overlap.is_overlapping);
+    }
+}
+
+static void ask_with_shapes(const kerf_world *world, const double a[3], const double b[3],
+                            double size)
+{
+    kerf_hit hit;
+    kerf_nearest_point nearest;
+    check_hit(kerf_world_sweep_sphere(world, a, b, size, &hit), &hit);
+    if (kerf_world_nearest(world, a, size, &nearest) == KERF_OK) {
+        assert_true(isfinite(nearest.distance));
+    }
+    for (kerf_query_kind kind = KERF_QUERY_CAPSULE; kind <= KERF_QUERY_BOX; kind++) {
+        const kerf_query_shape shape = {kind,
+                                        {a[0], a[1], a[2]},
+                                        size,
+                                        .ends[1] = {b[2], 0, b[0]},
+                                        .size = {size, size, 1},
+                                        .rotation[2] = 45 * b[1]};
+        kerf_character_move move;
+        check_hit(kerf_world_sweep(world, &shape, b, &hit), &hit);
+        if (kerf_move_character(&world, 1, &shape, b, &(kerf_character_options){.step_height = 0.5},
+                                &move) == KERF_OK) {
+            check_freed(world, shape, move.position);
+        }
+    }
+}
+
 static void ask(caller *c)
 {
     kerf_world *world = c->worlds[EDITED];
@@ -207,9 +245,7 @@ static void ask(caller *c)
     case 0: check_fragments(c); break;
     case 1: check_point(c, a); break;
     case 2: check_hit(kerf_world_cast_ray(world, a, b, &hit), &hit); break;
-    case 3:
-        check_hit(kerf_world_sweep_sphere(world, a, b, choose_coordinate(&c->from), &hit), &hit);
-        break;
+    case 3: ask_with_shapes(world, a, b, choose_coordinate(&c->from)); break;
     case 4: kerf_world_brushes_in(world, a, b, &(const kerf_brush *){NULL}, &count); break;
     case 5: kerf_brush_debris(world, brush, &(kerf_fragments){0}); break;
     case 6: kerf_brush_loose_parts(world, brush, anchor, &(const kerf_part *){NULL}, &count); break;

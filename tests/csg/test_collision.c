@@ -14,7 +14,7 @@
 typedef struct trial {
     const kerf_world *world;
     const kerf_mesh *mesh; /* of a twin that is up to date */
-    soup solid, all;       /* its triangles without sheets, and with */
+    soup triangles;        /* of that mesh */
     uint32_t hits[3], misses, shallow, buried;
 } trial;
 
@@ -28,8 +28,10 @@ static kerf_query_shape moved(kerf_query_shape shape, const double direction[3],
 
 static bool is_clear(const trial *t, const kerf_query_shape *shape, double margin)
 {
-    return !meets_triangles(&t->solid, shape, shape->position, margin) &&
-           !mesh_holds(t->mesh, shape->position);
+    /* The winding number goes wrong exactly under an edge, where a freed shape's centre can be. */
+    const kerf_query_shape nudged = moved(*shape, (const double[3]){0.83, 0.47, 0}, 1e-3);
+    return !meets_triangles(&t->triangles, shape, shape->position, margin) &&
+           !mesh_holds(t->mesh, nudged.position);
 }
 
 /* It has met nothing on the way, it touches where it stops, and it then may not go on inwards. */
@@ -40,14 +42,14 @@ static void check_sweep(trial *t, const kerf_query_shape *shape, const double to
     assert_ok(kerf_world_sweep(t->world, shape, to, &hit));
     subtract3(along, to, shape->position);
     const kerf_query_shape stopped = moved(*shape, along, hit.fraction);
-    assert_false(meets_triangles(&t->solid, shape, stopped.position, -TOLERANCE));
+    assert_false(meets_triangles(&t->triangles, shape, stopped.position, -TOLERANCE));
     if (kerf_brush_is_none(hit.brush)) {
         assert_near(hit.fraction, 1, 0);
         t->misses++;
         return;
     }
     t->hits[shape->kind]++;
-    assert_near(distance_to_triangles(&t->all, hit.point), 0, TOLERANCE);
+    assert_near(distance_to_triangles(&t->triangles, hit.point), 0, TOLERANCE);
     assert_near(length3(hit.normal), 1, 1e-12);
     assert_true(dot3(hit.normal, along) < 0);
     double point[1][3][3];
@@ -77,11 +79,9 @@ static void check_overlap(trial *t, const kerf_query_shape *shape)
     const bool is_buried = mesh_holds(t->mesh, shape->position);
     t->buried += is_buried;
     t->shallow += !is_buried;
-    assert_true(is_buried || meets_triangles(&t->all, shape, shape->position, TOLERANCE));
+    assert_true(is_buried || meets_triangles(&t->triangles, shape, shape->position, TOLERANCE));
     assert_near(length3(overlap.direction), 1, 1e-12);
-    if (t->all.count == t->solid.count) { /* a move may also end behind a sheet */
-        assert_true(meets_triangles(&t->all, &freed, freed.position, TOLERANCE));
-    }
+    assert_true(meets_triangles(&t->triangles, &freed, freed.position, TOLERANCE));
     assert_ok(kerf_world_overlap(t->world, &freed, &after));
     assert_false(after.is_overlapping);
 }
@@ -91,14 +91,14 @@ static void check_nearest(const trial *t, const double point[3], double max_dist
     kerf_nearest_point nearest;
     assert_ok(kerf_world_nearest(t->world, point, max_distance, &nearest));
     const bool is_solid = mesh_holds(t->mesh, point);
-    const double expected = distance_to_triangles(is_solid ? &t->solid : &t->all, point);
+    const double expected = distance_to_triangles(&t->triangles, point);
     if (kerf_brush_is_none(nearest.brush)) {
         assert_true(expected >= max_distance - TOLERANCE);
         return;
     }
     assert_true(fabs(nearest.distance) <= max_distance);
     assert_near(nearest.distance, is_solid ? -expected : expected, TOLERANCE);
-    assert_near(distance_to_triangles(&t->all, nearest.point), 0, TOLERANCE);
+    assert_near(distance_to_triangles(&t->triangles, nearest.point), 0, TOLERANCE);
     for (int k = 0; k < 3; k++) {
         assert_near(nearest.point[k] + nearest.direction[k] * nearest.distance, point[k], 1e-4);
     }
@@ -115,8 +115,7 @@ static void queries_agree_with_brute_force(void **state)
         oracle_populate(m);
         for (int step = 0; step < 8; step++) {
             update(m->worlds[1]);
-            gather_triangles(&t.solid, t.mesh, (const double[3]){0}, INFINITY, false);
-            gather_triangles(&t.all, t.mesh, (const double[3]){0}, INFINITY, true);
+            gather_triangles(&t.triangles, t.mesh, (const double[3]){0}, INFINITY);
             for (int i = 0; i < 8; i++) {
                 kerf_query_shape shape = random_query_shape(&m->seed, 0.02, 0.4);
                 double to[3];
@@ -124,8 +123,7 @@ static void queries_agree_with_brute_force(void **state)
                 oracle_random_point(m, to);
                 check_nearest(&t, to, i % 2 ? INFINITY : 0.5);
                 check_overlap(&t, &shape);
-                if (is_clear(&t, &shape, TOLERANCE) &&
-                    !meets_triangles(&t.all, &shape, shape.position, 0)) {
+                if (is_clear(&t, &shape, TOLERANCE)) {
                     check_sweep(&t, &shape, to);
                 }
             }
@@ -143,8 +141,7 @@ static void queries_agree_with_brute_force(void **state)
     assert_true(t.misses > rounds(30));
     assert_true(t.shallow > rounds(30));
     assert_true(t.buried > rounds(30));
-    soup_release(&t.solid);
-    soup_release(&t.all);
+    soup_release(&t.triangles);
 }
 
 typedef struct answers {

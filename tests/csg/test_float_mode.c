@@ -4,6 +4,8 @@
 #include "checks.h"
 #include "host_modes.h"
 
+#include <kerf/query.h>
+
 #include "base/bits.h"
 
 #include <stdlib.h>
@@ -95,6 +97,20 @@ static void query(session *s)
     note(s, hit.point, sizeof hit.point);
     called(s, kerf_world_sweep_sphere(s->world, from, to, 0.3, &hit));
     note(s, &hit.fraction, sizeof hit.fraction);
+    const kerf_world *world = s->world;
+    static const kerf_query_shape box = {
+        KERF_QUERY_BOX, {0.1, 0.2, 0.3}, .size = {0.3, 0.4, 0.5}, .rotation = {10, 20, 30}};
+    kerf_overlap overlap;
+    kerf_nearest_point nearest;
+    kerf_character_move move;
+    called(s, kerf_world_sweep(world, &box, from, &hit));
+    note(s, &hit.fraction, sizeof hit.fraction);
+    called(s, kerf_world_overlap(world, &box, &overlap));
+    note(s, overlap.direction, sizeof overlap.direction);
+    called(s, kerf_world_nearest(world, from, 100.1, &nearest));
+    note(s, nearest.point, sizeof nearest.point);
+    called(s, kerf_move_character(&world, 1, &box, to, NULL, &move));
+    note(s, move.position, sizeof move.position);
     called(s, kerf_world_contains(s->world, to, &is_solid));
     note(s, &is_solid, sizeof is_solid);
     called(s, kerf_world_brushes_in(s->world, from, to, &found, &count));

@@ -71,7 +71,7 @@ static void judge(walk *w, bool counts_winding)
     double away[3];
     subtract3(away, at, w->gathered_at);
     if (max_norm3(away) > (NEARBY - 1) * w->metre) {
-        gather_triangles(&w->nearby, w->mesh, at, NEARBY * w->metre, false);
+        gather_triangles(&w->nearby, w->mesh, at, NEARBY * w->metre);
         memcpy(w->gathered_at, at, sizeof w->gathered_at);
     }
     assert_false(meets_triangles(&w->nearby, &w->shape, at, 0));

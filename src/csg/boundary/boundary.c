@@ -178,11 +178,12 @@ static void count_split(kerf_boundary *boundary, kerf_patch_ref ref)
     kerf_face face;
     kerf_face_reader_start(&reader, ref.surface);
     kerf_read_face(&reader, ref.face, &face);
+    const int along = ref.patch->split->along;
     const kerf_tile *tile = kerf_tile_of(ref);
     const kerf_box *box = tile ? &tile->box : &face.box;
     cache->starts_over |= !kerf_list_small(tiler, boundary->brushes, face.brush, box, NULL) ||
                           !kerf_count_patch(tiler, &face, box, ref.patch);
-    if (kerf_wanted_split(&face, box, ref.patch->small_counts) == ref.patch->split->along) {
+    if (kerf_wanted_split(&face, box, ref.patch->small_counts) == along) {
         return;
     }
     kerf_clear_patch(cache, ref.patch, NULL);
