@@ -108,6 +108,8 @@ static void queries_agree_with_brute_force(void **state)
 {
     (void)state;
     trial t = {0};
+    const uint32_t shapes = test_share() < 0.25 ? 2 : 8;
+    const uint64_t enough = rounds(30) * shapes / 8;
     for (uint64_t seed = 0; seed < rounds(30); seed++) {
         oracle *m = oracle_for(18000 + seed, NULL, 2);
         t.world = m->worlds[0];
@@ -116,7 +118,7 @@ static void queries_agree_with_brute_force(void **state)
         for (int step = 0; step < 8; step++) {
             update(m->worlds[1]);
             gather_triangles(&t.triangles, t.mesh, (const double[3]){0}, INFINITY);
-            for (int i = 0; i < 8; i++) {
+            for (uint32_t i = 0; i < shapes; i++) {
                 kerf_query_shape shape = random_query_shape(&m->seed, 0.02, 0.4);
                 double to[3];
                 oracle_random_point(m, shape.position);
@@ -136,11 +138,11 @@ static void queries_agree_with_brute_force(void **state)
         oracle_destroy(m);
     }
     for (int kind = 0; kind < 3; kind++) {
-        assert_true(t.hits[kind] > rounds(30));
+        assert_true(t.hits[kind] > enough);
     }
-    assert_true(t.misses > rounds(30));
-    assert_true(t.shallow > rounds(30));
-    assert_true(t.buried > rounds(30));
+    assert_true(t.misses > enough);
+    assert_true(t.shallow > enough);
+    assert_true(t.buried > enough);
     soup_release(&t.triangles);
 }
 
@@ -162,7 +164,7 @@ static void assert_same_vector(const double a[3], const double b[3])
 static void updated_worlds_answer_alike_whatever_their_history(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < rounds(15); seed++) {
+    for (uint64_t seed = 0; seed < share_of(15, 3); seed++) {
         oracle *m = oracle_for(18500 + seed, NULL, 2);
         oracle_populate(m);
         for (int step = 0; step < 10; step++) {

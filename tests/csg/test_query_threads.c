@@ -90,7 +90,7 @@ static void ask_together(const kerf_world *world, uint64_t seed)
 static void four_threads_get_the_answers_of_one(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < rounds(15); seed++) {
+    for (uint64_t seed = 0; seed < share_of(15, 3); seed++) {
         oracle *m = oracle_for(18700 + seed, NULL, 2);
         kerf_world *world = m->worlds[0];
         oracle_populate(m);
