@@ -353,6 +353,7 @@ static bool list_convex_ring(kerf_tracer *t, const kerf_pieces *p)
 {
     const kerf_piece_vertex *first = t->corners.items[0].pointer, *vertex = first;
     const kerf_point *last[2] = {NULL, NULL};
+    KERF_ASSERT(t->corners.count >= 3);
     for (uint32_t count = 0; count < t->corners.count + 2; count++) {
         if (vertex->degree > 1 || (vertex == first) != (count % t->corners.count == 0) ||
             (count >= 2 && kerf_point_turn(last[0], last[1], &vertex->point, p->axes) <= 0)) {
