@@ -114,7 +114,7 @@ kerf_status kerf_brush_loose_parts_within(kerf_world *world, kerf_brush cutter, 
 kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
                                    const kerf_part **parts, uint32_t *count)
 {
-    kerf_parts found = {NULL};
+    kerf_parts found = {.count = 0};
     const kerf_status status =
         parts && count ? kerf_brush_loose_parts_within(world, cutter, anchor, NULL, &found)
                        : KERF_BAD_ARGUMENT;

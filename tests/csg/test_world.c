@@ -299,6 +299,26 @@ static void a_lone_brush_can_be_a_sheet(void **state)
 
 #define WITH_WORLD(test) cmocka_unit_test_setup_teardown(test, open_world, close_world)
 
+/* The short diagonal of each end rounds to nothing, whichever corner its ring starts at. */
+static void a_thin_rhombus_far_out_has_no_edge_of_no_length(void **state)
+{
+    (void)state;
+    for (int turn = 0; turn < 8; turn++) {
+        kerf_world *world = new_world();
+        const kerf_brush_desc prism = {
+            .shape = KERF_CYLINDER,
+            .radius = 1,
+            .height = 1,
+            .count = 4,
+            .transform = {{60000, 60000, 0},
+                          {0, 0, 90 * turn},
+                          .scale = {turn < 4 ? 0.001 : 1, turn < 4 ? 1 : 0.001, 1}}};
+        put(world, prism);
+        assert_true(solid_of(world).triangles < 12);
+        kerf_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +332,7 @@ int main(void)
         WITH_WORLD(brushes_stop_at_their_limit),
         WITH_WORLD(a_group_cannot_carry_a_child_out_of_range),
         WITH_WORLD(a_mapping_moves_with_its_brush),
+        cmocka_unit_test(a_thin_rhombus_far_out_has_no_edge_of_no_length),
         cmocka_unit_test(the_default_projection_is_never_mirrored),
         WITH_WORLD(the_projection_turns_round_when_a_group_starts_to_cut),
         WITH_WORLD(a_sheet_under_two_steps_is_named),

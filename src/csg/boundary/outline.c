@@ -164,7 +164,7 @@ static bool may_collapse(const kerf_tracer *t)
     }
     return t->ring.count != 4 || (sums[0] == sums[1]) | (sums[1] == sums[2]) |
                                      (sums[2] == sums[3]) | (sums[3] == sums[0]) |
-                                     (sums[1] == sums[3]);
+                                     (sums[0] == sums[2]) | (sums[1] == sums[3]);
 }
 
 static kerf_outline *store_ring(const kerf_tracer *t, const kerf_plane *face, bool is_intact,
