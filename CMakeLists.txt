@@ -44,7 +44,7 @@ if(KERF_TRACY)
   target_include_directories(kerf SYSTEM PRIVATE ${TRACY_INCLUDE_DIR})
   target_compile_definitions(kerf PRIVATE KERF_TRACY TRACY_ENABLE)
 endif()
-kerf_add_shared_library(kerf HEADERS base csg model meter pace scene)
+kerf_add_shared_library(kerf HEADERS base csg model body meter pace scene)
 kerf_add_dll(kerf)
 
 if(KERF_TOOLS OR KERF_TESTS)

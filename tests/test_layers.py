@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 CORE = {"base", "meter", "pace", "csg", "scene"}
-PUBLIC = {f"{name}.h" for name in CORE | {"model", "level", "editing"}}
+PUBLIC = {f"{name}.h" for name in CORE | {"model", "body", "level", "editing"}}
 PLUMBING = {"base", "text"}
 
 # What each layer may use, beside itself. A name with .h is that public header and no more.
@@ -16,7 +16,7 @@ LAYERS = {
     "src/base": {"base.h"},
     "src/meter": {"base", "base.h", "meter.h"},
     "src/pace": {"base", "base.h", "meter.h", "pace.h"},
-    "src/csg": {"base", "base.h", "meter.h", "csg.h", "model.h"},
+    "src/csg": {"base", "base.h", "meter.h", "csg.h", "model.h", "body.h"},
     "src/scene": {"base", "meter", "meter.h", "pace", "pace.h", "csg.h", "scene.h"},
     "src/text": {"base", "level.h"},
     "src/level": PLUMBING | {"csg", "csg.h", "model.h", "level.h", "editing.h"},
@@ -32,7 +32,7 @@ LAYERS = {
 # layer's own folder.
 FOLDERS = {
     "src/csg": ["exact", "model", "shapes", "world", "boundary", "output", "volume", "query",
-                "generators", "."],
+                "body", "generators", "."],
     "src/level": ["document", "images", "models", "worlds", "map", "scene", "export", "editing",
                   "journal", "."],
     "src/tools": [".", "writing", "capture", "record", "export", "logs", "profile", "judge",
@@ -42,7 +42,7 @@ FOLDERS = {
 }
 
 PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"base"},
-                  "model": {"csg"},
+                  "model": {"csg"}, "body": {"csg"},
                   "scene": {"csg", "pace"}, "level": {"csg", "model"}, "editing": {"level"}}
 
 STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic "

@@ -10,6 +10,13 @@ kerf_add_test(csg_threads SOURCES test_threads.c LIBRARIES kerf_csg_checks LABEL
 kerf_add_test(csg_inserting SOURCES test_inserting.c LIBRARIES kerf_csg_checks LABELS threads)
 kerf_add_test(csg_float_mode SOURCES test_float_mode.c LIBRARIES kerf_csg_checks LABELS threads)
 
+add_library(kerf_csg_body_checks STATIC body_checks.c)
+target_include_directories(kerf_csg_body_checks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(kerf_csg_body_checks PUBLIC kerf_csg_checks)
+foreach(name bodies body_allocation body_properties mass shatter)
+  kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_body_checks)
+endforeach()
+
 add_library(kerf_csg_generated STATIC generated.c)
 target_include_directories(kerf_csg_generated PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(kerf_csg_generated PUBLIC kerf_csg_checks)

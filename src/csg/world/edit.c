@@ -116,6 +116,42 @@ kerf_status kerf_tree_insert(kerf_tree_editor *editor, const kerf_brush_desc *de
     return first_failure;
 }
 
+kerf_status kerf_tree_append_all(kerf_tree_editor *editor, const kerf_brush_desc *descs,
+                                 uint32_t count)
+{
+    kerf_brushes *brushes = editor->brushes;
+    kerf_tree *tree = &brushes->tree;
+    if (count > KERF_MAX_BRUSHES - tree->node_count) {
+        return KERF_TOO_LARGE;
+    }
+    const kerf_node_maker maker = kerf_maker_for(editor, KERF_CALLING_THREAD);
+    kerf_node_queue made = {0};
+    const bool has_room =
+        reserve_births(brushes, count) &&
+        KERF_RESERVE(brushes->allocator, &tree->slots, (size_t)tree->slots.count + count);
+    kerf_status status = has_room ? KERF_OK : KERF_NO_MEMORY;
+    while (made.count < count && status == KERF_OK) {
+        const kerf_brush_desc *desc = &descs[made.count];
+        kerf_tree_node *node;
+        status = check_desc(desc, &tree->root);
+        status = status == KERF_OK ? kerf_make_node(&maker, desc, NULL, &tree->root, NULL, &node)
+                                   : status;
+        if (status == KERF_OK) {
+            kerf_enqueue(&made, node);
+        }
+    }
+    while (made.first) {
+        kerf_tree_node *node = kerf_dequeue(&made);
+        if (status == KERF_OK) {
+            status = link_new(editor, node, NULL);
+            KERF_ASSERT(status == KERF_OK);
+        } else {
+            kerf_free_node(brushes->allocator, node);
+        }
+    }
+    return status;
+}
+
 static const kerf_tree_node *if_same_frame(const kerf_tree_node *like, const kerf_tree_node *parent)
 {
     for (; parent && like; parent = parent->parent) {

@@ -36,6 +36,10 @@ kerf_status kerf_tree_set_material(kerf_tree_editor *editor, kerf_brush brush, u
 kerf_status kerf_tree_move(kerf_tree_editor *editor, kerf_brush brush, const kerf_place *place);
 kerf_status kerf_tree_remove(kerf_tree_editor *editor, kerf_brush brush);
 
+/* Inserts brushes at the end of the top level: all of them, or on failure none. */
+kerf_status kerf_tree_append_all(kerf_tree_editor *editor, const kerf_brush_desc *descs,
+                                 uint32_t count);
+
 /* An insert and a replace with the description of a brush at the top level of another tree. Its
  * solid is shared if the frame is the same. */
 kerf_status kerf_tree_insert_like(kerf_tree_editor *editor, const kerf_tree_node *like,
