@@ -24,7 +24,7 @@ all:
 
 run: all
 	build/kerf record -o build/run.kerf -- build/kerf play $(SAMPLE) --screenshot build/run.png \
-		$(if $(HAS_DISPLAY),,--headless --scenario mixed --frames 300)
+		--scenario collapse $(if $(HAS_DISPLAY),,--headless --frames 300)
 	build/kerf report build/run.kerf -o build/run.html
 	@echo; echo "The report is in build/run.html, and the last frame in build/run.png."
 

@@ -25,6 +25,12 @@ add_executable(example_faults faults.c) # tests/tools runs it
 target_link_libraries(example_faults PRIVATE kerf)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(ode IMPORTED_TARGET ode)
+if(ode_FOUND)
+  kerf_add_example(physics "1 part fell, and 1 lies at rest on the floor\n$")
+  target_link_libraries(example_physics PRIVATE PkgConfig::ode)
+endif()
+
 pkg_check_modules(sdl2 IMPORTED_TARGET sdl2)
 if(sdl2_FOUND)
   kerf_add_example(paced_loop "ended on the tier" once)

@@ -42,6 +42,7 @@ typedef struct stage_solid {
     bool is_cut;      /* since its mesh was last brought up to date */
     bool has_cutters; /* of the game's */
     bool is_curves;   /* its sheets can be shot, but they stop no player */
+    bool sheds_parts; /* what those cutters sever falls */
 } stage_solid;
 
 typedef KERF_ARRAY(stage_solid) stage_solids;

@@ -50,6 +50,9 @@ static void gather(const session *current, result *outcome)
     add_count(&outcome->counters, "cuts", (int64_t)sim->cut_count);
     add_count(&outcome->counters, "cuts_rejected", (int64_t)sim->rejected_cuts);
     add_count(&outcome->counters, "bodies_awake", debris_awake(sim->debris));
+    add_count(&outcome->counters, "parts_severed", (int64_t)sim->parts_severed);
+    add_count(&outcome->counters, "parts_alive", debris_part_count(sim->debris));
+    add_count(&outcome->counters, "part_cuts", (int64_t)sim->part_cuts);
     add_count(&outcome->counters, "particles_peak", sim->particles.peak);
     add_count(&outcome->counters, "particles_rejected", (int64_t)sim->particles.rejected);
     add_count(&outcome->counters, "flames_peak", current->most_flames);

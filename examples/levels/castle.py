@@ -284,6 +284,31 @@ def rotunda(at: Vector) -> Brush:
     )
 
 
+def monument(at: Vector) -> Brush:
+    """A banded column, which the scenario `collapse` saws down."""
+    return group(
+        "monument", at,
+        box("footing", ORIGIN, (1.3, 1.3, 0.5)),
+        cylinder("trim", (0, 0, 0.5), 0.56, 0.2),
+        *(cylinder("brick" if i % 2 else "plaster", (0, 0, 0.7 + i * 0.6), 0.42, 0.6, 12)
+          for i in range(7)),
+        box("trim", (0, 0, 4.9), (1.1, 1.1, 0.3)),
+        ball("gold", (0, 0, 5.55), 0.42, 10),
+    )
+
+
+def forecourt(at: Vector) -> Brush:
+    """A round terrace before the bridge, with room for the monument to fall."""
+    return group(
+        "forecourt", at,
+        cylinder("footing", (0, 0, WATER - 1.7), 6.5, 4.7, 24),
+        cylinder("trim", (0, 0, -0.3), 6.7, 0.7, 24),
+        cut(cylinder("paving", (0, 0, 0.05), 6.2, 1, 24)),
+        cut(box("paving", (0, 6, 0.05), (3.5, 3, 1))),
+        monument((1.2, 0.5, 0.05)),
+    )
+
+
 def courtyard() -> Brush:
     return group(
         "courtyard", ORIGIN,
@@ -322,6 +347,7 @@ def castle() -> list[Brush]:
         hall(),
         keep(),
         group("trees", ORIGIN, *(tree((x, y, 0), height) for x, y, height in trees)),
+        forecourt((0, -38, -0.3)),
         flag("tower flag", (-14, -11, 9.2)),
         flag("keep flag", (-6.3, 5.5, 25)),
     ]
@@ -431,7 +457,7 @@ def lines(brushes: Sequence[Brush], indent: str) -> str:
 def entities() -> list[dict[str, str]]:
     """Where `kerf play` begins, and torches at the gate and in the yard."""
     starts = [("start", "21 -35 11", "11 122 0"), ("coop", "3 -7 1", "-14 125 0"),
-              ("coop", "24 20 14", "14 215 0")]
+              ("coop", "24 20 14", "14 215 0"), ("coop", "0.2 -45.2 1", "2 82.6 0")]
     torches = ["-2.6 -15.5 3", "2.6 -15.5 3", "0 -11 2.4", "-2 -2 3", "7 0 3"]
     return [*({"classname": f"info_player_{kind}", "origin": at, "angles": angles}
               for kind, at, angles in starts),

@@ -137,7 +137,7 @@ kerf_status kerf_body_gather(kerf_body_draft *draft)
         kerf_world_destroy(world);
         return KERF_NO_MEMORY;
     }
-    world->brushes.keeps_caps = true;
+    world->brushes.is_body = true;
     *record = (body_record){.body = {world, .mesh = kerf_world_mesh(world)}};
     draft->body = &record->body;
     return KERF_OK;
@@ -145,7 +145,7 @@ kerf_status kerf_body_gather(kerf_body_draft *draft)
 
 kerf_copy kerf_body_copy(const kerf_body_draft *draft)
 {
-    return (kerf_copy){&draft->near, &draft->selector, .to = draft->body->world};
+    return (kerf_copy){&draft->near, &draft->selector, .to = &draft->body->world->editor};
 }
 
 /* Several bounds are united in a group. */
@@ -169,7 +169,7 @@ kerf_status kerf_body_confine(kerf_body_draft *draft, kerf_brush_desc like, cons
     kerf_stencil_release(&world->allocator, &stencil);
     status = status == KERF_OK ? kerf_world_update(world, NULL, NULL) : status;
     if (status == KERF_OK) {
-        kerf_drop_idle_intersects(world, &world->brushes.tree, &draft->selector);
+        kerf_drop_idle_intersects(&world->editor, kerf_world_mesh(world), &draft->selector);
     }
     return status;
 }

@@ -90,6 +90,11 @@ static kerf_status check_options(const kerf_shatter_options *options)
                                             : KERF_OK;
 }
 
+static kerf_status contains(void *world, const double point[3], bool *is_solid)
+{
+    return kerf_world_contains(world, point, is_solid);
+}
+
 static kerf_status shatter(kerf_body *body, const kerf_shatter_options *options, kerf_body **shards,
                            uint32_t *count)
 {
@@ -104,7 +109,8 @@ static kerf_status shatter(kerf_body *body, const kerf_shatter_options *options,
     kerf_sites sites;
     kerf_body *pieces[KERF_MAX_SHARDS];
     uint32_t made = 0;
-    status = kerf_scatter_sites(body->world, &box, &given, &sites);
+    status = kerf_scatter_sites(&box, body->world->brushes.grid,
+                                (kerf_solid_test){contains, body->world}, &given, &sites);
     for (uint32_t i = 0; i < sites.count && status == KERF_OK; i++) {
         kerf_body_draft draft = kerf_body_start(body->world);
         const bool has_cell = kerf_add_cell(&draft.selector, &sites, i);

@@ -148,10 +148,11 @@ static kerf_status copy_debris(kerf_body_draft *draft, const kerf_tree_node *cut
     }
     const kerf_brush_desc group = {KERF_SUBTRACT, .shape = KERF_GROUP};
     kerf_brush with;
-    copy.to->brushes.is_all_solid = true;
+    draft->body->world->brushes.is_all_solid = true;
     copy.left_out = cutter;
     kerf_status status = kerf_copy_near(&copy, tree, top_level);
-    status = status == KERF_OK ? kerf_brush_insert(copy.to, &group, NULL, &with) : status;
+    status =
+        status == KERF_OK ? kerf_brush_insert(draft->body->world, &group, NULL, &with) : status;
     copy.left_out = NULL;
     status = status == KERF_OK ? kerf_copy_near(&copy, tree, with) : status;
     return status == KERF_OK ? kerf_body_confine(draft, (kerf_brush_desc){0}, NULL) : status;

@@ -78,7 +78,11 @@ static bool commit(kerf_world *world, kerf_work_budget *budget, kerf_update_repo
     KERF_ZONE_BEGIN_AS(KERF_GEOMETRY, "csg.commit");
     const bool ok = kerf_commit(store, &world->boundary.cache, &world->scheduler, budget, &is_done);
     if (is_done) {
-        KERF_COUNT("csg.full_rebuilds", "rebuilds", report->is_full_rebuild);
+        if (world->brushes.is_body) { /* each is built whole once, which is no fault */
+            KERF_COUNT("csg.body_builds", "builds", report->is_full_rebuild);
+        } else {
+            KERF_COUNT("csg.full_rebuilds", "rebuilds", report->is_full_rebuild);
+        }
         kerf_boundary_finish(&world->boundary);
         if (store->mesh.generation ==
             0) { /* many worlds, such as a level's doors, are never edited */

@@ -1,4 +1,4 @@
-set(names play builder)
+set(names play builder collapse)
 if(NOT KERF_SANITIZE)
   list(APPEND names pixels looks levels suite window builder_window)
 endif()

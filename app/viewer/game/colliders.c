@@ -2,7 +2,7 @@
 
 #include "common/heap.h"
 
-static void forget_shape(batch_collider *mesh)
+static void forget_shape(mesh_collider *mesh)
 {
     if (mesh->shape) {
         dGeomDestroy(mesh->shape);
@@ -12,7 +12,48 @@ static void forget_shape(batch_collider *mesh)
     mesh->points.count = mesh->indices.count = 0;
 }
 
-static void make_shape(batch_collider *mesh, const kerf_batch *batch, float metre)
+static void build_shape(mesh_collider *mesh, uint32_t vertex_count)
+{
+    mesh->data = dGeomTriMeshDataCreate();
+    dGeomTriMeshDataBuildSingle(mesh->data, mesh->points.items, 3 * sizeof(float),
+                                (int)vertex_count, mesh->indices.items, (int)mesh->indices.count,
+                                3 * sizeof(dTriIndex));
+    mesh->shape = dCreateTriMesh(NULL, mesh->data, NULL, NULL, NULL);
+}
+
+dGeomID collider_of_body(mesh_collider *mesh, const kerf_body *solid, float metre)
+{
+    const kerf_mesh *own = solid->mesh;
+    forget_shape(mesh);
+    if (!KERF_RESERVE(&heap, &mesh->points, 9 * (size_t)own->triangle_count) ||
+        !KERF_RESERVE(&heap, &mesh->indices, 3 * (size_t)own->triangle_count)) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < 3 * own->triangle_count; i++) {
+        const kerf_triangle *triangle = &own->triangles[i / 3];
+        if (kerf_brush_is_none(triangle->brush) || triangle->side & KERF_SHEET_SIDE) {
+            continue;
+        }
+        const float *at = own->vertices[own->indices[i]].position;
+        for (int k = 0; k < 3; k++) {
+            mesh->points.items[mesh->points.count++] =
+                (float)(at[k] - solid->mass.center[k]) / metre;
+        }
+        mesh->indices.items[mesh->indices.count] = mesh->indices.count;
+        mesh->indices.count++;
+    }
+    build_shape(mesh, mesh->indices.count);
+    return mesh->shape;
+}
+
+void collider_release(mesh_collider *mesh)
+{
+    forget_shape(mesh);
+    KERF_RELEASE(&heap, &mesh->points);
+    KERF_RELEASE(&heap, &mesh->indices);
+}
+
+static void make_shape(mesh_collider *mesh, const kerf_batch *batch, float metre)
 {
     forget_shape(mesh);
     if (!KERF_RESERVE(&heap, &mesh->points, 3 * (size_t)batch->vertex_count) ||
@@ -27,22 +68,18 @@ static void make_shape(batch_collider *mesh, const kerf_batch *batch, float metr
         mesh->indices.items[mesh->indices.count] = batch->indices[i];
         mesh->indices.count += triangle[0] != triangle[1];
     }
-    mesh->data = dGeomTriMeshDataCreate();
-    dGeomTriMeshDataBuildSingle(mesh->data, mesh->points.items, 3 * sizeof(float),
-                                (int)batch->vertex_count, mesh->indices.items,
-                                (int)mesh->indices.count, 3 * sizeof(dTriIndex));
-    mesh->shape = dCreateTriMesh(NULL, mesh->data, NULL, NULL, NULL);
+    build_shape(mesh, batch->vertex_count);
     mesh->revision = batch->revision;
 }
 
 dGeomID colliders_find(batch_colliders *meshes, const kerf_batch *batch, float metre)
 {
     while (meshes->count <= batch->id) {
-        if (!KERF_PUSH(&heap, meshes, (batch_collider){0})) {
+        if (!KERF_PUSH(&heap, meshes, (mesh_collider){0})) {
             return NULL;
         }
     }
-    batch_collider *mesh = &meshes->items[batch->id];
+    mesh_collider *mesh = &meshes->items[batch->id];
     if (!mesh->shape || mesh->revision != batch->revision) {
         make_shape(mesh, batch, metre);
     }
@@ -52,9 +89,7 @@ dGeomID colliders_find(batch_colliders *meshes, const kerf_batch *batch, float m
 void colliders_release(batch_colliders *meshes)
 {
     for (uint32_t i = 0; i < meshes->count; i++) {
-        forget_shape(&meshes->items[i]);
-        KERF_RELEASE(&heap, &meshes->items[i].points);
-        KERF_RELEASE(&heap, &meshes->items[i].indices);
+        collider_release(&meshes->items[i]);
     }
     KERF_RELEASE(&heap, meshes);
 }

@@ -1,59 +1,20 @@
-/* Rigid-body debris, simulated by ODE. Kerf does the broad phase: bounding spheres between
- * bodies, and the scene's batches for the level. ODE then finds the contacts of each body's box.
- * Bodies that come to rest are put to sleep. */
+/* Makes ODE's rigid bodies from Kerf's, and keeps their number within the limits. ODE works in
+ * metres, and each of its bodies has its origin at the centre of mass. */
 #include "game/debris.h"
+
 #include "common/heap.h"
-#include "game/colliders.h"
-#include "game/step.h"
-#include "stage/stage.h"
+#include "game/fitted_box.h"
+#include "game/rigid_body.h"
 
 #include <cglm/cglm.h>
 #include <kerf/meter.h>
 
-enum { MAX_CONTACTS = 4, RESTLESS_STEPS = 360, SOLVER_ITERATIONS = 10 };
+enum { SOLVER_ITERATIONS = 10 };
 
-/* A new piece meets nothing for so many steps, while its hole reaches the mesh and it leaves that.
- */
-enum { CLEAR_OF_GROUND = 8, CLEAR_OF_OTHERS = 24 };
-
-/* In metres. A piece is drawn a little small, so that it comes free of its hole. */
-#define SMALLEST_VOLUME 0.012
+/* In metres. A chip is drawn a little small, so that it comes free of its hole. */
 #define THINNEST 0.08
 #define SHRINK 0.8f
 #define BOX_SHARE 0.7
-
-typedef struct body {
-    piece drawn;
-    dBodyID id;
-    dGeomID box;
-    kerf_pose now, before;
-    float radius;
-    uint64_t born, woken; /* steps */
-} body;
-
-struct debris {
-    kerf_scene *scene;
-    float metre;
-    dWorldID world;
-    dJointGroupID contacts;
-    batch_colliders meshes;
-    uint32_t count, limit;
-    uint64_t steps;
-    body bodies[MAX_BODIES];
-};
-
-/* The first from `from` on that is alive, or NULL. */
-static body *live_body(const debris *self, const body *from)
-{
-    while (from < self->bodies + MAX_BODIES && !from->id) {
-        from++;
-    }
-    return from < self->bodies + MAX_BODIES ? (body *)from : NULL;
-}
-
-#define EACH_BODY(each, self)                                                                      \
-    for (body * (each) = live_body(self, (self)->bodies); (each);                                  \
-         (each) = live_body(self, (each) + 1))
 
 /* ---- Life ---- */
 
@@ -95,21 +56,11 @@ debris *debris_create(kerf_scene *scene, float metre)
     return self;
 }
 
-static void remove_body(debris *self, body *removed)
-{
-    dGeomDestroy(removed->box);
-    dBodyDestroy(removed->id);
-    kerf_object_remove(self->scene, removed->drawn.object);
-    removed->id = NULL;
-    removed->drawn.object = (kerf_object){0};
-    self->count--;
-}
-
 void debris_clear(debris *self)
 {
     EACH_BODY(each, self)
     {
-        remove_body(self, each);
+        rigid_body_remove(self, each);
     }
 }
 
@@ -119,6 +70,9 @@ void debris_destroy(debris *self)
         return;
     }
     debris_clear(self);
+    for (uint32_t slot = 0; slot < MAX_BODIES; slot++) {
+        piece_release(&self->bodies[slot].drawn);
+    }
     colliders_release(&self->meshes);
     dJointGroupDestroy(self->contacts);
     dWorldDestroy(self->world);
@@ -126,21 +80,32 @@ void debris_destroy(debris *self)
     kerf_free(&heap, self, sizeof *self);
 }
 
-/* ---- Coming and going ---- */
+/* ---- Making room ---- */
 
-static void evict_oldest(debris *self, uint32_t kept, bool spares_the_awake)
+typedef enum body_kind { SLEEPING_CHIP, ANY_CHIP, PART } body_kind;
+
+/* False if there is none of that kind. */
+static bool evict_oldest(debris *self, body_kind kind)
 {
-    while (self->count > kept) {
-        body *oldest = NULL;
-        EACH_BODY(each, self)
-        {
-            bool may_go = !spares_the_awake || !dBodyIsEnabled(each->id);
-            oldest = may_go && (!oldest || each->born < oldest->born) ? each : oldest;
+    rigid_body *oldest = NULL;
+    EACH_BODY(each, self)
+    {
+        bool may_go =
+            each->solid ? kind == PART
+                        : kind == ANY_CHIP || (kind == SLEEPING_CHIP && !dBodyIsEnabled(each->id));
+        oldest = may_go && (!oldest || each->born < oldest->born) ? each : oldest;
+    }
+    if (oldest) {
+        rigid_body_remove(self, oldest);
+    }
+    return oldest != NULL;
+}
+
+static void evict_down_to(debris *self, uint32_t kept, body_kind last_kind)
+{
+    for (body_kind kind = SLEEPING_CHIP; kind <= last_kind; kind++) {
+        while (self->count > kept && evict_oldest(self, kind)) {
         }
-        if (!oldest) {
-            return;
-        }
-        remove_body(self, oldest);
     }
 }
 
@@ -148,217 +113,183 @@ void debris_limit(debris *self, uint32_t count)
 {
     self->limit = KERF_MIN(count, MAX_BODIES);
     kerf_scene_limit_objects(self->scene, self->limit);
-    evict_oldest(self, self->limit, false);
+    evict_down_to(self, self->limit, PART);
 }
 
-static void shape_piece(piece *drawn, const kerf_fragment *fragment, float *centre)
+/* ---- Coming ---- */
+
+static bool is_too_small(const debris *self, const kerf_body *solid)
 {
-    drawn->vertex_count = 3 * fragment->triangle_count;
-    for (uint32_t i = 0; i < drawn->vertex_count; i += 3) {
-        kerf_vertex *corners = &drawn->vertices[i];
-        vec3 along, across;
-        for (uint32_t c = 0; c < 3; c++) {
-            glm_vec3_sub((float *)&fragment->points[3 * (size_t)fragment->indices[i + c]], centre,
-                         corners[c].position);
-            glm_vec3_scale(corners[c].position, SHRINK, corners[c].position);
-        }
-        glm_vec3_sub(corners[1].position, corners[0].position, along);
-        glm_vec3_sub(corners[2].position, corners[0].position, across);
-        for (uint32_t c = 0; c < 3; c++) {
-            glm_vec3_crossn(along, across, corners[c].normal);
-            corners[c].uv[0] = corners[c].position[0] + corners[c].position[1];
-            corners[c].uv[1] = corners[c].position[2] + corners[c].position[1];
-        }
-    }
+    return solid->mass.volume < SMALLEST_VOLUME * pow(self->metre, 3);
 }
 
-static void make_body(debris *self, body *new_body, const kerf_bounds *bounds)
-{
-    dReal sides[3];
-    dMass mass;
-    for (int k = 0; k < 3; k++) {
-        sides[k] = fmax(BOX_SHARE * (bounds->high[k] - bounds->low[k]) / self->metre, THINNEST);
-    }
-    new_body->id = dBodyCreate(self->world);
-    new_body->box = dCreateBox(NULL, sides[0], sides[1], sides[2]);
-    new_body->radius = (float)dCalcVectorLength3(sides) / 2 * self->metre;
-    new_body->born = new_body->woken = self->steps;
-    new_body->before = new_body->now;
-    dMassSetBoxTotal(&mass, 1, sides[0], sides[1], sides[2]);
-    dBodySetMass(new_body->id, &mass);
-    dGeomSetBody(new_body->box, new_body->id);
-    const float *at = new_body->now.position;
-    dBodySetPosition(new_body->id, at[0] / self->metre, at[1] / self->metre, at[2] / self->metre);
-    self->count++;
-}
-
-void debris_add(debris *self, const kerf_fragment *fragment, uint32_t material,
-                const float velocity[3], const float spin[3])
-{
-    if (fragment->volume < SMALLEST_VOLUME * pow(self->metre, 3) ||
-        3 * fragment->triangle_count > MAX_PIECE_VERTICES) {
-        return;
-    }
-    KERF_ZONE_AS(KERF_PHYSICS, "debris.add");
-    kerf_pose pose = {.quaternion = {0, 0, 0, 1}};
-    kerf_bounds bounds = kerf_bounds_empty();
-    for (int k = 0; k < 3; k++) {
-        pose.position[k] = (float)fragment->center[k];
-    }
-    for (size_t i = 0; i < fragment->point_count; i++) {
-        vec3 local;
-        glm_vec3_sub((float *)&fragment->points[3 * i], pose.position, local);
-        kerf_bounds_add(&bounds, local);
-    }
-    evict_oldest(self, self->limit - self->limit / 10, true);
-    kerf_object object;
-    if (kerf_object_spawn(self->scene, &pose, &bounds, (kerf_object){0}, &object) != KERF_OK) {
-        return;
-    }
-    KERF_ASSERT(object.slot < MAX_BODIES && !self->bodies[object.slot].id);
-    body *new_body = &self->bodies[object.slot];
-    new_body->drawn.object = object;
-    new_body->drawn.material = material;
-    new_body->now = pose;
-    shape_piece(&new_body->drawn, fragment, pose.position);
-    make_body(self, new_body, &bounds);
-    dBodySetLinearVel(new_body->id, velocity[0], velocity[1], velocity[2]);
-    dBodySetAngularVel(new_body->id, spin[0], spin[1], spin[2]);
-}
-
-/* ---- Moving ---- */
-
-static kerf_bounds bounds_of(const body *each)
+/* About the centre of mass. */
+static kerf_bounds bounds_of(const kerf_body *solid)
 {
     kerf_bounds bounds;
-    glm_vec3_subs((float *)each->now.position, each->radius, bounds.low);
-    glm_vec3_adds((float *)each->now.position, each->radius, bounds.high);
+    for (int k = 0; k < 3; k++) {
+        bounds.low[k] = solid->low[k] - (float)solid->mass.center[k];
+        bounds.high[k] = solid->high[k] - (float)solid->mass.center[k];
+    }
     return bounds;
 }
 
-void debris_wake(debris *self, const kerf_bounds *bounds, float upward_speed)
+/* It has yet to get its mass, its shape and its look. NULL if the scene has no room. */
+static rigid_body *spawn(debris *self, const kerf_bounds *bounds, const movement *moves,
+                         float scale)
 {
-    EACH_BODY(each, self)
-    {
-        kerf_bounds own = bounds_of(each);
-        if (kerf_bounds_meet(&own, bounds)) {
-            const dReal *speed = dBodyGetLinearVel(each->id);
-            dBodyEnable(each->id);
-            dBodySetLinearVel(each->id, speed[0], speed[1], speed[2] + upward_speed);
-            each->woken = self->steps;
-        }
+    const double *at = moves->pose.position, *turn = moves->pose.quaternion;
+    const kerf_pose pose = {{(float)at[0], (float)at[1], (float)at[2]},
+                            {(float)turn[0], (float)turn[1], (float)turn[2], (float)turn[3]},
+                            {scale, scale, scale}};
+    kerf_object object;
+    if (kerf_object_spawn(self->scene, &pose, bounds, (kerf_object){0}, &object) != KERF_OK) {
+        return NULL;
     }
+    KERF_ASSERT(object.slot < MAX_BODIES && !self->bodies[object.slot].id);
+    rigid_body *made = &self->bodies[object.slot];
+    made->drawn.object = object;
+    made->now = made->before = pose;
+    made->born = made->woken = self->steps;
+    made->id = dBodyCreate(self->world);
+    dBodySetPosition(made->id, at[0] / self->metre, at[1] / self->metre, at[2] / self->metre);
+    dBodySetQuaternion(made->id, (const dQuaternion){turn[3], turn[0], turn[1], turn[2]});
+    dBodySetLinearVel(made->id, moves->velocity[0], moves->velocity[1], moves->velocity[2]);
+    dBodySetAngularVel(made->id, moves->spin[0], moves->spin[1], moves->spin[2]);
+    self->count++;
+    return made;
 }
 
-/* A sleeping body is treated as static, so that one falling piece does not wake a whole heap. */
-static void collide(debris *self, const body *moving, dGeomID other)
+/* Every chip weighs the same, which keeps a heap of them steady. */
+static void give_box(const debris *self, rigid_body *chip, const kerf_body *solid)
 {
-    dContact contacts[MAX_CONTACTS];
-    dBodyID struck = dGeomGetBody(other);
-    int count = dCollide(moving->box, other, MAX_CONTACTS, &contacts[0].geom, sizeof *contacts);
-    for (int i = 0; i < count; i++) {
-        contacts[i].surface =
-            (dSurfaceParameters){dContactApprox1 | dContactBounce | dContactSoftCFM, 0.9,
-                                 .bounce = 0.2, .bounce_vel = 1.5, .soft_cfm = 1e-4};
-        dJointAttach(dJointCreateContact(self->world, self->contacts, &contacts[i]), moving->id,
-                     struck && dBodyIsEnabled(struck) ? struck : NULL);
-    }
-}
-
-static bool find_contacts(debris *self, const body *moving, kerf_batches near)
-{
-    kerf_bounds own = bounds_of(moving);
-    for (uint32_t i = 0; i < near.count && self->steps - moving->born > CLEAR_OF_GROUND; i++) {
-        if (!stage_is_passable(near.list[i]->material) &&
-            kerf_bounds_meet(&own, &near.list[i]->bounds)) {
-            dGeomID shape = colliders_find(&self->meshes, near.list[i], self->metre);
-            if (!shape) {
-                return false;
-            }
-            collide(self, moving, shape);
+    const fitted_box box = fitted_box_of(solid);
+    dReal sides[3], middle[3];
+    dMatrix3 turn = {0};
+    dMass mass;
+    for (int k = 0; k < 3; k++) {
+        sides[k] = fmax(BOX_SHARE * box.sides[k] / self->metre, THINNEST);
+        middle[k] = BOX_SHARE * box.middle[k] / self->metre;
+        for (int axis = 0; axis < 3; axis++) {
+            turn[4 * k + axis] = box.axes[axis][k];
         }
     }
-    EACH_BODY(other, self)
-    {
-        float reach = moving->radius + other->radius;
-        if (glm_vec3_distance2((float *)moving->now.position, other->now.position) <
-                reach * reach &&
-            (other > moving || !dBodyIsEnabled(other->id)) &&
-            self->steps - KERF_MAX(moving->born, other->born) > CLEAR_OF_OTHERS) {
-            collide(self, moving, other->box);
-        }
-    }
-    return true;
+    chip->shape = dCreateBox(NULL, sides[0], sides[1], sides[2]);
+    chip->radius =
+        (float)(dCalcVectorLength3(sides) / 2 + dCalcVectorLength3(middle)) * self->metre;
+    dMassSetBoxTotal(&mass, 1, sides[0], sides[1], sides[2]);
+    dMassRotate(&mass, turn);
+    dBodySetMass(chip->id, &mass);
+    dGeomSetBody(chip->shape, chip->id);
+    dGeomSetOffsetRotation(chip->shape, turn);
+    dGeomSetOffsetPosition(chip->shape, middle[0], middle[1], middle[2]);
 }
 
-static void follow(debris *self, body *each)
+bool debris_add_chip(debris *self, const kerf_body *solid, uint32_t material, const movement *moves)
 {
-    const dReal *at = dBodyGetPosition(each->id), *turn = dBodyGetQuaternion(each->id);
-    for (int k = 0; k < 4; k++) {
-        each->now.position[k % 3] = (float)at[k % 3] * self->metre;
-        each->now.quaternion[k] = (float)turn[(k + 1) % 4];
-    }
-    if (!(each->now.position[2] > kerf_scene_bounds(self->scene).low[2] - 10 * self->metre)) {
-        remove_body(self, each);
-    } else if (self->steps - each->woken > RESTLESS_STEPS &&
-               dCalcVectorLength3(dBodyGetLinearVel(each->id)) < 1.5) {
-        dBodyDisable(each->id); /* it is wedged, and would tremble for ever */
-    }
-}
-
-bool debris_step(debris *self)
-{
-    kerf_bounds moving = kerf_bounds_empty();
-    self->steps++;
-    EACH_BODY(each, self)
-    {
-        kerf_bounds own = bounds_of(each);
-        each->before = each->now;
-        if (dBodyIsEnabled(each->id)) {
-            kerf_bounds_join(&moving, &own);
-        }
-    }
-    if (moving.low[0] > moving.high[0]) {
+    if (is_too_small(self, solid)) {
         return true;
     }
-    kerf_batches near = kerf_scene_batches_in(self->scene, &moving);
-    KERF_ZONE_AS(KERF_PHYSICS, "debris.step");
-    bool ok = true;
-    EACH_BODY(each, self)
-    {
-        ok = ok && (!dBodyIsEnabled(each->id) || find_contacts(self, each, near));
+    KERF_ZONE_AS(KERF_PHYSICS, "debris.add");
+    const kerf_bounds bounds = bounds_of(solid);
+    evict_down_to(self, self->limit - self->limit / 10, SLEEPING_CHIP);
+    rigid_body *chip = spawn(self, &bounds, moves, SHRINK);
+    if (!chip) {
+        return true;
     }
-    ok = ok && dWorldQuickStep(self->world, STEP_S);
-    dJointGroupEmpty(self->contacts);
-    EACH_BODY(each, self)
-    {
-        follow(self, each);
-    }
-    return ok;
+    give_box(self, chip, solid);
+    return piece_shape(&chip->drawn, solid, material);
 }
 
-uint32_t debris_awake(const debris *self)
+/* All parts are equally dense. Each gets the inertia of a small ball too, or a needle would spin
+ * without limit. */
+static dMass mass_of(const debris *self, const kerf_mass *own)
 {
-    uint32_t count = 0;
-    EACH_BODY(each, self)
-    {
-        count += dBodyIsEnabled(each->id) != 0;
-    }
-    return count;
+    const double volume = own->volume / pow(self->metre, 3), scale = 1 / pow(self->metre, 5);
+    const double least = volume * THINNEST * THINNEST / 10;
+    const double(*inertia)[3] = own->inertia;
+    dMass mass;
+    dMassSetParameters(&mass, volume, 0, 0, 0, inertia[0][0] * scale + least,
+                       inertia[1][1] * scale + least, inertia[2][2] * scale + least,
+                       inertia[0][1] * scale, inertia[0][2] * scale, inertia[1][2] * scale);
+    return mass;
 }
 
-void debris_pose(debris *self, float lag)
+/* NULL if it is not to be. */
+static rigid_body *spawn_part(debris *self, const fallen_part *part)
 {
-    EACH_BODY(each, self)
-    {
-        kerf_pose pose = each->now;
-        for (int k = 0; k < 4 && dBodyIsEnabled(each->id); k++) {
-            pose.position[k % 3] =
-                glm_lerp(each->now.position[k % 3], each->before.position[k % 3], lag);
-            pose.quaternion[k] = glm_lerp(each->now.quaternion[k], each->before.quaternion[k], lag);
+    const kerf_bounds bounds = bounds_of(part->solid);
+    if (is_too_small(self, part->solid) || self->limit == 0) {
+        return NULL;
+    }
+    if (self->part_count == MAX_PARTS) {
+        evict_oldest(self, PART);
+    }
+    evict_down_to(self, self->limit - 1, PART);
+    rigid_body *made = spawn(self, &bounds, &part->moves, 1);
+    if (made) {
+        vec3 farthest;
+        for (int k = 0; k < 3; k++) {
+            farthest[k] = fmaxf(-bounds.low[k], bounds.high[k]);
         }
-        kerf_object_sync(self->scene, each->drawn.object, &pose);
+        made->radius = glm_vec3_norm(farthest);
     }
+    return made;
+}
+
+bool debris_add_part(debris *self, const fallen_part *part)
+{
+    KERF_ZONE_AS(KERF_PHYSICS, "debris.add");
+    rigid_body *made = spawn_part(self, part);
+    if (!made) {
+        kerf_body_destroy(part->solid);
+        return true;
+    }
+    const dMass mass = mass_of(self, &part->solid->mass);
+    dBodySetMass(made->id, &mass);
+    made->solid = part->solid;
+    made->material = part->material;
+    made->shape = collider_of_body(&made->triangles, part->solid, self->metre);
+    self->part_count++;
+    if (!made->shape) {
+        rigid_body_remove(self, made);
+        return false;
+    }
+    dGeomSetBody(made->shape, made->id);
+    return piece_shape(&made->drawn, part->solid, part->material);
+}
+
+/* ---- Asking ---- */
+
+fallen_part debris_part(const debris *self, uint32_t slot)
+{
+    const rigid_body *each = &self->bodies[slot];
+    fallen_part part = {each->solid, .material = each->material};
+    for (int k = 0; k < 3 && each->solid; k++) {
+        part.moves.pose.position[k] = dBodyGetPosition(each->id)[k] * self->metre;
+        part.moves.pose.quaternion[k] = dBodyGetQuaternion(each->id)[k + 1];
+        part.moves.pose.quaternion[3] = dBodyGetQuaternion(each->id)[0];
+        part.moves.velocity[k] = (float)dBodyGetLinearVel(each->id)[k];
+        part.moves.spin[k] = (float)dBodyGetAngularVel(each->id)[k];
+    }
+    return part;
+}
+
+fallen_part debris_take_part(debris *self, uint32_t slot)
+{
+    const fallen_part part = debris_part(self, slot);
+    rigid_body *taken = &self->bodies[slot];
+    const kerf_bounds around = rigid_body_bounds(taken);
+    KERF_ASSERT(part.solid != NULL);
+    taken->solid = NULL;
+    rigid_body_remove(self, taken);
+    debris_wake(self, &around, 0);
+    return part;
+}
+
+uint32_t debris_part_count(const debris *self)
+{
+    return self->part_count;
 }
 
 const piece *debris_piece(const debris *self, uint32_t slot)

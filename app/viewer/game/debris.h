@@ -1,30 +1,46 @@
-/* Removed pieces that fall and go to sleep. Each is drawn as it was cut, and collides as a box. */
+/* All that falls and goes to sleep, each drawn as it was cut. A chip is some of what a cut removed,
+ * and collides as a box. A part is what a cut severed: it collides by its own triangles, and keeps
+ * its kerf_body so that it can be cut again. */
 #ifndef KERF_VIEWER_DEBRIS_H
 #define KERF_VIEWER_DEBRIS_H
 
-#include <kerf/scene.h>
+#include "game/piece.h"
 
-enum { MAX_BODIES = 190, MAX_PIECE_VERTICES = 3 * 64 };
+enum { MAX_PARTS = 24 }; /* of the MAX_BODIES */
+
+#define SMALLEST_VOLUME 0.012 /* in cubic metres. Anything less vanishes */
 
 typedef struct debris debris;
 
-typedef struct piece {
-    kerf_object object; /* none: the slot is free */
-    uint32_t material, vertex_count;
-    kerf_vertex vertices[MAX_PIECE_VERTICES]; /* three for each triangle */
-} piece;
+typedef struct movement {
+    kerf_body_pose pose;
+    float velocity[3], spin[3]; /* in metres and radians a second */
+} movement;
+
+typedef struct fallen_part {
+    kerf_body *solid;  /* NULL: there is none */
+    uint32_t material; /* ORed into each triangle's */
+    movement moves;
+} fallen_part;
 
 /* Only one at a time. NULL: out of memory. */
 debris *debris_create(kerf_scene *scene, float metre);
 void debris_destroy(debris *self);
 void debris_clear(debris *self);
 
-/* The oldest sleepers go as it fills, so that later cuts have room. */
+/* The oldest chips that sleep go as it fills, so that later cuts have room. */
 void debris_limit(debris *self, uint32_t count);
 
-/* A sliver is left out. `velocity` is in metres a second, and `spin` in radians. */
-void debris_add(debris *self, const kerf_fragment *fragment, uint32_t material,
-                const float velocity[3], const float spin[3]);
+/* The first reads only the mesh, the mass and the bounds. The second takes the part's body over,
+ * whatever the result, and drops the oldest part if there are too many. False: out of memory. */
+bool debris_add_chip(debris *self, const kerf_body *solid, uint32_t material,
+                     const movement *moves);
+bool debris_add_part(debris *self, const fallen_part *part);
+
+/* The part in a slot. The second also takes it out, and its body is then the caller's. */
+fallen_part debris_part(const debris *self, uint32_t slot);
+fallen_part debris_take_part(debris *self, uint32_t slot);
+uint32_t debris_part_count(const debris *self);
 
 /* Wakes what lay in or on this box. */
 void debris_wake(debris *self, const kerf_bounds *bounds, float upward_speed);

@@ -60,7 +60,7 @@ bool game_begin(game *sim, stage *level_stage, kerf_scene *scene)
 {
     sim->stage = level_stage;
     sim->scene = scene;
-    sim->changed = kerf_bounds_empty();
+    sim->changed = sim->vacated = kerf_bounds_empty();
     sim->debris = debris_create(scene, level_stage->metre);
     game_go_to(sim, game_spot(sim, 0));
     return sim->debris != NULL;
@@ -68,6 +68,7 @@ bool game_begin(game *sim, stage *level_stage, kerf_scene *scene)
 
 void game_end(game *sim)
 {
+    parts_discard(sim);
     debris_destroy(sim->debris);
 }
 

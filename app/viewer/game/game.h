@@ -35,7 +35,9 @@ typedef struct fuse {
 typedef struct cut {
     kerf_brush_desc cutter;
     float reach;
-    vec3 push; /* of its debris, in metres a second. With none it leaves no debris */
+    vec3 push;  /* of its debris, in metres a second. With none it leaves no debris */
+    vec3 shove; /* the same, of a small part that it severs */
+    bool has_begun;
     uint32_t next_solid;
 } cut;
 
@@ -60,6 +62,10 @@ typedef struct game {
     uint32_t first_cut, waiting_cuts;
     bool is_meshing, has_failed;
     bool has_lost_footing; /* it fell off the level, and flies until it is next told to walk */
+    fallen_part severed[MAX_PARTS]; /* waiting for the level's mesh to lose them */
+    uint32_t severed_count;
+    kerf_bounds vacated; /* holds those, and any that were too small to keep */
+    uint64_t parts_severed, part_cuts;
     particles particles;
     debris *debris;
 } game;
@@ -108,5 +114,26 @@ void tools_light_flame(game *sim, const surface *at);
 void cuts_add(game *self, const cut *added);
 void cuts_step(game *self);
 void cuts_take_back(game *self);
+
+/* The box that is `reaches` times as large as the one that bounds it. */
+kerf_bounds cut_bounds(const cut *made, float reaches);
+
+/* ---- parts.c ---- */
+
+/* Works out the level's fragments, which the first cut would otherwise have to. False: out of
+ * memory. */
+bool parts_prepare(game *sim);
+
+/* Cuts a solid of the level, and throws the chips. What that severs waits until it is let go.
+ * False: the kernel refused the cutter. */
+bool parts_cut_solid(game *sim, stage_solid *solid, const cut *made);
+void parts_let_go(game *sim);
+void parts_discard(game *sim);
+
+/* Cuts each fallen part that it reaches. False if there is none. */
+bool parts_cut_fallen(game *sim, const cut *made);
+
+/* The first surface of a fallen part within `distance`. With none, `hit` stays as it is. */
+bool parts_aim(game *sim, const vec3 from, const vec3 direction, float distance, surface *hit);
 
 #endif

@@ -1,8 +1,11 @@
 #include "game/scenarios.h"
 
+#include "game/collapse.h"
+
 #include <string.h>
 
 enum { PARTICLES = 1200, BODIES = 170, STEPS_AT_A_SPOT = 120, TOOL_STEPS = 420, TURNS = 24 };
+enum { STONE_CORNERS = 24 };
 
 /* In metres. */
 #define WALL_DISTANCE 7.0f
@@ -120,24 +123,39 @@ static void keep_fires(const script *self, game *sim, uint32_t wanted)
     }
 }
 
+/* An octahedron, which comes from no world. */
 static void drop_stone(const script *self, game *sim)
 {
-    static const uint32_t faces[] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
-                                     2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
-    float points[6][3], metre = sim->stage->metre;
-    vec3 centre, spin = {3 * game_random(sim), 3 * game_random(sim), 0};
+    static const uint32_t faces[STONE_CORNERS] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
+                                                  2, 0, 5, 1, 2, 5, 3, 1, 5, 0, 3, 5};
+    kerf_vertex vertices[STONE_CORNERS];
+    kerf_triangle triangles[STONE_CORNERS / 3];
+    uint32_t indices[STONE_CORNERS];
+    const kerf_mesh mesh = {vertices, indices, triangles, STONE_CORNERS,
+                            .triangle_count = STONE_CORNERS / 3};
+    float points[6][3] = {0}, metre = sim->stage->metre;
+    kerf_body stone = {.mesh = &mesh, .mass.volume = 0.02 * pow(metre, 3)};
+    movement moves = {.pose.quaternion = {0, 0, 0, 1}};
+    vec3 centre;
     point_before_wall(self, sim, centre);
-    for (int i = 0; i < 6; i++) {
-        glm_vec3_copy(centre, points[i]);
-        points[i][i / 2] += (i % 2 ? -metre : metre) * (0.26f + 0.08f * game_random(sim));
+    for (int k = 0; k < 3; k++) {
+        moves.pose.position[k] = centre[k];
+        moves.spin[k] = 3 * game_random(sim);
+        stone.high[k] = points[2 * k][k] = metre * (0.26f + 0.08f * game_random(sim));
+        stone.low[k] = points[2 * k + 1][k] = -metre * (0.26f + 0.08f * game_random(sim));
     }
-    kerf_fragment stone = {.points = points[0],
-                           .indices = faces,
-                           .point_count = 6,
-                           .triangle_count = 8,
-                           .volume = 0.02 * pow(metre, 3),
-                           .center = {centre[0], centre[1], centre[2]}};
-    debris_add(sim->debris, &stone, self->wall.material, GLM_VEC3_ZERO, spin);
+    for (uint32_t i = 0; i < STONE_CORNERS; i++) {
+        const uint32_t *face = &faces[i - i % 3];
+        const float *at = points[faces[i]];
+        vec3 along, across;
+        vertices[i] = (kerf_vertex){{at[0], at[1], at[2]}, .uv = {at[0] + at[1], at[2] + at[1]}};
+        glm_vec3_sub(points[face[1]], points[face[0]], along);
+        glm_vec3_sub(points[face[2]], points[face[0]], across);
+        glm_vec3_crossn(along, across, vertices[i].normal);
+        indices[i] = i;
+        triangles[i / 3] = (kerf_triangle){.brush.serial = 1, .material = self->wall.material};
+    }
+    sim->has_failed |= !debris_add_chip(sim->debris, &stone, 0, &moves);
 }
 
 static void keep_bodies(const script *self, game *sim, uint64_t wanted)
@@ -200,6 +218,11 @@ static void show_everything(const script *self, game *sim, input *controls)
     keep_bodies(self, sim, BODIES / 4);
 }
 
+static void show_collapse(const script *self, game *sim, input *controls)
+{
+    collapse_step(sim, &self->view, self->wall.point, controls);
+}
+
 /* Builder works the mouse itself. */
 static void stand_still(const script *self, game *sim, input *controls)
 {
@@ -219,6 +242,7 @@ static const scenario scenarios[] = {{"idle", NULL, TOOL_BLAST},
                                      {"saw", show_tool, TOOL_SAW},
                                      {"charge", show_tool, TOOL_CHARGE},
                                      {"flame", show_tool, TOOL_FLAME},
+                                     {"collapse", show_collapse, TOOL_SAW},
                                      {"drag", stand_still, TOOL_BLAST},
                                      {"browse", stand_still, TOOL_BLAST}};
 
@@ -237,23 +261,31 @@ bool scenario_suits(const scenario *kind, bool is_builder)
     return !kind->act || kind->act == tour || is_builder == (kind->act == stand_still);
 }
 
+bool scenario_hands_over(const scenario *kind)
+{
+    return kind && kind->act == show_collapse;
+}
+
 bool script_acts(const script *self)
 {
-    return self->kind && self->kind->act;
+    return self->kind && self->kind->act && !self->is_over;
 }
 
 void script_begin(script *self, const scenario *kind, game *sim)
 {
     *self = (script){kind, .view = game_spot(sim, 0)};
     if (script_acts(self) && !scenario_suits(kind, true)) {
-        find_wall(self, sim);
+        if (kind->act != show_collapse || !collapse_find_pillar(sim, &self->view, &self->wall)) {
+            find_wall(self, sim);
+        }
         game_go_to(sim, self->view);
     }
 }
 
-input script_step(const script *self, game *sim)
+input script_step(script *self, game *sim)
 {
     input controls = {.yaw = self->view.yaw, .pitch = self->view.pitch, .held = self->kind->held};
     self->kind->act(self, sim, &controls);
+    self->is_over = scenario_hands_over(self->kind) && sim->steps >= COLLAPSE_STEPS;
     return controls;
 }

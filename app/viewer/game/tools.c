@@ -102,7 +102,7 @@ static int drill(game *sim, const surface *at, vec3 direction)
     return 6;
 }
 
-/* Its blade follows the way that the aim has moved. */
+/* Its blade follows the way that the aim has moved, and tips what it severs that way. */
 static int saw(game *sim, const surface *at, vec3 direction)
 {
     float metre = sim->stage->metre;
@@ -114,6 +114,8 @@ static int saw(game *sim, const surface *at, vec3 direction)
     new_cut.cutter.size[0] = 0.8f * metre;
     new_cut.cutter.size[1] = 0.12f * metre;
     new_cut.cutter.size[2] = 2 * metre;
+    new_cut.shove[0] = 1.8f * stroke[0];
+    new_cut.shove[1] = 1.8f * stroke[1];
     aim_cut(&new_cut, direction, stroke);
     cuts_add(sim, &new_cut);
     spray(sim, at, PARTICLE_SPARK, 16, 2, 3);
@@ -153,8 +155,11 @@ static void use_tool(game *sim)
     vec3 direction;
     surface hit;
     direction_of(controls->yaw, controls->pitch, direction);
-    if (game_aim(sim, sim->player.eye, direction, RANGE * sim->stage->metre, &hit) &&
-        !stage_is_sky(sim->stage, hit.material)) {
+    float range = RANGE * sim->stage->metre;
+    bool is_hit = game_aim(sim, sim->player.eye, direction, range, &hit);
+    range = is_hit ? glm_vec3_distance(sim->player.eye, hit.point) : range;
+    is_hit |= parts_aim(sim, sim->player.eye, direction, range, &hit);
+    if (is_hit && !stage_is_sky(sim->stage, hit.material)) {
         sim->cooldown = uses[controls->held](sim, &hit, direction);
     }
 }
@@ -176,6 +181,8 @@ void tools_step(game *sim)
     sim->flash.steps_left -= sim->flash.steps_left > 0;
     if (sim->controls.fires && sim->cooldown == 0) {
         use_tool(sim);
+    } else if (!sim->controls.fires) {
+        direction_of(sim->controls.yaw, sim->controls.pitch, sim->last_aim);
     }
     for (uint32_t i = sim->flame_count; i-- > 0;) {
         burn(sim, &sim->flames[i]);

@@ -44,13 +44,14 @@ static void write_range(GLenum buffer, size_t first, size_t count, size_t size, 
 void meshes_create(meshes *self)
 {
     self->streamed = make_mesh(0, 0);
-    self->pieces = make_mesh((size_t)MAX_BODIES * MAX_PIECE_VERTICES, 0);
 }
 
 void meshes_release(meshes *self)
 {
     release_mesh(&self->streamed);
-    release_mesh(&self->pieces);
+    for (uint32_t slot = 0; slot < MAX_BODIES; slot++) {
+        release_mesh(&self->pieces[slot]);
+    }
     KERF_RELEASE(&heap, &self->retained);
 }
 
@@ -100,14 +101,17 @@ void meshes_draw_batch(meshes *self, const kerf_batch *batch)
     glDrawElements(GL_TRIANGLES, (GLsizei)batch->index_count, GL_UNSIGNED_SHORT, NULL);
 }
 
-void meshes_draw_piece(meshes *self, const piece *part)
+void meshes_draw_piece(meshes *self, const piece *part, kerf_range vertices)
 {
-    size_t first = (size_t)part->object.slot * MAX_PIECE_VERTICES;
-    bind(&self->pieces);
+    gl_mesh *mesh = &self->pieces[part->object.slot];
+    if (!mesh->array) {
+        *mesh = make_mesh(0, 0);
+    }
+    bind(mesh);
     if (self->piece_serials[part->object.slot] != part->object.serial) {
         self->piece_serials[part->object.slot] = part->object.serial;
-        write_range(GL_ARRAY_BUFFER, first, part->vertex_count, sizeof(kerf_vertex),
-                    part->vertices);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(part->vertices.count * sizeof(kerf_vertex)),
+                     part->vertices.items, GL_STATIC_DRAW);
     }
-    glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)part->vertex_count);
+    glDrawArrays(GL_TRIANGLES, (GLint)vertices.first, (GLsizei)vertices.count);
 }

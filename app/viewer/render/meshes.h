@@ -10,8 +10,8 @@ typedef struct gl_mesh {
 } gl_mesh;
 
 typedef struct meshes {
-    KERF_ARRAY(gl_mesh) retained; /* by the batch's id */
-    gl_mesh streamed, pieces;
+    KERF_ARRAY(gl_mesh) retained;         /* by the batch's id */
+    gl_mesh streamed, pieces[MAX_BODIES]; /* by the slot, made when it is first drawn */
     uint32_t piece_serials[MAX_BODIES];
     bool has_failed;
 } meshes;
@@ -24,6 +24,6 @@ void meshes_upload(void *self, const kerf_upload *upload);
 void meshes_forget(void *self, uint32_t batch_id);
 
 void meshes_draw_batch(meshes *self, const kerf_batch *batch);
-void meshes_draw_piece(meshes *self, const piece *part);
+void meshes_draw_piece(meshes *self, const piece *part, kerf_range vertices);
 
 #endif

@@ -98,7 +98,7 @@ typedef struct draw_context {
     renderer *owner;
     GLint tint, finish, texture_scale, model;
     uint32_t material;
-    bool has_material, is_piece;
+    bool has_material;
 } draw_context;
 
 static void set_lights(const renderer *self)
@@ -136,9 +136,9 @@ static draw_context begin_surfaces(renderer *self)
                           gl_uniform("texture_scale"), .model = gl_uniform("model")};
 }
 
-static void set_material(draw_context *draw, uint32_t material, bool is_piece)
+static void set_material(draw_context *draw, uint32_t material)
 {
-    if (draw->has_material && draw->material == material && draw->is_piece == is_piece) {
+    if (draw->has_material && draw->material == material) {
         return;
     }
     const gl_material *look = materials_find(&draw->owner->materials, material);
@@ -148,42 +148,53 @@ static void set_material(draw_context *draw, uint32_t material, bool is_piece)
     kerf_look blending = materials_look(&draw->owner->materials, draw->owner->sim->stage, material);
     glUniform4f(draw->tint, colour[0] * (is_cut ? 1.15f : 1), colour[1] * (is_cut ? 0.78f : 1),
                 colour[2] * (is_cut ? 0.52f : 1), blending.opacity);
-    glUniform4f(draw->finish, (float)(!is_cut && !is_piece && !look->image), look->glow,
+    glUniform4f(draw->finish, (float)(!is_cut && !look->image), look->glow,
                 (float)(look->image != 0), blending.mode == KERF_MASK ? MASK_CUTOFF : 0);
     glUniform2f(draw->texture_scale, is_in_texels ? 1 / (float)look->size[0] : 1,
                 is_in_texels ? 1 / (float)look->size[1] : 1);
     glBindTexture(GL_TEXTURE_2D, look->image);
     draw->material = material;
     draw->has_material = true;
-    draw->is_piece = is_piece;
+}
+
+static bool is_in_pass(const draw_context *draw, uint32_t material, bool are_blended)
+{
+    const stage *level_stage = draw->owner->sim->stage;
+    return (materials_look(&draw->owner->materials, level_stage, material).mode == KERF_BLEND) ==
+               are_blended &&
+           !stage_is_sky(level_stage, material);
 }
 
 static void draw_batches(draw_context *draw, kerf_batches batches, bool are_blended)
 {
     glUniformMatrix4fv(draw->model, 1, GL_FALSE, GLM_MAT4_IDENTITY[0]);
-    const stage *level_stage = draw->owner->sim->stage;
     for (uint32_t i = 0; i < batches.count; i++) {
-        uint32_t material = batches.list[i]->material;
-        if ((materials_look(&draw->owner->materials, level_stage, material).mode == KERF_BLEND) ==
-                are_blended &&
-            !stage_is_sky(level_stage, material)) {
-            set_material(draw, material, false);
+        if (is_in_pass(draw, batches.list[i]->material, are_blended)) {
+            set_material(draw, batches.list[i]->material);
             meshes_draw_batch(&draw->owner->meshes, batches.list[i]);
         }
     }
 }
 
-static void draw_pieces(draw_context *draw)
+static void draw_pieces(draw_context *draw, bool are_blended)
 {
     game *sim = draw->owner->sim;
     const kerf_frustum view = kerf_frustum_of(&draw->owner->camera);
     for (uint32_t slot = 0; slot < MAX_BODIES; slot++) {
         const piece *each = debris_piece(sim->debris, slot);
         const kerf_placement *placed = kerf_object_placement(sim->scene, each->object);
-        if (placed && kerf_frustum_meets(&view, &placed->bounds)) {
-            set_material(draw, each->material, true);
-            glUniformMatrix4fv(draw->model, 1, GL_FALSE, placed->world);
-            meshes_draw_piece(&draw->owner->meshes, each);
+        if (!placed || !kerf_frustum_meets(&view, &placed->bounds)) {
+            continue;
+        }
+        float model[16];
+        piece_matrix(each, placed, model);
+        for (uint32_t i = 0; i < each->runs.count; i++) {
+            const piece_run *run = &each->runs.items[i];
+            if (is_in_pass(draw, run->material, are_blended)) {
+                set_material(draw, run->material);
+                glUniformMatrix4fv(draw->model, 1, GL_FALSE, model);
+                meshes_draw_piece(&draw->owner->meshes, each, run->vertices);
+            }
         }
     }
 }
@@ -218,11 +229,12 @@ static void draw_scene(renderer *self)
     draw_sky(self, batches);
     draw_context draw = begin_surfaces(self);
     draw_batches(&draw, batches, false);
-    draw_pieces(&draw);
+    draw_pieces(&draw, false);
     glDepthMask(GL_FALSE);
     glEnable(GL_BLEND);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     draw_batches(&draw, batches, true);
+    draw_pieces(&draw, true);
     glDisable(GL_BLEND);
     glDisable(GL_CULL_FACE);
     glDepthMask(GL_TRUE);

@@ -39,8 +39,10 @@ static void draw_casters(renderer *self, const kerf_camera *view, bool has_debri
         const piece *each = debris_piece(sim->debris, slot);
         const kerf_placement *placed = kerf_object_placement(sim->scene, each->object);
         if (placed) {
-            glUniformMatrix4fv(model, 1, GL_FALSE, placed->world);
-            meshes_draw_piece(&self->meshes, each);
+            float matrix[16];
+            piece_matrix(each, placed, matrix);
+            glUniformMatrix4fv(model, 1, GL_FALSE, matrix);
+            meshes_draw_piece(&self->meshes, each, (kerf_range){0, each->vertices.count});
         }
     }
 }

@@ -5,18 +5,19 @@ uniform mat4 view_projection, model;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
-out vec3 at, own_at, facing;
+out vec3 at, own_at, facing, own_facing;
 out vec2 texture_at;
 
 void main() {
     own_at = position;
+    own_facing = normal;
     at = (model * vec4(position, 1)).xyz;
     facing = mat3(model) * normal;
     texture_at = uv;
     gl_Position = view_projection * vec4(at, 1);
 }
 #else
-in vec3 at, own_at, facing;
+in vec3 at, own_at, facing, own_facing;
 in vec2 texture_at;
 out vec4 colour;
 
@@ -73,6 +74,7 @@ vec3 point_lights(vec3 normal) {
     return sum;
 }
 
+// It is laid out in the frame that a piece was cut in, and so moves with it.
 float grid(vec3 normal) {
     vec3 size = abs(normal), place = own_at / metre;
     vec2 flat_at = size.z > 0.7 ? place.xy : size.x > size.y + 0.01 ? place.yz : place.xz;
@@ -91,7 +93,7 @@ void main() {
         discard;
     }
 #endif
-    base_colour.rgb *= 1.0 - finish.x * grid(normal);
+    base_colour.rgb *= 1.0 - finish.x * grid(normalize(own_facing));
     float distance = length(sight);
     sight /= distance;
     vec3 light = mix(vec3(0.11, 0.09, 0.075), vec3(0.25, 0.3, 0.4), 0.5 + 0.42 * normal.z + 0.2 * normal.x - 0.12 * normal.y);

@@ -187,7 +187,8 @@ static bool begin_game(session *self)
     kerf_context *context = self->context;
     char *const *texts = self->asked->texts;
     if (!session_load_materials(self, context) ||
-        !kerf_allocated(context, game_begin(&self->game, &self->stage, self->scene))) {
+        !kerf_allocated(context, game_begin(&self->game, &self->stage, self->scene)) ||
+        !kerf_allocated(context, self->asked->builds || parts_prepare(&self->game))) {
         return false;
     }
     self->renderer.sim = &self->game;

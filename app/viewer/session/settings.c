@@ -158,7 +158,9 @@ static int check_and_run(poptContext parser, settings *args, char **changes, set
     if (!settle_count(&args->frames, 1) || !settle_count(&args->cycles, 2)) {
         return console_wrong_usage(COMMAND, "", "--frames needs 1 or more, and --cycles 2 or more");
     }
-    bool must_end = args->headless || args->cycles || args->texts[TEXT_SCENARIO];
+    const char *played = args->texts[TEXT_SCENARIO];
+    bool must_end =
+        args->headless || args->cycles || (played && !scenario_hands_over(scenario_named(played)));
     if (args->frames == 0 && must_end && !args->texts[TEXT_ROUTE]) {
         args->frames = SCENARIO_FRAMES;
     }

@@ -20,6 +20,13 @@ bool kerf_gather_near(kerf_classifier *near, const kerf_brushes *brushes,
            kerf_classifier_sort(near, &brushes->tree, KERF_LATEST);
 }
 
+/* Of a group of the copy. NULL if it is empty. */
+static const kerf_tree_node *first_in(const kerf_copy *copy, kerf_brush group)
+{
+    const kerf_tree *tree = &copy->to->brushes->tree;
+    return kerf_first_child(kerf_brush_is_none(group) ? &tree->root : kerf_tree_find(tree, group));
+}
+
 static kerf_status copy_children(const kerf_copy *copy, kerf_span items, kerf_brush group);
 
 /* `is_there` gets whether it has anything in the region. */
@@ -35,21 +42,15 @@ static kerf_status copy_node(const kerf_copy *copy, kerf_span items, kerf_op op,
     kerf_brush made;
     kerf_unpack_desc(node->desc, &desc);
     desc.op = op;
-    kerf_status status = kerf_brush_insert(copy->to, &desc, &(kerf_place){.parent = group}, &made);
+    kerf_status status =
+        kerf_tree_insert(copy->to, &desc, 1, &(kerf_place){.parent = group}, &made, NULL);
     if (status != KERF_OK || node->solid) {
         return status;
     }
     items.first += kerf_neighbour(copy->near, items.first) == node; /* it stands for itself too */
     status = copy_children(copy, items, made);
-    *is_there = !kerf_brush_is_none(kerf_brush_first(copy->to, made));
-    return status != KERF_OK || *is_there ? status : kerf_brush_remove(copy->to, made);
-}
-
-static void empty_group(kerf_world *world, kerf_brush group)
-{
-    for (kerf_brush first; !kerf_brush_is_none(first = kerf_brush_first(world, group));) {
-        kerf_brush_remove(world, first);
-    }
+    *is_there = first_in(copy, made) != NULL;
+    return status != KERF_OK || *is_there ? status : kerf_tree_remove(copy->to, made);
 }
 
 static kerf_span first_child(const kerf_classifier *near, kerf_span group)
@@ -71,16 +72,15 @@ static kerf_status copy_children(const kerf_copy *copy, kerf_span items, kerf_br
         const kerf_span child = first_child(copy->near, items);
         const kerf_op op = child.node == copy->inverted ? KERF_INTERSECT : (kerf_op)child.node->op;
         items.first = child.end;
-        if (child.node == copy->left_out ||
-            (op != KERF_ADD && kerf_brush_is_none(kerf_brush_first(copy->to, group))) ||
+        if (child.node == copy->left_out || (op != KERF_ADD && !first_in(copy, group)) ||
             (op == KERF_INTERSECT &&
              kerf_hold_on_selector(copy->selector, child.node) == KERF_HOLDS_WELL)) {
             continue;
         }
         bool is_there;
         status = copy_node(copy, child, op, group, &is_there);
-        if (op == KERF_INTERSECT && !is_there) {
-            empty_group(copy->to, group);
+        while (op == KERF_INTERSECT && !is_there && first_in(copy, group)) {
+            kerf_tree_remove(copy->to, first_in(copy, group)->id);
         }
     }
     return status;
@@ -105,16 +105,17 @@ static bool shows(const kerf_mesh *mesh, const kerf_tree *tree, const kerf_tree_
     return is_shown;
 }
 
-void kerf_drop_idle_intersects(kerf_world *world, const kerf_tree *tree,
+void kerf_drop_idle_intersects(kerf_tree_editor *editor, const kerf_mesh *mesh,
                                const kerf_selector *selector)
 {
+    const kerf_tree *tree = &editor->brushes->tree;
     for (const kerf_tree_node *node = kerf_first_child(&tree->root), *next; node && node->next;
          node = next) {
         next = node->next;
         if (node->op == KERF_INTERSECT &&
             kerf_hold_on_selector(selector, node) != KERF_MAY_NOT_HOLD &&
-            !shows(kerf_world_mesh(world), tree, node)) {
-            kerf_brush_remove(world, node->id);
+            !shows(mesh, tree, node)) {
+            kerf_tree_remove(editor, node->id);
         }
     }
 }

@@ -21,6 +21,8 @@ typedef struct zone {
 
 typedef struct scatter {
     kerf_sites *sites;
+    kerf_solid_test solid;
+    double grid; /* steps in a unit */
     uint64_t state;
     zone whole, struck;
     int64_t impact[3];
@@ -54,7 +56,7 @@ static bool is_taken(const kerf_sites *sites, const int16_t at[3])
 }
 
 /* Adds the first that lies in the solid, or else the last that it tried. */
-static kerf_status add_site(scatter *s, kerf_world *world, bool crowds)
+static kerf_status add_site(scatter *s, bool crowds)
 {
     kerf_sites *sites = s->sites;
     kerf_status status = KERF_OK;
@@ -67,12 +69,11 @@ static kerf_status add_site(scatter *s, kerf_world *world, bool crowds)
         }
         double point[3];
         for (int k = 0; k < 3; k++) {
-            point[k] =
-                (double)(sites->box.low[k] + at[k] * sites->spacing) / kerf_world_grid(world);
+            point[k] = (double)(sites->box.low[k] + at[k] * sites->spacing) / s->grid;
             sites->at[sites->count][k] = at[k];
         }
         has_one = true;
-        status = kerf_world_contains(world, point, &is_solid);
+        status = s->solid.contains(s->solid.user, point, &is_solid);
     }
     sites->count += has_one;
     return status;
@@ -84,25 +85,24 @@ static int64_t to_lattice(const kerf_sites *sites, double steps, int64_t last)
     return kerf_nearest(fmin(fmax(steps / (double)sites->spacing, 0), (double)last));
 }
 
-kerf_status kerf_scatter_sites(kerf_world *world, const kerf_box *box,
+kerf_status kerf_scatter_sites(const kerf_box *box, kerf_grid grid, kerf_solid_test solid,
                                const kerf_shatter_options *options, kerf_sites *sites)
 {
     KERF_ASSERT(options->count <= KERF_MAX_SHARDS);
-    const double grid = kerf_world_grid(world);
     const int64_t longest = kerf_box_extent(box, kerf_box_longest_axis(box));
     *sites = (kerf_sites){*box, .spacing = 2 * (longest / (2 * MOST_SPACES) + 1)};
-    scatter s = {sites, .state = kerf_mix(options->seed)};
-    const int64_t radius = KERF_MAX(to_lattice(sites, options->radius * grid, MOST_SPACES), 1);
+    scatter s = {sites, solid, grid.steps, .state = kerf_mix(options->seed)};
+    const int64_t radius = KERF_MAX(to_lattice(sites, options->radius * s.grid, MOST_SPACES), 1);
     for (int k = 0; k < 3; k++) {
         const int64_t last = s.whole.high[k] = kerf_box_extent(box, k) / sites->spacing;
         KERF_ASSERT(last <= MOST_SPACES);
-        s.impact[k] = to_lattice(sites, options->impact[k] * grid - box->low[k], last);
+        s.impact[k] = to_lattice(sites, options->impact[k] * s.grid - box->low[k], last);
         s.struck.low[k] = KERF_MAX(s.impact[k] - radius, 0);
         s.struck.high[k] = KERF_MIN(s.impact[k] + radius, last);
     }
     kerf_status status = KERF_OK;
     for (uint32_t i = 0; i < options->count && status == KERF_OK; i++) {
-        status = add_site(&s, world, options->radius > 0 && i % 2 == 0);
+        status = add_site(&s, options->radius > 0 && i % 2 == 0);
     }
     return status;
 }

@@ -14,9 +14,15 @@ typedef struct kerf_sites {
     uint32_t count;
 } kerf_sites;
 
-/* The options have been checked, and have their count. It prefers sites in the world's solid, and
- * may find room for fewer than were asked for. */
-kerf_status kerf_scatter_sites(kerf_world *world, const kerf_box *box,
+/* Tells which points, in units, are in the body. */
+typedef struct kerf_solid_test {
+    kerf_status (*contains)(void *user, const double point[3], bool *is_solid);
+    void *user;
+} kerf_solid_test;
+
+/* The options have been checked, and have their count. It prefers sites in the solid, and may find
+ * room for fewer than were asked for. */
+kerf_status kerf_scatter_sites(const kerf_box *box, kerf_grid grid, kerf_solid_test solid,
                                const kerf_shatter_options *options, kerf_sites *sites);
 
 /* Adds the cell of one site to a selector. False: out of memory. */

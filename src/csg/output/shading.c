@@ -25,7 +25,7 @@ void kerf_shader_start(kerf_shader *shader, const kerf_brushes *brushes,
     /* The cap of a cutter is the bottom of a hole, which must not be left open. */
     const bool shows_caps = shader->is_reversed || brushes->is_all_solid || brush->op != KERF_ADD;
     const double smooth = kerf_smooth_of(brush);
-    shader->draws_caps = shows_caps || brushes->cap_bits != 0 || brushes->keeps_caps;
+    shader->draws_caps = shows_caps || brushes->cap_bits != 0 || brushes->is_body;
     shader->cap_bits = shows_caps ? 0 : brushes->cap_bits;
     shader->uses_normals = smooth == 0 && shader->placement->model->info.has_normals;
     shader->smooth_cosine = 2;

@@ -28,7 +28,7 @@ typedef struct kerf_brushes {
     kerf_grid grid;
     uint32_t cap_bits; /* these two are the world's options */
     bool is_all_solid;
-    bool keeps_caps;     /* in the mesh, even with no `cap_bits`. A body's world does */
+    bool is_body; /* its mesh has the caps even with no `cap_bits`, and its builds count apart */
     uint64_t generation; /* how many edits have been accepted */
     kerf_tree tree;
     kerf_changes changes;
