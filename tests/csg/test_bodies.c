@@ -1,5 +1,6 @@
 /* Taking parts, brushes and debris as bodies, on scenes whose answers are known. */
 #include "body_checks.h"
+#include "host_modes.h"
 #include "meshes.h"
 
 enum { STONE = 1, SAWN, GROUND };
@@ -280,6 +281,61 @@ static void a_cutter_is_carried_into_a_body_that_has_moved(void **state)
     kerf_world_destroy(world);
 }
 
+typedef struct outcome {
+    kerf_mass masses[4];
+    kerf_matrix placed;
+    kerf_transform carried;
+} outcome;
+
+/* Between setting the mode and restoring it, this does no arithmetic of its own. */
+static outcome outcome_in(host_mode mode)
+{
+    const yard y = make_yard(NULL);
+    const kerf_body_pose pose = {{1, 2, 3}, {0.1, 0.2, 0.3, 0.4}};
+    const kerf_shatter_options blow = {3, 5, {0.3, 0.1, 4.7}, .radius = 0.7};
+    outcome made = {.carried = {{0.1, 0.2, 0.3}, .rotation = {10, 20, 30}}};
+    const kerf_part *parts;
+    uint32_t count;
+    kerf_body *top = NULL, *debris = NULL, *halves[2] = {NULL}, *shards[3] = {NULL};
+    assert_ok(kerf_brush_loose_parts(y.world, y.saw, y.floor, &parts, &count));
+    host_mode_set(mode);
+    const uint64_t before = host_mode_fingerprint();
+    const bool failed =
+        kerf_fragments_mass(y.world, parts[0].fragments, parts[0].count, &made.masses[0]) ||
+        kerf_part_take(y.world, &parts[0], NULL, &top) ||
+        kerf_brush_debris_body(y.world, y.saw, &debris) ||
+        kerf_body_split(top, (const double[4]){0.1, 0.2, 0.9, 3.7}, NULL, halves) ||
+        kerf_body_shatter(top, &blow, shards, &count) || kerf_body_carry(top, &pose, &made.carried);
+    if (!failed) {
+        made.placed = kerf_body_matrix(top, &pose);
+    }
+    const uint64_t after = host_mode_fingerprint();
+    host_mode_set(HOST_DEFAULT);
+    assert_false(failed);
+    assert_int_equal(after, before);
+    kerf_body *const pieces[3] = {debris, halves[0], shards[0]};
+    for (int i = 0; i < 3; i++) {
+        assert_true(checked_volume(pieces[i]) > 0);
+        made.masses[1 + i] = pieces[i] ? pieces[i]->mass : (kerf_mass){0};
+    }
+    destroy_bodies(shards, 3);
+    destroy_bodies(halves, 2);
+    kerf_body_destroy(debris);
+    kerf_body_destroy(top);
+    kerf_world_destroy(y.world);
+    return made;
+}
+
+static void the_host_s_floating_point_mode_changes_nothing(void **state)
+{
+    (void)state;
+    const outcome usual = outcome_in(HOST_DEFAULT);
+    for (host_mode mode = HOST_ROUNDS_UP; mode < HOST_MODES; mode++) {
+        const outcome other = outcome_in(mode);
+        assert_memory_equal(&other, &usual, sizeof usual);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +346,7 @@ int main(void)
         cmocka_unit_test(a_tree_falls_closed_and_with_its_leaves),
         cmocka_unit_test(debris_has_the_outside_and_the_cutter_s_sides),
         cmocka_unit_test(a_brush_is_taken_with_its_cuts),
-        cmocka_unit_test(a_cutter_is_carried_into_a_body_that_has_moved)};
+        cmocka_unit_test(a_cutter_is_carried_into_a_body_that_has_moved),
+        cmocka_unit_test(the_host_s_floating_point_mode_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

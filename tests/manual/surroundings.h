@@ -1,5 +1,6 @@
 /* What the fragments of C in the manual take for granted: the reader's own variables and functions.
  * Each fragment is compiled as the body of a function that follows this. */
+#include <kerf/body.h>
 #include <kerf/editing.h>
 #include <kerf/meter.h>
 #include <kerf/model.h>
@@ -11,6 +12,9 @@
 extern kerf_world *world;
 extern kerf_update_report report;
 extern kerf_hit hit;
+extern kerf_body *body;
+extern kerf_body_pose pose;
+extern kerf_brush_desc cutter;
 extern kerf_level *level;
 extern kerf_entity_id door;
 extern kerf_scene *scene;
