@@ -5,6 +5,8 @@
 #include "csg/body/stencil.h"
 #include "csg/state.h"
 
+enum { MOST_SIDES = 256 }; /* of a cutter whose own shape selects its debris, and not its box */
+
 static const kerf_brush top_level = {0, 0};
 
 /* ---- A loose part ---- */
@@ -61,7 +63,23 @@ static bool do_groups_add(const kerf_tree_node *node)
     return adds;
 }
 
-/* Selects a box with room to spare around a node and all that is in it, and gathers for that. */
+/* A turned blade touches far fewer brushes than its box does. */
+static bool add_sides(kerf_selector *selector, const kerf_solid *solid)
+{
+    kerf_solid_corner room[8];
+    const kerf_skeleton skeleton = kerf_solid_skeleton(solid, room);
+    bool ok = true;
+    for (uint32_t i = 0; i < solid->face_count && solid->face_count <= MOST_SIDES && ok; i++) {
+        if (skeleton.faces[i].count > 0) {
+            const kerf_bound_side side =
+                kerf_side_along(kerf_solid_plane(solid, i), 1, selector->grid);
+            ok = kerf_bound_add(selector, &side);
+        }
+    }
+    return ok;
+}
+
+/* Selects a region that holds all that a node can change, and gathers for that. */
 static kerf_status gather_around(kerf_body_draft *draft, const kerf_tree_node *top)
 {
     kerf_box box = kerf_box_of_influence(top);
@@ -72,9 +90,11 @@ static kerf_status gather_around(kerf_body_draft *draft, const kerf_tree_node *t
         return KERF_OK;
     }
     box = kerf_box_grown(box, 1);
-    return kerf_bound_start(&draft->selector, &box) && kerf_bound_close(&draft->selector)
-               ? kerf_body_gather(draft)
-               : KERF_NO_MEMORY;
+    const bool is_convex_cutter = top->solid && !top->is_model && top->op == KERF_SUBTRACT;
+    const bool ok = kerf_bound_start(&draft->selector, &box) &&
+                    (!is_convex_cutter || add_sides(&draft->selector, top->solid)) &&
+                    kerf_bound_close(&draft->selector);
+    return ok ? kerf_body_gather(draft) : KERF_NO_MEMORY;
 }
 
 /* Whether a node is, or is within, a cutter that follows `taken` or one of the groups around it. */

@@ -86,6 +86,12 @@ class Collapse(PlayTest):
         self.assertEqual(first["counters"], second["counters"])
         self.assertTrue(first["picture"] == second["picture"])
 
+    def test_the_scenario_ends_and_the_scene_then_sleeps(self):
+        result = self.play("--scenario", "collapse", "--frames", "6000", "--size", "32x18",
+                           level=self.level(pillar(7)), quality="low", shadows="off")
+        self.assertEqual(result["bodies_awake"], 0)
+        self.assertLess(result["frames_drawn"], 1200)
+
     def test_the_sample_s_monument_falls(self):
         result = self.play("--scenario", "collapse", "--frames", "70", level=SAMPLE, quality="low",
                            shadows="off")

@@ -13,7 +13,7 @@ enum { MAX_TRIANGLES_TO_CHIP = 256, MAX_TRIANGLES_TO_SHED = 4096 };
 /* A part of more fragments than this would take too long to make a body of, and stays. */
 enum { MAX_PART_FRAGMENTS = 2048 };
 
-enum { MAX_CHIPS = 5 };  /* of one cut in one world */
+enum { MAX_CHIPS = 5, MAX_CHIP_BRUSHES = 48 }; /* of one cut in one world */
 #define CHIP_VOLUME 0.03 /* in cubic metres. Debris of twice as much is shattered */
 #define HEAVY_VOLUME 4.0 /* a part of more is shoved less */
 
@@ -62,14 +62,25 @@ static movement movement_of(const game *sim, const target *whole, const kerf_bod
     return moves;
 }
 
+static kerf_bounds bounds_of(const kerf_body *solid)
+{
+    return (kerf_bounds){{solid->low[0], solid->low[1], solid->low[2]},
+                         {solid->high[0], solid->high[1], solid->high[2]}};
+}
+
+static uint32_t brushes_in(kerf_world *world, kerf_bounds bounds, const kerf_brush **brushes)
+{
+    const double low[3] = {bounds.low[0], bounds.low[1], bounds.low[2]};
+    const double high[3] = {bounds.high[0], bounds.high[1], bounds.high[2]};
+    uint32_t count = 0;
+    return kerf_world_brushes_in(world, low, high, brushes, &count) == KERF_OK ? count : 0;
+}
+
 static bool has_model_over(kerf_world *world, const kerf_bounds *bounds, uint32_t triangles)
 {
-    const double low[3] = {bounds->low[0], bounds->low[1], bounds->low[2]};
-    const double high[3] = {bounds->high[0], bounds->high[1], bounds->high[2]};
     const kerf_brush *brushes = NULL;
-    uint32_t count = 0;
+    const uint32_t count = brushes_in(world, *bounds, &brushes);
     bool is_reached = false;
-    kerf_world_brushes_in(world, low, high, &brushes, &count);
     for (uint32_t i = 0; !is_reached && i < count; i++) {
         kerf_brush_desc desc;
         is_reached = kerf_brush_describe(world, brushes[i], &desc) == KERF_OK &&
@@ -92,6 +103,16 @@ static void throw_chip(game *sim, const target *from, const kerf_body *chip, con
     sim->has_failed |= !debris_add_chip(sim->debris, chip, from->material, &moves);
 }
 
+/* Each shard is built from most of the debris's brushes, so a place that has been cut often gives
+ * fewer. */
+static uint32_t count_chips(const game *sim, const kerf_body *removed)
+{
+    const kerf_brush *brushes;
+    const double count = brushes_in(removed->world, bounds_of(removed), &brushes);
+    const double shares = removed->mass.volume / (CHIP_VOLUME * pow(sim->stage->metre, 3));
+    return (uint32_t)fmin(fmin(shares, MAX_CHIPS), MAX_CHIP_BRUSHES / fmax(count, 1));
+}
+
 static void throw_chips(game *sim, const target *from, kerf_brush cutter, const cut *made)
 {
     const kerf_bounds bounds = cut_bounds(made, 1);
@@ -104,8 +125,7 @@ static void throw_chips(game *sim, const target *from, kerf_brush cutter, const 
     if (kerf_brush_debris_body(from->world, cutter, &removed) != KERF_OK || !removed) {
         return;
     }
-    const double shares = removed->mass.volume / (CHIP_VOLUME * pow(sim->stage->metre, 3));
-    const kerf_shatter_options options = {(uint32_t)fmin(shares, MAX_CHIPS), sim->cut_count,
+    const kerf_shatter_options options = {count_chips(sim, removed), sim->cut_count,
                                           .inside.material = made->cutter.material};
     uint32_t count = 0;
     if (options.count < 2 || kerf_body_shatter(removed, &options, chips, &count) != KERF_OK) {
@@ -169,8 +189,7 @@ static void sever(game *sim, const target *from, kerf_brush cutter, const cut *m
             kerf_part_take(from->world, &parts[i], &options, &solid) != KERF_OK || !solid) {
             continue;
         }
-        const kerf_bounds bounds = {{solid->low[0], solid->low[1], solid->low[2]},
-                                    {solid->high[0], solid->high[1], solid->high[2]}};
+        const kerf_bounds bounds = bounds_of(solid);
         kerf_bounds_join(&sim->vacated, &bounds);
         if (sim->severed_count < MAX_PARTS &&
             solid->mass.volume >= SMALLEST_VOLUME * pow(sim->stage->metre, 3)) {
@@ -261,9 +280,7 @@ static bool carry_cut(const fallen_part *part, cut *made)
         return false;
     }
     const kerf_bounds reached = cut_bounds(made, 1);
-    kerf_bounds own;
-    glm_vec3_copy(part->solid->low, own.low);
-    glm_vec3_copy(part->solid->high, own.high);
+    const kerf_bounds own = bounds_of(part->solid);
     return kerf_bounds_meet(&reached, &own);
 }
 
