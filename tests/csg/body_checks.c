@@ -72,7 +72,7 @@ double checked_volume(const kerf_body *body)
     const kerf_mesh_measures measures = kerf_mesh_measure(body->mesh);
     double farthest = 1;
     for (int k = 0; k < 3; k++) {
-        farthest = fmax(farthest, fmax(fabs(body->low[k]), fabs(body->high[k])));
+        farthest = fmax(farthest, fmaxf(fabsf(body->low[k]), fabsf(body->high[k])));
     }
     assert_true(body->collider_count > 0);
     assert_closed_but_for_sheets(body->mesh);

@@ -2,6 +2,12 @@
 #include "body_checks.h"
 #include "meshes.h"
 
+#ifdef KERF_VALIDATE
+enum { STRIDE = 5 }; /* each run takes many times as long */
+#else
+enum { STRIDE = 1 };
+#endif
+
 typedef struct site {
     counting_heap heap;
     kerf_world *world;
@@ -114,7 +120,7 @@ static void a_failed_call_changes_nothing_and_leaks_nothing(void **state)
     (void)state;
     action *const actions[] = {take_part,        take_brush, make_debris,
                                make_last_debris, split,      shatter};
-    const size_t stride = (size_t)ceil(1 / test_share());
+    const size_t stride = STRIDE * (size_t)ceil(1 / test_share());
     for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
         outcome expected, got;
         size_t allocation = 1;

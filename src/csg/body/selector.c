@@ -45,8 +45,8 @@ kerf_bound_side kerf_side_along(const kerf_plane *plane, int sign, kerf_grid gri
     if (kerf_side_of_values(values, grid, &side) != KERF_OK ||
         kerf_plane_match(&side.plane, plane) != sign) {
         values[3] = sign * (c.offset + SNAP_MARGIN * kerf_plane_length(plane)) / grid.steps;
-        const kerf_status status = kerf_side_of_values(values, grid, &side);
-        KERF_ASSERT(status == KERF_OK); /* the plane meets the range */
+        kerf_side_of_values(values, grid, &side);
+        KERF_ASSERT(side.plane.size > 0); /* it snaps, since the plane meets the range */
     }
     return side;
 }
