@@ -34,8 +34,8 @@ static size_t offset_of_copies(const kerf_outline *outline)
                    outline->triangle_count * sizeof(kerf_corner_triple)) +
         (kerf_stores_bounds(outline) + kerf_stretch_count(outline)) * sizeof(kerf_float_box);
     /* SIMD kernels read a whole batch from any coordinate. */
-    return KERF_MAX((bytes + 7) / 8 * 8,
-                    sizeof *outline + (3 * corners + KERF_SIMD_WIDTH) / 2 * 2 * sizeof(float));
+    const size_t read = sizeof *outline + (3 * corners + KERF_SIMD_WIDTH) / 2 * 2 * sizeof(float);
+    return (KERF_MAX(bytes, read) + 7) / 8 * 8;
 }
 
 static size_t outline_bytes(const kerf_outline *outline)
