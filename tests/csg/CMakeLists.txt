@@ -23,6 +23,13 @@ if(KERF_TOOLS)
   target_compile_definitions(test_csg_random_walk PRIVATE SOURCE="${PROJECT_SOURCE_DIR}")
 endif()
 
+add_library(kerf_csg_body_checks STATIC body_checks.c)
+target_include_directories(kerf_csg_body_checks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(kerf_csg_body_checks PUBLIC kerf_csg_checks)
+foreach(name bodies body_allocation body_properties mass shatter)
+  kerf_add_test(csg_${name} SOURCES test_${name}.c LIBRARIES kerf_csg_body_checks)
+endforeach()
+
 add_library(kerf_csg_generated STATIC generated.c)
 target_include_directories(kerf_csg_generated PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(kerf_csg_generated PUBLIC kerf_csg_checks)
