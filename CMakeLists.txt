@@ -35,6 +35,11 @@ file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/csg/*.c src/csg/*/*.c 
 list(FILTER core_sources EXCLUDE REGEX "/meter/bare\\.c$")
 kerf_add_library(kerf kerf ${core_sources})
 target_link_libraries(kerf PUBLIC Threads::Threads ${math_library})
+# This code has no loops that gain from the unrolling of -O3, which would only make it larger.
+file(GLOB branchy_sources src/csg/*.c src/csg/body/*.c src/csg/damage/*.c src/csg/model/*.c
+     src/csg/volume/*.c src/csg/shapes/frame.c src/csg/query/warnings.c)
+set_property(SOURCE ${branchy_sources} PROPERTY COMPILE_OPTIONS
+             $<$<AND:$<CONFIG:Release>,$<C_COMPILER_ID:GNU>>:-O2>)
 include(cmake/atomics.cmake)
 if(KERF_TRACY)
   find_path(TRACY_INCLUDE_DIR tracy/TracyC.h PATH_SUFFIXES tracy)

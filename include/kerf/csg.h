@@ -413,6 +413,7 @@ typedef struct kerf_part {
 /* The parts that a cutter has severed. Of the parts that were one but for it, the largest stays,
  * and is not listed; or all that hold some of `anchor`, a brush or a group that may be none. The
  * cutters last until the next call, and the fragments until the next edit or call about fragments.
+ * Taking a part as a body (body.h) does not count as such an edit.
  */
 KERF_API kerf_status kerf_brush_loose_parts(kerf_world *world, kerf_brush cutter, kerf_brush anchor,
                                             const kerf_part **parts, uint32_t *count);

@@ -82,10 +82,7 @@ static bool add_sides(kerf_selector *selector, const kerf_solid *solid)
 /* Selects a region that holds all that a node can change, and gathers for that. */
 static kerf_status gather_around(kerf_body_draft *draft, const kerf_tree_node *top)
 {
-    kerf_box box = kerf_box_of_influence(top);
-    for (const kerf_tree_node *node = top; node; node = kerf_tree_after(node, top)) {
-        kerf_box_add(&box, &node->box);
-    }
+    kerf_box box = kerf_box_of_debris(top);
     if (!kerf_boxes_share_volume(&box, &box)) {
         return KERF_OK;
     }

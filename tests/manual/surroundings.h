@@ -16,6 +16,7 @@ extern kerf_hit hit;
 extern kerf_body *body;
 extern kerf_body_pose pose;
 extern kerf_brush_desc cutter;
+extern kerf_brush cut, anchor;
 extern kerf_level *level;
 extern kerf_entity_id door;
 extern kerf_scene *scene;
@@ -35,6 +36,9 @@ void sleep_until(uint64_t time_ns);
 void show_ms(double ms);
 bool read_at(void *user, uint64_t offset, void *bytes, size_t size);
 void release(void *user, uint32_t batch_id);
+void add_collider(const kerf_fragment *fragment);
+void remove_collider(uint64_t id);
+void add_rigid_body(kerf_body *part);
 
 /* Each page has its own idea of what these take. */
 void upload();

@@ -38,6 +38,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU"
   kerf_add_sized_program(pace pace)
   kerf_add_sized_program(kernel csg)
   kerf_add_sized_program(core base csg meter pace scene)
+  kerf_add_sized_program(whole base body csg damage meter model pace query scene)
   file(GENERATE OUTPUT objects.txt CONTENT "$<JOIN:$<TARGET_OBJECTS:kerf>,\n>")
   kerf_add_package_test(sizes)
 endif()

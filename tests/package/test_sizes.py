@@ -13,6 +13,7 @@ LAYERS = {
     "pace": {"base", "meter", "pace"},
     "kernel": {"base", "meter", "csg"},
     "core": {"base", "meter", "pace", "csg", "scene"},
+    "whole": {"base", "meter", "pace", "csg", "scene"},
 }
 
 
