@@ -67,8 +67,7 @@ class BuilderWindow(WindowTest):
         (self.folder / "spike.obj").write_text(
             "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")
         self.open("--mode", "builder")
-        self.xdotool("key", "ctrl+m", "Shift_L", "Shift_L", "ctrl+a")
-        self.xdotool("type", f"{self.folder}/spike.obj\r")
+        self.xdotool("key", "ctrl+m", "type", f"{self.folder}/spike.obj\r")
         self.await_steps(1)
         self.fill(MODEL_SMOOTH, 30)
         self.await_steps(2)
@@ -103,7 +102,7 @@ class BuilderWindow(WindowTest):
         self.assertEqual((door["box"], door["position"]), ([1, 1, 2], [-0.25, -2.5, 1.25]))
         self.assertAlmostEqual(self.volume(self.level), ROOM - 1 * 0.25 * 2, places=5)
 
-        self.xdotool("key", "ctrl+shift+s", "sleep", "1", "type", f"{self.folder}/room.map\r")
+        self.xdotool("key", "ctrl+shift+s", "type", f"{self.folder}/room.map\r")
         self.await_title(r"^room.map - ")
         self.finish("ctrl+q")
         self.assertEqual(self.volume(self.folder / "room.map"), (ROOM - 0.5) * 32**3)

@@ -5,6 +5,9 @@
 
 enum { NO_ANSWER = -1 };
 
+/* ImGui takes a frame to find a dialog's size, and one more to give its field the focus. */
+enum { OPENING_FRAMES = 2 };
+
 static const char *const titles[] = {"",
                                      "Unsaved edits were found",
                                      "Close",
@@ -35,6 +38,11 @@ void dialog_open(builder *self, dialog which)
         snprintf(self->dialog_path, sizeof self->dialog_path, "%.*s",
                  (int)(kerf_file_name(path) - path), path);
     }
+}
+
+bool dialog_is_opening(const builder *self)
+{
+    return self->dialog != NO_DIALOG && self->dialog_frames < OPENING_FRAMES;
 }
 
 static void write_now(builder *self)

@@ -78,6 +78,9 @@ void event_queue_take(builder *self)
         {now->mouse[0], now->mouse[1]}, .held = now->held, .modifiers = now->modifiers};
     for (bool is_full = false; box->count > 0 && !is_full; box->count--) {
         const SDL_Event *event = event_at(box, 0);
+        if (event->type != SDL_KEYUP && dialog_is_opening(self)) {
+            break;
+        }
         take(self, event);
         is_full = ends_a_frame(event);
         box->first = (box->first + 1) % MAX_QUEUED_EVENTS;

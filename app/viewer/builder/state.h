@@ -178,6 +178,8 @@ void actions_list_keys(void);
 /* ---- dialogs.c ---- */
 
 void dialog_open(builder *self, dialog which);
+/* Its field cannot take text yet, so input must wait. */
+bool dialog_is_opening(const builder *self);
 void dialog_update(builder *self);
 void dialog_save(builder *self);
 /* Ends the session, or first asks about unsaved work. */

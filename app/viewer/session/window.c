@@ -54,6 +54,9 @@ bool window_open(window *self, kerf_context *context, const settings *args)
             self->refresh_hz = mode.refresh_rate;
         }
     }
+    /* When SDL sees the window's focus, it asks X11 which modifiers are down at that moment, and
+     * applies them to all the keys that are waiting. So let it see that before any are. */
+    SDL_PumpEvents();
     kerf_meter_set("video", SDL_GetCurrentVideoDriver());
     kerf_meter_set("renderer", (const char *)glGetString(GL_RENDERER));
     return true;
