@@ -22,17 +22,31 @@ kerf_level_brush kerf_level_brush_at(const kerf_level *level, uint32_t serial);
 /* One more than the highest that it has given. */
 uint32_t kerf_level_next_serial(const kerf_level *level);
 
+/* An entity, without its brushes and curves. */
+typedef struct kerf_entity_desc {
+    const kerf_key *keys; /* no two have the same name */
+    uint32_t key_count;
+    uint32_t source; /* ties it to its text in the level's .map. It is 0 for a new entity */
+} kerf_entity_desc;
+
 /* Says where a brush or a group is to stand, and what it is to be:
  * - With no `parent` it is removed. A group must be empty by then.
  * - With no `desc` it moves.
  * - With both, one that is there is replaced in its old place. A group stays a group, and keeps its
  *   children. One that is not there is inserted: a removed brush that comes back, or a new one with
- *   kerf_level_next_serial. */
+ *   kerf_level_next_serial.
+ *
+ * An entity goes by the serial of its root, and has no `parent` or `desc`:
+ * - With no `entity` it is removed, and its worlds with it. It must have no brush or curve by then.
+ * - With one, an entity that is there gets those keys. One that is not there is inserted at `index`
+ *   among the entities. A .map keeps its entities in their order, so put a new one last.
+ * Inserting or removing an entity changes the kerf_entity_id of each that follows it. */
 typedef struct kerf_change {
     uint32_t serial;
     uint32_t parent; /* the serial of a group or of an entity's root, or 0 */
     uint32_t index;  /* among that one's children, once the change is made */
     const kerf_level_brush_desc *desc;
+    const kerf_entity_desc *entity;
 } kerf_change;
 
 /* Unlike the edits of level.h, it takes the description just as it is. So a copy of what
@@ -45,6 +59,27 @@ kerf_status kerf_level_apply(kerf_level *level, const kerf_change *change, kerf_
  * kerf_desc_size bytes, aligned as malloc's are, and the copy is at its start. */
 size_t kerf_desc_size(const kerf_level_brush_desc *desc);
 kerf_level_brush_desc *kerf_desc_copy(const kerf_level_brush_desc *desc, void *memory);
+
+/* ---- Entities ---- */
+
+/* For a change that puts the entity back. Its keys last until that entity next changes. */
+kerf_status kerf_level_entity_desc(const kerf_level *level, kerf_entity_id entity,
+                                   kerf_entity_desc *desc);
+
+/* As kerf_desc_size and kerf_desc_copy. */
+size_t kerf_entity_desc_size(const kerf_entity_desc *desc);
+kerf_entity_desc *kerf_entity_desc_copy(const kerf_entity_desc *desc, void *memory);
+
+/* Refuses, with the reason, keys that a save to `path` could not hold or would give another
+ * meaning. Ask before you apply what a user has typed. `serial` is the change's. Keys that the
+ * entity has already are not held against it. */
+kerf_status kerf_level_check_keys(const kerf_level *level, uint32_t serial,
+                                  const kerf_entity_desc *desc, const char *path,
+                                  kerf_message *error);
+
+/* What its class and keys make of a plain brush in a .map: KERF_TRIGGER for a trigger_once, say.
+ * KERF_SOLID if they change nothing, or the id is stale. */
+kerf_contents kerf_level_class_contents(const kerf_level *level, kerf_entity_id entity);
 
 /* ---- Materials and textures ----
  * These work out a description for a change, and change no brush. What kerf_level_paint or
@@ -66,6 +101,11 @@ enum { KERF_ALL_SIDES = -1, KERF_NO_SIDE = -2 };
  * a brush has another operation or entity. `material` is from kerf_level_add_material. */
 kerf_status kerf_level_paint(kerf_level *level, kerf_level_brush brush, int side, uint32_t material,
                              kerf_level_brush_desc *painted, kerf_message *error);
+
+/* One side of a convex brush as the mesh shows it: with its material, and with its mapping in the
+ * level's frame, even if that is the default projection. */
+kerf_status kerf_level_describe_side(const kerf_level *level, kerf_level_brush brush, uint32_t side,
+                                     kerf_side *shown);
 
 typedef struct kerf_texel_density {
     double per_unit;

@@ -138,7 +138,8 @@ kerf_world *kerf_level_world(kerf_level *level);
 
 /* ---- Entities ---- */
 
-/* Names an entity until the next load. All zero always names the static world. */
+/* Names an entity until the next load, or until a change of editing.h inserts or removes one before
+ * it. All zero always names the static world. */
 typedef struct kerf_entity_id {
     uint32_t index, generation;
 } kerf_entity_id;
@@ -179,7 +180,7 @@ typedef struct kerf_key {
     const char *name, *value;
 } kerf_key;
 
-/* Its pointers last until the next load. */
+/* Its pointers last until the next load, or until a change of editing.h to that entity. */
 typedef struct kerf_entity_info {
     const char *class_name; /* empty if it has none */
     const kerf_key *keys;

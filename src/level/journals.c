@@ -1,5 +1,6 @@
 /* The public calls for journals. Their format is in journal/. */
 #include "base/float_mode.h"
+#include "level/editing/entity_change.h"
 #include "level/journal/upgrade.h"
 #include "level/load.h"
 #include "level/models/paths.h"
@@ -45,8 +46,10 @@ static kerf_status write_step(kerf_level *level, const kerf_change *changes, uin
     kerf_context context = kerf_context_begin(&level->options, NULL, NULL);
     bool ok = kerf_is_given(&context, text && (changes || count == 0));
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = !changes[i].desc ||
-             kerf_check_brush_desc(&context, &level->models, &level->materials, changes[i].desc);
+        const char *fault = changes[i].entity ? kerf_entity_desc_fault(changes[i].entity) : NULL;
+        ok = (!fault || KERF_FAIL(&context, KERF_BAD_ARGUMENT, 0, "%s", fault)) &&
+             (!changes[i].desc ||
+              kerf_check_brush_desc(&context, &level->models, &level->materials, changes[i].desc));
     }
     if (ok) {
         kerf_buffer line = {.allocator = context.allocator};

@@ -1,5 +1,6 @@
 /* The public calls that work out a brush's materials and texture mappings for a change. */
 #include "base/float_mode.h"
+#include "level/document/item_solid.h"
 #include "level/editing/paint.h"
 #include "level/editing/texel_density.h"
 #include "level/state.h"
@@ -72,6 +73,34 @@ kerf_status kerf_level_paint(kerf_level *level, kerf_level_brush brush, int side
 {
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status,
                                       paint(level, brush, side, material, painted, error));
+}
+
+static kerf_status describe_side(const kerf_level *level, kerf_level_brush brush, uint32_t side,
+                                 kerf_side *shown)
+{
+    const kerf_allocator *allocator = &level->options.allocator;
+    const kerf_item *item = kerf_level_find_item(level, brush);
+    if (!item || !shown || item->desc.shape == KERF_GROUP) {
+        return item ? KERF_BAD_ARGUMENT : KERF_STALE_ID;
+    }
+    kerf_solid *solid;
+    kerf_status status =
+        kerf_solid_in_world(allocator, level->document.grid, &item->desc, item->parent, &solid);
+    if (status != KERF_OK) {
+        return status;
+    }
+    bool has_side = side < solid->face_count;
+    if (has_side) {
+        *shown = kerf_side_in_world(&item->desc, item->parent, solid, side);
+    }
+    kerf_solid_unshare(allocator, solid);
+    return has_side ? KERF_OK : KERF_BAD_ARGUMENT;
+}
+
+kerf_status kerf_level_describe_side(const kerf_level *level, kerf_level_brush brush, uint32_t side,
+                                     kerf_side *shown)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, describe_side(level, brush, side, shown));
 }
 
 static kerf_status project(kerf_level *level, const kerf_projection *projection,

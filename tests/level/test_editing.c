@@ -67,7 +67,7 @@ static void a_brush_that_is_put_back_has_its_id_and_its_text(void **state)
     assert_int_equal(kerf_level_next_serial(f->level), NEXT);
     make_step(f, (kerf_change){.serial = PLANK});
     assert_int_equal(kerf_level_describe_brush(f->level, plank, &now), KERF_STALE_ID);
-    make_step(f, (kerf_change){PLANK, was.parent.serial, was.index, &was.desc});
+    make_step(f, (kerf_change){PLANK, was.parent.serial, was.index, .desc = &was.desc});
     assert_ok(kerf_level_describe_brush(f->level, plank, &now));
     assert_string_equal(saved_as(f, "a.map"), room());
     kerf_level_destroy(spare);
@@ -81,16 +81,18 @@ static void a_change_that_does_not_fit_is_refused(void **state)
     const struct {
         kerf_change change;
         const char *cause;
-    } cases[] = {{{0, WORLD, 0, &hole}, "serials count from 1"},
-                 {{NEXT, WORLD, 2, &hole}, "past the end"},
-                 {{NEXT, WALL, 0, &hole}, "a brush, not a group"},
-                 {{NEXT, 77, 0, &hole}, "no group has"},
-                 {{NEXT, 0, 0, &hole}, "needs a parent"},
-                 {{DOOR, 0, 0, NULL}, "root cannot be edited"},
-                 {{WALL, WORLD, 0, &group}, "cannot replace each other"},
-                 {{WALL, 0, 0, &hole}, "needs a parent"},
-                 {{WALL, WORLD, 1, NULL}, "past the end"},
-                 {{NEXT, WORLD, 0, &sourced}, "its source"}};
+    } cases[] = {{{0, WORLD, 0, .desc = &hole}, "serials count from 1"},
+                 {{NEXT, WORLD, 2, .desc = &hole}, "past the end"},
+                 {{NEXT, WALL, 0, .desc = &hole}, "a brush, not a group"},
+                 {{NEXT, 77, 0, .desc = &hole}, "no group has"},
+                 {{NEXT, 0, 0, .desc = &hole}, "needs a parent"},
+                 {{.serial = WORLD}, "root cannot be edited"},
+                 {{DOOR, WORLD, .index = 0}, "root cannot be edited"},
+                 {{.serial = DOOR}, "must have no brush"},
+                 {{WALL, WORLD, 0, .desc = &group}, "cannot replace each other"},
+                 {{WALL, 0, 0, .desc = &hole}, "needs a parent"},
+                 {{WALL, WORLD, 1, .desc = NULL}, "past the end"},
+                 {{NEXT, WORLD, 0, .desc = &sourced}, "its source"}};
     assert_ok(load(f, "a.map", room()));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_int_equal(kerf_level_apply(f->level, &cases[i].change, &f->error),
@@ -102,8 +104,9 @@ static void a_change_that_does_not_fit_is_refused(void **state)
     assert_contains(f->error.cause, "serial 77");
     assert_int_equal(kerf_level_write(f->level, NULL, NULL, NULL), KERF_BAD_ARGUMENT);
     const kerf_level_brush_desc huge = {.brush.size = {1e9, 1, 1}};
-    assert_int_equal(kerf_level_apply(f->level, &(kerf_change){NEXT, WORLD, 0, &huge}, NULL),
-                     KERF_OUT_OF_RANGE);
+    assert_int_equal(
+        kerf_level_apply(f->level, &(kerf_change){NEXT, WORLD, 0, .desc = &huge}, NULL),
+        KERF_OUT_OF_RANGE);
     assert_int_equal(kerf_level_apply(f->level, NULL, NULL), KERF_BAD_ARGUMENT);
     assert_int_equal(kerf_level_next_serial(f->level), NEXT);
     assert_string_equal(saved_as(f, "a.map"), room());
@@ -156,7 +159,7 @@ static void paint_gives_what_the_name_means_and_changes_no_brush(void **state)
     assert_ok(kerf_level_paint(f->level, wall, KERF_ALL_SIDES, water, &painted, NULL));
     assert_int_equal(painted.contents, KERF_LIQUID);
     assert_string_equal(saved_as(f, "a.map"), room());
-    make_step(f, (kerf_change){WALL, WORLD, 0, &painted});
+    make_step(f, (kerf_change){WALL, WORLD, 0, .desc = &painted});
     assert_contains(saved_as(f, "a.map"), "*water");
     assert_near(volume_of(f, 0, KERF_LIQUID), 16 * 16 * 16, 1e-6);
 }
@@ -171,7 +174,7 @@ static void a_projection_takes_its_neighbours_density_and_is_known_again(void **
     assert_ok(kerf_level_project(f->level, &like_the_wall, &desc.brush));
     /* Its sides are now the level's own, and have mappings that must stay. */
     assert_ok(kerf_level_project(f->level, &(kerf_projection){.density = {7, true}}, &desc.brush));
-    make_step(f, (kerf_change){NEXT, WORLD, 1, &desc});
+    make_step(f, (kerf_change){NEXT, WORLD, 1, .desc = &desc});
     assert_ok(
         kerf_level_projected_density(f->level, kerf_level_brush_at(f->level, NEXT), &density));
     assert_near(density.per_unit, 2, 0);
@@ -185,8 +188,8 @@ static void a_second_level_follows_the_journal(void **state)
 {
     fixture *f = *state;
     const char *head = start_journal(f);
-    const char *cut = make_step(f, (kerf_change){NEXT, WORLD, 1, &hole});
-    const char *moved = make_step(f, (kerf_change){PLANK, WORLD, 0, NULL});
+    const char *cut = make_step(f, (kerf_change){NEXT, WORLD, 1, .desc = &hole});
+    const char *moved = make_step(f, (kerf_change){PLANK, WORLD, 0, .desc = NULL});
     const char *shown = saved_as(f, "a.json"), *whole = text("%s%s[]\n%s", head, cut, moved);
     uint32_t count;
     assert_ok(kerf_journal_count_unsaved(NULL, &(kerf_file){"j", whole, strlen(whole)}, &count));
@@ -221,7 +224,8 @@ static void a_painted_description_outlasts_its_change(void **state)
     assert_ok(
         kerf_level_paint(f->level, kerf_level_brush_at(f->level, WALL), 0, metal, &painted, NULL));
     assert_ptr_not_equal(painted.brush.values, describe(f->level, WALL).desc.brush.values);
-    const char *whole = text("%s%s", head, make_step(f, (kerf_change){WALL, WORLD, 0, &painted}));
+    const char *whole =
+        text("%s%s", head, make_step(f, (kerf_change){WALL, WORLD, 0, .desc = &painted}));
     const char *shown = saved_as(f, "a.map");
     assert_ok(recover_text(f, whole, NULL));
     assert_string_equal(saved_as(f, "a.map"), shown);
@@ -231,10 +235,10 @@ static void a_journal_need_not_hear_of_a_cancelled_insert(void **state)
 {
     fixture *f = *state;
     const char *head = start_journal(f);
-    make_step(f, (kerf_change){NEXT, WORLD, 1, &hole});
+    make_step(f, (kerf_change){NEXT, WORLD, 1, .desc = &hole});
     make_step(f, (kerf_change){.serial = NEXT});
     const char *cut =
-        make_step(f, (kerf_change){kerf_level_next_serial(f->level), WORLD, 1, &hole});
+        make_step(f, (kerf_change){kerf_level_next_serial(f->level), WORLD, 1, .desc = &hole});
     assert_ok(recover_text(f, text("%s%s", head, cut), NULL));
     assert_near(volume_of(f, 0, KERF_SOLID), 16 * 16 * 16 - 8, 1e-6);
     assert_int_equal(kerf_level_next_serial(f->level), NEXT + 2);
@@ -244,7 +248,8 @@ static void recovery_keeps_the_whole_steps_before_a_refused_one(void **state)
 {
     fixture *f = *state;
     const char *head = start_journal(f);
-    const char *good = text("%s%s", head, make_step(f, (kerf_change){NEXT, WORLD, 1, &hole}));
+    const char *good =
+        text("%s%s", head, make_step(f, (kerf_change){NEXT, WORLD, 1, .desc = &hole}));
     const char *shown = saved_as(f, "a.json"), *bad = "[{\"item\":2},{\"item\":77}]\n";
     for (int version = 1; version <= 2; version++) {
         const char *whole = text("{\"kerf_journal\":%d%s%s", version, strchr(good, ','), bad);
@@ -278,7 +283,8 @@ static void a_recovery_that_runs_out_of_memory_says_so_and_can_be_tried_again(vo
 {
     fixture *f = *state;
     const char *head = start_journal(f);
-    const char *whole = text("%s%s", head, make_step(f, (kerf_change){NEXT, WORLD, 1, &hole}));
+    const char *whole =
+        text("%s%s", head, make_step(f, (kerf_change){NEXT, WORLD, 1, .desc = &hole}));
     const char *shown = saved_as(f, "a.json");
     /* The second is of version 1, which is upgraded. */
     const char *const journals[] = {whole, text("{\"kerf_journal\":1%s", strchr(whole, ','))};

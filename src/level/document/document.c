@@ -313,6 +313,8 @@ void kerf_document_release(const kerf_allocator *allocator, kerf_document *docum
 {
     KERF_RELEASE(allocator, &document->source.text);
     KERF_RELEASE(allocator, &document->source.brushes);
+    KERF_RELEASE(allocator, &document->source.entities);
+    KERF_RELEASE(allocator, &document->source.keys);
     KERF_RELEASE(allocator, &document->source.tails);
     KERF_RELEASE(allocator, &document->source.external_names);
     while (document->entities.top) {

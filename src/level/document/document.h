@@ -36,7 +36,9 @@ typedef struct kerf_item {
     const char *id;         /* likewise, or NULL */
     kerf_contents contents; /* it counts at the top level alone: a group decides for all in it */
     uint32_t line;          /* in the level's file; 0 once an edit has made it */
-    uint32_t source; /* its place among the brushes of a .map, from 1, even once it is edited */
+    /* Its place among the brushes of a .map, from 1, even once it is edited. Of an entity's root,
+     * the place among the entities. */
+    uint32_t source;
     uint32_t serial; /* of its kerf_level_brush. It is 0 until the item is in a built level */
     struct kerf_item *parent;
     kerf_sequence children;
@@ -128,6 +130,7 @@ typedef struct kerf_entity {
     /* Of each world, when it was last known to agree with the brushes. See direct_edits.h. */
     uint64_t known_generations[KERF_WORLD_COUNT];
     uint32_t source_end; /* the place of its closing brace in a .map */
+    bool has_new_keys;   /* a change has set them, so they may differ from those of its .map */
     kerf_game game;      /* of its .map, which gives its keys their meaning */
 } kerf_entity;
 

@@ -40,10 +40,23 @@ typedef struct kerf_source_brush {
     double origin[3]; /* that its planes count from */
 } kerf_source_brush;
 
+/* Both ranges lie within the quotes. */
+typedef struct kerf_source_key {
+    kerf_range name, value;
+} kerf_source_key;
+
+typedef struct kerf_source_entity {
+    uint32_t start, end; /* the places of its braces */
+    kerf_range keys;
+    bool is_held; /* by the level, once that was loaded, as an entity of its own */
+} kerf_source_entity;
+
 /* All zero: the level is from no .map. */
 typedef struct kerf_map_source {
     kerf_bytes text;
     KERF_ARRAY(kerf_source_brush) brushes;
+    KERF_ARRAY(kerf_source_entity) entities;
+    KERF_ARRAY(kerf_source_key) keys;
     KERF_ARRAY(kerf_range) tails; /* what follows a face's texture: contents, flags and value */
     KERF_ARRAY(kerf_range) external_names; /* the values of "_external_map", within their quotes */
     uint32_t world_end; /* the place of worldspawn's closing brace; 0 if there is none */

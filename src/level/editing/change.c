@@ -1,6 +1,7 @@
 #include "level/editing/change.h"
 
 #include "level/document/index.h"
+#include "level/editing/entity_change.h"
 #include "level/worlds/edit.h"
 
 /* These return why the change does not fit, or NULL. */
@@ -34,8 +35,8 @@ static const char *check_change(const kerf_document *document, const kerf_item *
     if (change->serial == 0) {
         return "serials count from 1";
     }
-    if (old && !old->parent) {
-        return "an entity's root cannot be edited";
+    if (kerf_is_entity_change(document, change)) {
+        return kerf_entity_change_fault(document, change);
     }
     if (desc && desc->source > document->source.brushes.count) {
         return "its source is past the last brush of the level's .map";
@@ -54,7 +55,7 @@ bool kerf_check_change(kerf_context *context, const kerf_document *document,
                        const kerf_change *change, uint32_t line)
 {
     const kerf_item *old = kerf_document_item(document, change->serial);
-    bool is_stale = !old && !change->desc;
+    bool is_stale = !old && !change->desc && !change->entity;
     const char *cause = is_stale ? "no brush has that serial" : check_change(document, old, change);
     const kerf_status status = line > 0   ? KERF_BAD_FILE
                                : is_stale ? KERF_STALE_ID
@@ -66,6 +67,9 @@ bool kerf_check_change(kerf_context *context, const kerf_document *document,
 
 bool kerf_change_make(kerf_context *context, kerf_document *document, const kerf_change *change)
 {
+    if (kerf_is_entity_change(document, change)) {
+        return kerf_entity_change_make(context, document, change);
+    }
     kerf_edit edit = {.old = kerf_document_item(document, change->serial),
                       .parent = kerf_document_item(document, change->parent),
                       .index = change->index,

@@ -42,9 +42,10 @@ static kerf_source_brush class_of(const kerf_document *document, const kerf_item
 {
     const kerf_source_brush *original = kerf_map_source_of(document, brush);
     const kerf_entity *entity = kerf_entity_of(brush->parent);
-    return original ? *original
-                    : (kerf_source_brush){.class_contents = (uint8_t)kerf_class_contents(entity),
-                                          .class_flags = kerf_class_flags(entity)};
+    return original && original->is_in_world
+               ? *original
+               : (kerf_source_brush){.class_contents = (uint8_t)kerf_class_contents(entity),
+                                     .class_flags = kerf_class_flags(entity)};
 }
 
 /* The number that the material `painted` gets on that side. */

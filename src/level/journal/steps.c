@@ -1,11 +1,13 @@
 #include "level/journal/steps.h"
 
+#include "level/editing/entity_change.h"
 #include "level/scene/brush.h"
 
 #include <string.h>
 
-static const char *const change_keys[] = {"item", "parent", "at", "brush", "source", "line", NULL};
-enum { ITEM, PARENT, AT, BRUSH, SOURCE, LINE, KEY_COUNT };
+static const char *const change_keys[] = {"item",   "parent", "at",   "brush",
+                                          "source", "line",   "keys", NULL};
+enum { ITEM, PARENT, AT, BRUSH, SOURCE, LINE, KEYS, KEY_COUNT };
 
 #define MOVE_KEY "opened_as"
 #define MOVE_START "{\"" MOVE_KEY "\":"
@@ -19,7 +21,8 @@ static void put_change(kerf_json_writer *json, const kerf_scene_names *names,
     const uint32_t numbers[KEY_COUNT] = {[ITEM] = change->serial,
                                          [PARENT] = change->parent,
                                          [AT] = change->index,
-                                         [SOURCE] = item.source,
+                                         [SOURCE] =
+                                             change->entity ? change->entity->source : item.source,
                                          [LINE] = item.line};
     kerf_json_open_object(json, NULL);
     for (int key = 0; key < KEY_COUNT; key++) {
@@ -29,6 +32,13 @@ static void put_change(kerf_json_writer *json, const kerf_scene_names *names,
     }
     if (change->desc) {
         kerf_scene_file_put_brush(json, change_keys[BRUSH], names, &item);
+    }
+    if (change->entity) {
+        kerf_json_open_object(json, change_keys[KEYS]);
+        for (uint32_t i = 0; i < change->entity->key_count; i++) {
+            kerf_json_put_string(json, change->entity->keys[i].name, change->entity->keys[i].value);
+        }
+        kerf_json_close_object(json);
     }
     kerf_json_close_object(json);
 }
@@ -91,6 +101,20 @@ bool kerf_steps_find_move(kerf_context *context, const char *text, size_t size, 
     return ok && kerf_allocated(context, !name->failed);
 }
 
+typedef KERF_ARRAY(kerf_key) key_array;
+
+/* They point into the object. */
+static bool read_keys(kerf_context *context, const kerf_json *object, key_array *keys)
+{
+    bool ok = kerf_json_expect(context, object, KERF_JSON_OBJECT);
+    for (const kerf_json *key = ok ? object->first : NULL; ok && key; key = key->next) {
+        ok = kerf_json_expect(context, key, KERF_JSON_STRING) &&
+             kerf_allocated(context,
+                            KERF_PUSH(context->allocator, keys, (kerf_key){key->key, key->string}));
+    }
+    return ok;
+}
+
 static bool replay_change(kerf_context *context, const kerf_step_target *target,
                           const kerf_json *object)
 {
@@ -98,10 +122,14 @@ static bool replay_change(kerf_context *context, const kerf_step_target *target,
     uint32_t numbers[KEY_COUNT] = {0};
     bool ok = kerf_json_members(context, object, "a change", change_keys, members);
     for (int key = 0; ok && key < KEY_COUNT; key++) {
-        ok = key == BRUSH || !members[key] ||
+        ok = key == BRUSH || key == KEYS || !members[key] ||
              kerf_json_whole(context, members[key], 0, UINT32_MAX, &numbers[key]);
     }
-    kerf_change change = {numbers[ITEM], numbers[PARENT], numbers[AT], NULL};
+    key_array keys = {0};
+    ok = ok && (!members[KEYS] || read_keys(context, members[KEYS], &keys));
+    const kerf_entity_desc entity = {keys.items, keys.count, numbers[SOURCE]};
+    kerf_change change = {numbers[ITEM], numbers[PARENT], numbers[AT],
+                          .entity = ok && members[KEYS] ? &entity : NULL};
     kerf_level_brush_desc desc;
     kerf_item *brush = NULL;
     if (ok && members[BRUSH]) {
@@ -120,9 +148,12 @@ static bool replay_change(kerf_context *context, const kerf_step_target *target,
          (!brush || !brush->children.top ||
           KERF_BAD(context, object->line, "a group in a change cannot have children")) &&
          kerf_check_change(context, target->document, &change, object->line) &&
+         (!target->on_change || !kerf_is_entity_change(target->document, &change) ||
+          KERF_BAD(context, object->line, "a journal of version 1 cannot change an entity")) &&
          kerf_change_make(context, target->document, &change) &&
          (!target->on_change || target->on_change(target->user, &change));
     kerf_item_destroy(context->allocator, brush);
+    KERF_RELEASE(context->allocator, &keys);
     return ok;
 }
 

@@ -21,7 +21,8 @@ typedef struct kerf_step_target {
     kerf_document *document;
     kerf_materials *materials;
     const char *path; /* of the level, from whose folder the paths of models count */
-    /* If it is set, it is called after each change, and the steps stop when it fails. */
+    /* For the upgrade from version 1. If it is set, it is called after each change, and the steps
+     * stop when it fails. */
     bool (*on_change)(void *user, const kerf_change *made);
     void *user;
     const char **refused_step; /* gets the start of the line that fails, unless it is NULL */

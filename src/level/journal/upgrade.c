@@ -231,7 +231,7 @@ static bool put_in_place(upgrader *u, const kerf_item *item, bool is_described)
     const kerf_item *own = counterpart(u, item);
     kerf_item *parent = counterpart(u, item->parent);
     *serial = *serial ? *serial : u->today.document->next_serial;
-    kerf_change change = {*serial, parent->serial, index_for(u, item, parent), NULL};
+    kerf_change change = {*serial, parent->serial, .index = index_for(u, item, parent)};
     if (own && !is_described) {
         return make_change(u, &change);
     }

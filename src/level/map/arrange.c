@@ -235,6 +235,9 @@ void kerf_map_hold_sources(kerf_document *document)
 {
     KERF_EACH_ENTITY(entity, document)
     {
+        if (entity->root.source > 0) {
+            document->source.entities.items[entity->root.source - 1].is_held = true;
+        }
         KERF_EACH_BRUSH(brush, &entity->root)
         {
             if (brush->source > 0) {

@@ -11,16 +11,12 @@
 
 /* ---- Brushes and keys ---- */
 
-/* In the dialect of the brush that it was made from, or else of the file's first. */
-static kerf_source_brush model_for(const kerf_document *document, const kerf_item *brush)
+kerf_source_brush kerf_map_model_for(const kerf_document *document, const kerf_item *brush)
 {
     const kerf_source_brush *original = kerf_map_source_of(document, brush);
-    if (original) {
-        return *original;
-    }
     const kerf_entity *entity = kerf_entity_of((kerf_item *)brush);
-    kerf_source_brush like = {.dialect = KERF_VALVE};
-    if (document->source.brushes.count > 0) {
+    kerf_source_brush like = original ? *original : (kerf_source_brush){.dialect = KERF_VALVE};
+    if (!original && document->source.brushes.count > 0) {
         const kerf_source_brush *model =
             &document->source.brushes.items[KERF_MAX(brush->source, 1) - 1];
         like.dialect = model->dialect;
@@ -36,7 +32,7 @@ static kerf_source_brush model_for(const kerf_document *document, const kerf_ite
 
 bool kerf_map_write_new_brush(const kerf_map_writer *writer, const kerf_item *brush)
 {
-    kerf_source_brush like = model_for(writer->document, brush);
+    kerf_source_brush like = kerf_map_model_for(writer->document, brush);
     if (kerf_map_needs_illusionary_class(writer, brush)) {
         like.class_contents = KERF_ILLUSIONARY;
         like.class_flags = 0;
@@ -44,17 +40,6 @@ bool kerf_map_write_new_brush(const kerf_map_writer *writer, const kerf_item *br
     bool ok = kerf_map_write_brush(writer, brush, &like);
     kerf_buffer_add_text(writer->out, "\n");
     return ok;
-}
-
-static bool write_key(const kerf_map_writer *writer, const char *name, const char *value)
-{
-    const char *const parts[] = {"\"", name, "\" \"", value, "\"\n"};
-    for (size_t i = 0; i < KERF_COUNT_OF(parts); i++) {
-        kerf_buffer_add_text(writer->out, parts[i]);
-    }
-    return (kerf_map_can_quote(name, false) && kerf_map_can_quote(value, true)) ||
-           KERF_FAIL(writer->context, KERF_BAD_ARGUMENT, 0,
-                     "a .map cannot hold the key \"%.64s\": it " KERF_UNQUOTABLE, name);
 }
 
 /* `patterns` end with NULL. */
@@ -73,7 +58,7 @@ static bool write_scaled_origin(const kerf_map_writer *writer, const double orig
         kerf_format_double(digits[k], origin[k] * writer->scale);
     }
     snprintf(text, sizeof text, "%s %s %s", digits[0], digits[1], digits[2]);
-    return write_key(writer, "origin", text);
+    return kerf_map_write_key(writer, "origin", text);
 }
 
 static bool write_keys_but(const kerf_map_writer *writer, const kerf_entity *entity,
@@ -84,8 +69,9 @@ static bool write_keys_but(const kerf_map_writer *writer, const kerf_entity *ent
     for (uint32_t i = 0; ok && i < entity->keys.count; i++) {
         const kerf_key *key = &entity->keys.items[i];
         ok = is_among(key->name, left_out) ||
-             (moves && strcmp(key->name, "origin") == 0 ? write_scaled_origin(writer, origin)
-                                                        : write_key(writer, key->name, key->value));
+             (moves && strcmp(key->name, "origin") == 0
+                  ? write_scaled_origin(writer, origin)
+                  : kerf_map_write_key(writer, key->name, key->value));
     }
     return ok;
 }
@@ -113,8 +99,8 @@ static bool write_world(const kerf_map_writer *writer, const kerf_map_plan *plan
 {
     static const char *const left_out[] = {"classname", "mapversion", KERF_OMIT_LAYER_KEY,
                                            "_omitbrushes", NULL};
-    bool ok = write_key(writer, "classname", "worldspawn") &&
-              write_key(writer, "mapversion", "220") &&
+    bool ok = kerf_map_write_key(writer, "classname", "worldspawn") &&
+              kerf_map_write_key(writer, "mapversion", "220") &&
               write_keys_but(writer, kerf_document_world(writer->document), left_out);
     for (uint32_t i = 0; ok && i < plan->queue.count; i++) {
         ok = kerf_map_write_new_brush(writer, plan->queue.items[i].pointer);
@@ -175,9 +161,10 @@ static bool provide_layer(const kerf_map_writer *writer, const kerf_map_plan *pl
         highest = kerf_parse_numbers(own, &number, 1) ? fmax(highest, number) : highest;
     }
     kerf_buffer_add_text(writer->out, "{\n");
-    bool ok = write_key(writer, "classname", "func_group") &&
-              write_key(writer, "_tb_type", "_tb_layer") && write_key(writer, "_tb_name", "Kerf") &&
-              write_key(writer, "_tb_id", kerf_format_double(id, floor(highest) + 1));
+    bool ok = kerf_map_write_key(writer, "classname", "func_group") &&
+              kerf_map_write_key(writer, "_tb_type", "_tb_layer") &&
+              kerf_map_write_key(writer, "_tb_name", "Kerf") &&
+              kerf_map_write_key(writer, "_tb_id", kerf_format_double(id, floor(highest) + 1));
     kerf_buffer_add_text(writer->out, "}\n");
     return ok;
 }
@@ -200,7 +187,7 @@ static bool write_keys_like(const kerf_map_writer *writer, const kerf_entity *fo
     static const char *const of_a_group[] = {"name", KERF_LATE_KEY, "_tb_%", NULL};
     const char *type = kerf_entity_get(former, "_tb_type");
     return write_keys_but(writer, former, *type ? of_a_group : of_any) &&
-           (!*type || write_key(writer, type, kerf_entity_get(former, "_tb_id")));
+           (!*type || kerf_map_write_key(writer, type, kerf_entity_get(former, "_tb_id")));
 }
 
 static bool open_entity(const kerf_map_writer *writer, const kerf_entity *former,
@@ -212,13 +199,15 @@ static bool open_entity(const kerf_map_writer *writer, const kerf_entity *former
                                  ? "func_detail_illusionary"
                                  : "func_group";
     kerf_buffer_add_text(writer->out, "{\n");
-    bool ok = former ? write_keys_like(writer, former) : write_key(writer, "classname", class_name);
+    bool ok = former ? write_keys_like(writer, former)
+                     : kerf_map_write_key(writer, "classname", class_name);
     if (op == KERF_ADD) {
-        ok = ok && write_key(writer, KERF_LATE_KEY, "1");
+        ok = ok && kerf_map_write_key(writer, KERF_LATE_KEY, "1");
     } else if (!former) {
-        ok = ok && write_key(writer, "_kerf_op", op == KERF_SUBTRACT ? "subtract" : "intersect");
+        ok = ok &&
+             kerf_map_write_key(writer, "_kerf_op", op == KERF_SUBTRACT ? "subtract" : "intersect");
     }
-    return ok && (former || !*layer || write_key(writer, "_tb_layer", layer));
+    return ok && (former || !*layer || kerf_map_write_key(writer, "_tb_layer", layer));
 }
 
 /* Each cutter or group of cutters is an entity. Brushes that add share one where they can. */
@@ -232,12 +221,44 @@ static bool share_an_entity(const kerf_map_writer *writer, const kerf_map_plan *
                kerf_map_needs_illusionary_class(writer, b);
 }
 
+/* Whether it is to be added to a source. The static world is, only for the sake of its keys. */
+static bool is_new(const kerf_document *document, const kerf_entity *entity)
+{
+    return document->source.text.count > 0 &&
+           (entity == kerf_document_world(document)
+                ? entity->has_new_keys && document->source.world_end == 0
+                : entity->root.source == 0);
+}
+
+static bool write_new_entity(const kerf_map_writer *writer, const kerf_entity *entity,
+                             const char *layer)
+{
+    bool is_world = entity == kerf_document_world(writer->document);
+    bool needs_layer = *layer && !is_world && !kerf_entity_find_key(entity, "_tb_layer") &&
+                       !kerf_entity_find_key(entity, "_tb_group");
+    kerf_buffer_add_text(writer->out, "{\n");
+    bool ok = (!needs_layer || kerf_map_write_key(writer, "_tb_layer", layer)) &&
+              (is_world ? write_keys_but(writer, entity, (const char *const[]){NULL})
+                        : check_entity(writer, entity) && write_entity(writer, entity));
+    kerf_buffer_add_text(writer->out, "}\n");
+    return ok;
+}
+
 bool kerf_map_write_appended(const kerf_map_writer *writer, const kerf_map_plan *plan)
 {
     const kerf_item *const *brushes = plan->appended.items;
     uint32_t count = plan->appended.count;
-    char layer[KERF_NUMBER_SIZE];
-    bool ok = count == 0 || provide_layer(writer, plan, layer);
+    char layer[KERF_NUMBER_SIZE] = "";
+    bool has_any = count > 0;
+    KERF_EACH_ENTITY(entity, writer->document)
+    {
+        has_any |= is_new(writer->document, entity);
+    }
+    bool ok = !has_any || provide_layer(writer, plan, layer);
+    KERF_EACH_ENTITY(entity, writer->document)
+    {
+        ok = ok && (!is_new(writer->document, entity) || write_new_entity(writer, entity, layer));
+    }
     for (uint32_t i = 0; ok && i < count; i++) {
         if (i == 0 || !share_an_entity(writer, plan, brushes[i - 1], brushes[i])) {
             ok = open_entity(writer, former_entity(writer, plan, brushes[i]), brushes[i], layer);

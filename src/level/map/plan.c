@@ -247,8 +247,8 @@ static bool place_entity(planner *p, const kerf_entity *entity)
 {
     bool is_world = entity == kerf_document_world(p->writer->document);
     bool ok = is_world || check_only_adds(p->writer, &entity->root);
-    /* A new file's other entities are written as they stand. */
-    if (!is_world && p->writer->document->source.text.count == 0) {
+    /* An entity that has no text yet is written as it stands. */
+    if (!is_world && entity->root.source == 0) {
         return ok;
     }
     KERF_EACH_CHILD(item, &entity->root)

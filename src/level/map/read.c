@@ -144,11 +144,12 @@ static bool read_primitive(kerf_map_reader *r)
 
 static bool read_key(kerf_map_reader *r)
 {
-    uint32_t line = r->scan.line;
+    uint32_t line = r->scan.line, name_start = kerf_map_place(r) + 1;
     const char *name, *value;
     if (!kerf_scan_quoted(&r->scan, &name)) {
         return false;
     }
+    const kerf_range name_place = {name_start, kerf_map_place(r) - 1 - name_start};
     if (kerf_scan_peek(&r->scan) != '"' || r->scan.line != line) {
         return KERF_BAD(r->context, line, "the key \"%.64s\" has no value in quotes", name);
     }
@@ -158,9 +159,13 @@ static bool read_key(kerf_map_reader *r)
         return false;
     }
     const kerf_range place = {start, kerf_map_place(r) - 1 - start};
-    return !r->source || strcmp(name, "_external_map") != 0 ||
-           kerf_allocated(r->context,
-                          KERF_PUSH(r->context->allocator, &r->source->external_names, place));
+    const kerf_allocator *allocator = r->context->allocator;
+    return !r->source ||
+           kerf_allocated(
+               r->context,
+               KERF_PUSH(allocator, &r->source->keys, (kerf_source_key){name_place, place}) &&
+                   (strcmp(name, "_external_map") != 0 ||
+                    KERF_PUSH(allocator, &r->source->external_names, place)));
 }
 
 static bool note_external_brushes(const kerf_map_reader *r, uint32_t entity_start)
@@ -178,7 +183,7 @@ static bool note_external_brushes(const kerf_map_reader *r, uint32_t entity_star
     return true;
 }
 
-static void note_entity(const kerf_map_reader *r)
+static bool note_entity(const kerf_map_reader *r, uint32_t start, uint32_t first_key)
 {
     kerf_entity *entity = r->entity;
     kerf_contents contents = kerf_class_contents(entity);
@@ -197,6 +202,10 @@ static void note_entity(const kerf_map_reader *r)
             memcpy(noted->origin, brush->desc.transform.position, sizeof noted->origin);
         }
     }
+    const kerf_source_entity text = {start, entity->source_end,
+                                     .keys = {first_key, r->source->keys.count - first_key}};
+    entity->root.source = r->source->entities.count + 1;
+    return kerf_allocated(r->context, KERF_PUSH(r->context->allocator, &r->source->entities, text));
 }
 
 /* The file that an omitted layer names need not be there. */
@@ -210,7 +219,7 @@ static bool wants_external_map(const kerf_map_reader *r)
 static bool read_entity(kerf_map_reader *r, kerf_document *document)
 {
     kerf_scanner *scan = &r->scan;
-    uint32_t start = kerf_map_place(r);
+    uint32_t start = kerf_map_place(r), first_key = r->source ? r->source->keys.count : 0;
     r->origin_brush = NULL;
     r->entity = kerf_document_add_entity(r->context, document, scan->line);
     bool ok = r->entity;
@@ -230,10 +239,8 @@ static bool read_entity(kerf_map_reader *r, kerf_document *document)
         ok = kerf_map_import_external(r->context, &r->file, r->entity) &&
              (!r->source || note_external_brushes(r, start));
     }
-    if (ok && r->source) {
-        note_entity(r);
-    }
-    return ok && kerf_layers_note(r->context, &r->layers, r->entity);
+    return ok && (!r->source || note_entity(r, start - 1, first_key)) &&
+           kerf_layers_note(r->context, &r->layers, r->entity);
 }
 
 static bool read_file(kerf_context *context, char *text, const kerf_map_file *file,

@@ -41,3 +41,19 @@ bool kerf_map_can_quote(const char *text, bool may_end_in_backslash)
     return !strpbrk(text, "\"\r\n") &&
            (may_end_in_backslash || !*text || text[strlen(text) - 1] != '\\');
 }
+
+bool kerf_map_check_key(const kerf_map_writer *writer, const char *name, const char *value)
+{
+    return (kerf_map_can_quote(name, false) && kerf_map_can_quote(value, true)) ||
+           KERF_FAIL(writer->context, KERF_BAD_ARGUMENT, 0,
+                     "a .map cannot hold the key \"%.64s\": it " KERF_UNQUOTABLE, name);
+}
+
+bool kerf_map_write_key(const kerf_map_writer *writer, const char *name, const char *value)
+{
+    const char *const parts[] = {"\"", name, "\" \"", value, "\"\n"};
+    for (size_t i = 0; i < KERF_COUNT_OF(parts); i++) {
+        kerf_buffer_add_text(writer->out, parts[i]);
+    }
+    return kerf_map_check_key(writer, name, value);
+}

@@ -33,4 +33,8 @@ void kerf_map_write_numbers(kerf_buffer *out, const char *before, const double *
 bool kerf_map_can_quote(const char *text, bool may_end_in_backslash);
 #define KERF_UNQUOTABLE "has a quote, a line break or a last backslash"
 
+/* Both refuse a key that cannot stand in quotes. The second writes it as a line. */
+bool kerf_map_check_key(const kerf_map_writer *writer, const char *name, const char *value);
+bool kerf_map_write_key(const kerf_map_writer *writer, const char *name, const char *value);
+
 #endif
