@@ -30,7 +30,8 @@ endif()
 
 # These start first, so that no core idles at the end of a run while one of them finishes.
 set(slowest_tests acceptance_answers manual_examples package_archives package_subproject
-    tools_damage tools_exported viewer_builder_window viewer_pixels viewer_play viewer_suite)
+    tools_damage tools_exported viewer_builder_room viewer_builder_window viewer_pixels
+    viewer_play viewer_suite)
 
 # kerf_add_script_test(PREFIX NAME [VARIABLE=VALUE...]) runs test_NAME.py against the built command.
 function(kerf_add_script_test prefix name)

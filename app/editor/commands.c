@@ -1,5 +1,7 @@
 /* Steps that change which items there are, their order, and their operations. */
-#include "editor/editor.h"
+#include "editor/commands.h"
+
+#include "editor/entity_motion.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,15 +11,23 @@ static level_item selected(const editor *ed, uint32_t i)
     return editor_item(ed, ed->selection.items[i]);
 }
 
-static bool begin_on_selection(editor *ed, const char *name)
+bool editor_begin_on_selection(editor *ed, const char *name)
 {
     editor_begin(ed, name);
     return editor_settle_selection(ed) &&
            (ed->selection.count > 0 || EDITOR_REFUSE(ed, "nothing is selected"));
 }
 
-/* Ends the step, and selects what it made. */
-static bool end_selecting(editor *ed, bool ok, serial_array *made)
+bool editor_begin_on_brushes(editor *ed, const char *name)
+{
+    /* Entities come first in a settled selection. */
+    return editor_begin_on_selection(ed, name) &&
+           (selected(ed, 0).parent ||
+            EDITOR_REFUSE(ed, "that is for brushes, and an entity is selected. Click it again to "
+                              "select one of its brushes"));
+}
+
+bool editor_end_selecting(editor *ed, bool ok, serial_array *made)
 {
     ok = editor_end(ed, ok);
     if (ok) {
@@ -30,8 +40,7 @@ static bool end_selecting(editor *ed, bool ok, serial_array *made)
     return ok;
 }
 
-/* A `serial` of 0 is a failure that the context already has. */
-static bool note(editor *ed, serial_array *made, uint32_t serial)
+bool editor_note_made(editor *ed, serial_array *made, uint32_t serial)
 {
     return serial != 0 &&
            kerf_allocated(&ed->context, KERF_PUSH(ed->context.allocator, made, serial));
@@ -60,9 +69,9 @@ bool editor_spawn(editor *ed, const kerf_brush_desc *brush, const char *material
         has_materials || texture_new_brush(ed, &desc.brush, material)
             ? editor_insert(ed, &desc, WORLD_ROOT, editor_item(ed, WORLD_ROOT).child_count)
             : 0;
-    bool ok = note(ed, &made, serial) &&
+    bool ok = editor_note_made(ed, &made, serial) &&
               (has_materials || editor_paint_item(ed, serial, material, KERF_ALL_SIDES));
-    return end_selecting(ed, ok, &made);
+    return editor_end_selecting(ed, ok, &made);
 }
 
 /* "door" gives "door 2", and that "door 3". */
@@ -102,13 +111,46 @@ static bool place_under(editor *ed, level_item *moved, kerf_matrix motion, uint3
            EDITOR_REFUSE(ed, "a turned brush cannot enter or leave a group that is stretched");
 }
 
+static bool check_has_no_curve(editor *ed, const level_item *root)
+{
+    kerf_entity_info entity;
+    kerf_level_describe_entity(ed->level, root->entity, &entity);
+    return entity.curve_count == 0 ||
+           EDITOR_REFUSE(ed, "the entity has curves, which Builder cannot edit");
+}
+
+/* Returns the copy's serial, or 0. */
+static uint32_t copy_entity(editor *ed, const level_item *original, kerf_matrix motion)
+{
+    kerf_entity_desc keys = keys_of(ed->level, original->serial);
+    const entity_pose pose = editor_entity_pose(ed, original->serial);
+    keys.source = 0;
+    uint32_t root = check_has_no_curve(ed, original) && editor_check_keys(ed, 0, &keys)
+                        ? editor_insert_entity(ed, &keys)
+                        : 0;
+    bool ok = root && editor_move_entity(ed, root, &keys, &pose, motion, false);
+    EACH_CHILD(child, ed->level, original->serial)
+    {
+        level_item brush = editor_item(ed, child);
+        ok = ok && place_under(ed, &brush, motion, root) &&
+             insert_copy(ed, brush, root, brush.index);
+    }
+    return ok ? root : 0;
+}
+
 bool editor_duplicate(editor *ed, const double offset[3])
 {
     serial_array made = {0};
-    bool ok = begin_on_selection(ed, "Duplicate");
+    bool ok = editor_begin_on_selection(ed, "Duplicate");
     /* Copies of siblings follow the last of them, so that they cut each other as those do. */
     for (uint32_t i = 0, last = 0, index = 0; ok && i < ed->selection.count; i++) {
         level_item original = selected(ed, i);
+        if (is_root(&original)) {
+            ok =
+                editor_note_made(ed, &made, copy_entity(ed, &original, matrix_translation(offset)));
+            last = i;
+            continue;
+        }
         if (i == 0 || i > last) {
             last = i;
             while (last + 1 < ed->selection.count &&
@@ -118,16 +160,28 @@ bool editor_duplicate(editor *ed, const double offset[3])
             index = selected(ed, last).index;
         }
         ok = place_under(ed, &original, matrix_translation(offset), original.parent) &&
-             note(ed, &made, insert_copy(ed, original, original.parent, ++index));
+             editor_note_made(ed, &made, insert_copy(ed, original, original.parent, ++index));
     }
-    return end_selecting(ed, ok, &made);
+    return editor_end_selecting(ed, ok, &made);
+}
+
+/* A game cannot make a door that has no brush. */
+static bool remove_if_emptied(editor *ed, uint32_t group)
+{
+    const level_item left = editor_item(ed, group);
+    kerf_entity_info entity;
+    kerf_level_describe_entity(ed->level, left.entity, &entity);
+    return !is_root(&left) || group == WORLD_ROOT || left.child_count > 0 ||
+           entity.curve_count > 0 || editor_remove(ed, group);
 }
 
 bool editor_delete(editor *ed)
 {
-    bool ok = begin_on_selection(ed, "Delete");
+    bool ok = editor_begin_on_selection(ed, "Delete");
     for (uint32_t i = ed->selection.count; ok && i-- > 0;) {
-        ok = editor_remove(ed, ed->selection.items[i]);
+        const level_item each = selected(ed, i);
+        ok = (!is_root(&each) || check_has_no_curve(ed, &each)) && editor_remove(ed, each.serial) &&
+             remove_if_emptied(ed, each.parent);
     }
     return editor_end(ed, ok);
 }
@@ -148,6 +202,19 @@ static bool check_mix(editor *ed, bool is_mixed)
     return !is_mixed || EDITOR_REFUSE(ed, "a group cannot mix solid, liquid and other contents");
 }
 
+kerf_contents editor_contents_in(const editor *ed, kerf_level_brush_desc desc,
+                                 kerf_contents old_class, kerf_entity_id entity)
+{
+    desc.contents = desc.contents == old_class ? KERF_SOLID : desc.contents;
+    if (kerf_level_is_map(ed->level)) {
+        return kerf_level_contents_in(ed->level, &desc, entity);
+    }
+    /* A scene's classes decide nothing when it is read, so its brushes must say what they are. */
+    return desc.brush.op == KERF_ADD && desc.contents == KERF_SOLID
+               ? kerf_level_class_contents(ed->level, entity)
+               : desc.contents;
+}
+
 /* It stays where it is in the world. `index` counts once it has moved. */
 static bool move_in_place(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
 {
@@ -159,7 +226,8 @@ static bool move_in_place(editor *ed, uint32_t serial, uint32_t parent, uint32_t
     kerf_level_brush_desc *desc = &moved.desc;
     desc->contents = contents_of(ed, serial);
     if (target.entity.index != old.entity.index) {
-        desc->contents = kerf_level_contents_in(ed->level, desc, target.entity);
+        desc->contents = editor_contents_in(
+            ed, *desc, kerf_level_class_contents(ed->level, old.entity), target.entity);
     }
     bool is_mixed =
         target.parent && desc->brush.op == KERF_ADD && desc->contents != contents_of(ed, parent);
@@ -172,6 +240,13 @@ static bool move_in_place(editor *ed, uint32_t serial, uint32_t parent, uint32_t
         /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are meant */
         memcmp(&desc->brush.transform, &old.desc.brush.transform, sizeof(kerf_transform)) == 0;
     return (is_same || editor_replace(ed, serial, desc)) && editor_move(ed, serial, parent, index);
+}
+
+bool editor_transfer(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
+{
+    uint32_t old_parent = parent_of(ed->level, serial);
+    return move_in_place(ed, serial, parent, index) && editor_renew_paint(ed, serial) &&
+           remove_if_emptied(ed, old_parent);
 }
 
 static bool set_op(editor *ed, uint32_t serial, kerf_op op)
@@ -215,18 +290,18 @@ bool editor_group(editor *ed)
     serial_array made = {0};
     kerf_level_brush_desc desc;
     uint32_t group = 0;
-    bool ok = begin_on_selection(ed, "Group") && describe_group(ed, &desc);
+    bool ok = editor_begin_on_brushes(ed, "Group") && describe_group(ed, &desc);
     if (ok) {
         const level_item at = selected(ed, desc.brush.op == KERF_ADD ? 0 : ed->selection.count - 1);
         group = editor_insert(ed, &desc, at.parent, at.index);
     }
-    ok = ok && note(ed, &made, group);
+    ok = ok && editor_note_made(ed, &made, group);
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
         uint32_t serial = ed->selection.items[i];
         ok = editor_move(ed, serial, group, i) &&
              (desc.brush.op == KERF_ADD || set_op(ed, serial, KERF_ADD));
     }
-    return end_selecting(ed, ok, &made);
+    return editor_end_selecting(ed, ok, &made);
 }
 
 static bool dissolve(editor *ed, uint32_t serial, serial_array *freed)
@@ -240,7 +315,8 @@ static bool dissolve(editor *ed, uint32_t serial, serial_array *freed)
                             (own == KERF_ADD && (outer == KERF_SUBTRACT || group.child_count == 1));
         ok = (stands_alone || EDITOR_REFUSE(ed, "its brushes make that cut only as a group")) &&
              move_in_place(ed, member, group.parent, group.index) &&
-             set_op(ed, member, outer == KERF_ADD ? own : outer) && note(ed, freed, member);
+             set_op(ed, member, outer == KERF_ADD ? own : outer) &&
+             editor_note_made(ed, freed, member);
     }
     return ok && editor_remove(ed, serial);
 }
@@ -248,17 +324,18 @@ static bool dissolve(editor *ed, uint32_t serial, serial_array *freed)
 bool editor_ungroup(editor *ed)
 {
     serial_array freed = {0};
-    bool ok = begin_on_selection(ed, "Ungroup");
+    bool ok = editor_begin_on_brushes(ed, "Ungroup");
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
         const level_item each = selected(ed, i);
-        ok = is_group(&each) ? dissolve(ed, each.serial, &freed) : note(ed, &freed, each.serial);
+        ok = is_group(&each) ? dissolve(ed, each.serial, &freed)
+                             : editor_note_made(ed, &freed, each.serial);
     }
-    return end_selecting(ed, ok, &freed);
+    return editor_end_selecting(ed, ok, &freed);
 }
 
 bool editor_reorder(editor *ed, int direction)
 {
-    bool ok = begin_on_selection(ed, "Reorder");
+    bool ok = editor_begin_on_brushes(ed, "Reorder");
     for (uint32_t i = 0, count = ed->selection.count; ok && i < count; i++) {
         const level_item each = selected(ed, direction > 0 ? count - 1 - i : i);
         uint32_t index = direction > 0 ? each.index + 1 : each.index - 1;
@@ -271,12 +348,12 @@ bool editor_reorder(editor *ed, int direction)
 
 bool editor_reparent(editor *ed, uint32_t parent, uint32_t index)
 {
-    bool ok = begin_on_selection(ed, "Reorder") &&
+    bool ok = editor_begin_on_brushes(ed, "Reorder") &&
               (!editor_covers(ed, parent) || EDITOR_REFUSE(ed, "a group cannot move into itself"));
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
         const level_item each = selected(ed, i);
         index -= each.parent == parent && each.index < index;
-        ok = move_in_place(ed, each.serial, parent, index++) && editor_renew_paint(ed, each.serial);
+        ok = editor_transfer(ed, each.serial, parent, index++);
     }
     return editor_end(ed, ok);
 }
@@ -286,7 +363,7 @@ bool editor_reparent(editor *ed, uint32_t parent, uint32_t index)
 bool editor_set_op(editor *ed, kerf_op op)
 {
     uint32_t last = editor_item(ed, WORLD_ROOT).child_count - 1;
-    bool ok = begin_on_selection(ed, "Change operation");
+    bool ok = editor_begin_on_brushes(ed, "Change operation");
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
         const level_item each = selected(ed, i);
         /* A .map's brushes are in no order that its designer chose, so a cutter cuts them all. */
@@ -300,7 +377,7 @@ bool editor_set_op(editor *ed, kerf_op op)
 
 bool editor_rename(editor *ed, const char *id)
 {
-    if (!begin_on_selection(ed, "Rename")) {
+    if (!editor_begin_on_brushes(ed, "Rename")) {
         return editor_end(ed, false);
     }
     level_item named = selected(ed, 0);

@@ -86,7 +86,10 @@ static bool transform_all(const drag *held, kerf_matrix in_world)
 {
     bool ok = true;
     for (uint32_t i = 0; ok && i < held->originals.count; i++) {
-        ok = transform_item(held, &held->originals.items[i], in_world);
+        const dragged_item *each = &held->originals.items[i];
+        ok = each->desc ? transform_item(held, each, in_world)
+                        : editor_move_entity(held->editor, each->serial, each->keys, &each->pose,
+                                             in_world, held->kind == DRAG_TURN);
     }
     return ok;
 }
@@ -200,6 +203,44 @@ static bool apply(const drag *held, const double amount[3])
     }
 }
 
+static bool keep_original(drag *held, uint32_t serial)
+{
+    editor *ed = held->editor;
+    const level_item item = editor_item(ed, serial);
+    if (!KERF_PUSH(ed->context.allocator, &held->originals, (dragged_item){.serial = serial})) {
+        return kerf_allocated(&ed->context, false);
+    }
+    dragged_item *kept = &held->originals.items[held->originals.count - 1];
+    if (!is_root(&item)) {
+        return (kept->desc = desc_copy(&ed->context, &item.desc)) != NULL;
+    }
+    const kerf_entity_desc keys = keys_of(ed->level, serial);
+    kept->pose = editor_entity_pose(ed, serial);
+    bool ok = (kept->keys = keys_copy(&ed->context, &keys)) != NULL;
+    EACH_CHILD(child, ed->level, serial)
+    {
+        ok = ok && keep_original(held, child);
+    }
+    return ok;
+}
+
+/* `only` is the one selected item, if there is just one. */
+static bool check_can_drag(editor *ed, const level_item *only, drag_kind kind)
+{
+    if (kind == DRAG_FACE) {
+        return (only->serial && !is_group(only)) ||
+               EDITOR_REFUSE(ed, "select one brush to drag its face");
+    }
+    if (!is_root(only) || only->child_count > 0 || kind == DRAG_MOVE) {
+        return true;
+    }
+    const kerf_entity_desc keys = keys_of(ed->level, only->serial);
+    return kind == DRAG_RESIZE
+               ? EDITOR_REFUSE(ed, "a point entity has no size")
+               : entity_can_turn(&keys) ||
+                     EDITOR_REFUSE(ed, "this light shines all around, or else at its target");
+}
+
 bool drag_begin(drag *held, editor *ed, drag_kind kind, uint32_t part)
 {
     static const char *const names[] = {"Move", "Turn", "Resize", "Drag a face"};
@@ -207,15 +248,9 @@ bool drag_begin(drag *held, editor *ed, drag_kind kind, uint32_t part)
     editor_begin(ed, names[kind]);
     const level_item only = editor_only_selected(ed);
     bool ok = (box_of_selection(ed, &held->box) || EDITOR_REFUSE(ed, "no brush is selected")) &&
-              (kind != DRAG_FACE || (only.serial && !is_group(&only)) ||
-               EDITOR_REFUSE(ed, "select one brush to drag its face")) &&
-              kerf_allocated(&ed->context, KERF_RESERVE(ed->context.allocator, &held->originals,
-                                                        ed->selection.count));
+              check_can_drag(ed, &only, kind);
     for (uint32_t i = 0; ok && i < ed->selection.count; i++) {
-        const level_item selected = editor_item(ed, ed->selection.items[i]);
-        const kerf_level_brush_desc *copy = desc_copy(&ed->context, &selected.desc);
-        held->originals.items[held->originals.count++] = (dragged_item){selected.serial, copy};
-        ok = copy != NULL;
+        ok = keep_original(held, ed->selection.items[i]);
     }
     if (!editor_report(ed, ok)) {
         drag_end(held, false);
@@ -247,6 +282,7 @@ bool drag_end(drag *held, bool keeps)
     editor *ed = held->editor;
     for (uint32_t i = 0; i < held->originals.count; i++) {
         desc_free(ed->context.allocator, held->originals.items[i].desc);
+        keys_free(ed->context.allocator, held->originals.items[i].keys);
     }
     KERF_RELEASE(ed->context.allocator, &held->originals);
     held->editor = NULL;

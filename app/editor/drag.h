@@ -3,6 +3,7 @@
 #ifndef KERF_EDITOR_DRAG_H
 #define KERF_EDITOR_DRAG_H
 
+#include "editor/entity_motion.h"
 #include "editor/selection_box.h"
 
 typedef enum drag_kind {
@@ -12,10 +13,12 @@ typedef enum drag_kind {
     DRAG_FACE    /* the side `part` of the one selected brush, outward */
 } drag_kind;
 
-/* A selected item, as it was when the drag began. */
+/* A selected item, or a child of a selected entity, as it was when the drag began. */
 typedef struct dragged_item {
     uint32_t serial;
-    const kerf_level_brush_desc *desc;
+    const kerf_level_brush_desc *desc; /* NULL for an entity, which has the other two */
+    const kerf_entity_desc *keys;
+    entity_pose pose;
 } dragged_item;
 
 typedef struct drag {

@@ -30,6 +30,13 @@ bool editor_report(editor *ed, bool ok)
     return ok;
 }
 
+void editor_report_file(editor *ed)
+{
+    editor_tell(ed, "Refused: %s%s%s", ed->error.file, *ed->error.file ? ": " : "",
+                ed->error.cause);
+    ed->has_refused = true;
+}
+
 /* ---- Wireframes ---- */
 
 const wireframe *editor_wireframe(editor *ed, uint32_t brush)
@@ -108,20 +115,31 @@ static void touch_brush(void *user, uint32_t serial, const wireframe *shape)
     kerf_bounds_join(&ed->touched, &shape->bounds);
 }
 
-/* Notes where the mesh may change, if the item is there. It needs room for one more in `stale`. */
+/* It needs room for one more. */
+static stale_entity *note_stale(editor *ed, uint32_t serial)
+{
+    while (parent_of(ed->level, serial)) {
+        serial = parent_of(ed->level, serial);
+    }
+    uint32_t i = 0;
+    while (i < ed->stale.count && ed->stale.items[i].root != serial) {
+        i++;
+    }
+    KERF_ASSERT(i < ed->stale.capacity);
+    if (i == ed->stale.count) {
+        ed->stale.items[ed->stale.count++] = (stale_entity){.root = serial};
+    }
+    return &ed->stale.items[i];
+}
+
+/* Notes where the mesh may change, if the item is there. */
 static void touch(editor *ed, uint32_t serial)
 {
     const level_item touched = editor_item(ed, serial);
     if (!touched.serial) {
         return;
     }
-    uint32_t i = 0;
-    while (i < ed->stale.count && ed->stale.items[i].index != touched.entity.index) {
-        i++;
-    }
-    KERF_ASSERT(i < ed->stale.capacity);
-    ed->stale.items[i] = touched.entity;
-    ed->stale.count += i == ed->stale.count;
+    note_stale(ed, serial);
     editor_visit_wireframes(ed, serial, touch_brush, ed);
     if (touched.desc.brush.op == KERF_INTERSECT) {
         ed->touched = (kerf_bounds){{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}};
@@ -161,12 +179,35 @@ static bool reads_alike(const kerf_level_brush_desc *a, const kerf_level_brush_d
            strcmp(a->id ? a->id : "", b->id ? b->id : "") == 0;
 }
 
+static bool apply_to_entity(editor *ed, const kerf_change *change)
+{
+    const kerf_entity_desc old = keys_of(ed->level, change->serial), *keys = change->entity;
+    bool keeps_row = item_exists(ed->level, change->serial) && keys &&
+                     have_same_value(&old, keys, "classname") &&
+                     have_same_value(&old, keys, "targetname") &&
+                     have_same_value(&old, keys, "name");
+    if (!kerf_call_succeeded(&ed->context, kerf_level_apply(ed->level, change, &ed->error))) {
+        return false;
+    }
+    note_stale(ed, change->serial)->was_removed |= !keys;
+    if (change->serial != WORLD_ROOT) { /* keys can make any other entity transparent */
+        touch(ed, change->serial);
+    }
+    ed->revision++;
+    ed->entity_revision++;
+    ed->structure += !keeps_row;
+    return true;
+}
+
 bool editor_apply(editor *ed, const kerf_change *change)
 {
     const level_item old = editor_item(ed, change->serial);
     bool keeps_row = old.serial && change->desc && reads_alike(&old.desc, change->desc);
     if (!make_room(ed, change->serial + 1)) {
         return false;
+    }
+    if (change->entity || is_root(&old)) {
+        return apply_to_entity(ed, change);
     }
     touch(ed, change->serial);
     if (!kerf_call_succeeded(&ed->context, kerf_level_apply(ed->level, change, &ed->error))) {

@@ -37,7 +37,7 @@ typedef struct item_state {
     bool is_selected, is_unfolded;
 } item_state;
 
-/* It owns both descriptions. */
+/* It owns all that both point to. */
 typedef struct reversible_change {
     kerf_change undo, redo;
 } reversible_change;
@@ -60,6 +60,11 @@ typedef struct history {
 
 typedef KERF_ARRAY(uint32_t) serial_array;
 
+typedef struct stale_entity {
+    uint32_t root;
+    bool was_removed; /* and its worlds with it, even if it has since come back */
+} stale_entity;
+
 typedef struct editor {
     editor_options settings;
     kerf_level_options options;
@@ -77,10 +82,11 @@ typedef struct editor {
     serial_array selection;                /* none of which holds another */
     history history;
 
-    /* Each rises: with any change to an item; to its row in the hierarchy; to the selection. */
-    uint64_t revision, structure, selections;
+    /* Each rises: with any change to an item; to its row in the hierarchy; to the selection; to an
+     * entity or its keys. */
+    uint64_t revision, structure, selections, entity_revision;
     /* For whoever shows it, to take: the entities whose meshes lag, and where they may change. */
-    KERF_ARRAY(kerf_entity_id) stale;
+    KERF_ARRAY(stale_entity) stale;
     kerf_bounds touched;
 
     journal *journal;
@@ -113,6 +119,8 @@ static inline double editor_grid(const editor *ed)
 void editor_tell(editor *ed, const char *format, ...) KERF_PRINTF(2);
 /* Returns `ok`. If that is false, the context's error becomes the notice. */
 bool editor_report(editor *ed, bool ok);
+/* Makes the context's error the notice, with the name of the file that it is about. */
+void editor_report_file(editor *ed);
 #define EDITOR_REFUSE(ed, ...) KERF_FAIL(&(ed)->context, KERF_BAD_ARGUMENT, 0, __VA_ARGS__)
 
 /* kerf_level_apply, with all that follows from it but the history. */
@@ -129,6 +137,7 @@ void editor_visit_cutters(const editor *ed, const kerf_frustum *view, wireframe_
 
 /* ---- selection.c ---- */
 
+/* The static world's root cannot be selected, but any other entity's can. */
 void editor_select(editor *ed, uint32_t serial, bool is_wanted);
 void editor_select_none(editor *ed);
 void editor_select_children(editor *ed, uint32_t group);
@@ -139,12 +148,14 @@ level_item editor_only_selected(const editor *ed);
 /* Drops what has gone, or now lies in a selected group, and puts siblings in their order. */
 bool editor_settle_selection(editor *ed);
 
-/* What a click on a brush selects: its outermost group, or one deeper than the selection is. */
+/* What a click on a brush selects: its entity or its outermost group, or one deeper than the
+ * selection is. */
 uint32_t editor_resolve_click(const editor *ed, uint32_t serial);
 
 typedef struct pick {
     uint32_t serial; /* 0: nothing */
     double distance, point[3], normal[3];
+    uint32_t side; /* of the brush, if a surface was hit */
 } pick;
 
 /* The first drawn surface along a ray of unit direction, but for the materials that it `skips`. */
@@ -162,7 +173,9 @@ void editor_cancel(editor *ed);
 bool editor_replace(editor *ed, uint32_t serial, const kerf_level_brush_desc *desc);
 bool editor_move(editor *ed, uint32_t serial, uint32_t parent, uint32_t index);
 bool editor_remove(editor *ed, uint32_t serial);
-/* Returns its serial, or 0. */
+bool editor_replace_keys(editor *ed, uint32_t root, const kerf_entity_desc *keys);
+/* Both return its serial, or 0. An entity goes last. */
+uint32_t editor_insert_entity(editor *ed, const kerf_entity_desc *keys);
 uint32_t editor_insert(editor *ed, const kerf_level_brush_desc *desc, uint32_t parent,
                        uint32_t index);
 
@@ -177,6 +190,7 @@ uint64_t editor_stamp(const editor *ed);
 /* A model keeps the materials of its file, if that gives it any. */
 bool editor_spawn(editor *ed, const kerf_brush_desc *brush, const char *material);
 bool editor_duplicate(editor *ed, const double offset[3]);
+/* An entity goes with its last brush, here and when that moves out of it. */
 bool editor_delete(editor *ed);
 bool editor_group(editor *ed);
 bool editor_ungroup(editor *ed);
@@ -199,12 +213,19 @@ bool editor_take_numbers(editor *ed, kerf_level_brush_desc desc);
 
 /* `side` may be KERF_ALL_SIDES. */
 bool editor_paint(editor *ed, const char *material, int side);
+/* The same for one brush, which need not be selected. */
+bool editor_paint_brush(editor *ed, uint32_t serial, const char *material, int side);
 /* Within a step. */
 bool editor_paint_item(editor *ed, uint32_t serial, const char *material, int side);
 /* Within a step, after an item has changed its operation or its entity: in a .map, gives its faces
  * what their names mean there. */
 bool editor_renew_paint(editor *ed, uint32_t serial);
 const char *editor_material(const editor *ed, const level_item *brush, uint32_t side);
+
+/* From the editor's texture paths, as kerf_level_list_materials and kerf_level_read_image give
+ * them. */
+bool editor_list_materials(editor *ed, const char *const **names, uint32_t *count);
+bool editor_read_image(editor *ed, const char *material, kerf_image_info *image);
 
 /* ---- saving.c ---- */
 

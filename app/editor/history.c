@@ -9,6 +9,14 @@ static void release_change(editor *ed, const reversible_change *change)
 {
     desc_free(ed->context.allocator, change->undo.desc);
     desc_free(ed->context.allocator, change->redo.desc);
+    keys_free(ed->context.allocator, change->undo.entity);
+    keys_free(ed->context.allocator, change->redo.entity);
+}
+
+/* Whether it says what an item is to be, and not only where. */
+static bool describes(const kerf_change *change)
+{
+    return change->desc || change->entity;
 }
 
 static void release_step(editor *ed, step *made)
@@ -70,7 +78,7 @@ static void select_what_returns(editor *ed, const step *made, bool is_undone)
         const reversible_change *each =
             &made->changes.items[is_undone ? made->changes.count - 1 - i : i];
         const kerf_change *was = is_undone ? &each->redo : &each->undo;
-        if (!item_exists(ed->level, was->serial) || was->parent != 0) {
+        if (!item_exists(ed->level, was->serial) || was->parent != 0 || was->entity) {
             continue;
         }
         if (is_first) {
@@ -167,7 +175,8 @@ static uint64_t bytes_of(const reversible_change *change)
 {
     /* Twice, for the room that its array has to grow. */
     return 2 * sizeof *change + kerf_desc_size(change->undo.desc) +
-           kerf_desc_size(change->redo.desc);
+           kerf_desc_size(change->redo.desc) + kerf_entity_desc_size(change->undo.entity) +
+           kerf_entity_desc_size(change->redo.entity);
 }
 
 static bool fits(editor *ed, uint64_t open_bytes)
@@ -187,12 +196,12 @@ static reversible_change *change_to_amend(editor *ed, const reversible_change *c
 {
     const step *open = &ed->history.open;
     uint32_t serial = change->redo.serial;
-    if (!change->undo.desc || !change->redo.desc ||
+    if (!describes(&change->undo) || !describes(&change->redo) ||
         ed->states.items[serial].change >= open->changes.count) {
         return NULL;
     }
     reversible_change *earlier = &open->changes.items[ed->states.items[serial].change];
-    return earlier->redo.serial == serial && earlier->redo.desc ? earlier : NULL;
+    return earlier->redo.serial == serial && describes(&earlier->redo) ? earlier : NULL;
 }
 
 /* Makes the change, and adds it to the open step, or amends an earlier change to the same item. It
@@ -204,6 +213,7 @@ static bool record(editor *ed, reversible_change change)
     if (earlier) {
         kept = *earlier;
         kept.redo.desc = change.redo.desc;
+        kept.redo.entity = change.redo.entity;
     }
     uint64_t bytes = open->bytes + bytes_of(&kept) - (earlier ? bytes_of(earlier) : 0);
     bool ok = fits(ed, bytes) &&
@@ -211,7 +221,7 @@ static bool record(editor *ed, reversible_change change)
                                                         open->changes.count + 1)) &&
               editor_apply(ed, &change.redo);
     if (ok && earlier) {
-        change.redo.desc = earlier->redo.desc;
+        change.redo = earlier->redo;
         *earlier = kept;
     } else if (ok) {
         ed->states.items[change.redo.serial].change = open->changes.count;
@@ -230,11 +240,17 @@ static bool make_change(editor *ed, kerf_change wanted)
         return EDITOR_REFUSE(ed, "that edit was interrupted by another");
     }
     const level_item old = editor_item(ed, wanted.serial);
-    reversible_change change = {{wanted.serial, old.parent, old.index, NULL},
-                                {wanted.serial, wanted.parent, wanted.index, NULL}};
+    reversible_change change = {{wanted.serial, old.parent, .index = old.index},
+                                {wanted.serial, wanted.parent, .index = wanted.index}};
     bool ok = true;
-    if (old.serial && (wanted.desc || wanted.parent == 0)) {
+    if (is_root(&old)) {
+        const kerf_entity_desc keys = keys_of(ed->level, old.serial);
+        ok = (change.undo.entity = keys_copy(&ed->context, &keys)) != NULL;
+    } else if (old.serial && (wanted.desc || wanted.parent == 0)) {
         ok = (change.undo.desc = desc_copy(&ed->context, &old.desc)) != NULL;
+    }
+    if (ok && wanted.entity) {
+        ok = (change.redo.entity = keys_copy(&ed->context, wanted.entity)) != NULL;
     }
     if (ok && wanted.desc) {
         kerf_level_brush_desc edited = *wanted.desc;
@@ -250,19 +266,31 @@ static bool make_change(editor *ed, kerf_change wanted)
 bool editor_replace(editor *ed, uint32_t serial, const kerf_level_brush_desc *desc)
 {
     const level_item old = editor_item(ed, serial);
-    return make_change(ed, (kerf_change){serial, old.parent, old.index, desc});
+    return make_change(ed, (kerf_change){serial, old.parent, old.index, .desc = desc});
 }
 
 bool editor_move(editor *ed, uint32_t serial, uint32_t parent, uint32_t index)
 {
-    return make_change(ed, (kerf_change){serial, parent, index, NULL});
+    return make_change(ed, (kerf_change){serial, parent, .index = index});
 }
 
 uint32_t editor_insert(editor *ed, const kerf_level_brush_desc *desc, uint32_t parent,
                        uint32_t index)
 {
     uint32_t serial = kerf_level_next_serial(ed->level);
-    return make_change(ed, (kerf_change){serial, parent, index, desc}) ? serial : 0;
+    return make_change(ed, (kerf_change){serial, parent, index, .desc = desc}) ? serial : 0;
+}
+
+bool editor_replace_keys(editor *ed, uint32_t root, const kerf_entity_desc *keys)
+{
+    return make_change(ed, (kerf_change){root, .entity = keys});
+}
+
+uint32_t editor_insert_entity(editor *ed, const kerf_entity_desc *keys)
+{
+    const kerf_change change = {kerf_level_next_serial(ed->level),
+                                .index = kerf_level_entity_count(ed->level), .entity = keys};
+    return make_change(ed, change) ? change.serial : 0;
 }
 
 bool editor_remove(editor *ed, uint32_t serial)

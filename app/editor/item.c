@@ -22,6 +22,29 @@ kerf_matrix item_to_world(const kerf_level *level, uint32_t serial)
                         : IDENTITY_MATRIX;
 }
 
+kerf_entity_desc keys_of(const kerf_level *level, uint32_t root)
+{
+    kerf_entity_desc keys = {0};
+    kerf_level_entity_desc(level, item_at(level, root).entity, &keys);
+    return keys;
+}
+
+const char *find_value(const kerf_entity_desc *keys, const char *name)
+{
+    for (uint32_t i = 0; i < keys->key_count; i++) {
+        if (strcmp(keys->keys[i].name, name) == 0) {
+            return keys->keys[i].value;
+        }
+    }
+    return NULL;
+}
+
+bool have_same_value(const kerf_entity_desc *a, const kerf_entity_desc *b, const char *name)
+{
+    const char *first = find_value(a, name), *second = find_value(b, name);
+    return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
 const kerf_level_brush_desc *desc_copy(kerf_context *context, const kerf_level_brush_desc *desc)
 {
     void *memory = kerf_alloc(context->allocator, kerf_desc_size(desc));
@@ -31,6 +54,17 @@ const kerf_level_brush_desc *desc_copy(kerf_context *context, const kerf_level_b
 void desc_free(const kerf_allocator *allocator, const kerf_level_brush_desc *copy)
 {
     kerf_free(allocator, (void *)copy, kerf_desc_size(copy));
+}
+
+const kerf_entity_desc *keys_copy(kerf_context *context, const kerf_entity_desc *desc)
+{
+    void *memory = kerf_alloc(context->allocator, kerf_entity_desc_size(desc));
+    return kerf_allocated(context, memory) ? kerf_entity_desc_copy(desc, memory) : NULL;
+}
+
+void keys_free(const kerf_allocator *allocator, const kerf_entity_desc *copy)
+{
+    kerf_free(allocator, (void *)copy, kerf_entity_desc_size(copy));
 }
 
 bool have_same_materials(const kerf_brush_desc *a, const kerf_brush_desc *b)

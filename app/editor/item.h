@@ -25,6 +25,12 @@ static inline bool is_group(const level_item *described)
     return described->desc.brush.shape == KERF_GROUP;
 }
 
+/* Whether it stands for an entity. The static world's root does too. */
+static inline bool is_root(const level_item *described)
+{
+    return described->serial && !described->parent;
+}
+
 static inline bool item_exists(const kerf_level *level, uint32_t serial)
 {
     return kerf_level_brush_at(level, serial).serial != 0;
@@ -61,12 +67,20 @@ static inline bool is_top_level(const kerf_level *level, uint32_t serial)
 /* From an item's own frame to the world's. */
 kerf_matrix item_to_world(const kerf_level *level, uint32_t serial);
 
+/* Of an entity's root. They last until that entity next changes. */
+kerf_entity_desc keys_of(const kerf_level *level, uint32_t root);
+/* NULL if there is no such key. */
+const char *find_value(const kerf_entity_desc *keys, const char *name);
+bool have_same_value(const kerf_entity_desc *a, const kerf_entity_desc *b, const char *name);
+
 /* ---- Descriptions that outlast their items ---- */
 
 /* With its arrays and its id, in one allocation. */
 const kerf_level_brush_desc *desc_copy(kerf_context *context, const kerf_level_brush_desc *desc);
-/* It takes NULL. */
+const kerf_entity_desc *keys_copy(kerf_context *context, const kerf_entity_desc *desc);
+/* Both take NULL. */
 void desc_free(const kerf_allocator *allocator, const kerf_level_brush_desc *copy);
+void keys_free(const kerf_allocator *allocator, const kerf_entity_desc *copy);
 
 bool have_same_materials(const kerf_brush_desc *a, const kerf_brush_desc *b);
 

@@ -40,6 +40,45 @@ bool editor_paint_item(editor *ed, uint32_t serial, const char *material, int si
            paint(ed, serial, number, side);
 }
 
+bool editor_paint_brush(editor *ed, uint32_t serial, const char *material, int side)
+{
+    editor_begin(ed, side == KERF_ALL_SIDES ? "Paint a brush" : "Paint a face");
+    return editor_end(ed, editor_paint_item(ed, serial, material, side));
+}
+
+typedef KERF_ARRAY(const char *) path_array;
+
+/* The list ends with NULL. Release it whatever the result. */
+static bool list_texture_paths(editor *ed, path_array *paths)
+{
+    const kerf_allocator *allocator = ed->context.allocator;
+    bool ok = !ed->settings.textures || KERF_PUSH(allocator, paths, ed->settings.textures);
+    for (const char *const *more = ed->settings.more_textures; ok && more && *more; more++) {
+        ok = KERF_PUSH(allocator, paths, *more);
+    }
+    return kerf_allocated(&ed->context, ok && KERF_PUSH(allocator, paths, NULL));
+}
+
+bool editor_read_image(editor *ed, const char *material, kerf_image_info *image)
+{
+    path_array paths = {0};
+    bool ok =
+        list_texture_paths(ed, &paths) &&
+        kerf_call_succeeded(&ed->context, kerf_level_read_image(ed->level, material, paths.items,
+                                                                image, &ed->error));
+    KERF_RELEASE(ed->context.allocator, &paths);
+    return ok;
+}
+
+bool editor_list_materials(editor *ed, const char *const **names, uint32_t *count)
+{
+    path_array paths = {0};
+    bool ok = list_texture_paths(ed, &paths) &&
+         kerf_call_succeeded(&ed->context, kerf_level_list_materials(ed->level, paths.items, names, count, &ed->error));
+    KERF_RELEASE(ed->context.allocator, &paths);
+    return ok;
+}
+
 bool editor_paint(editor *ed, const char *material, int side)
 {
     bool ok = true;

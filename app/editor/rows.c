@@ -36,7 +36,7 @@ const char *item_label(const editor *ed, const level_item *shown, char label[LAB
     return label;
 }
 
-static bool holds_text(const char *text, const char *part)
+bool holds_text(const char *text, const char *part)
 {
     size_t length = strlen(part);
     while (*text && !kerf_text_same(text, part, length)) {

@@ -32,4 +32,7 @@ uint32_t rows_reveal(rows *index, editor *ed, uint32_t serial);
 /* Its id, or else its shape and serial; of an entity, its class and name. Returns `label`. */
 const char *item_label(const editor *ed, const level_item *shown, char label[LABEL_SIZE]);
 
+/* As a filter matches: anywhere, and whatever the case. */
+bool holds_text(const char *text, const char *part);
+
 #endif

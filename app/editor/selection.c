@@ -38,7 +38,8 @@ static void drop_unselected(editor *ed)
 
 void editor_select(editor *ed, uint32_t serial, bool is_wanted)
 {
-    if (!parent_of(ed->level, serial) || is_selected(ed, serial) == is_wanted ||
+    if (serial == WORLD_ROOT || !item_exists(ed->level, serial) ||
+        is_selected(ed, serial) == is_wanted ||
         (is_wanted && !KERF_PUSH(ed->context.allocator, &ed->selection, serial))) {
         return;
     }
@@ -119,8 +120,9 @@ static bool holds_selection(const editor *ed, uint32_t group)
 
 uint32_t editor_resolve_click(const editor *ed, uint32_t serial)
 {
-    while (!is_top_level(ed->level, serial) && !holds_selection(ed, parent_of(ed->level, serial))) {
-        serial = parent_of(ed->level, serial);
+    for (uint32_t outer = parent_of(ed->level, serial);
+         outer > WORLD_ROOT && !holds_selection(ed, outer); outer = parent_of(ed->level, outer)) {
+        serial = outer;
     }
     return item_exists(ed->level, serial) ? serial : 0;
 }
@@ -151,6 +153,7 @@ static kerf_brush cast(kerf_world *world, const ray *along, pick *best)
         if (!(hit.material & KERF_MATERIAL_HIDDEN) &&
             !(along->skips && along->skips(along->user, hit.material))) {
             best->distance = start;
+            best->side = hit.side & ~KERF_SHEET_SIDE;
             memcpy(best->point, hit.point, sizeof hit.point);
             memcpy(best->normal, hit.normal, sizeof hit.normal);
             return hit.brush;

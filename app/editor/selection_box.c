@@ -1,6 +1,7 @@
 #include "editor/selection_box.h"
 
 #include "base/vector.h"
+#include "editor/markers.h"
 
 void box_enclose(oriented_box *box, const kerf_polyhedron *solid, double grid)
 {
@@ -49,6 +50,13 @@ bool box_of_selection(editor *ed, oriented_box *box)
     growing_box growing = {box, editor_grid(ed)};
     for (uint32_t i = 0; i < ed->selection.count; i++) {
         editor_visit_wireframes(ed, ed->selection.items[i], enclose_brush, &growing);
+        const marker point = marker_of(ed, ed->selection.items[i]);
+        for (int k = 0; point.root && k < 3; k++) {
+            /* Alone, it turns about its origin. */
+            double reach = point.frame.origin[k] - point.low[k];
+            box->low[k] = fmin(box->low[k], point.low[k]);
+            box->high[k] = fmax(box->high[k], point.frame.origin[k] + reach);
+        }
     }
     return box->low[0] <= box->high[0];
 }

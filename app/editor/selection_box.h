@@ -18,7 +18,7 @@ typedef struct oriented_box {
 /* Grows it to hold the corners, each rounded to the grid in the box's own frame. */
 void box_enclose(oriented_box *box, const kerf_polyhedron *solid, double grid);
 
-/* False: the selection has no brush. */
+/* False: the selection has no brush and no marker. */
 bool box_of_selection(editor *ed, oriented_box *box);
 
 void box_centre(const oriented_box *box, double centre[3]);

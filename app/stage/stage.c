@@ -188,6 +188,11 @@ static stage_solids *list_for(stage *self, int kind)
     return kind == KERF_LIQUID || kind == KERF_ILLUSIONARY ? &self->passables : &self->solids;
 }
 
+static uint32_t material_bits(const shown_entity *entity, int kind)
+{
+    return (kind == CURVES ? STAGE_CURVE : contents_bits[kind]) | opacity_flags(&entity->info);
+}
+
 static bool add_world(stage *self, kerf_context *context, const shown_entity *entity, int kind,
                       kerf_scene *scene)
 {
@@ -197,10 +202,12 @@ static bool add_world(stage *self, kerf_context *context, const shown_entity *en
     }
     const kerf_mesh *mesh = kerf_world_mesh(world);
     stage_solids *list = list_for(self, kind);
-    stage_solid solid = {world, self->source_count++,
-                         (kind == CURVES ? STAGE_CURVE : contents_bits[kind]) |
-                             opacity_flags(&entity->info),
-                         .bounds = bounds_of(mesh), .is_curves = kind == CURVES};
+    stage_solid solid = {world,
+                         self->source_count++,
+                         material_bits(entity, kind),
+                         entity->info.root.serial,
+                         .bounds = bounds_of(mesh),
+                         .is_curves = kind == CURVES};
     return kerf_succeeded(context,
                           kerf_scene_sync(scene, solid.source, mesh, NULL, solid.material)) &&
            kerf_allocated(context, KERF_PUSH(self->allocator, list, solid));
@@ -229,10 +236,12 @@ static bool refresh_world(stage *self, kerf_context *context, const shown_entity
     for (uint32_t i = 0; i < list->count; i++) {
         stage_solid *solid = &list->items[i];
         if (solid->world == world) {
+            bool looks_alike = solid->material == material_bits(entity, kind);
+            solid->material = material_bits(entity, kind);
             kerf_bounds_join(&solid->bounds, reached);
             return kerf_succeeded(context,
                                   kerf_scene_sync(scene, solid->source, kerf_world_mesh(world),
-                                                  &report, solid->material));
+                                                  looks_alike ? &report : NULL, solid->material));
         }
     }
     return add_world(self, context, entity, kind, scene);
@@ -247,6 +256,40 @@ bool stage_refresh(stage *self, kerf_context *context, kerf_entity_id edited,
         ok = !entity.worlds[kind] || refresh_world(self, context, &entity, kind, reached, scene);
     }
     return ok;
+}
+
+static bool forget_in(stage_solids *list, kerf_context *context, uint32_t root, kerf_scene *scene)
+{
+    uint32_t kept = 0;
+    bool ok = true;
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i].root != root) {
+            list->items[kept++] = list->items[i];
+        } else if (ok) {
+            ok = kerf_succeeded(context,
+                                kerf_scene_sync(scene, list->items[i].source, NULL, NULL, 0));
+        }
+    }
+    list->count = kept;
+    return ok;
+}
+
+bool stage_forget(stage *self, kerf_context *context, uint32_t root, kerf_scene *scene)
+{
+    bool ok = forget_in(&self->solids, context, root, scene);
+    return forget_in(&self->passables, context, root, scene) && ok;
+}
+
+bool stage_list_entities(stage *self, kerf_context *context)
+{
+    bool ok = true;
+    self->lights.count = self->spots.count = 0;
+    for (uint32_t i = 0; ok && i < kerf_level_entity_count(self->level); i++) {
+        kerf_entity_info entity;
+        kerf_level_describe_entity(self->level, kerf_level_entity(self->level, i), &entity);
+        ok = add_light_or_spot(self, &entity);
+    }
+    return kerf_allocated(context, ok);
 }
 
 bool stage_add_material(stage *self, kerf_context *context, const char *name, kerf_name_hints hints)

@@ -38,6 +38,7 @@ typedef struct stage_spot {
 typedef struct stage_solid {
     kerf_world *world;
     uint32_t source, material; /* as the scene has it */
+    uint32_t root;             /* the serial of its entity's root */
     kerf_bounds bounds;
     bool is_cut;      /* since its mesh was last brought up to date */
     bool has_cutters; /* of the game's */
@@ -73,6 +74,10 @@ bool stage_add_material(stage *self, kerf_context *context, const char *name,
 bool stage_add_materials(stage *self, kerf_context *context, const kerf_level *level);
 bool stage_refresh(stage *self, kerf_context *context, kerf_entity_id edited,
                    const kerf_bounds *reached, kerf_scene *scene);
+/* Stops showing the entity that had that root. It does not look at the entity's worlds. */
+bool stage_forget(stage *self, kerf_context *context, uint32_t root, kerf_scene *scene);
+/* Lists the lights and the viewpoints again. */
+bool stage_list_entities(stage *self, kerf_context *context);
 
 /* By the index of its name. The default material stands in for one that is not known. */
 stage_material stage_material_at(const stage *self, uint32_t index);

@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/system.h"
+#include "editor/entities.h"
 #include "level/scene/write.h"
 #include "level/state.h"
 
@@ -151,4 +152,48 @@ void edit_at_random(editor *of, uint64_t *seed, double unit)
         break;
     default: spawn_at_random(of, seed, unit); break;
     }
+}
+
+static uint32_t random_root(const editor *of, uint64_t *seed)
+{
+    kerf_entity_info entity;
+    uint32_t index = random_below(seed, kerf_level_entity_count(of->level));
+    assert_ok(kerf_level_describe_entity(of->level, kerf_level_entity(of->level, index), &entity));
+    return entity.root.serial;
+}
+
+void edit_entities_at_random(editor *of, uint64_t *seed, double unit)
+{
+    static const char *const classes[] = {"func_door", "trigger_once", "func_illusionary"};
+    static const char *const names[] = {"target", "angle", "message", "origin"};
+    uint32_t root = random_root(of, seed), part = random_below(seed, 12);
+    const pick at = {.point = {part * unit, unit, 0}, .normal = {0, 0, 1}};
+    editor_select_none(of);
+    editor_select(of, root, true);
+    switch (random_below(seed, 13)) {
+    case 0: editor_place_stock_entity(of, (stock_entity)(part % 3), &at, unit, 90); break;
+    case 1: editor_place_entity(of, "item_health", &at, 0); break;
+    case 2: drag_by(of, DRAG_MOVE, 0, unit, -2 * unit, 0); break;
+    case 3: drag_by(of, DRAG_TURN, part % 3, 90, 0, 0); break;
+    case 4: editor_duplicate(of, (const double[3]){0, unit, 0}); break;
+    case 5: editor_delete(of); break;
+    case 6: editor_return_to_world(of); break;
+    case 7: editor_set_key(of, root, names[part % 3], part < 9 ? text("%u", part) : NULL); break;
+    case 8: editor_rename_key(of, root, names[part % 4], "_was"); break;
+    case 9: editor_set_key(of, root, "classname", classes[part % 3]); break;
+    case 10: (part < 8 ? editor_undo : editor_redo)(of); break;
+    default:
+        editor_select_none(of);
+        editor_select(of, random_below(seed, kerf_level_next_serial(of->level)), true);
+        editor_make_entity(of, classes[part % 3]);
+        break;
+    }
+}
+
+const char *save_and_read(editor *of)
+{
+    assert_true(editor_save(of, of->path));
+    wait_for_requests(of);
+    assert_string_equal(of->notice, text("Saved %s", of->path));
+    return read_file(of->path);
 }

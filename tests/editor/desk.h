@@ -34,5 +34,10 @@ void wait_for_requests(editor *of);
 
 /* Selects something and does something to it, in steps of `unit`. It may be refused. */
 void edit_at_random(editor *of, uint64_t *seed, double unit);
+/* The same, with the steps that make, change and remove entities. */
+void edit_entities_at_random(editor *of, uint64_t *seed, double unit);
+
+/* Saves it where it was opened, and returns the file's text. */
+const char *save_and_read(editor *of);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "level/state.h"
 
+#include <string.h>
+
 enum { SKIPPED = 77, EDITS = 27 };
 
 /* A checked build is ten times as slow, and so leaves out levels larger than this. */
@@ -11,7 +13,8 @@ enum { LARGE_BYTES = 750000 };
 static void select_a_brush(editor *of, uint64_t *seed)
 {
     editor_select_none(of);
-    while (of->selection.count == 0) {
+    while (!editor_only_selected(of).parent) {
+        editor_select_none(of);
         editor_select(of, random_below(seed, kerf_level_next_serial(of->level)), true);
     }
 }
@@ -67,6 +70,21 @@ static void assert_same_entities(const kerf_document *one, const kerf_document *
     }
 }
 
+static void check_entity_edits(desk *d, fixture *f, uint64_t *seed)
+{
+    const char *before = read_file(d->editor->path);
+    editor_forget_history(d->editor);
+    for (uint32_t i = 0; i < 2 * EDITS; i++) {
+        edit_entities_at_random(d->editor, seed, 16);
+    }
+    save_and_read(d->editor);
+    assert_ok(kerf_level_load(f->level, d->editor->path, NULL, NULL));
+    assert_same_entities(&d->level->document, &f->level->document);
+    while (editor_undo(d->editor)) {
+    }
+    assert_true(strcmp(save_and_read(d->editor), before) == 0);
+}
+
 static void check_level(void *user, const char *name)
 {
     fixture *f = user;
@@ -95,6 +113,7 @@ static void check_level(void *user, const char *name)
         assert_int_not_equal(digest_of(d.level), before);
         assert_same_entities(&d.level->document, &f->level->document);
     }
+    check_entity_edits(&d, f, &seed);
     desk_close(&d);
 }
 

@@ -51,9 +51,10 @@ static void each_shape_is_recovered(void **state)
 {
     desk d;
     editor *ed = desk_with(&d, *state, "");
-    for (stock_shape shape = 0; shape < STOCK_SHAPES; shape++) {
+    for (stock_shape shape = 0; shape < STOCK_HULL; shape++) {
+        double numbers[MAX_STOCK_NUMBERS];
         kerf_brush_desc brush = {.transform.position = {4 * (double)shape, 0, 0}, .smooth = 20};
-        assert_true(editor_make_shape(ed, shape, 2, &brush));
+        assert_true(editor_make_shape(ed, shape, 2, numbers, &brush));
         assert_true(editor_spawn(ed, &brush, "stone"));
         assert_string_equal(editor_model_name(ed, brush.model), stock_shape_names[shape]);
     }

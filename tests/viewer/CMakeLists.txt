@@ -1,6 +1,6 @@
 set(names play builder collapse)
 if(NOT KERF_SANITIZE)
-  list(APPEND names pixels looks levels suite window builder_window)
+  list(APPEND names pixels looks levels suite window builder_window builder_room)
 endif()
 foreach(name ${names})
   # The graphics driver keeps memory to the end. The viewer's own is counted by --cycles.

@@ -1,67 +1,22 @@
-"""Builder's real window, worked as a designer would. Set KERF_SHOTS to a folder for pictures."""
+"""Brushes, models and saving, in Builder's real window."""
 
 import json
-import os
-import time
 
+from building import ADD_BOX, CUT_BOX, MIDDLE, SIZE, BuilderTest, row
 from harness import KERF, run
-from playing import WindowTest
 
 # In a window of 900x560.
-ADD_BOX, CUT_BOX, SIZE = (60, 66), (174, 66), (710, 162)
 NAME, MATERIAL, SIDES = (760, 90), (760, 138), (760, 210)
-MIDDLE = (450, 280)
 ROTATION = (710, 186)  # of a brush that has no size
 MODEL_SMOOTH, PLACE_MENU, PLACE_TORUS = (760, 234), (190, 12), (200, 64)
 ROOM = 6 * 5 * 3 - 5.5 * 4.5 * 2.75
-
-
-def row(number):
-    return 120, 214 + 18 * number
 
 
 def fold(number):
     return 26, row(number)[1]
 
 
-class BuilderWindow(WindowTest):
-
-    def setUp(self):
-        super().setUp()
-        self.level = self.folder / "room.json"
-        self.journal = self.folder / "room.json.journal"
-
-    def open(self, *options):
-        shot = os.path.join(os.environ.get("KERF_SHOTS", self.folder), f"{self.id()}.png")
-        self.viewer = self.start(KERF, "play", self.level, "--size", "900x560", "--json",
-                                 "--screenshot", shot, *options)
-        self.xdotool("windowfocus", "--sync", self.await_title("Kerf Builder"))
-
-    def await_title(self, pattern):
-        return self.xdotool("search", "--sync", "--onlyvisible", "--name", pattern).split()[0]
-
-    def await_steps(self, count):
-        deadline = time.monotonic() + 30
-        while not self.journal.exists() or self.journal.read_text().count("}]\n") < count:
-            self.assertLess(time.monotonic(), deadline, f"step {count} never came")
-            time.sleep(0.05)
-
-    def click(self, at):
-        self.xdotool("mousemove", *map(str, at), "click", "1")
-
-    def fill(self, at, *numbers):
-        self.click(at)
-        self.xdotool("type", "\t".join(map(str, numbers)) + "\r")
-
-    def drag(self, start, end):
-        self.xdotool("mousemove", *map(str, start), "mousedown", "1", "mousemove", *map(str, end),
-                     "mouseup", "1")
-
-    def finish(self, *keys):
-        self.xdotool("key", *keys)
-        played = json.loads(self.viewer.communicate(timeout=60)[0])
-        self.assertEqual(self.viewer.returncode, 0)
-        return played
+class BuilderWindow(BuilderTest):
 
     def test_a_model_is_placed_smoothed_and_saved(self):
         (self.folder / "spike.obj").write_text(

@@ -53,7 +53,8 @@ builder *builder_create(session *current)
     made->grid = current->stage.metre / 4;
     made->inspection.side = KERF_ALL_SIDES;
     made->snaps = made->shows_panels = made->shows_hierarchy = true;
-    made->shows_cutters = made->shows_grid = true;
+    made->shows_cutters = made->shows_grid = made->shows_markers = true;
+    made->inspection.is_shape_folded[STOCK_FACES] = true; /* which every brush of a .map is */
     for (section each = 0; each < SECTIONS; each++) {
         made->is_open[each] = each == INSPECTOR || asked->values[SET_DIAGNOSTICS];
     }
@@ -75,6 +76,10 @@ bool builder_destroy(builder *self)
     telemetry_destroy(self->telemetry);
     instances_release(&self->outlines.strips);
     target_release(&self->canvas);
+    thumbnails_release(&self->browser.thumbnails);
+    material_list_release(&self->browser.list, &heap);
+    shape_form_release(&self->inspection.shape, &heap);
+    markers_release(&self->markers, &heap);
     rows_release(&self->rows, &heap);
     kerf_free(&heap, self, sizeof *self);
     return is_spent;
@@ -137,6 +142,16 @@ bool builder_take_event(builder *self, const SDL_Event *event)
 
 /* ---- A frame ---- */
 
+static bool show_entity(builder *self, stale_entity stale)
+{
+    session *current = self->session;
+    const level_item root = editor_item(self->editor, stale.root);
+    return (!stale.was_removed ||
+            stage_forget(&current->stage, current->context, stale.root, current->scene)) &&
+           (!root.serial || stage_refresh(&current->stage, current->context, root.entity,
+                                          &self->editor->touched, current->scene));
+}
+
 static void show_edits(builder *self)
 {
     session *current = self->session;
@@ -147,8 +162,12 @@ static void show_edits(builder *self)
     KERF_ZONE_AS(KERF_GEOMETRY, "edit.mesh");
     bool ok = stage_add_materials(&current->stage, current->context, current->level);
     for (uint32_t i = 0; ok && i < ed->stale.count; i++) {
-        ok = stage_refresh(&current->stage, current->context, ed->stale.items[i], &ed->touched,
-                           current->scene);
+        ok = show_entity(self, ed->stale.items[i]);
+    }
+    if (ok && self->shown_entity_revision != ed->entity_revision) {
+        self->shown_entity_revision = ed->entity_revision;
+        ok = stage_list_entities(&current->stage, current->context);
+        shadows_forget_lights(&current->renderer);
     }
     if (current->renderer.materials.count <= current->stage.materials.count) {
         editor_report(ed, session_load_materials(current, &ed->context));
@@ -185,6 +204,7 @@ static void begin_frame(builder *self, float lag)
     session *current = self->session;
     SDL_GetWindowSize(current->shown_in->handle, &self->points[0], &self->points[1]);
     editor_poll(self->editor);
+    thumbnails_begin_frame(&self->browser.thumbnails);
     look(self, lag);
     scenario_post_events(self);
     event_queue_take(self);
@@ -218,6 +238,7 @@ void builder_update(builder *self, float lag)
     ui_end_frame();
     show_edits(self);
     show_title(self);
+    self->settling_frames += self->browser.thumbnails.is_behind && self->settling_frames == 0;
     self->has_edit = self->editor->revision != self->shown_revision;
     self->shown_revision = self->editor->revision;
     self->counts[BUILDER_EDITS] += self->has_edit;

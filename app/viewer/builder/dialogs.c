@@ -15,7 +15,9 @@ static const char *const titles[] = {"",
                                      "Export a mesh",
                                      "Replace a file",
                                      "Keys",
-                                     "Place a model"};
+                                     "Place a model",
+                                     "Place an entity",
+                                     "Make a brush entity"};
 
 /* A level that was opened from a model's file is saved as a scene. */
 static bool has_own_file(const char *path)
@@ -37,6 +39,8 @@ void dialog_open(builder *self, dialog which)
     } else if (which == MODEL_DIALOG) {
         snprintf(self->dialog_path, sizeof self->dialog_path, "%.*s",
                  (int)(kerf_file_name(path) - path), path);
+    } else if (which == POINT_ENTITY_DIALOG || which == BRUSH_ENTITY_DIALOG) {
+        self->dialog_class[0] = '\0';
     }
 }
 
@@ -155,6 +159,23 @@ static int ask_for_model(builder *self)
     return answer;
 }
 
+static int ask_for_class(builder *self, bool has_brushes)
+{
+    ui_text(UI_FAINT, has_brushes ? "Its class, such as func_plat, func_button or trigger_once."
+                                  : "Its class, such as item_health, monster_dog or info_null.");
+    if (self->dialog_frames == 0) {
+        ui_focus_next();
+    }
+    ui_text_field("##class", "", self->dialog_class, sizeof self->dialog_class, 0);
+    int answer = ask(self, (const char *const[]){has_brushes ? "Make it" : "Place", "Cancel"}, 2);
+    if (answer == 0 && has_brushes) {
+        editor_make_entity(self->editor, self->dialog_class);
+    } else if (answer == 0) {
+        palette_place_entity(self, self->dialog_class);
+    }
+    return answer;
+}
+
 static int ask_to_overwrite(builder *self)
 {
     bool is_own = strcmp(self->dialog_path, self->editor->path) == 0;
@@ -178,6 +199,8 @@ static int ask_question(builder *self)
     case EXPORT_DIALOG: return ask_for_path(self, true);
     case OVERWRITE_DIALOG: return ask_to_overwrite(self);
     case MODEL_DIALOG: return ask_for_model(self);
+    case POINT_ENTITY_DIALOG: return ask_for_class(self, false);
+    case BRUSH_ENTITY_DIALOG: return ask_for_class(self, true);
     default: actions_list_keys(); return ask(self, (const char *const[]){"Close"}, 1);
     }
 }

@@ -76,9 +76,12 @@ void event_queue_take(builder *self)
     frame_input *now = &self->now;
     *now = (frame_input){
         {now->mouse[0], now->mouse[1]}, .held = now->held, .modifiers = now->modifiers};
+    /* ImGui also misses a click in the frame after a menu has closed. */
+    bool must_wait = dialog_is_opening(self) || (box->had_popup && !ui_has_popup());
+    box->had_popup = ui_has_popup();
     for (bool is_full = false; box->count > 0 && !is_full; box->count--) {
         const SDL_Event *event = event_at(box, 0);
-        if (event->type != SDL_KEYUP && dialog_is_opening(self)) {
+        if (event->type != SDL_KEYUP && must_wait) {
             break;
         }
         take(self, event);

@@ -63,15 +63,15 @@ void gizmo_place(builder *self)
     box_centre(&set->box, made.origin);
     set->reach = HANDLE_LENGTH * camera_scale(self, made.origin);
     bool is_ahead = camera_project(self, made.origin, set->centre);
-    for (; is_ahead && self->tool <= DRAG_TURN && made.part < 3; made.part++) {
+    for (; is_ahead && self->tool <= TURN_TOOL && made.part < 3; made.part++) {
         memcpy(made.direction, IDENTITY_MATRIX.axes[made.part], sizeof made.direction);
         add_handle(self, made, set->reach);
     }
-    for (; self->tool == DRAG_RESIZE && made.part < 6; made.part++) {
+    for (; self->tool == RESIZE_TOOL && made.part < 6; made.part++) {
         box_side(&set->box, made.part, made.origin, made.direction);
         add_handle(self, made, 0);
     }
-    const wireframe *shape = self->tool == DRAG_FACE ? selected_wireframe(self) : NULL;
+    const wireframe *shape = self->tool == FACE_TOOL ? selected_wireframe(self) : NULL;
     for (uint32_t side = 0;
          shape && shape->solid->side_count <= MAX_HANDLES && side < shape->solid->side_count;
          side++) {
@@ -104,8 +104,8 @@ float distance_to_stroke(const float at[2], const float from[2], const float to[
 static float distance_to_handle(const builder *self, const handle *each)
 {
     const float *mouse = self->now.mouse;
-    if (self->tool != DRAG_TURN) {
-        return distance_to_stroke(mouse, self->tool == DRAG_MOVE ? self->gizmo.centre : each->at,
+    if (self->tool != TURN_TOOL) {
+        return distance_to_stroke(mouse, self->tool == MOVE_TOOL ? self->gizmo.centre : each->at,
                                   each->at);
     }
     float ring[RING_POINTS][2], least = INFINITY;
@@ -126,7 +126,7 @@ bool gizmo_find(builder *self, handle *found)
     }
     /* A face is its own handle, where it is turned to the camera. */
     const wireframe *shape =
-        least == PICK_RADIUS && self->tool == DRAG_FACE ? selected_wireframe(self) : NULL;
+        least == PICK_RADIUS && self->tool == FACE_TOOL ? selected_wireframe(self) : NULL;
     double along[3];
     uint32_t side = 0;
     camera_ray(self, self->now.mouse, along);
@@ -175,26 +175,26 @@ static void light_face(builder *self, uint32_t side)
 
 void gizmo_draw(builder *self, const handle *lit)
 {
-    if (lit && self->tool == DRAG_FACE) {
+    if (lit && self->tool == FACE_TOOL) {
         light_face(self, lit->part);
     }
     for (const handle *each = self->gizmo.handles; each < self->gizmo.handles + self->gizmo.count;
          each++) {
         uint32_t colour = lit && lit->part == each->part ? 0xFFFFFFFFu
-                          : self->tool == DRAG_FACE      ? SELECTION_COLOUR
-                          : self->tool == DRAG_RESIZE    ? axis_colours[each->part / 2]
+                          : self->tool == FACE_TOOL      ? SELECTION_COLOUR
+                          : self->tool == RESIZE_TOOL    ? axis_colours[each->part / 2]
                                                          : axis_colours[each->part];
         float ring[RING_POINTS][2];
-        if (self->tool == DRAG_MOVE) {
+        if (self->tool == MOVE_TOOL) {
             draw_arrow(self->gizmo.centre, each->at, colour);
-        } else if (self->tool == DRAG_TURN) {
+        } else if (self->tool == TURN_TOOL) {
             trace_ring(self, each, ring);
             ui_stroke((const float(*)[2])ring, RING_POINTS, colour, 2.5f);
         } else {
             double sight[3];
             subtract3(sight, each->origin, self->view.eye);
             bool is_turned_away = dot3(sight, each->direction) > 0;
-            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, self->tool == DRAG_RESIZE);
+            ui_dot(each->at, is_turned_away ? 3 : 5.5f, colour, self->tool == RESIZE_TOOL);
         }
     }
 }

@@ -29,7 +29,7 @@ static void make_row(void *user, uint32_t index)
         item_label(ed, &shown, label),
         shown.child_count > 0 ? count : NULL,
         colours[op],
-        state->is_selected || each->serial == job->self->inspection.entity,
+        state->is_selected || (each->serial == WORLD_ROOT && job->self->inspection.shows_world),
         .may_drag = shown.parent != 0,
         .may_hold = is_group(&shown) &&
                     (shown.parent || shown.child_count > 0 || shown.serial == WORLD_ROOT)};
@@ -63,13 +63,8 @@ static void select_row(builder *self, const level_item *clicked, uint32_t index)
 {
     editor *ed = self->editor;
     bool toggles = self->now.modifiers & KMOD_CTRL;
-    if (!clicked->parent) {
-        editor_select_none(ed);
-        if (clicked->serial != WORLD_ROOT) {
-            editor_select_children(ed, clicked->serial);
-        }
-        self->inspection.entity = clicked->serial;
-        self->inspection.selections = ed->selections;
+    if (clicked->serial == WORLD_ROOT) {
+        inspector_show_world(self);
     } else if (self->now.modifiers & KMOD_SHIFT) {
         select_range(self, index);
     } else {
@@ -83,19 +78,6 @@ static void select_row(builder *self, const level_item *clicked, uint32_t index)
     self->revealed_selections = ed->selections;
 }
 
-static void go_to(builder *self, const level_item *clicked)
-{
-    kerf_entity_info entity;
-    if (self->editor->selection.count > 0) {
-        camera_look_at_selection(self);
-    } else if (!clicked->parent &&
-               kerf_level_describe_entity(self->editor->level, clicked->entity, &entity) ==
-                   KERF_OK &&
-               entity.has_origin) {
-        camera_look_at(self, entity.origin, 0);
-    }
-}
-
 static void take_event(builder *self, ui_row_event event, uint32_t index)
 {
     editor *ed = self->editor;
@@ -104,7 +86,7 @@ static void take_event(builder *self, ui_row_event event, uint32_t index)
     if (event == UI_CLICKED || (event == UI_DRAGGED && !state->is_selected)) {
         select_row(self, &clicked, index);
     } else if (event == UI_DOUBLE_CLICKED) {
-        go_to(self, &clicked);
+        camera_look_at_selection(self);
     } else if (event == UI_FOLD_CLICKED) {
         rows_unfold(&self->rows, ed, clicked.serial, !state->is_unfolded);
     } else if (event == UI_DROPPED_INSIDE) {

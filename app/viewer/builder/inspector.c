@@ -5,21 +5,43 @@
 
 #include <string.h>
 
-enum { MAX_PICKER_ROWS = 14, MAX_KEY_ROWS = 10, MAX_ROUND_SIDES = 256, PICKER_WIDTH = 24 };
+enum { MAX_PICKER_ROWS = 14, MAX_ROUND_SIDES = 256, PICKER_WIDTH = 24 };
 
 static const char number_step[] = "Change a number";
 
-static int chosen_side(const builder *self)
+int inspector_side(const builder *self)
 {
+    const level_item only = editor_only_selected(self->editor);
     /* The face tool holds a model by its bounding box, whose sides are not the model's. */
-    bool is_model = editor_only_selected(self->editor).desc.brush.shape == KERF_MODEL;
-    return self->tool == DRAG_FACE && !is_model ? self->inspection.side : KERF_ALL_SIDES;
+    bool has_side = self->tool >= FACE_TOOL && only.serial && !is_group(&only) &&
+                    only.desc.brush.shape != KERF_MODEL &&
+                    self->inspection.selections == self->editor->selections;
+    return has_side ? self->inspection.side : KERF_ALL_SIDES;
 }
 
-static void paint_with(builder *self, const char *material)
+void inspector_paint(builder *self, const char *material)
 {
-    if (editor_paint(self->editor, material, chosen_side(self))) {
+    if (editor_paint(self->editor, material, inspector_side(self))) {
         snprintf(self->material, sizeof self->material, "%s", material);
+    }
+}
+
+bool number_step_is_open(const builder *self)
+{
+    return self->editor->history.open.name == number_step;
+}
+
+void number_step_begin(builder *self)
+{
+    if (!number_step_is_open(self)) {
+        editor_begin(self->editor, number_step);
+    }
+}
+
+void number_step_report(builder *self, bool ok)
+{
+    if (editor_report(self->editor, ok)) {
+        editor_tell(self->editor, number_step);
     }
 }
 
@@ -29,7 +51,8 @@ void inspector_finish(builder *self)
     bool is_current = fields->selections == self->editor->selections;
     bool renames = is_current && strcmp(fields->typed.id, fields->filled.id) != 0;
     bool repaints = is_current && strcmp(fields->typed.material, fields->filled.material) != 0;
-    if (self->editor->history.open.name == number_step) {
+    if (number_step_is_open(self)) {
+        fields->shape_revision = 0;
         if (self->now.key.sym == SDLK_ESCAPE) {
             editor_cancel(self->editor);
         } else {
@@ -40,8 +63,9 @@ void inspector_finish(builder *self)
         editor_rename(self->editor, fields->typed.id);
     }
     if (repaints) {
-        paint_with(self, fields->typed.material);
+        inspector_paint(self, fields->typed.material);
     }
+    key_fields_finish(self);
     fields->filled = fields->typed;
     fields->revision -= renames || repaints; /* so that what was refused does not stay */
 }
@@ -52,7 +76,8 @@ static void fill_fields(builder *self)
     const editor *ed = self->editor;
     if (fields->selections != ed->selections) {
         fields->side = KERF_ALL_SIDES;
-        fields->entity = 0;
+        fields->shows_world = false;
+        fields->shape_revision = 0;
     } else if (fields->revision == ed->revision) {
         return;
     }
@@ -62,13 +87,28 @@ static void fill_fields(builder *self)
     bool is_brush = only.serial && !is_group(&only);
     snprintf(fields->typed.id, sizeof fields->typed.id, "%s", only.desc.id ? only.desc.id : "");
     snprintf(fields->typed.material, sizeof fields->typed.material, "%s",
-             is_brush ? editor_material(ed, &only, (uint32_t)KERF_MAX(chosen_side(self), 0)) : "");
+             is_brush ? editor_material(ed, &only, (uint32_t)KERF_MAX(inspector_side(self), 0))
+                      : "");
     fields->filled = fields->typed;
+}
+
+void inspector_show_side(builder *self, uint32_t side)
+{
+    fill_fields(self);
+    self->inspection.side = (int)side;
+    self->inspection.revision--; /* so that its fields are filled again */
+}
+
+void inspector_show_world(builder *self)
+{
+    editor_select_none(self->editor);
+    fill_fields(self);
+    self->inspection.shows_world = true;
 }
 
 /* ---- Numbers ---- */
 
-static bool field(const char *name, double *values, int count, double speed)
+bool number_field(const char *name, double *values, int count, double speed)
 {
     char label[32];
     snprintf(label, sizeof label, "##%s", name);
@@ -76,16 +116,16 @@ static bool field(const char *name, double *values, int count, double speed)
     return ui_numbers(label, values, count, speed);
 }
 
-static bool shape_fields(kerf_brush_desc *desc, double speed)
+static bool primitive_fields(kerf_brush_desc *desc, double speed)
 {
     const kerf_shape_info shape = kerf_shape_describe(desc->shape);
     if (!shape.has_radius) {
-        return shape.has_size && field("Size", desc->size, 3, speed);
+        return shape.has_size && number_field("Size", desc->size, 3, speed);
     }
     double sides = kerf_sides_around(desc);
-    bool has_changed = field("Radius", &desc->radius, 1, speed);
-    has_changed |= shape.has_height && field("Height", &desc->height, 1, speed);
-    if (field("Sides", &sides, 1, 1)) {
+    bool has_changed = number_field("Radius", &desc->radius, 1, speed);
+    has_changed |= shape.has_height && number_field("Height", &desc->height, 1, speed);
+    if (number_field("Sides", &sides, 1, 1)) {
         desc->count = (uint32_t)fmin(fmax(round(sides), 3), MAX_ROUND_SIDES);
         desc->side_count = 0; /* which were of other sides */
         has_changed = true;
@@ -97,7 +137,7 @@ static bool transform_fields(kerf_transform *transform, double speed)
 {
     kerf_transform shown = {.scale = {1, 1, 1}};
     bool is_scaled = length3(transform->scale) > 0,
-         has_changed = field("Position", transform->position, 3, speed);
+         has_changed = number_field("Position", transform->position, 3, speed);
     memcpy(shown.rotation, transform->rotation, sizeof shown.rotation);
     if (length3(transform->quaternion) > 0) {
         kerf_transform turn = {.quaternion = {0}};
@@ -105,14 +145,14 @@ static bool transform_fields(kerf_transform *transform, double speed)
         const kerf_matrix rotation = kerf_transform_to_matrix(&turn);
         kerf_transform_from_matrix(&rotation, &shown);
     }
-    if (field("Rotation", shown.rotation, 3, 0.5)) {
+    if (number_field("Rotation", shown.rotation, 3, 0.5)) {
         memcpy(transform->rotation, shown.rotation, sizeof shown.rotation);
         memset(transform->quaternion, 0, sizeof transform->quaternion);
         has_changed = true;
     }
     double scale[3] = {1, 1, 1};
     memcpy(scale, transform->scale, is_scaled ? sizeof scale : 0);
-    if (field("Scale", scale, 3, 0.01)) {
+    if (number_field("Scale", scale, 3, 0.01)) {
         memcpy(transform->scale, scale, sizeof scale);
         has_changed = true;
     }
@@ -122,7 +162,7 @@ static bool transform_fields(kerf_transform *transform, double speed)
 static bool smooth_field(double *smooth)
 {
     double typed = *smooth;
-    bool has_changed = field("Smooth", &typed, 1, 1);
+    bool has_changed = number_field("Smooth", &typed, 1, 1);
     ui_tip(
         "Faces that meet at fewer degrees share their normals. 0 is the default, and -1 is flat");
     if (has_changed) {
@@ -136,18 +176,16 @@ static void number_fields(builder *self, const level_item *only)
     const kerf_brush_desc *old = &only->desc.brush;
     kerf_level_brush_desc typed = only->desc;
     double speed = self->session->stage.metre / 32;
-    bool has_changed = shape_fields(&typed.brush, speed);
+    bool has_changed = primitive_fields(&typed.brush, speed);
     if (typed.brush.side_count < old->side_count && !typed.brush.material) {
         typed.brush.material =
             old->sides[0].material & ~(uint32_t)(KERF_MATERIAL_HIDDEN | KERF_MATERIAL_TEXELS);
     }
     has_changed |= transform_fields(&typed.brush.transform, speed);
     has_changed |= smooth_field(&typed.brush.smooth);
-    if (has_changed && self->editor->history.open.name != number_step) {
-        editor_begin(self->editor, number_step);
-    }
-    if (has_changed && editor_report(self->editor, editor_take_numbers(self->editor, typed))) {
-        editor_tell(self->editor, number_step);
+    if (has_changed) {
+        number_step_begin(self);
+        number_step_report(self, editor_take_numbers(self->editor, typed));
     }
 }
 
@@ -191,7 +229,7 @@ static void material_field(builder *self)
 {
     picking job = {self->session->level, NULL};
     char *typed = self->inspection.typed.material;
-    ui_caption(chosen_side(self) == KERF_ALL_SIDES ? "Material" : "This face");
+    ui_caption(inspector_side(self) == KERF_ALL_SIDES ? "Material" : "This face");
     if (ui_text_field("##material", "(default)", typed, sizeof self->inspection.typed.material,
                       PICKER_WIDTH)) {
         inspector_finish(self);
@@ -203,24 +241,20 @@ static void material_field(builder *self)
         ui_picker_end(job.picked);
     }
     if (job.picked) {
-        paint_with(self, job.picked);
+        inspector_paint(self, job.picked);
     }
 }
 
 /* ---- The panel ---- */
 
-static void key_row(void *entity, uint32_t index)
-{
-    const kerf_key *key = &((const kerf_entity_info *)entity)->keys[index];
-    char text[LABEL_SIZE];
-    snprintf(text, sizeof text, "%s: %s", key->name, key->value);
-    ui_row(&(ui_row_look){index, .text = text});
-}
-
-static void show_extent(const builder *self)
+static void show_extent(builder *self)
 {
     const oriented_box *box = &self->gizmo.box;
     double centre[3];
+    gizmo_refresh_box(self);
+    if (!self->gizmo.has_box) {
+        return;
+    }
     box_centre(box, centre);
     ui_caption("Spans");
     ui_text(UI_FAINT, "%g x %g x %g", box_size(box, 0), box_size(box, 1), box_size(box, 2));
@@ -239,41 +273,57 @@ static void name_field(builder *self, const level_item *only)
     }
 }
 
+static void brush_fields(builder *self)
+{
+    /* Each field may replace the item, so it is looked up again. */
+    editor *ed = self->editor;
+    level_item only = editor_only_selected(ed);
+    name_field(self, &only);
+    op_field(self);
+    material_field(self);
+    if (inspector_side(self) != KERF_ALL_SIDES && self->tool == TEXTURE_TOOL) {
+        texture_fields(self, only.serial, (uint32_t)inspector_side(self));
+        return;
+    }
+    only = editor_only_selected(ed);
+    number_fields(self, &only);
+    only = editor_only_selected(ed);
+    if (!kerf_shape_is_primitive(only.desc.brush.shape)) {
+        show_extent(self);
+        shape_fields(self, &only);
+    }
+}
+
+static void entity_fields(builder *self, const level_item *root)
+{
+    key_fields(self, root->serial);
+    if (root->child_count > 0) {
+        ui_separator();
+        material_field(self);
+        show_extent(self);
+        ui_text(UI_FAINT, "Click it again to select a brush.");
+    }
+}
+
 void inspector_panel(builder *self)
 {
     KERF_ZONE_AS(KERF_UI, "ui.inspector");
-    editor *ed = self->editor;
+    const editor *ed = self->editor;
+    const level_item only = editor_only_selected(ed);
     fill_fields(self);
-    kerf_entity_info entity = {0};
-    if (self->inspection.entity) {
-        kerf_level_describe_entity(ed->level, editor_item(ed, self->inspection.entity).entity,
-                                   &entity);
-    }
-    if (entity.key_count > 0) {
-        self->counts[BUILDER_ROWS] +=
-            ui_list("keys", entity.key_count, MAX_KEY_ROWS, UI_NO_ROW, key_row, &entity);
+    if (self->inspection.shows_world) {
+        key_fields(self, WORLD_ROOT);
     } else if (ed->selection.count == 0) {
-        ui_text(UI_FAINT, "Click a brush, or add one.");
-    }
-    if (ed->selection.count == 0) {
-        return;
-    }
-    /* Each field may replace the item, so it is looked up again. */
-    level_item only = editor_only_selected(ed);
-    if (only.serial) {
-        name_field(self, &only);
+        ui_text(UI_FAINT, self->tool == TEXTURE_TOOL ? "Click a face."
+                                                     : "Click a brush or an entity, or add one.");
+    } else if (is_root(&only)) {
+        entity_fields(self, &only);
+    } else if (only.serial) {
+        brush_fields(self);
     } else {
         ui_text(UI_PLAIN, "%u selected", ed->selection.count);
-    }
-    op_field(self);
-    material_field(self);
-    only = editor_only_selected(ed);
-    bool is_primitive = only.serial && kerf_shape_is_primitive(only.desc.brush.shape);
-    if (only.serial) {
-        number_fields(self, &only);
-    }
-    gizmo_refresh_box(self);
-    if (self->gizmo.has_box && !is_primitive) {
+        op_field(self);
+        material_field(self);
         show_extent(self);
     }
 }

@@ -1,6 +1,8 @@
-// A line in the world as a strip on the screen. Kinds: 0 the ground, 1 a cutter, 2 the selection.
+// A line in the world as a strip on the screen. Kinds: 0 the ground, 1 a cutter, 2 the selection,
+// 3 an entity's marker.
 uniform vec2 screen;
 uniform vec4 range; // nearest, farthest, and where cutters and the ground have faded out
+const float half_widths[4] = float[](1.1, 1.1, 1.5, 2.4); // in pixels
 
 #ifdef VERTEX
 uniform mat4 view_projection;
@@ -20,7 +22,7 @@ void main() {
     b = b.w < near ? cut : b;
     tint = base_colour.rgb;
     kind = int(base_colour.a * 255.0 + 0.5);
-    inside = (float(gl_VertexID & 1) * 2.0 - 1.0) * (kind == 2 ? 1.5 : 1.1);
+    inside = (float(gl_VertexID & 1) * 2.0 - 1.0) * half_widths[kind];
     vec2 along = normalize((b.xy / b.w - a.xy / a.w) * screen + 1e-6);
     gl_Position = gl_VertexID < 2 ? a : b;
     gl_Position.xy += vec2(-along.y, along.x) * inside * 2.0 / screen * gl_Position.w;
@@ -39,7 +41,10 @@ void main() {
     float solid = range.x * range.y / (range.y - stored * (range.y - range.x));
     float alpha = kind == 0 ? (depth * 1.02 < solid ? 0.55 * (1.0 - depth / range.w) : 0.0)
                 : kind == 1 ? (depth < solid * 1.02 ? 0.7 : 0.08) * min(2.0 - 2.0 * depth / range.z, 1.0)
+                : kind == 3 ? (depth < solid * 1.02 ? 1.0 : 0.12) * min(2.0 - 2.0 * depth / range.z, 1.0)
                             : (depth < solid * 1.02 ? 1.0 : 0.4);
-    colour = vec4(tint, max(alpha, 0.0) * clamp((kind == 2 ? 1.5 : 1.1) - abs(inside), 0.0, 1.0));
+    // A marker has a dark edge, or a light's would be lost against the wall that it lights.
+    vec3 shade = kind == 3 ? tint * (1.0 - smoothstep(0.7, 1.3, abs(inside))) : tint;
+    colour = vec4(shade, max(alpha, 0.0) * clamp(half_widths[kind] - abs(inside), 0.0, 1.0));
 }
 #endif

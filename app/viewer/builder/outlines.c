@@ -40,6 +40,17 @@ void outlines_add_wireframe(outlines *to, const wireframe *shape, uint32_t colou
     }
 }
 
+void outlines_add_marker(outlines *to, const marker *shown, uint32_t colour, line_kind kind)
+{
+    marker_visit_edges(shown, add_line, &(pen){to, colour, kind});
+}
+
+void outlines_add_line(outlines *to, const double from[3], const double end[3], uint32_t colour,
+                       line_kind kind)
+{
+    add_line(&(pen){to, colour, kind}, from, end);
+}
+
 void outlines_add_ground(outlines *to, const double eye[3], double metre)
 {
     static const uint32_t axis_colours[2] = {0x10800A, 0x1010D0};

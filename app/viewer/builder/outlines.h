@@ -2,7 +2,7 @@
 #ifndef KERF_VIEWER_OUTLINES_H
 #define KERF_VIEWER_OUTLINES_H
 
-#include "editor/wireframe.h"
+#include "editor/markers.h"
 #include "render/renderer.h"
 
 enum { MAX_LINES = 16384 };
@@ -11,7 +11,7 @@ enum { MAX_LINES = 16384 };
 #define OUTLINE_METRES 60.0f
 
 /* As outline.glsl has them. */
-typedef enum line_kind { LINE_GROUND, LINE_CUTTER, LINE_SELECTED } line_kind;
+typedef enum line_kind { LINE_GROUND, LINE_CUTTER, LINE_SELECTED, LINE_MARKER } line_kind;
 
 typedef struct outline {
     float from[3], to[3];
@@ -28,6 +28,9 @@ typedef struct outlines {
 bool outlines_create(outlines *self, kerf_context *context);
 
 void outlines_add_wireframe(outlines *to, const wireframe *shape, uint32_t colour, line_kind kind);
+void outlines_add_marker(outlines *to, const marker *shown, uint32_t colour, line_kind kind);
+void outlines_add_line(outlines *to, const double from[3], const double end[3], uint32_t colour,
+                       line_kind kind);
 void outlines_add_ground(outlines *to, const double eye[3], double metre);
 
 /* By the camera and the depths of the renderer's last picture. It leaves `canvas` in use. */

@@ -1,4 +1,4 @@
-/* What is drawn over the world: outlines, handles, and a drag's amount. */
+/* What is drawn over the world: outlines, markers, handles, and a drag's amount. */
 #include "builder/state.h"
 
 static void outline_selected(void *lines, uint32_t serial, const wireframe *shape)
@@ -17,6 +17,26 @@ static void outline_cutter(void *user, uint32_t serial, const wireframe *shape)
     }
 }
 
+static void outline_markers(builder *self, const kerf_frustum *near)
+{
+    markers_refresh(&self->markers, self->editor);
+    for (uint32_t i = 0; i < self->markers.list.count; i++) {
+        const marker *each = &self->markers.list.items[i];
+        bool is_selected = self->editor->states.items[each->root].is_selected, holds_eye = true;
+        kerf_bounds bounds;
+        for (int k = 0; k < 3; k++) {
+            bounds.low[k] = (float)each->low[k];
+            bounds.high[k] = (float)each->high[k];
+            holds_eye &= each->low[k] <= near->eye[k] && near->eye[k] <= each->high[k];
+        }
+        if (is_selected) {
+            outlines_add_marker(&self->outlines, each, SELECTION_COLOUR, LINE_SELECTED);
+        } else if (self->shows_markers && !holds_eye && kerf_frustum_meets(near, &bounds)) {
+            outlines_add_marker(&self->outlines, each, each->colour, LINE_MARKER);
+        }
+    }
+}
+
 static void gather_outlines(builder *self)
 {
     KERF_ZONE_AS(KERF_UI, "ui.outlines");
@@ -28,8 +48,9 @@ static void gather_outlines(builder *self)
     for (uint32_t i = 0; i < ed->selection.count && self->outlines.count < MAX_LINES; i++) {
         editor_visit_wireframes(ed, ed->selection.items[i], outline_selected, &self->outlines);
     }
+    const kerf_frustum near = camera_cutter_view(self);
+    outline_markers(self, &near);
     if (self->shows_cutters) {
-        const kerf_frustum near = camera_cutter_view(self);
         editor_visit_cutters(ed, &near, outline_cutter, self);
     }
 }
@@ -55,6 +76,7 @@ void overlay_draw(builder *self)
     KERF_ZONE_AS(KERF_UI, "ui.viewport");
     handle lit = self->mouse_drag.by;
     gather_outlines(self);
+    texture_tool_draw(self);
     gizmo_place(self);
     bool is_held = self->mouse_drag.drag.editor;
     bool is_lit = is_held ? !self->mouse_drag.is_free : !ui_has_mouse() && gizmo_find(self, &lit);

@@ -4,16 +4,12 @@
 #define LEFT_WIDTH 236.0f
 #define RIGHT_WIDTH 300.0f
 #define PALETTE_HEIGHT 128.0f
+#define BROWSER_SHARE 0.3f /* of the height between the bars */
 
 enum { MAX_WARNING_ROWS = 8 };
 
 static void menu_bar(builder *self)
 {
-    static const char *const tools[][2] = {
-        {"Move##tool", "1: drag an arrow, or the selection itself"},
-        {"Turn##tool", "2: drag a ring"},
-        {"Resize##tool", "3: drag a square"},
-        {"Face##tool", "4: drag a face of one brush"}};
     KERF_ZONE_AS(KERF_UI, "ui.menus");
     if (ui_menu_bar_begin()) {
         actions_menus(self);
@@ -22,11 +18,7 @@ static void menu_bar(builder *self)
     if (!ui_panel_begin("tools", 0, UI_BAR_HEIGHT, (float)self->points[0], UI_BAR_HEIGHT)) {
         return;
     }
-    for (drag_kind each = 0; each < KERF_COUNT_OF(tools); each++) {
-        self->tool = ui_button(tools[each][0], 0, self->tool == each) ? each : self->tool;
-        ui_tip(tools[each][1]);
-        ui_same_line();
-    }
+    actions_toolbar(self);
     ui_gap();
     ui_checkbox("Snap", &self->snaps);
     ui_same_line();
@@ -122,6 +114,18 @@ static void right_column(builder *self)
     }
 }
 
+/* Along the bottom of the view, between the side panels. */
+static void bottom_row(builder *self, float top, float height)
+{
+    float left = self->shows_panels ? LEFT_WIDTH : 0, right = self->shows_panels ? RIGHT_WIDTH : 0;
+    float own = roundf(BROWSER_SHARE * height);
+    if (ui_panel_begin("browser", left, top + height - own, (float)self->points[0] - left - right,
+                       own)) {
+        browser_panel(self);
+        ui_panel_end();
+    }
+}
+
 void panels_update(builder *self)
 {
     float top = 2 * UI_BAR_HEIGHT, height = (float)self->points[1] - 3 * UI_BAR_HEIGHT;
@@ -139,6 +143,9 @@ void panels_update(builder *self)
         ui_panel_begin("details", (float)self->points[0] - RIGHT_WIDTH, top, RIGHT_WIDTH, height)) {
         right_column(self);
         ui_panel_end();
+    }
+    if (self->shows_browser) {
+        bottom_row(self, top, height);
     }
     if (!ui_is_busy()) {
         inspector_finish(self);

@@ -81,7 +81,11 @@ pick pick_at_mouse(builder *self)
     camera_ray(self, self->now.mouse, job.along);
     job.best = pick_surface(self, job.along, self->view.farthest);
     job.surface = job.best.distance;
-    if (self->shows_cutters) {
+    if (self->shows_markers) {
+        markers_refresh(&self->markers, self->editor);
+        markers_pick(&self->markers, self->view.eye, job.along, &job.best);
+    }
+    if (self->shows_cutters && job.best.distance == job.surface) {
         editor_visit_cutters(self->editor, &near, try_opening, &job);
         editor_visit_cutters(self->editor, &near, try_outline, &job);
     }

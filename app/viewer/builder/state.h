@@ -4,17 +4,32 @@
 
 #include "builder/counters.h"
 #include "builder/outlines.h"
+#include "builder/thumbnails.h"
 #include "builder/ui.h"
+#include "editor/alignment.h"
 #include "editor/drag.h"
+#include "editor/entities.h"
+#include "editor/markers.h"
 #include "editor/rows.h"
-#include "editor/shapes.h"
+#include "editor/shape_form.h"
 #include "session/session.h"
 
-enum { MAX_QUEUED_EVENTS = 1024, MAX_HANDLES = 160 };
+enum { MAX_QUEUED_EVENTS = 1024, MAX_HANDLES = 160, KEY_FIELD_SIZE = 4096 };
+
+#define SNAP_DEGREES 15.0
 
 #define SUBTRACT_COLOUR 0xFF5A6EFFu
 #define INTERSECT_COLOUR 0xFFFFB45Au
 #define SELECTION_COLOUR 0xFF3CE1FFu
+
+typedef enum builder_tool {
+    MOVE_TOOL = DRAG_MOVE,
+    TURN_TOOL = DRAG_TURN,
+    RESIZE_TOOL = DRAG_RESIZE,
+    FACE_TOOL = DRAG_FACE,
+    TEXTURE_TOOL, /* which drags nothing */
+    BUILDER_TOOLS
+} builder_tool;
 
 /* What the user did for this frame. Buttons are SDL's masks. */
 typedef struct frame_input {
@@ -28,7 +43,8 @@ typedef struct frame_input {
 typedef struct event_queue {
     SDL_Event events[MAX_QUEUED_EVENTS];
     uint32_t first, count;
-    uint64_t span; /* from the oldest that is not yet on the screen; 0 if there is none */
+    uint64_t span;  /* from the oldest that is not yet on the screen; 0 if there is none */
+    bool had_popup; /* as the last frame began */
 } event_queue;
 
 typedef struct handle {
@@ -67,7 +83,9 @@ typedef enum dialog {
     EXPORT_DIALOG,
     OVERWRITE_DIALOG,
     KEYS_DIALOG,
-    MODEL_DIALOG
+    MODEL_DIALOG,
+    POINT_ENTITY_DIALOG,
+    BRUSH_ENTITY_DIALOG
 } dialog;
 
 typedef struct inspection {
@@ -75,16 +93,35 @@ typedef struct inspection {
     struct {
         char id[KERF_MAX_NAME_BYTES + 1], material[KERF_MAX_NAME_BYTES + 1];
     } typed, filled;
-    int side;        /* that the face tool last took hold of, or KERF_ALL_SIDES */
-    uint32_t entity; /* that was clicked, while nothing else is selected */
+    int side;          /* that the face or texture tool last chose, or KERF_ALL_SIDES */
+    bool shows_world;  /* its row was clicked, and nothing has been selected since */
+    alignment texture; /* of that side */
+    shape_form shape;
+    uint64_t shape_revision; /* one more than the editor's when the form was read, or 0 */
+    bool is_shape_folded[STOCK_SHAPES];
 } inspection;
+
+/* What has been typed in an entity's keys, and is not yet a step. */
+typedef struct key_typing {
+    uint32_t root;  /* whose keys are shown, or 0 */
+    uint32_t field; /* that `text` is of: twice its row, plus 1 for a value */
+    bool has_text;
+    char text[KEY_FIELD_SIZE], new_name[KEY_FIELD_SIZE], new_value[KEY_FIELD_SIZE];
+} key_typing;
+
+typedef struct browser {
+    material_list list;
+    thumbnails thumbnails;
+    char filter[FILTER_SIZE];
+    bool shows_own; /* only the level's materials */
+} browser;
 
 typedef struct builder {
     session *session;
     editor *editor;
     event_queue event_queue;
     frame_input now;
-    uint64_t last_frame_ns, shown_revision, counts[BUILDER_COUNTERS];
+    uint64_t last_frame_ns, shown_revision, shown_entity_revision, counts[BUILDER_COUNTERS];
     uint32_t settling_frames; /* for the panels to settle */
     bool has_edit;            /* in this frame */
 
@@ -92,24 +129,29 @@ typedef struct builder {
     kerf_frustum view;
     target canvas;
     outlines outlines;
+    markers markers;
     gizmo gizmo;
     mouse_drag mouse_drag;
     double grid;
-    drag_kind tool;
+    builder_tool tool;
     bool snaps;
-    char material[KERF_MAX_NAME_BYTES + 1]; /* for new brushes */
+    char
+        material[KERF_MAX_NAME_BYTES + 1]; /* the current one: for new brushes, and to paint with */
 
-    bool shows_panels, shows_hierarchy, shows_cutters, shows_grid, is_open[SECTIONS];
+    bool shows_panels, shows_hierarchy, shows_cutters, shows_grid, shows_markers, shows_browser;
+    bool is_open[SECTIONS];
     rows rows;
     char filter[FILTER_SIZE];
     uint32_t anchor; /* the row's serial that a range is selected from */
     uint64_t revealed_selections;
     inspection inspection;
+    key_typing key_typing;
+    browser browser;
     struct telemetry *telemetry;
 
     dialog dialog;
     uint32_t dialog_frames;
-    char dialog_path[KERF_PATH_SIZE], title[256];
+    char dialog_path[KERF_PATH_SIZE], dialog_class[KERF_MAX_NAME_BYTES + 1], title[256];
     bool exports, closes_once_saved, discards;
 } builder;
 
@@ -139,7 +181,7 @@ kerf_frustum camera_cutter_view(const builder *self);
 /* ---- picking.c ---- */
 
 pick pick_surface(builder *self, const double direction[3], double reach);
-/* A cutter's outline and its opening count too. */
+/* Markers count too, and so do a cutter's outline and its opening. */
 pick pick_at_mouse(builder *self);
 void pick_select(builder *self, uint32_t brush);
 
@@ -165,6 +207,14 @@ void viewport_nudge(builder *self, int right, int ahead, int up);
 /* To a whole number of `unit`, if snapping is on. */
 double snapped(const builder *self, double value, double unit);
 
+/* ---- texture_tool.c ---- */
+
+void texture_tool_click(builder *self);
+/* Outlines the face that the inspector shows. */
+void texture_tool_draw(builder *self);
+/* In the inspector, for that side of the one selected brush. */
+void texture_fields(builder *self, uint32_t brush, uint32_t side);
+
 /* ---- overlay.c ---- */
 
 void overlay_draw(builder *self);
@@ -173,6 +223,7 @@ void overlay_draw(builder *self);
 
 void actions_take_key(builder *self);
 void actions_menus(builder *self);
+void actions_toolbar(builder *self);
 void actions_list_keys(void);
 
 /* ---- dialogs.c ---- */
@@ -189,15 +240,41 @@ void dialog_close(builder *self);
 
 void panels_update(builder *self);
 void palette_panel(builder *self);
-/* Places a model's file, or one of the shapes that are not convex, in the middle of the view. */
+/* Each places something in the middle of the view. */
 void palette_place_model(builder *self, const char *path);
 void palette_place_shape(builder *self, stock_shape shape);
+void palette_place_stock_entity(builder *self, stock_entity kind);
+void palette_place_entity(builder *self, const char *class_name);
 void hierarchy_panel(builder *self);
+void browser_panel(builder *self);
+void telemetry_panel(builder *owner);
+void telemetry_destroy(struct telemetry *self);
+
+/* ---- inspector.c, and its parts ---- */
+
 void inspector_panel(builder *self);
 /* Makes a step of whatever is in the fields. */
 void inspector_finish(builder *self);
-void telemetry_panel(builder *owner);
-void telemetry_destroy(struct telemetry *self);
+/* Shows a side of the one selected brush; the static world's keys, with nothing selected. */
+void inspector_show_side(builder *self, uint32_t side);
+void inspector_show_world(builder *self);
+/* The side that it shows, or KERF_ALL_SIDES. */
+int inspector_side(const builder *self);
+/* Paints that side, or else the selection, and makes the material the current one. */
+void inspector_paint(builder *self, const char *material);
+
+/* A caption and its numbers. True: one has changed. */
+bool number_field(const char *name, double *values, int count, double speed);
+/* All that numbers do, until they are let go of, is one step. The second opens it if need be. */
+bool number_step_is_open(const builder *self);
+void number_step_begin(builder *self);
+/* Tells the user how a change within it went. */
+void number_step_report(builder *self, bool ok);
+
+void key_fields(builder *self, uint32_t root);
+void key_fields_finish(builder *self);
+/* Those of a shape that is given by lists of numbers. Any other has none. */
+void shape_fields(builder *self, const level_item *only);
 
 /* ---- scenarios.c ---- */
 

@@ -105,6 +105,40 @@ uint32_t ui_list(const char *label, uint32_t count, uint32_t most_rows, uint32_t
                  ui_row_maker *make, void *user);
 ui_row_event ui_row(const ui_row_look *look);
 
+/* ---- ui_grids.cpp: tables of fields, and tiles ---- */
+
+#define UI_SMALL_BUTTON_ROOM 22.0f
+enum { UI_TILE_SIZE = 64 };
+
+/* Widgets in different scopes are different, even if their labels are the same. */
+void ui_scope_begin(uint32_t id);
+void ui_scope_end(void);
+
+/* As ui_list, for rows of fields. */
+uint32_t ui_table(const char *label, uint32_t count, uint32_t most_rows, ui_row_maker *make,
+                  void *user);
+/* A negative `width` is what to leave free. The first is true as it loses the focus, and the
+ * second cannot be edited. */
+bool ui_text_cell(const char *label, const char *hint, char *text, size_t size, float width);
+void ui_fixed_cell(const char *label, char *text, float width);
+bool ui_number_cells(const char *caption, double *values, int count, double speed, float margin);
+/* On the same line as the last widget. */
+bool ui_small_button(const char *label, uint32_t id, const char *tip);
+
+typedef struct ui_tile_look {
+    uint32_t id;
+    const char *text;
+    uint32_t colour;               /* if it has no image */
+    uint32_t image;                /* OpenGL's name for a texture, or 0 */
+    float low[2], high[2], aspect; /* the part of that to show, and its width over its height */
+    bool is_selected;
+} ui_tile_look;
+
+/* Fills the panel. It lays out only the tiles in sight, each by a call that makes one ui_tile, and
+ * returns how many. */
+uint32_t ui_tiles(const char *label, uint32_t count, ui_row_maker *make, void *user);
+bool ui_tile(const ui_tile_look *look);
+
 /* ---- Under the panels ---- */
 
 void ui_stroke(const float (*points)[2], int count, uint32_t colour, float width);

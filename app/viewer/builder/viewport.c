@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define CLICK_SLOP 4.0f /* in points on the screen */
-#define SNAP_DEGREES 15.0
 
 double snapped(const builder *self, double value, double unit)
 {
@@ -49,13 +48,12 @@ static void begin_drag(builder *self, handle by, bool is_free)
     made->is_pending = false;
     made->angle = 0;
     made->last_angle = angle_of_mouse(self);
-    if (track(self, made->start, made->from) || self->tool == DRAG_TURN) {
+    if (track(self, made->start, made->from) || self->tool == TURN_TOOL) {
         inspector_finish(self);
-        drag_begin(&made->drag, self->editor, self->tool, by.part);
+        drag_begin(&made->drag, self->editor, (drag_kind)self->tool, by.part);
     }
-    if (self->tool == DRAG_FACE) {
-        self->inspection.side = (int)by.part;
-        self->inspection.revision--; /* so that its fields are filled again */
+    if (self->tool == FACE_TOOL) {
+        inspector_show_side(self, by.part);
     }
 }
 
@@ -98,7 +96,9 @@ static void press(builder *self)
 {
     handle found = {0};
     memcpy(self->mouse_drag.start, self->now.mouse, sizeof self->mouse_drag.start);
-    if (!(self->now.modifiers & (KMOD_CTRL | KMOD_SHIFT)) && gizmo_find(self, &found)) {
+    if (self->tool == TEXTURE_TOOL) {
+        texture_tool_click(self);
+    } else if (!(self->now.modifiers & (KMOD_CTRL | KMOD_SHIFT)) && gizmo_find(self, &found)) {
         begin_drag(self, found, false);
     } else {
         self->mouse_drag.under = pick_at_mouse(self);
@@ -117,7 +117,7 @@ void viewport_update(builder *self)
     }
     if (held->is_pending && distance_to_stroke(now->mouse, held->start, held->start) > CLICK_SLOP) {
         held->is_pending = false; /* a missed handle must not lose the selection */
-        if (self->tool == DRAG_MOVE && editor_covers(self->editor, held->under.serial)) {
+        if (self->tool == MOVE_TOOL && editor_covers(self->editor, held->under.serial)) {
             begin_drag(self, plane_to_drag_in(self), true);
         }
     }

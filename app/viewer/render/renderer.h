@@ -78,6 +78,8 @@ void lights_choose(renderer *self);
 
 /* shadows.c */
 void shadows_draw(renderer *self);
+/* Call it when the stage's lights have changed. */
+void shadows_forget_lights(renderer *self);
 void shadows_bind(const renderer *self);
 
 /* effects.c */

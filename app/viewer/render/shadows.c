@@ -167,6 +167,11 @@ static void draw_lights(renderer *self)
     glDisable(GL_SCISSOR_TEST);
 }
 
+void shadows_forget_lights(renderer *self)
+{
+    memset(self->shadows.rows, 0, sizeof self->shadows.rows);
+}
+
 void shadows_draw(renderer *self)
 {
     KERF_ZONE_AS(KERF_RENDER, "render.shadows");
@@ -178,7 +183,7 @@ void shadows_draw(renderer *self)
     }
     if (target_resize(&maps->atlas, CUBE_FACES * quality->light_texels,
                       SHADOWED_LIGHTS * quality->light_texels, TARGET_DEPTH | TARGET_COMPARES)) {
-        memset(maps->rows, 0, sizeof maps->rows);
+        shadows_forget_lights(self);
     }
     forget_what_changed(self);
     if (quality->sun_texels == 0) {
