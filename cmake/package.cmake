@@ -23,8 +23,8 @@ if(KERF_SHARED)
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 endif()
 if(KERF_TOOLS)
-  # Assimp and the viewer's OpenGL are loaded at run time, where dpkg-shlibdeps cannot see.
-  get_property(loaded TARGET kerf-io PROPERTY KERF_ASSIMP_FILE)
+  # Assimp, libzip, libwebp and OpenGL are loaded at run time, where dpkg-shlibdeps cannot see.
+  get_property(loaded TARGET kerf-io PROPERTY KERF_LOADED_FILES)
   string(REPLACE ".so." "" loaded "${loaded}") # Debian names a package after the SONAME
   if(TARGET kerf-play)
     list(APPEND loaded libegl1 libgl1 libgl1-mesa-dri)

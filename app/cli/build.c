@@ -27,7 +27,7 @@ enum { MESH, SCENE, MATERIALS, EDITS, PAGES, BUDGET, PATH_COUNT };
 typedef struct request {
     const char *level;
     char *paths[PATH_COUNT];
-    char **textures; /* folders, and then a NULL */
+    char **textures; /* paths, and then a NULL */
     double scale;
     uint64_t budget_us; /* 0: none */
     int threads, all_solid, collision, watch, json, help;
@@ -315,7 +315,8 @@ static int run(const request *job)
     }
     kerf_level_options options = {.is_all_solid = job->all_solid,
                                   .threads = {.count = (uint32_t)job->threads},
-                                  .materials = job->paths[MATERIALS]};
+                                  .materials = job->paths[MATERIALS],
+                                  .textures = (const char *const *)job->textures};
     console_attach(&out, &options);
     kerf_level *level;
     if (status != KERF_OK || kerf_level_create(&options, &level) != KERF_OK) {
@@ -395,7 +396,7 @@ int command_build(int count, const char **arguments)
          "unite every brush of every entity, and leave curves out", NULL},
         {"scale", 0, POPT_ARG_DOUBLE, &job.scale, 0, "multiply the mesh's size by S", "S"},
         {"textures", 0, POPT_ARG_ARGV, (void *)&job.textures, 0,
-         "find images here, by material name; it may be repeated", "DIR"},
+         "find textures in this folder, .wad or .pk3; it may be repeated", "PATH"},
         {"materials", 0, POPT_ARG_STRING, NULL, MATERIALS + 1,
          "say which materials are undrawn, liquid, clip, see-through or sky", "FILE"},
         {"collision", 0, POPT_ARG_NONE, &job.collision, 0, "add colliders for Godot to a .glb",

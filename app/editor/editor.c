@@ -190,7 +190,8 @@ editor *editor_create(const editor_options *settings, kerf_level *level, journal
     }
     ed->settings = *settings;
     ed->settings.undo_bytes = settings->undo_bytes ? settings->undo_bytes : EDITOR_UNDO_BYTES;
-    ed->options = (kerf_level_options){settings->allocator, .materials = settings->materials};
+    ed->options = (kerf_level_options){settings->allocator, .materials = settings->materials,
+                                       .textures = kerf_level_texture_paths(level)};
     ed->context = kerf_context_begin(&ed->options, NULL, context->error);
     ed->level = level;
     ed->touched = kerf_bounds_empty();

@@ -50,6 +50,10 @@ typedef struct kerf_level_options {
      * `file->path`, or returns false if there is no such file. The bytes must last until it is next
      * called, or until the call to Kerf returns. It may be asked for one file more than once. */
     bool (*read_file)(void *user, kerf_file *file);
+    /* Folders and archives of textures, in a list that ends with NULL and that the level copies. It
+     * may be NULL. Each load reads the shaders in them, and every search for an image ends there.
+     */
+    const char *const *textures;
 } kerf_level_options;
 
 /* Makes an empty level. */
@@ -73,7 +77,8 @@ kerf_status kerf_level_load_from(kerf_level *level, const kerf_file *file, kerf_
                                  kerf_message *error);
 
 /* The same, for a .map alone, whatever its name. A program that loads only through this call links
- * no JSON reader. So it refuses a level that has a materials file, which is JSON. */
+ * no JSON reader. So it refuses a level that has a materials file, which is JSON, or that has
+ * `textures`, which may be zip files. */
 kerf_status kerf_level_load_map(kerf_level *level, const kerf_file *file, kerf_load_report *report,
                                 kerf_message *error);
 
@@ -109,9 +114,9 @@ kerf_status kerf_level_check(kerf_level *level, kerf_message *error);
 
 /* ---- Looking inside ---- */
 
-/* The files that the level was last loaded from: its own, then its materials file, its external
- * maps and its models' files, with those of models that were added since. NULL past the last. A
- * path lasts until the next load. */
+/* The files that the level was last loaded from: its own, then its materials file, its shader
+ * files and archives, its external maps and its models' files, with those of models that were added
+ * since. NULL past the last. A path lasts until the next load. */
 const char *kerf_level_input(const kerf_level *level, uint32_t index);
 
 typedef struct kerf_level_measures {
@@ -273,13 +278,31 @@ typedef struct kerf_image_info {
     kerf_image_alpha alpha;
     bool has_colour; /* the material is a model's */
     float colour[3]; /* then it multiplies the image, or stands in for one. It is linear */
+    /* What to divide coordinates in texels by. It differs from the size of the pixels where those
+     * stand in for a WAD's texture, a WAL, or a shader's editor image. */
+    uint32_t mapped_width, mapped_height;
 } kerf_image_info;
 
-/* Finds and decodes the PNG, TGA or JPEG for a material's name, in a list of folders that ends with
- * NULL. A model's material has its own, and needs no folder. A missing image is only a warning. The
- * pointers last until the next such call. */
+/* Finds and decodes the image for a material's name. It looks in `folders`, a list of folders and
+ * archives that ends with NULL and may be NULL, then in the options' `textures`, and then in the
+ * WADs that the level names. A model's material has its own image. A missing image is only a
+ * warning. The pointers last until the next such call. */
 kerf_status kerf_level_read_image(kerf_level *level, const char *name, const char *const *folders,
                                   kerf_image_info *info, kerf_message *error);
+
+/* Looks in the same places for the images of many materials, and warns once of all that have none.
+ * kerf_level_read_image then gives no second warning of those. */
+kerf_status kerf_level_check_images(kerf_level *level, const char *const *names, uint32_t count,
+                                    const char *const *folders, kerf_message *error);
+
+/* The materials that the same places offer, sorted, and spelled as a .map would name them. The list
+ * lasts until the next such call. */
+kerf_status kerf_level_list_materials(kerf_level *level, const char *const *folders,
+                                      const char *const **names, uint32_t *count,
+                                      kerf_message *error);
+
+/* The level's copy of its options' `textures`, which lasts as long as it does. It may be NULL. */
+const char *const *kerf_level_texture_paths(const kerf_level *level);
 
 /* As glTF has them. */
 typedef enum kerf_alpha_mode { KERF_OPAQUE, KERF_MASK, KERF_BLEND } kerf_alpha_mode;
@@ -410,11 +433,11 @@ kerf_status kerf_level_save(kerf_level *level, const char *path, kerf_file *save
 typedef struct kerf_output {
     const char *mesh;     /* a .glb, .obj or .stl to write, or NULL. An .obj brings its .mtl */
     const char *level;    /* a .json or a .map to write, or NULL */
-    const char *textures; /* a folder of images named after materials, or NULL */
+    const char *textures; /* a folder or an archive of images, or NULL */
     double scale;         /* of the mesh, from 1e-6 to 1e6. 0: 1 */
     bool has_colliders;   /* add colliders to the mesh, which must be a .glb */
-    /* More folders of images, to search in order after `textures`. A NULL ends the list, which may
-     * itself be NULL. */
+    /* More of those, to search in order after `textures` and before the level's own. A NULL ends
+     * the list, which may itself be NULL. */
     const char *const *more_textures;
     kerf_file extra; /* a file of your own, to write only if the others are. No path: none */
     const char *const *inputs; /* more files that no output may replace, in a list like the above */

@@ -115,6 +115,7 @@ static bool upgrade(kerf_context *context, kerf_level *level, kerf_journal_parts
 {
     kerf_level_options options = kerf_quiet_options(context);
     options.materials = level->options.materials;
+    options.textures = level->options.textures;
     kerf_context quiet = kerf_context_begin(&options, level->path, context->error);
     kerf_buffer text = {.allocator = context->allocator};
     kerf_level *literal = NULL;

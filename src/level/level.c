@@ -40,6 +40,21 @@ static bool keep_materials_path(kerf_context *context, kerf_level *level)
            kerf_succeeded(context, KERF_TOO_LARGE);
 }
 
+static bool keep_texture_paths(kerf_context *context, kerf_level *level)
+{
+    const char *const *given = level->options.textures;
+    bool ok = true;
+    for (; ok && given && *given; given++) {
+        char *copy = kerf_text_copy(context->allocator, *given);
+        ok = copy && KERF_PUSH(context->allocator, &level->texture_paths, copy);
+        kerf_text_free(context->allocator, ok ? NULL : copy);
+    }
+    ok = ok && (level->texture_paths.count == 0 ||
+                KERF_PUSH(context->allocator, &level->texture_paths, NULL));
+    level->options.textures = (const char *const *)level->texture_paths.items;
+    return kerf_allocated(context, ok);
+}
+
 kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **level)
 {
     if (!level) {
@@ -56,8 +71,8 @@ kerf_status kerf_level_create(const kerf_level_options *options, kerf_level **le
     made->generation = (uint32_t)((uintptr_t)made * 0x9E3779B97F4A7C15ull >> 32) | 1;
     kerf_context context = kerf_context_begin(&made->options, NULL, NULL);
     kerf_build build = {.context = &context, .document = &made->document};
-    if (keep_materials_path(&context, made) && start_thread_pool(&context, made) &&
-        kerf_document_begin(&context, &made->document) &&
+    if (keep_materials_path(&context, made) && keep_texture_paths(&context, made) &&
+        start_thread_pool(&context, made) && kerf_document_begin(&context, &made->document) &&
         kerf_build_open_world(&build, kerf_document_world(&made->document), KERF_SOLID) &&
         kerf_document_reserve_serials(&context, &made->document)) {
         kerf_document_number(&made->document);
@@ -77,6 +92,13 @@ void kerf_level_destroy(kerf_level *level)
         kerf_document_release(&allocator, &level->document);
         kerf_models_release(&allocator, &level->models);
         kerf_materials_release(&allocator, &level->materials);
+        if (level->browser) {
+            level->destroy_browser(&allocator, level->browser);
+        }
+        for (uint32_t i = 0; i < level->texture_paths.count; i++) {
+            kerf_text_free(&allocator, level->texture_paths.items[i]);
+        }
+        KERF_RELEASE(&allocator, &level->texture_paths);
         KERF_RELEASE(&allocator, &level->edit_ns);
         KERF_RELEASE(&allocator, &level->saved);
         KERF_RELEASE(&allocator, &level->image);
@@ -93,6 +115,21 @@ bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *cont
     *context = kerf_context_begin(&level->options, level->path, error);
     kerf_build build = {.context = context, .document = &level->document};
     return kerf_build_update(&build);
+}
+
+const char *const *kerf_level_texture_paths(const kerf_level *level)
+{
+    return level->options.textures;
+}
+
+kerf_texture_paths kerf_level_search_paths(const kerf_level *level, const char *first,
+                                           const char *const *more)
+{
+    const kerf_entity *world = kerf_document_world(&level->document);
+    const char *wads = kerf_entity_get(world, "wad");
+    return (kerf_texture_paths){first, more, level->options.textures,
+                                level->path[0] ? level->path : NULL,
+                                *wads ? wads : kerf_entity_get(world, "_wad")};
 }
 
 bool kerf_level_lend(kerf_context *context, kerf_level *level, kerf_buffer *buffer,

@@ -26,6 +26,18 @@ static bool read_rules(kerf_context *context, kerf_level *level, const kerf_load
                      kerf_document_add_input(context, document, path));
 }
 
+static bool read_shaders(kerf_context *context, kerf_level *level, const kerf_load_request *request,
+                         kerf_document *document)
+{
+    if (level->options.textures && !request->read_shaders) {
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0,
+                         "kerf_level_load_map reads no archive, and so no textures: "
+                         "use kerf_level_load_from");
+    }
+    return !level->options.textures ||
+           request->read_shaders(context, document, &level->materials.shaders);
+}
+
 static bool read_document(kerf_context *context, kerf_level *level, kerf_bytes *text,
                           const kerf_load_request *request, kerf_document *document)
 {
@@ -157,10 +169,13 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
     kerf_document fresh;
     kerf_load_report made;
     const kerf_material_rules old_rules = level->materials.rules;
+    kerf_shader_table unused_shaders = level->materials.shaders;
     uint64_t prepared_ns = level->models.prepare_ns;
     level->materials.rules = (kerf_material_rules){0};
+    level->materials.shaders = (kerf_shader_table){0};
     kerf_models_begin_load(&level->models);
     bool ok = kerf_document_begin(context, &fresh) && read_rules(context, level, request, &fresh) &&
+              read_shaders(context, level, request, &fresh) &&
               read_document(context, level, text, request, &fresh);
     const kerf_entity *fresh_world = kerf_document_world(&fresh);
     KERF_RELEASE(context->allocator, text);
@@ -170,13 +185,17 @@ bool kerf_level_load_with(kerf_context *context, kerf_level *level, kerf_bytes *
         *report = made;
         report->prepare_ns = level->models.prepare_ns - prepared_ns;
     }
-    /* The rules stay with the document that was read by them. */
+    /* The rules and the shaders stay with the document that was read by them. */
     kerf_material_rules unused = old_rules;
     bool is_accepted = kerf_document_world(&level->document) == fresh_world;
     if (!is_accepted) {
         unused = level->materials.rules;
         level->materials.rules = old_rules;
+        const kerf_shader_table refused = level->materials.shaders;
+        level->materials.shaders = unused_shaders;
+        unused_shaders = refused;
     }
+    kerf_shader_table_release(context->allocator, &unused_shaders);
     kerf_material_rules_release(context->allocator, &unused);
     kerf_forget_matches(&level->document);
     kerf_document_release(context->allocator, &fresh);

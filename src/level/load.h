@@ -15,6 +15,8 @@ typedef struct kerf_load_request {
                        kerf_document *document);
     /* NULL: a level that has a materials file is refused. */
     bool (*read_rules)(kerf_context *context, const char *path, kerf_material_rules *rules);
+    /* NULL: a level that has `textures` is refused. */
+    bool (*read_shaders)(kerf_context *context, kerf_document *document, kerf_shader_table *table);
     bool skips_update; /* the brushes are inserted, and the meshes lag */
 } kerf_load_request;
 

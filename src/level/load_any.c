@@ -6,6 +6,7 @@
 #include "level/map/foreign.h"
 #include "level/models/paths.h"
 #include "level/scene/read.h"
+#include "level/shaders/read.h"
 #include "text/json.h"
 
 bool kerf_path_is_map(kerf_context *context, const char *path, bool *is_map)
@@ -69,6 +70,7 @@ static bool load_text(kerf_context *context, kerf_level *level, kerf_bytes *text
 {
     request.read_scene = kerf_scene_file_read;
     request.read_rules = kerf_material_rules_read;
+    request.read_shaders = kerf_shaders_read_for;
     return kerf_level_load_with(context, level, text, &request, report);
 }
 

@@ -10,6 +10,7 @@
 #include "level/state.h"
 #include "level/worlds/direct_edits.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@
 /* The mesh comes last, so that whoever watches it finds its materials in place. */
 enum { EXTRA, SCENE, MTL, MESH, FILE_COUNT };
 
-/* An image that lies within a model, and that an OBJ needs beside it. */
+/* An image that lies within a model or an archive, and that an OBJ needs beside it. */
 typedef struct image_file {
     char *path;
     kerf_bytes bytes;
@@ -29,17 +30,13 @@ typedef struct output_files {
     const char *paths[FILE_COUNT]; /* NULL: not wanted */
     kerf_file extra;
     kerf_buffer scene, mtl;
+    kerf_textures textures;
     kerf_asset asset;
     kerf_document solid; /* for an STL of a level that is not one solid already */
     char mtl_path[KERF_PATH_SIZE];
     KERF_ARRAY(image_file) images;
     kerf_write_report report;
 } output_files;
-
-static kerf_texture_folders folders_of(const kerf_output *output)
-{
-    return (kerf_texture_folders){output->textures, output->more_textures};
-}
 
 /* ---- Names ---- */
 
@@ -135,7 +132,8 @@ static kerf_status check(const kerf_output *output, kerf_message *error)
     kerf_context context = kerf_context_begin(&options, NULL, error);
     output_files files;
     if (check_files(&context, output, &files)) {
-        kerf_check_texture_folders(&context, folders_of(output));
+        kerf_check_texture_paths(
+            &context, &(kerf_texture_paths){output->textures, .more = output->more_textures});
     }
     return context.status;
 }
@@ -159,6 +157,17 @@ static bool check_spares_level(kerf_context *context, const kerf_level *level,
     return ok;
 }
 
+typedef struct spare_check {
+    kerf_context *context;
+    const output_files *files;
+} spare_check;
+
+static bool check_spares_texture(void *user, const char *path)
+{
+    const spare_check *check = user;
+    return check_spares(check->context, check->files, path);
+}
+
 /* ---- Contents ---- */
 
 /* Gives each embedded image a file, named after the mesh. `folder` is that of the mesh, resolved.
@@ -174,10 +183,13 @@ static bool unpack_images(kerf_context *context, kerf_asset *asset, const char *
         if (!image->is_embedded || source->last_material == 0) {
             continue;
         }
-        /* The hash at the end of the material's name keeps it from replacing another image. */
-        char path[2 * KERF_PATH_SIZE];
+        /* A hash keeps it from replacing another image. A model's material ends in one. */
+        char hash[17], path[2 * KERF_PATH_SIZE];
+        snprintf(hash, sizeof hash, "%016" PRIx64,
+                 kerf_hash_bytes(0, source->name, strlen(source->name)));
         snprintf(path, sizeof path, "%s/%.*s_%s.%s", strcmp(folder, "/") == 0 ? "" : folder,
-                 (int)strlen(name) - 4, name, strrchr(source->name, '@') + 1,
+                 (int)strlen(name) - 4, name,
+                 source->appearance ? strrchr(source->name, '@') + 1 : hash,
                  strcmp(image->media_type, "image/png") == 0 ? "png" : "jpg");
         kerf_text_free(allocator, image->path);
         image->path = kerf_text_copy(allocator, path);
@@ -221,14 +233,13 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
     bool is_glb = kerf_text_matches(output->mesh, "%.glb");
     bool is_stl = kerf_text_matches(output->mesh, "%.stl");
     const kerf_asset_options options = {.scale = output->scale != 0 ? output->scale : 1,
-                                        .textures =
-                                            is_stl ? (kerf_texture_folders){0} : folders_of(output),
+                                        .textures = is_stl ? NULL : &files->textures,
                                         .is_gltf = is_glb,
                                         .collision = output->has_colliders};
     bool unites = is_stl && !kerf_is_one_solid(&level->document);
     const kerf_document *document = unites ? &files->solid : &level->document;
     kerf_asset *asset = &files->asset;
-    bool ok = kerf_check_texture_folders(context, folders_of(output)) &&
+    bool ok = kerf_check_texture_paths(context, &files->textures.paths) &&
               (!unites ||
                (kerf_check_worlds_unedited(context, &level->document, "united for an STL") &&
                 kerf_unite_level(context, &level->document, output->is_last_use, &files->solid))) &&
@@ -238,6 +249,9 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
     }
     if (!ok || (files->paths[MTL] && !make_mtl(context, asset, files))) {
         return false;
+    }
+    if (!is_stl) {
+        kerf_textures_report(context, &files->textures);
     }
     const kerf_level_measures measures = kerf_document_measure(document);
     files->report = (kerf_write_report){asset->triangles,
@@ -253,7 +267,7 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
 static bool make_level(kerf_context *context, const kerf_level *level, const kerf_output *output,
                        output_files *files)
 {
-    kerf_image_sizes sizes = {&level->materials, .folders = folders_of(output)};
+    kerf_image_sizes sizes = {&level->materials, .textures = &files->textures};
     bool ok = kerf_save_text(context, level, output->level, &sizes, &files->scene) &&
               kerf_allocated(context, !files->scene.failed);
     for (uint32_t i = 0; ok && i < sizes.images.count; i++) {
@@ -360,9 +374,12 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
         return context.status;
     }
     files.scene.allocator = files.mtl.allocator = context.allocator;
+    files.textures.paths = kerf_level_search_paths(level, output->textures, output->more_textures);
     bool ok = check_spares_level(&context, level, &files) &&
               make_contents(&context, level, output, &files) &&
               (files.images.count == 0 || check_spares_level(&context, level, &files)) &&
+              kerf_search_path_visit_inputs(&files.textures.search, check_spares_texture,
+                                            &(spare_check){&context, &files}) &&
               replace_files(&context, &files);
     if (ok && report) {
         *report = files.report;
@@ -370,6 +387,7 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
     kerf_buffer_release(&files.scene);
     kerf_buffer_release(&files.mtl);
     kerf_asset_release(context.allocator, &files.asset);
+    kerf_textures_close(context.allocator, &files.textures);
     kerf_document_release(context.allocator, &files.solid);
     for (uint32_t i = 0; i < files.images.count; i++) {
         kerf_text_free(context.allocator, files.images.items[i].path);

@@ -71,7 +71,8 @@ static bool load_copy(const saving *job, kerf_level **copy, uint32_t *placeholde
                                         given->is_all_solid && !job->is_map,
                                         .user = given->user,
                                         .materials = given->materials,
-                                        .read_file = given->read_file};
+                                        .read_file = given->read_file,
+                                        .textures = given->textures};
     kerf_message error = {0};
     kerf_context context = kerf_context_begin(&options, job->path, &error);
     if (kerf_succeeded(&context, kerf_level_create(&options, copy))) {
@@ -203,7 +204,8 @@ static bool check_name(kerf_context *context, const char *path)
 static kerf_status save(kerf_level *level, const char *path, kerf_file *saved, kerf_message *error)
 {
     kerf_context context;
-    kerf_image_sizes images = {.materials = &level->materials};
+    kerf_textures textures = {.paths = kerf_level_search_paths(level, NULL, NULL)};
+    kerf_image_sizes images = {&level->materials, .textures = &textures};
     kerf_buffer text = {.allocator = &level->options.allocator};
     bool ok = kerf_level_begin(level, error, &context) && check_name(&context, path) &&
               kerf_is_given(&context, saved) &&
@@ -213,6 +215,7 @@ static kerf_status save(kerf_level *level, const char *path, kerf_file *saved, k
     }
     kerf_buffer_release(&text);
     kerf_image_sizes_release(context.allocator, &images);
+    kerf_textures_close(context.allocator, &textures);
     return context.status;
 }
 

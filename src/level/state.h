@@ -4,6 +4,7 @@
 #define KERF_LEVEL_STATE_H
 
 #include "base/thread_pool.h"
+#include "level/archives/search_path.h"
 #include "level/document/document.h"
 
 #include <kerf/editing.h>
@@ -23,6 +24,12 @@ struct kerf_level {
     double units_per_metre;              /* as it was loaded; see document/units.h */
     uint32_t generation; /* of the ids that it gives. It is never 0, and each load changes it */
 
+    KERF_ARRAY(char *) texture_paths; /* what `options.textures` points to, if anything */
+    /* See browse.c. It is freed through a pointer so that a level can be destroyed by a program
+     * that links no image library. */
+    struct kerf_browser *browser;
+    void (*destroy_browser)(const kerf_allocator *allocator, struct kerf_browser *browser);
+
     /* What it has lent to the caller. */
     KERF_ARRAY(uint64_t) edit_ns;
     kerf_bytes saved;      /* a level, or a piece of a journal */
@@ -34,6 +41,10 @@ struct kerf_level {
 
 /* Starts a call that reads the meshes, and brings them up to date. */
 bool kerf_level_begin(kerf_level *level, kerf_message *error, kerf_context *context);
+
+/* Where its images are: in the paths that a call gives, which may be NULL, and then in its own. */
+kerf_texture_paths kerf_level_search_paths(const kerf_level *level, const char *first,
+                                           const char *const *more);
 
 /* Both are NULL if the id is stale. */
 kerf_entity *kerf_level_find_entity(const kerf_level *level, kerf_entity_id id);

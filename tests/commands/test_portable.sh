@@ -15,10 +15,10 @@ cd "$root"
 
 # Their headers lie among this system's own, which MinGW must not see.
 for header in csv.h popt.h zstd.h zstd_errors.h zlib.h zconf.h yajl/yajl_parse.h stb_image.h \
-    assimp/scene.h; do
+    assimp/scene.h zip.h zipconf.h webp/decode.h; do
     path=$(echo "#include <$header>" | cc "$@" -M -x c - | tr ' ' '\n' | grep -m 1 "/$header\$")
     case $header in
-    yajl/* | assimp/*) ln -s "$(dirname "$path")" "$work/${header%/*}" ;;
+    yajl/* | assimp/* | webp/*) ln -s "$(dirname "$path")" "$work/${header%/*}" ;;
     stb_*) ln -s "$(dirname "$path")"/stb_image*.h "$work" ;;
     *) ln -s "$path" "$work" ;;
     esac
@@ -31,7 +31,7 @@ bench=$(tr -d '\n' < bench/CMakeLists.txt | grep -o 'add_library([^)]*' | grep -
 } | xargs $tool-gcc -std=c11 -D_POSIX_C_SOURCE=200809L -Wall -Wextra -Wvla -Werror \
     -Iinclude -Isrc -Iapp -Iapp/cli -Iapp/stage -Ibench -isystem "$work" -r -nostdlib -o "$work/all.o"
 
-libraries='yajl_.*|ZSTD_.*|inflate.*|csv_.*|popt.*|stbi_.*|ai[A-Z].*'
+libraries='yajl_.*|ZSTD_.*|inflate.*|csv_.*|popt.*|stbi_.*|ai[A-Z].*|zip_.*|WebP.*'
 embedded='kerf_page_(style|script)'
 compiler='_+(chkstk_ms|main|errno|acrt_iob_func|mingw_(v?(f|sn)?printf|strtod)|fpclassifyf?|isnanf?|setjmp)'
 stdio='fclose|ferror|fflush|fputc|fputs|fread|fseek|fwrite|getc|putchar|puts'

@@ -53,12 +53,12 @@ static bool upload_image(kerf_context *context, const kerf_image_info *image, gl
                          LARGEST_IMAGE);
     }
     self->alpha = image->alpha;
-    self->size[0] = (int)image->width;
-    self->size[1] = (int)image->height;
+    self->size[0] = (int)image->mapped_width;
+    self->size[1] = (int)image->mapped_height;
     glGenTextures(1, &self->image);
     glBindTexture(GL_TEXTURE_2D, self->image);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, self->size[0], self->size[1], 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, image->pixels);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, (int)image->width, (int)image->height, 0,
+                 GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     self->colour[0] = self->colour[1] = self->colour[2] = 1;
@@ -95,6 +95,25 @@ static bool load_image(gl_materials *self, kerf_context *context, kerf_level *re
     return ok;
 }
 
+/* So that one warning names all that are missing. */
+static bool check_images(const gl_materials *self, kerf_context *context, const stage *level_stage,
+                         kerf_level *reader, const char *const *folders)
+{
+    KERF_ARRAY(const char *) names = {0};
+    bool ok = true;
+    for (uint32_t i = self->count; ok && i <= level_stage->materials.count; i++) {
+        const stage_material material = stage_material_at(level_stage, i);
+        ok = material.hints.is_sky ||
+             kerf_allocated(context, KERF_PUSH(&heap, &names, material.name));
+    }
+    ok = ok &&
+         (names.count == 0 ||
+          kerf_call_succeeded(context, kerf_level_check_images(reader, names.items, names.count,
+                                                               folders, context->error)));
+    KERF_RELEASE(&heap, &names);
+    return ok;
+}
+
 bool materials_load(gl_materials *self, kerf_context *context, const stage *level_stage,
                     const image_search *search)
 {
@@ -108,6 +127,7 @@ bool materials_load(gl_materials *self, kerf_context *context, const stage *leve
         kerf_allocated(context, list_folders(search->folder, search->more_folders, &folders)) &&
         (level_stage->level || kerf_succeeded(context, kerf_level_create(&options, &empty)));
     kerf_level *reader = empty ? empty : level_stage->level;
+    is_loaded = is_loaded && check_images(self, context, level_stage, reader, folders.items);
     for (uint32_t i = self->count; is_loaded && i <= level_stage->materials.count; i++) {
         const stage_material material = stage_material_at(level_stage, i);
         const char *name = material.name;

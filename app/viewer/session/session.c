@@ -57,6 +57,7 @@ static bool load_level(session *self, bool recovers)
     const settings *asked = self->asked;
     kerf_level_options options = *context->options;
     options.materials = asked->texts[TEXT_MATERIALS];
+    options.textures = asked->all_textures;
     bool may_be_new = asked->builds || (is_attended(asked) && self->edits_left > 0);
     bool is_loaded =
         kerf_succeeded(context, kerf_level_create(&options, &self->level)) &&

@@ -189,7 +189,7 @@ int settings_parse_and_run(int count, const char **arguments, settings_runner *r
          "NAME=VALUE"},
         TEXT_OPTION("size", TEXT_SIZE, "of the picture", "WIDTHxHEIGHT"),
         {"textures", 0, POPT_ARG_ARGV, (void *)&folders, 0,
-         "find images here, by material name; it may be repeated", "DIR"},
+         "find textures in this folder, .wad or .pk3; it may be repeated", "PATH"},
         TEXT_OPTION("materials", TEXT_MATERIALS,
                     "say which materials are undrawn, liquid, clip, see-through or sky", "FILE"),
         TEXT_OPTION("screenshot", TEXT_SCREENSHOT, "save the last frame", "PNG"),
@@ -206,6 +206,7 @@ int settings_parse_and_run(int count, const char **arguments, settings_runner *r
     poptSetOtherOptionHelp(parser, "LEVEL [OPTION...]");
     if (read_options_or_help(COMMAND, parser, args.texts, &help, &status)) {
         args.texts[TEXT_TEXTURES] = folders ? folders[0] : NULL;
+        args.all_textures = (const char *const *)folders;
         args.more_textures = folders ? (const char *const *)folders + 1 : NULL;
         status = check_and_run(parser, &args, changes, run);
     }

@@ -43,6 +43,7 @@ typedef struct settings {
     const char *level;
     char *texts[TEXT_OPTIONS];
     const char *const *more_textures; /* the other folders, and then a NULL. It may be NULL */
+    const char *const *all_textures;  /* the same, from the first */
     const char *fixed_tier;           /* NULL: the governor chooses */
     int values[SETTINGS];
     int size[2];

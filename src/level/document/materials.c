@@ -113,4 +113,5 @@ void kerf_materials_release(const kerf_allocator *allocator, kerf_materials *mat
     KERF_RELEASE(allocator, &materials->names);
     kerf_lookup_release(allocator, &materials->numbers);
     kerf_material_rules_release(allocator, &materials->rules);
+    kerf_shader_table_release(allocator, &materials->shaders);
 }

@@ -3,6 +3,7 @@
 #define KERF_LEVEL_DOCUMENT_MATERIALS_H
 
 #include "level/document/material_rules.h"
+#include "level/document/shader_table.h"
 #include "text/lookup.h"
 
 /* A material number holds the index of its name, with the flags of <kerf/level.h> below and above
@@ -35,6 +36,7 @@ typedef struct kerf_materials {
     kerf_lookup numbers;
     KERF_ARRAY(kerf_appearance) appearances; /* by the index of the name. Most are all zero */
     kerf_material_rules rules; /* of the user's materials file, as it was at the last load */
+    kerf_shader_table shaders; /* among the level's textures, likewise */
 } kerf_materials;
 
 /* The number of that name with no flags. */

@@ -243,6 +243,17 @@ kerf_face_bits kerf_bits_for(kerf_game game, kerf_contents contents, uint32_t ma
 
 /* ---- Faces and brushes ---- */
 
+/* A shader tells less than these names do. That of a trigger says only that it is not drawn, and
+ * some tool textures are drawn with an image that is wholly clear. */
+static uint32_t traits_by_shader(const kerf_shader *shader, kerf_game game, const char *name)
+{
+    const uint32_t by_name = traits_of_name(name, game, false);
+    bool is_tool = shader->traits & KERF_TRAIT_DRAWN
+                       ? !(by_name & KERF_TRAIT_DRAWN)
+                       : by_name & (KERF_TRAIT_TRIGGER | KERF_TRAIT_MARKER | KERF_TRAIT_ORIGIN);
+    return is_tool ? by_name : shader->traits;
+}
+
 uint32_t kerf_face_traits(const kerf_materials *materials, kerf_game game, const char *name,
                           const kerf_face_bits *bits)
 {
@@ -250,7 +261,9 @@ uint32_t kerf_face_traits(const kerf_materials *materials, kerf_game game, const
      * one for detail. Editors carry the others along from older games. */
     bool has_bits = bits && (game == KERF_QUAKE_2 || game == KERF_UNKNOWN_GAME);
     bool allows_custom = !has_bits && game != KERF_QUAKE && game != KERF_HALF_LIFE;
-    uint32_t traits = traits_of_name(name, game, allows_custom);
+    const kerf_shader *shader = kerf_shader_table_find(&materials->shaders, name);
+    uint32_t traits = shader && shader->traits ? traits_by_shader(shader, game, name)
+                                               : traits_of_name(name, game, allows_custom);
     if (has_bits && (bits->contents & CONTENTS_KNOWN || bits->flags & FLAG_KNOWN)) {
         traits = traits_of_bits(*bits) | (traits & KERF_TRAIT_MASKED);
     }

@@ -1,5 +1,6 @@
 /* What a face means, and so what its brush is. The best evidence decides: the user's materials
- * file, then the face's bits as its game reads them, then the names of real tool textures.
+ * file, then the face's bits as its game reads them, then its shader, then the names of real tool
+ * textures.
  *
  * To learn what a .map's reader makes of a brush, take kerf_face_traits of each face. The face gets
  * kerf_traits_flags of those, and the brush gets kerf_traits_contents of kerf_traits_join over

@@ -5,7 +5,7 @@
 #include "csg/inspect.h"
 #include "csg/shapes/mapping.h"
 #include "level/document/item_solid.h"
-#include "level/images/find.h"
+#include "level/images/image.h"
 
 #include <stdlib.h>
 

@@ -20,8 +20,9 @@ typedef struct kerf_material_source {
     kerf_name_hints hints;
     const kerf_appearance *appearance; /* NULL unless it is a model's */
     kerf_image image;
-    uint32_t image_number;  /* among the file's */
-    uint32_t last_material; /* from 1 */
+    kerf_image maps[KERF_MAP_KIND_COUNT]; /* for glTF alone. Those that it lacks have no path */
+    uint32_t image_number, map_numbers[KERF_MAP_KIND_COUNT]; /* among the file's images */
+    uint32_t last_material;                                  /* from 1 */
 } kerf_material_source;
 
 /* A material of the file. */
@@ -29,18 +30,10 @@ typedef struct kerf_asset_material {
     char *name; /* never empty, and no other has it */
     const kerf_material_source *source;
     kerf_look look;
+    bool has_normal_map;
     float colour[3];   /* it multiplies the image, if there is one */
     uint32_t previous; /* the one before it with the same source, from 1 */
 } kerf_asset_material;
-
-/* Its image, unless it has none or an earlier material has the same. */
-static inline const kerf_image *
-kerf_asset_material_new_image(const kerf_asset_material *asset_material)
-{
-    return asset_material->source->image.path && asset_material->previous == 0
-               ? &asset_material->source->image
-               : NULL;
-}
 
 /* Triangles of one material, or with positions alone. primitive.h reads them. */
 typedef struct kerf_primitive {
@@ -68,7 +61,7 @@ typedef struct kerf_asset_node {
 
 typedef struct kerf_asset_options {
     double scale;
-    kerf_texture_folders textures;
+    kerf_textures *textures; /* or NULL */
     /* Y is up, positions count from their nodes' origins, and names and meshes are fit for Godot.
      */
     bool is_gltf;
@@ -81,7 +74,7 @@ typedef struct kerf_asset {
     KERF_ARRAY(kerf_primitive) colliders;     /* with positions alone */
     KERF_ARRAY(kerf_material_source) sources; /* by the index of the material's name */
     KERF_ARRAY(kerf_asset_material) materials;
-    uint32_t image_count;
+    KERF_ARRAY(const kerf_image *) images; /* of its materials, with no two alike */
     kerf_soup soup;
     kerf_triangle_order order;
     bool is_y_up;

@@ -357,11 +357,8 @@ static void put_buffer(glb_writer *w)
     for (uint32_t i = 0; i < asset->colliders.count; i++) {
         put_part_views(w, &asset->colliders.items[i]);
     }
-    for (uint32_t i = 0; i < asset->materials.count; i++) {
-        const kerf_image *image = kerf_asset_material_new_image(&asset->materials.items[i]);
-        if (image) {
-            put_view(w, image->bytes.count, 0, 0);
-        }
+    for (uint32_t i = 0; i < asset->images.count; i++) {
+        put_view(w, asset->images.items[i]->bytes.count, 0, 0);
     }
     kerf_json_close_array(json);
     kerf_json_open_array(json, "buffers");
@@ -411,12 +408,10 @@ static void add_binary_chunk(glb_writer *w)
     for (uint32_t i = 0; i < asset->colliders.count; i++) {
         add_part(w, &asset->colliders.items[i]);
     }
-    for (uint32_t i = 0; i < asset->materials.count; i++) {
-        const kerf_image *image = kerf_asset_material_new_image(&asset->materials.items[i]);
-        if (image) {
-            kerf_sink_write(w->out, image->bytes.items, image->bytes.count);
-            pad(w->out, "\0\0");
-        }
+    for (uint32_t i = 0; i < asset->images.count; i++) {
+        const kerf_bytes *bytes = &asset->images.items[i]->bytes;
+        kerf_sink_write(w->out, bytes->items, bytes->count);
+        pad(w->out, "\0\0");
     }
 }
 

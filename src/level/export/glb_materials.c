@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+static void put_texture(kerf_json_writer *json, const char *key, uint32_t image_number)
+{
+    kerf_json_open_object(json, key);
+    kerf_json_put_number(json, "index", image_number);
+    kerf_json_close_object(json);
+}
+
 static void put_material(kerf_json_writer *json, const kerf_asset_material *asset_material)
 {
     static const char *const modes[] = {"OPAQUE", "MASK", "BLEND"};
@@ -14,13 +21,21 @@ static void put_material(kerf_json_writer *json, const kerf_asset_material *asse
     if (source->appearance && source->appearance->is_double_sided) {
         kerf_json_put_boolean(json, "doubleSided", true);
     }
+    if (asset_material->has_normal_map) {
+        put_texture(json, "normalTexture", source->map_numbers[KERF_NORMAL_MAP]);
+    }
+    if (source->maps[KERF_EMISSION_MAP].path) {
+        put_texture(json, "emissiveTexture", source->map_numbers[KERF_EMISSION_MAP]);
+        kerf_json_put_numbers(json, "emissiveFactor", (const double[3]){1, 1, 1}, 3);
+    }
     kerf_json_open_object(json, "pbrMetallicRoughness");
     kerf_json_put_number(json, "metallicFactor", 0);
     double colour[4] = {1, 1, 1, asset_material->look.opacity};
     if (source->image.path) {
-        kerf_json_open_object(json, "baseColorTexture");
-        kerf_json_put_number(json, "index", source->image_number);
-        kerf_json_close_object(json);
+        put_texture(json, "baseColorTexture", source->image_number);
+    }
+    if (source->maps[KERF_ROUGHNESS_MAP].path) {
+        put_texture(json, "metallicRoughnessTexture", source->map_numbers[KERF_ROUGHNESS_MAP]);
     }
     bool is_white = true;
     for (int k = 0; k < 3; k++) {
@@ -42,21 +57,18 @@ static void put_material(kerf_json_writer *json, const kerf_asset_material *asse
 static void put_images(kerf_json_writer *json, const kerf_asset *asset, uint32_t view)
 {
     kerf_json_open_array(json, "textures");
-    for (uint32_t i = 0; i < asset->image_count; i++) {
+    for (uint32_t i = 0; i < asset->images.count; i++) {
         kerf_json_open_object(json, NULL);
         kerf_json_put_number(json, "source", i);
         kerf_json_close_object(json);
     }
     kerf_json_close_array(json);
     kerf_json_open_array(json, "images");
-    for (uint32_t i = 0; i < asset->materials.count; i++) {
-        const kerf_image *image = kerf_asset_material_new_image(&asset->materials.items[i]);
-        if (image) {
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_number(json, "bufferView", view++);
-            kerf_json_put_string(json, "mimeType", image->media_type);
-            kerf_json_close_object(json);
-        }
+    for (uint32_t i = 0; i < asset->images.count; i++) {
+        kerf_json_open_object(json, NULL);
+        kerf_json_put_number(json, "bufferView", view++);
+        kerf_json_put_string(json, "mimeType", asset->images.items[i]->media_type);
+        kerf_json_close_object(json);
     }
     kerf_json_close_array(json);
 }
@@ -68,7 +80,7 @@ void kerf_glb_put_materials(kerf_json_writer *json, const kerf_asset *asset, uin
         put_material(json, &asset->materials.items[i]);
     }
     kerf_json_close_array(json);
-    if (asset->image_count > 0) {
+    if (asset->images.count > 0) {
         put_images(json, asset, first_view);
     }
 }

@@ -494,6 +494,9 @@ void kerf_asset_release(const kerf_allocator *allocator, kerf_asset *asset)
 {
     for (uint32_t i = 0; i < asset->sources.count; i++) {
         kerf_image_release(allocator, &asset->sources.items[i].image);
+        for (int kind = 0; kind < KERF_MAP_KIND_COUNT; kind++) {
+            kerf_image_release(allocator, &asset->sources.items[i].maps[kind]);
+        }
     }
     for (uint32_t i = 0; i < asset->materials.count; i++) {
         kerf_text_free(allocator, asset->materials.items[i].name);
@@ -506,6 +509,7 @@ void kerf_asset_release(const kerf_allocator *allocator, kerf_asset *asset)
     KERF_RELEASE(allocator, &asset->primitives);
     KERF_RELEASE(allocator, &asset->colliders);
     KERF_RELEASE(allocator, &asset->materials);
+    KERF_RELEASE(allocator, &asset->images);
     KERF_RELEASE(allocator, &asset->order);
     kerf_soup_release(allocator, &asset->soup);
 }

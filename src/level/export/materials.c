@@ -36,13 +36,14 @@ bool kerf_material_table_look(kerf_material_table *table, kerf_look_query face, 
         source->hints = kerf_hints_of_name(table->materials, source->name);
         source->appearance = kerf_materials_appearance(table->materials, source->name);
         if (!kerf_image_find(table->context, table->materials, table->options->textures,
-                             source->name, image)) {
+                             source->name, true, image)) {
             return false;
         }
     }
     face.name = source->hints;
     /* Decoding is slow, so an image that can go in as it is, on a plain wall, is spared it. */
-    bool needs_pixels = kerf_face_needs_alpha(&face) || opacity < 1 || !image->media_type;
+    bool needs_pixels =
+        kerf_face_needs_alpha(&face) || opacity < 1 || !kerf_image_suits_gltf(image);
     if (needs_pixels && !kerf_image_prepare(table->context, image, source->name)) {
         return false;
     }
@@ -64,6 +65,34 @@ static void choose_colour(const kerf_material_source *source, float colour[3])
     }
 }
 
+/* Shaders often share an image, which then goes into the file once. */
+static bool number_image(kerf_material_table *table, const kerf_image *image, uint32_t *number)
+{
+    kerf_asset *asset = table->asset;
+    for (*number = 0; *number < asset->images.count; ++*number) {
+        const kerf_image *other = asset->images.items[*number];
+        if (other->bytes.count == image->bytes.count && strcmp(other->path, image->path) == 0 &&
+            memcmp(other->bytes.items, image->bytes.items, image->bytes.count) == 0) {
+            return true;
+        }
+    }
+    return kerf_allocated(table->context,
+                          KERF_PUSH(table->context->allocator, &asset->images, image));
+}
+
+static bool add_images(kerf_material_table *table, kerf_material_source *source)
+{
+    const kerf_asset_options *options = table->options;
+    bool ok = number_image(table, &source->image, &source->image_number) &&
+              (source->appearance || !options->is_gltf ||
+               kerf_image_find_maps(table->context, options->textures, source->name, source->maps));
+    for (int kind = 0; ok && kind < KERF_MAP_KIND_COUNT; kind++) {
+        ok = !source->maps[kind].path ||
+             number_image(table, &source->maps[kind], &source->map_numbers[kind]);
+    }
+    return ok;
+}
+
 bool kerf_material_table_add(kerf_material_table *table, uint32_t material, kerf_look look,
                              uint32_t *asset_material)
 {
@@ -82,7 +111,13 @@ bool kerf_material_table_add(kerf_material_table *table, uint32_t material, kerf
                                               (size_t)asset->materials.count + 1))) {
         return false;
     }
-    kerf_asset_material added = {.source = source, .look = look, .previous = source->last_material};
+    if (source->image.path && source->last_material == 0 && !add_images(table, source)) {
+        return false;
+    }
+    kerf_asset_material added = {.source = source,
+                                 .look = look,
+                                 .has_normal_map = source->maps[KERF_NORMAL_MAP].path != NULL,
+                                 .previous = source->last_material};
     const char *name = source->appearance ? source->appearance->name : source->name;
     added.name = kerf_export_name(context, &table->names, *name ? name : "default",
                                   table->options->is_gltf ? "_material" : NULL);
@@ -90,9 +125,6 @@ bool kerf_material_table_add(kerf_material_table *table, uint32_t material, kerf
         return false;
     }
     choose_colour(source, added.colour);
-    if (source->image.path && source->last_material == 0) {
-        source->image_number = asset->image_count++;
-    }
     *asset_material = asset->materials.count;
     asset->materials.items[asset->materials.count++] = added;
     source->last_material = asset->materials.count;

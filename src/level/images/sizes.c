@@ -24,8 +24,8 @@ static const kerf_image *image_of(kerf_context *context, kerf_image_sizes *sizes
     /* A missing image is for a mesh's writer to warn of. */
     const kerf_level_options quiet = kerf_quiet_options(context);
     kerf_context inner = kerf_context_begin(&quiet, context->file, context->error);
-    bool ok = kerf_image_find(&inner, sizes->materials, sizes->folders,
-                              kerf_materials_get(sizes->materials, material).name, image);
+    bool ok = kerf_image_find(&inner, sizes->materials, sizes->textures,
+                              kerf_materials_get(sizes->materials, material).name, false, image);
     context->status = inner.status;
     KERF_RELEASE(context->allocator, &image->bytes);
     return ok ? image : NULL;

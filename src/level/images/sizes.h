@@ -7,7 +7,7 @@
 
 typedef struct kerf_image_sizes {
     const kerf_materials *materials;
-    kerf_texture_folders folders;
+    kerf_textures *textures;
     /* By the index of the material's name, and without their bytes. One that has not been looked
      * for has no size. */
     KERF_ARRAY(kerf_image) images;

@@ -1,40 +1,24 @@
 #include "level/models/assimp.h"
 
-#include "base/shared_library.h"
+#include "text/on_demand.h"
 
-#define EACH_FUNCTION(entry)                                                                       \
-    entry(aiImportFileEx), entry(aiReleaseImport), entry(aiGetErrorString),                        \
-        entry(aiAttachLogStream), entry(aiDetachLogStream), entry(aiGetMaterialString),            \
-        entry(aiGetMaterialColor), entry(aiGetMaterialIntegerArray),                               \
-        entry(aiGetMaterialFloatArray), entry(aiGetMaterialUVTransform),                           \
-        entry(aiGetMaterialTextureCount)
+#define EACH_FUNCTION(entry, table)                                                                \
+    entry(table, aiImportFileEx), entry(table, aiReleaseImport), entry(table, aiGetErrorString),   \
+        entry(table, aiAttachLogStream), entry(table, aiDetachLogStream),                          \
+        entry(table, aiGetMaterialString), entry(table, aiGetMaterialColor),                       \
+        entry(table, aiGetMaterialIntegerArray), entry(table, aiGetMaterialFloatArray),            \
+        entry(table, aiGetMaterialUVTransform), entry(table, aiGetMaterialTextureCount)
 
+bool kerf_assimp_load(kerf_context *context, kerf_assimp *assimp)
+{
 #ifdef KERF_ASSIMP_FILE
-
-#define SYMBOL(name)                                                                               \
-    {                                                                                              \
-#name, offsetof(kerf_assimp, name)                                                         \
-    }
-
-bool kerf_assimp_load(kerf_context *context, kerf_assimp *assimp)
-{
-    static const kerf_symbol symbols[] = {EACH_FUNCTION(SYMBOL)};
-    const char *failure =
-        kerf_shared_library_bind(KERF_ASSIMP_FILE, symbols, KERF_COUNT_OF(symbols), assimp);
-    return !failure ||
-           KERF_FAIL(context, KERF_IO_ERROR, 0,
-                     "reading a model needs the Assimp library, so install it: %.300s", failure);
-}
-
+    static const kerf_symbol symbols[] = {EACH_FUNCTION(KERF_SYMBOL_OF, kerf_assimp)};
+    return kerf_load_on_demand(context, KERF_ASSIMP_FILE,
+                               "reading a model needs the Assimp library", symbols,
+                               KERF_COUNT_OF(symbols), assimp);
 #else
-
-#define ADDRESS(name) .name = (name)
-
-bool kerf_assimp_load(kerf_context *context, kerf_assimp *assimp)
-{
     (void)context;
-    *assimp = (kerf_assimp){EACH_FUNCTION(ADDRESS)};
+    *assimp = (kerf_assimp){EACH_FUNCTION(KERF_ADDRESS_OF, kerf_assimp)};
     return true;
-}
-
 #endif
+}

@@ -1,6 +1,6 @@
 #include "level/models/materials.h"
 
-#include "level/images/find.h"
+#include "level/images/image.h"
 #include "level/models/paths.h"
 
 #include <assimp/scene.h>
