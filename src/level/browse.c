@@ -9,14 +9,14 @@
 /* Archives take long to open, so they stay open from one call to the next. */
 typedef struct kerf_browser {
     kerf_textures textures;
-    kerf_buffer opened_for; /* the level's generation, and the paths that were given */
+    kerf_bytes opened_for; /* the level's generation, and the paths that were given */
     kerf_catalogue names;
 } kerf_browser;
 
 static void destroy_browser(const kerf_allocator *allocator, kerf_browser *browser)
 {
     kerf_textures_close(allocator, &browser->textures);
-    kerf_buffer_release(&browser->opened_for);
+    KERF_RELEASE(allocator, &browser->opened_for);
     kerf_catalogue_release(allocator, &browser->names);
     kerf_free(allocator, browser, sizeof *browser);
 }
@@ -48,14 +48,14 @@ static kerf_textures *open_textures(kerf_context *context, kerf_level *level,
         kerf_allocated(context, false);
         return NULL;
     }
-    const kerf_bytes *before = &browser->opened_for.bytes;
+    const kerf_bytes *before = &browser->opened_for;
     if (before->count != request.bytes.count ||
         memcmp(before->items, request.bytes.items, before->count) != 0 ||
         kerf_search_path_has_changed(&browser->textures.search)) {
         kerf_textures_close(context->allocator, &browser->textures);
     }
-    kerf_buffer_release(&browser->opened_for);
-    browser->opened_for = request;
+    KERF_RELEASE(context->allocator, &browser->opened_for);
+    browser->opened_for = request.bytes;
     browser->textures.paths = paths;
     return kerf_textures_open(context, &browser->textures) ? &browser->textures : NULL;
 }

@@ -36,6 +36,11 @@ static bool read_file(kerf_context *context, kerf_mount *mount, uint32_t entry, 
     named.file = path;
     bool ok = kerf_mount_read(&named, mount, entry, KERF_MAX_SHADER_FILE_BYTES, &bytes);
     *total += bytes.count;
+    /* Some tools end a text with a NUL, where the games stop reading anyway. */
+    while (ok && bytes.count > 0 && !bytes.items[bytes.count - 1] &&
+           !kerf_text_is_utf16(bytes.items)) {
+        bytes.count--;
+    }
     ok = ok &&
          (*total <= KERF_MAX_SHADER_BYTES ||
           KERF_FAIL(&named, KERF_TOO_LARGE, 0,
