@@ -10,7 +10,7 @@ option(KERF_VIEWER "With the tools, build the viewer, which needs SDL2, OpenGL a
 option(KERF_TESTS "Build the tests and examples" ${top_level})
 option(KERF_SHARED "Also build the shared libraries, on Windows and systems that use ELF" ${top_level})
 option(KERF_INSTALL "Add the rules of cmake --install" ${top_level})
-option(KERF_LINK_ASSIMP "Link Assimp, where it would be loaded when a model is first read" OFF)
+option(KERF_LINK_ASSIMP "Link Assimp, libzip and libwebp, where each would be loaded on demand" OFF)
 option(KERF_WERROR "Treat warnings as errors" OFF)
 option(KERF_VALIDATE "Check every fast decision of the kernel against the exact one" OFF)
 option(KERF_TRACY "Also send zones, frames and counters to the Tracy client that you link" OFF)

@@ -114,9 +114,9 @@ kerf_status kerf_level_check(kerf_level *level, kerf_message *error);
 
 /* ---- Looking inside ---- */
 
-/* The files that the level was last loaded from: its own, then its materials file, its shader
- * files and archives, its external maps and its models' files, with those of models that were added
- * since. NULL past the last. A path lasts until the next load. */
+/* The files that the level was last loaded from: its own, then its materials file, the archives
+ * and shader files among its `textures`, its external maps and its models' files, with those of
+ * models that were added since. NULL past the last. A path lasts until the next load. */
 const char *kerf_level_input(const kerf_level *level, uint32_t index);
 
 typedef struct kerf_level_measures {

@@ -1,4 +1,4 @@
-add_library(kerf_fuzz STATIC damage.c fuzz.c kernel.c levels.c logs.c pages.c)
+add_library(kerf_fuzz STATIC damage.c fuzz.c kernel.c levels.c logs.c pages.c textures.c)
 target_include_directories(kerf_fuzz PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(kerf_fuzz PUBLIC INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/inputs")
 target_link_libraries(kerf_fuzz PUBLIC kerf_csg_replicas kerf_editor kerf_stage kerf_tools)

@@ -15,7 +15,9 @@ fuzz_target *find_target(const char *name)
     } targets[] = {{"map", fuzz_map},         {"scene", fuzz_scene},     {"edits", fuzz_edits},
                    {"journal", fuzz_journal}, {"capture", fuzz_capture}, {"dump", fuzz_dump},
                    {"log", fuzz_log},         {"budgets", fuzz_budgets}, {"pages", fuzz_pages},
-                   {"kernel", fuzz_kernel},   {"damage", fuzz_damage}};
+                   {"kernel", fuzz_kernel},   {"damage", fuzz_damage},   {"wad", fuzz_wad},
+                   {"pak", fuzz_pak},         {"pk3", fuzz_pk3},         {"shader", fuzz_shader},
+                   {"mtr", fuzz_mtr},         {"image", fuzz_image}};
     for (size_t i = 0; i < KERF_COUNT_OF(targets); i++) {
         if (strcmp(name, targets[i].name) == 0) {
             return targets[i].target;

@@ -18,7 +18,8 @@ typedef struct trial {
 /* True: the input was accepted. A fault is a failed assertion. */
 typedef bool fuzz_target(trial *t);
 fuzz_target fuzz_map, fuzz_scene, fuzz_edits, fuzz_journal, fuzz_capture, fuzz_dump, fuzz_log,
-    fuzz_budgets, fuzz_pages, fuzz_kernel, fuzz_damage;
+    fuzz_budgets, fuzz_pages, fuzz_kernel, fuzz_damage, fuzz_wad, fuzz_pak, fuzz_pk3, fuzz_shader,
+    fuzz_mtr, fuzz_image;
 
 /* NULL: there is none of that name. */
 fuzz_target *find_target(const char *name);

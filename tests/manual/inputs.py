@@ -56,7 +56,7 @@ def make_levels(folder):
     write(folder / "siege.jsonl", json.dumps(CUT))
     for path in SAMPLE, SIEGE:
         link(folder / path.name, path)
-    for name in "textures/mymap/floor.png", "base.png", "new.png":
+    for name in "textures/mymap/floor.png", "baseq3/mymap/window.png", "base.png", "new.png":
         link(folder / name, ROOT / "docs/builder.png")
 
 

@@ -56,19 +56,22 @@ static bool take_mapped_size(kerf_context *context, kerf_textures *textures, con
     return ok;
 }
 
-/* It is no fault to have no image where none was asked for, nor for a sky that is a box of six. */
-static bool note_missing(kerf_context *context, kerf_textures *textures, const char *material)
+/* It is no fault to have no image where none was asked for, nor for a material that is not drawn,
+ * nor for a shader's sky, which is often a box of six. */
+static bool note_missing(kerf_context *context, const kerf_materials *materials,
+                         kerf_textures *textures, const char *material)
 {
     const kerf_search_path *search = &textures->search;
     const kerf_shader *shader = kerf_shader_table_find(&textures->shaders, material);
     return (search->mounts.count == 0 && search->lost_wads.bytes.count == 0) ||
+           !(kerf_face_traits(materials, KERF_UNKNOWN_GAME, material, NULL) & KERF_TRAIT_DRAWN) ||
            (shader && shader->traits & KERF_TRAIT_SKY) ||
            kerf_textures_note_missing(context, textures, material);
 }
 
 /* `file` is left as none if the material has no image. */
-static bool locate(kerf_context *context, kerf_textures *textures, const char *material,
-                   kerf_found_file *file)
+static bool locate(kerf_context *context, const kerf_materials *materials, kerf_textures *textures,
+                   const char *material, kerf_found_file *file)
 {
     if (!textures || !*material) {
         return true;
@@ -77,7 +80,8 @@ static bool locate(kerf_context *context, kerf_textures *textures, const char *m
         return false;
     }
     *file = locate_colour(context, textures, material);
-    return context->status == KERF_OK && (file->mount || note_missing(context, textures, material));
+    return context->status == KERF_OK &&
+           (file->mount || note_missing(context, materials, textures, material));
 }
 
 bool kerf_image_find(kerf_context *context, const kerf_materials *materials,
@@ -90,7 +94,7 @@ bool kerf_image_find(kerf_context *context, const kerf_materials *materials,
         return !appearance->path || kerf_image_copy(context, appearance, image);
     }
     kerf_found_file file = {0};
-    if (!locate(context, textures, material, &file) || !file.mount) {
+    if (!locate(context, materials, textures, material, &file) || !file.mount) {
         return context->status == KERF_OK;
     }
     /* The user's materials file overrules all that a shader says of how a surface is drawn. */
@@ -109,7 +113,7 @@ bool kerf_image_check(kerf_context *context, const kerf_materials *materials,
                       kerf_textures *textures, const char *material)
 {
     return kerf_materials_appearance(materials, material) ||
-           locate(context, textures, material, &(kerf_found_file){0});
+           locate(context, materials, textures, material, &(kerf_found_file){0});
 }
 
 static kerf_found_file locate_map(kerf_context *context, kerf_textures *textures,
