@@ -216,9 +216,10 @@ static bool record(editor *ed, reversible_change change)
         kept.redo.entity = change.redo.entity;
     }
     uint64_t bytes = open->bytes + bytes_of(&kept) - (earlier ? bytes_of(earlier) : 0);
+    /* An amendment needs no room, and making some would move `earlier`. */
     bool ok = fits(ed, bytes) &&
               kerf_allocated(&ed->context, KERF_RESERVE(ed->context.allocator, &open->changes,
-                                                        open->changes.count + 1)) &&
+                                                        open->changes.count + !earlier)) &&
               editor_apply(ed, &change.redo);
     if (ok && earlier) {
         change.redo = earlier->redo;

@@ -30,6 +30,24 @@ static void handles_change_sizes_and_leave_round_numbers(void **state)
     desk_close(&d);
 }
 
+/* At some counts the step's array of changes is just full when the drag goes on. */
+static void any_number_of_brushes_can_be_dragged_together(void **state)
+{
+    for (uint32_t count = 1; count <= 33; count++) {
+        desk d;
+        editor *of = desk_with(&d, *state,
+                               text("%s{'box':[1,1,1]}", repeated("{'box':[1,1,1]},", count - 1)));
+        const char *first = text_of(of);
+        editor_select_children(of, WORLD_ROOT);
+        assert_true(drag_by(of, DRAG_MOVE, 0, 4, 0, 0));
+        assert_true(editor_undo(of));
+        assert_string_equal(text_of(of), first);
+        assert_true(editor_redo(of));
+        assert_volume(of, 1);
+        desk_close(&d);
+    }
+}
+
 static void any_face_can_be_dragged(void **state)
 {
     static const struct {
@@ -195,6 +213,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         LEVEL_TEST(handles_change_sizes_and_leave_round_numbers),
+        LEVEL_TEST(any_number_of_brushes_can_be_dragged_together),
         LEVEL_TEST(any_face_can_be_dragged),
         LEVEL_TEST(groups_keep_the_solid_where_it_is),
         LEVEL_TEST(a_click_goes_one_group_deeper),
