@@ -139,7 +139,7 @@ static bool fit(editor *ed, uint32_t brush, uint32_t side)
     const kerf_material material = kerf_level_material(ed->level, frame.shown.material);
     const kerf_polyhedron *solid = frame.shape->solid;
     const kerf_range face = solid->faces[side];
-    kerf_image_info image = {.width = 1, .height = 1};
+    kerf_image_info image = {.mapped_width = 1, .mapped_height = 1};
     if (face.count == 0) {
         return EDITOR_REFUSE(ed, "that side only touches its brush");
     }
@@ -155,7 +155,7 @@ static bool fit(editor *ed, uint32_t brush, uint32_t side)
             low = fmin(low, along);
             high = fmax(high, along);
         }
-        double size = which == 0 ? image.width : image.height;
+        double size = which == 0 ? image.mapped_width : image.mapped_height;
         fitted.scale[which] = copysign((high - low) / size, fitted.scale[which]);
         fitted.shift[which] = -(fitted.scale[which] > 0 ? low : high) / fitted.scale[which];
     }

@@ -207,6 +207,9 @@ kerf_contents editor_contents_in(const editor *ed, kerf_level_brush_desc desc,
 {
     desc.contents = desc.contents == old_class ? KERF_SOLID : desc.contents;
     if (kerf_level_is_map(ed->level)) {
+        /* Contents of its own may come from Quake 2's bits. As a group, it keeps them whatever its
+         * names say. */
+        desc.brush.shape = desc.contents == KERF_SOLID ? desc.brush.shape : KERF_GROUP;
         return kerf_level_contents_in(ed->level, &desc, entity);
     }
     /* A scene's classes decide nothing when it is read, so its brushes must say what they are. */

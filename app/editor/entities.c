@@ -1,7 +1,7 @@
 #include "editor/entities.h"
 
 #include "editor/commands.h"
-#include "editor/key_list.h"
+#include "editor/entity_motion.h"
 #include "editor/markers.h"
 
 #include <math.h>
@@ -141,12 +141,16 @@ static bool end_with_keys(editor *ed, uint32_t root, key_list *list)
     const kerf_entity_desc old = keys_of(ed->level, root);
     const kerf_entity_desc keys = {list->keys.items, .key_count = list->keys.count};
     const kerf_contents old_class = kerf_level_class_contents(ed->level, entity);
-    bool looks_alike =
-        have_same_value(&old, &keys, "classname") && have_same_value(&old, &keys, "rendermode");
+    bool is_drawn_alike = have_same_value(&old, &keys, "rendermode");
+    bool has_same_class = have_same_value(&old, &keys, "classname");
     bool ok = key_list_apply(list, root);
-    bool keeps_brushes = root == WORLD_ROOT ||
-                         (looks_alike && kerf_level_class_contents(ed->level, entity) == old_class);
-    return editor_end(ed, ok && (keeps_brushes || follow_class(ed, root, old_class)));
+    bool acts_alike = root == WORLD_ROOT ||
+                      (is_drawn_alike && kerf_level_class_contents(ed->level, entity) == old_class);
+    ok = ok &&
+         (acts_alike || !editor_entity_pose(ed, root).has_curves ||
+          EDITOR_REFUSE(ed, "that would change the entity's curves, which Builder cannot edit"));
+    return editor_end(ed, ok && (root == WORLD_ROOT || (acts_alike && has_same_class) ||
+                                 follow_class(ed, root, old_class)));
 }
 
 bool editor_set_key(editor *ed, uint32_t root, const char *name, const char *value)

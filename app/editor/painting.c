@@ -73,8 +73,10 @@ bool editor_read_image(editor *ed, const char *material, kerf_image_info *image)
 bool editor_list_materials(editor *ed, const char *const **names, uint32_t *count)
 {
     path_array paths = {0};
-    bool ok = list_texture_paths(ed, &paths) &&
-         kerf_call_succeeded(&ed->context, kerf_level_list_materials(ed->level, paths.items, names, count, &ed->error));
+    bool ok =
+        list_texture_paths(ed, &paths) &&
+        kerf_call_succeeded(&ed->context, kerf_level_list_materials(ed->level, paths.items, names,
+                                                                    count, &ed->error));
     KERF_RELEASE(ed->context.allocator, &paths);
     return ok;
 }

@@ -158,6 +158,23 @@ static void keys_that_a_save_could_not_hold_are_refused(void **state)
     desk_close(&d);
 }
 
+static void a_quake_2_window_stays_one_in_any_class(void **state)
+{
+    const char *glass = "e1u1/pane 0 0 0 1 1 2 16 0";
+    write_file("a.map", entity("worldspawn",
+                               map_box((const int[3]){0}, (const int[3]){8, 8, 8}, glass, glass)));
+    desk d;
+    assert_true(desk_open(&d, *state, (editor_options){.path = "a.map"}, false));
+    select_serial(d.editor, WALL);
+    assert_true(editor_make_entity(d.editor, "func_door"));
+    assert_int_equal(editor_item(d.editor, WALL).desc.contents, KERF_SEE_THROUGH);
+    assert_true(
+        editor_set_key(d.editor, d.editor->selection.items[0], "classname", "func_illusionary"));
+    assert_true(editor_return_to_world(d.editor));
+    assert_contains(save_and_read(d.editor), "e1u1/pane");
+    desk_close(&d);
+}
+
 static void random_steps_are_saved_undone_and_recovered(void **state)
 {
     fixture *f = *state;
@@ -218,6 +235,7 @@ int main(void)
         LEVEL_TEST(brushes_become_an_entity_and_return),
         LEVEL_TEST(a_map_keeps_the_text_that_no_edit_touched),
         LEVEL_TEST(keys_that_a_save_could_not_hold_are_refused),
+        LEVEL_TEST(a_quake_2_window_stays_one_in_any_class),
         LEVEL_TEST(random_steps_are_saved_undone_and_recovered),
         LEVEL_TEST(a_step_that_runs_out_of_memory_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,8 @@ static void each_shape_is_placed_edited_saved_and_undone(void **state)
         assert_contains(placed, text("\"%s\":", stock_shape_names[shape]));
         assert_true(shape_form_read(&form, of, BRUSH));
         assert_int_equal(form.shape, shape);
-        *(form_layouts[shape].singles[0].name ? &form.singles[0] : &form.values.items[form.values.count - 1]) *= 1.5;
+        *(form_layouts[shape].singles[0].name ? &form.singles[0]
+                                              : &form.values.items[form.values.count - 1]) *= 1.5;
         assert_true(apply(&form, of));
         assert_true(fabs(measures_of(of).volume - volume) > 1e-3);
         assert_contains(save_and_read(of), "stone");

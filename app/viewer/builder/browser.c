@@ -1,6 +1,8 @@
 /* The material browser: a tile for each material, which a click paints the selection with. */
 #include "builder/state.h"
 
+#include "common/heap.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -66,5 +68,16 @@ void browser_panel(builder *self)
     if (job.picked) {
         inspector_finish(self);
         inspector_paint(self, job.picked);
+    }
+}
+
+void browser_forget(builder *self)
+{
+    browser *shelf = &self->browser;
+    if (shelf->list.has_searched) {
+        material_list_release(&shelf->list, &heap);
+        thumbnails_release(&shelf->thumbnails);
+        shelf->list = (material_list){0};
+        memset(&shelf->thumbnails, 0, sizeof shelf->thumbnails);
     }
 }

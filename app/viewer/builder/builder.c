@@ -76,8 +76,7 @@ bool builder_destroy(builder *self)
     telemetry_destroy(self->telemetry);
     instances_release(&self->outlines.strips);
     target_release(&self->canvas);
-    thumbnails_release(&self->browser.thumbnails);
-    material_list_release(&self->browser.list, &heap);
+    browser_forget(self);
     shape_form_release(&self->inspection.shape, &heap);
     markers_release(&self->markers, &heap);
     rows_release(&self->rows, &heap);

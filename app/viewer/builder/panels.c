@@ -146,6 +146,8 @@ void panels_update(builder *self)
     }
     if (self->shows_browser) {
         bottom_row(self, top, height);
+    } else {
+        browser_forget(self);
     }
     if (!ui_is_busy()) {
         inspector_finish(self);

@@ -247,6 +247,8 @@ void palette_place_stock_entity(builder *self, stock_entity kind);
 void palette_place_entity(builder *self, const char *class_name);
 void hierarchy_panel(builder *self);
 void browser_panel(builder *self);
+/* So that it searches again when it is next shown. */
+void browser_forget(builder *self);
 void telemetry_panel(builder *owner);
 void telemetry_destroy(struct telemetry *self);
 

@@ -24,15 +24,27 @@ static kerf_contents contents_by_names(const kerf_painter *painter, const kerf_b
     return kerf_traits_contents(traits);
 }
 
+/* In Quake 2 a face's bits can make one, whatever its name. */
+static bool is_window(const kerf_painter *painter, const kerf_brush_desc *desc)
+{
+    uint32_t flags = 0;
+    for (uint32_t i = 0; i < desc->side_count; i++) {
+        flags |= kerf_side_material(desc, i);
+    }
+    return painter->document->source.game == KERF_QUAKE_2 &&
+           flags & (KERF_MATERIAL_TRANS33 | KERF_MATERIAL_TRANS66);
+}
+
 kerf_contents kerf_contents_in_entity(const kerf_painter *painter,
                                       const kerf_level_brush_desc *desc, const kerf_entity *entity)
 {
     if (!painter->document->is_map || desc->brush.op != KERF_ADD) {
         return desc->contents;
     }
-    bool is_group = desc->brush.shape == KERF_GROUP;
-    return kerf_map_contents_in(entity, is_group ? desc->contents
-                                                 : contents_by_names(painter, &desc->brush));
+    kerf_contents own =
+        desc->brush.shape == KERF_GROUP ? desc->contents : contents_by_names(painter, &desc->brush);
+    return kerf_map_contents_in(
+        entity, own == KERF_SOLID && is_window(painter, &desc->brush) ? KERF_SEE_THROUGH : own);
 }
 
 /* ---- What a saved .map will make of the names ---- */
