@@ -229,9 +229,11 @@ static void material_field(builder *self)
 {
     picking job = {self->session->level, NULL};
     char *typed = self->inspection.typed.material;
+    const level_item only = editor_only_selected(self->editor);
     ui_caption(inspector_side(self) == KERF_ALL_SIDES ? "Material" : "This face");
-    if (ui_text_field("##material", "(default)", typed, sizeof self->inspection.typed.material,
-                      PICKER_WIDTH)) {
+    if (ui_text_field("##material",
+                      only.serial && !is_group(&only) ? "(default)" : "(of every brush)", typed,
+                      sizeof self->inspection.typed.material, PICKER_WIDTH)) {
         inspector_finish(self);
     }
     ui_same_line();

@@ -41,7 +41,7 @@ void main() {
     float solid = range.x * range.y / (range.y - stored * (range.y - range.x));
     float alpha = kind == 0 ? (depth * 1.02 < solid ? 0.55 * (1.0 - depth / range.w) : 0.0)
                 : kind == 1 ? (depth < solid * 1.02 ? 0.7 : 0.08) * min(2.0 - 2.0 * depth / range.z, 1.0)
-                : kind == 3 ? (depth < solid * 1.02 ? 1.0 : 0.12) * min(2.0 - 2.0 * depth / range.z, 1.0)
+                : kind == 3 ? (depth < solid * 1.02 ? 1.0 : 0.06) * min(2.0 - 2.0 * depth / range.z, 1.0)
                             : (depth < solid * 1.02 ? 1.0 : 0.4);
     // A marker has a dark edge, or a light's would be lost against the wall that it lights.
     vec3 shade = kind == 3 ? tint * (1.0 - smoothstep(0.7, 1.3, abs(inside))) : tint;
