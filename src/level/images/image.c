@@ -90,6 +90,7 @@ static bool unpack(kerf_context *context, const kerf_image *image, kerf_bytes *p
     }
     ok = ok && kerf_image_reserve_pixels(context, image, pixels);
     if (ok) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): no image is empty */
         memcpy(pixels->items, decoded ? (const char *)decoded : image->bytes.items, pixels->count);
     }
     stbi_image_free(decoded);
