@@ -32,7 +32,7 @@ static bool enter(upgrader *u, kerf_lookup *places, const uint32_t *place, kerf_
 /* Of a brush's opening brace or an entity's closing one. NULL: the text does not have it. */
 static const uint32_t *place_in_text(const kerf_document *document, kerf_item *item)
 {
-    if (item->source == 0) {
+    if (!item->parent || item->source == 0) {
         return item->parent ? NULL : &kerf_entity_of(item)->source_end;
     }
     const kerf_source_brush *brush = &document->source.brushes.items[item->source - 1];
@@ -74,7 +74,7 @@ static bool pair_items(upgrader *u)
         const kerf_item *found = find_counterpart(u, &places, item);
         ok = kerf_allocated(u->context,
                             KERF_PUSH(allocator, &u->serials, found ? found->serial : 0));
-        if (ok && found && item->source > 0) {
+        if (ok && found && item->parent && item->source > 0) {
             u->originals.items[item->source] = kerf_item_copy(u->context, found);
             ok = u->originals.items[item->source] != NULL;
         }
