@@ -142,8 +142,8 @@ static bool make_extrusion(const shape_form *form, editor *ed, kerf_brush_desc *
                        (kerf_contour){points, form->contours.items[i]});
         points += 2 * (size_t)form->contours.items[i];
     }
-    ok = kerf_allocated(&ed->context, ok && contours.count > 0);
-    if (ok) {
+    ok = kerf_allocated(&ed->context, ok);
+    if (ok && contours.items) {
         const kerf_extrusion extrusion = {contours.items[0], contours.items + 1, contours.count - 1,
                                           form->singles[0]};
         ok = add_model(ed, (kerf_model_source){.extrusion = &extrusion}, made);

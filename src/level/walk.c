@@ -80,6 +80,7 @@ kerf_status kerf_level_describe_brush(const kerf_level *level, kerf_level_brush 
         .parent = kerf_level_id_of(level, item->parent),
         .index = kerf_link_index(&item->link),
         .child_count = kerf_sequence_count(&item->children)};
+    info->desc.source = item->parent ? item->source : 0; /* a root's is that of its entity */
     memcpy(info->in_worlds, item->brushes, sizeof info->in_worlds);
     return KERF_OK;
 }

@@ -9,12 +9,11 @@
 namespace
 {
 
-const float CELL_CAPTION_WIDTH = 46, CELL_GAP = 3, TILE_BORDER = 2;
+const float CELL_CAPTION_WIDTH = 46, CELL_GAP = 3, TILE_SIZE = UI_TILE_SIZE, TILE_BORDER = 2;
 
 ImVec2 tile_size()
 {
-    return {UI_TILE_SIZE + 2 * TILE_BORDER,
-            UI_TILE_SIZE + 2 * TILE_BORDER + ImGui::GetTextLineHeight()};
+    return {TILE_SIZE + 2 * TILE_BORDER, TILE_SIZE + 2 * TILE_BORDER + ImGui::GetTextLineHeight()};
 }
 
 } // namespace
@@ -127,7 +126,7 @@ bool ui_tile(const ui_tile_look *look)
             ImGui::GetColorU32(look->is_selected ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered),
             3);
     }
-    const float middle[2] = {at.x + size.x / 2, at.y + size.x / 2}, whole = UI_TILE_SIZE / 2.0f;
+    const float middle[2] = {at.x + size.x / 2, at.y + size.x / 2}, whole = TILE_SIZE / 2.0f;
     const float aspect = look->image ? look->aspect : 1;
     const float half[2] = {whole * std::min(aspect, 1.0f), whole / std::max(aspect, 1.0f)};
     const ImVec2 low(middle[0] - half[0], middle[1] - half[1]),

@@ -35,7 +35,7 @@ static const char *check_change(const kerf_document *document, const kerf_item *
     if (change->serial == 0) {
         return "serials count from 1";
     }
-    if (kerf_is_entity_change(document, change)) {
+    if (change->entity || (old && !old->parent)) {
         return kerf_entity_change_fault(document, change);
     }
     if (desc && desc->source > document->source.brushes.count) {

@@ -60,10 +60,13 @@ const char *kerf_entity_change_fault(const kerf_document *document, const kerf_c
     if (old && old->parent) {
         return "a brush or a group has no keys";
     }
-    if (!change->entity) {
+    if (old && !change->entity) {
         return old->children.top || kerf_entity_of(old)->curves.count > 0
                    ? "an entity must have no brush and no curve to be removed"
                    : NULL;
+    }
+    if (!change->entity) {
+        return "no entity has that serial";
     }
     const char *fault = kerf_entity_desc_fault(change->entity);
     if (fault || old) {
