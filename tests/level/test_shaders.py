@@ -145,6 +145,18 @@ class Shaders(TexturesTest):
         self.assertEqual(glb.pixel("my/a"), (255, 127, 0, 102))
         self.assertEqual(glb.looks()["my/a"], ("BLEND", 1))
 
+    def test_a_shiny_floor_does_not_glow_and_glass_shows_no_label(self):
+        self.file("t.pk3", pk3({**self.images("floor", "shine", "label"), "scripts/a.shader": """
+            textures/my/floor { { map textures/my/shine tcGen environment }
+                                { map textures/my/floor blendFunc add }
+                                { map $lightmap blendFunc filter } }
+            textures/my/pane { qer_editorimage textures/my/label
+                               { map textures/my/shine tcGen environment blendFunc blend } }"""}))
+        glb = self.made(level("my/floor", "my/pane"), "t.pk3")
+        self.assertEqual(glb.pixel("my/floor"), colour(0))
+        self.assertIsNone(glb.pixel("my/floor", "emissiveTexture"))
+        self.assertEqual(glb.pixel("my/pane"), colour(1))
+
     def test_a_damaged_file_is_named_with_its_line(self):
         cases = {"a { }\nb {\n{ map x\n}\n": ':2: error: the shader "b" lacks a closing brace',
                  "a {\n{ map x\n\nb {\n{ }\n}": ':1: error: the shader "a" lacks a closing brace',

@@ -190,7 +190,11 @@ static bool add_stage(parser *p, const stage *s)
         p->best = *s;
         p->best_rank = rank_of(p, s);
     }
-    /* An image that is added to an opaque surface, and stays in place, is how it glows. */
+    /* An image that is added to an opaque surface, and stays in place, is how it glows. But if a
+     * later stage multiplies it, as a lightmap does, it is lit like the rest. */
+    if (s->blend == KERF_BLEND_MULTIPLY) {
+        p->glow.image[0] = '\0';
+    }
     if (p->surface & KERF_SURFACE_OPAQUE_STAGE && s->blend == KERF_BLEND_ADD && !s->is_moving &&
         !s->is_reflection && !p->glow.image[0]) {
         p->glow = *s;
@@ -265,9 +269,10 @@ static bool finish_shader(parser *p)
     kerf_shader *shader = &p->shader;
     const bool is_opaque = p->surface & (KERF_SURFACE_OPAQUE_STAGE | KERF_SURFACE_MASKED_STAGE |
                                          KERF_SURFACE_FORCE_OPAQUE | KERF_SURFACE_SKY);
-    /* A reflection, or a layer of clouds, says less of a surface than the editor's image does. */
-    const bool prefers_editor =
-        shader->editor_image && (p->best.is_reflection || p->surface & KERF_SURFACE_SKY);
+    /* A reflection on an opaque surface, or one layer of clouds, says less than the editor's image
+     * does. That of glass is often only a label. */
+    const bool prefers_editor = shader->editor_image && is_opaque &&
+                                (p->best.is_reflection || p->surface & KERF_SURFACE_SKY);
     shader->traits = kerf_surface_traits(p->surface, p->words.is_doom_3);
     shader->blend = is_opaque ? KERF_BLEND_NONE : p->best.blend;
     return (prefers_editor || keep(p, &shader->image, p->best.image)) &&
