@@ -10,6 +10,7 @@ from harness import KERF, run
 # In a window of 900x560.
 DOOR_BUTTON, PLACE_MENU = (378, 38), (190, 12)
 BRICK, PLANKS, TILES = (350, 450), (424, 450), (497, 450)
+SECOND_ROW_OF_TILES = (278, 518)
 SHIFT, FIT = (720, 162), (780, 234)
 CEILING = (450, 100)
 SHAPE_SECTION, FIRST_NUMBER, FIRST_CELL, ADD_ROW = (760, 306), (760, 330), (675, 354), (852, 354)
@@ -194,6 +195,9 @@ class BuilderRoom(BuilderTest):
                    for name in ("room.json", "room.map")]
         self.assertEqual(volumes[0], 9 * 7 * 4 - 8 * 6 * 3 - 0.25 * 1.5 * 2.5)
         self.assertEqual(volumes[1], volumes[0] * 32**3)
+        played = self.play("--scenario", "blast", "--frames", "30", "--textures", self.textures,
+                           level=self.level, quality="low")
+        self.assertGreater(played["cuts"], 0)
         lit = self.picture_of(scene)
         self.assertFalse(self.picture_of({**scene, "entities": scene["entities"][:2]}) == lit)
 
@@ -208,14 +212,16 @@ class BuilderRoom(BuilderTest):
         self.level, self.journal = self.folder / "old.map", self.folder / "old.map.journal"
         run(KERF, "build", self.yard, "--textures", self.textures, "--save", self.level)
         before = self.level.read_text()
+        (self.textures / "pl.png").write_bytes(IMAGES["planks"][:60])
         self.open_builder()
         self.click(row(3))
         self.click(key_value(2))  # which must not harm text that no field can show
         self.xdotool("key", "Return", "5")
         self.hold_and_click("alt", CEILING)
         self.hold_and_click("ctrl", MIDDLE)
+        self.click(PLANKS)  # where the damaged image now is, which paints nothing
         self.assertEqual(self.saved().count("planks"), 7)
-        self.click(TILES)
+        self.click(SECOND_ROW_OF_TILES)
         self.hold_and_click("shift", CEILING)
         self.assertEqual(self.saved().count("tiles"), 7)
 

@@ -11,7 +11,7 @@
 
 typedef struct browsing {
     builder *self;
-    const char *picked;
+    const listed_material *picked;
 } browsing;
 
 /* That the view shows for a material with no image. */
@@ -39,14 +39,27 @@ static void make_tile(void *user, uint32_t place)
         !drawn || drawn->image
             ? thumbnails_fetch(&self->browser.thumbnails, self->editor, index, each->name, &tile)
             : NULL;
-    job->picked = ui_tile(&tile) ? each->name : job->picked;
+    job->picked = ui_tile(&tile) ? each : job->picked;
     char tip[KERF_MAX_NAME_BYTES + 64];
     if (picture && tile.image) {
         snprintf(tip, sizeof tip, "%s\n%u x %u", name, picture->size[0], picture->size[1]);
     } else {
-        snprintf(tip, sizeof tip, "%s\nIt has no image", name);
+        snprintf(tip, sizeof tip, "%s\n%s", name,
+                 each->is_offered ? "Its image cannot be shown" : "It has no image");
     }
     ui_tip(tip);
+}
+
+/* A level that had a damaged image would not open again with these textures. */
+static void paint_with(builder *self, const listed_material *picked)
+{
+    kerf_image_info image;
+    inspector_finish(self);
+    if (!picked->is_offered || editor_read_image(self->editor, picked->name, &image)) {
+        inspector_paint(self, picked->name);
+    } else {
+        editor_report_file(self->editor);
+    }
 }
 
 void browser_panel(builder *self)
@@ -66,8 +79,7 @@ void browser_panel(builder *self)
     }
     self->counts[BUILDER_ROWS] += ui_tiles("tiles", shelf->list.shown.count, make_tile, &job);
     if (job.picked) {
-        inspector_finish(self);
-        inspector_paint(self, job.picked);
+        paint_with(self, job.picked);
     }
 }
 
