@@ -28,9 +28,10 @@ typedef struct request {
     const char *level;
     char *paths[PATH_COUNT];
     char **textures; /* folders, and then a NULL */
-    double scale;
+    double scale, chunk_size;
     uint64_t budget_us; /* 0: none */
     int threads, all_solid, collision, watch, json, help;
+    int lights, inside_only, lightmap, lightmap_size, draw_sky;
 } request;
 
 static bool edits_are_piped(const request *job)
@@ -46,7 +47,13 @@ static kerf_output output_of(const request *job)
                          .has_colliders = job->collision,
                          .more_textures = (const char *const *)job->textures,
                          .extra.path = job->paths[PAGES],
-                         .is_last_use = !job->watch};
+                         .is_last_use = !job->watch,
+                         .has_lights = job->lights,
+                         .has_lightmap = job->lightmap,
+                         .lightmap_size = (uint32_t)job->lightmap_size,
+                         .draws_sky = job->draw_sky,
+                         .is_inside_only = job->inside_only,
+                         .chunk_size = job->chunk_size};
 }
 
 /* ---- Results ---- */
@@ -100,6 +107,18 @@ static void print_json(const request *job, const result *made)
     if (made->written.flawed_triangles > 0) {
         printf(", \"flawed_triangles\": %u", made->written.flawed_triangles);
     }
+    if (job->lights) {
+        printf(", \"lights\": %u", made->written.lights);
+    }
+    if (made->written.lightmap_size > 0) {
+        printf(", \"lightmap_size\": %u, \"lightmap_used\": %.4f", made->written.lightmap_size,
+               made->written.lightmap_used);
+    }
+    if (job->inside_only) {
+        printf(", \"outside_area\": %.12g, \"leaks\": %s",
+               made->written.outside_area * job->scale * job->scale,
+               made->written.has_leak ? "true" : "false");
+    }
     if (job->watch) {
         printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
                made->load.brushes_removed);
@@ -110,6 +129,21 @@ static void print_json(const request *job, const result *made)
 static const char *plural(uint32_t count, const char *ending)
 {
     return count == 1 ? "" : ending;
+}
+
+static void print_lighting(const request *job, const kerf_write_report *written)
+{
+    if (written->outside_area > 0 && !written->has_leak) {
+        printf("Left out %.0f%% of the area, which no entity can see\n",
+               100 * written->outside_area / (written->outside_area + written->area));
+    }
+    if (job->lights) {
+        printf("Added %u light%s\n", written->lights, plural(written->lights, "s"));
+    }
+    if (written->lightmap_size > 0) {
+        printf("Laid out a lightmap of %u by %u texels, %.0f%% used\n", written->lightmap_size,
+               written->lightmap_size, 100 * written->lightmap_used);
+    }
 }
 
 static void print_text(const request *job, const result *made)
@@ -162,6 +196,7 @@ static void print_text(const request *job, const result *made)
         printf("Added %u triangle collider%s, for models too large to split\n",
                made->written.triangle_colliders, plural(made->written.triangle_colliders, "s"));
     }
+    print_lighting(job, &made->written);
     if (made->warnings > 0) {
         printf("%u warning%s\n", made->warnings, plural(made->warnings, "s"));
     }
@@ -254,6 +289,7 @@ static bool build_once(const request *job, kerf_level *level, console *out, watc
     }
     made.warnings = out->warnings;
     made.measures.triangles = job->paths[MESH] ? made.written.triangles : made.measures.triangles;
+    made.measures.area = job->inside_only ? made.written.area : made.measures.area;
     made.measures.area *= job->scale * job->scale;
     made.measures.volume *= job->scale * job->scale * job->scale;
     console_clear_progress(out);
@@ -400,6 +436,17 @@ int command_build(int count, const char **arguments)
          "say which materials are undrawn, liquid, clip, see-through or sky", "FILE"},
         {"collision", 0, POPT_ARG_NONE, &job.collision, 0, "add colliders for Godot to a .glb",
          NULL},
+        {"lights", 0, POPT_ARG_NONE, &job.lights, 0, "add the light entities to a .glb", NULL},
+        {"inside-only", 0, POPT_ARG_NONE, &job.inside_only, 0,
+         "leave out the faces that no entity can see, and name a leak", NULL},
+        {"lightmap", 0, POPT_ARG_NONE, &job.lightmap, 0, "add lightmap coordinates to a .glb",
+         NULL},
+        {"lightmap-size", 0, POPT_ARG_INT, &job.lightmap_size, 0,
+         "the same, for an atlas N texels wide", "N"},
+        {"chunk-size", 0, POPT_ARG_DOUBLE, &job.chunk_size, 0,
+         "split the static world by cubes of this size, after --scale", "SIZE"},
+        {"draw-sky", 0, POPT_ARG_NONE, &job.draw_sky, 0,
+         "draw the sky's faces, which then cast shadows", NULL},
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
         {"budget-us", 0, POPT_ARG_STRING, NULL, BUDGET + 1,

@@ -205,6 +205,30 @@ kerf_status kerf_level_describe_entity(kerf_level *level, kerf_entity_id entity,
 /* The value of a key. NULL if the entity has no such key, or the id is stale. */
 const char *kerf_level_key(const kerf_level *level, kerf_entity_id entity, const char *name);
 
+typedef enum kerf_light_kind {
+    KERF_NO_LIGHT,
+    KERF_POINT_LIGHT,
+    KERF_SPOT_LIGHT,
+    KERF_SUN
+} kerf_light_kind;
+
+/* A light as glTF and engines have it, in the level's frame and units. A surface that faces it at a
+ * distance d gets intensity / d^2, or the intensity itself from a sun. At 1, it shows its own
+ * colour. */
+typedef struct kerf_entity_light {
+    kerf_light_kind kind;
+    double position[3];
+    double direction[3]; /* in which a spot or a sun shines */
+    double colour[3];    /* linear, and its largest part is 1 */
+    double intensity;
+    double range;                        /* at which it ends. 0 for a sun */
+    double inner_degrees, outer_degrees; /* from a spot's axis, where it starts and stops fading */
+} kerf_entity_light;
+
+/* The light that an entity's keys describe to its game's light compiler. The static world can have
+ * a sun. KERF_NO_LIGHT: it gives none, or the id is stale. */
+kerf_entity_light kerf_level_light(const kerf_level *level, kerf_entity_id entity);
+
 /* A Bezier patch, as triangles, before any brush has cut it. */
 typedef struct kerf_curve_info {
     const kerf_vertex *vertices; /* both arrays last until the next load */
@@ -247,7 +271,7 @@ typedef struct kerf_material {
     const char *name;  /* lasts as long as the level; empty for the default material */
     bool is_hidden;    /* its triangles are not drawn */
     bool is_in_texels; /* its texture coordinates are still to be divided by the image's size */
-    bool is_sky;       /* a .map or the materials file says so. It is drawn like any other */
+    bool is_sky;       /* a .map or the materials file says so */
     uint32_t index;    /* of its name, to index a table of your own textures */
 } kerf_material;
 
@@ -308,7 +332,7 @@ typedef struct kerf_look_query {
     const kerf_entity_info *entity; /* for its opacity. NULL: it is opaque */
 } kerf_look_query;
 
-/* The look that the face would have in an exported mesh. */
+/* The look that the face would have in an exported mesh, if the sky is drawn. */
 kerf_look kerf_look_of(const kerf_look_query *face);
 
 /* ---- Models ---- */
@@ -421,6 +445,17 @@ typedef struct kerf_output {
     /* Nothing but kerf_level_destroy will follow, whatever the result. The level may then free its
      * worlds and brushes as it unites them for an STL, which halves the memory that this takes. */
     bool is_last_use;
+
+    /* docs/lighting.md describes the rest. */
+    bool has_lights;        /* add the entities' lights to the mesh, which must be a .glb */
+    bool has_lightmap;      /* add lightmap coordinates to it likewise */
+    uint32_t lightmap_size; /* the same, for an atlas so many texels wide. 0: Kerf chooses */
+    bool draws_sky;         /* as any other face. Otherwise it is masked out, and casts no shadow */
+    /* Leave out the static faces that no entity can see. A leak is a warning, and its path is
+     * written beside the mesh, with the ending .pts. */
+    bool is_inside_only;
+    double
+        chunk_size; /* split the static world by cubes of this size, after the scale. 0: do not */
 } kerf_output;
 
 /* Checks the names, the scale and the folders, so that a mistake shows before a long build. */
@@ -433,6 +468,11 @@ typedef struct kerf_write_report {
     uint32_t curves_left_out;    /* of an STL, since a curve encloses no volume */
     uint32_t triangle_colliders; /* of worlds whose models would make too many convex ones */
     uint32_t flawed_triangles; /* that rounding left flat or flipped, and that nothing could mend */
+    uint32_t lights;
+    uint32_t lightmap_size; /* the width and height, in texels, that its padding is meant for */
+    double lightmap_used;   /* the share of the atlas that triangles cover */
+    double outside_area;    /* of the faces that were left out. `area` does not count them */
+    bool has_leak;          /* so the outside was kept */
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. A level that would not load again as it is

@@ -23,4 +23,11 @@ else()
   kerf_link_packages(kerf-io assimp)
 endif()
 
+# meshoptimizer has a CMake package, and no file for pkg-config.
+find_package(meshoptimizer CONFIG REQUIRED)
+get_target_property(meshoptimizer_build meshoptimizer::meshoptimizer IMPORTED_CONFIGURATIONS)
+list(GET meshoptimizer_build 0 meshoptimizer_build)
+get_target_property(soname meshoptimizer::meshoptimizer IMPORTED_SONAME_${meshoptimizer_build})
+set_property(SOURCE export/meshopt.c PROPERTY COMPILE_DEFINITIONS KERF_MESHOPTIMIZER_FILE="${soname}")
+
 kerf_add_shared_library(kerf-io HEADERS level editing ABOVE kerf)

@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "level/document/classes.h"
 #include "level/document/facing.h"
+#include "level/document/lights.h"
 #include "level/document/look.h"
 #include "level/state.h"
 #include "level/worlds/build.h"
@@ -66,6 +67,19 @@ kerf_status kerf_level_describe_entity(kerf_level *level, kerf_entity_id entity,
                                        kerf_entity_info *info)
 {
     KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, describe_entity(level, entity, info));
+}
+
+KERF_NOT_INLINED static kerf_entity_light light_of(const kerf_level *level, kerf_entity_id id)
+{
+    const kerf_entity *entity = kerf_level_find_entity(level, id);
+    return entity ? kerf_light_of(entity, target_of_light(&level->document, entity),
+                                  kerf_level_units_per_metre(level))
+                  : (kerf_entity_light){KERF_NO_LIGHT, .intensity = 0};
+}
+
+kerf_entity_light kerf_level_light(const kerf_level *level, kerf_entity_id entity)
+{
+    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_entity_light, light_of(level, entity));
 }
 
 const char *kerf_level_key(const kerf_level *level, kerf_entity_id entity, const char *name)

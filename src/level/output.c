@@ -2,6 +2,8 @@
  * piece at a time, and the others are first made in memory. */
 #include "base/float_mode.h"
 #include "base/staged_file.h"
+#include "level/export/leak.h"
+#include "level/export/lightmap.h"
 #include "level/export/make_asset.h"
 #include "level/export/solid.h"
 #include "level/export/writers.h"
@@ -10,6 +12,7 @@
 #include "level/state.h"
 #include "level/worlds/direct_edits.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,7 +20,7 @@
 #define LARGEST_SCALE 1e6
 
 /* The mesh comes last, so that whoever watches it finds its materials in place. */
-enum { EXTRA, SCENE, MTL, MESH, FILE_COUNT };
+enum { EXTRA, SCENE, LEAK, MTL, MESH, FILE_COUNT };
 
 /* An image that lies within a model, and that an OBJ needs beside it. */
 typedef struct image_file {
@@ -28,10 +31,11 @@ typedef struct image_file {
 typedef struct output_files {
     const char *paths[FILE_COUNT]; /* NULL: not wanted */
     kerf_file extra;
-    kerf_buffer scene, mtl;
+    kerf_buffer scene, mtl, leak;
+    kerf_air air;
     kerf_asset asset;
     kerf_document solid; /* for an STL of a level that is not one solid already */
-    char mtl_path[KERF_PATH_SIZE];
+    char mtl_path[KERF_PATH_SIZE], leak_path[KERF_PATH_SIZE];
     KERF_ARRAY(image_file) images;
     kerf_write_report report;
 } output_files;
@@ -43,17 +47,43 @@ static kerf_texture_folders folders_of(const kerf_output *output)
 
 /* ---- Names ---- */
 
-static bool check_output(kerf_context *context, const kerf_output *output)
+/* NULL: there is none. */
+static const char *find_mistake(const kerf_output *output)
 {
     const char *mesh = output->mesh;
-    if (mesh && !kerf_text_matches(mesh, "%.glb") && !kerf_text_matches(mesh, "%.obj") &&
-        !kerf_text_matches(mesh, "%.stl")) {
-        context->file = mesh;
-        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "a mesh's name ends in .glb, .obj or .stl");
+    const bool is_glb = mesh && kerf_text_matches(mesh, "%.glb");
+    const bool has_nodes = is_glb || (mesh && kerf_text_matches(mesh, "%.obj"));
+    if (mesh && !has_nodes && !kerf_text_matches(mesh, "%.stl")) {
+        return "a mesh's name ends in .glb, .obj or .stl";
     }
-    if (output->has_colliders && !(mesh && kerf_text_matches(mesh, "%.glb"))) {
-        context->file = mesh;
-        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "only a .glb mesh can hold colliders");
+    if (!is_glb && output->has_colliders) {
+        return "only a .glb mesh can hold colliders";
+    }
+    if (!is_glb && output->has_lights) {
+        return "only a .glb mesh can hold lights";
+    }
+    if (!is_glb && (output->has_lightmap || output->lightmap_size > 0)) {
+        return "only a .glb mesh can hold lightmap coordinates";
+    }
+    if (output->lightmap_size > 0 && (output->lightmap_size < KERF_LEAST_LIGHTMAP ||
+                                      output->lightmap_size > KERF_LARGEST_LIGHTMAP)) {
+        return "a lightmap must be from 16 to 16384 texels wide";
+    }
+    if (!(output->chunk_size >= 0 && isfinite(output->chunk_size))) {
+        return "the size of a chunk must be a number above 0";
+    }
+    if (!has_nodes && output->chunk_size > 0) {
+        return "only a .glb or an .obj mesh can be split into chunks";
+    }
+    return !mesh && output->is_inside_only ? "only a mesh can leave out the outside" : NULL;
+}
+
+static bool check_output(kerf_context *context, const kerf_output *output)
+{
+    const char *mistake = find_mistake(output);
+    if (mistake) {
+        context->file = output->mesh;
+        return KERF_FAIL(context, KERF_BAD_ARGUMENT, 0, "%s", mistake);
     }
     bool is_map;
     const char *source = context->file;
@@ -79,6 +109,10 @@ static void name_files(const kerf_output *output, output_files *files)
     if (mesh && kerf_text_matches(mesh, "%.obj")) {
         snprintf(files->mtl_path, sizeof files->mtl_path, "%.*smtl", (int)strlen(mesh) - 3, mesh);
         files->paths[MTL] = files->mtl_path;
+    }
+    if (mesh && output->is_inside_only) {
+        snprintf(files->leak_path, sizeof files->leak_path, "%.*spts", (int)strlen(mesh) - 3, mesh);
+        files->paths[LEAK] = files->leak_path;
     }
 }
 
@@ -215,16 +249,37 @@ static uint32_t count_curves(const kerf_document *document)
     return count;
 }
 
+static bool find_inside(kerf_context *context, const kerf_level *level, output_files *files)
+{
+    kerf_context_progress(context, "finding the inside", 0, 0);
+    if (!kerf_find_air(context, &level->document, kerf_level_units_per_metre(level), &files->air)) {
+        return false;
+    }
+    kerf_report_leak(context, &files->air, files->leak_path, &files->leak);
+    files->paths[LEAK] = files->air.leaking ? files->leak_path : NULL;
+    return kerf_allocated(context, !files->leak.failed);
+}
+
 static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_output *output,
                       output_files *files)
 {
     bool is_glb = kerf_text_matches(output->mesh, "%.glb");
     bool is_stl = kerf_text_matches(output->mesh, "%.stl");
-    const kerf_asset_options options = {.scale = output->scale != 0 ? output->scale : 1,
-                                        .textures =
-                                            is_stl ? (kerf_texture_folders){0} : folders_of(output),
-                                        .is_gltf = is_glb,
-                                        .collision = output->has_colliders};
+    if (output->is_inside_only && !find_inside(context, level, files)) {
+        return false;
+    }
+    const kerf_asset_options options = {
+        .scale = output->scale != 0 ? output->scale : 1,
+        .textures = is_stl ? (kerf_texture_folders){0} : folders_of(output),
+        .is_gltf = is_glb,
+        .collision = output->has_colliders,
+        .has_lights = output->has_lights,
+        .has_lightmap = output->has_lightmap || output->lightmap_size > 0,
+        .draws_sky = output->draws_sky || is_stl || level->options.is_all_solid,
+        .lightmap_size = output->lightmap_size,
+        .chunk_size = output->chunk_size,
+        .units_per_metre = kerf_level_units_per_metre(level),
+        .air = files->air.has_inside ? &files->air : NULL};
     bool unites = is_stl && !kerf_is_one_solid(&level->document);
     const kerf_document *document = unites ? &files->solid : &level->document;
     kerf_asset *asset = &files->asset;
@@ -242,11 +297,16 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
     const kerf_level_measures measures = kerf_document_measure(document);
     files->report = (kerf_write_report){asset->triangles,
                                         asset->convex_colliders,
-                                        measures.area,
+                                        fmax(measures.area - asset->outside_area, 0),
                                         measures.volume,
                                         is_stl ? count_curves(&level->document) : 0,
                                         asset->model_colliders,
-                                        asset->flawed_triangles};
+                                        asset->flawed_triangles,
+                                        asset->lights.count,
+                                        asset->lightmap.size,
+                                        asset->lightmap.used,
+                                        asset->outside_area,
+                                        files->air.leaking && !files->air.is_hairline};
     return true;
 }
 
@@ -331,10 +391,12 @@ static bool replace_files(kerf_context *context, const output_files *files)
         ok = stage_file(context, image->path, image->bytes.items, image->bytes.count, &pending);
     }
     const kerf_file *extra = &files->extra;
-    const kerf_bytes *scene = &files->scene.bytes, *mtl = &files->mtl.bytes;
+    const kerf_bytes *scene = &files->scene.bytes, *mtl = &files->mtl.bytes,
+                     *leak = &files->leak.bytes;
     ok = ok &&
          stage_file(context, extra->path, extra->bytes, extra->bytes ? extra->size : 0, &pending) &&
          stage_file(context, files->paths[SCENE], scene->items, scene->count, &pending) &&
+         stage_file(context, files->paths[LEAK], leak->items, leak->count, &pending) &&
          stage_file(context, files->paths[MTL], mtl->items, mtl->count, &pending) &&
          (!files->paths[MESH] || stage_mesh(context, files, &pending));
     for (uint32_t i = 0; i < pending.count; i++) {
@@ -359,7 +421,8 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
         !check_files(&context, output, &files)) {
         return context.status;
     }
-    files.scene.allocator = files.mtl.allocator = context.allocator;
+    files.scene.allocator = files.mtl.allocator = files.leak.allocator = files.air.allocator =
+        context.allocator;
     bool ok = check_spares_level(&context, level, &files) &&
               make_contents(&context, level, output, &files) &&
               (files.images.count == 0 || check_spares_level(&context, level, &files)) &&
@@ -369,6 +432,8 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
     }
     kerf_buffer_release(&files.scene);
     kerf_buffer_release(&files.mtl);
+    kerf_buffer_release(&files.leak);
+    kerf_air_release(&files.air);
     kerf_asset_release(context.allocator, &files.asset);
     kerf_document_release(context.allocator, &files.solid);
     for (uint32_t i = 0; i < files.images.count; i++) {

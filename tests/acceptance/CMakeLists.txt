@@ -1,4 +1,4 @@
-foreach(name answers bench bench_manifold bench_reference formats meshes sample save threads)
+foreach(name answers bench bench_manifold bench_reference formats lighting meshes sample save threads)
   kerf_add_script_test(acceptance ${name})
   set_tests_properties(acceptance_${name} PROPERTIES
     LABELS acceptance SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")

@@ -9,8 +9,8 @@ foreach(name allocations bad_input brushes editing edits entities map_rules map_
 endforeach()
 
 # These drive the command, through the acceptance tests' harness.
-foreach(name collision command doom external facing godot map_save materials mesh_files models
-        reading slivers surfaces transparency)
+foreach(name collision command doom external facing godot inside lights map_save materials
+        mesh_files models reading slivers surfaces transparency)
   kerf_add_script_test(level ${name})
 endforeach()
 

@@ -77,6 +77,16 @@ class Glb:
         view = self.json["bufferViews"][index]
         return self.binary[view["byteOffset"]:][:view["byteLength"]]
 
+    def read(self, index):
+        """An accessor's elements, as tuples."""
+        accessor = self.json["accessors"][index]
+        width = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}[accessor["type"]]
+        form = f"<{width}{'f' if accessor['componentType'] == 5126 else 'I'}"
+        stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", 4 * width)
+        data = self.view(accessor["bufferView"])
+        return [struct.unpack_from(form, data, accessor["byteOffset"] + i * stride)
+                for i in range(accessor["count"])]
+
     def vertices(self, node):
         """Position, normal and texture coordinates, as eight numbers each."""
         for primitive in self.json["meshes"][self.nodes[node]["mesh"]]["primitives"]:

@@ -59,6 +59,7 @@ static bool sides_overlap(kerf_contact_test *t, const kerf_fragment_record *a, u
         shared = i == flush_side ? shared : kerf_pieces_trim(&t->pieces, shared, b->planes[i]);
     }
     t->failed |= t->pieces.failed;
+    t->shared = shared;
     return shared != KERF_NONE;
 }
 

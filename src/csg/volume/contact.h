@@ -13,7 +13,8 @@ typedef struct kerf_contact_test {
     kerf_plane walls[6];
     KERF_ARRAY(kerf_point) ring;
     kerf_pieces pieces;
-    bool failed; /* memory ran out */
+    uint32_t shared; /* the piece that the last two shared, if they did */
+    bool failed;     /* memory ran out */
 } kerf_contact_test;
 
 void kerf_contact_test_start(kerf_contact_test *test, const kerf_brushes *brushes);

@@ -1,26 +1,21 @@
-/* glTF 2.0 in its binary container. Part i has views 2i and 2i + 1, and accessors 4i to 4i + 3.
- * Each collider's two views and two accessors follow, and then the images' views. The colliders'
- * nodes and meshes come after all the others. */
+/* glTF 2.0 in its binary container. Primitive i has views 2i and 2i + 1, and an accessor for each
+ * of its attributes and for its indices. The colliders' views, accessors and meshes follow those of
+ * the drawn primitives, and the images' views come last. */
 #include "level/export/writers.h"
 
-#include "level/document/facing.h"
+#include "level/export/glb_lights.h"
 #include "level/export/glb_materials.h"
+#include "level/export/glb_nodes.h"
 #include "level/export/primitive.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
-
-#define VOLUME_KEY "_kerf_volume"
-/* Godot makes such a node a static body, with a convex shape or a triangle mesh, and does not draw
- * it. */
-#define CONVEX_SUFFIX "-convcolonly"
-#define TRIANGLES_SUFFIX "-colonly"
 
 enum {
     GLB_MAGIC = 0x46546c67,
     JSON_CHUNK = 0x4e4f534a,
     BINARY_CHUNK = 0x004e4942,
+    WORDS_AT_A_TIME = 4096,
     HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
     GL_UNSIGNED_INT = 5125,
@@ -34,26 +29,12 @@ typedef struct glb_writer {
     kerf_json_writer json;
     kerf_sink *out;
     uint64_t binary_bytes; /* of the views so far */
-    uint32_t vertex_bytes; /* of the primitive that is being written */
+    uint32_t accessors;    /* that meshes have named so far */
 } glb_writer;
 
 static void pad(kerf_sink *out, const char filler[3])
 {
     kerf_buffer_add(&out->buffer, filler, (size_t)(4 - kerf_sink_size(out) % 4) % 4);
-}
-
-static void weld(glb_writer *w, const kerf_primitive *primitive, kerf_corner_visitor *visit)
-{
-    if (!w->out->buffer.failed && !kerf_primitive_weld(w->asset, primitive, visit, w)) {
-        w->out->buffer.failed = true;
-    }
-}
-
-static void put_bounds(glb_writer *w, const kerf_primitive *primitive)
-{
-    const float *low = primitive->low, *high = primitive->high;
-    kerf_json_put_numbers(&w->json, "min", (const double[3]){low[0], low[1], low[2]}, 3);
-    kerf_json_put_numbers(&w->json, "max", (const double[3]){high[0], high[1], high[2]}, 3);
 }
 
 /* For an object of which there may be very many. */
@@ -63,191 +44,35 @@ static void close_and_drain(glb_writer *w)
     kerf_sink_drain(w->out);
 }
 
-/* ---- Nodes ---- */
-
-/* Those with its curves, and with the primitives that its own mesh has no room for. */
-static uint32_t count_mesh_children(const kerf_asset *asset, uint32_t node)
-{
-    uint32_t end = node + 1;
-    while (end < asset->nodes.count && !asset->nodes.items[end].entity) {
-        end++;
-    }
-    return end - node - 1;
-}
-
-static void put_position(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
-{
-    glb_writer *w = writer;
-    (void)index;
-    for (int k = 0; is_new && k < 3; k++) {
-        kerf_json_put_number(&w->json, NULL, vertex->position[k]);
-    }
-    kerf_sink_drain(w->out);
-}
-
-static void put_index(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
-{
-    glb_writer *w = writer;
-    (void)vertex;
-    (void)is_new;
-    kerf_json_put_number(&w->json, NULL, index);
-    kerf_sink_drain(w->out);
-}
-
-/* As data, since importers draw any mesh that a node has. */
-static void put_volume(glb_writer *w, const kerf_primitive *volume)
-{
-    kerf_json_writer *json = &w->json;
-    kerf_json_open_object(json, VOLUME_KEY);
-    put_bounds(w, volume);
-    kerf_json_open_array(json, "positions");
-    weld(w, volume, put_position);
-    kerf_json_close_array(json);
-    kerf_json_open_array(json, "indices");
-    weld(w, volume, put_index);
-    kerf_json_close_array(json);
-    kerf_json_close_object(json);
-}
-
-static void put_extras(glb_writer *w, const kerf_asset_node *node)
-{
-    kerf_json_open_object(&w->json, "extras");
-    for (uint32_t i = 0; i < node->entity->keys.count; i++) {
-        const kerf_key *key = &node->entity->keys.items[i];
-        if (strcmp(key->name, VOLUME_KEY) != 0) {
-            kerf_json_put_string(&w->json, key->name, key->value);
-        }
-    }
-    if (node->volume.triangles.count > 0) {
-        put_volume(w, &node->volume);
-    }
-    kerf_json_close_object(&w->json);
-}
-
-/* An entity with brushes or curves has them in place already, and its angles say how it moves. */
-static void put_facing(glb_writer *w, const kerf_asset_node *node)
-{
-    const kerf_entity *entity = node->entity;
-    double turn[4];
-    if (!entity->root.children.top && entity->curves.count == 0 &&
-        !kerf_entity_is(entity, "worldspawn") &&
-        (kerf_light_aim(entity, node->target, turn) || kerf_entity_facing(entity, turn))) {
-        /* Adding zero turns -0 into 0. */
-        const double y_up[4] = {turn[0] + 0.0, turn[2] + 0.0, 0.0 - turn[1], turn[3] + 0.0};
-        kerf_json_put_numbers(&w->json, "rotation", y_up, 4);
-    }
-}
-
-static void put_children(glb_writer *w, uint32_t node)
-{
-    const kerf_range colliders = w->asset->nodes.items[node].colliders;
-    uint32_t meshes = count_mesh_children(w->asset, node);
-    if (meshes == 0 && colliders.count == 0) {
-        return;
-    }
-    kerf_json_open_array(&w->json, "children");
-    for (uint32_t i = 0; i < meshes; i++) {
-        kerf_json_put_number(&w->json, NULL, node + 1 + i);
-    }
-    for (uint32_t i = 0; i < colliders.count; i++) {
-        kerf_json_put_number(&w->json, NULL, w->asset->nodes.count + colliders.first + i);
-    }
-    kerf_json_close_array(&w->json);
-}
-
-static void put_collider_nodes(glb_writer *w, const kerf_asset_node *owner, uint32_t first_mesh)
-{
-    for (uint32_t i = 0; i < owner->colliders.count; i++) {
-        char name[256];
-        if (owner->has_curve_collider && i + 1 == owner->colliders.count) {
-            snprintf(name, sizeof name, "%.200s_curve_collider" TRIANGLES_SUFFIX, owner->name);
-        } else if (owner->has_model_collider &&
-                   i + 1 + owner->has_curve_collider == owner->colliders.count) {
-            snprintf(name, sizeof name, "%.200s_collider" TRIANGLES_SUFFIX, owner->name);
-        } else {
-            snprintf(name, sizeof name, "%.200s_%u" CONVEX_SUFFIX, owner->name, i + 1);
-        }
-        kerf_json_open_object(&w->json, NULL);
-        kerf_json_put_string(&w->json, "name", name);
-        kerf_json_put_number(&w->json, "mesh", first_mesh + owner->colliders.first + i);
-        close_and_drain(w);
-    }
-}
-
-static void put_nodes(glb_writer *w)
-{
-    kerf_json_writer *json = &w->json;
-    kerf_json_open_array(json, "nodes");
-    uint32_t mesh = 0;
-    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
-        const kerf_asset_node *node = &w->asset->nodes.items[i];
-        kerf_json_open_object(json, NULL);
-        kerf_json_put_string(json, "name", node->name);
-        if (node->primitives.count > 0) {
-            kerf_json_put_number(json, "mesh", mesh++);
-        }
-        if (node->origin[0] != 0 || node->origin[1] != 0 || node->origin[2] != 0) {
-            kerf_json_put_numbers(json, "translation", node->origin, 3);
-        }
-        if (node->entity) {
-            put_children(w, i);
-            put_facing(w, node);
-            put_extras(w, node);
-        }
-        close_and_drain(w);
-    }
-    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
-        put_collider_nodes(w, &w->asset->nodes.items[i], mesh);
-    }
-    kerf_json_close_array(json);
-}
-
-static void put_scene(glb_writer *w)
-{
-    kerf_json_writer *json = &w->json;
-    kerf_json_put_number(json, "scene", 0);
-    kerf_json_open_array(json, "scenes");
-    kerf_json_open_object(json, NULL);
-    kerf_json_open_array(json, "nodes");
-    for (uint32_t i = 0; i < w->asset->nodes.count; i++) {
-        if (w->asset->nodes.items[i].entity) {
-            kerf_json_put_number(json, NULL, i);
-        }
-    }
-    kerf_json_close_array(json);
-    kerf_json_close_object(json);
-    kerf_json_close_array(json);
-}
-
 /* ---- Meshes ---- */
 
-static void put_primitive(glb_writer *w, uint32_t primitive)
+static void put_primitive(glb_writer *w, const kerf_primitive *primitive)
 {
+    static const char *const names[KERF_ATTRIBUTE_COUNT] = {"POSITION", "NORMAL", "TEXCOORD_0",
+                                                            "TEXCOORD_1", "TANGENT"};
+    const kerf_vertex_layout layout = kerf_primitive_layout(w->asset, primitive);
     kerf_json_writer *json = &w->json;
     kerf_json_open_object(json, NULL);
     kerf_json_open_object(json, "attributes");
-    kerf_json_put_number(json, "POSITION", 4.0 * primitive);
-    kerf_json_put_number(json, "NORMAL", 4.0 * primitive + 1);
-    kerf_json_put_number(json, "TEXCOORD_0", 4.0 * primitive + 2);
+    for (int i = 0; i < KERF_ATTRIBUTE_COUNT; i++) {
+        if (layout.sizes[i] > 0) {
+            kerf_json_put_number(json, names[i], w->accessors++);
+        }
+    }
     kerf_json_close_object(json);
-    kerf_json_put_number(json, "indices", 4.0 * primitive + 3);
-    kerf_json_put_number(json, "material", w->asset->primitives.items[primitive].asset_material);
+    kerf_json_put_number(json, "indices", w->accessors++);
+    if (primitive->has_material) {
+        kerf_json_put_number(json, "material", primitive->asset_material);
+    }
     kerf_json_close_object(json);
 }
 
-static void put_collider_mesh(glb_writer *w, uint32_t collider)
+static void put_collider_mesh(glb_writer *w, const kerf_primitive *collider)
 {
-    kerf_json_writer *json = &w->json;
-    double accessor = 4.0 * w->asset->primitives.count + 2.0 * collider;
-    kerf_json_open_object(json, NULL);
-    kerf_json_open_array(json, "primitives");
-    kerf_json_open_object(json, NULL);
-    kerf_json_open_object(json, "attributes");
-    kerf_json_put_number(json, "POSITION", accessor);
-    kerf_json_close_object(json);
-    kerf_json_put_number(json, "indices", accessor + 1);
-    kerf_json_close_object(json);
-    kerf_json_close_array(json);
+    kerf_json_open_object(&w->json, NULL);
+    kerf_json_open_array(&w->json, "primitives");
+    put_primitive(w, collider);
+    kerf_json_close_array(&w->json);
     close_and_drain(w);
 }
 
@@ -262,39 +87,46 @@ static void put_meshes(glb_writer *w)
             kerf_json_put_string(json, "name", node->name);
             kerf_json_open_array(json, "primitives");
             for (uint32_t primitive = 0; primitive < node->primitives.count; primitive++) {
-                put_primitive(w, node->primitives.first + primitive);
+                put_primitive(w, &w->asset->primitives.items[node->primitives.first + primitive]);
             }
             kerf_json_close_array(json);
-            kerf_json_close_object(json);
+            close_and_drain(w);
         }
     }
     for (uint32_t i = 0; i < w->asset->colliders.count; i++) {
-        put_collider_mesh(w, i);
+        put_collider_mesh(w, &w->asset->colliders.items[i]);
     }
     kerf_json_close_array(json);
 }
 
-typedef enum accessor_kind { POSITIONS, NORMALS, TEXTURE_COORDINATES, INDICES } accessor_kind;
+static void open_accessor(glb_writer *w, double view, uint32_t offset, uint32_t component,
+                          double count, uint32_t size)
+{
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    kerf_json_writer *json = &w->json;
+    kerf_json_open_object(json, NULL);
+    kerf_json_put_number(json, "bufferView", view);
+    kerf_json_put_number(json, "byteOffset", offset);
+    kerf_json_put_number(json, "componentType", component);
+    kerf_json_put_number(json, "count", count);
+    kerf_json_put_string(json, "type", types[size - 1]);
+}
 
 /* `place` counts the primitives and then the colliders. */
-static void put_accessor(glb_writer *w, const kerf_primitive *primitive, uint32_t place,
-                         accessor_kind kind)
+static void put_accessors_of(glb_writer *w, const kerf_primitive *primitive, uint32_t place)
 {
-    static const char *const types[] = {"VEC3", "VEC3", "VEC2", "SCALAR"};
-    static const uint32_t offsets[] = {offsetof(kerf_vertex, position),
-                                       offsetof(kerf_vertex, normal), offsetof(kerf_vertex, uv), 0};
-    kerf_json_writer *json = &w->json;
-    bool is_index = kind == INDICES;
-    kerf_json_open_object(json, NULL);
-    kerf_json_put_number(json, "bufferView", 2.0 * place + is_index);
-    kerf_json_put_number(json, "byteOffset", offsets[kind]);
-    kerf_json_put_number(json, "componentType", is_index ? GL_UNSIGNED_INT : GL_FLOAT);
-    kerf_json_put_number(json, "count",
-                         is_index ? 3.0 * primitive->triangles.count : primitive->vertex_count);
-    kerf_json_put_string(json, "type", types[kind]);
-    if (kind == POSITIONS) {
-        put_bounds(w, primitive);
+    const kerf_vertex_layout layout = kerf_primitive_layout(w->asset, primitive);
+    for (uint32_t i = 0, offset = 0; i < KERF_ATTRIBUTE_COUNT; offset += 4 * layout.sizes[i++]) {
+        if (layout.sizes[i] > 0) {
+            open_accessor(w, 2.0 * place, offset, GL_FLOAT, primitive->vertex_count,
+                          layout.sizes[i]);
+            if (i == KERF_POSITION) {
+                kerf_glb_put_bounds(&w->json, primitive);
+            }
+            close_and_drain(w);
+        }
     }
+    open_accessor(w, 2.0 * place + 1, 0, GL_UNSIGNED_INT, 3.0 * primitive->triangles.count, 1);
     close_and_drain(w);
 }
 
@@ -303,13 +135,10 @@ static void put_accessors(glb_writer *w)
     const kerf_asset *asset = w->asset;
     kerf_json_open_array(&w->json, "accessors");
     for (uint32_t i = 0; i < asset->primitives.count; i++) {
-        for (accessor_kind kind = POSITIONS; kind <= INDICES; kind++) {
-            put_accessor(w, &asset->primitives.items[i], i, kind);
-        }
+        put_accessors_of(w, &asset->primitives.items[i], i);
     }
     for (uint32_t i = 0; i < asset->colliders.count; i++) {
-        put_accessor(w, &asset->colliders.items[i], asset->primitives.count + i, POSITIONS);
-        put_accessor(w, &asset->colliders.items[i], asset->primitives.count + i, INDICES);
+        put_accessors_of(w, &asset->colliders.items[i], asset->primitives.count + i);
     }
     kerf_json_close_array(&w->json);
 }
@@ -332,15 +161,9 @@ static void put_view(glb_writer *w, uint64_t bytes, uint32_t target, uint32_t st
     close_and_drain(w);
 }
 
-/* A collider keeps only the start of each vertex. */
-static uint32_t stride_of(const kerf_primitive *primitive)
-{
-    return primitive->has_material ? sizeof(kerf_vertex) : offsetof(kerf_vertex, normal);
-}
-
 static void put_part_views(glb_writer *w, const kerf_primitive *primitive)
 {
-    const uint32_t stride = stride_of(primitive);
+    const uint32_t stride = 4 * kerf_primitive_layout(w->asset, primitive).total;
     put_view(w, (uint64_t)primitive->vertex_count * stride, GL_ARRAY_BUFFER, stride);
     put_view(w, (uint64_t)primitive->triangles.count * 3 * sizeof(uint32_t),
              GL_ELEMENT_ARRAY_BUFFER, 0);
@@ -373,31 +196,58 @@ static void put_buffer(glb_writer *w)
 
 /* ---- The binary chunk, in the order of the views ---- */
 
-static void add_vertex(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
+typedef struct indexed_mesh {
+    KERF_ARRAY(float) vertices;
+    KERF_ARRAY(unsigned) indices;
+    uint32_t vertex_floats;
+} indexed_mesh;
+
+static void keep_corner(void *user, const float *vertex, uint32_t index, bool is_new)
 {
-    glb_writer *w = writer;
-    (void)index;
+    indexed_mesh *mesh = user;
     if (is_new) {
-        kerf_buffer_add_words(&w->out->buffer, vertex, w->vertex_bytes / 4);
+        memcpy(mesh->vertices.items + (size_t)index * mesh->vertex_floats, vertex,
+               mesh->vertex_floats * sizeof *vertex);
+    }
+    mesh->indices.items[mesh->indices.count++] = index;
+}
+
+static void add_words(glb_writer *w, const void *words, size_t count)
+{
+    for (size_t i = 0; i < count; i += WORDS_AT_A_TIME) {
+        kerf_buffer_add_words(&w->out->buffer, (const char *)words + 4 * i,
+                              KERF_MIN(count - i, WORDS_AT_A_TIME));
         kerf_sink_drain(w->out);
     }
 }
 
-static void add_index(void *writer, const kerf_vertex *vertex, uint32_t index, bool is_new)
-{
-    glb_writer *w = writer;
-    (void)vertex;
-    (void)is_new;
-    kerf_buffer_add_words(&w->out->buffer, &index, 1);
-    kerf_sink_drain(w->out);
-}
-
-/* Welding twice spares holding the indices until the vertices have been written. */
+/* Drawn triangles are ordered for the GPU's vertex cache, and their vertices by first use. */
 static void add_part(glb_writer *w, const kerf_primitive *primitive)
 {
-    w->vertex_bytes = stride_of(primitive);
-    weld(w, primitive, add_vertex);
-    weld(w, primitive, add_index);
+    const kerf_allocator *allocator = w->asset->soup.allocator;
+    indexed_mesh mesh = {.vertex_floats = kerf_primitive_layout(w->asset, primitive).total};
+    const size_t floats = (size_t)primitive->vertex_count * mesh.vertex_floats;
+    const size_t corners = 3 * (size_t)primitive->triangles.count;
+    w->out->buffer.failed = w->out->buffer.failed ||
+                            !KERF_RESERVE(allocator, &mesh.vertices, floats) ||
+                            !KERF_RESERVE(allocator, &mesh.indices, corners) ||
+                            !kerf_primitive_weld(w->asset, primitive, keep_corner, &mesh);
+    if (!w->out->buffer.failed) {
+        float *vertices = mesh.vertices.items;
+        unsigned *indices = mesh.indices.items;
+        if (primitive->has_material) {
+            const kerf_meshopt *meshopt = &w->asset->meshopt;
+            meshopt->meshopt_optimizeVertexCache(indices, indices, corners,
+                                                 primitive->vertex_count);
+            meshopt->meshopt_optimizeVertexFetch(vertices, indices, corners, vertices,
+                                                 primitive->vertex_count,
+                                                 mesh.vertex_floats * sizeof *vertices);
+        }
+        add_words(w, vertices, floats);
+        add_words(w, indices, corners);
+    }
+    KERF_RELEASE(allocator, &mesh.vertices);
+    KERF_RELEASE(allocator, &mesh.indices);
 }
 
 static void add_binary_chunk(glb_writer *w)
@@ -430,8 +280,8 @@ static void put_gltf(glb_writer *w)
     kerf_json_put_string(json, "version", "2.0");
     kerf_json_put_string(json, "generator", "Kerf " KERF_VERSION);
     kerf_json_close_object(json);
-    put_scene(w);
-    put_nodes(w);
+    kerf_glb_put_nodes(json, w->asset, w->out);
+    kerf_glb_put_lights(json, w->asset);
     /* glTF allows no empty list. */
     if (w->asset->primitives.count > 0 || w->asset->colliders.count > 0) {
         put_meshes(w);

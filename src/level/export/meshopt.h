@@ -1,0 +1,17 @@
+/* The meshoptimizer library, which is loaded when a GLB is first written. */
+#ifndef KERF_LEVEL_EXPORT_MESHOPT_H
+#define KERF_LEVEL_EXPORT_MESHOPT_H
+
+#include "text/context.h"
+
+typedef struct kerf_meshopt {
+    void (*meshopt_optimizeVertexCache)(unsigned *ordered, const unsigned *indices,
+                                        size_t index_count, size_t vertex_count);
+    size_t (*meshopt_optimizeVertexFetch)(void *ordered, unsigned *indices, size_t index_count,
+                                          const void *vertices, size_t vertex_count,
+                                          size_t vertex_bytes);
+} kerf_meshopt;
+
+bool kerf_meshopt_load(kerf_context *context, kerf_meshopt *meshopt);
+
+#endif
