@@ -3,11 +3,12 @@
  *
  * It is checked in a build without NDEBUG, and in one with KERF_VALIDATE, unless the build is
  * freestanding. In any other build the condition is compiled but not evaluated, so it costs
- * nothing and must have no side effect. */
+ * nothing and must have no side effect. The static analyzer always sees it. */
 #ifndef KERF_BASE_ASSERT_H
 #define KERF_BASE_ASSERT_H
 
-#if (!defined(NDEBUG) || defined(KERF_VALIDATE)) && !defined(KERF_FREESTANDING)
+#if (!defined(NDEBUG) || defined(KERF_VALIDATE) || defined(__clang_analyzer__)) &&                 \
+    !defined(KERF_FREESTANDING)
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,33 +1,57 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET GLOBAL yajl)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET GLOBAL libwebp)
+
+# meshoptimizer has a CMake package instead. These are what pkg_check_modules would have made.
+find_package(meshoptimizer CONFIG REQUIRED)
+add_library(PkgConfig::meshoptimizer INTERFACE IMPORTED GLOBAL)
+get_target_property(build meshoptimizer::meshoptimizer IMPORTED_CONFIGURATIONS)
+list(GET build 0 build)
+get_target_property(pkgcfg_lib_meshoptimizer_meshoptimizer meshoptimizer::meshoptimizer IMPORTED_LOCATION_${build})
+get_target_property(meshoptimizer_SONAME meshoptimizer::meshoptimizer IMPORTED_SONAME_${build})
+get_target_property(meshoptimizer_INCLUDE_DIRS meshoptimizer::meshoptimizer INTERFACE_INCLUDE_DIRECTORIES)
+set(meshoptimizer_LDFLAGS -lmeshoptimizer)
+target_link_libraries(PkgConfig::meshoptimizer INTERFACE ${pkgcfg_lib_meshoptimizer_meshoptimizer})
+target_include_directories(PkgConfig::meshoptimizer INTERFACE ${meshoptimizer_INCLUDE_DIRS})
 
 file(GLOB_RECURSE level_sources CONFIGURE_DEPENDS *.c ../text/*.c)
 kerf_add_library(kerf-io io ${level_sources})
 target_link_libraries(kerf-io PUBLIC kerf)
 kerf_link_packages(kerf-io yajl stb)
 
-# Assimp is loaded on demand if it is a shared library in one of the system's own folders, where
-# dlopen finds it by its SONAME. A sanitizer has to meet the C++ runtime at the start.
-get_filename_component(assimp_path "${pkgcfg_lib_assimp_assimp}" REALPATH)
-get_filename_component(assimp_folder "${pkgcfg_lib_assimp_assimp}" DIRECTORY)
-if(NOT KERF_LINK_ASSIMP AND NOT KERF_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "sanitize"
-   AND assimp_folder MATCHES "^(/usr)?/lib" AND assimp_path MATCHES "libassimp\\.so\\.[0-9]+")
-  set_property(TARGET kerf-io PROPERTY KERF_ASSIMP_FILE ${CMAKE_MATCH_0})
-  set_property(SOURCE models/assimp.c PROPERTY COMPILE_DEFINITIONS KERF_ASSIMP_FILE="${CMAKE_MATCH_0}")
-  target_include_directories(kerf-io SYSTEM PRIVATE ${assimp_INCLUDE_DIRS})
+# kerf_load_on_demand(NAME SOURCE): the library NAME is loaded on demand if it is a shared library in
+# one of the system's own folders, where dlopen finds it by its SONAME. SOURCE then gets that as
+# KERF_<NAME>_FILE. Otherwise it is linked. A sanitizer has to meet every library at the start.
+function(kerf_load_on_demand name source)
+  get_filename_component(path "${pkgcfg_lib_${name}_${name}}" REALPATH)
+  get_filename_component(folder "${pkgcfg_lib_${name}_${name}}" DIRECTORY)
+  string(TOUPPER KERF_${name}_FILE macro)
+  string(REGEX MATCH "lib${name}\\.so\\.[0-9]+" soname "${path}")
+  if(${name}_SONAME)
+    set(soname ${${name}_SONAME})
+  endif()
+  if(NOT KERF_LINK_ASSIMP AND NOT KERF_SANITIZE AND NOT CMAKE_C_FLAGS MATCHES "sanitize"
+     AND folder MATCHES "^(/usr)?/lib" AND soname)
+    set_property(TARGET kerf-io PROPERTY ${macro} ${soname})
+    set_property(TARGET kerf-io APPEND PROPERTY KERF_LOADED_FILES ${soname})
+    set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ${macro}="${soname}")
+    target_include_directories(kerf-io SYSTEM PRIVATE ${${name}_INCLUDE_DIRS})
+  else()
+    kerf_link_packages(kerf-io ${name})
+  endif()
+endfunction()
+
+kerf_load_on_demand(assimp models/assimp.c)
+kerf_load_on_demand(zip archives/zip.c)
+kerf_load_on_demand(webp images/webp.c)
+kerf_load_on_demand(meshoptimizer export/meshopt.c)
+get_property(loaded TARGET kerf-io PROPERTY KERF_LOADED_FILES)
+if(loaded)
   list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
   target_link_libraries(kerf-io PRIVATE ${dl_flags})
   set_property(TARGET kerf-io APPEND PROPERTY KERF_PRIVATE_FLAGS ${dl_flags})
-else()
-  kerf_link_packages(kerf-io assimp)
 endif()
-
-# meshoptimizer has a CMake package, and no file for pkg-config.
-find_package(meshoptimizer CONFIG REQUIRED)
-get_target_property(meshoptimizer_build meshoptimizer::meshoptimizer IMPORTED_CONFIGURATIONS)
-list(GET meshoptimizer_build 0 meshoptimizer_build)
-get_target_property(soname meshoptimizer::meshoptimizer IMPORTED_SONAME_${meshoptimizer_build})
-set_property(SOURCE export/meshopt.c PROPERTY COMPILE_DEFINITIONS KERF_MESHOPTIMIZER_FILE="${soname}")
 
 kerf_add_shared_library(kerf-io HEADERS level editing ABOVE kerf)

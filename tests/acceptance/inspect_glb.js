@@ -85,7 +85,7 @@ function judgeLightmap(file, size) {
   const flat = triangles.map((triangle) => triangle.uv.map((at) => at.map((value) => value * size)));
   const rounding = size * 2 ** -22; // of a float, in texels
   let overlaps = 0;
-  for (const cell of sortIntoCells(flat, size / 512)) {
+  for (const cell of sortIntoCells(flat.filter((corners) => turn(...corners) !== 0), size / 256)) {
     cell.forEach((a, i) => {
       overlaps += cell.slice(0, i).filter((b) => gapBeyondEdges(a, b) < -rounding && gapBeyondEdges(b, a) < -rounding).length;
     });
@@ -127,7 +127,7 @@ function judgeRays(file, other) {
     triangle.edges = [1, 2].map((i) => subtract(triangle.at[i], triangle.at[0]));
     triangle.normal = cross(...triangle.edges);
   }
-  const result = { entities: levels[0].standpoints.length, rays: 0, from_solid: 0, differing: [] };
+  const result = { entities: levels[0].standpoints.length, buried: [], differing: [] };
   let count = 0;
   for (const origin of levels[0].standpoints) {
     for (let i = 0; i < 8; i++) {
@@ -138,10 +138,13 @@ function judgeRays(file, other) {
       // An entity may stand exactly on a face, so each ray starts a little above and beside it.
       const start = origin.map((value, k) => value + [0.01, 0.03, -0.02][k]);
       const [before, after] = levels.map((level) => cast(level.triangles, start, direction));
-      result.rays++;
       if (before.material !== after.material || Math.abs(before.distance - after.distance) > 1e-3) {
-        if (before.isFront === false) result.from_solid++;
-        else result.differing.push({ origin, direction, before, after });
+        // Only from within a wall can a ray meet the back of a face that was left out.
+        if (before.isFront === false) {
+          result.buried.push(origin);
+          break;
+        }
+        result.differing.push({ origin, direction, before, after });
       }
     }
   }

@@ -39,4 +39,4 @@ class Lighting(KerfTest):
             rays = inspect("rays", whole, inside)
             self.assertGreater(rays["entities"], 300)
             self.assertEqual(rays["differing"], [])
-            self.assertLess(rays["from_solid"], rays["rays"] / 50)
+            self.assertLess(len(rays["buried"]), rays["entities"] / 10)

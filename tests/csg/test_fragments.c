@@ -282,7 +282,8 @@ static void fragments_merge_where_their_union_is_convex(void **state)
     put(world, span(KERF_ADD, 0, 0, 0, 9, 1, 9));
     /* Steps, which leave four boxes however they are sliced. Each is cut twice over. */
     for (int i = 0; i < 6; i++) {
-        put(world, span(KERF_SUBTRACT, 1 + i / 2, -1, 8 - i / 2 - (i % 2 ? 0 : -0.5), 10, 2, 10));
+        const int step = i / 2;
+        put(world, span(KERF_SUBTRACT, 1 + step, -1, 8 - step - (i % 2 ? 0 : -0.5), 10, 2, 10));
     }
     assert_int_equal(fragments_of(world).count, 4);
     kerf_world_destroy(world);

@@ -81,7 +81,7 @@ static bool end_run(kerf_shard *shard, uint32_t first, const kerf_oriented_box *
                                  shard->turn};
     kerf_corner_run *last =
         shard->runs.count > 0 ? &shard->runs.items[shard->runs.count - 1] : NULL;
-    if (last && shard->has_open_run && last->count + run.count <= LONGEST_RUN) {
+    if (shard->runs.count > 0 && shard->has_open_run && last->count + run.count <= LONGEST_RUN) {
         KERF_ASSERT(last->oriented == oriented);
         kerf_float_box_widen(&last->bounds, run.bounds.low, run.bounds.high);
         last->count += run.count;

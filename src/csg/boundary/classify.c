@@ -183,6 +183,7 @@ static uint32_t try_brush(kerf_classifier *classifier, const kerf_condition *c, 
     const kerf_tree_node *brush = c->items.node;
     const kerf_solid *solid = brush->solid;
     kerf_classifier_item *item = &classifier->items.items[c->items.first];
+    KERF_ASSERT(solid->details || solid->face_count <= KERF_BLOCK_SIZE);
     const bool is_slanted = solid->details && classifier->face && !classifier->face->is_axial;
     if ((is_slanted || kerf_solid_tree(solid)) && !classifier->has_rough_pieces) {
         describe_pieces(classifier, box);

@@ -170,7 +170,7 @@ static inline kerf_plane kerf_plane_make(int64_t x, int64_t y, int64_t z, int64_
 }
 
 /* Of the magnitudes. It is zero only if both are. */
-int64_t kerf_gcd(int64_t a, int64_t b);
+int64_t kerf_gcd(int64_t first, int64_t second);
 
 /* Makes a plane from a normal and an offset. False if it is not narrow even in its lowest terms, or
  * misses the range. */
@@ -258,7 +258,7 @@ static inline bool kerf_box_may_touch(const kerf_box *box, const kerf_plane *pla
 }
 
 /* Sets a wide plane's doubles, from those of any scale. */
-void kerf_describe_wide(kerf_derived_plane *plane, const double normal[3], double offset,
+void kerf_describe_wide(kerf_derived_plane *derived, const double normal[3], double offset,
                         double reach);
 
 #endif

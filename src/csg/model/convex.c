@@ -86,8 +86,10 @@ static bool list_faces(finder *f)
 static bool lies_on_hull(finder *f, uint32_t triangle, double hair)
 {
     double middle[3] = {0}, normal[3], highest = -INFINITY;
-    for (int i = 0; i < 9; i++) {
-        middle[i % 3] += kerf_model_corner(f->model, triangle, i / 3)[i % 3] / 3.0;
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++) {
+            middle[k] += kerf_model_corner(f->model, triangle, i)[k] / 3.0;
+        }
     }
     hull_face *nearest = f->faces.items;
     for (hull_face *face = f->faces.items; face < f->faces.items + f->faces.count; face++) {

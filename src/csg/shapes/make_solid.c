@@ -57,7 +57,8 @@ static bool find_walls(const kerf_plane *planes, uint32_t count, const kerf_plan
     for (int i = 0; i < 6; i++) {
         walls[i] = &range_walls[i];
     }
-    for (const kerf_plane *plane = planes; plane < planes + count; plane++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const kerf_plane *plane = &planes[i];
         const kerf_plane **wall = &walls[2 * plane->axis + (plane->normal[plane->axis] > 0)];
         *wall = plane->is_axial && plane->offset < (*wall)->offset ? plane : *wall;
     }

@@ -26,7 +26,8 @@ kerf_vertex_layout kerf_primitive_layout(const kerf_asset *asset, const kerf_pri
         return (kerf_vertex_layout){{3}, 3};
     }
     const uint32_t lightmap = asset->lightmap.size > 0 ? 2 : 0;
-    const uint32_t tangent = 0 ? 4 : 0;
+    const uint32_t tangent =
+        asset->materials.items[primitive->asset_material].has_normal_map ? 4 : 0;
     return (kerf_vertex_layout){{3, 3, 2, lightmap, tangent}, 8 + lightmap + tangent};
 }
 
