@@ -35,7 +35,7 @@ FOLDERS = {
     "src/csg": ["exact", "model", "shapes", "world", "boundary", "output", "volume", "query",
                 "body", "generators", "damage", "."],
     "src/level": ["document", "images", "models", "worlds", "map", "scene", "export", "editing",
-                  "journal", "."],
+                  "baking", "journal", "."],
     "src/tools": [".", "writing", "capture", "record", "export", "logs", "profile", "judge",
                   "report"],
     "app/cli": [".", "linux", "elsewhere"],

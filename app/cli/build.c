@@ -30,7 +30,7 @@ typedef struct request {
     char **textures; /* folders, and then a NULL */
     double scale;
     uint64_t budget_us; /* 0: none */
-    int threads, all_solid, collision, watch, json, help;
+    int threads, all_solid, collision, bake_cuts, watch, json, help;
 } request;
 
 static bool edits_are_piped(const request *job)
@@ -46,7 +46,8 @@ static kerf_output output_of(const request *job)
                          .has_colliders = job->collision,
                          .more_textures = (const char *const *)job->textures,
                          .extra.path = job->paths[PAGES],
-                         .is_last_use = !job->watch};
+                         .is_last_use = !job->watch,
+                         .bakes_cuts = job->bake_cuts};
 }
 
 /* ---- Results ---- */
@@ -71,6 +72,11 @@ static bool rank_edits(const kerf_replay_report *replay, result *made)
     made->edits = bench_summarise(memcpy(times, replay->edit_ns, count * sizeof *times), count);
     free(times);
     return true;
+}
+
+static bool has_baked(const request *job, const result *made)
+{
+    return job->bake_cuts || made->written.baked.cutters + made->written.baked.replaced > 0;
 }
 
 static void print_json(const request *job, const result *made)
@@ -99,6 +105,11 @@ static void print_json(const request *job, const result *made)
     }
     if (made->written.flawed_triangles > 0) {
         printf(", \"flawed_triangles\": %u", made->written.flawed_triangles);
+    }
+    if (has_baked(job, made)) {
+        const kerf_bake_report *baked = &made->written.baked;
+        printf(", \"baked_cutters\": %u, \"baked_brushes\": %u, \"baked_pieces\": %u",
+               baked->cutters, baked->replaced, baked->pieces);
     }
     if (job->watch) {
         printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
@@ -133,9 +144,15 @@ static void print_text(const request *job, const result *made)
         printf("With a budget of %s, the longest call took %s\n",
                kerf_format_ns(job->budget_us * 1000).text, kerf_format_ns(made->call_max_ns).text);
     }
+    const kerf_bake_report *baked = &made->written.baked;
+    if (has_baked(job, made)) {
+        printf("Baked %u cutter%s: %u brush%s became %u\n", baked->cutters,
+               plural(baked->cutters, "s"), baked->replaced, plural(baked->replaced, "es"),
+               baked->pieces);
+    }
     if (job->paths[SCENE]) {
-        printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,
-               plural(measures->brushes, "es"));
+        uint32_t saved = measures->brushes - baked->cutters - baked->replaced + baked->pieces;
+        printf("Saved %s: %u brush%s\n", job->paths[SCENE], saved, plural(saved, "es"));
     }
     if (job->paths[MESH]) {
         double square = job->scale * job->scale;
@@ -359,6 +376,9 @@ static const char *find_mistake(const request *job)
     if (job->paths[PAGES] && !kerf_text_matches(job->paths[PAGES], "%.pages")) {
         return "the name of pages ends in .pages";
     }
+    if (job->bake_cuts && !job->paths[SCENE]) {
+        return "--bake-cuts needs --save";
+    }
     if (job->threads < 1) {
         return "--threads needs 1 or more";
     }
@@ -406,6 +426,8 @@ int command_build(int count, const char **arguments)
          "give each update after an edit N microseconds, and report the longest call", "N"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene or a .map",
          "FILE"},
+        {"bake-cuts", 0, POPT_ARG_NONE, &job.bake_cuts, 0,
+         "save plain convex brushes in place of cutters and models, for any map compiler", NULL},
         {"pages", 0, POPT_ARG_STRING, NULL, PAGES + 1, "cook a .pages file for kerf play to stream",
          "FILE"},
         {"watch", 0, POPT_ARG_NONE, &job.watch, 0, "build again whenever the level is saved", NULL},

@@ -56,9 +56,9 @@ static kerf_status run_request(void *data)
     *(request->kind == REQUEST_SAVE ? &output.level : &output.mesh) = request->path;
     request->is_done =
         catch_up(writer, &context, &request->steps.bytes) &&
-        (request->kind == REQUEST_CHECK
-             ? copy_warnings(&context, writer->copy, &request->warnings)
-             : kerf_level_write(writer->copy, &output, NULL, &request->error) == KERF_OK);
+        (request->kind == REQUEST_CHECK ? copy_warnings(&context, writer->copy, &request->warnings)
+                                        : kerf_level_write(writer->copy, &output, &request->written,
+                                                           &request->error) == KERF_OK);
     return KERF_OK;
 }
 

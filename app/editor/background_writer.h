@@ -20,6 +20,7 @@ typedef struct writer_request {
     bool is_done;
     kerf_message error;
     warning_array warnings;
+    kerf_write_report written;
 
     struct background_writer *writer;
     kerf_buffer steps; /* of the journal, when it was sent */

@@ -188,6 +188,13 @@ bool editor_set_op(editor *ed, kerf_op op);
 /* An empty `id` is none. */
 bool editor_rename(editor *ed, const char *id);
 
+/* ---- baking.c ---- */
+
+/* One step, which replaces every cutter and model, and what they cut, by plain convex brushes. */
+bool editor_bake_cuts(editor *ed);
+/* Says what was baked, after `what`. */
+void editor_tell_of_bake(editor *ed, const char *what, const kerf_bake_report *report);
+
 /* ---- reshaping.c: within a step ---- */
 
 /* editor_replace, for a new shape, transform or operation. */

@@ -113,6 +113,10 @@ void editor_take_result(void *user, writer_request *request)
         ed->warnings = request->warnings;
         request->warnings = old;
         ed->checked_stamp = request->stamp;
+    } else if (request->written.baked.cutters + request->written.baked.replaced > 0) {
+        editor_tell_of_bake(
+            ed, "Saved with cuts baked, in the file alone, since a .map cannot hold them",
+            &request->written.baked);
     } else {
         editor_tell(ed, "%s %s", request->kind == REQUEST_SAVE ? "Saved" : "Exported",
                     request->path);

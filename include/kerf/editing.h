@@ -88,6 +88,22 @@ kerf_status kerf_level_project(kerf_level *level, const kerf_projection *project
 kerf_status kerf_level_projected_density(const kerf_level *level, kerf_level_brush brush,
                                          kerf_texel_density *density);
 
+/* ---- Baking cuts ---- */
+
+typedef struct kerf_bake {
+    const kerf_change *changes; /* with their descriptions, they last until the next bake */
+    uint32_t change_count;
+    kerf_bake_report report;
+} kerf_bake;
+
+/* Works out the changes that leave the level with no cutter and no model, but with the same solid
+ * and the same textures, as plain convex brushes. Brushes that nothing cuts are not among them.
+ *
+ * It updates the meshes, and changes no brush. Give the changes to kerf_level_apply in their order,
+ * before any other edit, and they make one step for an undo or a journal. Each only removes or only
+ * inserts. */
+kerf_status kerf_level_bake_cuts(kerf_level *level, kerf_bake *bake, kerf_message *error);
+
 /* ---- Warnings ---- */
 
 typedef struct kerf_level_warning {

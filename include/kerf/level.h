@@ -402,7 +402,8 @@ kerf_status kerf_level_describe_brush(const kerf_level *level, kerf_level_brush 
 /* ---- Output ---- */
 
 /* Saves the level to memory, as kerf_level_write would to `path`, which names a .json or a .map.
- * A scene holds every edit, and loads as the same triangles. `saved` gets `path` itself, and
+ * A scene holds every edit, and loads as the same triangles. In a .map, the cutters and the models
+ * that it cannot hold are baked into plain brushes, with a warning. `saved` gets `path` itself, and
  * bytes that last until the next save. It is ready for kerf_level_load_from. */
 kerf_status kerf_level_save(kerf_level *level, const char *path, kerf_file *saved,
                             kerf_message *error);
@@ -421,10 +422,22 @@ typedef struct kerf_output {
     /* Nothing but kerf_level_destroy will follow, whatever the result. The level may then free its
      * worlds and brushes as it unites them for an STL, which halves the memory that this takes. */
     bool is_last_use;
+    /* Save the level with plain convex brushes in place of its cutters, its models and what they
+     * cut. The level itself, and so the mesh, stays as it is. */
+    bool bakes_cuts;
 } kerf_output;
 
 /* Checks the names, the scale and the folders, so that a mistake shows before a long build. */
 kerf_status kerf_output_check(const kerf_output *output, kerf_message *error);
+
+/* What baking a level's cuts does to it. Groups are not counted. */
+typedef struct kerf_bake_report {
+    uint32_t cutters;      /* that go */
+    uint32_t replaced;     /* brushes that add, and that go because they were cut or were models */
+    uint32_t pieces;       /* convex brushes that take their places */
+    uint32_t uncut_curves; /* that were cut and are whole again, since no brush can cut a curve */
+    uint32_t lost_triangles; /* of models' sheets, which enclose no volume */
+} kerf_bake_report;
 
 typedef struct kerf_write_report {
     uint32_t triangles;  /* in the mesh, once its slivers have been mended */
@@ -433,6 +446,7 @@ typedef struct kerf_write_report {
     uint32_t curves_left_out;    /* of an STL, since a curve encloses no volume */
     uint32_t triangle_colliders; /* of worlds whose models would make too many convex ones */
     uint32_t flawed_triangles; /* that rounding left flat or flipped, and that nothing could mend */
+    kerf_bake_report baked;    /* in the saved level. All zero if nothing was */
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. A level that would not load again as it is

@@ -13,3 +13,8 @@ kerf_side kerf_world_side(const kerf_world *world, kerf_brush brush, uint32_t si
     return kerf_shown_side(node, &desc, side, kerf_solid_plane(node->solid, face),
                            kerf_tree_is_negative(node, NULL));
 }
+
+kerf_box kerf_world_brush_box(const kerf_world *world, kerf_brush brush)
+{
+    return kerf_tree_find(&world->brushes.tree, brush)->solid->box;
+}

@@ -81,6 +81,7 @@ void kerf_level_destroy(kerf_level *level)
         KERF_RELEASE(&allocator, &level->saved);
         KERF_RELEASE(&allocator, &level->image);
         KERF_RELEASE(&allocator, &level->painted);
+        KERF_RELEASE(&allocator, &level->baked);
         KERF_RELEASE(&allocator, &level->sides);
         KERF_RELEASE(&allocator, &level->warnings);
         kerf_thread_pool_destroy(&allocator, level->thread_pool);

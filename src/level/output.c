@@ -6,7 +6,7 @@
 #include "level/export/solid.h"
 #include "level/export/writers.h"
 #include "level/load.h"
-#include "level/save.h"
+#include "level/save_baked.h"
 #include "level/state.h"
 #include "level/worlds/direct_edits.h"
 
@@ -33,6 +33,7 @@ typedef struct output_files {
     kerf_document solid; /* for an STL of a level that is not one solid already */
     char mtl_path[KERF_PATH_SIZE];
     KERF_ARRAY(image_file) images;
+    kerf_bake_report baked;
     kerf_write_report report;
 } output_files;
 
@@ -246,7 +247,7 @@ static bool make_mesh(kerf_context *context, kerf_level *level, const kerf_outpu
                                         measures.volume,
                                         is_stl ? count_curves(&level->document) : 0,
                                         asset->model_colliders,
-                                        asset->flawed_triangles};
+                                        .flawed_triangles = asset->flawed_triangles};
     return true;
 }
 
@@ -254,7 +255,8 @@ static bool make_level(kerf_context *context, const kerf_level *level, const ker
                        output_files *files)
 {
     kerf_image_sizes sizes = {&level->materials, .folders = folders_of(output)};
-    bool ok = kerf_save_text(context, level, output->level, &sizes, &files->scene) &&
+    const kerf_save_request request = {output->level, &sizes, output->bakes_cuts};
+    bool ok = kerf_save_baking(context, level, &request, &files->scene, &files->baked) &&
               kerf_allocated(context, !files->scene.failed);
     for (uint32_t i = 0; ok && i < sizes.images.count; i++) {
         ok = check_spares(context, files, sizes.images.items[i].path);
@@ -366,6 +368,7 @@ static kerf_status write_files(kerf_level *level, const kerf_output *output,
               replace_files(&context, &files);
     if (ok && report) {
         *report = files.report;
+        report->baked = files.baked;
     }
     kerf_buffer_release(&files.scene);
     kerf_buffer_release(&files.mtl);

@@ -3,12 +3,10 @@
  * again from memory, built, and compared with the level, before any file is touched. */
 #include "level/save.h"
 
-#include "base/float_mode.h"
 #include "level/document/units.h"
 #include "level/load.h"
 #include "level/map/write.h"
 #include "level/scene/write.h"
-#include "level/worlds/direct_edits.h"
 #include "level/worlds/same_level.h"
 #include "text/relative_path.h"
 
@@ -17,6 +15,7 @@
 typedef struct saving {
     kerf_context *context;
     const kerf_level *level;
+    const kerf_document *document;
     const char *path;
     bool is_map;
     double scale;
@@ -51,7 +50,7 @@ static bool share_a_folder(const char *a, const char *b)
 static bool load_text(const saving *job, kerf_context *context, kerf_level *copy)
 {
     /* That an external map has been edited meanwhile is no fault of this save. */
-    const kerf_document *document = &job->level->document;
+    const kerf_document *document = job->document;
     bool keeps_maps =
         document->reading.is_for_journal && share_a_folder(job->path, job->level->path);
     const kerf_load_request request = {
@@ -110,7 +109,7 @@ static uint32_t count_smooth(const kerf_document *document)
 /* A .map smooths only whole entities, and the writer adds no key to one. */
 static void warn_of_lost_smoothing(const saving *job, const kerf_document *copy)
 {
-    uint32_t had = count_smooth(&job->level->document), has = count_smooth(copy);
+    uint32_t had = count_smooth(job->document), has = count_smooth(copy);
     kerf_context named = *job->context;
     named.file = job->path;
     if (has < had) {
@@ -125,10 +124,12 @@ static bool check_text(const saving *job)
 {
     kerf_level *copy = NULL;
     uint32_t placeholder;
-    bool ok = load_copy(job, &copy, &placeholder) &&
-              kerf_check_same_level(job->context,
-                                    &(kerf_level_pair){&job->level->document, &copy->document,
-                                                       job->scale, placeholder, job->images});
+    bool ok =
+        load_copy(job, &copy, &placeholder) &&
+        kerf_check_same_level(
+            job->context,
+            &(kerf_level_pair){job->document, &copy->document, job->scale, placeholder, job->images,
+                               .is_baked = job->document != &job->level->document});
     if (ok && job->is_map) {
         warn_of_lost_smoothing(job, &copy->document);
     }
@@ -136,28 +137,13 @@ static bool check_text(const saving *job)
     return ok;
 }
 
-static bool check_has_no_model(const kerf_map_writer *writer)
-{
-    KERF_EACH_ENTITY(entity, writer->document)
-    {
-        KERF_EACH_BRUSH(brush, &entity->root)
-        {
-            if (brush->desc.shape == KERF_MODEL) {
-                return kerf_map_refuse(writer, brush, "it places a model, and is not convex");
-            }
-        }
-    }
-    return true;
-}
-
 /* A new brush belongs in worldspawn. Only if that changes which of two flush faces shows is it put
  * after the file's other entities instead. */
 static bool save_map(const saving *job)
 {
-    kerf_map_writer writer = {
-        job->context, &job->level->document, &job->level->materials, job->images,
-        job->scale,   .path = job->path,     .out = job->out};
-    if (!check_has_no_model(&writer) || !kerf_map_write_text(&writer)) {
+    kerf_map_writer writer = {job->context, job->document,     &job->level->materials, job->images,
+                              job->scale,   .path = job->path, .out = job->out};
+    if (!kerf_map_write_text(&writer)) {
         return false;
     }
     if (check_text(job)) {
@@ -172,52 +158,17 @@ static bool save_map(const saving *job)
     return kerf_map_write_text(&writer) && check_text(job);
 }
 
-bool kerf_save_text(kerf_context *context, const kerf_level *level, const char *path,
-                    kerf_image_sizes *images, kerf_buffer *out)
+bool kerf_save_text(kerf_context *context, const kerf_level *level, const kerf_document *document,
+                    const char *path, kerf_image_sizes *images, kerf_buffer *out)
 {
     bool is_map = kerf_text_matches(path, "%.map");
     double scale = is_map ? KERF_MAP_UNITS_PER_METRE / level->units_per_metre : 1;
-    const saving job = {context, level, path, is_map, scale, images, out};
-    if (!kerf_check_worlds_unedited(context, &level->document, "saved")) {
-        return false;
-    }
+    const saving job = {context, level, document, path, is_map, scale, images, out};
     if (is_map) {
         return save_map(&job);
     }
-    bool is_guessed = level->units_per_metre == kerf_guess_units_per_metre(&level->document);
+    bool is_guessed = level->units_per_metre == kerf_guess_units_per_metre(document);
     const kerf_scene_names names = {context, &level->materials, &level->models, path};
-    kerf_scene_file_write(&level->document, &names, is_guessed ? 0 : level->units_per_metre, out);
+    kerf_scene_file_write(document, &names, is_guessed ? 0 : level->units_per_metre, out);
     return check_text(&job);
-}
-
-static bool check_name(kerf_context *context, const char *path)
-{
-    kerf_context named = *context;
-    bool is_map;
-    bool ok = kerf_begin_file(&named, &(kerf_file){.path = path}) &&
-              kerf_path_is_map(&named, path, &is_map);
-    context->status = named.status;
-    return ok;
-}
-
-static kerf_status save(kerf_level *level, const char *path, kerf_file *saved, kerf_message *error)
-{
-    kerf_context context;
-    kerf_image_sizes images = {.materials = &level->materials};
-    kerf_buffer text = {.allocator = &level->options.allocator};
-    bool ok = kerf_level_begin(level, error, &context) && check_name(&context, path) &&
-              kerf_is_given(&context, saved) &&
-              kerf_save_text(&context, level, path, &images, &text);
-    if (ok) {
-        kerf_level_lend(&context, level, &text, path, saved);
-    }
-    kerf_buffer_release(&text);
-    kerf_image_sizes_release(context.allocator, &images);
-    return context.status;
-}
-
-kerf_status kerf_level_save(kerf_level *level, const char *path, kerf_file *saved,
-                            kerf_message *error)
-{
-    KERF_RETURN_IN_DEFAULT_FLOAT_MODE(kerf_status, save(level, path, saved, error));
 }

@@ -6,8 +6,9 @@
 #include "level/state.h"
 #include "text/text.h"
 
-/* Fills `out` with what is to be written to `path`, or refuses with the reason. */
-bool kerf_save_text(kerf_context *context, const kerf_level *level, const char *path,
-                    kerf_image_sizes *images, kerf_buffer *out);
+/* Fills `out` with what is to be written to `path`, or refuses with the reason. `document` is
+ * the level's, or a baked copy of that. Its worlds have not been edited directly. */
+bool kerf_save_text(kerf_context *context, const kerf_level *level, const kerf_document *document,
+                    const char *path, kerf_image_sizes *images, kerf_buffer *out);
 
 #endif

@@ -28,6 +28,7 @@ struct kerf_level {
     kerf_bytes saved;      /* a level, or a piece of a journal */
     kerf_bytes image;      /* its pixels, and then its path */
     kerf_bytes painted;    /* a description, with its arrays */
+    kerf_bytes baked;      /* the changes of the last bake, with their descriptions */
     kerf_side_array sides; /* of the last projection */
     KERF_ARRAY(kerf_level_warning) warnings;
 };

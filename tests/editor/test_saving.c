@@ -241,8 +241,8 @@ static void a_failed_save_says_why_and_keeps_the_work(void **state)
 {
     desk d;
     editor *of = desk_with(&d, *state, ROOM);
-    editor_select_children(of, WORLD_ROOT);
-    assert_true(editor_group(of));
+    select_only(of, "door");
+    assert_true(editor_paint(of, "a \"quoted\" name", KERF_ALL_SIDES));
     assert_true(editor_save(of, "b.map"));
     wait_for_requests(of);
     assert_contains(of->notice, "cannot hold brush \"door\"");

@@ -109,9 +109,8 @@ class MapSave(KerfTest):
         return done.stderr
 
     def test_what_a_map_cannot_hold_is_named(self):
-        box, hole = {"box": [2, 2, 2]}, {"op": "subtract", "box": [1, 1, 3]}
-        for brushes in ([{"group": [box, {**hole, "id": "x"}]}],
-                        [{**box, "id": "x", "contents": "liquid"}],
+        box = {"box": [2, 2, 2]}
+        for brushes in ([{**box, "id": "x", "contents": "liquid"}],
                         [{**box, "id": "x", "material": '"'}],
                         [{**box, "id": "x", "material": "a b\\"}]):
             self.assertIn('a .map cannot hold brush "x"',

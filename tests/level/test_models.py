@@ -265,7 +265,3 @@ class Saving(ModelTest):
         level = self.file("game/a.json", scene({"mesh": "props/prop.obj"}))
         (self.folder / "game/props").symlink_to(self.folder / "store")
         self.assertEqual(self.save(level, "game/b.json"), [{"mesh": "props/prop.obj"}])
-
-    def test_a_map_cannot_hold_a_model(self):
-        self.assertRegex(self.refusal(scene(SHAPES[0][0]), "--save", "b.map", name="a.json"),
-                         "places a model")

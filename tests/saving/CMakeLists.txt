@@ -1,4 +1,4 @@
-foreach(name builder host recovery round_trip)
+foreach(name baking baking_levels builder host recovery round_trip)
   kerf_add_test(saving_${name} SOURCES test_${name}.c LIBRARIES kerf_desk)
 endforeach()
 target_sources(test_saving_host PRIVATE ../csg/host_modes.c)
@@ -7,8 +7,14 @@ target_compile_definitions(test_saving_round_trip PRIVATE
 set_tests_properties(saving_round_trip PROPERTIES SKIP_RETURN_CODE 77)
 target_sources(test_saving_builder PRIVATE likeness.c)
 target_sources(test_saving_round_trip PRIVATE likeness.c)
+foreach(name baking baking_levels)
+  target_sources(test_saving_${name} PRIVATE baked.c likeness.c)
+endforeach()
+target_compile_definitions(test_saving_baking_levels PRIVATE
+  LEVELS="${PROJECT_SOURCE_DIR}/../shared/levels")
+set_tests_properties(saving_baking_levels PROPERTIES SKIP_RETURN_CODE 77)
 
-foreach(name files maps)
+foreach(name bake_cuts files maps)
   kerf_add_script_test(saving ${name})
 endforeach()
 

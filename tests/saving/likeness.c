@@ -138,6 +138,12 @@ static void aim(ray *made, const double centre[3], double reach, uint64_t *seed)
 uint32_t assert_same_look(kerf_level *shown, kerf_level *loaded, const double centre[3],
                           double reach, uint64_t *seed)
 {
+    return assert_same_look_of(UINT32_MAX, shown, loaded, centre, reach, seed);
+}
+
+uint32_t assert_same_look_of(uint32_t kinds, kerf_level *shown, kerf_level *loaded,
+                             const double centre[3], double reach, uint64_t *seed)
+{
     ray rays[2][RAYS];
     uint32_t met = 0;
     for (int i = 0; i < RAYS; i++) {
@@ -148,6 +154,9 @@ uint32_t assert_same_look(kerf_level *shown, kerf_level *loaded, const double ce
     KERF_EACH_ENTITY(each, &shown->document)
     {
         for (int contents = 0; contents < KERF_DRAWN_CONTENTS; contents++) {
+            if (!(kinds >> contents & 1)) {
+                continue;
+            }
             shoot(rays[0], mesh_of(each, contents), centre, reach);
             shoot(rays[1], mesh_of(twin, contents), centre, reach);
             for (int i = 0; i < RAYS; i++) {

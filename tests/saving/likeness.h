@@ -13,4 +13,8 @@ void assert_same_solids(kerf_level *shown, kerf_level *loaded);
 uint32_t assert_same_look(kerf_level *shown, kerf_level *loaded, const double centre[3],
                           double reach, uint64_t *seed);
 
+/* The same for some kinds of contents, a bit for each. */
+uint32_t assert_same_look_of(uint32_t kinds, kerf_level *shown, kerf_level *loaded,
+                             const double centre[3], double reach, uint64_t *seed);
+
 #endif

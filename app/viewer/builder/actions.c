@@ -21,6 +21,7 @@ typedef enum action {
     MAKE_ADD,
     MAKE_SUBTRACT,
     MAKE_INTERSECT,
+    BAKE_CUTS,
     MOVE_TOOL,
     TURN_TOOL,
     RESIZE_TOOL,
@@ -68,6 +69,7 @@ static const struct {
                       [MAKE_ADD] = {NULL, "Make it add", "Ctrl+1", SDLK_1, CTRL},
                       [MAKE_SUBTRACT] = {NULL, "Make it subtract", "Ctrl+2", SDLK_2, CTRL},
                       [MAKE_INTERSECT] = {NULL, "Make it intersect", "Ctrl+3", SDLK_3, CTRL},
+                      [BAKE_CUTS] = {NULL, "Bake cuts", "Ctrl+B", SDLK_b, CTRL},
                       [MOVE_TOOL] = {"Tools", "Move", "1", SDLK_1, 0},
                       [TURN_TOOL] = {NULL, "Turn", "2", SDLK_2, 0},
                       [RESIZE_TOOL] = {NULL, "Resize", "3", SDLK_3, 0},
@@ -139,6 +141,7 @@ static void act(builder *self, action which)
     case MAKE_ADD:
     case MAKE_SUBTRACT:
     case MAKE_INTERSECT: editor_set_op(ed, (kerf_op)(which - MAKE_ADD)); break;
+    case BAKE_CUTS: editor_bake_cuts(ed); break;
     case MOVE_TOOL:
     case TURN_TOOL:
     case RESIZE_TOOL:

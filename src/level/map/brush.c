@@ -1,6 +1,7 @@
 #include "level/map/brush.h"
 
 #include "base/vector.h"
+#include "csg/inspect.h"
 #include "csg/shapes/mapping.h"
 #include "level/document/facing.h"
 #include "level/document/item_solid.h"
@@ -51,12 +52,27 @@ static uint32_t grid_for(const kerf_map_writer *writer, const kerf_box *box)
     return grid;
 }
 
+/* A turned group's planes are snapped again for the file. At 45 degrees that can tip the default
+ * projection onto another axis, so it is taken from the world that shows it. */
+static kerf_side shown_side(const kerf_saved_brush *brush, uint32_t side)
+{
+    const kerf_item *item = brush->item;
+    for (kerf_contents contents = 0; item->parent->parent && contents < KERF_DRAWN_CONTENTS;
+         contents++) {
+        if (kerf_item_is_built(item, contents)) {
+            return kerf_world_side(kerf_entity_of((kerf_item *)item)->worlds[contents],
+                                   item->brushes[contents], side);
+        }
+    }
+    return kerf_side_in_world(&item->desc, item->parent, brush->solid, side);
+}
+
 static bool place_mapping(const kerf_map_writer *writer, const kerf_saved_brush *brush,
                           kerf_saved_face *face)
 {
     const kerf_item *item = brush->item;
     kerf_side *mapping = &face->mapping;
-    *mapping = kerf_side_in_world(&item->desc, item->parent, brush->solid, face->side);
+    *mapping = shown_side(brush, face->side);
     for (int k = 0; k < 3; k++) {
         mapping->u[k] /= writer->scale;
         mapping->v[k] /= writer->scale;

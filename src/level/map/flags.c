@@ -22,26 +22,40 @@ typedef enum numbering {
 
 typedef enum likeness { OTHER_CONTENTS, OTHER_FLAGS, SAME } likeness;
 
-/* A new face has as many numbers as the file's others. */
+/* A piece of a baked brush has all that brush's sides, and then those of its cuts. One of the
+ * latter is like the first of the former that has its material, if there is one. */
+static uint32_t side_like(const kerf_brush_desc *desc, uint32_t own_count, uint32_t side)
+{
+    for (uint32_t i = 0; side >= own_count && i < own_count; i++) {
+        side = kerf_side_material(desc, i) == kerf_side_material(desc, side) ? i : side;
+    }
+    return side;
+}
+
+/* A new face has as many numbers as the file's others. On a brush of the file it has that brush's
+ * contents, such as the bit for detail. */
 static void read_numbers(const kerf_map_source *source, const kerf_saved_brush *brush,
                          kerf_saved_face *face)
 {
     const kerf_brush_desc *desc = &brush->item->desc;
     const kerf_range tails = brush->like->tails;
-    bool is_own = brush->item->source > 0 && tails.count == desc->count &&
-                  (desc->shape == KERF_FACES || desc->shape == KERF_PLANES);
+    bool is_of_the_file = brush->item->source > 0 && tails.count <= desc->count &&
+                          (desc->shape == KERF_FACES || desc->shape == KERF_PLANES);
+    const uint32_t side = side_like(desc, tails.count, face->side);
+    bool is_own = is_of_the_file && side < tails.count;
     face->number_count = 0;
     if (tails.count == 0) {
         return;
     }
-    const kerf_range tail = source->tails.items[tails.first + (is_own ? face->side : 0)];
+    const kerf_range tail = source->tails.items[tails.first + (is_own ? side : 0)];
     kerf_scanner scan = {.at = source->text.items + tail.first};
     const char *end = scan.at + tail.count;
     while (scan.at < end && face->number_count < KERF_MAX_FACE_NUMBERS) {
         double number;
         kerf_scan_peek(&scan); /* there may be comments between them */
         scan.at += kerf_parse_number(scan.at, end, &number) - scan.at;
-        face->numbers[face->number_count++] = is_own ? number : 0;
+        bool is_kept = is_own || (is_of_the_file && face->number_count == CONTENTS);
+        face->numbers[face->number_count++] = is_kept ? number : 0;
     }
 }
 

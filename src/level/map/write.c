@@ -5,6 +5,7 @@
 #include "level/map/brush.h"
 #include "level/map/entities.h"
 #include "level/map/external.h"
+#include "level/map/spent_cutters.h"
 
 #include <stdio.h>
 
@@ -103,7 +104,7 @@ bool kerf_map_write_text(const kerf_map_writer *writer)
     kerf_map_plan plan;
     bool ok = kerf_map_plan_make(writer, &plan) &&
               (has_source ? splice : kerf_map_write_entities)(writer, &plan) &&
-              kerf_map_write_appended(writer, &plan);
+              kerf_map_write_appended(writer, &plan) && kerf_map_drop_spent_cutters(writer, &plan);
     kerf_map_plan_release(writer->context->allocator, &plan);
     return ok;
 }

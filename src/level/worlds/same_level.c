@@ -179,6 +179,17 @@ static bool check_sides(const comparison *c, const probe *where, const kerf_tria
             refuse(c, brush, where->centre, "a texture would lie differently"));
 }
 
+/* Whether the triangle is a side of a crack or of a sheet that is within the tolerance. */
+static bool is_hairline(const comparison *c, int level, const probe *where)
+{
+    probe behind = *where;
+    kerf_hit hit;
+    for (int k = 0; k < 3; k++) {
+        behind.normal[k] = -where->normal[k];
+    }
+    return cast_at(c, level, &behind, &hit) && !kerf_brush_is_none(hit.brush);
+}
+
 static bool check_triangle(const comparison *c, int level, uint32_t triangle)
 {
     kerf_triangle faces[2] = {0};
@@ -198,9 +209,11 @@ static bool check_triangle(const comparison *c, int level, uint32_t triangle)
         return false;
     }
     if (kerf_brush_is_none(hit.brush)) {
-        return refuse(c, faces[ORIGINAL].brush, where.centre,
-                      level == ORIGINAL ? "a face would be missing"
-                                        : "there would be another face");
+        return (c->pair->is_baked && is_hairline(c, level, &where)) ||
+               (c->context->status == KERF_OK &&
+                refuse(c, faces[ORIGINAL].brush, where.centre,
+                       level == ORIGINAL ? "a face would be missing"
+                                         : "there would be another face"));
     }
     /* Where two faces meet at a shallow angle, a small shift of one moves their edge far. */
     double across[3];

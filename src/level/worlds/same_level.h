@@ -11,6 +11,9 @@ typedef struct kerf_level_pair {
     double scale;         /* of the copy */
     uint32_t placeholder; /* a material that stands for the default one, or 0 */
     kerf_image_sizes *images;
+    /* The original has been baked, and so some of its planes have been snapped twice. Two faces
+     * within a step of each other may then be flush in one level and not in the other. */
+    bool is_baked;
 } kerf_level_pair;
 
 /* If they differ, the context's failure says where and how. */
