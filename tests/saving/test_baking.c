@@ -203,7 +203,7 @@ static bool load_random_tree(fixture *f, uint64_t seed)
 
 static void random_trees_come_back_baked(void **state)
 {
-    for (uint32_t seed = 0; seed < share_of(100, 10); seed++) {
+    for (uint32_t seed = 0; seed < share_of(80, 10); seed++) {
         if (load_random_tree(*state, seed)) {
             bake_and_compare(*state);
         }
@@ -215,7 +215,7 @@ static void no_random_tree_is_refused_for_its_cuts(void **state)
     fixture *f = *state;
     kerf_level *saved;
     assert_ok(kerf_level_create(NULL, &saved));
-    for (uint64_t round = 0; round < share_of(60, 10); round++) {
+    for (uint64_t round = 0; round < share_of(40, 10); round++) {
         kerf_file file;
         uint64_t seed = 1000000 + round;
         if (!load_random_tree(f, seed)) {

@@ -94,9 +94,11 @@ static bool find_pieces(baking *b, bool *stays)
 
 /* ---- One piece ---- */
 
-/* How many of the source's sides have numbers in its .map, such as Quake 2's flags. */
+/* How many of the source's sides have numbers in its .map, such as Quake 2's flags. A brush with
+ * very many counts as having none, since each piece would carry all their planes. */
 static uint32_t count_numbered_sides(const baking *b)
 {
+    enum { MOST_NUMBERED_SIDES = 32 };
     const kerf_map_source *file = &b->baker->tree->document->source;
     const kerf_item *item = b->node->item;
     const kerf_range tails =
@@ -105,7 +107,9 @@ static uint32_t count_numbered_sides(const baking *b)
     for (uint32_t i = 0; i < tails.count; i++) {
         has_numbers |= file->tails.items[tails.first + i].count > 0;
     }
-    return has_numbers && tails.count <= b->node->planes.points.count ? tails.count : 0;
+    return has_numbers && tails.count <= KERF_MIN(b->node->planes.points.count, MOST_NUMBERED_SIDES)
+               ? tails.count
+               : 0;
 }
 
 /* The source's own planes come first, as some compilers take the contents from the first face. A

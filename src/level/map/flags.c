@@ -39,10 +39,11 @@ static void read_numbers(const kerf_map_source *source, const kerf_saved_brush *
 {
     const kerf_brush_desc *desc = &brush->item->desc;
     const kerf_range tails = brush->like->tails;
-    bool is_of_the_file = brush->item->source > 0 && tails.count <= desc->count &&
-                          (desc->shape == KERF_FACES || desc->shape == KERF_PLANES);
-    const uint32_t side = side_like(desc, tails.count, face->side);
-    bool is_own = is_of_the_file && side < tails.count;
+    bool is_of_the_file =
+        brush->item->source > 0 && (desc->shape == KERF_FACES || desc->shape == KERF_PLANES);
+    const uint32_t own_count = tails.count <= desc->count ? tails.count : 0;
+    const uint32_t side = side_like(desc, own_count, face->side);
+    bool is_own = is_of_the_file && side < own_count;
     face->number_count = 0;
     if (tails.count == 0) {
         return;
