@@ -111,6 +111,14 @@ static void a_models_own_texture_coordinates_are_kept(void **state)
     assert_int_equal(bake_and_compare(*state).pieces, 2); /* its floor has two mappings */
 }
 
+static void a_model_that_is_painted_from_a_palette_keeps_its_colours(void **state)
+{
+    write_file("spike.obj", "v 0 0 0\nv 60 0 0\nv 0 60 0\nv 0 0 60\nvt 0.25 0.5\nvt 0.25 0.75\n"
+                            "f 1/1 3/1 2/1\nf 1/1 2/1 4/2\nf 2/1 3/1 4/2\nf 3/2 1/2 4/2\n");
+    load_brushes(*state, "{'mesh': 'spike.obj', 'material': 'palette'}");
+    assert_int_equal(bake_and_compare(*state).pieces, 1);
+}
+
 static double least_width(const kerf_brush_desc *brush)
 {
     kerf_polyhedron *shape;
@@ -411,6 +419,7 @@ int main(void)
         LEVEL_TEST(two_cutters_with_one_floor_keep_their_own_textures),
         LEVEL_TEST(shapes_that_are_not_convex_add_and_cut),
         LEVEL_TEST(a_models_own_texture_coordinates_are_kept),
+        LEVEL_TEST(a_model_that_is_painted_from_a_palette_keeps_its_colours),
         LEVEL_TEST(windows_that_nearly_line_up_leave_no_sliver),
         LEVEL_TEST(a_turned_models_quads_leave_no_crack),
         LEVEL_TEST(random_trees_come_back_baked),

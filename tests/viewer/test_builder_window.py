@@ -63,6 +63,16 @@ class BuilderWindow(WindowTest):
         self.assertEqual(self.viewer.returncode, 0)
         return played
 
+    def test_cuts_are_baked_and_saved(self):
+        self.level.write_text(json.dumps({"kerf": 1, "brushes": [
+            {"box": [4, 0.5, 3]}, {"op": "subtract", "box": [1, 2, 1]}]}))
+        self.open("--mode", "builder")
+        self.xdotool("key", "ctrl+b")
+        self.await_steps(1)
+        self.finish("ctrl+s", "ctrl+q")
+        brushes = json.loads(self.level.read_text())["brushes"]
+        self.assertEqual([brush.get("op", "add") for brush in brushes], ["add"] * 4)
+
     def test_a_model_is_placed_smoothed_and_saved(self):
         (self.folder / "spike.obj").write_text(
             "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")

@@ -6,6 +6,11 @@
 #include "level/document/traits.h"
 #include "level/map/plan.h"
 
+/* A mapping is spread if the sine of the angle between its axes, within the face, is no more than
+ * the first. It then changes by about the second across the face, in images or in texels. */
+#define LEAST_SINE 2e-4
+#define SPREAD 1e-4
+
 /* Quake 2's bits can make a face translucent whatever its name. */
 static uint32_t traits_of(const kerf_source_paint *paint, uint32_t material)
 {
@@ -78,6 +83,35 @@ kerf_side kerf_inner_side(const kerf_source_paint *paint, const kerf_plane *plan
     }
     side.material = paint->material;
     return side;
+}
+
+/* Adds a little of a projection along the face's normal, about a corner of the face. */
+void kerf_spread_mapping(const kerf_solid *solid, uint32_t face, uint32_t grid, kerf_side *side)
+{
+    const kerf_skeleton *skeleton = &solid->details->skeleton;
+    const kerf_coefficients plane = kerf_unit_plane(&solid->planes[face], grid);
+    const kerf_box box = kerf_face_box(solid, skeleton, face);
+    const double slope =
+        SPREAD * grid / (double)KERF_MAX(kerf_box_extent(&box, kerf_box_longest_axis(&box)), 1);
+    double across[3], axes[2][3];
+    cross3(across, side->u, side->v);
+    if (fabs(dot3(across, plane.normal)) > LEAST_SINE * length3(side->u) * length3(side->v)) {
+        return;
+    }
+    const double *corner =
+        skeleton->corners[skeleton->edges[skeleton->faces[face].first].corner].at;
+    const kerf_side usual = kerf_default_mapping(&solid->planes[face], false);
+    cross3(axes[0], usual.v, plane.normal);
+    cross3(axes[1], plane.normal, axes[0]);
+    for (int i = 0; i < 2; i++) {
+        double *function = i == 0 ? side->u : side->v;
+        const double upright = dot3(function, plane.normal);
+        for (int k = 0; k < 3; k++) {
+            const double change = slope * axes[i][k] - upright * plane.normal[k];
+            function[k] += change;
+            function[3] -= change * corner[k] / grid;
+        }
+    }
 }
 
 bool kerf_adopt_material(const kerf_source_paint *paint, uint32_t *material)

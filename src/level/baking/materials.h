@@ -27,6 +27,10 @@ kerf_source_paint kerf_source_paint_of(const kerf_bake_tree *tree, const kerf_ma
 /* For a face that the source did not have, and that nothing shows. */
 kerf_side kerf_inner_side(const kerf_source_paint *paint, const kerf_plane *plane);
 
+/* A model may paint a face with one point or one line of its image. A .map's reader takes such a
+ * mapping for a mistake, so it is spread over an area that is far smaller than a texel. */
+void kerf_spread_mapping(const kerf_solid *solid, uint32_t face, uint32_t grid, kerf_side *side);
+
 /* Gives another brush's material the flags that it will have on this one, in a .map. False if it
  * would change what the brush holds. */
 bool kerf_adopt_material(const kerf_source_paint *paint, uint32_t *material);

@@ -19,8 +19,8 @@ typedef struct kerf_shown_mesh {
 } kerf_shown_mesh;
 
 /* The world's mesh is up to date. Release it whatever the result. */
-bool kerf_shown_mesh_make(kerf_bake_tree *tree, kerf_contents contents, kerf_shown_mesh *mesh);
-void kerf_shown_mesh_release(const kerf_allocator *allocator, kerf_shown_mesh *mesh);
+bool kerf_shown_mesh_make(kerf_bake_tree *tree, kerf_contents contents, kerf_shown_mesh *shown);
+void kerf_shown_mesh_release(const kerf_allocator *allocator, kerf_shown_mesh *shown);
 
 /* The part of one triangle that lies on the face. */
 typedef struct kerf_overlap_part {
@@ -48,7 +48,7 @@ typedef struct kerf_face_cover {
 
 /* It passes over kept cutters, and sources from the node `later` on: they will still come after the
  * piece, and so show what they show now. */
-bool kerf_find_cover(kerf_shown_mesh *mesh, const kerf_solid *piece, uint32_t face, uint32_t later,
+bool kerf_find_cover(kerf_shown_mesh *shown, const kerf_solid *piece, uint32_t face, uint32_t later,
                      kerf_face_cover *cover);
 void kerf_face_cover_release(const kerf_allocator *allocator, kerf_face_cover *cover);
 

@@ -166,7 +166,10 @@ static bool choose_sides(baking *b, const kerf_points_array *piece, const kerf_s
                    kerf_add_piece(b->context, &b->pieces, piece, &other);
         }
         const kerf_overlap_part *largest = kerf_largest_part(&baker->cover);
-        const kerf_side side = largest ? largest->side : unseen_side(b, &solid->planes[i]);
+        kerf_side side = largest ? largest->side : unseen_side(b, &solid->planes[i]);
+        if (largest) {
+            kerf_spread_mapping(solid, i, tree->document->grid, &side);
+        }
         if (!KERF_PUSH(b->context->allocator, &baker->sides, side)) {
             return kerf_allocated(b->context, false);
         }
