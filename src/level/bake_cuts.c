@@ -8,7 +8,7 @@
 static bool lend(kerf_context *context, kerf_level *level, const kerf_bake_result *result,
                  kerf_bake *bake)
 {
-    const size_t alignment = _Alignof(max_align_t), count = result->changes.count;
+    const size_t alignment = _Alignof(kerf_level_brush_desc), count = result->changes.count;
     size_t size = 0;
     for (int is_copying = 0; is_copying < 2; is_copying++) {
         if (is_copying && !KERF_RESERVE(context->allocator, &level->baked, size)) {
