@@ -449,7 +449,8 @@ kerf_status kerf_level_describe_brush(const kerf_level *level, kerf_level_brush 
 /* ---- Output ---- */
 
 /* Saves the level to memory, as kerf_level_write would to `path`, which names a .json or a .map.
- * A scene holds every edit, and loads as the same triangles. `saved` gets `path` itself, and
+ * A scene holds every edit, and loads as the same triangles. In a .map, the cutters and the models
+ * that it cannot hold are baked into plain brushes, with a warning. `saved` gets `path` itself, and
  * bytes that last until the next save. It is ready for kerf_level_load_from. */
 kerf_status kerf_level_save(kerf_level *level, const char *path, kerf_file *saved,
                             kerf_message *error);
@@ -468,6 +469,9 @@ typedef struct kerf_output {
     /* Nothing but kerf_level_destroy will follow, whatever the result. The level may then free its
      * worlds and brushes as it unites them for an STL, which halves the memory that this takes. */
     bool is_last_use;
+    /* Save the level with plain convex brushes in place of its cutters, its models and what they
+     * cut. The level itself, and so the mesh, stays as it is. */
+    bool bakes_cuts;
 
     /* docs/lighting.md describes the rest. */
     bool has_lights;        /* add the entities' lights to the mesh, which must be a .glb */
@@ -477,12 +481,20 @@ typedef struct kerf_output {
     /* Leave out the static faces that no entity can see. A leak is a warning, and its path is
      * written beside the mesh, with the ending .pts. */
     bool is_inside_only;
-    double
-        chunk_size; /* split the static world by cubes of this size, after the scale. 0: do not */
+    double chunk_size; /* split the static world by cubes this large, after the scale. 0: do not */
 } kerf_output;
 
 /* Checks the names, the scale and the folders, so that a mistake shows before a long build. */
 kerf_status kerf_output_check(const kerf_output *output, kerf_message *error);
+
+/* What baking a level's cuts does to it. Groups are not counted. */
+typedef struct kerf_bake_report {
+    uint32_t cutters;      /* that go */
+    uint32_t replaced;     /* brushes that add, and that go because they were cut or were models */
+    uint32_t pieces;       /* convex brushes that take their places */
+    uint32_t uncut_curves; /* that were cut and are whole again, since no brush can cut a curve */
+    uint32_t lost_triangles; /* of models' sheets, which enclose no volume */
+} kerf_bake_report;
 
 typedef struct kerf_write_report {
     uint32_t triangles;  /* in the mesh, once its slivers have been mended */
@@ -496,6 +508,7 @@ typedef struct kerf_write_report {
     double lightmap_used;   /* the share of the atlas that triangles cover */
     double outside_area;    /* of the faces that were left out. `area` does not count them */
     bool has_leak;          /* so the outside was kept */
+    kerf_bake_report baked; /* in the saved level. All zero if nothing was */
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. A level that would not load again as it is

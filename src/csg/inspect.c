@@ -15,6 +15,11 @@ kerf_side kerf_world_side(const kerf_world *world, kerf_brush brush, uint32_t si
                            kerf_tree_is_negative(node, NULL));
 }
 
+kerf_box kerf_world_brush_box(const kerf_world *world, kerf_brush brush)
+{
+    return kerf_tree_find(&world->brushes.tree, brush)->solid->box;
+}
+
 bool kerf_world_find_fragments(kerf_world *world, const kerf_box *box, kerf_record_array *found)
 {
     KERF_ASSERT(kerf_are_cells_current(&world->cells));

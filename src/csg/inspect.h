@@ -8,6 +8,9 @@
  * must exist. */
 kerf_side kerf_world_side(const kerf_world *world, kerf_brush brush, uint32_t side);
 
+/* Of a brush that exists and is no group, in steps. */
+kerf_box kerf_world_brush_box(const kerf_world *world, kerf_brush brush);
+
 /* The world's fragments must be up to date for these two. The first replaces `found` with those
  * whose boxes overlap a box. False: out of memory. */
 bool kerf_world_find_fragments(kerf_world *world, const kerf_box *box, kerf_record_array *found);
