@@ -2,6 +2,8 @@
 #include "checks.h"
 #include "meshes.h"
 
+#include <string.h>
+
 static kerf_brush_desc any_round(uint64_t *seed, uint32_t index)
 {
     static const kerf_shape shapes[3] = {KERF_SPHERE, KERF_CYLINDER, KERF_CONE};
@@ -49,6 +51,58 @@ static void edits_of_round_brushes_give_what_a_full_build_does(void **state)
         assert_ok(kerf_world_rebuild(world, NULL));
         assert_int_equal(solid_of(world).hash, hash);
         kerf_world_destroy(world);
+    }
+}
+
+enum { SHAPING = 4, PADDED = 70 };
+
+/* A tetrahedron's planes, from so few that those of two brushes are often flush. The rest add
+ * nothing: they repeat one, pass through an edge or a corner, or miss the solid. */
+static void pad_tetrahedron(uint64_t *seed, double planes[PADDED][4])
+{
+    static const double normals[SHAPING][3] = {{1, 2, 1}, {-2, 1, 1}, {1, -3, 1}, {0, 0, -1}};
+    const double sign = random_below(seed, 3) ? 1 : -1;
+    for (int i = 0; i < PADDED; i++) {
+        memset(planes[i], 0, sizeof planes[i]);
+        for (int k = 0; k < 3 && i < SHAPING; k++) {
+            planes[i][k] = sign * normals[i][k];
+        }
+        for (int term = 0; term < 3 && i >= SHAPING; term++) {
+            const double *added = planes[(i + term) % SHAPING],
+                         weight = (term == 0) + random_below(seed, 3);
+            for (int k = 0; k < 4; k++) {
+                planes[i][k] += weight * added[k];
+            }
+        }
+        planes[i][3] += i == 0        ? 6 + 8 * random_below(seed, 2)
+                        : i < SHAPING ? random_below(seed, 3) - 1.0
+                                      : random_below(seed, 2);
+    }
+}
+
+static void redundant_planes_change_nothing(void **state)
+{
+    (void)state;
+    for (uint64_t round = 0, seed = 1; round < share_of(200, 20); round++) {
+        kerf_world *worlds[2] = {new_world(), new_world()};
+        for (uint32_t i = 0; i < 4; i++) {
+            double planes[PADDED][4];
+            pad_tetrahedron(&seed, planes);
+            const kerf_op op = i == 0 ? KERF_ADD : (kerf_op)(random_below(&seed, 9) / 4);
+            put(worlds[0],
+                (kerf_brush_desc){op, KERF_PLANES, .values = planes[0], .count = SHAPING});
+            put(worlds[1], (kerf_brush_desc){op, KERF_PLANES, .values = planes[0],
+                                             .count = random_below(&seed, 3) ? PADDED : SHAPING});
+            const kerf_mesh_measures plain = solid_of(worlds[0]), padded = solid_of(worlds[1]);
+            assert_near(padded.volume, plain.volume, 1e-3);
+            assert_near(padded.area, plain.area, 1e-3);
+            kerf_fragments fragments;
+            assert_ok(kerf_world_fragments(worlds[1], &fragments));
+            assert_near(volume_of(fragments.list, fragments.count), plain.volume, 1e-3);
+        }
+        assert_mesh_holds_what_the_tree_does(worlds[1], &seed);
+        kerf_world_destroy(worlds[0]);
+        kerf_world_destroy(worlds[1]);
     }
 }
 
@@ -136,6 +190,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edits_of_round_brushes_give_what_a_full_build_does),
+        cmocka_unit_test(redundant_planes_change_nothing),
         cmocka_unit_test(sides_keep_their_numbers),
         cmocka_unit_test(a_sphere_is_the_same_whatever_came_before),
         cmocka_unit_test(a_convex_model_is_as_any_other)};

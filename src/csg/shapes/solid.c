@@ -174,7 +174,7 @@ kerf_contact kerf_slanted_contact(const kerf_solid *solid, const kerf_plane *pla
         return KERF_APART;
     }
     const bool is_surely_through =
-        gap < -error_bound &&
+        gap < -error_bound && !kerf_solid_tree(solid) &&
         (!solid->details || solid->details->skeleton.corner_count <= FEW_CORNERS);
     const kerf_contact flush =
         is_surely_through ? KERF_APART : kerf_flush_contact(solid, plane, face);
