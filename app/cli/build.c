@@ -28,9 +28,10 @@ typedef struct request {
     const char *level;
     char *paths[PATH_COUNT];
     char **textures; /* paths, and then a NULL */
-    double scale;
+    double scale, chunk_size;
     uint64_t budget_us; /* 0: none */
-    int threads, all_solid, collision, watch, json, help;
+    int threads, all_solid, collision, bake_cuts, watch, json, help;
+    int lights, inside_only, lightmap, lightmap_size, draw_sky;
 } request;
 
 static bool edits_are_piped(const request *job)
@@ -46,7 +47,14 @@ static kerf_output output_of(const request *job)
                          .has_colliders = job->collision,
                          .more_textures = (const char *const *)job->textures,
                          .extra.path = job->paths[PAGES],
-                         .is_last_use = !job->watch};
+                         .is_last_use = !job->watch,
+                         .has_lights = job->lights,
+                         .has_lightmap = job->lightmap,
+                         .lightmap_size = (uint32_t)job->lightmap_size,
+                         .draws_sky = job->draw_sky,
+                         .is_inside_only = job->inside_only,
+                         .chunk_size = job->chunk_size,
+                         .bakes_cuts = job->bake_cuts};
 }
 
 /* ---- Results ---- */
@@ -71,6 +79,11 @@ static bool rank_edits(const kerf_replay_report *replay, result *made)
     made->edits = bench_summarise(memcpy(times, replay->edit_ns, count * sizeof *times), count);
     free(times);
     return true;
+}
+
+static bool has_baked(const request *job, const result *made)
+{
+    return job->bake_cuts || made->written.baked.cutters + made->written.baked.replaced > 0;
 }
 
 static void print_json(const request *job, const result *made)
@@ -100,6 +113,23 @@ static void print_json(const request *job, const result *made)
     if (made->written.flawed_triangles > 0) {
         printf(", \"flawed_triangles\": %u", made->written.flawed_triangles);
     }
+    if (job->lights) {
+        printf(", \"lights\": %u", made->written.lights);
+    }
+    if (made->written.lightmap_size > 0) {
+        printf(", \"lightmap_size\": %u, \"lightmap_used\": %.4f", made->written.lightmap_size,
+               made->written.lightmap_used);
+    }
+    if (job->inside_only) {
+        printf(", \"outside_area\": %.12g, \"leaks\": %s",
+               made->written.outside_area * job->scale * job->scale,
+               made->written.has_leak ? "true" : "false");
+    }
+    if (has_baked(job, made)) {
+        const kerf_bake_report *baked = &made->written.baked;
+        printf(", \"baked_cutters\": %u, \"baked_brushes\": %u, \"baked_pieces\": %u",
+               baked->cutters, baked->replaced, baked->pieces);
+    }
     if (job->watch) {
         printf(", \"brushes_added\": %u, \"brushes_removed\": %u", made->load.brushes_added,
                made->load.brushes_removed);
@@ -110,6 +140,21 @@ static void print_json(const request *job, const result *made)
 static const char *plural(uint32_t count, const char *ending)
 {
     return count == 1 ? "" : ending;
+}
+
+static void print_lighting(const request *job, const kerf_write_report *written)
+{
+    if (written->outside_area > 0 && !written->has_leak) {
+        printf("Left out %.0f%% of the area, which no entity can see\n",
+               100 * written->outside_area / (written->outside_area + written->area));
+    }
+    if (job->lights) {
+        printf("Added %u light%s\n", written->lights, plural(written->lights, "s"));
+    }
+    if (written->lightmap_size > 0) {
+        printf("Laid out a lightmap of %u by %u texels, %.0f%% used\n", written->lightmap_size,
+               written->lightmap_size, 100 * written->lightmap_used);
+    }
 }
 
 static void print_text(const request *job, const result *made)
@@ -133,9 +178,15 @@ static void print_text(const request *job, const result *made)
         printf("With a budget of %s, the longest call took %s\n",
                kerf_format_ns(job->budget_us * 1000).text, kerf_format_ns(made->call_max_ns).text);
     }
+    const kerf_bake_report *baked = &made->written.baked;
+    if (has_baked(job, made)) {
+        printf("Baked %u cutter%s: %u brush%s became %u\n", baked->cutters,
+               plural(baked->cutters, "s"), baked->replaced, plural(baked->replaced, "es"),
+               baked->pieces);
+    }
     if (job->paths[SCENE]) {
-        printf("Saved %s: %u brush%s\n", job->paths[SCENE], measures->brushes,
-               plural(measures->brushes, "es"));
+        uint32_t saved = measures->brushes - baked->cutters - baked->replaced + baked->pieces;
+        printf("Saved %s: %u brush%s\n", job->paths[SCENE], saved, plural(saved, "es"));
     }
     if (job->paths[MESH]) {
         double square = job->scale * job->scale;
@@ -162,6 +213,7 @@ static void print_text(const request *job, const result *made)
         printf("Added %u triangle collider%s, for models too large to split\n",
                made->written.triangle_colliders, plural(made->written.triangle_colliders, "s"));
     }
+    print_lighting(job, &made->written);
     if (made->warnings > 0) {
         printf("%u warning%s\n", made->warnings, plural(made->warnings, "s"));
     }
@@ -254,6 +306,7 @@ static bool build_once(const request *job, kerf_level *level, console *out, watc
     }
     made.warnings = out->warnings;
     made.measures.triangles = job->paths[MESH] ? made.written.triangles : made.measures.triangles;
+    made.measures.area = job->inside_only ? made.written.area : made.measures.area;
     made.measures.area *= job->scale * job->scale;
     made.measures.volume *= job->scale * job->scale * job->scale;
     console_clear_progress(out);
@@ -360,6 +413,9 @@ static const char *find_mistake(const request *job)
     if (job->paths[PAGES] && !kerf_text_matches(job->paths[PAGES], "%.pages")) {
         return "the name of pages ends in .pages";
     }
+    if (job->bake_cuts && !job->paths[SCENE]) {
+        return "--bake-cuts needs --save";
+    }
     if (job->threads < 1) {
         return "--threads needs 1 or more";
     }
@@ -401,12 +457,25 @@ int command_build(int count, const char **arguments)
          "say which materials are undrawn, liquid, clip, see-through or sky", "FILE"},
         {"collision", 0, POPT_ARG_NONE, &job.collision, 0, "add colliders for Godot to a .glb",
          NULL},
+        {"lights", 0, POPT_ARG_NONE, &job.lights, 0, "add the light entities to a .glb", NULL},
+        {"inside-only", 0, POPT_ARG_NONE, &job.inside_only, 0,
+         "leave out the faces that no entity can see, and name a leak", NULL},
+        {"lightmap", 0, POPT_ARG_NONE, &job.lightmap, 0, "add lightmap coordinates to a .glb",
+         NULL},
+        {"lightmap-size", 0, POPT_ARG_INT, &job.lightmap_size, 0,
+         "the same, for an atlas N texels wide", "N"},
+        {"chunk-size", 0, POPT_ARG_DOUBLE, &job.chunk_size, 0,
+         "split the static world by cubes of this size, after --scale", "SIZE"},
+        {"draw-sky", 0, POPT_ARG_NONE, &job.draw_sky, 0,
+         "draw the sky's faces, which then cast shadows", NULL},
         {"edits", 0, POPT_ARG_STRING, NULL, EDITS + 1,
          "apply an edit stream first; - is standard input", "FILE"},
         {"budget-us", 0, POPT_ARG_STRING, NULL, BUDGET + 1,
          "give each update after an edit N microseconds, and report the longest call", "N"},
         {"save", 0, POPT_ARG_STRING, NULL, SCENE + 1, "write the level as a .json scene or a .map",
          "FILE"},
+        {"bake-cuts", 0, POPT_ARG_NONE, &job.bake_cuts, 0,
+         "save plain convex brushes in place of cutters and models, for any map compiler", NULL},
         {"pages", 0, POPT_ARG_STRING, NULL, PAGES + 1, "cook a .pages file for kerf play to stream",
          "FILE"},
         {"watch", 0, POPT_ARG_NONE, &job.watch, 0, "build again whenever the level is saved", NULL},

@@ -23,9 +23,7 @@ marker_kind marker_kind_of(const kerf_entity_desc *keys)
     const char *class_name = find_value(keys, "classname");
     class_name = class_name ? class_name : "";
     if (kerf_text_matches(class_name, "light%") || kerf_text_matches(class_name, "%_light")) {
-        bool is_aimed = kerf_text_matches(class_name, "light%") &&
-                        (entity_can_turn(keys) || find_value(keys, "target"));
-        return is_aimed ? MARKER_SPOT_LIGHT : MARKER_LIGHT;
+        return MARKER_LIGHT;
     }
     return kerf_text_matches(class_name, "info_player_%") ||
                    kerf_text_matches(class_name, "team_%_spawn")
@@ -43,22 +41,29 @@ marker marker_at_origin(const editor *ed, marker_kind kind)
                     .high = {half, half, sizes[kind].above * unit}};
 }
 
-static uint32_t colour_of(marker_kind kind, const kerf_entity_desc *keys)
+/* A cone looks the same however it is rolled, so any axes will do beside the first. */
+static void aim(kerf_matrix *frame, const double direction[3])
 {
-    if (!marker_is_light(kind)) {
-        return kind == MARKER_START ? START_COLOUR : OTHER_COLOUR;
-    }
-    const char *value = find_value(keys, "_color");
-    double rgb[3];
-    if (!value || !kerf_parse_numbers(value, rgb, 3)) {
-        return 0xFFFFFFFFu;
-    }
-    double brightest = fmax(fmax(fmax(rgb[0], rgb[1]), rgb[2]), 1e-3);
-    uint32_t colour = 0xFF000000u;
+    double across[3];
+    cross3(across, fabs(direction[2]) < 0.9 ? IDENTITY_MATRIX.axes[2] : IDENTITY_MATRIX.axes[0],
+           direction);
     for (int k = 0; k < 3; k++) {
-        colour |= (uint32_t)(255 * fmin(fmax(rgb[k] / brightest, 0), 1)) << 8 * k;
+        frame->axes[0][k] = direction[k];
+        frame->axes[1][k] = across[k] / length3(across);
     }
-    return colour;
+    cross3(frame->axes[2], frame->axes[0], frame->axes[1]);
+}
+
+static void show_light(marker *made, kerf_entity_light light)
+{
+    made->colour = 0xFF000000u;
+    for (int k = 0; k < 3; k++) {
+        made->colour |= (uint32_t)(255 * sqrt(light.colour[k])) << 8 * k; /* from linear */
+    }
+    if (light.kind != KERF_POINT_LIGHT) {
+        made->kind = MARKER_SPOT_LIGHT;
+        aim(&made->frame, light.direction);
+    }
 }
 
 marker marker_of(const editor *ed, uint32_t serial)
@@ -70,8 +75,12 @@ marker marker_of(const editor *ed, uint32_t serial)
     const kerf_entity_desc keys = keys_of(ed->level, serial);
     marker made = marker_at_origin(ed, marker_kind_of(&keys));
     made.root = pose.is_point && pose.has_origin ? serial : 0;
-    made.colour = colour_of(made.kind, &keys);
+    made.colour = made.kind == MARKER_START ? START_COLOUR : OTHER_COLOUR;
     made.frame = pose.frame;
+    const kerf_entity_light light = kerf_level_light(ed->level, editor_item(ed, serial).entity);
+    if (light.kind != KERF_NO_LIGHT) {
+        show_light(&made, light);
+    }
     for (int k = 0; k < 3; k++) {
         made.low[k] += pose.frame.origin[k];
         made.high[k] += pose.frame.origin[k];

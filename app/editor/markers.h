@@ -24,6 +24,7 @@ static inline bool marker_is_light(marker_kind kind)
     return kind >= MARKER_LIGHT;
 }
 
+/* By its class alone, which does not tell a spot light from any other. */
 marker_kind marker_kind_of(const kerf_entity_desc *keys);
 marker marker_at_origin(const editor *ed, marker_kind kind);
 /* None, unless the item is an entity that has an origin, and no brush or curve. */

@@ -211,6 +211,30 @@ kerf_status kerf_level_describe_entity(kerf_level *level, kerf_entity_id entity,
 /* The value of a key. NULL if the entity has no such key, or the id is stale. */
 const char *kerf_level_key(const kerf_level *level, kerf_entity_id entity, const char *name);
 
+typedef enum kerf_light_kind {
+    KERF_NO_LIGHT,
+    KERF_POINT_LIGHT,
+    KERF_SPOT_LIGHT,
+    KERF_SUN
+} kerf_light_kind;
+
+/* A light as glTF and engines have it, in the level's frame and units. A surface that faces it at a
+ * distance d gets intensity / d^2, or the intensity itself from a sun. At 1, it shows its own
+ * colour. */
+typedef struct kerf_entity_light {
+    kerf_light_kind kind;
+    double position[3];
+    double direction[3]; /* in which a spot or a sun shines */
+    double colour[3];    /* linear, and its largest part is 1 */
+    double intensity;
+    double range;                        /* at which it ends. 0 for a sun */
+    double inner_degrees, outer_degrees; /* from a spot's axis, where it starts and stops fading */
+} kerf_entity_light;
+
+/* The light that an entity's keys describe to its game's light compiler. The static world can have
+ * a sun. KERF_NO_LIGHT: it gives none, or the id is stale. */
+kerf_entity_light kerf_level_light(const kerf_level *level, kerf_entity_id entity);
+
 /* A Bezier patch, as triangles, before any brush has cut it. */
 typedef struct kerf_curve_info {
     const kerf_vertex *vertices; /* both arrays last until the next load */
@@ -253,7 +277,7 @@ typedef struct kerf_material {
     const char *name;  /* lasts as long as the level; empty for the default material */
     bool is_hidden;    /* its triangles are not drawn */
     bool is_in_texels; /* its texture coordinates are still to be divided by the image's size */
-    bool is_sky;       /* a .map or the materials file says so. It is drawn like any other */
+    bool is_sky;       /* a .map or the materials file says so */
     uint32_t index;    /* of its name, to index a table of your own textures */
 } kerf_material;
 
@@ -332,7 +356,7 @@ typedef struct kerf_look_query {
     const kerf_entity_info *entity; /* for its opacity. NULL: it is opaque */
 } kerf_look_query;
 
-/* The look that the face would have in an exported mesh. */
+/* The look that the face would have in an exported mesh, if the sky is drawn. */
 kerf_look kerf_look_of(const kerf_look_query *face);
 
 /* ---- Models ---- */
@@ -426,7 +450,8 @@ kerf_status kerf_level_describe_brush(const kerf_level *level, kerf_level_brush 
 /* ---- Output ---- */
 
 /* Saves the level to memory, as kerf_level_write would to `path`, which names a .json or a .map.
- * A scene holds every edit, and loads as the same triangles. `saved` gets `path` itself, and
+ * A scene holds every edit, and loads as the same triangles. In a .map, the cutters and the models
+ * that it cannot hold are baked into plain brushes, with a warning. `saved` gets `path` itself, and
  * bytes that last until the next save. It is ready for kerf_level_load_from. */
 kerf_status kerf_level_save(kerf_level *level, const char *path, kerf_file *saved,
                             kerf_message *error);
@@ -445,10 +470,32 @@ typedef struct kerf_output {
     /* Nothing but kerf_level_destroy will follow, whatever the result. The level may then free its
      * worlds and brushes as it unites them for an STL, which halves the memory that this takes. */
     bool is_last_use;
+    /* Save the level with plain convex brushes in place of its cutters, its models and what they
+     * cut. The level itself, and so the mesh, stays as it is. */
+    bool bakes_cuts;
+
+    /* docs/lighting.md describes the rest. */
+    bool has_lights;        /* add the entities' lights to the mesh, which must be a .glb */
+    bool has_lightmap;      /* add lightmap coordinates to it likewise */
+    uint32_t lightmap_size; /* the same, for an atlas so many texels wide. 0: Kerf chooses */
+    bool draws_sky;         /* as any other face. Otherwise it is masked out, and casts no shadow */
+    /* Leave out the static faces that no entity can see. A leak is a warning, and its path is
+     * written beside the mesh, with the ending .pts. */
+    bool is_inside_only;
+    double chunk_size; /* split the static world by cubes this large, after the scale. 0: do not */
 } kerf_output;
 
 /* Checks the names, the scale and the folders, so that a mistake shows before a long build. */
 kerf_status kerf_output_check(const kerf_output *output, kerf_message *error);
+
+/* What baking a level's cuts does to it. Groups are not counted. */
+typedef struct kerf_bake_report {
+    uint32_t cutters;      /* that go */
+    uint32_t replaced;     /* brushes that add, and that go because they were cut or were models */
+    uint32_t pieces;       /* convex brushes that take their places */
+    uint32_t uncut_curves; /* that were cut and are whole again, since no brush can cut a curve */
+    uint32_t lost_triangles; /* of models' sheets, which enclose no volume */
+} kerf_bake_report;
 
 typedef struct kerf_write_report {
     uint32_t triangles;  /* in the mesh, once its slivers have been mended */
@@ -457,6 +504,12 @@ typedef struct kerf_write_report {
     uint32_t curves_left_out;    /* of an STL, since a curve encloses no volume */
     uint32_t triangle_colliders; /* of worlds whose models would make too many convex ones */
     uint32_t flawed_triangles; /* that rounding left flat or flipped, and that nothing could mend */
+    uint32_t lights;
+    uint32_t lightmap_size; /* the width and height, in texels, that its padding is meant for */
+    double lightmap_used;   /* the share of the atlas that triangles cover */
+    double outside_area;    /* of the faces that were left out. `area` does not count them */
+    bool has_leak;          /* so the outside was kept */
+    kerf_bake_report baked; /* in the saved level. All zero if nothing was */
 } kerf_write_report;
 
 /* Replaces no file until all have been written in full. A level that would not load again as it is

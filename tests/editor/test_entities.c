@@ -3,6 +3,7 @@
 
 #include "editor/entities.h"
 #include "editor/markers.h"
+#include "editor/shapes.h"
 
 #include <string.h>
 
@@ -61,6 +62,11 @@ static void only_a_light_with_a_direction_turns(void **state)
     assert_true(editor_place_stock_entity(of, STOCK_SPOT_LIGHT, &on_the_floor, 0, 0));
     assert_true(drag_by(of, DRAG_TURN, 1, -30, 0, 0));
     assert_scene_has(of, "'mangle':'0 -60 0','angle':'60'");
+    assert_true(editor_set_key(of, of->selection.items[0], "_color", "255 0 0"));
+    const marker cone = marker_of(of, of->selection.items[0]);
+    assert_int_equal(cone.kind, MARKER_SPOT_LIGHT);
+    assert_int_equal(cone.colour, 0xFF0000FFu);
+    assert_near(cone.frame.axes[0][0], 0.5, 1e-6);
     desk_close(&d);
 }
 
@@ -158,6 +164,27 @@ static void keys_that_a_save_could_not_hold_are_refused(void **state)
     desk_close(&d);
 }
 
+static void a_save_that_must_bake_keeps_the_entities_edits(void **state)
+{
+    desk d;
+    editor *of = desk_with_map(&d, *state);
+    kerf_brush_desc ring = {.transform.position = {0, 200, 0}};
+    double numbers[MAX_STOCK_NUMBERS];
+    assert_true(editor_set_key(of, LIGHT, "wait", "3"));
+    select_serial(of, DOOR);
+    assert_true(editor_delete(of));
+    assert_true(editor_make_shape(of, STOCK_EXTRUSION, 64, numbers, &ring));
+    assert_true(editor_spawn(of, &ring, "wall"));
+    assert_true(editor_make_entity(of, "func_plat"));
+    assert_true(editor_save(of, "a.map"));
+    wait_for_requests(of);
+    assert_contains(of->notice, "Saved with cuts baked");
+    assert_contains(read_file("a.map"), "\"wait\" \"3\"");
+    assert_contains(read_file("a.map"), "\"func_plat\"\n{");
+    assert_null(strstr(read_file("a.map"), "func_door"));
+    desk_close(&d);
+}
+
 static void a_quake_2_window_stays_one_in_any_class(void **state)
 {
     const char *glass = "e1u1/pane 0 0 0 1 1 2 16 0";
@@ -235,6 +262,7 @@ int main(void)
         LEVEL_TEST(brushes_become_an_entity_and_return),
         LEVEL_TEST(a_map_keeps_the_text_that_no_edit_touched),
         LEVEL_TEST(keys_that_a_save_could_not_hold_are_refused),
+        LEVEL_TEST(a_save_that_must_bake_keeps_the_entities_edits),
         LEVEL_TEST(a_quake_2_window_stays_one_in_any_class),
         LEVEL_TEST(random_steps_are_saved_undone_and_recovered),
         LEVEL_TEST(a_step_that_runs_out_of_memory_changes_nothing)};

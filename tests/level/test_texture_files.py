@@ -42,12 +42,14 @@ class Wads(TexturesTest):
                 self.assertEqual([glb.pixel(name) for name in ("a", "b", "both")],
                                  [colour(1), colour(3), colour(4)])
 
-    def test_the_key_leads_out_of_no_folder(self):
-        secret = self.file("secret.wad", half_life_wad(a=1))
-        for key in ("../secret.wad", secret):
-            glb = self.made(level("a", wad=key), name="maps/a.map")
-            self.assertIsNone(glb.pixel("a"))
-            self.assertRegex(self.said, "names secret.wad.*give --textures")
+    def test_the_key_may_lead_beside_the_maps_folder(self):
+        base = self.file("wads/base.wad", half_life_wad(a=1))
+        for key in ("../wads/base.wad", r"..\wads\base.wad", base):
+            self.assertEqual(self.made(level("a", wad=key), name="maps/a.map").pixel("a"), colour(1))
+
+    def test_the_key_leads_to_nothing_but_wads(self):
+        self.file("secret.bin", half_life_wad(a=1))
+        self.assertIsNone(self.made(level("a", wad="../secret.bin"), name="maps/a.map").pixel("a"))
 
     def test_each_place_of_a_palette(self):
         self.file("t/a.wad", wad({"a": miptex(8, 8, 9)}))

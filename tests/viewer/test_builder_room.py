@@ -225,7 +225,7 @@ class BuilderRoom(BuilderTest):
         self.hold_and_click("shift", CEILING)
         self.assertEqual(self.saved().count("tiles"), 7)
 
-        self.xdotool("key", "ctrl+b", "type", "trigger_once\r")
+        self.xdotool("key", "ctrl+t", "type", "trigger_once\r")
         self.xdotool("key", "ctrl+k", "type", "item_health\r")
         self.fill(key_name(1), "spot")
         self.fill(key_name(2), "targetname", 'a"b')  # which a .map cannot hold

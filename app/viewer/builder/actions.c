@@ -22,6 +22,7 @@ typedef enum action {
     MAKE_ADD,
     MAKE_SUBTRACT,
     MAKE_INTERSECT,
+    BAKE_CUTS,
     CHOOSE_MOVE,
     CHOOSE_TURN,
     CHOOSE_RESIZE,
@@ -85,6 +86,7 @@ static const struct {
     [MAKE_ADD] = {NULL, "Make it add", "Ctrl+1", SDLK_1, CTRL},
     [MAKE_SUBTRACT] = {NULL, "Make it subtract", "Ctrl+2", SDLK_2, CTRL},
     [MAKE_INTERSECT] = {NULL, "Make it intersect", "Ctrl+3", SDLK_3, CTRL},
+    [BAKE_CUTS] = {NULL, "Bake cuts", "Ctrl+B", SDLK_b, CTRL},
     [CHOOSE_MOVE] = {"Tools", "Move", "1", SDLK_1, 0},
     [CHOOSE_TURN] = {NULL, "Turn", "2", SDLK_2, 0},
     [CHOOSE_RESIZE] = {NULL, "Resize", "3", SDLK_3, 0},
@@ -114,8 +116,8 @@ static const struct {
     [PLACE_SPOT_LIGHT] = {NULL, "Place a spot light", NULL, 0, 0},
     [PLACE_ENTITY] = {NULL, "Place another class...", "Ctrl+K", SDLK_k, CTRL},
     [MAKE_DOOR] = {NULL, "Make the selection a door", NULL, 0, 0},
-    [MAKE_ENTITY] = {NULL, "Make it another class...", "Ctrl+B", SDLK_b, CTRL},
-    [RETURN_TO_WORLD] = {NULL, "Return it to the world", "Ctrl+Shift+B", SDLK_b, CTRL | SHIFT},
+    [MAKE_ENTITY] = {NULL, "Make it another class...", "Ctrl+T", SDLK_t, CTRL},
+    [RETURN_TO_WORLD] = {NULL, "Return it to the world", "Ctrl+Shift+T", SDLK_t, CTRL | SHIFT},
     [WORLD_KEYS] = {NULL, "Show the world's keys", NULL, 0, 0}};
 
 /* NULL: the action is no switch. */
@@ -187,6 +189,7 @@ static void act(builder *self, action which)
     case MAKE_ADD:
     case MAKE_SUBTRACT:
     case MAKE_INTERSECT: editor_set_op(ed, (kerf_op)(which - MAKE_ADD)); break;
+    case BAKE_CUTS: editor_bake_cuts(ed); break;
     case CHOOSE_MOVE:
     case CHOOSE_TURN:
     case CHOOSE_RESIZE:

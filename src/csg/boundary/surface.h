@@ -197,7 +197,7 @@ kerf_surface *kerf_triangle_surface_create(kerf_pool *pool, const kerf_tree_node
                                            uint32_t triangle, const kerf_box *box);
 
 /* Works out a block's `bounds` and `shown` again. */
-void kerf_bound_block(kerf_surface *surface, uint32_t block, kerf_grid grid);
+void kerf_bound_block(kerf_surface *surface, uint32_t index, kerf_grid grid);
 
 /* ---- Faces ---- */
 

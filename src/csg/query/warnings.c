@@ -195,6 +195,7 @@ static bool try_first(void *user, kerf_patch_ref ref)
     const kerf_box near = kerf_box_grown(kerf_box_unrounded(&bounds, grid), (int32_t)THIN);
     const kerf_visitor visitor = {near, kerf_box_rounded(&near, grid), try_second, s};
     s->first = side_of(ref);
+    KERF_ASSERT(s->first.brush);
     bool ok = kerf_classifier_gather(s->classifier, s->brushes, KERF_SNAPSHOT,
                                      &(kerf_sought){&near, true, kerf_oriented_of(s->first.brush)});
     for (uint32_t i = 0; i < s->classifier->neighbours.count && ok; i++) {

@@ -41,6 +41,7 @@ static void end_polygon(const kerf_face_search *search, kerf_polygon *polygon)
     if (search->splitter->failed) {
         return;
     }
+    KERF_ASSERT(polygon);
     kerf_box box = kerf_box_empty();
     for (uint32_t i = 0, last = polygon->count - 1; i < polygon->count; last = i++) {
         kerf_point *point = &polygon->corners[i].point;

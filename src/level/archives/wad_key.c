@@ -58,6 +58,17 @@ static bool find_in_levels_folder(kerf_context *context, const char *folder, con
     return kerf_allocated(context, trial.status != KERF_NO_MEMORY) && is_found;
 }
 
+/* An editor writes the path from the map's folder, or from the root. */
+static bool find_as_written(kerf_context *context, const char *folder, const char *name,
+                            char path[KERF_PATH_SIZE])
+{
+    /* Two slashes would name another machine on Windows. */
+    const bool is_absolute = name[0] == '/' || (name[0] && name[1] == ':');
+    const int length = snprintf(path, KERF_PATH_SIZE, "%s%s", is_absolute ? "" : folder, name);
+    return length < KERF_PATH_SIZE && strncmp(name, "//", 2) != 0 && !context->options->read_file &&
+           kerf_file_stamp(path) != 0;
+}
+
 bool kerf_wad_key_resolve(kerf_context *context, const char *level_path, kerf_mount *mounts,
                           uint32_t mount_count, const char *name, char path[KERF_PATH_SIZE])
 {
@@ -67,7 +78,8 @@ bool kerf_wad_key_resolve(kerf_context *context, const char *level_path, kerf_mo
     }
     snprintf(folder, sizeof folder, "%.*s", (int)(kerf_file_name(level_path) - level_path),
              level_path);
-    if (find_in_levels_folder(context, folder, name, path)) {
+    if (find_as_written(context, folder, name, path) ||
+        find_in_levels_folder(context, folder, name, path)) {
         return true;
     }
     for (uint32_t i = 0; i < mount_count && context->status == KERF_OK; i++) {

@@ -1,6 +1,5 @@
 /* The "wad" key of a .map's worldspawn: paths between semicolons, as they were on the mapper's
- * machine. Anyone may have written it, so it leads to nothing but files named .wad, and only
- * to those within the level's own folder or a folder of textures. */
+ * machine. Anyone may have written it, so it leads to nothing but files named .wad. */
 #ifndef KERF_LEVEL_ARCHIVES_WAD_KEY_H
 #define KERF_LEVEL_ARCHIVES_WAD_KEY_H
 
