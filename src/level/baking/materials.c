@@ -59,13 +59,13 @@ kerf_source_paint kerf_source_paint_of(const kerf_bake_tree *tree, const kerf_ma
     const kerf_document *document = tree->document;
     const kerf_source_brush *original = kerf_map_source_of(document, node->item);
     const kerf_contents contents = kerf_item_outermost(node->item)->contents;
-    kerf_source_paint paint = {materials,
-                               document->source.game,
-                               original ? original->class_flags : kerf_class_flags(tree->entity),
-                               .material = kerf_side_material(&node->item->desc, 0),
-                               .density = 1,
-                               .ignores_cutters =
-                                   contents == KERF_LIQUID || contents >= KERF_DRAWN_CONTENTS};
+    kerf_source_paint paint = {
+        materials,
+        document->source.game,
+        original && original->is_in_world ? original->class_flags : kerf_class_flags(tree->entity),
+        .material = kerf_side_material(&node->item->desc, 0),
+        .density = 1,
+        .ignores_cutters = contents == KERF_LIQUID || contents >= KERF_DRAWN_CONTENTS};
     paint.by_names = contents_of(&paint, paint.material);
     if (node->item->desc.shape != KERF_MODEL) {
         choose_own_side(&paint, &node->planes);
