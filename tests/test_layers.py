@@ -49,7 +49,7 @@ PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"b
 STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic "
                "stdbool stddef stdint stdio stdlib string time "
                "emmintrin immintrin intrin arm_neon".split())
-PACKAGES = ("yajl/", "zstd", "zlib", "csv", "stb_", "assimp/", "zip.h", "webp/")
+PACKAGES = ("yajl/", "zstd", "zlib", "csv", "stb_", "assimp/", "zip.h", "webp/", "meshoptimizer")
 MAY_CALL_THE_SYSTEM = ("src/base/", "src/tools/record/")
 
 SOURCES = {path.relative_to(ROOT): path.read_text() for top in ("include", "src", "app")

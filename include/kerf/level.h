@@ -203,6 +203,7 @@ typedef struct kerf_entity_info {
     kerf_world *worlds[KERF_CONTENTS_COUNT];
     kerf_level_brush root; /* the group that holds its brushes. No edit can change or move it */
     uint32_t curve_count;
+    bool is_static; /* it is the world, or of a class that a map compiler makes part of the world */
 } kerf_entity_info;
 
 kerf_status kerf_level_describe_entity(kerf_level *level, kerf_entity_id entity,

@@ -54,7 +54,8 @@ static kerf_status describe_entity(kerf_level *level, kerf_entity_id id, kerf_en
                                .line = entity->root.line,
                                .opacity = kerf_entity_opacity(entity),
                                .root = kerf_level_id_of(level, &entity->root),
-                               .curve_count = entity->curves.count};
+                               .curve_count = entity->curves.count,
+                               .is_static = id.index == 0 || kerf_class_is_static(entity)};
     info->has_origin = kerf_entity_origin(entity, info->origin);
     if (!kerf_light_aim(entity, target_of_light(&level->document, entity), info->facing)) {
         kerf_entity_facing(entity, info->facing);

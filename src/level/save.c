@@ -3,6 +3,7 @@
  * again from memory, built, and compared with the level, before any file is touched. */
 #include "level/save.h"
 
+#include "level/document/traits.h"
 #include "level/document/units.h"
 #include "level/load.h"
 #include "level/map/write.h"

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: test_portable.sh SOURCE_FOLDER LIBKERF FLAG...
 # Compiles for Windows all that `kerf` is made of away from Linux, and lists what that calls. Only
-# libkerf, the seven portable libraries and ISO C may answer, and of ISO C nothing that takes a path.
+# libkerf, the portable libraries and ISO C may answer, and of ISO C nothing that takes a path.
 # The flags find those libraries' headers. Exits with 77 where there is no MinGW.
 set -eu
 export LC_ALL=C
@@ -15,7 +15,7 @@ cd "$root"
 
 # Their headers lie among this system's own, which MinGW must not see.
 for header in csv.h popt.h zstd.h zstd_errors.h zlib.h zconf.h yajl/yajl_parse.h stb_image.h \
-    assimp/scene.h zip.h zipconf.h webp/decode.h; do
+    assimp/scene.h zip.h zipconf.h webp/decode.h meshoptimizer.h; do
     path=$(echo "#include <$header>" | cc "$@" -M -x c - | tr ' ' '\n' | grep -m 1 "/$header\$")
     case $header in
     yajl/* | assimp/* | webp/*) ln -s "$(dirname "$path")" "$work/${header%/*}" ;;
@@ -31,7 +31,7 @@ bench=$(tr -d '\n' < bench/CMakeLists.txt | grep -o 'add_library([^)]*' | grep -
 } | xargs $tool-gcc -std=c11 -D_POSIX_C_SOURCE=200809L -Wall -Wextra -Wvla -Werror \
     -Iinclude -Isrc -Iapp -Iapp/cli -Iapp/stage -Ibench -isystem "$work" -r -nostdlib -o "$work/all.o"
 
-libraries='yajl_.*|ZSTD_.*|inflate.*|csv_.*|popt.*|stbi_.*|ai[A-Z].*|zip_.*|WebP.*'
+libraries='yajl_.*|ZSTD_.*|inflate.*|csv_.*|popt.*|stbi_.*|ai[A-Z].*|zip_.*|WebP.*|meshopt_.*'
 embedded='kerf_page_(style|script)'
 compiler='_+(chkstk_ms|main|errno|acrt_iob_func|mingw_(v?(f|sn)?printf|strtod)|fpclassifyf?|isnanf?|setjmp)'
 stdio='fclose|ferror|fflush|fputc|fputs|fread|fseek|fwrite|getc|putchar|puts'

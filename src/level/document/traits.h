@@ -10,6 +10,9 @@
 
 #include "level/document/document.h"
 
+/* TrenchBroom's name for no texture. A .map has it in place of the default material. */
+#define KERF_NO_TEXTURE "__TB_empty"
+
 /* A face's traits are never all zero. */
 enum {
     /* A face is one of these. */

@@ -15,7 +15,7 @@ enum {
     GLB_MAGIC = 0x46546c67,
     JSON_CHUNK = 0x4e4f534a,
     BINARY_CHUNK = 0x004e4942,
-    WORDS_AT_A_TIME = 4096,
+    ORDERED_AT_A_TIME = 8192, /* triangles */
     HEADER_BYTES = 12,
     CHUNK_HEADER_BYTES = 8,
     GL_UNSIGNED_INT = 5125,
@@ -193,58 +193,60 @@ static void put_buffer(glb_writer *w)
 
 /* ---- The binary chunk, in the order of the views ---- */
 
-typedef struct indexed_mesh {
-    KERF_ARRAY(float) vertices;
-    KERF_ARRAY(unsigned) indices;
+typedef struct part_writer {
+    glb_writer *glb;
+    const kerf_primitive *primitive;
     uint32_t vertex_floats;
-} indexed_mesh;
+    KERF_ARRAY(unsigned) indices; /* that wait to be ordered */
+} part_writer;
 
-static void keep_corner(void *user, const float *vertex, uint32_t index, bool is_new)
+static void add_vertex(void *user, const float *vertex, uint32_t index, bool is_new)
 {
-    indexed_mesh *mesh = user;
+    const part_writer *p = user;
+    (void)index;
     if (is_new) {
-        memcpy(mesh->vertices.items + (size_t)index * mesh->vertex_floats, vertex,
-               mesh->vertex_floats * sizeof *vertex);
+        kerf_buffer_add_words(&p->glb->out->buffer, vertex, p->vertex_floats);
+        kerf_sink_drain(p->glb->out);
     }
-    mesh->indices.items[mesh->indices.count++] = index;
 }
 
-static void add_words(glb_writer *w, const void *words, size_t count)
+static void flush_indices(part_writer *p)
 {
-    for (size_t i = 0; i < count; i += WORDS_AT_A_TIME) {
-        kerf_buffer_add_words(&w->out->buffer, (const char *)words + 4 * i,
-                              KERF_MIN(count - i, WORDS_AT_A_TIME));
-        kerf_sink_drain(w->out);
+    if (p->primitive->has_material && p->indices.count > 0) {
+        kerf_order_for_vertex_cache(&p->glb->asset->meshopt, p->indices.items, p->indices.count);
+    }
+    kerf_buffer_add_words(&p->glb->out->buffer, p->indices.items, p->indices.count);
+    kerf_sink_drain(p->glb->out);
+    p->indices.count = 0;
+}
+
+static void add_index(void *user, const float *vertex, uint32_t index, bool is_new)
+{
+    part_writer *p = user;
+    (void)vertex;
+    (void)is_new;
+    p->indices.items[p->indices.count++] = index;
+    if (p->indices.count == 3 * ORDERED_AT_A_TIME) {
+        flush_indices(p);
     }
 }
 
-/* Drawn triangles are ordered for the GPU's vertex cache, and their vertices by first use. */
+/* Welding twice spares holding the indices until the vertices have been written. The triangles come
+ * sorted along x, so each batch that is ordered for the GPU is one slab of the mesh. */
 static void add_part(glb_writer *w, const kerf_primitive *primitive)
 {
     const kerf_allocator *allocator = w->asset->soup.allocator;
-    indexed_mesh mesh = {.vertex_floats = kerf_primitive_layout(w->asset, primitive).total};
-    const size_t floats = (size_t)primitive->vertex_count * mesh.vertex_floats;
-    const size_t corners = 3 * (size_t)primitive->triangles.count;
-    w->out->buffer.failed = w->out->buffer.failed ||
-                            !KERF_RESERVE(allocator, &mesh.vertices, floats) ||
-                            !KERF_RESERVE(allocator, &mesh.indices, corners) ||
-                            !kerf_primitive_weld(w->asset, primitive, keep_corner, &mesh);
-    if (!w->out->buffer.failed) {
-        float *vertices = mesh.vertices.items;
-        unsigned *indices = mesh.indices.items;
-        if (primitive->has_material) {
-            const kerf_meshopt *meshopt = &w->asset->meshopt;
-            meshopt->meshopt_optimizeVertexCache(indices, indices, corners,
-                                                 primitive->vertex_count);
-            meshopt->meshopt_optimizeVertexFetch(vertices, indices, corners, vertices,
-                                                 primitive->vertex_count,
-                                                 mesh.vertex_floats * sizeof *vertices);
-        }
-        add_words(w, vertices, floats);
-        add_words(w, indices, corners);
+    part_writer p = {w, primitive,
+                     .vertex_floats = kerf_primitive_layout(w->asset, primitive).total};
+    const size_t batch = KERF_MIN(primitive->triangles.count, ORDERED_AT_A_TIME);
+    if (!w->out->buffer.failed && KERF_RESERVE(allocator, &p.indices, 3 * batch) &&
+        kerf_primitive_weld(w->asset, primitive, add_vertex, &p) &&
+        kerf_primitive_weld(w->asset, primitive, add_index, &p)) {
+        flush_indices(&p);
+    } else {
+        w->out->buffer.failed = true;
     }
-    KERF_RELEASE(allocator, &mesh.vertices);
-    KERF_RELEASE(allocator, &mesh.indices);
+    KERF_RELEASE(allocator, &p.indices);
 }
 
 static void add_binary_chunk(glb_writer *w)

@@ -7,11 +7,11 @@
 typedef struct kerf_meshopt {
     void (*meshopt_optimizeVertexCache)(unsigned *ordered, const unsigned *indices,
                                         size_t index_count, size_t vertex_count);
-    size_t (*meshopt_optimizeVertexFetch)(void *ordered, unsigned *indices, size_t index_count,
-                                          const void *vertices, size_t vertex_count,
-                                          size_t vertex_bytes);
 } kerf_meshopt;
 
 bool kerf_meshopt_load(kerf_context *context, kerf_meshopt *meshopt);
+
+/* Reorders triangles, so that a GPU finds more of their vertices in its cache. */
+void kerf_order_for_vertex_cache(const kerf_meshopt *meshopt, unsigned *indices, size_t count);
 
 #endif

@@ -56,8 +56,8 @@ static bool take_mapped_size(kerf_context *context, kerf_textures *textures, con
     return ok;
 }
 
-/* It is no fault to have no image where none was asked for, nor for a material that is not drawn,
- * nor for a shader's sky, which is often a box of six. */
+/* It is no fault to have no image where none was asked for, nor for a material that is not drawn or
+ * stands for none, nor for a shader's sky, which is often a box of six. */
 static bool note_missing(kerf_context *context, const kerf_materials *materials,
                          kerf_textures *textures, const char *material)
 {
@@ -65,7 +65,7 @@ static bool note_missing(kerf_context *context, const kerf_materials *materials,
     const kerf_shader *shader = kerf_shader_table_find(&textures->shaders, material);
     return (search->mounts.count == 0 && search->lost_wads.bytes.count == 0) ||
            !(kerf_face_traits(materials, KERF_UNKNOWN_GAME, material, NULL) & KERF_TRAIT_DRAWN) ||
-           (shader && shader->traits & KERF_TRAIT_SKY) ||
+           strcmp(material, KERF_NO_TEXTURE) == 0 || (shader && shader->traits & KERF_TRAIT_SKY) ||
            kerf_textures_note_missing(context, textures, material);
 }
 

@@ -6,9 +6,6 @@
 #include "level/images/sizes.h"
 #include "text/text.h"
 
-/* TrenchBroom's name for no texture. A .map has it in place of the default material. */
-#define KERF_NO_TEXTURE "__TB_empty"
-
 typedef struct kerf_map_writer {
     kerf_context *context;
     const kerf_document *document;
