@@ -8,14 +8,19 @@ const FLOAT = 5126;
 
 const subtract = (a, b) => a.map((value, k) => value - b[k]);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+const cross = (a, b) => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
 const turn = (a, b, c) => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
 
 function readAccessor(json, binary, index) {
   const accessor = json.accessors[index];
   const view = json.bufferViews[accessor.bufferView];
   const width = WIDTHS[accessor.type];
-  const read = (at) => (accessor.componentType === FLOAT ? binary.readFloatLE(at) : binary.readUInt32LE(at));
+  const read = (at) =>
+    accessor.componentType === FLOAT ? binary.readFloatLE(at) : binary.readUInt32LE(at);
   return Array.from({ length: accessor.count }, (_, i) => {
     const start = view.byteOffset + accessor.byteOffset + i * (view.byteStride ?? 4 * width);
     return Array.from({ length: width }, (_, k) => read(start + 4 * k));
@@ -32,7 +37,8 @@ function load(file) {
   const standpoints = [];
   for (const root of json.scenes[0].nodes.map((index) => json.nodes[index])) {
     const shift = root.translation ?? [0, 0, 0];
-    const meshes = [root, ...(root.children ?? []).map((index) => json.nodes[index])].filter((node) => "mesh" in node);
+    const children = (root.children ?? []).map((index) => json.nodes[index]);
+    const meshes = [root, ...children].filter((node) => "mesh" in node);
     if (meshes.length === 0 && root.translation) standpoints.push(shift);
     for (const primitive of meshes.flatMap((node) => json.meshes[node.mesh].primitives)) {
       if (!("material" in primitive)) continue;
@@ -61,7 +67,8 @@ function gapBeyondEdges(own, other) {
   return Math.max(...own.map((from, i) => {
     const to = own[(i + 1) % 3];
     const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
-    return length > 0 ? Math.min(...other.map((at) => (-sign * turn(from, to, at)) / length)) : -Infinity;
+    const gaps = other.map((at) => (-sign * turn(from, to, at)) / length);
+    return length > 0 ? Math.min(...gaps) : -Infinity;
   }));
 }
 
@@ -82,17 +89,19 @@ function sortIntoCells(flat, cellSize) {
 
 function judgeLightmap(file, size) {
   const { triangles } = load(file);
-  const flat = triangles.map((triangle) => triangle.uv.map((at) => at.map((value) => value * size)));
+  const flat = triangles.map(({ uv }) => uv.map((at) => at.map((value) => value * size)));
   const rounding = size * 2 ** -22; // of a float, in texels
   let overlaps = 0;
   for (const cell of sortIntoCells(flat.filter((corners) => turn(...corners) !== 0), size / 256)) {
     cell.forEach((a, i) => {
-      overlaps += cell.slice(0, i).filter((b) => gapBeyondEdges(a, b) < -rounding && gapBeyondEdges(b, a) < -rounding).length;
+      const meets = (b) => gapBeyondEdges(a, b) < -rounding && gapBeyondEdges(b, a) < -rounding;
+      overlaps += cell.slice(0, i).filter(meets).length;
     });
   }
   const areas = flat.map((corners) => Math.abs(turn(...corners)) / 2);
   const densities = triangles
-    .map(({ at }, i) => (2 * areas[i]) / Math.hypot(...cross(subtract(at[1], at[0]), subtract(at[2], at[0]))))
+    .map(({ at }) => cross(subtract(at[1], at[0]), subtract(at[2], at[0])))
+    .map((normal, i) => (2 * areas[i]) / Math.hypot(...normal))
     .filter((_, i) => areas[i] > 4)
     .sort((a, b) => a - b);
   return {
@@ -133,7 +142,8 @@ function judgeRays(file, other) {
     for (let i = 0; i < 8; i++) {
       // A spiral by the golden angle, which goes on from one entity to the next.
       const height = ((++count * 0.7548776662) % 1) * 2 - 1, angle = count * 2.3999632297;
-      const direction = [Math.cos(angle), 0, Math.sin(angle)].map((value) => value * Math.sqrt(1 - height ** 2));
+      const reach = Math.sqrt(1 - height ** 2);
+      const direction = [reach * Math.cos(angle), 0, reach * Math.sin(angle)];
       direction[1] = height;
       // An entity may stand exactly on a face, so each ray starts a little above and beside it.
       const start = origin.map((value, k) => value + [0.01, 0.03, -0.02][k]);
@@ -152,4 +162,5 @@ function judgeRays(file, other) {
 }
 
 const [job, file, argument] = process.argv.slice(2);
-console.log(JSON.stringify(job === "rays" ? judgeRays(file, argument) : judgeLightmap(file, Number(argument))));
+const verdict = job === "rays" ? judgeRays(file, argument) : judgeLightmap(file, Number(argument));
+console.log(JSON.stringify(verdict));

@@ -1,5 +1,5 @@
 // Usage: node validate_glb.js FILE...
-// Prints one JSON object: for each file, the errors and warnings that the Khronos validator finds in it.
+// Prints one JSON object: for each file, the errors and warnings of the Khronos validator.
 const fs = require("fs");
 const validator = require("gltf-validator");
 

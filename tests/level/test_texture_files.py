@@ -45,7 +45,8 @@ class Wads(TexturesTest):
     def test_the_key_may_lead_beside_the_maps_folder(self):
         base = self.file("wads/base.wad", half_life_wad(a=1))
         for key in ("../wads/base.wad", r"..\wads\base.wad", base):
-            self.assertEqual(self.made(level("a", wad=key), name="maps/a.map").pixel("a"), colour(1))
+            made = self.made(level("a", wad=key), name="maps/a.map")
+            self.assertEqual(made.pixel("a"), colour(1))
 
     def test_the_key_leads_to_nothing_but_wads(self):
         self.file("secret.bin", half_life_wad(a=1))
