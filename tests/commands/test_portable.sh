@@ -37,7 +37,7 @@ compiler='_+(chkstk_ms|main|errno|acrt_iob_func|mingw_(v?(f|sn)?printf|strtod)|f
 stdio='fclose|ferror|fflush|fputc|fputs|fread|fseek|fwrite|getc|putchar|puts'
 stdlib='abort|abs|bsearch|free|getenv|llabs|longjmp|malloc|qsort|signal|strtol|strtoul|strtoull'
 string='mem(chr|cmp|cpy|move|set)|str(chr|cmp|cpy|cspn|error|len|ncmp|pbrk|rchr|spn|str)'
-math='(acos|atan2?|cbrt|ceil|cos|exp|floor|fmax|fmin|fmod|hypot|l?l?round|log|log2|log10|pow|sin|sqrt|tan)f?'
+math='(acos|atan2?|cbrt|ceil|copysign|cos|exp|floor|fmax|fmin|fmod|hypot|l?l?round|log|log2|log10|pow|sin|sqrt|tan)f?'
 nm -g --defined-only "$core" | awk 'NF == 3 { print $3 }' > "$work/core"
 $tool-nm -u "$work/all.o" | awk '{ sub(/^__imp_/, "", $2); print $2 }' | sort -u > "$work/called"
 grep -qx kerf_file_open "$work/called"
