@@ -15,6 +15,7 @@ option(KERF_WERROR "Treat warnings as errors" OFF)
 option(KERF_VALIDATE "Check every fast decision of the kernel against the exact one" OFF)
 option(KERF_TRACY "Also send zones, frames and counters to the Tracy client that you link" OFF)
 set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(KERF_GODOT_INTERFACE "" CACHE PATH "The folder of gdextension_interface.h, to build the Godot add-on")
 
 if(top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -68,6 +69,10 @@ if(KERF_TOOLS)
   if(KERF_VIEWER)
     add_subdirectory(app/viewer)
   endif()
+endif()
+
+if(KERF_GODOT_INTERFACE)
+  add_subdirectory(bindings/godot)
 endif()
 
 if(KERF_INSTALL)

@@ -8,7 +8,7 @@ VIEWER ?= ON
 PREFIX ?= /usr/local
 HAS_DISPLAY = $(DISPLAY)$(WAYLAND_DISPLAY)
 
-.PHONY: all run test install package format clean
+.PHONY: all run test godot test-godot install package format clean
 .NOTPARALLEL:
 
 # Tests are configured only for `make test`, so that a plain build needs none of their packages.
@@ -32,6 +32,13 @@ test:
 	@scripts/setup test
 	$(call build,ON)
 	cd build && ctest --output-on-failure --parallel $(JOBS)
+
+godot:
+	@scripts/setup godot
+	@bindings/godot/build.sh $(CMAKE_FLAGS)
+
+test-godot: godot
+	@cd tests/godot && python3 -B -m unittest -v
 
 install: all
 	cmake --install build --prefix "$(PREFIX)"

@@ -1,9 +1,29 @@
 #include "base/shared_library.h"
 
-#ifndef _WIN32
+#include <string.h>
+
+#ifdef _WIN32
+
+#include <windows.h>
+
+/* The flag keeps the current folder out of the search. */
+#define OPEN_LIBRARY(file) LoadLibraryExA(file, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
+#define FIND_FUNCTION(library, name) GetProcAddress(library, name)
+typedef FARPROC function_address;
+
+static const char *last_failure(void)
+{
+    return GetLastError() == ERROR_PROC_NOT_FOUND ? "its DLL lacks a function"
+                                                  : "its DLL did not load";
+}
+
+#else
 
 #include <dlfcn.h>
-#include <string.h>
+
+#define OPEN_LIBRARY(file) dlopen(file, RTLD_LAZY | RTLD_LOCAL)
+#define FIND_FUNCTION(library, name) dlsym(library, name)
+typedef void *function_address;
 
 static const char *last_failure(void)
 {
@@ -11,15 +31,17 @@ static const char *last_failure(void)
     return reason ? reason : "the system gives no reason";
 }
 
+#endif
+
 const char *kerf_shared_library_bind(const char *file, const kerf_symbol *symbols, size_t count,
                                      void *table)
 {
-    void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+    void *library = OPEN_LIBRARY(file);
     if (!library) {
         return last_failure();
     }
     for (size_t i = 0; i < count; i++) {
-        void *function = dlsym(library, symbols[i].name);
+        const function_address function = FIND_FUNCTION(library, symbols[i].name);
         if (!function) {
             return last_failure();
         }
@@ -27,5 +49,3 @@ const char *kerf_shared_library_bind(const char *file, const kerf_symbol *symbol
     }
     return NULL;
 }
-
-#endif

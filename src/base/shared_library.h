@@ -1,4 +1,4 @@
-/* Shared libraries that are loaded when they are first needed. Only where there is dlopen. */
+/* Shared libraries that are loaded when they are first needed. */
 #ifndef KERF_BASE_SHARED_LIBRARY_H
 #define KERF_BASE_SHARED_LIBRARY_H
 
