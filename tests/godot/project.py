@@ -53,6 +53,7 @@ def room(wall_height=96):
     return "".join([
         entity({"classname": "worldspawn", "message": "A room"},
                brush((-128, -128, -32), (128, 128, 0), "brick"),
+               brush((112, -128, 0), (128, -112, 16), "clip"),
                brush((-128, 112, 0), (128, 128, wall_height), "metal"),
                brush((-128, -128, 0), (-64, -64, 16), "*water")),
         entity({"classname": "info_player_start", "origin": "32 64 24", "angle": "90"}),

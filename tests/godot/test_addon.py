@@ -37,6 +37,13 @@ class Nodes(ProjectTest):
         project.scan()
         project.run_tests("game", "levels")
 
+    def test_the_editor(self):
+        project = self.make()
+        project.scan()
+        output = project.godot("--headless", "--editor", "--script", "res://tests/run.gd", "--",
+                               "editor")
+        self.assertEqual(output.count("passed: "), 3)
+
     def test_the_demo(self):
         project = self.make()
         shutil.copytree(ROOT / "build/godot/demo", project.folder, dirs_exist_ok=True,

@@ -270,7 +270,7 @@ static void notify_instance(void *user, int32_t notification, GDExtensionBool is
 void gd_register_class(const gd_class *class)
 {
     gd_storage name = gd_name(class->name), parent = gd_name(class->parent);
-    const GDExtensionClassCreationInfo4 info = {.is_exposed = true,
+    const GDExtensionClassCreationInfo4 info = {.is_exposed = class->methods != NULL,
                                                 .notification_func =
                                                     class->notify ? notify_instance : NULL,
                                                 .create_instance_func = create_instance,

@@ -104,13 +104,13 @@ static bool apply_damage(solid *s, kerf_world *cuts, const void *bytes, const vo
     return ok;
 }
 
-/* Replaces all cuts, or for a trial only checks that it could. No bytes stand for no cuts. */
+/* Replaces all cuts. No bytes stand for no cuts. */
 void solid_read_cuts(void *self, gd_arguments arguments, void *result)
 {
     solid *s = self;
     kerf_world *cuts = make_world_for_cuts(s);
     bool ok = cuts && apply_damage(s, cuts, arguments[0], arguments[1]);
-    if (ok && !gd_bool(arguments[2])) {
+    if (ok) {
         while (kerf_brush_remove(s->world, kerf_brush_next(s->world, s->nodes_end)) == KERF_OK) {
         }
         ok = solid_check(s, copy_brushes(&(brush_copy){cuts, .to = s->world},

@@ -151,7 +151,9 @@ static bool adjust(void *user, kerf_brush_desc *desc)
         const size_t index = kerf_material_index(material);
         *side = desc->sides[i];
         side->material = material | (is_passable ? MATERIAL_PASSABLE : 0);
-        for (int k = 0; k < 4 && material & KERF_MATERIAL_TEXELS && index < a->size_count; k++) {
+        const bool has_image =
+            index < a->size_count && a->sizes[2 * index] > 0; /* or it is hidden */
+        for (int k = 0; k < 4 && material & KERF_MATERIAL_TEXELS && has_image; k++) {
             side->u[k] /= a->sizes[2 * index];
             side->v[k] /= a->sizes[2 * index + 1];
         }

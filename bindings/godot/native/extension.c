@@ -11,24 +11,46 @@
 
 enum { NOTIFICATION_READY = 13 };
 
+static gd_storage get_singleton(const char *class_name)
+{
+    gd_storage name = gd_name(class_name), variant;
+    void *singleton = gd.global_get_singleton(&name);
+    gd_release(&name, GD_TYPE(STRING_NAME));
+    gd_set(&variant, GD_TYPE(OBJECT), (const void *)&singleton);
+    return variant;
+}
+
+/* Calls a static function of the script that starts the editor plugin. */
+static void call_editor_script(const char *function, const gd_storage *argument)
+{
+    gd_storage loader = get_singleton("ResourceLoader"), path;
+    gd_set_text(&path, "res://addons/kerf/editor/start.gd");
+    gd_storage script = gd_call(&loader, "load", &path);
+    gd_call(&script, function, argument);
+    gd.variant_destroy(&script);
+    gd.variant_destroy(&path);
+}
+
 /* A plugin that is a script must be enabled by hand, and one of an extension need not. So this one
  * does nothing but start the script, as its child. */
 static void start_editor_script(void *object, int32_t notification)
 {
-    if (notification != NOTIFICATION_READY) {
-        return;
+    if (notification == NOTIFICATION_READY) {
+        gd_storage self;
+        gd_set(&self, GD_TYPE(OBJECT), (const void *)&object);
+        call_editor_script("start_below", &self);
     }
-    gd_storage name = gd_name("ResourceLoader"), loader, path, self;
-    void *singleton = gd.global_get_singleton(&name);
-    gd_release(&name, GD_TYPE(STRING_NAME));
-    gd_set(&loader, GD_TYPE(OBJECT), (const void *)&singleton);
-    gd_set(&self, GD_TYPE(OBJECT), (const void *)&object);
-    gd_set_text(&path, "res://addons/kerf/editor/plugin.gd");
-    gd_storage script = gd_call(&loader, "load", &path);
-    gd_storage plugin = gd_call(&script, "new", NULL);
-    gd_call(&self, "add_child", &plugin);
-    gd.variant_destroy(&script);
-    gd.variant_destroy(&path);
+}
+
+/* An editor that has only just found the add-on is already running. It starts the plugin after it
+ * has scanned the project, which is too late for the importer. */
+static void add_importer_if_running(void)
+{
+    gd_storage engine = get_singleton("Engine");
+    const gd_storage main_loop = gd_call(&engine, "get_main_loop", NULL);
+    if (gd.variant_get_object_instance_id(&main_loop) != 0) {
+        call_editor_script("add_importer_early", NULL);
+    }
 }
 
 static const gd_class editor_hook_class = {"KerfEditorHook", "EditorPlugin",
@@ -53,6 +75,7 @@ static void initialise(void *user, GDExtensionInitializationLevel level)
     if (level == GDEXTENSION_INITIALIZATION_EDITOR) {
         gd_register_class(&editor_hook_class);
         tell_editor(gd.editor_add_plugin);
+        add_importer_if_running();
     }
 }
 

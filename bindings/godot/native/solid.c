@@ -156,7 +156,7 @@ static const gd_method methods[] = {
     {"Dictionary", "take_loose_parts", "int cutter, int anchor, int microseconds",
      solid_take_loose_parts},
     {"PackedByteArray", "write_cuts", "", solid_write_cuts},
-    {"bool", "read_cuts", "PackedByteArray bytes, Array models, bool is_trial", solid_read_cuts},
+    {"bool", "read_cuts", "PackedByteArray bytes, Array models", solid_read_cuts},
     {"String", "take_error", "", take_error},
     {"int", "take_patches_rebuilt", "", take_patches_rebuilt},
     {"int", "get_bytes_of_all", "", get_bytes_of_all},

@@ -187,6 +187,25 @@ static void add_faces(const converter *c, void *faces)
     gd_resize(faces, GD_TYPE(PACKED_VECTOR3_ARRAY), count);
 }
 
+/* An AABB is its lowest corner and its size. */
+static void set_bounds(void *slot, const void *faces)
+{
+    const float *corners = gd_elements(faces, GD_TYPE(PACKED_VECTOR3_ARRAY));
+    const size_t count = gd_size(faces, GD_TYPE(PACKED_VECTOR3_ARRAY));
+    float box[2][3] = {{0}};
+    for (size_t axis = 0; count > 0 && axis < 3; axis++) {
+        float low = corners[axis], high = low;
+        for (size_t i = 1; i < count; i++) {
+            const float value = corners[3 * i + axis];
+            low = value < low ? value : low;
+            high = value > high ? value : high;
+        }
+        box[0][axis] = low;
+        box[1][axis] = high - low;
+    }
+    gd_set(slot, GD_TYPE(AABB), box);
+}
+
 void soup_convert(triangle_soup *soup, double unit, const double origin[3], bool has_faces,
                   void *dictionary)
 {
@@ -196,6 +215,7 @@ void soup_convert(triangle_soup *soup, double unit, const double origin[3], bool
     void *faces = gd_make(gd_entry(dictionary, "faces"), GD_TYPE(PACKED_VECTOR3_ARRAY));
     if (has_faces) {
         add_faces(&c, faces);
+        set_bounds(gd_entry(dictionary, "face_bounds"), faces);
     }
     RELEASE(&c.numbers);
     RELEASE(&c.sources);

@@ -23,7 +23,8 @@ typedef struct triangle_soup {
 void soup_add(triangle_soup *soup, const kerf_mesh *mesh);
 
 /* Releases the soup, and fills a Dictionary. "surfaces" has the arrays of each drawn material,
- * "materials" has its number, and "faces" has the corners of all that collides, if `has_faces`. */
+ * and "materials" has its number. If `has_faces`, "faces" has the corners of all that collides, and
+ * "face_bounds" their box. */
 void soup_convert(triangle_soup *soup, double unit, const double origin[3], bool has_faces,
                   void *dictionary);
 

@@ -9,6 +9,9 @@ func _initialize() -> void:
 	var recorder := Case.Recorder.new()
 	OS.add_logger(recorder)
 	await process_frame
+	if Engine.is_editor_hint():
+		await EditorInterface.get_resource_filesystem().filesystem_changed
+		await create_timer(0.5).timeout
 	var failed := 0
 	var ran := 0
 	for file in OS.get_cmdline_user_args():

@@ -3,12 +3,13 @@ extends "case.gd"
 
 
 func test_each_level_imports_and_can_be_cut() -> void:
+	var images := RegEx.create_from_string("no image|nor for|edge-on")  # faults of the levels themselves
 	for file in DirAccess.get_files_at("res://shared"):
 		if not file.ends_with(".map"):
 			continue
 		var imported: Node3D = (load("res://shared/" + file) as PackedScene).instantiate()
 		var level := make(KerfLevel3D, {"file": "res://shared/" + file}) as KerfLevel3D
-		recorder.lines = Array(recorder.lines).filter(func(line: String) -> bool: return not line.begins_with("Kerf: "))
+		recorder.lines = Array(recorder.lines).filter(func(line: String) -> bool: return not images.search(line))
 		check(level.get_triangle_count() > 0, file)
 		check(imported.has_node(^"World/Solid/Shape1"), file)
 		check_equal(imported.get_child_count(), level.get_entities().get_child_count())

@@ -13,11 +13,20 @@ const LevelSource := preload("../internal/level_source.gd")
 const TEXEL_SETTING := "kerf/baking/lightmap_texel_size"
 const DEFAULT_TEXEL := 0.2
 
+static var _importer: Importer
+
 var _gizmos := Gizmos.new()
-var _importer := Importer.new()
 var _exporter := Exporter.new()
 var _convert_button := _make_button("Convert to Kerf", _convert)
 var _bake_button := _make_button("Bake Mesh", _bake)
+
+
+static func add_importer() -> void:
+	if _importer == null:
+		_importer = Importer.new()
+		var plugin := EditorPlugin.new()
+		plugin.add_import_plugin(_importer)
+		plugin.free()
 
 
 func _enter_tree() -> void:
@@ -25,7 +34,7 @@ func _enter_tree() -> void:
 	_add_setting(LevelNodes.SCENES_SETTING, LevelNodes.DEFAULT_SCENES, PROPERTY_HINT_DIR)
 	_add_setting(TEXEL_SETTING, DEFAULT_TEXEL, PROPERTY_HINT_NONE)
 	add_node_3d_gizmo_plugin(_gizmos)
-	add_import_plugin(_importer)
+	add_importer()
 	add_export_plugin(_exporter)
 	for button: Button in [_convert_button, _bake_button]:
 		add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, button)
@@ -38,6 +47,7 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	remove_node_3d_gizmo_plugin(_gizmos)
 	remove_import_plugin(_importer)
+	_importer = null
 	remove_export_plugin(_exporter)
 	for button: Button in [_convert_button, _bake_button]:
 		remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, button)

@@ -9,6 +9,7 @@ extends RefCounted
 const Baking := preload("baking.gd")
 const Monitors := preload("monitors.gd")
 const Palette := preload("palette.gd")
+const Waking := preload("waking.gd")
 
 # Fewer make an edit cheaper, and more make fewer draw calls.
 const MOST_TRIANGLES := 768
@@ -17,6 +18,7 @@ const MOST_TRIANGLES := 768
 class Chunk:
 	var meshes: Array[ArrayMesh] = []
 	var shape: ConcavePolygonShape3D
+	var shape_bounds := AABB()
 	var triangle_count := 0
 	var instances: Array[MeshInstance3D] = []
 	var body := RID()
@@ -25,6 +27,7 @@ class Chunk:
 var holder := Node3D.new()  # an internal child of the world, for the nodes that are not saved
 
 var _world: KerfWorld3D
+var _waking: Waking
 var _shown: Dictionary[int, Chunk] = {}
 var _ready: Dictionary[int, Chunk] = {}
 var _wanted: Array[int] = []  # chunks to make again, though they have not changed
@@ -35,6 +38,7 @@ var _id := get_instance_id()  # no method can be called while this is being dele
 
 func _init(world: KerfWorld3D) -> void:
 	_world = world
+	_waking = Waking.new(world)
 	holder.name = "Generated"
 	_world.add_child(holder, false, Node.INTERNAL_MODE_FRONT)
 
@@ -119,6 +123,7 @@ static func _make(read: Dictionary, palette: Palette) -> Chunk:
 	var chunk := Chunk.new()
 	chunk.meshes = Baking.make_meshes(read, palette)
 	chunk.shape = Baking.make_concave_shape(read)
+	chunk.shape_bounds = read.get("face_bounds", AABB())
 	var index_count := 0
 	for mesh in chunk.meshes:
 		for surface in mesh.get_surface_count():
@@ -134,6 +139,8 @@ func _show(index: int, chunk: Chunk) -> void:
 		chunk.instances = old.instances
 		chunk.body = old.body
 		_triangle_count -= old.triangle_count
+		if old.shape:
+			_waking.add(index, old.shape_bounds)
 	_triangle_count += chunk.triangle_count
 	_show_meshes(chunk)
 	_show_shape(chunk)

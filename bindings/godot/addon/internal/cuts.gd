@@ -80,7 +80,7 @@ func restore(bytes: PackedByteArray) -> String:
 
 func _replace(cuts: PackedByteArray, models: Array[Shape], materials: Array[Material]) -> String:
 	var prepared := models.map(func(shape: Shape) -> KerfModel: return shape.model)
-	if not _solid.read_cuts(cuts, prepared, false):
+	if not _solid.read_cuts(cuts, prepared):
 		return _solid.take_error()
 	_models = models
 	_palette.of_cuts = materials

@@ -46,7 +46,7 @@ func open(level_path: String, unit: float) -> String:
 
 func report_warnings() -> void:
 	for line in file.take_warnings().split("\n", false):
-		push_warning("Kerf: " + line)
+		push_warning("Kerf: " + line.replace("give --textures", "give the setting " + FOLDERS_SETTING))
 
 
 func write_table() -> PackedByteArray:
@@ -64,8 +64,11 @@ func copy_into(solid: KerfSolid, palette: Palette, entity: int, contents: int) -
 func _find_folders() -> PackedStringArray:
 	var found := PackedStringArray()
 	for folder in _folders:
-		if DirAccess.dir_exists_absolute(folder) or FileAccess.file_exists(folder):
-			found.append(ProjectSettings.globalize_path(folder))
+		var on_disk := ProjectSettings.globalize_path(folder)  # which is relative in an exported game
+		if on_disk.is_relative_path():
+			continue
+		if DirAccess.dir_exists_absolute(on_disk) or FileAccess.file_exists(on_disk):
+			found.append(on_disk)
 	return found
 
 

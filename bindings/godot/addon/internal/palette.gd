@@ -3,7 +3,6 @@ extends RefCounted
 # The kernel knows materials as 32-bit numbers. This gives the number of a Material, and back.
 
 # Bits of a number. native/surfaces.h and <kerf/level.h> have the same.
-const HIDDEN := 1 << 0
 const PASSABLE := 1 << 23
 const PER_METRE := 1 << 29
 const FLIPPED := 1 << 31

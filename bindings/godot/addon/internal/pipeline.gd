@@ -40,6 +40,11 @@ func use(new_solid: KerfSolid, new_palette: Palette) -> void:
 	_is_new = true
 
 
+# Deferred calls go through here, since they lapse with this object if the world loses its script.
+func step_world() -> void:
+	_world._step()
+
+
 # True once nothing is left to do. Each call makes some progress, however near the deadline is.
 func work(deadline: int) -> bool:
 	if not _show(deadline):

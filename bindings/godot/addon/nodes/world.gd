@@ -347,7 +347,7 @@ func _wake() -> void:
 	_is_busy = true
 	if not _is_scheduled and is_inside_tree():
 		_is_scheduled = true
-		_step.call_deferred()
+		_pipeline.step_world.call_deferred()
 
 
 func _step() -> void:
@@ -361,7 +361,7 @@ func _step() -> void:
 		_frame_time += _work(Time.get_ticks_usec() + allowed)
 	_is_scheduled = _is_busy and is_inside_tree()
 	if _is_scheduled:
-		get_tree().process_frame.connect(_step, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
+		get_tree().process_frame.connect(_pipeline.step_world, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
 	_announce(self, was_busy)
 
 
