@@ -1,5 +1,6 @@
 """A Godot project in a temporary folder, which has the add-on from its zip."""
 import pathlib
+import re
 import shutil
 import struct
 import subprocess
@@ -81,6 +82,9 @@ class Project:
     def add_fixtures(self):
         shutil.copytree(HERE / "scripts", self.folder / "tests")
         shutil.copytree(HERE / "fixtures", self.folder, dirs_exist_ok=True)
+        manual = (ROOT / "docs/godot.md").read_text()
+        for name, text in re.findall(r"as `(\w+\.gd)`.*\n\n```gdscript\n((?s:.*?))```", manual):
+            self.write(f"manual/{name}", text)
         self.write("maps/room.map", room())
         self.write("textures/brick.png", png(32, (200, 80, 40)))
         self.write("textures/#water.png", png(16, (0, 0, 200)))

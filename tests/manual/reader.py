@@ -6,6 +6,7 @@ cmake  It becomes part of a project that uses Kerf.
 sh     It is run, as shortcuts.py says, and must succeed.
 text   It is compared with what the last commands printed.
 
+A gdscript block is left to tests/godot, which runs it under the name that the page gives.
 Any other block fails.
 """
 
@@ -43,7 +44,7 @@ class Reader:
     def follow(self, markdown):
         self.blocks = blocks_of(markdown)
         actions = {"c": self.compile, "json": self.save, "cmake": self.configure,
-                   "sh": self.execute, "text": self.compare}
+                   "sh": self.execute, "text": self.compare, "gdscript": self.leave}
         for block in self.blocks:
             assert block.language in actions, f"nothing exercises this block:\n{block.text}"
             actions[block.language](block)
@@ -64,6 +65,9 @@ class Reader:
         later = self.blocks[self.blocks.index(block):]
         words = [word for each in later if each.language == "sh" for word in each.text.split()]
         assert block.file in words, f"no later command reads {block.file}"
+
+    def leave(self, block):
+        assert block.file, f"say \"Save this as `NAME`\" before this block:\n{block.text}"
 
     def configure(self, block):
         write(self.folder / "CMakeLists.txt", PROJECT + block.text)

@@ -86,6 +86,9 @@ static kerf_box box_around(const kerf_document *document)
             include_mesh(&box, kerf_world_mesh(sealing_world(document, entity)), document->grid);
         }
     }
+    if (box.low[0] > box.high[0]) {
+        return box;
+    }
     const double margin =
         (double)kerf_box_extent(&box, kerf_box_longest_axis(&box)) * MARGIN_SHARE + 2;
     for (int k = 0; k < 3; k++) {

@@ -168,3 +168,16 @@ func test_baking() -> void:
 	await wait()
 	check_equal(physics_ray(Vector3(0, 0, 2), Vector3(0, 0, -2)), {})
 	check_equal(physics_ray(Vector3(2, 0, 2), Vector3(2, 0, -2)).get("collider"), baked)
+
+
+func test_the_manuals_wall_is_cut_by_a_click() -> void:
+	var wall := make(load("res://manual/wall.gd")) as KerfWorld3D
+	add_box(wall, Vector3(6, 3, 0.3))
+	wall.flush()
+	make(Camera3D, {"position": Vector3(0, 0, 5)})
+	var click := InputEventMouseButton.new()
+	click.pressed = true
+	click.position = get_viewport().get_visible_rect().get_center()
+	wall.call(&"_unhandled_input", click)
+	await wall.updated
+	check_equal(wall.cast_ray(Vector3(0, 0, 5), Vector3(0, 0, -5)), {})
