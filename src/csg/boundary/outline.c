@@ -172,9 +172,9 @@ static kerf_outline *store_ring(const kerf_tracer *t, const kerf_plane *face, bo
 {
     const uint32_t count = t->ring.count;
     KERF_ASSERT(count >= 3);
-    kerf_outline *outline =
-        allocate(pool, &(kerf_outline){NULL, count, count, count - 2, t->spanned.count & 0x3ffffff,
-                                       .is_convex = true, .is_intact = is_intact});
+    kerf_outline *outline = allocate(
+        pool, &(kerf_outline){NULL, count, count, (count - 2) & 0x1fffffff, .is_convex = true,
+                              .is_intact = is_intact, .copy_count = t->spanned.count & 0x3ffffff});
     if (!outline) {
         return NULL;
     }
@@ -424,7 +424,7 @@ static kerf_outline *trace_region(kerf_tracer *t, kerf_pieces *p, kerf_pool *poo
     kerf_outline *outline =
         kerf_triangulate(triangulator)
             ? allocate(pool, &(kerf_outline){NULL, count, triangulator->edges.count,
-                                             triangulator->triangles.count,
+                                             triangulator->triangles.count & 0x1fffffff,
                                              .copy_count = t->spanned.count & 0x3ffffff})
             : NULL;
     if (!outline) {

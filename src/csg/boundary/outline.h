@@ -25,14 +25,16 @@ typedef struct kerf_outline {
     kerf_stitching *stitching; /* or NULL */
     uint32_t corner_count;
     uint32_t edge_count; /* edge i leaves corner i. There are more where it touches itself */
-    uint32_t triangle_count;
-    uint32_t copy_count : 26;
+    uint32_t triangle_count : 29;
     bool is_convex : 1;
     bool is_intact : 1;     /* a whole face, uncut */
     bool has_collapsed : 1; /* two corners of a triangle round to the same floats */
-    bool is_written : 1;    /* the mesh has it as it is now, in the slot below */
-    bool is_drawn : 1;      /* if not, that slot is empty */
-    bool is_padded : 1;     /* the slot's ranges are rounded up to their size classes */
+    /* Stitching writes the next word while other threads read the last, so they must be apart. */
+    uint32_t : 0;
+    uint32_t copy_count : 26;
+    bool is_written : 1; /* the mesh has it as it is now, in the slot below */
+    bool is_drawn : 1;   /* if not, that slot is empty */
+    bool is_padded : 1;  /* the slot's ranges are rounded up to their size classes */
     uint32_t first_vertex, first_triangle;
     /* Every x, every y and every z. A convex one then has each edge's plane. Any other has its
      * edges, for each corner an edge through it that crosses its own, and its triangles. Bounds

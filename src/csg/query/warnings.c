@@ -155,6 +155,7 @@ static bool try_second(void *user, kerf_patch_ref ref)
 {
     search *s = user;
     sheet_side second = side_of(ref);
+    KERF_ASSERT(second.brush);
     kerf_warning warning = {KERF_THIN_SHEET, {s->first.brush->id, second.brush->id}, {0}};
     if (!are_back_to_back(&s->first, &second) || is_known(s, second.brush->id) ||
         !find_thin_point(&s->first, &second, warning.position)) {

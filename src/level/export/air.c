@@ -267,11 +267,12 @@ static bool find_exit(const flood *f, const kerf_air_cell *cell, double way_out[
     const kerf_fragment *fragment = &cell->record->fragment;
     double nearest = INFINITY;
     for (int wall = 0; wall < 6; wall++) {
-        const double height = (wall % 2 ? f->box.high : f->box.low)[wall / 2] * f->step;
+        const int axis = wall / 2;
+        const double height = (wall % 2 ? f->box.high : f->box.low)[axis] * f->step;
         double middle[3] = {0}, way[3], count = 0;
         for (const float *at = fragment->points;
              at < fragment->points + 3 * (size_t)fragment->point_count; at += 3) {
-            if (at[wall / 2] == (float)height) {
+            if (at[axis] == (float)height) {
                 count++;
                 for (int k = 0; k < 3; k++) {
                     middle[k] += (at[k] - middle[k]) / count;

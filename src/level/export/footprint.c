@@ -83,6 +83,7 @@ bool kerf_footprint_draw(kerf_footprint *s, const kerf_allocator *allocator,
         const uint64_t key = s->sorted.items[i].key;
         const kerf_texel_run run = {(uint32_t)(key >> 2 * FIELD_BITS), key >> FIELD_BITS & FIELD,
                                     key & FIELD};
+        KERF_ASSERT(s->runs.items);
         kerf_texel_run *last = s->runs.count > 0 ? &s->runs.items[s->runs.count - 1] : NULL;
         if (last && last->row == run.row && run.first <= last->end) {
             last->end = KERF_MAX(last->end, run.end);
@@ -93,8 +94,8 @@ bool kerf_footprint_draw(kerf_footprint *s, const kerf_allocator *allocator,
     return ok;
 }
 
-void kerf_footprint_release(kerf_footprint *s, const kerf_allocator *allocator)
+void kerf_footprint_release(kerf_footprint *footprint, const kerf_allocator *allocator)
 {
-    KERF_RELEASE(allocator, &s->runs);
-    KERF_RELEASE(allocator, &s->sorted);
+    KERF_RELEASE(allocator, &footprint->runs);
+    KERF_RELEASE(allocator, &footprint->sorted);
 }
