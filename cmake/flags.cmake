@@ -1,5 +1,5 @@
 # How all of Kerf's own code is compiled. None of it reaches a project that has Kerf as a subproject.
-include_directories(src)
+include_directories(${CMAKE_CURRENT_LIST_DIR}/../src)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
 
 # The kernel's error bounds and its checks for NaN need IEEE 754 arithmetic, and fused multiply-add

@@ -48,7 +48,7 @@ PUBLIC_MAY_USE = {"base": set(), "meter": {"base"}, "pace": {"base"}, "csg": {"b
 
 STANDARD = set("assert ctype errno float inttypes limits math setjmp stdalign stdarg stdatomic "
                "stdbool stddef stdint stdio stdlib string time "
-               "emmintrin immintrin intrin arm_neon".split())
+               "emmintrin immintrin intrin arm_neon wasm_simd128".split())
 PACKAGES = ("yajl/", "zstd", "zlib", "csv", "stb_", "assimp/", "zip.h", "webp/", "meshoptimizer")
 MAY_CALL_THE_SYSTEM = ("src/base/", "src/tools/record/")
 

@@ -1,5 +1,4 @@
 // The scene that kerf bench hands to a reference: boxes, hulls, meshes and groups.
-import { readFileSync } from "node:fs";
 
 /** @typedef {import("manifold-3d").Vec3} Vec3 */
 /** @typedef {"add" | "subtract" | "intersect"} Op */
@@ -37,16 +36,13 @@ function bounded(shape, group) {
 }
 
 /** @type {(given: Given) => Brush} */
-function readBrush({ op, box, rotation, position, hull, points, indices, group, ...others }) {
+export function readBrush({ op, box, rotation, position, hull, points, indices, group, ...others }) {
   const stands = hull || group || (points && indices);
   if (Object.keys(others).length > 0 || (!box && (rotation || position || !stands))) {
     throw new Error("a brush is a box, or a hull, mesh or group as it stands");
   }
   return bounded({ op, box, rotation, position, hull, points, indices }, group?.map(readBrush));
 }
-
-/** @type {(path: string) => Brush[]} */
-export const readScene = (path) => JSON.parse(readFileSync(path, "utf8")).brushes.map(readBrush);
 
 /** @type {(brushes: Brush[]) => number} */
 export const countBrushes = (brushes) =>

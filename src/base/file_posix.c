@@ -48,8 +48,13 @@ int kerf_file_open(const char *path, kerf_file_access access, FILE **file)
 
 int kerf_file_open_temporary(FILE **file)
 {
+#ifdef __wasi__
+    *file = NULL;
+    return ENOSYS;
+#else
     *file = tmpfile();
     return *file ? 0 : errno;
+#endif
 }
 
 int kerf_file_seek(FILE *file, uint64_t offset)
@@ -135,14 +140,23 @@ void kerf_system_copy_permissions(FILE *file, const char *path)
 {
     struct stat info;
     if (stat(path, &info) == 0) {
+#ifdef __wasi__
+        (void)file;
+#else
         (void)fchmod(fileno(file), info.st_mode & 0777); /* some file systems have no modes */
+#endif
     }
 }
 
 int kerf_file_resolve(const char *path, char resolved[KERF_PATH_SIZE])
 {
+#ifdef __wasi__ /* which has no realpath, and so the path stays as it is spelled */
+    const int length = snprintf(resolved, KERF_PATH_SIZE, "%s", path);
+    return length < KERF_PATH_SIZE ? error_of(access(path, F_OK)) : ENAMETOOLONG;
+#else
     _Static_assert(KERF_PATH_SIZE >= PATH_MAX, "realpath may fill PATH_MAX bytes");
     return realpath(path, resolved) ? 0 : errno;
+#endif
 }
 
 int kerf_system_program_path(char path[KERF_PATH_SIZE])

@@ -62,7 +62,7 @@ void kerf_float_mode_leave(const kerf_float_mode *host)
 
 #else
 
-#if defined(__EMSCRIPTEN__)
+#if defined(__wasm__)
 
 /* WebAssembly has no other mode. */
 static bool is_default(void)

@@ -17,6 +17,17 @@ static const char *last_failure(void)
                                                   : "its DLL did not load";
 }
 
+#elif defined(__wasi__)
+
+#define OPEN_LIBRARY(file) ((void)(file), NULL)
+#define FIND_FUNCTION(library, name) ((void)(name), NULL)
+typedef void *function_address;
+
+static const char *last_failure(void)
+{
+    return "WebAssembly loads no libraries";
+}
+
 #else
 
 #include <dlfcn.h>

@@ -6,9 +6,12 @@
 #ifndef _WIN32
 
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 #ifdef __GLIBC__
 #include <malloc.h>

@@ -27,6 +27,12 @@ static inline bool kerf_cpu_has_avx2(void)
 #define KERF_HAS_NEON_PATH 0
 #endif
 
+#ifdef __wasm_simd128__
+#define KERF_HAS_WASM_PATH 1
+#else
+#define KERF_HAS_WASM_PATH 0
+#endif
+
 /* A flattened function has all that it calls compiled into it, and so for its own instructions. */
 #ifdef __GNUC__
 #define KERF_FLATTENED __attribute__((flatten))

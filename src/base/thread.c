@@ -1,6 +1,6 @@
 #include "base/thread.h"
 
-#ifndef _WIN32
+#if !defined(_WIN32) && !defined(__wasi__)
 
 #include <sched.h>
 #include <signal.h>

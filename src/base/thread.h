@@ -12,9 +12,9 @@ typedef enum kerf_lock_condition {
 
 /* None of these may move while it is in use. A static lock or flag takes the initializer below,
  * and such a lock has no conditions. */
-#ifdef _WIN32
+#if defined(_WIN32) || defined(__wasi__)
 
-/* Each of Windows' own is one pointer, so its header can stay out of this one. */
+/* Each of Windows' own is one pointer, so its header can stay out of this one. WASI has none. */
 typedef struct kerf_lock {
     void *mutex, *conditions[KERF_CONDITIONS];
 } kerf_lock;

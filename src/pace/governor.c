@@ -119,6 +119,9 @@ kerf_decision kerf_governor_decision(const kerf_governor *governor)
 
 static void report(const kerf_governor *governor)
 {
+    if (KERF_METER_LEVEL == KERF_METER_OFF) {
+        return; /* which spares a small build all of printf */
+    }
     kerf_decision decision = kerf_governor_decision(governor);
     char text[KERF_NAME_BYTES];
     snprintf(text, sizeof text, "%.12s at %.0f FPS: %s", decision.tier_name, decision.target_fps,

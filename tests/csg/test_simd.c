@@ -27,6 +27,8 @@ static void the_processors_own_are_chosen(void **state)
     const kerf_simd *expected = kerf_choose_simd(true);
 #if defined(__aarch64__)
     expected = &kerf_simd_neon;
+#elif defined(__wasm__)
+    expected = &kerf_simd_wasm;
 #elif KERF_HAS_AVX2_PATH
     expected = kerf_cpu_has_avx2() ? &kerf_simd_avx2 : expected;
 #endif
@@ -149,6 +151,8 @@ static kerf_sides_test *fastest_sides_test(void)
     return kerf_cpu_has_avx2() ? kerf_sides_avx2 : kerf_sides_portable;
 #elif KERF_HAS_NEON_PATH
     return kerf_sides_neon;
+#elif KERF_HAS_WASM_PATH
+    return kerf_sides_wasm;
 #else
     return kerf_sides_portable;
 #endif

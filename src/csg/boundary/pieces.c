@@ -626,6 +626,13 @@ KERF_FLATTENED static uint32_t divide_with_neon(void *user, const kerf_solid *so
 {
     return divide(user, kerf_sides_neon, solid, flush_face, pieces, inside, outside);
 }
+#elif KERF_HAS_WASM_PATH
+KERF_FLATTENED static uint32_t divide_with_wasm(void *user, const kerf_solid *solid,
+                                                uint32_t flush_face, uint32_t pieces,
+                                                uint32_t *inside, uint32_t *outside)
+{
+    return divide(user, kerf_sides_wasm, solid, flush_face, pieces, inside, outside);
+}
 #endif
 
 kerf_divide *kerf_pieces_divider(const kerf_pieces *pieces)
@@ -638,6 +645,9 @@ kerf_divide *kerf_pieces_divider(const kerf_pieces *pieces)
     if (pieces->simd == &kerf_simd_neon) {
         return divide_with_neon;
     }
+#elif KERF_HAS_WASM_PATH
+    /* Both forms round alike, so there is nothing to choose. */
+    return divide_with_wasm;
 #endif
     (void)pieces;
     return divide_portably;

@@ -1,5 +1,5 @@
 /* Axis-aligned bounding boxes, in grid steps. Testing and joining them is much of the kernel's
- * work, so on x86 they use SSE2, which every such processor has. */
+ * work, so they use SSE2 on x86, and SIMD in WebAssembly. */
 #ifndef KERF_CSG_BOX_H
 #define KERF_CSG_BOX_H
 
@@ -8,6 +8,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 /* Every coordinate is below this. */
@@ -187,6 +189,60 @@ static inline float kerf_box_share(const kerf_box *box, const kerf_box *cover)
     float shares[4];
     _mm_storeu_ps(shares, _mm_div_ps(_mm_max_ps(_mm_add_ps(both, one), _mm_setzero_ps()),
                                      _mm_add_ps(_mm_sub_ps(high, low), one)));
+    return shares[0] * shares[1] * shares[2];
+}
+
+#elif defined(__wasm_simd128__)
+
+static inline bool kerf_box_overlaps(const kerf_box *a, const kerf_box *b)
+{
+    return !wasm_v128_any_true(wasm_i32x4_gt(wasm_v128_load(a->low), wasm_v128_load(b->high)) |
+                               wasm_i32x4_gt(wasm_v128_load(b->low), wasm_v128_load(a->high)));
+}
+
+static inline uint32_t kerf_axes_well_within(const kerf_box *box, const kerf_box *around)
+{
+    return wasm_i32x4_bitmask(
+        wasm_i32x4_gt(wasm_v128_load(box->low), wasm_v128_load(around->low)) &
+        wasm_i32x4_lt(wasm_v128_load(box->high), wasm_v128_load(around->high)));
+}
+
+static inline void kerf_box_add(kerf_box *box, const kerf_box *other)
+{
+    wasm_v128_store(box->low, wasm_i32x4_min(wasm_v128_load(box->low), wasm_v128_load(other->low)));
+    wasm_v128_store(box->high,
+                    wasm_i32x4_max(wasm_v128_load(box->high), wasm_v128_load(other->high)));
+}
+
+static inline void kerf_box_confine(kerf_box *box, const kerf_box *other)
+{
+    wasm_v128_store(box->low, wasm_i32x4_max(wasm_v128_load(box->low), wasm_v128_load(other->low)));
+    wasm_v128_store(box->high,
+                    wasm_i32x4_min(wasm_v128_load(box->high), wasm_v128_load(other->high)));
+}
+
+static inline kerf_box kerf_box_around(const double at[3], uint32_t integer_axes)
+{
+    const v128_t middle = wasm_i32x4_make((int32_t)at[0], (int32_t)at[1], (int32_t)at[2], 0);
+    const v128_t known = wasm_u32x4_splat(integer_axes) & wasm_i32x4_const(1, 2, 4, 0);
+    const v128_t room = wasm_i32x4_eq(known, wasm_i32x4_const_splat(0)) &
+                        wasm_i32x4_const(KERF_BOX_ROOM, KERF_BOX_ROOM, KERF_BOX_ROOM, 0);
+    kerf_box box;
+    wasm_v128_store(box.low, wasm_i32x4_sub(middle, room));
+    wasm_v128_store(box.high, wasm_i32x4_add(middle, room));
+    return box;
+}
+
+static inline float kerf_box_share(const kerf_box *box, const kerf_box *cover)
+{
+    kerf_box both = *box;
+    kerf_box_confine(&both, cover);
+    const __f32x4 shared = (__f32x4)wasm_f32x4_convert_i32x4(wasm_v128_load(both.high)) -
+                           (__f32x4)wasm_f32x4_convert_i32x4(wasm_v128_load(both.low));
+    const __f32x4 whole = (__f32x4)wasm_f32x4_convert_i32x4(wasm_v128_load(box->high)) -
+                          (__f32x4)wasm_f32x4_convert_i32x4(wasm_v128_load(box->low));
+    const __f32x4 shares =
+        (__f32x4)wasm_f32x4_pmax((v128_t)(shared + 1), wasm_f32x4_const_splat(0)) / (whole + 1);
     return shares[0] * shares[1] * shares[2];
 }
 

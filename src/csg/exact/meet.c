@@ -41,13 +41,15 @@ static void meet_one_axial(kerf_point *point, const kerf_plane *axial, const ker
 {
     int k = axial->axis, i = k == 2 ? 0 : k + 1, j = k == 0 ? 2 : k - 1;
     int64_t position = kerf_plane_position(axial);
-    int64_t ai = a->normal[i], aj = a->normal[j], ad = a->offset - a->normal[k] * position;
-    int64_t bi = b->normal[i], bj = b->normal[j], bd = b->offset - b->normal[k] * position;
-    double scale = 1 / (double)(ai * bj - aj * bi);
-    point->at[i] =
-        kerf_i128_to_double(kerf_i128_add(kerf_product(ad, bj), kerf_product(bd, -aj))) * scale;
-    point->at[j] =
-        kerf_i128_to_double(kerf_i128_add(kerf_product(bd, ai), kerf_product(ad, -bi))) * scale;
+    const int32_t ai = a->normal[i], aj = a->normal[j], bi = b->normal[i], bj = b->normal[j];
+    int64_t ad = a->offset - a->normal[k] * position, bd = b->offset - b->normal[k] * position;
+    double scale = 1 / (double)((int64_t)ai * bj - (int64_t)aj * bi);
+    point->at[i] = kerf_i128_to_double(
+                       kerf_i128_add(kerf_short_product(ad, bj), kerf_short_product(-bd, aj))) *
+                   scale;
+    point->at[j] = kerf_i128_to_double(
+                       kerf_i128_add(kerf_short_product(bd, ai), kerf_short_product(-ad, bi))) *
+                   scale;
     point->at[k] = (double)position;
     point->integer_axes = 1u << k;
     notice_grid(point);

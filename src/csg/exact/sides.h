@@ -1,5 +1,5 @@
-/* The floating-point filter for one point against up to 32 planes at once, in portable, AVX2 and
- * NEON forms. A plane that the filter cannot decide gets neither bit. The forms round differently,
+/* The floating-point filter for one point against up to 32 planes at once, in each of the forms
+ * of simd.h. A plane that the filter cannot decide gets neither bit. The forms round differently,
  * so one may decide a plane that another leaves open, but they never contradict each other. */
 #ifndef KERF_CSG_EXACT_SIDES_H
 #define KERF_CSG_EXACT_SIDES_H
@@ -101,6 +101,44 @@ static inline kerf_sides kerf_sides_neon(const kerf_plane_batch *batches, uint32
         sides.outside |= kerf_bits_of_eight(vcgtq_f32(a, above), vcgtq_f32(b, above))
                          << KERF_SIMD_WIDTH * i;
         sides.inside |= kerf_bits_of_eight(vcltq_f32(a, below), vcltq_f32(b, below))
+                        << KERF_SIMD_WIDTH * i;
+    }
+    return sides;
+}
+
+#elif KERF_HAS_WASM_PATH
+
+static inline v128_t kerf_two_heights(const kerf_plane_batch *l, int first, const __f64x2 at[3])
+{
+    const __f64x2 x = (__f64x2)wasm_v128_load(l->x + first),
+                  y = (__f64x2)wasm_v128_load(l->y + first);
+    const __f64x2 z = (__f64x2)wasm_v128_load(l->z + first);
+    return (v128_t)((x * at[0] + y * at[1]) +
+                    (z * at[2] - (__f64x2)wasm_v128_load(l->offset + first)));
+}
+
+/* Rounding to floats keeps order, and the bound is a float. */
+static inline v128_t kerf_four_heights(const kerf_plane_batch *l, int first, const __f64x2 at[3])
+{
+    return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(kerf_two_heights(l, first, at)),
+                              wasm_f32x4_demote_f64x2_zero(kerf_two_heights(l, first + 2, at)), 0,
+                              2);
+}
+
+static inline kerf_sides kerf_sides_wasm(const kerf_plane_batch *batches, uint32_t count,
+                                         const double at[3])
+{
+    const __f64x2 point[3] = {{at[0], at[0]}, {at[1], at[1]}, {at[2], at[2]}};
+    const v128_t above = wasm_f32x4_splat((float)KERF_ERROR_BOUND), below = wasm_f32x4_neg(above);
+    kerf_sides sides = {0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const v128_t a = kerf_four_heights(&batches[i], 0, point),
+                     b = kerf_four_heights(&batches[i], 4, point);
+        sides.outside |= (wasm_i32x4_bitmask(wasm_f32x4_gt(a, above)) |
+                          wasm_i32x4_bitmask(wasm_f32x4_gt(b, above)) << 4)
+                         << KERF_SIMD_WIDTH * i;
+        sides.inside |= (wasm_i32x4_bitmask(wasm_f32x4_lt(a, below)) |
+                         wasm_i32x4_bitmask(wasm_f32x4_lt(b, below)) << 4)
                         << KERF_SIMD_WIDTH * i;
     }
     return sides;

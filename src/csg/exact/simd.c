@@ -143,6 +143,10 @@ static uint32_t between(const kerf_positions *points, const kerf_positions *corn
 
 const kerf_simd *kerf_choose_simd(bool portable)
 {
+#if KERF_HAS_WASM_PATH &&                                                                          \
+    defined(KERF_SIMD_ONLY) /* to leave the portable forms out of a download */
+    portable = false;
+#endif
     static const kerf_simd portable_simd = {overlap, kerf_boxes_across,   kerf_highest_planes,
                                             within,  kerf_select_in_slab, between};
 #if KERF_HAS_AVX2_PATH
@@ -152,6 +156,10 @@ const kerf_simd *kerf_choose_simd(bool portable)
 #elif KERF_HAS_NEON_PATH
     if (!portable) {
         return &kerf_simd_neon;
+    }
+#elif KERF_HAS_WASM_PATH
+    if (!portable) {
+        return &kerf_simd_wasm;
     }
 #endif
     (void)portable;

@@ -1,6 +1,6 @@
 /* Batches of planes, boxes and positions, stored as structures of arrays, and the SIMD kernels that
- * search them. Each kernel has a portable, an AVX2 and a NEON form, and all give the same
- * results. */
+ * search them. Each kernel has a portable form, and forms for AVX2, NEON and WebAssembly. All give
+ * the same results. */
 #ifndef KERF_CSG_EXACT_SIMD_H
 #define KERF_CSG_EXACT_SIMD_H
 
@@ -87,6 +87,14 @@ static inline bool kerf_float_boxes_overlap(const kerf_float_box *a, const kerf_
     const __m128 b_high = _mm_shuffle_ps(b_last, b_last, _MM_SHUFFLE(3, 3, 2, 1));
     return (_mm_movemask_ps(_mm_and_ps(_mm_cmple_ps(a_low, b_high), _mm_cmple_ps(b_low, a_high))) &
             7) == 7;
+#elif defined(__wasm_simd128__)
+    const v128_t a_last = wasm_v128_load((const float *)a + 2),
+                 b_last = wasm_v128_load((const float *)b + 2);
+    const v128_t a_high = wasm_i32x4_shuffle(a_last, a_last, 1, 2, 3, 3);
+    const v128_t b_high = wasm_i32x4_shuffle(b_last, b_last, 1, 2, 3, 3);
+    return (wasm_i32x4_bitmask(wasm_f32x4_le(wasm_v128_load(a), b_high) &
+                               wasm_f32x4_le(wasm_v128_load(b), a_high)) &
+            7) == 7;
 #else
     bool overlap = true;
     for (int k = 0; k < 3; k++) {
@@ -163,6 +171,6 @@ uint32_t kerf_boxes_across(const kerf_box_batch *boxes, uint32_t wanted,
 uint32_t kerf_highest_planes(const kerf_plane_block *planes, const float at[3], float margin,
                              float *height);
 
-extern const kerf_simd kerf_simd_avx2, kerf_simd_neon;
+extern const kerf_simd kerf_simd_avx2, kerf_simd_neon, kerf_simd_wasm;
 
 #endif

@@ -8,7 +8,8 @@
 
 #include <stdint.h>
 
-#if defined(__SIZEOF_INT128__) && !defined(KERF_NO_INT128)
+/* In WebAssembly the compiler's own are library calls, and slower. */
+#if defined(__SIZEOF_INT128__) && !defined(KERF_NO_INT128) && !defined(__wasm__)
 
 __extension__ typedef unsigned __int128 kerf_i128;
 
@@ -40,6 +41,11 @@ static inline kerf_i128 kerf_unsigned_product(uint64_t a, uint64_t b)
 static inline kerf_i128 kerf_product(int64_t a, int64_t b)
 {
     return (kerf_i128)(__extension__(__int128) a * b);
+}
+
+static inline kerf_i128 kerf_short_product(int64_t a, int32_t b)
+{
+    return kerf_product(a, b);
 }
 
 #else
@@ -82,6 +88,13 @@ static inline kerf_i128 kerf_product(int64_t a, int64_t b)
     kerf_i128 product = kerf_unsigned_product((uint64_t)a, (uint64_t)b);
     product.high -= (a < 0 ? (uint64_t)b : 0) + (b < 0 ? (uint64_t)a : 0);
     return product;
+}
+
+/* Two multiplications in place of five. The upper half of `a` is signed, and the lower is not. */
+static inline kerf_i128 kerf_short_product(int64_t a, int32_t b)
+{
+    const int64_t lower = (int64_t)(uint32_t)a * b, upper = (a >> 32) * b + (lower >> 32);
+    return (kerf_i128){(uint64_t)(upper >> 32), (uint64_t)upper << 32 | (uint32_t)lower};
 }
 
 #endif

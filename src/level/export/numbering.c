@@ -57,7 +57,7 @@ static bool rehash(kerf_numbering *table)
     while (count / 4 < table->entries.count / size) {
         count *= 2;
     }
-    if (count > UINT32_MAX || !KERF_RESERVE(table->allocator, &table->slots, count)) {
+    if (count > UINT32_MAX || !KERF_RESERVE(table->allocator, &table->slots, (size_t)count)) {
         return false;
     }
     table->slots.count = (uint32_t)count;
