@@ -8,7 +8,7 @@ VIEWER ?= ON
 PREFIX ?= /usr/local
 HAS_DISPLAY = $(DISPLAY)$(WAYLAND_DISPLAY)
 
-.PHONY: all run test godot test-godot install package format clean
+.PHONY: all run test godot test-godot npm playground serve test-js install package format clean
 .NOTPARALLEL:
 
 # Tests are configured only for `make test`, so that a plain build needs none of their packages.
@@ -40,6 +40,22 @@ godot:
 test-godot: godot
 	@cd tests/godot && python3 -B -m unittest -v
 
+npm:
+	@scripts/setup npm
+	@bindings/js/build.sh $(CMAKE_FLAGS)
+
+playground: npm
+	@node_modules/.bin/vite build --config bindings/js/playground/vite.config.mjs
+	@echo "The playground is in build/playground."
+
+serve: playground
+	@node_modules/.bin/vite preview --config bindings/js/playground/vite.config.mjs --logLevel info
+
+test-js: playground
+	@scripts/setup test-js
+	@test -f build/libkerf-io.a -a -x build/kerf || $(MAKE) VIEWER=OFF
+	@node --test --test-reporter=spec --test-concurrency=1 tests/js/*.test.mjs
+
 install: all
 	cmake --install build --prefix "$(PREFIX)"
 
@@ -49,6 +65,7 @@ package: all
 
 format:
 	@scripts/setup format
+	git ls-files -z '*.mjs' '*.ts' | xargs -0 node_modules/.bin/prettier --log-level warn --write
 	find . \( -path './build*' -o -name node_modules \) -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) \
 		-exec clang-format -i {} +
 

@@ -65,7 +65,10 @@ export function timeBvhCsg(name) {
     for (let i = first + 1; i < first + size; i++) {
       solid = evaluator.evaluate(solid, makeBrush(boxes[i]), OPERATIONS[boxes[i].op]);
       if (performance.now() - start > PATIENCE_MS) {
-        return { "three-bvh-csg ms": `gave up at brush ${i}`, "Kerf's open edges": countOpenEdgesOfKerf(name) };
+        return {
+          "three-bvh-csg ms": `gave up at brush ${i}`,
+          "Kerf's open edges": countOpenEdgesOfKerf(name),
+        };
       }
     }
     pieces.push(solid.geometry);
@@ -73,7 +76,16 @@ export function timeBvhCsg(name) {
   const time = Math.round(performance.now() - start);
   const open = pieces.reduce((sum, { index, attributes: { position }, drawRange }) => {
     const count = Math.min(drawRange.count, (index ?? position).count);
-    return sum + countOpenEdges(count, (i) => [0, 1, 2].map((k) => position.getComponent(index?.getX(i) ?? i, k)));
+    return (
+      sum +
+      countOpenEdges(count, (i) =>
+        [0, 1, 2].map((k) => position.getComponent(index?.getX(i) ?? i, k)),
+      )
+    );
   }, 0);
-  return { "three-bvh-csg ms": time, "its open edges": open, "Kerf's open edges": countOpenEdgesOfKerf(name) };
+  return {
+    "three-bvh-csg ms": time,
+    "its open edges": open,
+    "Kerf's open edges": countOpenEdgesOfKerf(name),
+  };
 }

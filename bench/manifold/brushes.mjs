@@ -36,7 +36,17 @@ function bounded(shape, group) {
 }
 
 /** @type {(given: Given) => Brush} */
-export function readBrush({ op, box, rotation, position, hull, points, indices, group, ...others }) {
+export function readBrush({
+  op,
+  box,
+  rotation,
+  position,
+  hull,
+  points,
+  indices,
+  group,
+  ...others
+}) {
   const stands = hull || group || (points && indices);
   if (Object.keys(others).length > 0 || (!box && (rotation || position || !stands))) {
     throw new Error("a brush is a box, or a hull, mesh or group as it stands");

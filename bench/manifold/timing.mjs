@@ -29,7 +29,7 @@ export function build(cached, brushes, plan) {
 /** @type {(quota: typeof WARM_UP, step: Step, done: number) => Sample[]} */
 function fill({ fewest, most, nanoseconds }, step, done) {
   const samples = [];
-  for (let spent = 0; samples.length < most && (samples.length < fewest || spent < nanoseconds); ) {
+  for (let spent = 0; samples.length < most && (samples.length < fewest || spent < nanoseconds);) {
     const sample = step(done + samples.length);
     samples.push(sample);
     spent += sample.nanoseconds;

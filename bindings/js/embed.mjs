@@ -1,7 +1,10 @@
 // embed.mjs MODULE SCRIPT: writes a .wasm file as the script that src/wasm/unpack.ts reads.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
-import { STREAM_COUNT, walkModule } from "../../build/js/modules/wasm/unpack.js";
+
+const compiled = new URL("../../build/js/modules/wasm/unpack.js", import.meta.url);
+/** @type {typeof import("./src/wasm/unpack.js")} */
+const { STREAM_COUNT, walkModule } = await import(compiled.href);
 
 const [module, script] = process.argv.slice(2);
 const bytes = readFileSync(module);

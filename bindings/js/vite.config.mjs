@@ -16,7 +16,12 @@ export default defineConfig({
     target: "es2022",
     rolldownOptions: {
       external: ["three", "@bjorn3/browser_wasi_shim"],
-      output: { entryFileNames: "[name].js", chunkFileNames: "[name].js", minify: true, keepNames: true },
+      output: {
+        entryFileNames: "[name].js",
+        chunkFileNames: "[name].js",
+        minify: true,
+        keepNames: true,
+      },
     },
   },
 });

@@ -6,7 +6,7 @@ cmake  It becomes part of a project that uses Kerf.
 sh     It is run, as shortcuts.py says, and must succeed.
 text   It is compared with what the last commands printed.
 
-A gdscript block is left to tests/godot, which runs it under the name that the page gives.
+A gdscript or js block is left to tests/godot or tests/js, which run it under the name given.
 Any other block fails.
 """
 
@@ -44,7 +44,8 @@ class Reader:
     def follow(self, markdown):
         self.blocks = blocks_of(markdown)
         actions = {"c": self.compile, "json": self.save, "cmake": self.configure,
-                   "sh": self.execute, "text": self.compare, "gdscript": self.leave}
+                   "sh": self.execute, "text": self.compare, "gdscript": self.leave,
+                   "js": self.leave}
         for block in self.blocks:
             assert block.language in actions, f"nothing exercises this block:\n{block.text}"
             actions[block.language](block)

@@ -1,7 +1,19 @@
 // Checks a brush as a user wrote it, and turns it into the kernel's description.
 import {
-  expected, fail, type Fields, isList, optional, readChoice, readFields, readList, readNumber,
-  readNumbers, readPositive, readRows, readText, readWhole,
+  expected,
+  fail,
+  type Fields,
+  isList,
+  optional,
+  readChoice,
+  readFields,
+  readList,
+  readNumber,
+  readNumbers,
+  readPositive,
+  readRows,
+  readText,
+  readWhole,
 } from "./fields.js";
 import { GENERATORS } from "./generators.js";
 import { LOOK_KEYS, type Palette } from "./materials.js";
@@ -19,7 +31,16 @@ export type TransformDesc = Given<ValueOf<typeof layout.transform>>;
 
 export const TRANSFORM_KEYS = ["position", "rotation", "scale"];
 const SHAPE_KEYS: readonly string[] = [...SHAPES, ...Object.keys(GENERATORS)];
-const KEYS = ["op", ...TRANSFORM_KEYS, ...SHAPE_KEYS, ...LOOK_KEYS, "sides", "smooth", "id", "contents"];
+const KEYS = [
+  "op",
+  ...TRANSFORM_KEYS,
+  ...SHAPE_KEYS,
+  ...LOOK_KEYS,
+  "sides",
+  "smooth",
+  "id",
+  "contents",
+];
 const SIDE_KEYS = [...LOOK_KEYS, "u", "v"];
 const MOST_KEPT_MODELS = 16;
 
@@ -90,7 +111,9 @@ function readListedShape(value: unknown, path: string, key: string, desc: Desc):
     return points.length === 9 ? points : expected(`${path}[${i}]`, "three points", face);
   };
   const values =
-    key === "faces" ? Array.from(list, readFace).flat() : readRows(list, path, key === "hull" ? 3 : 4);
+    key === "faces"
+      ? Array.from(list, readFace).flat()
+      : readRows(list, path, key === "hull" ? 3 : 4);
   desc.values = heap.putNumbers(Float64Array, values);
   desc.count = list.length;
 }
@@ -204,7 +227,11 @@ export class BrushReader {
     }
     const sides = Array.from(readList(value, path, MAX_SIDES), (entry, i): SideDesc => {
       const at = `${path}[${i}]`;
-      const fields = readFields(typeof entry === "string" ? { material: entry } : (entry ?? {}), at, SIDE_KEYS);
+      const fields = readFields(
+        typeof entry === "string" ? { material: entry } : (entry ?? {}),
+        at,
+        SIDE_KEYS,
+      );
       const isMapped = fields.u !== undefined || fields.v !== undefined;
       return {
         material: this.#palette.read(fields, at, desc.material ?? 0),

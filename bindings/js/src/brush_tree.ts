@@ -109,7 +109,12 @@ export class BrushTree {
         this.childrenOf(brush).forEach((child) => this.remove(child));
       }
       this.#checkName(name, "brush");
-      checkBrush(kernel.kerf_brush_replace(this.#world, put(brush), desc), "brush", shapePath, given);
+      checkBrush(
+        kernel.kerf_brush_replace(this.#world, put(brush), desc),
+        "brush",
+        shapePath,
+        given,
+      );
       this.#name(brush, name);
       const inside = { parent: brush, before: NONE };
       this.#insertAll(children ?? [], (i) => `${shapePath}[${i}]`, inside, material);
@@ -160,7 +165,10 @@ export class BrushTree {
   }
 
   #insertAll(
-    brushes: ArrayLike<unknown>, pathOf: (i: number) => string, place: Place, material: number,
+    brushes: ArrayLike<unknown>,
+    pathOf: (i: number) => string,
+    place: Place,
+    material: number,
   ): BrushId[] {
     const inserted: BrushId[] = [];
     try {

@@ -42,12 +42,12 @@ export function writeBrush(
   children: () => Brush[],
 ): Brush {
   const { position, rotation, quaternion, scale } = desc.transform;
-  const sides = heap.readList(layout.side, desc.sides, desc.sideCount).map(
-    ({ material, u, v }): Side => ({
+  const sides = heap
+    .readList(layout.side, desc.sides, desc.sideCount)
+    .map(({ material, u, v }): Side => ({
       ...(material && material !== desc.material && { material: "", ...lookOf(material) }),
       ...((isSet(u) || isSet(v)) && { u, v }),
-    }),
-  );
+    }));
   return {
     ...(desc.op !== 0 && { op: OPS[desc.op] }),
     ...writeShape(heap, desc, children),

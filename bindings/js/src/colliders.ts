@@ -40,10 +40,17 @@ export function readColliders(list: Pointer, count: number): Collider[] {
   });
 }
 
-export function updateColliders(world: Pointer, budget: Pointer, all: Map<number, Collider>): Colliders {
+export function updateColliders(
+  world: Pointer,
+  budget: Pointer,
+  all: Map<number, Collider>,
+): Colliders {
   const result = heap.put(layout.fragments);
   check(kernel.kerf_world_fragments_within(world, budget, result), "colliders");
-  const { list, count, removedIds, removedCount, isUnfinished } = heap.read(layout.fragments, result);
+  const { list, count, removedIds, removedCount, isUnfinished } = heap.read(
+    layout.fragments,
+    result,
+  );
   if (isUnfinished) {
     return { all, added: [], removed: [], isUnfinished };
   }

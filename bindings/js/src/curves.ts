@@ -1,5 +1,13 @@
 // A scene's curves: grids of quadratic Bézier patches, which become sheets.
-import { fail, optional, readFields, readList, readNumbers, readRows, readWhole } from "./fields.js";
+import {
+  fail,
+  optional,
+  readFields,
+  readList,
+  readNumbers,
+  readRows,
+  readWhole,
+} from "./fields.js";
 import { LOOK_KEYS } from "./materials.js";
 import type { Brush } from "./types.js";
 
@@ -29,11 +37,24 @@ function listStations(size: number, steps: number): Station[] {
 }
 
 export function curveToBrush(value: unknown, path: string): Brush {
-  const { points, steps, ...look } = readFields(value, path, ["points", "steps", "passable", ...LOOK_KEYS]);
-  const rows = Array.from(readList(points, `${path}.points`), (row, i) => readRows(row, `${path}.points[${i}]`, VALUES));
+  const { points, steps, ...look } = readFields(value, path, [
+    "points",
+    "steps",
+    "passable",
+    ...LOOK_KEYS,
+  ]);
+  const rows = Array.from(readList(points, `${path}.points`), (row, i) =>
+    readRows(row, `${path}.points[${i}]`, VALUES),
+  );
   const sizes = [rows.length, rows[0]?.length / VALUES];
-  if (sizes.some((size) => size < 3 || size % 2 !== 1) || rows.some((row) => row.length !== rows[0].length)) {
-    fail(`${path}.points`, "must have an odd number of rows, each with the same odd number of points");
+  if (
+    sizes.some((size) => size < 3 || size % 2 !== 1) ||
+    rows.some((row) => row.length !== rows[0].length)
+  ) {
+    fail(
+      `${path}.points`,
+      "must have an odd number of rows, each with the same odd number of points",
+    );
   }
   const given = optional(readNumbers, steps, `${path}.steps`, 2) ?? [DEFAULT_STEPS, DEFAULT_STEPS];
   const counts = [0, 1].map((way) => readWhole(given[way], `${path}.steps[${way}]`, 1, 1024));
@@ -46,8 +67,17 @@ export function curveToBrush(value: unknown, path: string): Brush {
     alongs.forEach((along, j) => {
       const blend = (across: number[], within: number[]): number[] =>
         [0, 1, 2, 3, 4].map((k) =>
-          across.reduce((sum, outer, row) => sum + outer * within.reduce(
-            (part, inner, column) => part + inner * rows[down.first + row][VALUES * (along.first + column) + k], 0), 0),
+          across.reduce(
+            (sum, outer, row) =>
+              sum +
+              outer *
+                within.reduce(
+                  (part, inner, column) =>
+                    part + inner * rows[down.first + row][VALUES * (along.first + column) + k],
+                  0,
+                ),
+            0,
+          ),
         );
       const [x, y, z, u, v] = blend(down.weights, along.weights);
       const [a, b] = [blend(down.slopes, along.weights), blend(down.weights, along.slopes)];

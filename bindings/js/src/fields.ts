@@ -38,7 +38,12 @@ export function readFields(value: unknown, path: string, keys: readonly string[]
   return value as Fields;
 }
 
-export function readNumber(value: unknown, path: string, least = -Infinity, most = Infinity): number {
+export function readNumber(
+  value: unknown,
+  path: string,
+  least = -Infinity,
+  most = Infinity,
+): number {
   if (typeof value !== "number" || !Number.isFinite(value)) {
     return expected(path, "a finite number", value);
   }

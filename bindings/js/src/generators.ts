@@ -1,6 +1,12 @@
 // The shapes that are not convex, from which the kernel makes models.
 import {
-  optional, readFields, readList, readNumber, readPositive, readRows, readWhole,
+  optional,
+  readFields,
+  readList,
+  readNumber,
+  readPositive,
+  readRows,
+  readWhole,
 } from "./fields.js";
 import { MAX_SIDES } from "./model.js";
 import type { Pointer } from "./wasm/heap.js";

@@ -7,12 +7,24 @@ export type { Collider, Colliders } from "./colliders.js";
 export { type Mesh, VERTEX_SIZE } from "./mesh.js";
 export type { Repairs } from "./model.js";
 export type {
-  CharacterMove, CharacterOptions, Face, Hit, NearestPoint, Overlap, QueryShape,
+  CharacterMove,
+  CharacterOptions,
+  Face,
+  Hit,
+  NearestPoint,
+  Overlap,
+  QueryShape,
 } from "./queries.js";
 export type { SceneOptions } from "./scene.js";
 export type * from "./types.js";
 export type {
-  LoosePart, Measures, PartOptions, Parts, TakenPart, Update, WorldOptions,
+  LoosePart,
+  Measures,
+  PartOptions,
+  Parts,
+  TakenPart,
+  Update,
+  WorldOptions,
 } from "./world.js";
 export { Model, sceneBrushes, World };
 

@@ -12,6 +12,12 @@ type LevelBrush = ValueOf<typeof layout.levelBrush>;
 
 const VERTEX_FLOATS = 8;
 
+/** A level keeps its keys' bytes as they were. Those that are not UTF-8 are from an older editor. */
+function decode(bytes: Uint8Array): string {
+  const text = new TextDecoder().decode(bytes);
+  return text.includes("\ufffd") ? new TextDecoder("latin1").decode(bytes) : text;
+}
+
 export class LevelReader {
   /** The materials that some face is drawn with. */
   readonly drawn = new Set<string>();
@@ -37,7 +43,9 @@ export class LevelReader {
 
   readonly #lookOf = (material: number): Look => {
     const index = indexIn(material);
-    this.#names[index] ??= this.#heap.readText(this.#calls.kerf_level_material_name(this.#level, index));
+    this.#names[index] ??= this.#heap.readText(
+      this.#calls.kerf_level_material_name(this.#level, index),
+    );
     if (index > 0 && !(material & HIDDEN)) {
       this.drawn.add(this.#names[index]);
     }
@@ -51,24 +59,41 @@ export class LevelReader {
     const named = heap.read(layout.entityId, id);
     this.#calls.kerf_level_describe_entity(this.#level, id, result);
     const info = heap.read(layout.entityInfo, result);
-    const keys = heap.readList(layout.key, info.keys, info.keyCount).map(({ name, value }) => [heap.readText(name), heap.readText(value)]);
-    const sheets = Array.from({ length: info.curveCount }, (_, curve) => this.#readCurve(named, curve)).flat();
+    const keys = heap
+      .readList(layout.key, info.keys, info.keyCount)
+      .map(({ name, value }) => [name, value].map((text) => decode(heap.borrowText(text))));
+    const sheets = Array.from({ length: info.curveCount }, (_, curve) =>
+      this.#readCurve(named, curve),
+    ).flat();
     const brushes = [...sheets, ...this.#readChildren(info.root, true)];
     // A scene has its own uses for these two names.
-    const entity = Object.fromEntries(keys.filter(([name]) => name !== "brushes" && name !== "curves"));
+    const entity = Object.fromEntries(
+      keys.filter(([name]) => name !== "brushes" && name !== "curves"),
+    );
     return brushes.length > 0 ? { ...entity, brushes } : entity;
   }
 
   #readCurve(entity: ValueOf<typeof layout.entityId>, index: number): Brush[] {
     const heap = this.#heap;
     const result = heap.put(layout.curveInfo);
-    this.#calls.kerf_level_describe_curve(this.#level, heap.put(layout.entityId, entity), index, result);
+    this.#calls.kerf_level_describe_curve(
+      this.#level,
+      heap.put(layout.entityId, entity),
+      index,
+      result,
+    );
     const curve = heap.read(layout.curveInfo, result);
     const floats = heap.borrow(Float32Array, curve.vertices, VERTEX_FLOATS * curve.vertexCount);
     const pick = (first: number, end: number): number[] =>
       Array.from(floats).filter((_, i) => i % VERTEX_FLOATS >= first && i % VERTEX_FLOATS < end);
     const indices = Array.from(heap.borrow(Uint32Array, curve.indices, 3 * curve.triangleCount));
-    const mesh = { positions: pick(0, 3), normals: pick(3, 6), uvs: pick(6, 8), indices, isSheet: true };
+    const mesh = {
+      positions: pick(0, 3),
+      normals: pick(3, 6),
+      uvs: pick(6, 8),
+      indices,
+      isSheet: true,
+    };
     return indices.length > 0 ? [{ mesh, ...this.#lookOf(curve.material) }] : [];
   }
 
@@ -76,7 +101,11 @@ export class LevelReader {
     const heap = this.#heap;
     return heap.scope(() => {
       const result = heap.put(layout.brushInfo);
-      this.#calls.kerf_level_describe_brush(this.#level, heap.put(layout.levelBrush, brush), result);
+      this.#calls.kerf_level_describe_brush(
+        this.#level,
+        heap.put(layout.levelBrush, brush),
+        result,
+      );
       return heap.read(layout.brushInfo, result);
     });
   }
@@ -86,7 +115,12 @@ export class LevelReader {
     return Array.from({ length: this.#describe(group).childCount }, (_, index) => {
       const child = heap.scope(() => {
         const result = heap.put(layout.levelBrush);
-        this.#calls.kerf_level_child(result, this.#level, heap.put(layout.levelBrush, group), index);
+        this.#calls.kerf_level_child(
+          result,
+          this.#level,
+          heap.put(layout.levelBrush, group),
+          index,
+        );
         return heap.read(layout.levelBrush, result);
       });
       const { brush, contents } = this.#describe(child).desc;

@@ -1,7 +1,13 @@
 // kerf-csg/map: the reader of .map files. It is the native one, in a module of its own that only those
 // who import this download. It sees the user's files as a folder in memory, through WASI.
 import {
-  ConsoleStdout, Directory, File, type Inode, OpenFile, PreopenDirectory, WASI,
+  ConsoleStdout,
+  Directory,
+  File,
+  type Inode,
+  OpenFile,
+  PreopenDirectory,
+  WASI,
 } from "@bjorn3/browser_wasi_shim";
 import { expected, fail, optional, readFields, readText } from "./fields.js";
 import { LevelReader } from "./level_reader.js";
@@ -49,12 +55,18 @@ function readBytes(value: unknown, path: string): Uint8Array {
   if (typeof value === "string") {
     return new TextEncoder().encode(value);
   }
-  return value instanceof Uint8Array ? value : value instanceof ArrayBuffer ? new Uint8Array(value) : expected(path, "text or bytes", value);
+  return value instanceof Uint8Array
+    ? value
+    : value instanceof ArrayBuffer
+      ? new Uint8Array(value)
+      : expected(path, "text or bytes", value);
 }
 
 function splitPath(path: string): string[] {
   const parts = path.split(/[/\\]/).filter((part) => part !== "" && part !== ".");
-  return parts.length > 0 && !parts.includes("..") ? parts : fail(JSON.stringify(path), "is not a path within one folder");
+  return parts.length > 0 && !parts.includes("..")
+    ? parts
+    : fail(JSON.stringify(path), "is not a path within one folder");
 }
 
 function makeFolder(files: [string[], Uint8Array][]): Map<string, Inode> {
@@ -64,7 +76,10 @@ function makeFolder(files: [string[], Uint8Array][]): Map<string, Inode> {
     if (rest.length === 0) {
       entries.set(name, new File(bytes, { readonly: true }));
     } else {
-      folders.set(name, folders.get(name) ?? []).get(name)?.push([rest, bytes]);
+      folders
+        .set(name, folders.get(name) ?? [])
+        .get(name)
+        ?.push([rest, bytes]);
     }
   }
   folders.forEach((inner, name) => entries.set(name, new Directory(makeFolder(inner))));
@@ -75,7 +90,11 @@ function makeFolder(files: [string[], Uint8Array][]): Map<string, Inode> {
 function listTexturePaths(paths: string[][]): string[] {
   const found = paths.flatMap((parts) => [
     ...(/\.wad$/i.test(parts.join("/")) ? [parts] : []),
-    ...parts.slice(0, -1).flatMap((part, i) => (part.toLowerCase() === "textures" ? [parts.slice(0, i)] : i === 0 ? [[part]] : [])),
+    ...parts
+      .slice(0, -1)
+      .flatMap((part, i) =>
+        part.toLowerCase() === "textures" ? [parts.slice(0, i)] : i === 0 ? [[part]] : [],
+      ),
   ]);
   return [...new Set(["/", ...found.map((parts) => `/${parts.join("/")}`)])];
 }
@@ -105,11 +124,19 @@ async function start(root: Map<string, Inode>, warnings: string[]): Promise<[Map
   return [calls, heap];
 }
 
-function readImages(calls: MapCalls, heap: Heap, level: Pointer, names: string[], warnings: string[]): Map<string, MapImage> {
+function readImages(
+  calls: MapCalls,
+  heap: Heap,
+  level: Pointer,
+  names: string[],
+  warnings: string[],
+): Map<string, MapImage> {
   const images = new Map<string, MapImage>();
   const [info, error] = [heap.put(layout.imageInfo), heap.put(layout.message)];
   const texts = names.map((name) => heap.putText(name));
-  if (calls.kerf_level_check_images(level, heap.putList(u32, texts), texts.length, 0, error) !== 0) {
+  if (
+    calls.kerf_level_check_images(level, heap.putList(u32, texts), texts.length, 0, error) !== 0
+  ) {
     warnings.push(readMessage(heap, error));
   }
   names.forEach((name, i) => {
@@ -117,10 +144,20 @@ function readImages(calls: MapCalls, heap: Heap, level: Pointer, names: string[]
       warnings.push(readMessage(heap, error));
       return;
     }
-    const { pixels, width, height, mappedWidth, mappedHeight, alpha } = heap.read(layout.imageInfo, info);
+    const { pixels, width, height, mappedWidth, mappedHeight, alpha } = heap.read(
+      layout.imageInfo,
+      info,
+    );
     if (pixels) {
       const copy = heap.borrow(Uint8Array, pixels, 4 * width * height).slice();
-      images.set(name, { pixels: copy, width, height, mappedWidth, mappedHeight, alpha: ALPHAS[alpha] });
+      images.set(name, {
+        pixels: copy,
+        width,
+        height,
+        mappedWidth,
+        mappedHeight,
+        alpha: ALPHAS[alpha],
+      });
     }
   });
   return images;
@@ -131,11 +168,17 @@ export async function parseMap(text: FileContents, options: MapOptions = {}): Pr
   const fields = readFields(options, "options", ["path", "files"]);
   const given = optional(readText, fields.path, "options.path") ?? "level.map";
   const path = splitPath(/\.map$/i.test(given) ? given : `${given}.map`);
-  const files = Object.entries(fields.files ?? {}).map(([name, contents]): [string[], Uint8Array] => [
-    splitPath(name), readBytes(contents, `options.files[${JSON.stringify(name)}]`),
-  ]);
+  const files = Object.entries(fields.files ?? {}).map(
+    ([name, contents]): [string[], Uint8Array] => [
+      splitPath(name),
+      readBytes(contents, `options.files[${JSON.stringify(name)}]`),
+    ],
+  );
   const warnings: string[] = [];
-  const [calls, heap] = await start(makeFolder([...files, [path, readBytes(text, "text")]]), warnings);
+  const [calls, heap] = await start(
+    makeFolder([...files, [path, readBytes(text, "text")]]),
+    warnings,
+  );
   const texturePaths = files.length > 0 ? listTexturePaths(files.map(([parts]) => parts)) : [];
   const settings = heap.put(layout.levelOptions, {
     warn: calls.kerf_js_warning_handler(),

@@ -41,7 +41,13 @@ function resized<T extends Float32Array | Uint32Array>(
 }
 
 /** Also hides the triangles that are not drawn. */
-function copyMaterials(triangles: Uint32Array, materials: Uint32Array, indices: Uint32Array, first: number, end: number): void {
+function copyMaterials(
+  triangles: Uint32Array,
+  materials: Uint32Array,
+  indices: Uint32Array,
+  first: number,
+  end: number,
+): void {
   for (let i = first; i < end; i++) {
     materials[i] = triangles[TRIANGLE_WORDS * i + MATERIAL_WORD];
     if (materials[i] & HIDDEN) {
@@ -57,14 +63,22 @@ export const emptyMesh = (): Mesh => ({
 });
 
 /** Brings a copy up to date with those ranges of the kernel's mesh, or by default with all of it. */
-export function copyMesh(old: Mesh, source: Pointer, vertexRanges?: Range[], indexRanges?: Range[]): Mesh {
+export function copyMesh(
+  old: Mesh,
+  source: Pointer,
+  vertexRanges?: Range[],
+  indexRanges?: Range[],
+): Mesh {
   const from = heap.read(layout.mesh, source);
   const vertices = resized(Float32Array, old.vertices, VERTEX_SIZE * from.vertexCount);
   const indices = resized(Uint32Array, old.indices, 3 * from.triangleCount);
   const materials = resized(Uint32Array, old.materials, from.triangleCount);
   const floats = heap.borrow(Float32Array, from.vertices, vertices.length);
   for (const { first, count } of vertexRanges ?? [{ first: 0, count: from.vertexCount }]) {
-    vertices.set(floats.subarray(VERTEX_SIZE * first, VERTEX_SIZE * (first + count)), VERTEX_SIZE * first);
+    vertices.set(
+      floats.subarray(VERTEX_SIZE * first, VERTEX_SIZE * (first + count)),
+      VERTEX_SIZE * first,
+    );
   }
   const corners = heap.borrow(Uint32Array, from.indices, indices.length);
   const words = heap.borrow(Uint32Array, from.triangles, TRIANGLE_WORDS * from.triangleCount);

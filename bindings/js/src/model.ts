@@ -49,7 +49,10 @@ function putArrays(value: unknown, path: string): Pointer {
   const vertexCount = positions.length / 3;
   const triangleCount = (indices?.length ?? vertexCount) / 3;
   if (!Number.isInteger(triangleCount)) {
-    fail(`${path}.positions`, "must have three vertices for each triangle, since there are no indices");
+    fail(
+      `${path}.positions`,
+      "must have three vertices for each triangle, since there are no indices",
+    );
   }
   const read = (key: string, count: number): Numbers | undefined =>
     optional(readNumbers, fields[key], `${path}.${key}`, count);
@@ -70,7 +73,11 @@ function putArrays(value: unknown, path: string): Pointer {
 
 export function createFromArrays(arrays: unknown, path: string, grid: number): Pointer {
   return create(path, (result) =>
-    kernel.kerf_model_create(heap.put(layout.worldOptions, { grid }), putArrays(arrays, path), result),
+    kernel.kerf_model_create(
+      heap.put(layout.worldOptions, { grid }),
+      putArrays(arrays, path),
+      result,
+    ),
   );
 }
 

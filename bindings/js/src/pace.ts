@@ -1,7 +1,13 @@
 // kerf-csg/pace: a frame clock that sleeps, and a quality governor. Times are in milliseconds, on any clock
 // of yours, such as performance.now(). docs/pacing.md says how each decides.
 import {
-  optional, readChoice, readFields, readFlag, readNumber, readPositive, readWhole,
+  optional,
+  readChoice,
+  readFields,
+  readFlag,
+  readNumber,
+  readPositive,
+  readWhole,
 } from "./fields.js";
 import { Resource } from "./resource.js";
 import { type Instance, instantiate, nanoseconds, refuseUntil } from "./wasm/instance.js";

@@ -1,7 +1,14 @@
 // Queries of the solid. Each function needs a scope of the heap.
 import { readTransform } from "./brush_reader.js";
 import {
-  expected, fail, optional, readFields, readNumber, readNumbers, readPositive, readRows,
+  expected,
+  fail,
+  optional,
+  readFields,
+  readNumber,
+  readNumbers,
+  readPositive,
+  readRows,
 } from "./fields.js";
 import type { BrushId, Numbers, Vector } from "./types.js";
 import type { Pointer } from "./wasm/heap.js";
@@ -103,7 +110,11 @@ function putShape(value: unknown): Pointer {
   if (ends && ends.length !== 6) {
     expected(`${path}.ends`, "two points", round.ends);
   }
-  return heap.put(layout.queryShape, { ...placed, ends, radius: readPositive(round.radius, `${path}.radius`) });
+  return heap.put(layout.queryShape, {
+    ...placed,
+    ends,
+    radius: readPositive(round.radius, `${path}.radius`),
+  });
 }
 
 export function castRay(world: Pointer, from: unknown, to: unknown): Hit | null {
@@ -123,7 +134,9 @@ export function sweep(world: Pointer, shape: unknown, to: unknown): Hit | null {
 }
 
 export function contains(world: Pointer, point: unknown): boolean {
-  return ask(bool, "point", (result) => kernel.kerf_world_contains(world, putPoint(point, "point"), result));
+  return ask(bool, "point", (result) =>
+    kernel.kerf_world_contains(world, putPoint(point, "point"), result),
+  );
 }
 
 export function overlap(world: Pointer, shape: unknown): Overlap | null {
@@ -142,7 +155,12 @@ export function nearest(world: Pointer, point: unknown, most: unknown): NearestP
   );
 }
 
-export function moveCharacter(world: Pointer, shape: unknown, motion: unknown, options: unknown): CharacterMove {
+export function moveCharacter(
+  world: Pointer,
+  shape: unknown,
+  motion: unknown,
+  options: unknown,
+): CharacterMove {
   const fields = readFields(options, "options", Object.keys(layout.characterOptions.offsets));
   const read = (key: string, most?: number): number | undefined =>
     optional(readNumber, fields[key], `options.${key}`, 0, most);
@@ -155,8 +173,21 @@ export function moveCharacter(world: Pointer, shape: unknown, motion: unknown, o
   });
   const worlds = heap.put(u32, world);
   const move = ask(layout.characterMove, "shape or motion", (result) =>
-    kernel.kerf_move_character(worlds, 1, putShape(shape), putPoint(motion, "motion"), settings, result),
+    kernel.kerf_move_character(
+      worlds,
+      1,
+      putShape(shape),
+      putPoint(motion, "motion"),
+      settings,
+      result,
+    ),
   );
   const { position, hitWall, hitCeiling, wasOverlapping } = move;
-  return { position, ground: move.isGrounded ? move.ground : null, hitWall, hitCeiling, wasOverlapping };
+  return {
+    position,
+    ground: move.isGrounded ? move.ground : null,
+    hitWall,
+    hitCeiling,
+    wasOverlapping,
+  };
 }

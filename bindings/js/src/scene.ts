@@ -36,14 +36,26 @@ export function sceneBrushes(scene: Scene, options: SceneOptions = {}): Brush[] 
   if (fields.kerf !== undefined && fields.kerf !== 1) {
     fail("scene.kerf", "is not 1, so a later Kerf may have written this scene");
   }
-  const { contents = ["solid"], hasEntities } = readFields(options, "options", ["contents", "hasEntities"]);
-  const wanted = listOf(contents, "options.contents").map((kind, i) => readChoice(kind, `options.contents[${i}]`, CONTENTS));
-  const world = { sheets: [] as Brush[], brushes: pickBrushes(fields.brushes, "scene.brushes", wanted) };
+  const { contents = ["solid"], hasEntities } = readFields(options, "options", [
+    "contents",
+    "hasEntities",
+  ]);
+  const wanted = listOf(contents, "options.contents").map((kind, i) =>
+    readChoice(kind, `options.contents[${i}]`, CONTENTS),
+  );
+  const world = {
+    sheets: [] as Brush[],
+    brushes: pickBrushes(fields.brushes, "scene.brushes", wanted),
+  };
   const others: (typeof world)[] = [];
   listOf(fields.entities, "scene.entities").forEach((entry, i) => {
     const path = `scene.entities[${i}]`;
-    const entity = (typeof entry === "object" && entry ? entry : expected(path, "an object", entry)) as Entity;
-    const sheets = listOf(entity.curves, `${path}.curves`).map((curve, j) => curveToBrush(curve, `${path}.curves[${j}]`));
+    const entity = (
+      typeof entry === "object" && entry ? entry : expected(path, "an object", entry)
+    ) as Entity;
+    const sheets = listOf(entity.curves, `${path}.curves`).map((curve, j) =>
+      curveToBrush(curve, `${path}.curves[${j}]`),
+    );
     const brushes = pickBrushes(entity.brushes, `${path}.brushes`, wanted);
     if (entity.classname === "worldspawn") {
       world.sheets = world.sheets.concat(sheets);

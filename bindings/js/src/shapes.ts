@@ -4,14 +4,29 @@ import type { Contents, Op } from "./types.js";
 export const OPS: readonly Op[] = ["add", "subtract", "intersect"];
 
 export const SHAPES = [
-  "box", "wedge", "cylinder", "cone", "sphere", "hull", "planes", "faces", "group", "mesh",
+  "box",
+  "wedge",
+  "cylinder",
+  "cone",
+  "sphere",
+  "hull",
+  "planes",
+  "faces",
+  "group",
+  "mesh",
 ] as const;
 
 export const GROUP = SHAPES.indexOf("group");
 export const MODEL = SHAPES.indexOf("mesh");
 
 export const CONTENTS: readonly Contents[] = [
-  "solid", "see-through", "liquid", "illusionary", "trigger", "clip", "marker",
+  "solid",
+  "see-through",
+  "liquid",
+  "illusionary",
+  "trigger",
+  "clip",
+  "marker",
 ];
 
 /** KERF_FLAT, for `smooth`. */

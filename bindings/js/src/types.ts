@@ -6,13 +6,7 @@ export type Numbers = ArrayLike<number>;
 export type Vector = [number, number, number];
 export type Op = "add" | "subtract" | "intersect";
 export type Contents =
-  | "solid"
-  | "see-through"
-  | "liquid"
-  | "illusionary"
-  | "trigger"
-  | "clip"
-  | "marker";
+  "solid" | "see-through" | "liquid" | "illusionary" | "trigger" | "clip" | "marker";
 
 /** Names a brush of one world until it is removed, and never another. */
 export type BrushId = number;

@@ -2,7 +2,13 @@ import { BrushReader } from "./brush_reader.js";
 import { BrushTree } from "./brush_tree.js";
 import { type Collider, type Colliders, readColliders, updateColliders } from "./colliders.js";
 import {
-  expected, type Fields, readFields, readFlag, readList, readPositive, readWhole,
+  expected,
+  type Fields,
+  readFields,
+  readFlag,
+  readList,
+  readPositive,
+  readWhole,
 } from "./fields.js";
 import { HIDDEN, Palette } from "./materials.js";
 import { copyMesh, emptyMesh, type Mesh } from "./mesh.js";
@@ -10,7 +16,18 @@ import { type Model, readGrid } from "./model.js";
 import * as queries from "./queries.js";
 import { Resource } from "./resource.js";
 import type {
-  Brush, BrushId, BrushName, Budget, Look, MeshArrays, Numbers, Op, Place, Range, Transform, Vector,
+  Brush,
+  BrushId,
+  BrushName,
+  Budget,
+  Look,
+  MeshArrays,
+  Numbers,
+  Op,
+  Place,
+  Range,
+  Transform,
+  Vector,
 } from "./types.js";
 import type { Pointer } from "./wasm/heap.js";
 import { check, create, heap, kernel } from "./wasm/kernel.js";
@@ -73,7 +90,11 @@ export interface Parts<Part> {
 
 /** Stands in for the options of a part's world. */
 class Body {
-  constructor(readonly pointer: Pointer, readonly grid: number, readonly palette: Palette) {}
+  constructor(
+    readonly pointer: Pointer,
+    readonly grid: number,
+    readonly palette: Palette,
+  ) {}
 }
 
 function putBudget({ budgetMs }: Fields): Pointer {
@@ -84,20 +105,32 @@ function putBudget({ budgetMs }: Fields): Pointer {
   return heap.put(layout.budget, { maxNs });
 }
 
-function open(options: unknown): { pointer: Pointer; grid: number; palette: Palette; reader: BrushReader } {
+function open(options: unknown): {
+  pointer: Pointer;
+  grid: number;
+  palette: Palette;
+  reader: BrushReader;
+} {
   if (options instanceof Body) {
     const { grid, palette } = options;
     const pointer = heap.read(layout.body, options.pointer).world;
     return { pointer, grid, palette, reader: new BrushReader(grid, palette, {}) };
   }
-  const { models = {}, ...fields } = readFields(options, "options", ["grid", "models", "isAllSolid"]);
+  const { models = {}, ...fields } = readFields(options, "options", [
+    "grid",
+    "models",
+    "isAllSolid",
+  ]);
   if (typeof models !== "object" || models === null) {
     expected("options.models", "an object", models);
   }
   const grid = readGrid(fields.grid, "options.grid");
   const isAllSolid = readFlag(fields.isAllSolid, "options.isAllSolid");
   const pointer = create("options", (result) =>
-    kernel.kerf_world_create(heap.put(layout.worldOptions, { grid, isAllSolid, capBits: HIDDEN }), result),
+    kernel.kerf_world_create(
+      heap.put(layout.worldOptions, { grid, isAllSolid, capBits: HIDDEN }),
+      result,
+    ),
   );
   const palette = new Palette();
   return { pointer, grid, palette, reader: new BrushReader(grid, palette, models as never) };
@@ -140,7 +173,9 @@ export class World extends Resource {
 
   /** Adds all of these in their order, or none. */
   insertAll(brushes: readonly Brush[], place?: Place): BrushId[] {
-    return this.#use(() => this.#tree.insert(readList(brushes, "brushes"), (i) => `brushes[${i}]`, place));
+    return this.#use(() =>
+      this.#tree.insert(readList(brushes, "brushes"), (i) => `brushes[${i}]`, place),
+    );
   }
 
   /** Changes all but its place in the order. It keeps its `id`, unless it is given another. */
@@ -191,7 +226,11 @@ export class World extends Resource {
       const result = heap.put(layout.updateReport);
       check(kernel.kerf_world_update(world, budget, result), "update");
       const { isUnfinished, patchesRebuilt, ...report } = heap.read(layout.updateReport, result);
-      const vertexRanges = heap.readList(layout.range, report.vertexRanges, report.vertexRangeCount);
+      const vertexRanges = heap.readList(
+        layout.range,
+        report.vertexRanges,
+        report.vertexRangeCount,
+      );
       const indexRanges = heap.readList(layout.range, report.indexRanges, report.indexRangeCount);
       this.#mesh = copyMesh(this.#mesh, kernel.kerf_world_mesh(world), vertexRanges, indexRanges);
       return { vertexRanges, indexRanges, isUnfinished, patchesRebuilt };
@@ -255,7 +294,9 @@ export class World extends Resource {
 
   /** Slides a shape along walls, and up slopes and steps. Gravity is yours, as part of `motion`. */
   moveCharacter(
-    shape: queries.QueryShape, motion: Numbers, options: queries.CharacterOptions = {},
+    shape: queries.QueryShape,
+    motion: Numbers,
+    options: queries.CharacterOptions = {},
   ): queries.CharacterMove {
     return this.#use((world) => queries.moveCharacter(world, shape, motion, options));
   }
@@ -265,7 +306,11 @@ export class World extends Resource {
   /** The solid as convex pieces. It works out again only what edits have touched. */
   colliders(options: Budget = {}): Colliders {
     return this.#use((world) =>
-      updateColliders(world, putBudget(readFields(options, "options", ["budgetMs"])), this.#colliders),
+      updateColliders(
+        world,
+        putBudget(readFields(options, "options", ["budgetMs"])),
+        this.#colliders,
+      ),
     );
   }
 
@@ -274,7 +319,9 @@ export class World extends Resource {
     return this.#use((world) => {
       const { list, count, isUnfinished } = this.#findParts(world, cutter, options);
       const parts = heap.readList(layout.part, list, count).map(({ volume, center, ...part }) => ({
-        volume, center, colliders: readColliders(part.fragments, part.count),
+        volume,
+        center,
+        colliders: readColliders(part.fragments, part.count),
       }));
       return { parts, isUnfinished };
     });
@@ -284,7 +331,10 @@ export class World extends Resource {
    * Takes those parts out, each as a world of its own. That inserts `cutters` at the end of the top
    * level, and removing them would bring the parts back.
    */
-  takeLooseParts(cutter: BrushName, options: PartOptions = {}): Parts<TakenPart> & { cutters: BrushId[] } {
+  takeLooseParts(
+    cutter: BrushName,
+    options: PartOptions = {},
+  ): Parts<TakenPart> & { cutters: BrushId[] } {
     return this.#use((world) => {
       const { list, count, isUnfinished } = this.#findParts(world, cutter, options);
       const parts: TakenPart[] = [];
@@ -306,10 +356,14 @@ export class World extends Resource {
 
   #findParts(world: Pointer, cutter: unknown, options: unknown): ValueOf<typeof layout.parts> {
     const fields = readFields(options, "options", ["budgetMs", "anchor"]);
-    const anchor = fields.anchor === undefined ? 0 : this.#tree.find(fields.anchor, "options.anchor");
+    const anchor =
+      fields.anchor === undefined ? 0 : this.#tree.find(fields.anchor, "options.anchor");
     const result = heap.put(layout.parts);
     const ids = [this.#tree.find(cutter, "cutter"), anchor].map((id) => heap.put(brushId, id));
-    check(kernel.kerf_brush_loose_parts_within(world, ids[0], ids[1], putBudget(fields), result), "cutter");
+    check(
+      kernel.kerf_brush_loose_parts_within(world, ids[0], ids[1], putBudget(fields), result),
+      "cutter",
+    );
     return heap.read(layout.parts, result);
   }
 

@@ -3,8 +3,10 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const [executablePath, ...paths] = process.argv.slice(2);
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic",
-  "--host-resolver-rules=MAP * ~NOTFOUND"] });
+const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"],
+});
 const page = await browser.newPage({ offline: true });
 const seen = { problems: [] };
 page.on("console", (message) => seen.problems.push(message.text()));

@@ -26,7 +26,8 @@ const placed = { position: new Vector3(), quaternion: new Quaternion(), scale: n
 const placing: number[] = [];
 
 const isBrush = (object: Object3D): object is Brush => "isKerfBrush" in object;
-const isGeometry = (shape: BrushShape): shape is BufferGeometry => !!shape && "isBufferGeometry" in shape;
+const isGeometry = (shape: BrushShape): shape is BufferGeometry =>
+  !!shape && "isBufferGeometry" in shape;
 const shapeOf = (object: Object3D): BrushShape => (isBrush(object) ? object.shape : null);
 const opOf = (object: Object3D): Op => (isBrush(object) ? object.op : "add");
 const materialsOf = (object: Object3D): BrushMaterial => (isBrush(object) ? object.material : null);
@@ -52,7 +53,9 @@ function readPlacing(object: Object3D): number[] {
 }
 
 const toTransform = (numbers: number[]): Transform => ({
-  position: numbers.slice(0, 3), rotation: numbers.slice(3, 7), scale: numbers.slice(7),
+  position: numbers.slice(0, 3),
+  rotation: numbers.slice(3, 7),
+  scale: numbers.slice(7),
 });
 
 export class Follower {
@@ -91,7 +94,9 @@ export class Follower {
   }
 
   objectOf(id: BrushId | null): Object3D | undefined {
-    return id === null ? undefined : (this.#objects.get(id) ?? this.objectOf(this.#world.parent(id)));
+    return id === null
+      ? undefined
+      : (this.#objects.get(id) ?? this.objectOf(this.#world.parent(id)));
   }
 
   dispose(): void {
@@ -101,7 +106,10 @@ export class Follower {
   #followChildren(parent: Object3D, group: BrushId | undefined, nodes: Node[]): void {
     const objects = parent.children.filter(takesPart);
     const fits = (node: Node): boolean => !!node.children === isGroup(node.object);
-    if (objects.length !== nodes.length || !nodes.every((node, i) => node.object === objects[i] && fits(node))) {
+    if (
+      objects.length !== nodes.length ||
+      !nodes.every((node, i) => node.object === objects[i] && fits(node))
+    ) {
       const wanted = new Set(objects);
       const stays = (node: Node): boolean => wanted.has(node.object) && fits(node);
       nodes.filter((node) => !stays(node)).forEach((node) => this.#remove(node));
@@ -110,7 +118,7 @@ export class Follower {
     let next = 0; // the first later node that the world has, once it has been looked for
     nodes.forEach((node, index) => {
       if (this.#hasChanged(node)) {
-        for (next = Math.max(next, index + 1); next < nodes.length && !nodes[next].id; ) {
+        for (next = Math.max(next, index + 1); next < nodes.length && !nodes[next].id;) {
           next++;
         }
         this.#edit(node, { parent: group, before: nodes[next]?.id });
@@ -157,12 +165,18 @@ export class Follower {
   #hasSameShape({ object, form, materials }: Node): boolean {
     const now = materialsOf(object);
     const isList = Array.isArray(now) && Array.isArray(materials);
-    return form === this.#formOf(object) && (isList ? isSameList(now, materials) : now === materials);
+    return (
+      form === this.#formOf(object) && (isList ? isSameList(now, materials) : now === materials)
+    );
   }
 
   #hasChanged(node: Node): boolean {
     const { object } = node;
-    return !this.#hasSameShape(node) || node.op !== opOf(object) || !isSameList(node.placing, readPlacing(object));
+    return (
+      !this.#hasSameShape(node) ||
+      node.op !== opOf(object) ||
+      !isSameList(node.placing, readPlacing(object))
+    );
   }
 
   #edit(node: Node, place: Place): void {
@@ -186,7 +200,9 @@ export class Follower {
       }
     } catch (error) {
       const name = object.name ? JSON.stringify(object.name) : `with the id ${object.id}`;
-      this.#failure ??= new Error(`the object ${name}: ${(error as Error).message}`, { cause: error });
+      this.#failure ??= new Error(`the object ${name}: ${(error as Error).message}`, {
+        cause: error,
+      });
     }
   }
 
@@ -195,7 +211,10 @@ export class Follower {
     if (shape && node.ownId) {
       this.#world.replace(node.ownId, shape);
     } else if (shape) {
-      node.ownId = this.#world.insert(shape, { parent: node.id, before: this.#world.children(node.id)[0] });
+      node.ownId = this.#world.insert(shape, {
+        parent: node.id,
+        before: this.#world.children(node.id)[0],
+      });
     } else if (node.ownId) {
       this.#world.remove(node.ownId);
       node.ownId = undefined;

@@ -84,7 +84,8 @@ export class KerfMesh extends Mesh<SolidGeometry, Material[]> {
    * children of this mesh, which shows that after its next update.
    */
   takeLooseParts(
-    cutter: Object3D, { anchor, ...budget }: Budget & { anchor?: Object3D } = {},
+    cutter: Object3D,
+    { anchor, ...budget }: Budget & { anchor?: Object3D } = {},
   ): Parts<SeveredPart> & { cutters: Brush[] } {
     const failure = this.#follower.follow(this);
     if (failure) {
@@ -100,13 +101,19 @@ export class KerfMesh extends Mesh<SolidGeometry, Material[]> {
       this.#follower.adopt(brush, id);
       return brush;
     });
-    const parts = taken.parts.map(({ world, ...mass }) => ({ mesh: this.#makePart(world), ...mass }));
+    const parts = taken.parts.map(({ world, ...mass }) => ({
+      mesh: this.#makePart(world),
+      ...mass,
+    }));
     return { parts, cutters, isUnfinished: taken.isUnfinished };
   }
 
   /** A copy has a solid of its own, which is made at its first update. */
   override clone(recursive?: boolean): this {
-    return new KerfMesh({ grid: this.world.grid, resolveMaterial: this.#resolve }).copy(this, recursive) as this;
+    return new KerfMesh({ grid: this.world.grid, resolveMaterial: this.#resolve }).copy(
+      this,
+      recursive,
+    ) as this;
   }
 
   override copy(source: Mesh, recursive?: boolean): this {

@@ -16,7 +16,12 @@ export const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolea
   a.length === b.length && a.every((item, i) => Object.is(item, b[i]));
 
 function stampOf({ attributes, index, groups, drawRange }: BufferGeometry): unknown[] {
-  const lists: (Attribute | null | undefined)[] = [attributes.position, attributes.normal, attributes.uv, index];
+  const lists: (Attribute | null | undefined)[] = [
+    attributes.position,
+    attributes.normal,
+    attributes.uv,
+    index,
+  ];
   return [
     ...lists.flatMap((list) => [list, list && ("data" in list ? list.data : list).version]),
     ...[drawRange, ...groups].flatMap(({ start, count }) => [start, count]),
@@ -45,11 +50,18 @@ function readGeometry(geometry: BufferGeometry): MeshArrays {
   const end = Math.min(index?.count ?? positions.length / 3, first + drawRange.count);
   const sides = new Uint32Array(Math.max(Math.floor((end - first) / 3), 0));
   for (const { start, count, materialIndex = 0 } of groups) {
-    sides.fill(materialIndex, Math.max(start - first, 0) / 3, Math.max(start + count - first, 0) / 3);
+    sides.fill(
+      materialIndex,
+      Math.max(start - first, 0) / 3,
+      Math.max(start + count - first, 0) / 3,
+    );
   }
   return {
     positions,
-    indices: Uint32Array.from({ length: 3 * sides.length }, (_, i) => index?.getX(first + i) ?? first + i),
+    indices: Uint32Array.from(
+      { length: 3 * sides.length },
+      (_, i) => index?.getX(first + i) ?? first + i,
+    ),
     normals: readAttribute(attributes.normal, 3),
     uvs: readAttribute(attributes.uv, 2),
     sides,

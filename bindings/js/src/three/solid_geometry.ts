@@ -4,8 +4,14 @@
 // has a stretch of the index, with room to grow. A triangle that goes leaves an empty slot there,
 // which the next one fills. So an edit uploads only its own triangles, until a stretch is full.
 import {
-  Box3, BufferAttribute, BufferGeometry, DynamicDrawUsage, InterleavedBuffer,
-  InterleavedBufferAttribute, Sphere, Vector3,
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  DynamicDrawUsage,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  Sphere,
+  Vector3,
 } from "three";
 import { type Mesh, VERTEX_SIZE } from "../mesh.js";
 import type { Range } from "../types.js";
@@ -73,7 +79,9 @@ export class SolidGeometry extends BufferGeometry {
       this.#layOut(mesh);
     }
     this.groups = [...this.#stretches.values()].map(({ first, used }, materialIndex) => ({
-      start: 3 * first, count: 3 * used, materialIndex,
+      start: 3 * first,
+      count: 3 * used,
+      materialIndex,
     }));
     this.boundingSphere = this.boundingBox?.getBoundingSphere(new Sphere()) ?? null;
   }
@@ -107,7 +115,10 @@ export class SolidGeometry extends BufferGeometry {
       }
     });
     for (const [name, attribute] of Object.entries(this.attributes)) {
-      const plain = new BufferAttribute(new Float32Array(attribute.itemSize * numbers.size), attribute.itemSize);
+      const plain = new BufferAttribute(
+        new Float32Array(attribute.itemSize * numbers.size),
+        attribute.itemSize,
+      );
       numbers.forEach((number, vertex) => {
         for (let k = 0; k < attribute.itemSize; k++) {
           plain.setComponent(number, k, attribute.getComponent(vertex, k));
@@ -135,10 +146,15 @@ export class SolidGeometry extends BufferGeometry {
     }
     this.#slotOf.length = this.#stretchOf.length = mesh.materials.length;
     const fits = each((triangle) => this.#put(mesh, triangle, changed));
-    if (!fits || this.#triangleIn.length > 4 * (this.#drawnCount + SPARE_SLOTS * this.#stretches.size)) {
+    if (
+      !fits ||
+      this.#triangleIn.length > 4 * (this.#drawnCount + SPARE_SLOTS * this.#stretches.size)
+    ) {
       return false;
     }
-    Uint32Array.from(changed).sort().forEach((slot) => upload(this.#slots, 3 * slot, 3));
+    Uint32Array.from(changed)
+      .sort()
+      .forEach((slot) => upload(this.#slots, 3 * slot, 3));
     return true;
   }
 
@@ -198,7 +214,10 @@ export class SolidGeometry extends BufferGeometry {
       slotCount += room;
     });
     this.dispose(); // three.js cannot resize a buffer, so it makes new ones
-    this.#vertices = new InterleavedBuffer(new Float32Array(mesh.vertices.buffer), VERTEX_SIZE).setUsage(DynamicDrawUsage);
+    this.#vertices = new InterleavedBuffer(
+      new Float32Array(mesh.vertices.buffer),
+      VERTEX_SIZE,
+    ).setUsage(DynamicDrawUsage);
     this.#slots = new BufferAttribute(new Uint32Array(3 * slotCount), 1).setUsage(DynamicDrawUsage);
     this.setAttribute("position", new InterleavedBufferAttribute(this.#vertices, 3, 0));
     this.setAttribute("normal", new InterleavedBufferAttribute(this.#vertices, 3, 3));

@@ -76,7 +76,9 @@ export class Heap {
   }
 
   putText(text: string | undefined): Pointer {
-    return text === undefined ? 0 : this.putNumbers(Uint8Array, new TextEncoder().encode(`${text}\0`));
+    return text === undefined
+      ? 0
+      : this.putNumbers(Uint8Array, new TextEncoder().encode(`${text}\0`));
   }
 
   read<T>(type: Type<T>, at: Pointer): T {
@@ -89,8 +91,12 @@ export class Heap {
   }
 
   readText(at: Pointer): string {
+    return new TextDecoder().decode(this.borrowText(at));
+  }
+
+  borrowText(at: Pointer): Uint8Array {
     this.#refresh();
-    return new TextDecoder().decode(this.#bytes.subarray(at, this.#bytes.indexOf(0, at)));
+    return this.#bytes.subarray(at, this.#bytes.indexOf(0, at));
   }
 
   /** A view that lasts only until the module is next called. */

@@ -37,7 +37,9 @@ export async function instantiate<Exports extends Calls>(code: string): Promise<
       return 0;
     },
   };
-  const instance = await WebAssembly.instantiate(await unpack(code), { wasi_snapshot_preview1: system });
+  const instance = await WebAssembly.instantiate(await unpack(code), {
+    wasi_snapshot_preview1: system,
+  });
   const calls = instance.exports as unknown as Exports;
   calls._initialize();
   const heap = new Heap(calls);

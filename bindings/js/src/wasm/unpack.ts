@@ -4,7 +4,8 @@
 // do. Like then lies next to like, and gzip makes it 15% smaller. The script has the streams' lengths
 // and the streams, gzipped and in base64. embed.mjs packs it with the same walk that unpacks it here.
 
-const [OTHER, OPCODE, LABEL, FUNCTION, LOCAL_READ, LOCAL_WRITE, OFFSET, INTEGER, LONG] = Array(9).keys();
+const [OTHER, OPCODE, LABEL, FUNCTION, LOCAL_READ, LOCAL_WRITE, OFFSET, INTEGER, LONG] =
+  Array(9).keys();
 export const STREAM_COUNT = 9;
 const CODE_SECTION = 10;
 
@@ -16,7 +17,7 @@ export function walkModule(size: number, take: (stream: number) => number): void
   let at = 0;
   const byte = (stream: number): number => (at < size ? (at++, take(stream)) : 0);
   const bytes = (stream: number, count: number): void => {
-    for (const end = Math.min(at + count, size); at < end; ) {
+    for (const end = Math.min(at + count, size); at < end;) {
       byte(stream);
     }
   };
@@ -77,7 +78,7 @@ export function walkModule(size: number, take: (stream: number) => number): void
     }
   }
 
-  for (bytes(OTHER, 8); at < size; ) {
+  for (bytes(OTHER, 8); at < size;) {
     const [section, length] = [byte(OTHER), leb128(OTHER)];
     if (section !== CODE_SECTION) {
       bytes(OTHER, length);
