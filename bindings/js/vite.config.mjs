@@ -19,7 +19,8 @@ export default defineConfig({
       output: {
         entryFileNames: "[name].js",
         chunkFileNames: "[name].js",
-        minify: true,
+        // Node prints the line that threw an error, so lines stay short.
+        minify: { compress: true, mangle: true, codegen: { removeWhitespace: false } },
         keepNames: true,
       },
     },

@@ -29,8 +29,9 @@ const QUALITIES: Record<Tier, Quality> = {
 };
 
 export interface Hooks {
-  /** Simulates so many steps, and draws. True: there is more to come. */
-  runFrame(steps: number): boolean;
+  /** Simulates so many steps. */
+  advance(steps: number): { hasMoved: boolean; isBusy: boolean };
+  draw(): void;
   setQuality(quality: Quality): void;
 }
 
@@ -40,6 +41,7 @@ export class Loop {
   readonly #clock = new Clock({ stepHz: STEP_HZ });
   readonly #hooks: Hooks;
   #request = 0;
+  #isRedrawWanted = false;
   #isContextLost = false;
   #recent = { since: 0, worstMs: 0 };
 
@@ -67,6 +69,7 @@ export class Loop {
   }
 
   readonly redraw = (): void => {
+    this.#isRedrawWanted = true;
     this.#clock.redraw();
     this.#schedule();
   };
@@ -99,16 +102,21 @@ export class Loop {
     const turn = this.#clock.turn(now);
     if (turn.draws) {
       const start = performance.now();
-      const isBusy = this.#hooks.runFrame(turn.steps);
+      const { hasMoved, isBusy } = this.#hooks.advance(turn.steps);
+      const draws = hasMoved || this.#isRedrawWanted;
+      this.#isRedrawWanted = false;
+      if (draws) {
+        this.#hooks.draw();
+        this.frameCount++;
+      }
       const cpuMs = performance.now() - start;
-      this.frameCount++;
       this.#clock.setPending(0, isBusy);
       this.#showCost(now, cpuMs, !isBusy);
       // A browser hides the GPU's time. But it holds a frame back until the last has been drawn.
       const gpuMs = turn.isLate ? turn.intervalMs : 0;
-      if (this.governor.observe(now, { cpuMs, gpuMs, isLate: turn.isLate })) {
+      if (draws && this.governor.observe(now, { cpuMs, gpuMs, isLate: turn.isLate })) {
         this.#followDecision();
-        this.#clock.redraw();
+        this.redraw();
       }
     }
     this.#schedule();

@@ -22,10 +22,11 @@ function findStart({ entities = [] }: Scene): Level["start"] {
   const start = entities.find(({ classname }) =>
     /^info_player_(start|deathmatch)/.test(`${classname}`),
   );
-  const position = `${start?.origin}`.split(/[ ,]+/).map(Number);
-  return position.length === 3 && position.every(Number.isFinite)
-    ? { position, degrees: Number(start?.angle) || 0 }
-    : undefined;
+  const numbersOf = (key: unknown): number[] => `${key}`.split(/[ ,]+/).map(Number);
+  const position = numbersOf(start?.origin);
+  const [pitch = 0, yaw = Number(start?.angle)] = numbersOf(start?.angles).filter(Number.isFinite);
+  const isValid = position.length === 3 && position.every(Number.isFinite);
+  return isValid ? { position, yaw: yaw || 0, pitch } : undefined;
 }
 
 async function openMap(path: string, files: Files, warnings: string[]): Promise<Work> {

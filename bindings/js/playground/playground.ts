@@ -41,7 +41,8 @@ export class Playground {
     this.store = store;
     this.session = restore(stage, stored);
     this.loop = new Loop({
-      runFrame: (steps) => this.#runFrame(steps),
+      advance: (steps) => this.#advance(steps),
+      draw: () => stage.draw(),
       setQuality: (quality) => stage.setDetail(quality),
     });
     const { redraw } = this.loop;
@@ -78,11 +79,12 @@ export class Playground {
     }
   }
 
-  #runFrame(steps: number): boolean {
+  #advance(steps: number): { hasMoved: boolean; isBusy: boolean } {
     const isHeld = this.#input.step(steps);
-    const isBusy = this.session.advance(steps, this.loop.quality);
-    this.stage.draw();
-    return isHeld || isBusy;
+    const hasMoved = this.session.isMoving;
+    this.session.advance(steps, this.loop.quality);
+    const { isMoving, isSearching } = this.session;
+    return { hasMoved: hasMoved || isMoving, isBusy: isHeld || isMoving || isSearching };
   }
 
   #connectHistory(): void {

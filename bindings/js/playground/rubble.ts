@@ -8,6 +8,7 @@ const MOST_HULLS = 48; // a part with more pieces collides as one hull around th
 const LEAST_VOLUME = 1e-4; // cubic metres. A smaller part just vanishes
 const REACH = 1; // metres around a part, in which the level's colliders are handed to Rapier
 const STEPS_PER_SEARCH = 3;
+const MOST_STEPS = 720; // after the last cut. Parts that are wedged would otherwise tremble for ever
 
 export interface Part {
   mesh: KerfMesh;
@@ -55,13 +56,13 @@ export class Rubble {
   }
 
   get isMoving(): boolean {
-    return this.parts.some(({ body }) => !body.isSleeping());
+    return this.#stepCount < MOST_STEPS && this.parts.some(({ body }) => !body.isSleeping());
   }
 
   /** Parts that lay on it may now fall. */
   noteLevelChanged(): void {
     this.#isLevelStale = true;
-    this.parts.forEach(({ body }) => body.wakeUp());
+    this.#wakeAll();
   }
 
   /** `source` is the mesh that it was severed from. */
@@ -101,7 +102,7 @@ export class Rubble {
     if (body.numColliders() === 0) {
       this.#remove(part);
     }
-    this.parts.forEach((each) => each.body.wakeUp());
+    this.#wakeAll();
   }
 
   /** The oldest go first. */
@@ -135,6 +136,11 @@ export class Rubble {
   dispose(): void {
     this.keepAtMost(0);
     this.#world.free();
+  }
+
+  #wakeAll(): void {
+    this.#stepCount = 0;
+    this.parts.forEach(({ body }) => body.wakeUp());
   }
 
   #remove(part: Part): void {
@@ -171,7 +177,6 @@ export class Rubble {
       }
     }
     this.#isLevelStale = false;
-    this.#stepCount = 0;
     return true;
   }
 

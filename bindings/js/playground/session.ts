@@ -21,7 +21,12 @@ interface Search {
   mesh: KerfMesh;
   cutter: Brush;
   push: Vector3;
+  /** How many frames it has been worked on. */
+  turns: number;
 }
+
+const STILL_BUDGET_MS = 12; // while there is nothing to draw
+const MOST_TURNS = 300;
 
 export class Session extends EventTarget {
   readonly history: History;
@@ -138,9 +143,18 @@ export class Session extends EventTarget {
     });
   }
 
-  /** One frame's share of the work. True: there is more. */
-  advance(steps: number, { budgetMs, mostParts }: Quality): boolean {
+  get isMoving(): boolean {
+    return this.#stale.size > 0 || !!this.rubble?.isMoving;
+  }
+
+  get isSearching(): boolean {
+    return this.#searches.length > 0 && hasPhysics();
+  }
+
+  /** One frame's share of the work. */
+  advance(steps: number, { mostParts, ...quality }: Quality): void {
     const start = performance.now();
+    const budgetMs = this.isMoving ? quality.budgetMs : STILL_BUDGET_MS;
     const left = (): number => Math.max(start + budgetMs - performance.now(), 0.1);
     if (this.#stale.size + this.#searches.length > 0) {
       try {
@@ -156,9 +170,6 @@ export class Session extends EventTarget {
     }
     this.rubble?.keepAtMost(mostParts);
     this.rubble?.step(steps, budgetMs);
-    return (
-      this.#stale.size > 0 || (this.#searches.length > 0 && hasPhysics()) || !!this.rubble?.isMoving
-    );
   }
 
   #listMeshes(): KerfMesh[] {
@@ -168,7 +179,7 @@ export class Session extends EventTarget {
   #search(mesh: KerfMesh, cutter: Brush, push: Vector3): void {
     this.#stale.add(mesh);
     if (!this.#searches.some((search) => search.cutter === cutter)) {
-      this.#searches.push({ mesh, cutter, push });
+      this.#searches.push({ mesh, cutter, push, turns: 0 });
     }
   }
 
@@ -199,12 +210,13 @@ export class Session extends EventTarget {
 
   #sever(left: () => number): void {
     // However slow the machine is, each frame gets one turn.
-    for (
-      let turn = 0;
-      this.#searches.length > 0 && hasPhysics() && (turn === 0 || left() > 0.1);
-      turn++
-    ) {
+    for (let turn = 0; this.isSearching && (turn === 0 || left() > 0.1); turn++) {
       const { mesh, cutter, push } = this.#searches[0];
+      if (this.#searches[0].turns++ > MOST_TURNS) {
+        this.#searches = [];
+        say("There is too much detail here to work out what falls, so it stays in the air.");
+        return;
+      }
       const taken =
         !mesh.world.isDisposed && cutter.parent
           ? mesh.takeLooseParts(cutter, { budgetMs: left() })
@@ -248,7 +260,7 @@ export class Session extends EventTarget {
     const spent = this.#spent;
     spent.meshMs += meshMs;
     spent.partsMs += partsMs;
-    if (this.#stale.size === 0 && (this.#searches.length === 0 || !hasPhysics())) {
+    if (this.#stale.size === 0 && !this.isSearching) {
       const parts =
         spent.partsMs > 0.1 ? `, and ${formatMs(spent.partsMs)} to find what falls` : "";
       element("#edit-cost").textContent = formatMs(spent.meshMs) + parts;

@@ -92,12 +92,15 @@ export class Stage {
     }).updateProjectionMatrix();
     this.camera.far = 40 * radius;
     if (level.start) {
-      const angle = MathUtils.degToRad(level.start.degrees);
+      const [yaw, pitch] = [level.start.yaw, level.start.pitch].map(MathUtils.degToRad);
       this.camera.position
         .fromArray(level.start.position)
         .divideScalar(level.unitsPerMetre)
         .addScaledVector(UP, EYE_HEIGHT);
-      this.orbit.target.set(Math.cos(angle), Math.sin(angle), 0).add(this.camera.position);
+      this.orbit.target
+        .set(Math.cos(yaw), Math.sin(yaw), -Math.tan(pitch))
+        .normalize()
+        .add(this.camera.position);
     } else {
       const distance =
         (0.95 * radius) /

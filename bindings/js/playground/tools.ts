@@ -28,6 +28,7 @@ const DRILL_SPEED = 1.5; // metres a second
 const STEPS_PER_BITE = 3;
 const KERF = 0.06;
 const SAW_REACH = 2.5; // metres past the nearest surface
+const SAW_REACH_IN_MODEL = 10; // which is right through it
 const SAW_RAYS = 48;
 
 export function makeGun(stage: Stage, session: Session): Tool {
@@ -138,9 +139,11 @@ export function makeSaw(stage: Stage, session: Session): Tool {
         .clone()
         .cross(right)
         .setLength(KERF / 2);
+      const hasModel = Object.keys(session.solid.level.models).length > 0;
+      const reach = hasModel ? SAW_REACH_IN_MODEL : SAW_REACH;
       const blade = new Brush();
       blade.position.copy(eye).addScaledVector(middle, nearest);
-      const corners = [Math.max(nearest - 0.5, 0.05), nearest + SAW_REACH].flatMap((depth) =>
+      const corners = [Math.max(nearest - 0.5, 0.05), nearest + reach].flatMap((depth) =>
         [left, right].map((way) =>
           eye
             .clone()

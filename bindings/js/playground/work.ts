@@ -28,8 +28,8 @@ export interface Level {
   fixed: SceneBrush[];
   models: Record<string, MeshArrays>;
   paints: Map<string, Paint>;
-  /** Where a player would stand, in the level's units, and which way they would face. */
-  start?: { position: number[]; degrees: number };
+  /** Where a player would stand, in the level's units, and which way they would face, in degrees. */
+  start?: { position: number[]; yaw: number; pitch: number };
 }
 
 /** A brush after the fixed ones. */

@@ -12,10 +12,12 @@ type LevelBrush = ValueOf<typeof layout.levelBrush>;
 
 const VERTEX_FLOATS = 8;
 
-/** A level keeps its keys' bytes as they were. Those that are not UTF-8 are from an older editor. */
+/** A level keeps its keys' bytes as they were. Those that are not UTF-8 are read as Latin-1. */
 function decode(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes);
-  return text.includes("\ufffd") ? new TextDecoder("latin1").decode(bytes) : text;
+  return text.includes("\ufffd")
+    ? Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")
+    : text;
 }
 
 export class LevelReader {
