@@ -5,7 +5,10 @@ endif()
 
 kerf_make_relocatable(kerf)
 
-add_library(kerf-preload MODULE allocations.c frames.c imports.c lookup.c windows.c wrappers.c)
+add_library(kerf-preload MODULE allocations.c frames.c imports.c lookup.c vulkan.c windows.c wrappers.c)
+find_path(VULKAN_HEADERS vulkan/vk_layer.h REQUIRED)
+target_include_directories(kerf-preload SYSTEM PRIVATE ${VULKAN_HEADERS})
+configure_file(vulkan_layer.json ${PROJECT_BINARY_DIR}/libkerf-preload.so.json COPYONLY)
 target_link_libraries(kerf-preload PRIVATE kerf ${CMAKE_DL_LIBS})
 target_compile_definitions(kerf-preload PRIVATE _GNU_SOURCE)
 # dlsym must end in a tail call in every kind of build: see lookup.c.

@@ -48,7 +48,7 @@ void *wrap_lazy(int hook, void *stub, void **slot);
 
 /* ---- frames.c ---- */
 
-/* What a swap shows: an SDL window or renderer, a GLX drawable or an EGL surface. */
+/* What a swap shows: an SDL window or renderer, a GLX drawable, an EGL surface or a swap chain. */
 typedef struct surface {
     uintptr_t handle;
     uintptr_t display; /* 0 for SDL */

@@ -157,13 +157,26 @@ class Times(PreloadTest):
         self.assertEqual({row["ends_start_up"] for row in rows}, {"0"})
         self.assertNotIn("marked", kerf("report", self.capture).stdout)
 
-    @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("glxgears"), "no Xvfb or glxgears")
-    def test_glxgears_agrees(self):
+    def start_display(self):
         server = self.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp",
                             "-screen", "0", "320x240x24", stdout=PIPE, stderr=DEVNULL)
-        display = ":" + server.stdout.readline().strip()
+        return {**environ, "DISPLAY": ":" + server.stdout.readline().strip()}
+
+    @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("vkcube"), "no Xvfb or vkcube")
+    def test_vkcube_has_its_frames_and_the_validation_layer_is_silent(self):
+        variables = {**self.start_display(), "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+                     "VK_LOADER_DEBUG": "layer"}
+        done = self.record("vkcube", "--c", "40", "--width", "64", "--height", "64",
+                           flags=["--preload"], env=variables)
+        self.assertEqual((done.returncode, done.stdout), (0, ""))
+        self.assertRegex(done.stderr, '(?i)insert.* device layer "VK_LAYER_KHRONOS_validation"')
+        self.assertNotRegex(done.stderr, "VUID|Validation (Error|Warning)")
+        self.assertEqual(self.frames_by_window(), {1: 40})
+
+    @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("glxgears"), "no Xvfb or glxgears")
+    def test_glxgears_agrees(self):
         recorder = self.start(KERF, "record", "-o", self.capture, "--preload", "--", "glxgears",
-                              stdout=PIPE, env={**environ, "DISPLAY": display})
+                              stdout=PIPE, env=self.start_display())
         own = int(re.match(r"(\d+) frames in", recorder.stdout.readline())[1])
         recorder.terminate()
         recorder.wait(30)

@@ -40,6 +40,25 @@ class Record(CaptureTest):
         run = self.trace()["otherData"]["run"]
         self.assertEqual((run["throttle"], run["verdict"]), ("3", "instrumented"))
 
+    def test_a_duration_ends_the_program_and_what_it_started(self):
+        scripts = ['exec "$0" wait', 'trap "" TERM; exec "$0" wait',
+                   '(trap "" TERM; exec "$0" wait) <&0; exit 9']
+        for script in scripts:
+            with self.subTest(script):
+                process = self.start(KERF, "record", "-o", self.capture, "--duration", "1.5", "--",
+                                     "sh", "-c", script, RECORDED, stdin=PIPE, stdout=PIPE)
+                self.assertEqual(process.stdout.read(), "ready\n")  # until all have let it go
+                self.assertEqual(process.wait(30), 0)
+                trace = self.trace()["otherData"]
+                self.assertEqual((trace["complete"], trace["run"]["signal"]), (True, "15"))
+                self.assertEqual(len(self.rows()), 100)
+
+    def test_a_program_that_ends_before_its_duration_keeps_its_status(self):
+        done = self.record("sh", "-c", "exit 7", flags=["--duration", "900"])
+        self.assertEqual(done.returncode, 7)
+        for wrong in "0", "-1", "nan", "1e30":
+            self.assertEqual(self.record("true", flags=["--duration", wrong]).returncode, 2)
+
     def test_a_full_disk_does_not_harm_the_program(self):
         done = kerf("record", "-o", "/dev/full", "--", "sh", "-c", '"$0" && echo well', RECORDED)
         self.assertEqual((done.returncode, done.stdout), (1, "well\n"))

@@ -6,22 +6,25 @@
 #include "tools/record/recorder.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #define COMMAND "kerf record"
 
-enum { MAX_THROTTLE = 100, STATUS_OF_SIGNALS = 128 };
+enum { MAX_THROTTLE = 100, MAX_SECONDS = 1000000000, STATUS_OF_SIGNALS = 128 };
 
 typedef struct request {
     char *output;
-    double throttle;
+    double throttle, duration;
     int preload, json, help;
 } request;
 
 /* Standard output is the program's, so this goes with the messages. */
 static void print_text(const request *job, const kerf_record_report *report)
 {
-    if (report->signal) {
+    if (report->was_ended) {
+        fprintf(stderr, "Ended the program after %g s\n", job->duration);
+    } else if (report->signal) {
         fprintf(stderr, "The program died of signal %d (%s)\n", report->signal,
                 strsignal(report->signal));
     }
@@ -45,7 +48,7 @@ static void print_result(const request *job, const kerf_record_report *report)
 {
     if (report->meters == 0) {
         fprintf(stderr, "%s: warning: nothing was measured: %s\n", job->output,
-                job->preload ? "the program made no GLX, EGL or SDL swap"
+                job->preload ? "the program made no GLX, EGL, SDL or Vulkan swap"
                              : "the program started no meter. Try --preload");
     }
     if (job->json) {
@@ -62,7 +65,8 @@ static int run(const request *job, const char *const *command)
     kerf_context *context = console_task_begin(&task, job->output);
     char library[KERF_PATH_SIZE];
     kerf_record_plan plan = {job->output, command, job->throttle, job->preload ? library : NULL,
-                             false};
+                             .duration_ns =
+                                 isinf(job->duration) ? 0 : (uint64_t)ceil(job->duration * 1e9)};
     kerf_record_report report = {0};
     if (!job->preload || kerf_find_preload(context, library)) {
         kerf_record_program(context, &plan, &report);
@@ -72,6 +76,7 @@ static int run(const request *job, const char *const *command)
         print_result(job, &report);
     }
     int status = report.signal ? STATUS_OF_SIGNALS + report.signal : report.exit_status;
+    status = report.was_ended ? STATUS_DONE : status;
     return status == STATUS_DONE && !done ? STATUS_FAILED : status;
 }
 
@@ -86,15 +91,20 @@ static int check_and_run(const request *job, const char *const *command)
     if (!(job->throttle >= 1 && job->throttle <= MAX_THROTTLE)) {
         return console_wrong_usage(COMMAND, "", "--throttle needs a number from 1 to 100");
     }
+    if (!(job->duration > 0) || (job->duration > MAX_SECONDS && isfinite(job->duration))) {
+        return console_wrong_usage(COMMAND, "", "--duration needs a number of seconds above 0");
+    }
     return run(job, command);
 }
 
 int command_record(int count, const char **arguments)
 {
-    request job = {.throttle = 1};
+    request job = {.throttle = 1, .duration = INFINITY};
     const struct poptOption options[] = {
         {"output", 'o', POPT_ARG_STRING, NULL, 1, "the capture to write", "CAPTURE"},
         {"throttle", 0, POPT_ARG_DOUBLE, &job.throttle, 0, "imitate a CPU N times slower", "N"},
+        {"duration", 0, POPT_ARG_DOUBLE, &job.duration, 0, "end the program after so long",
+         "SECONDS"},
         {"preload", 0, POPT_ARG_NONE, &job.preload, 0,
          "take frames and allocations from a program with no meter", NULL},
         {"json", 0, POPT_ARG_NONE, &job.json, 0, "end the output with the result, as JSON", NULL},

@@ -47,11 +47,22 @@ static bool prepend(const char *variable, const char *first)
            setenv(variable, list, true) == 0;
 }
 
+/* The library is also a Vulkan layer, whose manifest lies beside it. The loader reads the second
+ * variable only if the first is not set. */
+static bool add_vulkan_layer(const char *library)
+{
+    char manifest[KERF_PATH_SIZE + sizeof ".json"];
+    snprintf(manifest, sizeof manifest, "%s.json", library);
+    return prepend(getenv("VK_LAYER_PATH") ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH", manifest) &&
+           prepend("VK_INSTANCE_LAYERS", "VK_LAYER_KERF_meter");
+}
+
 /* AddressSanitizer would refuse to run behind another library. This one passes every allocation on
  * to it, so that is safe. */
 static bool add_preload(const char *library)
 {
-    return prepend("LD_PRELOAD", library) && prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+    return prepend("LD_PRELOAD", library) && prepend("ASAN_OPTIONS", "verify_asan_link_order=0") &&
+           add_vulkan_layer(library);
 }
 
 /* Returns only on failure, with errno set. */

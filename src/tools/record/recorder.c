@@ -1,6 +1,7 @@
 #include "tools/record/recorder.h"
 
 #include "base/system.h"
+#include "tools/record/deadline.h"
 #include "tools/record/gpu.h"
 #include "tools/record/inputs.h"
 #include "tools/record/meters.h"
@@ -19,6 +20,7 @@
 enum { CALM_PAUSE_NS = 1000000, BUSY_PAUSE_NS = 100000 };
 #define BUSY_SHARE 0.02
 enum { FLUSH_NS = 250000000, FLUSHES_TO_RESEND = 40 };
+enum { STATUS_OF_SIGTERM = 128 + SIGTERM }; /* as a shell reports it */
 
 typedef struct recording {
     kerf_context *context;
@@ -122,14 +124,21 @@ static uint64_t collect(recording *run)
     return busiest > 0.5 ? 0 : busiest > BUSY_SHARE ? BUSY_PAUSE_NS : CALM_PAUSE_NS;
 }
 
-static void follow_program(recording *run)
+/* True: the duration ended it. */
+static bool follow_program(recording *run)
 {
     kerf_program *program = &run->program;
     kerf_throttle throttle = {.factor = run->plan->throttle,
                               .resumed_ns = kerf_now_ns(),
                               .allocator = run->context->allocator};
-    while (!program->has_ended) {
-        if (throttle.factor > 1) {
+    const uint64_t duration_ns = run->plan->duration_ns;
+    kerf_deadline deadline = {run->context->allocator,
+                              .due_ns = duration_ns ? kerf_now_ns() + duration_ns : 0};
+    while (!program->has_ended || kerf_deadline_is_waiting(&deadline)) {
+        kerf_deadline_enforce(&deadline, &run->monitor, program->id);
+        if (program->has_ended) {
+            kerf_sleep_ns(collect(run));
+        } else if (throttle.factor > 1) {
             uint64_t resume_ns = kerf_throttle_stop(&throttle, &run->monitor, program->id);
             collect(run);
             kerf_program_wait(program, resume_ns);
@@ -144,6 +153,8 @@ static void follow_program(recording *run)
         }
     }
     kerf_throttle_release(&throttle);
+    kerf_deadline_release(&deadline);
+    return deadline.has_passed;
 }
 
 static void report_competitors(recording *run, kerf_record_report *report)
@@ -169,11 +180,14 @@ static bool run_program(recording *run, kerf_record_report *report)
         kerf_monitor_start(&run->monitor);
         kerf_capture_commit(&run->writer);
         kerf_capture_put_fact(&run->writer, "root_pid", "%d", run->program.id);
-        follow_program(run);
+        const bool is_late = follow_program(run);
         kerf_monitor_stop(&run->monitor);
         kerf_program_reap(&run->program);
+        const int signal = run->program.signal;
         report->exit_status = run->program.exit_status;
-        report->signal = run->program.signal;
+        report->was_ended = is_late && (signal == SIGTERM || signal == SIGKILL ||
+                                        report->exit_status == STATUS_OF_SIGTERM);
+        report->signal = report->was_ended ? SIGTERM : signal;
         report_competitors(run, report);
     }
     kerf_monitor_release(&run->monitor);
