@@ -149,3 +149,43 @@ test("a severed part keeps its material", () => {
   mesh.remove(...cutters);
   assertVolume(mesh, 5);
 });
+
+test("a change that came with a refusal is made once the object is mended", () => {
+  const brush = new Brush(cube);
+  const mesh = new KerfMesh().add(brush);
+  mesh.update();
+  brush.shape = { box: [2, 2, 2] };
+  brush.position.x = NaN;
+  assert.throws(() => mesh.update());
+  brush.position.x = 0;
+  assertVolume(mesh, 8);
+  brush.matrixAutoUpdate = false;
+  brush.matrix.makeShear(1, 0, 0, 0, 0, 0);
+  assert.throws(() => mesh.update(), /shear/);
+  assertVolume(mesh, 8);
+});
+
+test("a cut that was inserted directly stays after the objects", () => {
+  const slab = Brush.from({ id: "slab", box: [4, 4, 1] });
+  const [early, late] = [new Brush(), new Brush().add(slab)];
+  const mesh = new KerfMesh().add(early, late);
+  mesh.update();
+  mesh.world.insert({ op: "subtract", box: [1, 1, 2] });
+  late.visible = false;
+  assertVolume(mesh, 0);
+  late.visible = true;
+  assertVolume(mesh, 15);
+  early.add(slab);
+  assertVolume(mesh, 15);
+  assert.throws(() => mesh.clone(), /only its world/);
+});
+
+test("a pivot counts, and a brush with no material can be written as JSON", () => {
+  const brush = new Brush(cube);
+  brush.pivot = new THREE.Vector3(5, 0, 0);
+  brush.rotation.z = Math.PI;
+  const mesh = new KerfMesh().add(brush);
+  mesh.update();
+  assert.ok(mesh.world.contains([10, 0, 0]));
+  assert.equal(brush.toJSON().object.uuid, brush.uuid);
+});

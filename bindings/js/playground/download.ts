@@ -3,7 +3,7 @@ import { GLTFExporter } from "three/addons/exporters/GLTFExporter.js";
 import { OBJExporter } from "three/addons/exporters/OBJExporter.js";
 import { STLExporter } from "three/addons/exporters/STLExporter.js";
 import type { Solid } from "./solid.js";
-import { type Item, toSceneBrush } from "./work.js";
+import { type Item, toSceneBrushes } from "./work.js";
 
 /** In the level's own units. A GLB and an OBJ have Y up. */
 async function write(
@@ -12,7 +12,7 @@ async function write(
   items: readonly Item[],
 ): Promise<BlobPart> {
   if (format === "json") {
-    const brushes = [...level.fixed, ...items.map(toSceneBrush)];
+    const brushes = [...level.fixed, ...toSceneBrushes(items)];
     return JSON.stringify({ kerf: 1, grid: level.grid, brushes });
   }
   mesh.update();

@@ -43,7 +43,9 @@ export class Editor implements Tool {
     });
     this.handles.addEventListener("mouseUp", () => {
       stage.orbit.enabled = true;
-      this.#edit((item) => itemOf(this.handles.object as Brush, item.name, item.key));
+      const brush = this.handles.object as Brush;
+      // With a new shape, a place that was refused during the drag is tried again, and so is undone.
+      this.#edit((item) => ({ ...itemOf(brush, item.name, item.key), shape: { ...item.shape } }));
     });
     makeChoice<TransformControlsMode>("handles", (mode) => this.handles.setMode(mode));
     Object.keys(SHAPES).forEach((name) => onClick(`[data-add="${name}"]`, () => this.#add(name)));

@@ -6,6 +6,7 @@ import { MODEL_ENDING, readModel } from "./models.js";
 import { type Level, namedItem, type Work } from "./work.js";
 
 const MAP_UNITS_PER_METRE = 32;
+const STEPS_PER_METRE = 16000; // of the grid that a model gets
 const MODEL_METRES = 6; // how large a model is taken to be, so that the tools suit it
 const MOST_LISTED = 300; // a scene with more brushes is not edited one by one
 const PICKED: SceneOptions = { contents: ["solid", "see-through"], hasEntities: true };
@@ -70,7 +71,7 @@ async function openModel(path: string, files: Files, warnings: string[]): Promis
   const sides = await addModel(level, name, files, warnings);
   const size = new Box3().setFromArray(level.models[name].positions).getSize(new Vector3());
   level.unitsPerMetre = Math.max(...size) / MODEL_METRES || 1;
-  level.grid = Math.min(Math.ceil(16000 / level.unitsPerMetre), 1e9) || undefined;
+  level.grid = Math.min(Math.ceil(STEPS_PER_METRE / level.unitsPerMetre), 1e9) || undefined;
   const rotation = [/\.obj$/i.test(path) ? 90 : 0, 0, 0]; // most such files have Y up
   return { level, items: [namedItem(name, { mesh: name, sides, rotation })] };
 }
@@ -103,7 +104,9 @@ async function openScene(path: string, files: Files, warnings: string[]): Promis
     level.paints.set(stemOf(image), { picture });
   }
   const isFromMap = /"texels":\s*true/.test(textOf(files[path])); // a scene does not name its unit
-  level.unitsPerMetre = isFromMap ? MAP_UNITS_PER_METRE : 1;
+  level.unitsPerMetre = isFromMap
+    ? MAP_UNITS_PER_METRE
+    : STEPS_PER_METRE / (scene.grid ?? STEPS_PER_METRE);
   if (brushes.length > MOST_LISTED) {
     return { level: { ...level, fixed: brushes }, items: [] };
   }

@@ -35,6 +35,8 @@ export class Session extends EventTarget {
   readonly #stage: Stage;
   readonly #stale = new Set<KerfMesh>();
   #searches: Search[] = [];
+  /** A refusal is undone only if the last step caused it. A drag or a part just keeps its last form. */
+  #isStepUntried = false;
   #spent = { meshMs: 0, partsMs: 0 };
 
   /** Its event "change" follows each change of the work. */
@@ -53,6 +55,7 @@ export class Session extends EventTarget {
   change(work: Work, amends = false): void {
     this.#show(work);
     this.history[amends ? "amend" : "push"](work);
+    this.#isStepUntried ||= this.#stale.has(this.solid.mesh);
     this.dispatchEvent(new Event("change"));
   }
 
@@ -164,9 +167,12 @@ export class Session extends EventTarget {
         this.#showEditCost(meshed - start, performance.now() - meshed);
       } catch (error) {
         this.#searches = [];
-        this.travel(-1);
-        say(`That was undone, since Kerf refused ${causeOf(error)}.`);
+        if (this.#isStepUntried) {
+          this.travel(-1);
+          say(`That was undone, since Kerf refused ${causeOf(error)}.`);
+        }
       }
+      this.#isStepUntried = false;
     }
     this.rubble?.keepAtMost(mostParts);
     this.rubble?.step(steps, budgetMs);

@@ -59,8 +59,17 @@ export function itemOf(brush: Brush, name?: string, key = Math.random()): Item {
 
 export const namedItem = (name: string, brush: SceneBrush): Item => itemOf(Brush.from(brush), name);
 
-export function toSceneBrush({ shape, op, position, rotation, scale }: Item): SceneBrush {
-  return { ...shape, op, position, rotation, scale };
+/** A name becomes an `id`, which must be unique. */
+export function toSceneBrushes(items: readonly Item[]): SceneBrush[] {
+  const taken = new Set<string | undefined>();
+  return items.map(({ name, shape, op, position, rotation, scale }) => {
+    let id = name;
+    for (let number = 2; id !== undefined && taken.has(id); number++) {
+      id = `${name} ${number}`;
+    }
+    taken.add(id);
+    return { id, ...shape, op, position, rotation, scale };
+  });
 }
 
 const MOST_STEPS = 200;

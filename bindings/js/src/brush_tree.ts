@@ -55,8 +55,13 @@ export class BrushTree {
   }
 
   findGroup(name: unknown, path: string): BrushId {
-    const brush = name === undefined ? NONE : this.find(name, path);
+    const brush = name === undefined || name === null ? NONE : this.find(name, path);
     return !brush || this.#descOf(brush).shape === GROUP ? brush : fail(path, "is not a group");
+  }
+
+  findCutter(name: unknown): BrushId {
+    const brush = this.find(name, "cutter");
+    return this.#descOf(brush).op !== 0 ? brush : fail("cutter", "must subtract or intersect");
   }
 
   parentOf(brush: BrushId): BrushId {

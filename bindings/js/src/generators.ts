@@ -1,5 +1,6 @@
 // The shapes that are not convex, from which the kernel makes models.
 import {
+  fail,
   optional,
   readFields,
   readList,
@@ -39,6 +40,11 @@ export const GENERATORS: Record<string, Generator> = {
   lathe(value, path, options, result) {
     const fields = readFields(value, path, ["outline", "sides", "degrees"]);
     const degrees = optional(readPositive, fields.degrees, `${path}.degrees`);
+    if (
+      readRows(fields.outline, `${path}.outline`, 2).some((number, i) => i % 2 === 0 && number < 0)
+    ) {
+      fail(`${path}.outline`, "has a radius below 0");
+    }
     const desc = heap.put(layout.lathe, {
       outline: readContour(fields.outline, `${path}.outline`),
       sides: optional(readWhole, fields.sides, `${path}.sides`, 1, MAX_SIDES),
@@ -49,9 +55,11 @@ export const GENERATORS: Record<string, Generator> = {
 
   torus(value, path, options, result) {
     const fields = readFields(value, path, ["radius", "tube", "sides", "tube_sides"]);
+    const radius = readPositive(fields.radius, `${path}.radius`);
+    const tube = readPositive(fields.tube, `${path}.tube`);
     const desc = heap.put(layout.torus, {
-      radius: readPositive(fields.radius, `${path}.radius`),
-      tube: readPositive(fields.tube, `${path}.tube`),
+      radius,
+      tube: tube < radius ? tube : fail(`${path}.tube`, "must be less than the radius"),
       sides: optional(readWhole, fields.sides, `${path}.sides`, 3, MAX_SIDES),
       tubeSides: optional(readWhole, fields.tube_sides, `${path}.tube_sides`, 3, MAX_SIDES),
     });
@@ -62,6 +70,9 @@ export const GENERATORS: Record<string, Generator> = {
     const fields = readFields(value, path, ["heights", "cell", "floor"]);
     const rows = readList(fields.heights, `${path}.heights`);
     const columns = readList(rows[0], `${path}.heights[0]`).length;
+    if (Math.min(rows.length, columns) < 2) {
+      fail(`${path}.heights`, "needs at least 2 rows of 2 numbers");
+    }
     const desc = heap.put(layout.heightfield, {
       heights: heap.putNumbers(Float64Array, readRows(rows, `${path}.heights`, columns)),
       columns,

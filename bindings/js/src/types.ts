@@ -116,7 +116,7 @@ export interface Scene {
 
 /** A place in the order. By default it is the end of the top level. */
 export interface Place {
-  parent?: BrushName;
+  parent?: BrushName | null;
   /** A child of `parent`. */
   before?: BrushName;
 }

@@ -203,7 +203,7 @@ export class World extends Resource {
   }
 
   /** The brushes of a group in their order, or by default those of the top level. */
-  children(group?: BrushName): BrushId[] {
+  children(group?: BrushName | null): BrushId[] {
     return this.#use(() => this.#tree.childrenOf(this.#tree.findGroup(group, "group")));
   }
 
@@ -341,7 +341,7 @@ export class World extends Resource {
       if (count === 0) {
         return { parts, isUnfinished, cutters: [] };
       }
-      const last = this.#tree.lastAround(this.#tree.find(cutter, "cutter"));
+      const last = this.#tree.lastAround(this.#tree.findCutter(cutter));
       for (let i = 0; i < count; i++) {
         const part = list + i * layout.part.size;
         const body = create("cutter", (result) => kernel.kerf_part_take(world, part, 0, result));
@@ -359,7 +359,7 @@ export class World extends Resource {
     const anchor =
       fields.anchor === undefined ? 0 : this.#tree.find(fields.anchor, "options.anchor");
     const result = heap.put(layout.parts);
-    const ids = [this.#tree.find(cutter, "cutter"), anchor].map((id) => heap.put(brushId, id));
+    const ids = [this.#tree.findCutter(cutter), anchor].map((id) => heap.put(brushId, id));
     check(
       kernel.kerf_brush_loose_parts_within(world, ids[0], ids[1], putBudget(fields), result),
       "cutter",

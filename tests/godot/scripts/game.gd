@@ -114,7 +114,7 @@ func test_each_kind_of_cutter() -> void:
 
 func test_a_bad_cut_warns() -> void:
 	var world := make_wall({"name": "Wall"})
-	for cutter: Object in [null, self, WorldBoundaryShape3D.new(), ArrayMesh.new()]:
+	for cutter: Object in [null, self, WorldBoundaryShape3D.new(), ArrayMesh.new(), make(KerfMesh3D)]:
 		check(not world.cut(cutter, Transform3D.IDENTITY))
 		check_warned(["Wall", "could not be cut"])
 	check(not world.cut(BoxShape3D.new(), placed(Vector3(NAN, 0, 0))))
@@ -181,3 +181,22 @@ func test_the_manuals_wall_is_cut_by_a_click() -> void:
 	wall.call(&"_unhandled_input", click)
 	await wall.updated
 	check_equal(wall.cast_ray(Vector3(0, 0, 5), Vector3(0, 0, -5)), {})
+
+
+func test_a_stretched_world_takes_a_turned_cut() -> void:
+	var world := make_world({"name": "Wide", "scale": Vector3(2, 1, 1), "rotation": Vector3(0, 0.5, 0)})
+	add_box(world, Vector3(10, 10, 10))
+	check(world.cut(BoxShape3D.new(), Transform3D.IDENTITY))
+	check(world.cut(BoxMesh.new(), placed(Vector3(0, 3, 0))))
+	check_volume(world, 999.0)
+	check_equal(world.sweep(SphereShape3D.new(), placed(Vector3(0, 20, 0)), Vector3(0, -20, 0)), {})
+	check_warned(["Wide", "stretched"])
+
+
+func test_a_large_cut_before_the_first_frame_takes_the_nearest_material() -> void:
+	var world := KerfWorld3D.new()
+	var ground := add_box(world, Vector3(40, 4, 40), Vector3(0, -2, 0))
+	ground.material = StandardMaterial3D.new()
+	check(world.cut(box_shape(Vector3(12, 12, 12)), placed(Vector3(0, 5, 0))))
+	add_child(world)
+	check_equal(list_materials(world), [ground.material])

@@ -31,6 +31,11 @@ func _init(solid: KerfSolid, palette: Palette) -> void:
 func add(shape: Shape, frame: Transform3D, materials: Array[Material], smooth: float) -> String:
 	if shape.fault:
 		return shape.fault
+	if shape.kind == Shape.Kind.GROUP:
+		return "it has no shape"
+	if _has_shear(frame.basis):  # as a turned cut has, in a world that is stretched
+		var own := materials if shape.model else materials.slice(0, 1)
+		return add(shape.transformed(frame.basis), Transform3D(Basis.IDENTITY, frame.origin), own, smooth)
 	var numbers := PackedInt64Array(materials.map(_palette.number_for_cut))
 	var id := _solid.put(
 		0, 0, AFTER_ALL_CUTS, KerfBrush3D.Operation.OPERATION_SUBTRACTION, shape.kind, shape.values,
@@ -86,6 +91,13 @@ func _replace(cuts: PackedByteArray, models: Array[Shape], materials: Array[Mate
 	_palette.of_cuts = materials
 	unsearched.clear()
 	return ""
+
+
+static func _has_shear(basis: Basis) -> bool:
+	for axis in 3:
+		if absf(basis[axis].normalized().dot(basis[(axis + 1) % 3].normalized())) > 1e-5:
+			return true
+	return false
 
 
 static func _is_well_formed(saved: Variant) -> bool:

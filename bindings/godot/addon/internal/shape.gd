@@ -121,6 +121,20 @@ func get_faces() -> PackedVector3Array:
 	return _faces
 
 
+# For a basis that the kernel would refuse, since it has a shear.
+func transformed(basis: Basis) -> Shape:
+	var frame := Transform3D(basis)
+	if model == null:
+		return of_hull(frame * get_faces())
+	var arrays: Array[Array] = []
+	for surface in surfaces:
+		var positions: PackedVector3Array = surface[0]
+		var normals: PackedVector3Array = surface[1]
+		var turned := Transform3D(basis.inverse().transposed()) * normals
+		arrays.append([frame * positions, turned, surface[2], surface[3]])
+	return of_surfaces(arrays, false)
+
+
 static func _of_capsule(capsule: CapsuleShape3D) -> Shape:
 	var rise := Vector3.UP * (capsule.height / 2.0 - capsule.radius)
 	var points := PackedVector3Array()

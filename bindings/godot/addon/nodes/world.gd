@@ -29,7 +29,6 @@ const _Queries := preload("../internal/queries.gd")
 const _Shape := preload("../internal/shape.gd")
 
 const _EDITOR_BUDGET_MS := 8.0
-const _MATERIAL_REACH := 4.0  # metres
 
 ## How long this world may work in one frame, in milliseconds. The editor allows at least 8.
 @export_range(0.1, 16.0, 0.1, "or_greater", "suffix:ms") var budget_ms := 2.0
@@ -235,6 +234,9 @@ func sweep(shape: Shape3D, from: Transform3D, motion: Vector3) -> Dictionary:
 	if not _Queries.can_sweep(shape):
 		_warn("only a sphere, a capsule or a box can be swept")
 		return {}
+	if shape is not BoxShape3D and not (_get_frame().basis.inverse() * from.basis).is_conformal():
+		_warn("a sphere or a capsule cannot be swept where it or the world is stretched")
+		return {}
 	var palette := _pipeline.palette
 	return _check_query(_Queries.sweep(_pipeline.solid, palette, _get_frame(), shape, from, motion))
 
@@ -293,7 +295,9 @@ func _has_usable_transform() -> bool:
 
 
 func _find_material_near(point: Vector3) -> Material:
-	var number := _pipeline.solid.nearest_material(point, _MATERIAL_REACH)
+	if get_triangle_count() == 0:
+		flush()  # the kernel may not have been given the nodes yet
+	var number := _pipeline.solid.nearest_material(point, INF)
 	return _pipeline.palette.get_material(number) if number >= 0 else null
 
 

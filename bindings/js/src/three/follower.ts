@@ -1,6 +1,14 @@
 // Keeps a world's brushes in step with a tree of Object3Ds. three.js does not say when an object
 // changes, so each is compared with how it last was, and only a difference becomes an edit.
-import { type BufferGeometry, type Material, type Object3D, Quaternion, Vector3 } from "three";
+import {
+  type BufferGeometry,
+  type Material,
+  Matrix4,
+  type Object3D,
+  Quaternion,
+  Vector3,
+} from "three";
+import { fail } from "../fields.js";
 import type { Brush as SceneBrush, BrushId, Op, Place, Transform } from "../types.js";
 import type { World } from "../world.js";
 import type { Brush, BrushMaterial, BrushShape } from "./brush.js";
@@ -20,17 +28,21 @@ interface Node {
   materials: BrushMaterial;
   op: Op;
   placing: number[];
+  /** The world has refused its last edit, and so may lack its shape. */
+  isBehind?: boolean;
 }
 
 const placed = { position: new Vector3(), quaternion: new Quaternion(), scale: new Vector3() };
-const placing: number[] = [];
+const recomposed = new Matrix4();
+const placing: number[] = Array(11).fill(0);
 
 const isBrush = (object: Object3D): object is Brush => "isKerfBrush" in object;
 const isGeometry = (shape: BrushShape): shape is BufferGeometry =>
   !!shape && "isBufferGeometry" in shape;
 const shapeOf = (object: Object3D): BrushShape => (isBrush(object) ? object.shape : null);
 const opOf = (object: Object3D): Op => (isBrush(object) ? object.op : "add");
-const materialsOf = (object: Object3D): BrushMaterial => (isBrush(object) ? object.material : null);
+const materialsOf = (object: Object3D): BrushMaterial =>
+  isBrush(object) ? object.material : undefined;
 
 /** Any other object that holds brushes is a group that adds. Another KerfMesh keeps its own. */
 function takesPart(object: Object3D): boolean {
@@ -41,22 +53,41 @@ function takesPart(object: Object3D): boolean {
 
 const isGroup = (object: Object3D): boolean => !shapeOf(object) || object.children.some(takesPart);
 
-/** The position, the quaternion and the scale, in an array that the next call overwrites. */
+/** Whether the last decomposition has lost something of its matrix. */
+function isSheared({ elements }: Matrix4): boolean {
+  const again = recomposed.compose(placed.position, placed.quaternion, placed.scale).elements;
+  const size = Math.max(...placed.scale.toArray().map(Math.abs));
+  return elements.some((value, i) => Math.abs(value - again[i]) > 1e-5 * size);
+}
+
+/**
+ * The position, the quaternion, the scale, and 1 for a shear. The next call overwrites the array.
+ */
 function readPlacing(object: Object3D): number[] {
-  if (!object.matrixAutoUpdate) {
+  const isPlain = object.matrixAutoUpdate && !object.pivot;
+  if (object.matrixAutoUpdate && !isPlain) {
+    object.updateMatrix();
+  }
+  if (!isPlain) {
     object.matrix.decompose(placed.position, placed.quaternion, placed.scale);
   }
-  const { position, quaternion, scale } = object.matrixAutoUpdate ? object : placed;
+  const { position, quaternion, scale } = isPlain ? object : placed;
   position.toArray(placing, 0);
   quaternion.toArray(placing, 3);
+  placing[10] = Number(!isPlain && isSheared(object.matrix));
   return scale.toArray(placing, 7);
 }
 
-const toTransform = (numbers: number[]): Transform => ({
-  position: numbers.slice(0, 3),
-  rotation: numbers.slice(3, 7),
-  scale: numbers.slice(7),
-});
+function toTransform(numbers: number[]): Transform {
+  if (numbers[10]) {
+    fail("its matrix", "has a shear. Scale one object, and turn its child");
+  }
+  return {
+    position: numbers.slice(0, 3),
+    rotation: numbers.slice(3, 7),
+    scale: numbers.slice(7, 10),
+  };
+}
 
 export class Follower {
   readonly #world: World;
@@ -65,6 +96,8 @@ export class Follower {
   readonly #top: Node[] = [];
   readonly #objects = new Map<BrushId, Object3D>();
   readonly #ids = new WeakMap<Object3D, BrushId>();
+  /** An empty group after the last object. Brushes that are inserted directly stay on their side of it. */
+  #end?: BrushId;
   #failure?: Error;
 
   constructor(world: World, nameOf: (material: Material) => string) {
@@ -84,8 +117,14 @@ export class Follower {
   /** For a brush that the world has itself put at the end of the top level. */
   adopt(object: Brush, id: BrushId): void {
     const node = this.#makeNode(object);
+    this.#world.move(this.#endOf(undefined) as BrushId);
     this.#top.push(node);
     this.#register(node, id);
+  }
+
+  /** Whether the world has brushes that no object stands for. */
+  get hasOtherBrushes(): boolean {
+    return this.#world.children().some((id) => id !== this.#end && !this.#objects.has(id));
   }
 
   idOf(object: Object3D): BrushId | undefined {
@@ -101,6 +140,10 @@ export class Follower {
 
   dispose(): void {
     this.#operands.sweep();
+  }
+
+  #endOf(group: BrushId | undefined): BrushId | undefined {
+    return group ? undefined : (this.#end ??= this.#world.insert({ group: [] }));
   }
 
   #followChildren(parent: Object3D, group: BrushId | undefined, nodes: Node[]): void {
@@ -121,7 +164,7 @@ export class Follower {
         for (next = Math.max(next, index + 1); next < nodes.length && !nodes[next].id;) {
           next++;
         }
-        this.#edit(node, { parent: group, before: nodes[next]?.id });
+        this.#edit(node, { parent: group, before: nodes[next]?.id ?? this.#endOf(group) });
       }
       if (node.children && node.id) {
         this.#followChildren(node.object, node.id, node.children);
@@ -139,7 +182,7 @@ export class Follower {
       nodes[i] = place === undefined ? { ...this.#makeNode(objects[i]), placing: [] } : kept[place];
       const { id } = nodes[i];
       if (id && !unmoved.has(place ?? -1)) {
-        this.#world.move(id, { parent: group, before });
+        this.#world.move(id, { parent: group, before: before ?? this.#endOf(group) });
       }
       before = id ?? before;
     }
@@ -181,9 +224,9 @@ export class Follower {
 
   #edit(node: Node, place: Place): void {
     const { object } = node;
-    const isNew = !node.id || !this.#hasSameShape(node);
+    const isNew = !node.id || node.isBehind || !this.#hasSameShape(node);
     const { form, materials, op, placing } = this.#makeNode(object);
-    Object.assign(node, { form, materials, op, placing }); // so that a refusal is reported once
+    Object.assign(node, { form, materials, op, placing, isBehind: true }); // so that a refusal is reported once
     try {
       const transform = toTransform(placing);
       if (!node.id) {
@@ -198,6 +241,7 @@ export class Follower {
       if (isNew && node.children) {
         this.#editOwnShape(node);
       }
+      node.isBehind = false;
     } catch (error) {
       const name = object.name ? JSON.stringify(object.name) : `with the id ${object.id}`;
       this.#failure ??= new Error(`the object ${name}: ${(error as Error).message}`, {
@@ -224,12 +268,15 @@ export class Follower {
   #describeShape(object: Object3D): SceneBrush {
     const shape = shapeOf(object);
     const model = isGeometry(shape) ? this.#operands.modelOf(shape) : undefined;
-    const described = model ? { mesh: model } : (shape as SceneBrush);
+    const described = model ? { mesh: model } : { ...(shape as SceneBrush), id: undefined }; // an object may be copied
     const materials = materialsOf(object);
     if (!Array.isArray(materials)) {
       return materials ? { ...described, material: this.#nameOf(materials) } : described;
     }
-    return { ...described, sides: materials.slice(0, model?.sideCount).map(this.#nameOf) };
+    return {
+      ...described,
+      sides: materials.slice(0, model?.sideCount).map((each) => each && this.#nameOf(each)),
+    };
   }
 
   #register(node: Node, id: BrushId): void {

@@ -27,10 +27,14 @@ let plain: Material | undefined;
  */
 export class KerfMesh extends Mesh<SolidGeometry, Material[]> {
   readonly isKerfMesh = true;
-  /** For queries and colliders, in this object's own frame. You may insert brushes there too. */
+  /**
+   * For queries and colliders, in this object's own frame. You may insert brushes there too. Those
+   * that it has before it meets its first Brush come before all objects, and later ones after them.
+   */
   readonly world: World;
   readonly #follower: Follower;
   readonly #resolve: (look: Look) => Material;
+  readonly #options: WorldOptions;
   #byName = new Map<string, Material>();
   #resolved = new Map<number, Material>();
   #shown?: WorldMesh;
@@ -38,6 +42,7 @@ export class KerfMesh extends Mesh<SolidGeometry, Material[]> {
   constructor({ resolveMaterial, world, ...options }: KerfMeshOptions = {}) {
     super(new SolidGeometry(), []);
     this.world = world ?? new World(options);
+    this.#options = { ...options, grid: this.world.grid };
     this.#resolve = resolveMaterial ?? (() => (plain ??= new MeshStandardMaterial()));
     this.#follower = new Follower(this.world, (material) => {
       this.#byName.set(material.uuid, material);
@@ -110,7 +115,10 @@ export class KerfMesh extends Mesh<SolidGeometry, Material[]> {
 
   /** A copy has a solid of its own, which is made at its first update. */
   override clone(recursive?: boolean): this {
-    return new KerfMesh({ grid: this.world.grid, resolveMaterial: this.#resolve }).copy(
+    if (this.#follower.hasOtherBrushes) {
+      fail("this KerfMesh", "has brushes that only its world knows, and so cannot be cloned");
+    }
+    return new KerfMesh({ ...this.#options, resolveMaterial: this.#resolve }).copy(
       this,
       recursive,
     ) as this;
