@@ -98,6 +98,10 @@ typedef struct kerf_governor_options {
     /* Names of tiers. */
     const char *first_tier, *floor_tier;
     const char *fixed_tier; /* it never adapts, but still reports */
+
+    /* Of a display whose refresh rate varies, from this up to `refresh_hz`. 0: the rate is fixed,
+     * and the target is that or a whole fraction of it. */
+    double min_refresh_hz;
 } kerf_governor_options;
 
 typedef struct kerf_frame_cost {

@@ -35,7 +35,8 @@ static bool are_valid(const kerf_governor_options *options)
     bool is_valid = options->tiers && options->tier_count > 0 &&
                     options->tier_count <= KERF_MAX_TIERS &&
                     (options->budgets || options->budget_count == 0) && options->refresh_hz >= 1 &&
-                    options->refresh_hz <= 10000;
+                    options->refresh_hz <= 10000 && options->min_refresh_hz >= 0 &&
+                    options->min_refresh_hz <= options->refresh_hz;
     for (uint32_t i = 0; is_valid && i < options->tier_count; i++) {
         is_valid = options->tiers[i].name && isfinite(options->tiers[i].scale);
     }
@@ -77,7 +78,8 @@ static void begin_policy(kerf_governor *governor)
         first = options->first_tier ? tier_named(options, options->first_tier, 0)
                                     : tier_for_machine(options, &reason);
     }
-    kerf_policy_begin(&governor->policy, options->refresh_hz, KERF_MIN(first, floor), floor);
+    const kerf_rates rates = kerf_rates_of(options->refresh_hz, options->min_refresh_hz);
+    kerf_policy_begin(&governor->policy, &rates, KERF_MIN(first, floor), floor);
     governor->policy.reason = reason;
 }
 

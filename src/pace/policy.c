@@ -3,7 +3,8 @@
  *
  * It steps down when too many frames miss their budget. Two measures can show that: a trimmed
  * mean over five seconds, which ignores one short burst, and an exponential moving average,
- * which catches a small but steady share. On a fast display it first caps the rate at 60 FPS.
+ * which catches a small but steady share. On a fast display it first lowers the frame rate
+ * towards 60 FPS. It goes below that only when no tier helps.
  *
  * It steps up when the recent frames, scaled by what the higher tier is expected to cost, would
  * fit with room to spare. That margin is the hysteresis. If a step up has to be undone, the next
@@ -17,8 +18,6 @@
 #include "base/memory.h"
 
 #include <math.h>
-
-#define CAPPED_FPS 60.0
 
 /* A tier's cost relative to the one above: the guess until it is measured, and the ratio above
  * which the tier saves nothing. */
@@ -37,7 +36,7 @@
 
 /* Shares of a budget that those frames must fit in. Each near failure tightens them. */
 #define ROOM_FOR_TIER 0.93
-#define ROOM_TO_UNCAP 0.75
+#define ROOM_FOR_RATE 0.75
 #define TIGHTENING 0.82
 
 /* In buckets. A burst of one second touches five. */
@@ -49,28 +48,23 @@ enum { BURST = 5, MEASURED = 2, CALM = 16 };
 #define SUDDEN_NS (3 * KERF_SECOND)
 #define SUDDEN_RISE 1.3
 
-void kerf_policy_begin(kerf_policy *policy, double refresh_hz, uint32_t first, uint32_t floor)
+void kerf_policy_begin(kerf_policy *policy, const kerf_rates *rates, uint32_t first, uint32_t floor)
 {
     KERF_ASSERT(first <= floor && floor < KERF_MAX_TIERS);
-    *policy = (kerf_policy){refresh_hz, floor, {first, false}, .time_ns = 1};
+    *policy = (kerf_policy){*rates, floor, {first, 0}, .time_ns = 1};
     for (int i = 0; i < KERF_MAX_TIERS; i++) {
         policy->ratios[i] = ASSUMED_RATIO;
     }
 }
 
-static bool can_cap(const kerf_policy *policy)
+static double budget_of(const kerf_policy *policy, uint32_t rate)
 {
-    return policy->refresh_hz > CAPPED_FPS + 1;
-}
-
-static double budget_of(const kerf_policy *policy, bool is_capped)
-{
-    return KERF_SECOND / (is_capped ? CAPPED_FPS : policy->refresh_hz);
+    return KERF_SECOND / policy->rates.fps[rate];
 }
 
 double kerf_policy_fps(const kerf_policy *policy)
 {
-    return policy->now.is_capped ? CAPPED_FPS : policy->refresh_hz;
+    return policy->rates.fps[policy->now.rate];
 }
 
 /* What tier `to` costs, as a multiple of `from`. */
@@ -93,7 +87,7 @@ static double measured_cost(const kerf_policy *policy)
 static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
 {
     KERF_ASSERT(to.tier <= policy->floor);
-    KERF_ASSERT(!to.is_capped || can_cap(policy));
+    KERF_ASSERT(to.rate < policy->rates.count);
     if (to.tier != policy->now.tier) {
         policy->trial.from = policy->now.tier;
         policy->trial.cost_ns = measured_cost(policy);
@@ -181,7 +175,7 @@ static bool should_probe(const kerf_policy *policy, const kerf_backoff *step)
                                      : PROBE_WAIT_NS;
     return kerf_costs_count_waiting(costs, CALM) == CALM &&
            policy->time_ns - policy->changed_ns >= wait_ns &&
-           kerf_costs_share_over(costs, CALM, budget_of(policy, policy->now.is_capped)) == 0;
+           kerf_costs_share_over(costs, CALM, budget_of(policy, policy->now.rate)) == 0;
 }
 
 /* ---- Moves ---- */
@@ -199,24 +193,39 @@ static uint32_t lower_tier(const kerf_policy *policy, double cost_ns, double bud
     return best;
 }
 
+/* The highest lower rate that should fit, down to `lowest`. */
+static uint32_t lower_rate(kerf_policy *policy, uint32_t lowest, double cost_ns, bool is_near)
+{
+    uint32_t rate = policy->now.rate;
+    KERF_ASSERT(rate < lowest);
+    note_failed_step(policy, &policy->rate_backoff[rate], is_near);
+    do {
+        rate++;
+    } while (rate < lowest && cost_ns > budget_of(policy, rate));
+    return rate;
+}
+
 static bool step_down(kerf_policy *policy)
 {
+    const kerf_rates *rates = &policy->rates;
     kerf_quality to = policy->now;
     double cost_ns = kerf_costs_median(&policy->costs, MEASURED);
-    bool is_near = cost_ns < 1.25 * budget_of(policy, to.is_capped);
-    if (can_cap(policy) && !to.is_capped) {
-        to.is_capped = true;
-        note_failed_step(policy, &policy->uncap_backoff, is_near);
-        if (cost_ns <= budget_of(policy, true)) {
-            return move(policy, to, "too slow for the display, but fits 60");
+    bool is_near = cost_ns < 1.25 * budget_of(policy, to.rate);
+    if (to.rate < rates->smooth) {
+        to.rate = lower_rate(policy, rates->smooth, cost_ns, is_near);
+        if (cost_ns <= budget_of(policy, to.rate)) {
+            return move(policy, to, "too slow for that frame rate");
         }
     }
     reconsider_useless_tiers(policy, cost_ns);
-    to.tier = lower_tier(policy, cost_ns, budget_of(policy, to.is_capped));
+    to.tier = lower_tier(policy, cost_ns, budget_of(policy, to.rate));
     if (to.tier != policy->now.tier) {
         note_failed_step(policy, &policy->tier_backoff[policy->now.tier], is_near);
+    } else if (to.rate == policy->now.rate && to.rate + 1 < rates->count) {
+        to.rate = lower_rate(policy, rates->count - 1, cost_ns, is_near);
+        return move(policy, to, "no tier is quick enough for that rate");
     }
-    return (to.tier != policy->now.tier || to.is_capped != policy->now.is_capped) &&
+    return (to.tier != policy->now.tier || to.rate != policy->now.rate) &&
            move(policy, to, "frames keep missing their budget");
 }
 
@@ -229,32 +238,57 @@ static bool restore_useless_tiers(kerf_policy *policy)
     return to.tier != policy->now.tier && move(policy, to, "lower quality bought nothing");
 }
 
-/* A higher tier is preferred to a frame rate above 60. */
-static bool step_up(kerf_policy *policy)
+/* The highest rate above `slowest` that would fit with room, at `factor` times the cost. */
+static uint32_t highest_rate(const kerf_policy *policy, uint32_t slowest, double factor)
+{
+    uint32_t rate = 0;
+    for (; rate < slowest; rate++) {
+        const double room = rate < policy->rates.smooth ? ROOM_FOR_RATE : ROOM_FOR_TIER;
+        if (would_fit(policy, &policy->rate_backoff[rate], factor,
+                      room * budget_of(policy, rate))) {
+            break;
+        }
+    }
+    return rate;
+}
+
+static bool raise_tier(kerf_policy *policy)
+{
+    const uint32_t smooth = policy->rates.smooth;
+    kerf_quality to = policy->now;
+    double ratio = policy->ratios[to.tier];
+    double factor = 1 / (policy->is_doubtful[to.tier] ? fmax(ratio, ASSUMED_RATIO) : ratio);
+    kerf_backoff *step = &policy->tier_backoff[--to.tier];
+    if (would_fit(policy, step, factor, ROOM_FOR_TIER * budget_of(policy, smooth))) {
+        step->tried_ns = policy->time_ns;
+        to.rate = highest_rate(policy, smooth, factor);
+        return move(policy, to, "there is room for more");
+    }
+    if (should_probe(policy, step)) {
+        step->tried_ns = policy->time_ns;
+        return move(policy, to, "every frame is on time");
+    }
+    return false;
+}
+
+static bool raise_rate(kerf_policy *policy)
 {
     kerf_quality to = policy->now;
-    double native_ns = ROOM_TO_UNCAP * budget_of(policy, false);
-    if (to.tier > 0) {
-        double ratio = policy->ratios[to.tier];
-        double factor = 1 / (policy->is_doubtful[to.tier] ? fmax(ratio, ASSUMED_RATIO) : ratio);
-        kerf_backoff *step = &policy->tier_backoff[--to.tier];
-        if (would_fit(policy, step, factor, ROOM_FOR_TIER * budget_of(policy, can_cap(policy)))) {
-            step->tried_ns = policy->time_ns;
-            to.is_capped =
-                can_cap(policy) && !would_fit(policy, &policy->uncap_backoff, factor, native_ns);
-            return move(policy, to, "there is room for more");
-        }
-        if (should_probe(policy, step)) {
-            step->tried_ns = policy->time_ns;
-            return move(policy, to, "every frame is on time");
-        }
-    }
-    if (!policy->now.is_capped || !would_fit(policy, &policy->uncap_backoff, 1, native_ns)) {
+    const bool is_slow = to.rate > policy->rates.smooth;
+    to.rate = highest_rate(policy, to.rate, 1);
+    const bool fits = to.rate < policy->now.rate;
+    if (!fits && !(is_slow && should_probe(policy, &policy->rate_backoff[--to.rate]))) {
         return false;
     }
-    policy->uncap_backoff.tried_ns = policy->time_ns;
-    return move(policy, (kerf_quality){policy->now.tier, false},
-                "it fits the display's rate again");
+    policy->rate_backoff[to.rate].tried_ns = policy->time_ns;
+    return move(policy, to, fits ? "it fits a higher frame rate again" : "every frame is on time");
+}
+
+/* A higher tier is preferred to a frame rate above the smooth one, but not to that one. */
+static bool step_up(kerf_policy *policy)
+{
+    const bool may_raise_tier = policy->now.tier > 0 && policy->now.rate <= policy->rates.smooth;
+    return (may_raise_tier && raise_tier(policy)) || raise_rate(policy);
 }
 
 bool kerf_policy_observe(kerf_policy *policy, uint64_t interval_ns, double cost_ns, bool is_late)
@@ -264,7 +298,7 @@ bool kerf_policy_observe(kerf_policy *policy, uint64_t interval_ns, double cost_
     if (!kerf_costs_add(&policy->costs, interval_ns, cost_ns, is_late)) {
         return false;
     }
-    double budget_ns = budget_of(policy, policy->now.is_capped);
+    double budget_ns = budget_of(policy, policy->now.rate);
     kerf_costs_discount_vsync(&policy->costs, budget_ns);
     double missed = kerf_costs_share_over(costs, 1, budget_ns);
     policy->miss_average +=

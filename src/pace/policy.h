@@ -3,10 +3,11 @@
 #define KERF_PACE_POLICY_H
 
 #include "pace/costs.h"
+#include "pace/rates.h"
 
 typedef struct kerf_quality {
     uint32_t tier;
-    bool is_capped; /* at 60 FPS */
+    uint32_t rate; /* an index of the rates */
 } kerf_quality;
 
 /* The backoff for one step up, which grows each time that the step has to be undone. */
@@ -17,7 +18,7 @@ typedef struct kerf_backoff {
 
 /* Its times count only the frames that were drawn. */
 typedef struct kerf_policy {
-    double refresh_hz;
+    kerf_rates rates;
     uint32_t floor;
     kerf_quality now;
     const char *reason;
@@ -33,10 +34,11 @@ typedef struct kerf_policy {
         double cost_ns; /* before the change; 0 if none is being measured */
         bool was_sudden;
     } trial;
-    kerf_backoff tier_backoff[KERF_MAX_TIERS], uncap_backoff;
+    kerf_backoff tier_backoff[KERF_MAX_TIERS], rate_backoff[KERF_MAX_RATES]; /* to each rate */
 } kerf_policy;
 
-void kerf_policy_begin(kerf_policy *policy, double refresh_hz, uint32_t first, uint32_t floor);
+void kerf_policy_begin(kerf_policy *policy, const kerf_rates *rates, uint32_t first,
+                       uint32_t floor);
 
 /* True: `now` and `reason` have changed. */
 bool kerf_policy_observe(kerf_policy *policy, uint64_t interval_ns, double cost_ns, bool is_late);

@@ -105,7 +105,7 @@ class Govern(KerfTest):
         report = self.govern([10] * 1000, "--refresh", "144", "--tier-costs", "1,0.5")
         start, capped = report["decisions"]
         self.assertEqual((start["time_s"], start["tier"], start["target_fps"]), (0, 0, 144))
-        self.assertEqual((capped["tier"], capped["target_fps"]), (0, 60))
+        self.assertEqual((capped["tier"], capped["target_fps"]), (0, 72))
         self.assertEqual(report["missed_share"], capped["frame"] / 1000)
 
     def test_wrong_costs_are_refused(self):

@@ -90,8 +90,45 @@ static void very_slow_frames_reach_the_lowest_tier(void **state)
         run.is_on_gpu = seed % 4 < 2;
         hold(&run, (double)(seed % 3) * 4, 2);
         hold(&run, 3, 100);
-        expect(&run, 2, 60);
+        assert_int_equal(run.now.tier, 2);
+        hold(&run, 5, 100);
+        expect(&run, 2, seed % 2 ? 60 : 48);
     }
+}
+
+static void only_whole_fractions_of_the_refresh_rate_are_held(void **state)
+{
+    (void)state;
+    static const struct {
+        double refresh_hz, ms, fps;
+        uint32_t tier;
+    } cases[] = {{144, 10, 72, 0}, {144, 16, 72, 1}, {144, 42, 48, 2},
+                 {240, 6, 120, 0}, {240, 10, 80, 0}, {165, 9, 82.5, 0},
+                 {90, 13, 90, 1},  {90, 40, 45, 2},  {75, 100, 75, 2}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        loop run = at(i, cases[i].refresh_hz);
+        hold(&run, 60, cases[i].ms);
+        expect(&run, cases[i].tier, cases[i].fps);
+        hold(&run, 60, 1);
+        expect(&run, 0, cases[i].refresh_hz);
+        kerf_governor_destroy(run.governor);
+    }
+}
+
+static void a_variable_refresh_rate_is_followed_within_its_range(void **state)
+{
+    (void)state;
+    loop run = begin(1, (kerf_governor_options){.refresh_hz = 144, .min_refresh_hz = 50});
+    hold(&run, 60, 8);
+    assert_int_equal(run.now.tier, 0);
+    assert_in_range(run.now.target_fps, 90, 125);
+    hold(&run, 60, 100);
+    expect(&run, 2, 50);
+    hold(&run, 60, 1);
+    expect(&run, 0, 144);
+    kerf_governor_destroy(run.governor);
+    const kerf_governor_options wrong = {.refresh_hz = 60, .min_refresh_hz = 61};
+    assert_int_equal(kerf_governor_create(&wrong, &run.governor), KERF_BAD_ARGUMENT);
 }
 
 static void a_fast_display_is_capped_and_released(void **state)
@@ -102,7 +139,7 @@ static void a_fast_display_is_capped_and_released(void **state)
     {
         hold(&run, 60, 10);
         hold(&run, 60, 6); /* it would fit, but not comfortably */
-        expect(&run, 0, 60);
+        expect(&run, 0, 72);
         hold(&run, 10, 2);
         expect(&run, 0, 144);
         assert_int_equal(run.changes, 2);
@@ -353,6 +390,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_explosion_is_ridden_out),
         cmocka_unit_test(very_slow_frames_reach_the_lowest_tier),
+        cmocka_unit_test(only_whole_fractions_of_the_refresh_rate_are_held),
+        cmocka_unit_test(a_variable_refresh_rate_is_followed_within_its_range),
         cmocka_unit_test(a_fast_display_is_capped_and_released),
         cmocka_unit_test(lateness_counts_only_when_the_work_is_dear),
         cmocka_unit_test(waiting_for_the_display_is_no_cost),

@@ -40,6 +40,8 @@ export interface Turn {
 export interface GovernorOptions {
   /** By default 60. */
   refreshHz?: number;
+  /** The bottom of the range, if the refresh rate varies. */
+  minRefreshHz?: number;
   /** By default it is chosen from the next three, which are taken to be ample if they are unknown. */
   firstTier?: Tier;
   cores?: number;
@@ -114,12 +116,13 @@ export class Clock extends Resource {
 /** Chooses a quality tier and a frame rate from what frames cost. */
 export class Governor extends Resource {
   constructor(options: GovernorOptions = {}) {
-    const keys = ["refreshHz", "firstTier", "cores", "memoryGiB", "saves"];
+    const keys = ["refreshHz", "minRefreshHz", "firstTier", "cores", "memoryGiB", "saves"];
     const fields = readFields(options, "options", keys);
     const first = optional(readChoice, fields.firstTier, "options.firstTier", TIERS);
     const pointer = create("options", (result) => {
       const settings = heap.put(layout.governorOptions, {
         refreshHz: optional(readPositive, fields.refreshHz, "options.refreshHz"),
+        minRefreshHz: optional(readPositive, fields.minRefreshHz, "options.minRefreshHz"),
         firstTier: heap.putText(first === undefined ? undefined : TIERS[first]),
         cores: optional(readWhole, fields.cores, "options.cores", 1, 2 ** 16) ?? 8,
         memoryBytes: (optional(readPositive, fields.memoryGiB, "options.memoryGiB") ?? 8) * 2 ** 30,

@@ -30,6 +30,7 @@ export const governorOptions = struct("kerf_governor_options", {
   firstTier: pointer,
   floorTier: pointer,
   fixedTier: pointer,
+  minRefreshHz: f64,
 });
 
 export const frameCost = struct("kerf_frame_cost", { cpuNs: u64, gpuNs: u64, isLate: bool });
