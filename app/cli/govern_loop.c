@@ -25,11 +25,10 @@ static bool play(const kerf_log *log, const kerf_govern_plan *plan, const kerf_l
         kerf_decision now = kerf_governor_decision(governor);
         kerf_logged_cost logged = costs[replay->frames++];
         double factor = fmax(plan->tier_costs[now.tier], logged.includes_waiting ? 1 : 0);
-        /* A log that a limiter held at 60 FPS does not show that 72 would have been missed. */
-        const bool may_fit = logged.includes_waiting && now.target_fps < plan->refresh_hz;
+        /* A log that a limiter held at 60 FPS does not show that a higher rate would be missed. */
         const double frame_ns = 1e9 / now.target_fps;
-        const double cost_ns =
-            fmin(fmin(1e6 * logged.ms, may_fit ? frame_ns : INFINITY) * factor, 1e15);
+        const double cost_ns = fmin(
+            fmin(1e6 * logged.ms, logged.includes_waiting ? frame_ns : INFINITY) * factor, 1e15);
         bool is_missed = cost_ns > frame_ns + ROUNDING_NS;
         time_ns = fmin(time_ns + fmax(cost_ns, frame_ns), (double)KERF_MAX_LOG_NS);
         replay->missed_share += is_missed;
