@@ -42,6 +42,11 @@
 /* In buckets. A burst of one second touches five. */
 enum { BURST = 5, MEASURED = 2, CALM = 16 };
 
+/* A change of tier has a cost of its own, as shaders are compiled and targets resized. It
+ * shows in the first frame and in the three that may be in flight, so they say nothing about the
+ * new tier. */
+enum { SETTLING_FRAMES = 4 };
+
 #define MEMORY_NS (600 * KERF_SECOND)
 #define QUICK_NS (30 * KERF_SECOND)
 #define PROBE_WAIT_NS (15 * KERF_SECOND)
@@ -89,6 +94,7 @@ static bool move(kerf_policy *policy, kerf_quality to, const char *reason)
     KERF_ASSERT(to.tier <= policy->floor);
     KERF_ASSERT(to.rate < policy->rates.count);
     if (to.tier != policy->now.tier) {
+        policy->settling_frames = SETTLING_FRAMES;
         policy->trial.from = policy->now.tier;
         policy->trial.cost_ns = measured_cost(policy);
         policy->trial.was_sudden = to.tier > policy->now.tier &&
@@ -295,6 +301,10 @@ bool kerf_policy_observe(kerf_policy *policy, uint64_t interval_ns, double cost_
 {
     const kerf_costs *costs = &policy->costs;
     policy->time_ns += interval_ns;
+    if (policy->settling_frames > 0) {
+        policy->settling_frames--;
+        return false;
+    }
     if (!kerf_costs_add(&policy->costs, interval_ns, cost_ns, is_late)) {
         return false;
     }

@@ -29,6 +29,7 @@ typedef struct kerf_policy {
     double ratios[KERF_MAX_TIERS];         /* of a tier's cost to that of the one above */
     double useless_at_ns;                  /* the cost at which a tier bought nothing, or 0 */
     bool is_doubtful[KERF_MAX_TIERS];      /* the ratio was measured as a burst may have ended */
+    uint32_t settling_frames;              /* still to be ignored after a change of tier */
     struct {
         uint32_t from;
         double cost_ns; /* before the change; 0 if none is being measured */

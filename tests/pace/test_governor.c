@@ -96,6 +96,24 @@ static void very_slow_frames_reach_the_lowest_tier(void **state)
     }
 }
 
+static void the_hitch_of_a_change_is_not_held_against_the_new_tier(void **state)
+{
+    (void)state;
+    loop run;
+    FOR_EACH_SEED(run, 60)
+    {
+        while (run.now.tier == 0) {
+            hold(&run, 0.001, 100);
+        }
+        hold(&run, 0.001, 2000);
+        hold(&run, 0.001, 2000);
+        for (int second = 0; second < 20; second++) {
+            hold(&run, 1, 100);
+            assert_int_equal(run.now.tier, 2);
+        }
+    }
+}
+
 static void only_whole_fractions_of_the_refresh_rate_are_held(void **state)
 {
     (void)state;
@@ -390,6 +408,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_explosion_is_ridden_out),
         cmocka_unit_test(very_slow_frames_reach_the_lowest_tier),
+        cmocka_unit_test(the_hitch_of_a_change_is_not_held_against_the_new_tier),
         cmocka_unit_test(only_whole_fractions_of_the_refresh_rate_are_held),
         cmocka_unit_test(a_variable_refresh_rate_is_followed_within_its_range),
         cmocka_unit_test(a_fast_display_is_capped_and_released),
