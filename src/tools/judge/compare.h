@@ -66,6 +66,11 @@ void kerf_comparison_release(kerf_comparison *comparison);
 void kerf_change_set_test(kerf_change_set *set, const uint32_t run_counts[KERF_RUN_SIDES],
                           double min_change);
 
+/* The figure by which contended runs are slower for some other cause, or NULL. The changes must
+ * have been tested. */
+const kerf_change *kerf_find_unexplained_slowdown(const kerf_comparison *comparison,
+                                                  kerf_start_up_case start_up);
+
 bool kerf_change_counts_lost_work(const kerf_change *change);
 
 /* Whether its interval leaves out zero. */

@@ -14,7 +14,7 @@ enum { MIN_RUNS = 3 };
 
 /* ---- Runs that cannot be compared at all ---- */
 
-static bool check_runs(kerf_comparison *comparison)
+static bool check_runs(kerf_comparison *comparison, bool forgives_contention)
 {
     const kerf_runs *runs = &comparison->runs;
     bool ok =
@@ -24,6 +24,7 @@ static bool check_runs(kerf_comparison *comparison)
     for (uint32_t i = 0; ok && i < runs->all.count; i++) {
         const kerf_run *run = &runs->all.items[i];
         ok = !kerf_verdict_spoils_times(run->verdict) ||
+             (forgives_contention && run->verdict == KERF_VERDICT_CONTENDED) ||
              ADD_REASON(comparison, "%s is %s.", run->file, kerf_verdict_text(run->verdict));
         /* A base that lacks its worst part would make anything look slower. */
         if (ok && run->side == KERF_BASE && run->evidence.flaw == KERF_PARTIAL) {
@@ -193,6 +194,36 @@ static void only_show_cpu_time(kerf_change_set *set)
     }
 }
 
+/* If a run is contended, and the new ones are slower all the same, makes that the result. */
+static bool find_slowdown_despite_contention(kerf_comparison *comparison)
+{
+    bool is_contended = false;
+    for (uint32_t i = 0; i < comparison->runs.all.count; i++) {
+        is_contended |= comparison->runs.all.items[i].verdict == KERF_VERDICT_CONTENDED;
+    }
+    kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
+    const kerf_change *slowdown =
+        is_contended ? kerf_find_unexplained_slowdown(comparison, KERF_WITHOUT_GUESSED) : NULL;
+    if (!slowdown || !kerf_find_unexplained_slowdown(comparison, KERF_WITH_GUESSED)) {
+        return false;
+    }
+    shown->result = comparison->cases[KERF_WITH_GUESSED].result = KERF_SLOWER;
+    shown->deciding = slowdown;
+    shown->noisy = NULL;
+    return true;
+}
+
+static bool note_deciding_measure(kerf_comparison *comparison)
+{
+    const char *figure = comparison->cases[KERF_WITHOUT_GUESSED].deciding->figure;
+    return kerf_sentences_add(
+        comparison->runs.context, &comparison->runs.notes,
+        "The machine was busy, so %s decided: %s grew by more than contention can explain.",
+        kerf_text_matches(figure, "cpu.%") ? "time on a processor"
+                                           : "frame time, less the time that was lost,",
+        figure);
+}
+
 bool kerf_comparison_judge(kerf_comparison *comparison)
 {
     bool mixes_cpu_times = kerf_runs_mix_cpu_times(&comparison->runs);
@@ -209,6 +240,7 @@ bool kerf_comparison_judge(kerf_comparison *comparison)
         kerf_change_set_test(&comparison->cases[start_up], comparison->runs.counts,
                              comparison->min_change);
     }
+    const bool is_slower_anyway = find_slowdown_despite_contention(comparison);
     const kerf_change_set *shown = &comparison->cases[KERF_WITHOUT_GUESSED];
     kerf_evidence evidence = kerf_runs_evidence(&comparison->runs);
     check_figures(comparison, &evidence);
@@ -219,8 +251,9 @@ bool kerf_comparison_judge(kerf_comparison *comparison)
         comparison->result = KERF_NOT_COMPARED;
         return add_judgement(comparison, judgement);
     }
-    bool ok = check_runs(comparison) &&
+    bool ok = check_runs(comparison, is_slower_anyway) &&
               (comparison->reasons.count > 0 || check_result(comparison, &judgement));
     comparison->result = comparison->reasons.count > 0 ? KERF_INCONCLUSIVE : shown->result;
-    return ok;
+    return ok && (!is_slower_anyway || comparison->result != KERF_SLOWER ||
+                  note_deciding_measure(comparison));
 }

@@ -49,13 +49,15 @@ static bool exceeds(double value, double limit)
 }
 
 /* False if the measure cannot be compared with a limit. The check then says why. */
-static bool is_usable(kerf_check *check, const kerf_run *run, kerf_measure measure)
+static bool is_usable(kerf_check *check, const kerf_run *run, kerf_measure measure,
+                      bool forgives_contention)
 {
     if (isnan(measure.value)) {
         set_outcome(check, KERF_FAILED, run->file, measure.caveat);
         return false;
     }
-    if (kerf_figure_is_timing(check->figure) && kerf_verdict_spoils_times(run->verdict)) {
+    if (kerf_figure_is_timing(check->figure) && kerf_verdict_spoils_times(run->verdict) &&
+        !(forgives_contention && run->verdict == KERF_VERDICT_CONTENDED)) {
         set_outcome(check, KERF_UNDECIDED, run->file,
                     run->verdict == KERF_VERDICT_CONTENDED ? "the run is contended"
                                                            : "the run is instrumented");
@@ -83,7 +85,12 @@ static void check_absolute(kerf_check *check, const kerf_run *run,
     kerf_measure measure = cases[KERF_WITHOUT_GUESSED], other = cases[KERF_WITH_GUESSED];
     bool is_most = check->bound == KERF_AT_MOST;
     check->value = (is_most ? fmax : fmin)(check->value, measure.value);
-    if (!is_usable(check, run, measure)) {
+    /* Contention only lengthens times and lowers rates, so a limit that held in spite of it has
+     * held. */
+    const bool is_against_slowness = is_most != kerf_text_matches(check->figure, "%_fps");
+    if (!is_usable(check, run, measure,
+                   is_against_slowness && holds(check, measure.value) &&
+                       holds(check, other.value))) {
         return;
     }
     kerf_evidence evidence = run->evidence;
@@ -160,7 +167,7 @@ static void check_relative(const gate_state *state, kerf_check *check)
         const char *caveat = measure.caveat                       ? measure.caveat
                              : run->evidence.flaw == KERF_PARTIAL ? run->evidence.reason
                                                                   : NULL;
-        if (is_usable(check, run, measure) && caveat) {
+        if (is_usable(check, run, measure, false) && caveat) {
             kerf_evidence_add_flaw(&evidence, KERF_PARTIAL, "%.150s: %.240s", run->file, caveat);
             /* A baseline that is too small makes anything look grown. */
             if (run->side == KERF_BASE) {

@@ -107,6 +107,24 @@ class Compare(LogTest):
             self.assertEqual(report["result"], "inconclusive")
             self.assertIn(reason, " ".join(report["reasons"]))
 
+    def test_only_a_slowdown_that_contention_cannot_explain_is_slower(self):
+        def side(name, lost, added_ms, version):
+            run = {"verdict": "contended" if lost else "clean", "contention.elapsed_ns": 100,
+                   "contention.lost_ns": lost}
+            return self.runs(name, extra={"ui": added_ms}, run=run,
+                             meter={"meter_version": version})
+
+        cases = [(60, 60, 5, 2, "time on a processor"), (60, 60, 0.5, 2, None),
+                 (0, 60, 5, 2, None), (0, 60, 7, 2, "time on a processor"), (60, 60, -1, 2, None),
+                 (60, 60, 5, 1, None), (60, 60, 200, 1, "frame time")]
+        for base_lost, new_lost, added_ms, version, measure in cases:
+            with self.subTest(base=base_lost, new=new_lost, added=added_ms, version=version):
+                report = self.compare(side("base", base_lost, 0, version),
+                                      side("new", new_lost, added_ms, version))
+                self.assertEqual(report["result"], "slower" if measure else "inconclusive")
+                self.assertIn(measure or "is contended",
+                              " ".join(report["notes" if measure else "reasons"]))
+
     def test_an_unstated_preload_is_none(self):
         for preload, result in ("false", "same"), ("true", "inconclusive"):
             report = self.compare(self.runs("base"), self.runs("new", run={"preload": preload}))

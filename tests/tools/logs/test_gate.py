@@ -70,6 +70,14 @@ class Gate(LogTest):
         self.assertFalse(self.json(*words, "--max", "frame.max_ms=1", status=4)["passed"])
         self.json(*words, "--max", "frame.max_ms=99", "--max", "counter.total:uploads=29", status=3)
 
+    def test_a_limit_that_held_in_spite_of_contention_has_passed(self):
+        words = ["gate", self.run_of(run={"verdict": "contended"})]
+        self.assertTrue(self.json(*words, "--max", "frame.max_ms=99")["passed"])
+        self.assertTrue(self.json(*words, "--min", "frame.low_1_percent_fps=30")["passed"])
+        self.json(*words, "--min", "frame.max_ms=1", status=4)  # contention may be why it held
+        self.json("gate", self.run_of(meter={"instrumented": "true"}), "--max", "frame.max_ms=99",
+                  status=4)
+
     def test_what_is_absent_fails(self):
         for figure in "zone.self_ms", "counter.peak", "file.bytes", "bench.p50_ns":
             limit = f"{figure}:ghost=1e9"
