@@ -66,10 +66,11 @@ class Installed(OutsideTest):
         self.assertEqual([link for page, link in links if not (page.parent / link).exists()], [])
 
     def test_nothing_points_back_at_the_checkout(self):
-        for path in [*self.lib.glob("cmake/kerf/*"), *self.lib.glob("pkgconfig/*")]:
+        for path in [*self.lib.glob("cmake/kerf/*"), *self.lib.glob("pkgconfig/*"),
+                     *self.lib.glob("kerf/*.json")]:
             for folder in ROOT, BUILD:
                 self.assertNotRegex(path.read_text(), rf'[\s";=](-[IL])?{re.escape(str(folder))}\b')
-        for path in [*self.lib.glob("*.so"), *self.lib.glob("kerf/*")]:
+        for path in [*self.lib.glob("*.so"), *self.lib.glob("kerf/*.so")]:
             self.assertLessEqual(set(dynamic(path, "R(?:UN)?PATH")), {"$ORIGIN"}, path)
 
     def test_the_shared_libraries_export_just_what_the_headers_declare(self):
