@@ -165,6 +165,8 @@ int command_compare(int count, const char **arguments)
         {"run", 0, POPT_ARG_STRING, NULL, FIRST_LIST + LIST_COMMANDS, "record two commands in turn",
          "BASE NEW"},
         {"runs", 0, POPT_ARG_INT, &args.recorded.runs, 0, "of each command (5)", "N"},
+        {"sample", 0, POPT_ARG_NONE, &args.recorded.sample, 0, "name the functions that changed",
+         NULL},
         {"preload", 0, POPT_ARG_NONE, &args.recorded.preload, 0, "the commands have no meter",
          NULL},
         {"keep", 0, POPT_ARG_STRING, NULL, TEXT_KEEP + 1, "leave their captures here", "FOLDER"},

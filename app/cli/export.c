@@ -22,13 +22,14 @@ static int run(const request *job, const char *capture, kerf_exporter *exporter)
     if (!console_task_end(&task)) {
         return STATUS_FAILED;
     }
+    const char *item = report.samples > 0 ? "sample" : "frame";
+    const uint64_t count = report.frames + report.samples;
     if (job->json) {
-        printf("{\"frames\": %" PRIu64 ", \"complete\": %s, \"lost_events\": %" PRIu64 "}\n",
-               report.frames, kerf_capture_is_complete(&report.losses) ? "true" : "false",
+        printf("{\"%ss\": %" PRIu64 ", \"complete\": %s, \"lost_events\": %" PRIu64 "}\n", item,
+               count, kerf_capture_is_complete(&report.losses) ? "true" : "false",
                report.losses.lost_events);
     } else {
-        printf("Wrote %s: %" PRIu64 " frame%s\n", job->output, report.frames,
-               report.frames == 1 ? "" : "s");
+        printf("Wrote %s: %" PRIu64 " %s%s\n", job->output, count, item, count == 1 ? "" : "s");
     }
     return STATUS_DONE;
 }
@@ -43,8 +44,10 @@ static int check_and_run(poptContext parser, const request *job)
         return console_wrong_usage(COMMAND, "", "name an output with -o FILE");
     }
     kerf_exporter *exporter = kerf_exporter_for(job->output);
-    return exporter ? run(job, capture, exporter)
-                    : console_wrong_usage(COMMAND, job->output, "it must end in .json or .csv");
+    return exporter
+               ? run(job, capture, exporter)
+               : console_wrong_usage(COMMAND, job->output,
+                                     "it must end in .json, .csv, .speedscope.json or .folded");
 }
 
 int command_export(int count, const char **arguments)
@@ -52,7 +55,7 @@ int command_export(int count, const char **arguments)
     request job = {0};
     const struct poptOption options[] = {
         {"output", 'o', POPT_ARG_STRING, NULL, 1,
-         "a Chrome trace (.json), or a row for each frame (.csv)", "FILE"},
+         "a Chrome trace (.json), frames (.csv), or stacks (.speedscope.json, .folded)", "FILE"},
         {"json", 0, POPT_ARG_NONE, &job.json, 0, "print the result as one JSON object", NULL},
         {"help", 'h', POPT_ARG_NONE, &job.help, 0, "show this", NULL},
         POPT_TABLEEND};

@@ -7,10 +7,10 @@
 enum { MAX_TRIALS = 100 };
 
 typedef struct trials {
-    int runs;         /* of each command */
-    int preload;      /* as for kerf record */
-    const char *kept; /* a folder for the captures, or NULL if they are not to be kept */
-    bool has_failed;  /* the last run did, and no more were made */
+    int runs;            /* of each command */
+    int preload, sample; /* as for kerf record */
+    const char *kept;    /* a folder for the captures, or NULL if they are not to be kept */
+    bool has_failed;     /* the last run did, and no more were made */
     char folder[KERF_PATH_SIZE];
     kerf_sentences captures[KERF_RUN_SIDES];
 } trials;

@@ -19,12 +19,16 @@ enum {
     KERF_MAX_BLOCK_BYTES = 1 << 20 /* stored, and unpacked */
 };
 
+/* The period is no divisor of a common frame time, so samples fall on every part of a frame. */
+enum { KERF_SAMPLE_PERIOD_NS = 1003000, KERF_MAX_STACK_DEPTH = 128 };
+
 typedef enum kerf_block_type {
     KERF_BLOCK_INFO,  /* keys and values in turn, each ended by a zero byte. Later ones override */
     KERF_BLOCK_NAMES, /* for each: slot and kind as numbers, then text and tag, each ended by a zero
                        */
     KERF_BLOCK_EVENTS, /* records */
-    KERF_BLOCK_END     /* empty, and the last: without it the capture was cut short */
+    KERF_BLOCK_END,    /* empty, and the last: without it the capture was cut short */
+    KERF_BLOCK_SAMPLES /* call stacks, with the names that they use */
 } kerf_block_type;
 
 typedef enum kerf_codec { KERF_PLAIN, KERF_ZSTD } kerf_codec;
@@ -55,6 +59,25 @@ typedef enum kerf_record_tag {
     KERF_RECORD_BEGIN = 64,   /* plus the depth: name, time */
     KERF_RECORD_END = 128     /* plus the depth: name, time */
 } kerf_record_tag;
+
+enum { KERF_MAX_NUMBER_BYTES = 10 };
+
+/* In LEB128. Returns its length. */
+static inline uint32_t kerf_encode_number(uint8_t *bytes, uint64_t number)
+{
+    uint32_t length = 0;
+    for (; number >= 0x80; number >>= 7) {
+        bytes[length++] = (uint8_t)(number | 0x80);
+    }
+    bytes[length++] = (uint8_t)number;
+    return length;
+}
+
+/* Of a number in two's complement. */
+static inline uint64_t kerf_zigzag(uint64_t bits)
+{
+    return bits << 1 ^ (0 - (bits >> 63));
+}
 
 void kerf_put_capture_header(uint8_t header[KERF_CAPTURE_HEADER_BYTES]);
 void kerf_put_block_header(uint8_t header[KERF_BLOCK_HEADER_BYTES], const kerf_block *block,

@@ -50,17 +50,12 @@ struct kerf_collector {
 
 static void put_number(payload *p, uint64_t number)
 {
-    uint8_t *to = p->bytes + p->size;
-    for (; number >= 0x80; number >>= 7) {
-        *to++ = (uint8_t)(number | 0x80);
-    }
-    *to++ = (uint8_t)number;
-    p->size = (uint32_t)(to - p->bytes);
+    p->size += kerf_encode_number(p->bytes + p->size, number);
 }
 
 static void put_signed(payload *p, uint64_t bits)
 {
-    put_number(p, bits << 1 ^ (0 - (bits >> 63)));
+    put_number(p, kerf_zigzag(bits));
 }
 
 static void put_text(payload *p, const char *text, size_t size)

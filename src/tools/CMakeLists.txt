@@ -17,3 +17,8 @@ kerf_embed(${CMAKE_CURRENT_SOURCE_DIR}/report/page.js kerf_page_script embedded)
 add_library(kerf_tools STATIC ${tools_sources} ${embedded})
 target_link_libraries(kerf_tools PUBLIC kerf-io
                       PRIVATE PkgConfig::compression PkgConfig::yajl PkgConfig::stb ${csv_library})
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  pkg_check_modules(unwinding REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
+  target_link_libraries(kerf_tools PRIVATE PkgConfig::unwinding)
+endif()

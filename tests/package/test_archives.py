@@ -35,8 +35,8 @@ class Archives(OutsideTest):
         self.assertIn("ldconfig", run("dpkg-deb", "--info", deb, "triggers"))
 
         depends = run("dpkg-deb", "--field", deb, "Depends")
-        wanted = ["libassimp", "libc6", "libcsv", "libmeshoptimizer", "libpopt", "libstb",
-                  "libwebp", "libyajl", "libzip", "libzstd", "zlib1g"]
+        wanted = ["libassimp", "libc6", "libcsv", "libdw", "libmeshoptimizer", "libpopt",
+                  "libstb", "libwebp", "libyajl", "libzip", "libzstd", "zlib1g"]
         for name in wanted + ["libegl1", "libepoxy", "libode", "libsdl2"] * HAS_VIEWER:
             self.assertRegex(depends, rf"\b{name}")
         self.assertIsNone(re.search(r"kerf|-dev", depends), depends)

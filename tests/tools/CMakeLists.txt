@@ -18,6 +18,13 @@ foreach(name export exported record verdict)
 endforeach()
 set_tests_properties(tools_verdict PROPERTIES RUN_SERIAL ON LABELS quiet)
 
+# Built as a release would be, whatever this build is.
+add_executable(kerf_sampled sampled.c)
+target_link_libraries(kerf_sampled PRIVATE kerf)
+target_compile_options(kerf_sampled PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all)
+kerf_add_script_test(tools sample KERF_SAMPLED=$<TARGET_FILE:kerf_sampled>)
+set_tests_properties(tools_sample PROPERTIES SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
+
 # A sanitized build has no library to preload.
 if(TARGET kerf-preload)
   add_subdirectory(preload)

@@ -16,7 +16,7 @@ enum { MAX_THROTTLE = 100, MAX_SECONDS = 1000000000, STATUS_OF_SIGNALS = 128 };
 typedef struct request {
     char *output;
     double throttle, duration;
-    int preload, json, help;
+    int preload, sample, json, help;
 } request;
 
 /* Standard output is the program's, so this goes with the messages. */
@@ -46,10 +46,10 @@ static void print_text(const request *job, const kerf_record_report *report)
 
 static void print_result(const request *job, const kerf_record_report *report)
 {
-    if (report->meters == 0) {
+    if (report->meters == 0 && report->samples == 0) {
         fprintf(stderr, "%s: warning: nothing was measured: %s\n", job->output,
                 job->preload ? "the program made no GLX, EGL, SDL or Vulkan swap"
-                             : "the program started no meter. Try --preload");
+                             : "the program started no meter. Try --preload or --sample");
     }
     if (job->json) {
         printf("{\"verdict\": \"%s\", \"meters\": %u, \"bytes\": %" PRIu64 "}\n",
@@ -64,9 +64,13 @@ static int run(const request *job, const char *const *command)
     console_task task;
     kerf_context *context = console_task_begin(&task, job->output);
     char library[KERF_PATH_SIZE];
-    kerf_record_plan plan = {job->output, command, job->throttle, job->preload ? library : NULL,
+    kerf_record_plan plan = {job->output,
+                             command,
+                             job->throttle,
+                             job->preload ? library : NULL,
                              .duration_ns =
-                                 isinf(job->duration) ? 0 : (uint64_t)ceil(job->duration * 1e9)};
+                                 isinf(job->duration) ? 0 : (uint64_t)ceil(job->duration * 1e9),
+                             .samples_stacks = job->sample};
     kerf_record_report report = {0};
     if (!job->preload || kerf_find_preload(context, library)) {
         kerf_record_program(context, &plan, &report);
@@ -107,6 +111,7 @@ int command_record(int count, const char **arguments)
          "SECONDS"},
         {"preload", 0, POPT_ARG_NONE, &job.preload, 0,
          "take frames and allocations from a program with no meter", NULL},
+        {"sample", 0, POPT_ARG_NONE, &job.sample, 0, "also sample every thread's call stack", NULL},
         {"json", 0, POPT_ARG_NONE, &job.json, 0, "end the output with the result, as JSON", NULL},
         {"help", 'h', POPT_ARG_NONE, &job.help, 0, "show this", NULL},
         POPT_TABLEEND};

@@ -40,7 +40,7 @@ static bool check_ending(trials *self, kerf_context *context, const kerf_record_
         return KERF_BAD(context, 0, "the command was interrupted by signal %d", report->signal);
     }
     self->has_failed = report->signal || report->exit_status;
-    return self->has_failed || report->meters > 0 ||
+    return self->has_failed || report->meters > 0 || report->samples > 0 ||
            KERF_BAD(context, 0, "nothing was measured: the command needs a meter, or --preload");
 }
 
@@ -69,8 +69,9 @@ static bool record_one(trials *self, kerf_context *context, const char *command,
         return KERF_BAD(context, 0, "this is no command: %s", poptStrerror(error));
     }
     fprintf(stderr, "Recording %s run %u of %d\n", side_names[side], run, self->runs);
-    kerf_record_plan plan = {captures->items[run - 1], words, 1, preload,
-                             .is_output_diverted = true};
+    kerf_record_plan plan = {
+        captures->items[run - 1],      words, 1, preload, .is_output_diverted = true,
+        .samples_stacks = self->sample};
     kerf_record_report report = {0};
     bool is_done =
         kerf_record_program(context, &plan, &report) && check_ending(self, context, &report);

@@ -52,14 +52,14 @@ static int64_t signed_number(kerf_payload *payload)
     return (int64_t)(zigzag >> 1) ^ -(int64_t)(zigzag & 1);
 }
 
-static uint64_t next_time(kerf_payload *payload)
+uint64_t kerf_payload_time(kerf_payload *payload)
 {
     return payload->time += (uint64_t)signed_number(payload);
 }
 
 static void read_frame(kerf_payload *payload, kerf_record *record)
 {
-    record->time = next_time(payload);
+    record->time = kerf_payload_time(payload);
     record->flags = number_below(payload, UINT32_MAX);
     record->frame = kerf_payload_number(payload);
     record->length_ns = kerf_payload_number(payload);
@@ -72,7 +72,7 @@ static void read_frame(kerf_payload *payload, kerf_record *record)
 static void read_named(kerf_payload *payload, kerf_record *record)
 {
     record->name = kerf_payload_slot(payload);
-    record->time = next_time(payload);
+    record->time = kerf_payload_time(payload);
     switch (record->tag) {
     case KERF_RECORD_BEGIN:
     case KERF_RECORD_END: break;

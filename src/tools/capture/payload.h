@@ -27,6 +27,7 @@ typedef struct kerf_record {
 } kerf_record;
 
 uint64_t kerf_payload_number(kerf_payload *payload);
+uint64_t kerf_payload_time(kerf_payload *payload);
 uint32_t kerf_payload_slot(kerf_payload *payload);
 const char *kerf_payload_text(kerf_payload *payload);
 

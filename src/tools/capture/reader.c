@@ -49,8 +49,9 @@ static bool add_source(kerf_reader *reader, uint32_t number)
     return true;
 }
 
-static kerf_payload unpack(kerf_block_reader *blocks)
+kerf_payload kerf_reader_unpack(kerf_reader *reader)
 {
+    kerf_block_reader *blocks = &reader->blocks;
     const uint8_t *bytes = kerf_blocks_unpack(blocks);
     return bytes ? (kerf_payload){.at = bytes, .end = bytes + blocks->block.unpacked_bytes}
                  : (kerf_payload){.is_malformed = true};
@@ -61,6 +62,7 @@ static bool index_block(kerf_reader *reader)
     kerf_context *context = reader->blocks.context;
     const kerf_block *block = &reader->blocks.block;
     reader->losses.is_cut_short = block->type != KERF_BLOCK_END;
+    reader->has_samples |= block->type == KERF_BLOCK_SAMPLES;
     uint32_t index = find_source(reader, block->source);
     if (index == reader->sources.count && !add_source(reader, block->source)) {
         return false;
@@ -68,7 +70,7 @@ static bool index_block(kerf_reader *reader)
     if (block->type != KERF_BLOCK_NAMES && block->type != KERF_BLOCK_INFO) {
         return true;
     }
-    kerf_payload payload = unpack(&reader->blocks);
+    kerf_payload payload = kerf_reader_unpack(reader);
     bool ok = (block->type == KERF_BLOCK_NAMES ? kerf_source_read_names : kerf_source_read_facts)(
         context->allocator, &reader->sources.items[index], &payload);
     reader->losses.unreadable_blocks += payload.is_malformed;
@@ -116,7 +118,7 @@ static bool next_events_block(kerf_reader *reader)
         /* A source is unknown only if the file has changed since it was opened. */
         if (blocks->block.type == KERF_BLOCK_EVENTS && reader->source < reader->sources.count) {
             reader->is_after_gap |= blocks->missing_blocks != missing_before;
-            reader->payload = unpack(blocks);
+            reader->payload = kerf_reader_unpack(reader);
             kerf_context_progress(blocks->context, reader->activity,
                                   (uint32_t)(blocks->offset >> 12),
                                   (uint32_t)(blocks->file_bytes >> 12));

@@ -22,6 +22,7 @@ typedef struct kerf_reader {
     kerf_payload payload;
     uint32_t source;
     bool is_after_gap;
+    bool has_samples;
 } kerf_reader;
 
 /* Opens as kerf_blocks_open does, and reads all names and info. Close it even after a failure. */
@@ -33,6 +34,9 @@ void kerf_reader_rewind(kerf_reader *reader, const char *activity);
 
 /* False: the end, or a failure that the context has. Damage is a loss, and no failure. */
 bool kerf_reader_next(kerf_reader *reader, kerf_record *record);
+
+/* The block that was last read. */
+kerf_payload kerf_reader_unpack(kerf_reader *reader);
 
 /* A source's number, to tell its frames from those of other meters, or 0 if it is the only one. It
  * is the same from run to run, as a process's id is not. */

@@ -123,7 +123,8 @@ uint64_t kerf_source_count(const kerf_source *source, const char *key)
 bool kerf_source_is_instrumented(const kerf_source *source)
 {
     return kerf_source_fact_is(source, "instrumented", "true") ||
-           kerf_source_fact_is(source, "level", "detail");
+           kerf_source_fact_is(source, "level", "detail") ||
+           kerf_source_fact(source, "sample_period_ns");
 }
 
 uint64_t kerf_source_process(const kerf_source *source)

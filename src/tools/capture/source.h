@@ -39,7 +39,8 @@ bool kerf_source_fact_is(const kerf_source *source, const char *key, const char 
 /* The key's value as a whole number, or 0 if there is no such key. */
 uint64_t kerf_source_count(const kerf_source *source, const char *key);
 
-/* Whether the meter was at its detail level, or also fed another profiler. */
+/* Whether the meter was at its detail level or also fed another profiler, or the run was sampled.
+ */
 bool kerf_source_is_instrumented(const kerf_source *source);
 
 /* The process's id or, if that was lost, the source's number. */

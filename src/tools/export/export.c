@@ -7,9 +7,11 @@
 
 kerf_exporter *kerf_exporter_for(const char *path)
 {
-    return kerf_text_matches(path, "%.json")  ? kerf_export_trace
-           : kerf_text_matches(path, "%.csv") ? kerf_export_csv
-                                              : NULL;
+    return kerf_text_matches(path, "%.speedscope.json") ? kerf_export_speedscope
+           : kerf_text_matches(path, "%.json")          ? kerf_export_trace
+           : kerf_text_matches(path, "%.csv")           ? kerf_export_csv
+           : kerf_text_matches(path, "%.folded")        ? kerf_export_folded
+                                                        : NULL;
 }
 
 const char *kerf_format_time(char digits[KERF_TIME_SIZE], uint64_t nanoseconds, int decimals)

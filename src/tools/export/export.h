@@ -6,15 +6,15 @@
 #include "tools/capture/stall.h"
 
 typedef struct kerf_export_report {
-    uint64_t frames;
+    uint64_t frames, samples; /* a format has one or the other */
     kerf_losses losses;
 } kerf_export_report;
 
 /* Failures to read go to the reader's context, and failures to write stay in `out`. */
 typedef void kerf_exporter(kerf_reader *reader, FILE *out, kerf_export_report *report);
-kerf_exporter kerf_export_trace, kerf_export_csv;
+kerf_exporter kerf_export_trace, kerf_export_csv, kerf_export_speedscope, kerf_export_folded;
 
-/* By the extension. NULL: it is neither .json nor .csv. */
+/* By the extension. NULL: no format has it. */
 kerf_exporter *kerf_exporter_for(const char *path);
 
 /* Reads the context's file, replaces `path` whole or not at all, and warns of what is missing. */

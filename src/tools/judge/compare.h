@@ -22,6 +22,7 @@ typedef enum kerf_role {
     KERF_ROLE_HITCH,    /* likewise, where a run has a hitch */
     KERF_ROLE_SHOWN,
     KERF_ROLE_ZONE,
+    KERF_ROLE_FUNCTION,
     KERF_ROLE_COUNTER
 } kerf_role;
 

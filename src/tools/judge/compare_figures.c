@@ -56,7 +56,8 @@ static void measure(const test_plan *plan, kerf_change *change)
     kerf_sample *sides = change->sides;
     /* A run in which these never came up had none of them. */
     for (int side = 0; side < KERF_RUN_SIDES; side++) {
-        while ((change->role == KERF_ROLE_ZONE || kerf_change_counts_lost_work(change)) &&
+        while ((change->role == KERF_ROLE_ZONE || change->role == KERF_ROLE_FUNCTION ||
+                kerf_change_counts_lost_work(change)) &&
                sides[side].count < plan->run_counts[side]) {
             kerf_sample_add(&sides[side], 0);
         }

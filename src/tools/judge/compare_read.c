@@ -100,6 +100,18 @@ static bool add_zones(const target *to, const kerf_profile *profile)
                                             kerf_per_frame(profile, profile->no_zone_ms));
 }
 
+static bool add_functions(const target *to, const kerf_profile *profile)
+{
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < profile->functions.count; i++) {
+        const kerf_function_profile *function = &profile->functions.items[i];
+        ok = function->self == 0 ||
+             add(to, "function.self_ms", function->name, KERF_ROLE_FUNCTION,
+                 kerf_per_frame(profile, function->self * profile->log.samples.period_ms));
+    }
+    return ok;
+}
+
 static bool add_counters(const target *to, const kerf_profile *profile)
 {
     bool ok = true;
@@ -142,8 +154,8 @@ static bool take_run(void *user, const kerf_profile *profile, kerf_run_side side
     kerf_comparison *comparison = user;
     kerf_change_set *set = &comparison->cases[start_up];
     target to = {comparison->runs.context, set, side};
-    bool ok = add_frames(&to, profile) && add_zones(&to, profile) && add_counters(&to, profile) &&
-              add_bench(&to, &profile->log);
+    bool ok = add_frames(&to, profile) && add_zones(&to, profile) && add_functions(&to, profile) &&
+              add_counters(&to, profile) && add_bench(&to, &profile->log);
     for (uint32_t i = 0; i < set->changes.count; i++) {
         kerf_change *change = &set->changes.items[i];
         if (!isnan(change->in_run)) {

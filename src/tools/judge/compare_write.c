@@ -75,6 +75,7 @@ static void write_json(const kerf_comparison *comparison, kerf_buffer *out)
     kerf_json_put_figure(&json, "min_change_percent", 100 * comparison->min_change);
     put_changes(&json, "figures", comparison, KERF_ROLE_SHOWN);
     put_changes(&json, "zones", comparison, KERF_ROLE_ZONE);
+    put_changes(&json, "functions", comparison, KERF_ROLE_FUNCTION);
     put_changes(&json, "counters", comparison, KERF_ROLE_COUNTER);
     kerf_json_line_end(&json);
 }
@@ -83,8 +84,8 @@ static void write_json(const kerf_comparison *comparison, kerf_buffer *out)
 
 static const char *name_of(const kerf_change *change, char text[PHRASE_BYTES])
 {
-    bool is_plain =
-        change->role == KERF_ROLE_ZONE || kerf_text_matches(change->figure, "counter.%");
+    bool is_plain = change->role == KERF_ROLE_ZONE || change->role == KERF_ROLE_FUNCTION ||
+                    kerf_text_matches(change->figure, "counter.%");
     snprintf(text, PHRASE_BYTES, "%s%s%s", is_plain ? "" : change->figure,
              is_plain || !*change->subject ? "" : " of ", change->subject);
     return text;
@@ -144,6 +145,8 @@ void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format 
               KERF_ROLE_SHOWN);
     put_table(comparison, &printer, "Zone's self time|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_ZONE);
+    put_table(comparison, &printer, "Function's self time|>Base|>New|>Change|>99% interval|Clear",
+              KERF_ROLE_FUNCTION);
     put_table(comparison, &printer, "Counter|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_COUNTER);
     kerf_print_end(&printer);

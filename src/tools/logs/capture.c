@@ -168,7 +168,7 @@ static bool read_frames(kerf_log *log, FILE *file)
     for (uint32_t i = 0; i < self->passes.count; i++) {
         place_pass(log, self, &self->passes.items[i]);
     }
-    return context->status == KERF_OK && list_frameless(log, self) && note_losses(log, self);
+    return context->status == KERF_OK && list_frameless(log, self);
 }
 
 static bool read_capture(kerf_log *log)
@@ -218,6 +218,19 @@ static bool name_meter(kerf_log *log, capture *self, uint32_t source)
            kerf_log_name_index(log, KERF_FIGURE_ZONE, "(unknown)", "", false, &to->unknown_zone);
 }
 
+static bool read_samples(kerf_log *log, capture *self, const kerf_source *chosen)
+{
+    const kerf_stack_samples *samples = &log->samples;
+    if (!kerf_stack_samples_read(&log->samples, &self->reader, chosen,
+                                 log->is_chosen ? kerf_source_process(chosen) : 0)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < samples->all.count; i++) {
+        kerf_log_reach(log, samples->all.items[i].time_ns);
+    }
+    return true;
+}
+
 static bool name_all(kerf_log *log)
 {
     capture *self = log->reader->state;
@@ -229,7 +242,9 @@ static bool name_all(kerf_log *log)
     for (uint32_t i = 0; ok && i < self->meters.count; i++) {
         ok = i == main_source || !kerf_log_keeps(log, i) || name_meter(log, self, i);
     }
-    return ok && kerf_log_copy_facts(log, &self->reader.sources.items[main_source]) &&
+    return ok && read_samples(log, self, &self->reader.sources.items[main_source]) &&
+           note_losses(log, self) &&
+           kerf_log_copy_facts(log, &self->reader.sources.items[main_source]) &&
            kerf_log_copy_facts(log, &self->reader.sources.items[0]);
 }
 

@@ -224,5 +224,6 @@ void kerf_log_release_contents(kerf_log *log)
     KERF_RELEASE(allocator, &log->names);
     kerf_sentences_release(allocator, &log->notes);
     KERF_RELEASE(allocator, &log->bench);
+    kerf_stack_samples_release(allocator, &log->samples);
     kerf_source_release(allocator, &log->source);
 }

@@ -4,7 +4,7 @@
 #define KERF_TOOLS_LOGS_LOG_H
 
 #include "tools/capture/contention.h"
-#include "tools/capture/source.h"
+#include "tools/capture/samples.h"
 #include "tools/writing/sentences.h"
 
 enum { KERF_MAX_LOG_FRAMES = 50000000, KERF_MAX_LOG_NAMES = 65536, KERF_MAX_STREAMS = 4096 };
@@ -67,6 +67,7 @@ typedef struct kerf_log {
     kerf_source source;   /* only its facts: the run's and the chosen meter's, as in a capture */
     kerf_sentences notes; /* what a reader should know, in sentences: losses, oddities */
     KERF_ARRAY(kerf_bench_field) bench;
+    kerf_stack_samples samples; /* of call stacks */
     struct kerf_log_reader *reader;
 } kerf_log;
 

@@ -185,6 +185,7 @@ static bool add_run_notes(kerf_log *log)
     return note_fact(log, "signal", "The program was ended by a signal") &&
            note_fact(log, "exit_status", "The program ended with the status") &&
            note_fact(log, "unbalanced_zones", "Zones ended twice or never") &&
+           note_fact(log, "lost_samples", "Samples lost to a full ring") &&
            note_fact(log, "refused_names", "Names that found no room in the meter") &&
            note_fact(log, "refused_threads", "Threads that found no room in the meter") &&
            kerf_log_note_count(log, "Frames that the driver generated, which are counted apart",

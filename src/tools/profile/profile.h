@@ -1,4 +1,4 @@
-/* Where a log's time went. Its memory grows with the frames and the names, never the events.
+/* Where a log's time went. Its memory grows with the frames, names and samples, never the events.
  * Times are in milliseconds, and NAN is a figure that was not collected. */
 #ifndef KERF_TOOLS_PROFILE_PROFILE_H
 #define KERF_TOOLS_PROFILE_PROFILE_H
@@ -107,12 +107,30 @@ typedef struct kerf_causes {
     uint32_t count;
 } kerf_causes;
 
+typedef struct kerf_function_cause {
+    const char *name;
+    const char *innermost; /* the function in which most of those samples fell */
+    double ms, typical_ms;
+} kerf_function_cause;
+
+typedef struct kerf_function_causes {
+    kerf_function_cause items[KERF_MAX_CAUSES]; /* the largest first */
+    uint32_t count;
+} kerf_function_causes;
+
+typedef struct kerf_function_profile {
+    const char *name;
+    uint32_t self, total;      /* counts of samples */
+    const kerf_log_name *zone; /* in which most of its own samples fell. NULL: none */
+} kerf_function_profile;
+
 typedef struct kerf_hitch {
     uint32_t frame;
     double ms, queued_ms;
     double typical_ms; /* of the frames around it */
     bool is_machine;   /* it would be none, had its thread not waited for a CPU */
     kerf_causes zones, passes, counters;
+    kerf_function_causes functions;
 } kerf_hitch;
 
 typedef enum kerf_candidate_kind {
@@ -175,8 +193,11 @@ typedef struct kerf_profile {
     KERF_ARRAY(kerf_open_thread) open_threads;
     KERF_ARRAY(kerf_flame) flames;
     KERF_ARRAY(kerf_named_thread) threads;
-    KERF_ARRAY(kerf_finding) findings; /* the costliest first */
+    KERF_ARRAY(kerf_finding) findings;           /* the costliest first */
+    KERF_ARRAY(kerf_function_profile) functions; /* by their own samples */
+    KERF_ARRAY(uint32_t) sample_zones; /* the name of the innermost zone at each of the log's */
     uint32_t hitch_count, bin_count;
+    uint32_t sample_count; /* in the range */
     double no_zone_ms;
     bool knows_quiet;        /* the program marks the frames that are not */
     uint32_t *indices;       /* of each name, in the array for its kind */
@@ -194,6 +215,11 @@ void kerf_profile_release(kerf_profile *profile);
 static inline double kerf_per_frame(const kerf_profile *profile, double sum)
 {
     return sum / KERF_MAX(profile->frames.range.count, 1);
+}
+
+static inline double kerf_sample_share(const kerf_profile *profile, uint32_t samples)
+{
+    return (double)samples / profile->sample_count;
 }
 
 /* On all threads. */

@@ -124,7 +124,9 @@ static bool add_event(kerf_profile *profile, const kerf_log_event *event)
 {
     KERF_ASSERT(event->name < profile->log.names.count);
     switch (event->kind) {
-    case KERF_LOG_ZONE: return kerf_zone_add(profile, event);
+    case KERF_LOG_ZONE:
+        kerf_functions_see_zone(profile, event);
+        return kerf_zone_add(profile, event);
     case KERF_LOG_OPEN_ZONE: return kerf_open_zone_add(profile, event);
     case KERF_LOG_COUNTER: return kerf_counter_take(profile, event);
     case KERF_LOG_SPAN:
@@ -165,7 +167,8 @@ static int costlier_owner_first(const void *a, const void *b)
 static bool finish(kerf_profile *profile)
 {
     if (!kerf_zones_finish(profile) || !kerf_open_zones_finish(profile) ||
-        !kerf_counters_finish(profile) || !kerf_hitches_explain(profile)) {
+        !kerf_counters_finish(profile) || !kerf_functions_finish(profile) ||
+        !kerf_hitches_explain(profile)) {
         return false;
     }
     KERF_QSORT(&profile->zones, costlier_zone_first);
@@ -197,7 +200,8 @@ bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
     return (missing == 0 ||
             kerf_sentences_add(context, &log->notes, "Frames whose times are missing: %s.",
                                kerf_format_count((double)missing).text)) &&
-           kerf_allocated(context, prepare_frames(profile) && prepare_names(profile)) &&
+           kerf_allocated(context, prepare_frames(profile) && prepare_names(profile) &&
+                                       kerf_functions_prepare(profile)) &&
            kerf_log_replay(log, take_event, profile) && kerf_allocated(context, finish(profile));
 }
 
@@ -253,6 +257,8 @@ void kerf_profile_release(kerf_profile *profile)
     KERF_RELEASE(allocator, &profile->flames);
     KERF_RELEASE(allocator, &profile->threads);
     KERF_RELEASE(allocator, &profile->findings);
+    KERF_RELEASE(allocator, &profile->functions);
+    KERF_RELEASE(allocator, &profile->sample_zones);
     kerf_frames_release(allocator, &profile->frames);
     kerf_log_close(&profile->log);
 }

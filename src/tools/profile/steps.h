@@ -30,6 +30,7 @@ static inline size_t kerf_marks_size(const kerf_profile *profile)
 
 bool kerf_hitches_find(kerf_profile *profile);
 bool kerf_flames_choose(kerf_profile *profile);
+bool kerf_functions_prepare(kerf_profile *profile);
 bool kerf_zone_prepare(kerf_profile *profile, const kerf_log_name *name, kerf_lookup *owners);
 bool kerf_counter_prepare(kerf_profile *profile, const kerf_log_name *name);
 
@@ -38,6 +39,7 @@ bool kerf_counter_prepare(kerf_profile *profile, const kerf_log_name *name);
 bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event);
 bool kerf_open_zone_add(kerf_profile *profile, const kerf_log_event *event);
 void kerf_open_zones_see(kerf_profile *profile, const kerf_log_event *ended_zone);
+void kerf_functions_see_zone(kerf_profile *profile, const kerf_log_event *zone);
 bool kerf_consider_worker_zone(kerf_profile *profile, const kerf_log_event *zone);
 bool kerf_consider_gpu_pass(kerf_profile *profile, const kerf_log_event *pass);
 bool kerf_counter_take(kerf_profile *profile, const kerf_log_event *event);
@@ -48,6 +50,7 @@ bool kerf_flames_add(kerf_profile *profile, uint32_t frame, const kerf_log_event
 bool kerf_zones_finish(kerf_profile *profile);
 bool kerf_open_zones_finish(kerf_profile *profile);
 bool kerf_counters_finish(kerf_profile *profile);
+bool kerf_functions_finish(kerf_profile *profile);
 bool kerf_hitches_explain(kerf_profile *profile);
 bool kerf_findings_make(kerf_profile *profile);
 

@@ -1,11 +1,13 @@
 #include "tools/record/meters.h"
 
 #include "base/system.h"
+#include "meter/state.h"
 #include "tools/capture/payload.h"
 #include "tools/record/mapped.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,9 @@
 
 #define MEMORY_FOLDER "/dev/shm"
 enum { MIN_ROOM_BYTES = 32 << 20 };
+
+/* A meter that seems to drift further does not use the cycle counter. */
+#define MAX_DRIFT 0.001
 
 struct kerf_attached_meter {
     kerf_attached_meter *next;
@@ -120,6 +125,21 @@ static void write_silence(kerf_attached_meter *meter)
     write_block(meter, KERF_BLOCK_INFO, (const uint8_t *)info, (uint32_t)length + 1);
 }
 
+/* A meter counts cycles, at a rate that it measured in a moment. So its clock drifts from the
+ * system's, which the samples are on, by up to some milliseconds in a minute. */
+static void write_drift(kerf_attached_meter *meter)
+{
+    const kerf_mapping *mapping = meter->mapped.view.mapping;
+    const double meter_s =
+        (double)(KERF_CYCLES() - mapping->start_tick) / (double)mapping->ticks_per_second;
+    const double drift = meter_s * 1e9 / (double)(kerf_now_ns() - mapping->start_ns) - 1;
+    if (meter->meters->measures_drift && fabs(drift) < MAX_DRIFT) {
+        char info[48];
+        int length = snprintf(info, sizeof info, "drift_ppb%c%.0f", 0, drift * 1e9);
+        write_block(meter, KERF_BLOCK_INFO, (const uint8_t *)info, (uint32_t)length + 1);
+    }
+}
+
 static void finish_one(kerf_meters *meters, kerf_attached_meter **link)
 {
     kerf_attached_meter *meter = *link;
@@ -130,6 +150,7 @@ static void finish_one(kerf_meters *meters, kerf_attached_meter **link)
     kerf_collector_resend_metadata(meter->collector);
     kerf_collector_finish(meter->collector);
     write_silence(meter);
+    write_drift(meter);
     kerf_collector_destroy(meter->collector);
     meters->is_instrumented |= kerf_mapped_is_instrumented(&meter->mapped);
     meters->lost_events += meter->lost_events;
@@ -148,6 +169,7 @@ void kerf_meters_flush(kerf_meters *meters, bool resends)
         (*link)->last_running_ns = now_ns;
         if (resends) {
             kerf_collector_resend_metadata((*link)->collector);
+            write_drift(*link);
         }
         kerf_collector_flush((*link)->collector);
         link = &(*link)->next;

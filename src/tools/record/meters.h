@@ -15,6 +15,7 @@ typedef struct kerf_meters {
     uint32_t unreadable;           /* files left in the folder at the end */
     uint64_t lost_events;          /* of those that have finished */
     bool is_instrumented;
+    bool measures_drift; /* set once it is open: the samples need it */
 } kerf_meters;
 
 /* Makes the folder. After a success, call kerf_meters_finish. */

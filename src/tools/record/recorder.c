@@ -6,6 +6,7 @@
 #include "tools/record/inputs.h"
 #include "tools/record/meters.h"
 #include "tools/record/program.h"
+#include "tools/record/sampler.h"
 #include "tools/record/throttle.h"
 
 #include <inttypes.h>
@@ -29,6 +30,7 @@ typedef struct recording {
     kerf_meters meters;
     kerf_program program;
     kerf_monitor monitor;
+    kerf_sampler *sampler; /* or NULL */
     kerf_gpu_clients gpu_before, gpu_after;
     uint64_t next_flush_ns, flushes;
     bool has_warned;
@@ -111,6 +113,7 @@ static void write_outcome_facts(kerf_capture_writer *writer, const kerf_record_r
 static uint64_t collect(recording *run)
 {
     double busiest = kerf_meters_drain(&run->meters);
+    kerf_sampler_drain(run->sampler);
     uint64_t now = kerf_now_ns();
     if (now >= run->next_flush_ns) {
         kerf_meters_flush(&run->meters, ++run->flushes % FLUSHES_TO_RESEND == 0);
@@ -178,6 +181,7 @@ static bool run_program(recording *run, kerf_record_report *report)
                                           run->meters.folder, plan->preload);
     if (has_started) {
         kerf_monitor_start(&run->monitor);
+        kerf_sampler_start(run->sampler);
         kerf_capture_commit(&run->writer);
         kerf_capture_put_fact(&run->writer, "root_pid", "%d", run->program.id);
         const bool is_late = follow_program(run);
@@ -214,11 +218,16 @@ static bool write_capture(recording *run, kerf_record_report *report)
         return false;
     }
     write_start_facts(&run->writer, run->plan);
+    run->sampler =
+        run->plan->samples_stacks ? kerf_sampler_create(run->context, &run->writer) : NULL;
+    const bool is_sampled = run->meters.measures_drift = run->sampler != NULL;
     bool has_run = run_program(run, report);
+    report->samples = kerf_sampler_finish(run->sampler);
     kerf_meters_finish(&run->meters);
     if (has_run) {
         report->meters = run->meters.count;
-        report->verdict = kerf_contention_verdict(&report->contention, run->meters.is_instrumented);
+        report->verdict =
+            kerf_contention_verdict(&report->contention, run->meters.is_instrumented || is_sampled);
         write_outcome_facts(&run->writer, report);
         kerf_capture_put_block(&run->writer, KERF_BLOCK_END, 0, "", 0);
         warn_of_losses(run);

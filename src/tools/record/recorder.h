@@ -13,13 +13,14 @@ typedef struct kerf_record_plan {
     const char *preload;        /* a library's path, or NULL */
     bool is_output_diverted;    /* to standard error, which leaves standard output to the caller */
     uint64_t duration_ns;       /* after which the program is ended. 0: it is not */
+    bool samples_stacks;
 } kerf_record_plan;
 
 typedef struct kerf_record_report {
     int exit_status, signal; /* `signal` is 0 unless one killed it */
     bool was_ended;          /* by the duration. Then even a SIGKILL counts as SIGTERM */
     uint32_t meters;
-    uint64_t bytes;
+    uint64_t samples, bytes;
     kerf_verdict verdict;
     kerf_contention contention;
     bool knows_gpu_users;

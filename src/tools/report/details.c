@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { TEXT_ROWS = 15, PAGE_ROWS = 100, TEXT_HITCHES = 10, PAGE_HITCHES = 15 };
-enum { CAUSE_NAME_BYTES = 128 };
+enum { CAUSE_NAME_BYTES = 192 };
 
 static uint32_t most_rows(const kerf_printer *printer)
 {
@@ -121,6 +121,15 @@ const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hi
     for (uint32_t i = 0; i < hitch->zones.count; i++) {
         add_zone(profile, hitch, &hitch->zones.items[i], text);
     }
+    for (uint32_t i = 0; i < hitch->functions.count; i++) {
+        const kerf_function_cause *function = &hitch->functions.items[i];
+        const bool is_caller = function->innermost != function->name;
+        snprintf(name, sizeof name, "the function %.80s%s%.60s%s", function->name,
+                 is_caller ? ", mostly in " : "", is_caller ? function->innermost : "",
+                 is_caller ? "," : "");
+        add_cause(text, name, kerf_format_ms(function->ms).text,
+                  kerf_format_ms(function->typical_ms).text);
+    }
     for (uint32_t i = 0; i < hitch->passes.count; i++) {
         const kerf_cause *pass = &hitch->passes.items[i];
         snprintf(name, sizeof name, "the GPU pass %.80s", pass->name->text);
@@ -140,7 +149,7 @@ static void put_hitches(const kerf_profile *profile, kerf_printer *printer)
     const kerf_stream *stream = profile->frames.stream;
     uint32_t most = printer->format == KERF_PRINT_HTML ? PAGE_HITCHES : TEXT_HITCHES;
     uint32_t shown = KERF_MIN(profile->hitches.count, most);
-    bool has_causes = profile->log.names.count > 0;
+    bool has_causes = profile->log.names.count > 0 || profile->sample_count > 0;
     kerf_print(printer, KERF_HEADING, "Hitches");
     kerf_print_table(printer, has_causes ? ">Frame|>At|>Took|>Usually|Because of"
                                          : ">Frame|>At|>Took|>Usually");
@@ -235,6 +244,27 @@ static void put_zones(const kerf_profile *profile, kerf_printer *printer, bool i
         }
     }
     put_rest(printer, count, most_rows(printer));
+}
+
+static void put_functions(const kerf_profile *profile, kerf_printer *printer)
+{
+    const bool has_zones = profile->zones.count > 0;
+    kerf_print(printer, KERF_HEADING, "Functions, from %s samples of all threads",
+               kerf_format_count(profile->sample_count).text);
+    kerf_print_table(printer, has_zones ? ">Self|>Total|Function|Mostly in the zone"
+                                        : ">Self|>Total|Function");
+    for (uint32_t i = 0; i < KERF_MIN(profile->functions.count, most_rows(printer)); i++) {
+        const kerf_function_profile *function = &profile->functions.items[i];
+        kerf_print_cell(printer,
+                        kerf_format_percent(kerf_sample_share(profile, function->self)).text);
+        kerf_print_cell(printer,
+                        kerf_format_percent(kerf_sample_share(profile, function->total)).text);
+        kerf_print_cell(printer, function->name);
+        if (has_zones) {
+            kerf_print_cell(printer, function->zone ? function->zone->text : "");
+        }
+    }
+    put_rest(printer, profile->functions.count, most_rows(printer));
 }
 
 static void put_timed(kerf_printer *printer, const kerf_timed_profile *timed, uint32_t count,
@@ -359,6 +389,9 @@ void kerf_report_details(const kerf_profile *profile, kerf_printer *printer)
         put_owners(profile, printer);
         put_zones(profile, printer, true);
         put_zones(profile, printer, false);
+    }
+    if (profile->functions.count > 0) {
+        put_functions(profile, printer);
     }
     if (profile->passes.count > 0) {
         put_timed(printer, profile->passes.items, profile->passes.count, false);

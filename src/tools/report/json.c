@@ -213,6 +213,34 @@ static void put_causes(kerf_json_writer *json, const char *key, const kerf_cause
     kerf_json_close_array(json);
 }
 
+static void put_function_causes(kerf_json_writer *json, const kerf_function_causes *causes)
+{
+    kerf_json_open_array(json, "functions");
+    for (uint32_t i = 0; i < causes->count; i++) {
+        open_named(json, causes->items[i].name);
+        kerf_json_put_string(json, "innermost", causes->items[i].innermost);
+        kerf_json_put_figure(json, "value", causes->items[i].ms);
+        kerf_json_put_figure(json, "typical", causes->items[i].typical_ms);
+        kerf_json_close_object(json);
+    }
+    kerf_json_close_array(json);
+}
+
+static void put_functions(kerf_json_writer *json, const kerf_profile *profile)
+{
+    kerf_json_put_count(json, "sample_count", profile->sample_count);
+    kerf_json_open_array(json, "functions");
+    for (uint32_t i = 0; i < profile->functions.count; i++) {
+        const kerf_function_profile *function = &profile->functions.items[i];
+        open_named(json, function->name);
+        kerf_json_put_figure(json, "self_share", kerf_sample_share(profile, function->self));
+        kerf_json_put_figure(json, "total_share", kerf_sample_share(profile, function->total));
+        kerf_json_put_string(json, "zone", function->zone ? function->zone->text : NULL);
+        kerf_json_close_object(json);
+    }
+    kerf_json_close_array(json);
+}
+
 static void put_hitches(kerf_json_writer *json, const kerf_profile *profile)
 {
     const kerf_stream *stream = profile->frames.stream;
@@ -229,6 +257,7 @@ static void put_hitches(kerf_json_writer *json, const kerf_profile *profile)
         put_causes(json, "zones", &hitch->zones, profile);
         put_causes(json, "gpu_passes", &hitch->passes, NULL);
         put_causes(json, "counters", &hitch->counters, NULL);
+        put_function_causes(json, &hitch->functions);
         kerf_json_close_object(json);
     }
     kerf_json_close_array(json);
@@ -304,6 +333,7 @@ void kerf_report_json(const kerf_profile *profile, kerf_buffer *out)
     put_owners(&json, profile);
     put_zones(&json, profile);
     put_open_zones(&json, profile);
+    put_functions(&json, profile);
     put_timed(&json, "spans", profile->spans.items, profile->spans.count);
     put_timed(&json, "gpu_passes", profile->passes.items, profile->passes.count);
     kerf_json_open_array(&json, "counters");

@@ -37,8 +37,11 @@ static void put_verdict(const kerf_log *log, kerf_printer *printer)
     const char *throttle = kerf_source_fact(&log->source, "throttle");
     bool has_competitors = log->verdict == KERF_VERDICT_CONTENDED && competitors && *competitors;
     bool is_throttled = throttle && strcmp(throttle, "1") != 0;
+    const char *meaning = kerf_source_fact(&log->source, "sample_period_ns")
+                              ? "Its stacks were sampled, so the times are a little too long"
+                              : meanings[log->verdict];
     kerf_print(printer, KERF_BULLET, "Verdict: %s. %s%s%s.%s%s%s%s",
-               kerf_verdict_text(log->verdict), meanings[log->verdict], has_competitors ? ": " : "",
+               kerf_verdict_text(log->verdict), meaning, has_competitors ? ": " : "",
                has_competitors ? competitors : "", is_throttled ? " It was throttled " : "",
                is_throttled ? throttle : "", is_throttled ? " times." : "",
                log->is_complete ? "" : " It is incomplete.");
@@ -88,6 +91,18 @@ static void put_owners(const kerf_profile *profile, kerf_printer *printer)
     }
 }
 
+static void put_functions(const kerf_profile *profile, kerf_printer *printer)
+{
+    char text[512] = "";
+    for (uint32_t i = 0; i < KERF_MIN(profile->functions.count, NAMED_OWNERS); i++) {
+        const kerf_function_profile *function = &profile->functions.items[i];
+        add_share(text, sizeof text, function->name, kerf_sample_share(profile, function->self));
+    }
+    if (*text) {
+        kerf_print(printer, KERF_BULLET, "Time on a processor: %s.", text);
+    }
+}
+
 static void put_range(const kerf_profile *profile, kerf_printer *printer)
 {
     const kerf_frame_profile *frames = &profile->frames;
@@ -130,6 +145,7 @@ void kerf_report_overview(const kerf_profile *profile, const kerf_judgement *bud
         }
     }
     put_owners(profile, printer);
+    put_functions(profile, printer);
     if (profile->frames.stream) {
         put_range(profile, printer);
     } else if (log->frameless.count > 1) {

@@ -19,7 +19,7 @@ void kerf_report_overview(const kerf_profile *profile, const kerf_judgement *bud
                           kerf_printer *printer);
 void kerf_report_details(const kerf_profile *profile, kerf_printer *printer);
 
-enum { KERF_CAUSES_BYTES = 1024 };
+enum { KERF_CAUSES_BYTES = 2048 };
 
 /* Why the frame was long, in words. Returns `text`. */
 const char *kerf_report_causes(const kerf_profile *profile, const kerf_hitch *hitch,
