@@ -11,7 +11,9 @@ class Recorder:
 		_function: String, _file: String, _line: int, code: String, rationale: String,
 		_notify: bool, _type: int, _traces: Array[ScriptBacktrace]
 	) -> void:
-		lines.append(code + rationale)
+		# Jolt says this of itself, and waits, when a busy machine holds up its threads.
+		if not (code + rationale).contains("job system exceeded"):
+			lines.append(code + rationale)
 
 
 var recorder: Recorder
