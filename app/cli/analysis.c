@@ -85,9 +85,8 @@ bool analysis_job_choose_format(analysis_job *job, kerf_print_format extra)
     }
     if (path) {
         console_wrong_usage(job->command, path,
-                            extra == KERF_PRINT_HTML    ? "it must end in .html, .md, .json or .txt"
-                            : extra == KERF_PRINT_JUNIT ? "it must end in .xml, .md, .json or .txt"
-                                                        : "it must end in .md, .json or .txt");
+                            extra == KERF_PRINT_HTML ? "it must end in .html, .md, .json or .txt"
+                                                     : "it must end in .xml, .md, .json or .txt");
     }
     return !path;
 }

@@ -144,7 +144,7 @@ static int run(request *args)
     if (is_picture(&job->lists[LIST_BASE])) {
         return compare_pictures(job, args->tolerance);
     }
-    return analysis_job_choose_format(job, KERF_PRINT_TEXT) ? compare_runs(args)
+    return analysis_job_choose_format(job, KERF_PRINT_HTML) ? compare_runs(args)
                                                             : STATUS_WRONG_USAGE;
 }
 
@@ -152,7 +152,7 @@ int command_compare(int count, const char **arguments)
 {
     request args = {.recorded.runs = 5};
     analysis_job_begin(&args.job, "kerf compare",
-                       "also write .md, .json or .txt; of pictures, .png");
+                       "also write a page (.html), .md, .json or .txt; of pictures, .png");
     const struct poptOption options[] = {
         {"base", 0, POPT_ARG_STRING, NULL, FIRST_LIST + LIST_BASE, "the runs before, or a PNG",
          "FILE..."},

@@ -18,6 +18,7 @@ static int run(analysis_job *job)
         return STATUS_WRONG_USAGE;
     }
     job->task.context.file = job->lists[0].items[0];
+    job->profile.keeps_timeline = job->output_format == KERF_PRINT_HTML;
     kerf_profile profile;
     if (kerf_profile_read(&profile, &job->task.context, &job->profile)) {
         analysis_job_deliver(job, write_report, &profile);

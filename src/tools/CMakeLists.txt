@@ -10,9 +10,11 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
   list(FILTER tools_sources EXCLUDE REGEX "/tools/record/[^/]*$")
 endif()
 
-# The HTML report's style and script are compiled in, so that the command needs no other file.
-kerf_embed(${CMAKE_CURRENT_SOURCE_DIR}/report/page.css kerf_page_style embedded)
-kerf_embed(${CMAKE_CURRENT_SOURCE_DIR}/report/page.js kerf_page_script embedded)
+# The pages' style and scripts are compiled in, so that the command needs no other file.
+kerf_embed(${CMAKE_CURRENT_SOURCE_DIR}/writing/page.css kerf_page_style embedded)
+foreach(name plot tables data tracks timeline frames report compare)
+  kerf_embed(${CMAKE_CURRENT_SOURCE_DIR}/scripts/${name}.js kerf_${name}_script embedded)
+endforeach()
 
 add_library(kerf_tools STATIC ${tools_sources} ${embedded})
 target_link_libraries(kerf_tools PUBLIC kerf-io

@@ -8,7 +8,7 @@ static kerf_verdict judge(uint64_t run_ms, uint64_t wait_ms, uint64_t others_ms)
 {
     kerf_contention contention = {0};
     kerf_contention_add(&contention,
-                        &(kerf_load){600 * MS, run_ms * MS, wait_ms * MS, others_ms * MS});
+                        &(kerf_load){600 * MS, run_ms * MS, wait_ms * MS, others_ms * MS, 0});
     return kerf_contention_verdict(&contention, false);
 }
 
@@ -28,6 +28,17 @@ static void recorded_runs_are_judged_both_ways(void **state)
     (void)state;
     assert_int_equal(judge(588, 16, 630), KERF_VERDICT_CLEAN);
     assert_int_equal(judge(953, 3340, 160), KERF_VERDICT_CONTENDED);
+}
+
+static void stolen_time_is_lost_though_nothing_else_runs(void **state)
+{
+    (void)state;
+    kerf_contention contention = {0};
+    kerf_contention_add(&contention, &(kerf_load){200 * MS, 100 * MS, .stolen_ns = 10 * MS});
+    assert_int_equal(kerf_contention_verdict(&contention, false), KERF_VERDICT_CLEAN);
+    kerf_contention_add(&contention, &(kerf_load){200 * MS, 140 * MS, .stolen_ns = 60 * MS});
+    assert_int_equal(kerf_contention_verdict(&contention, false), KERF_VERDICT_CONTENDED);
+    assert_near(kerf_contention_lost_share(&contention), 0.2, 1e-9);
 }
 
 static void unmeasured_is_not_clean(void **state)
@@ -68,10 +79,12 @@ static void gpu_time_is_counted_once_for_each_client(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(waiting_counts_only_while_others_run),
-                                       cmocka_unit_test(recorded_runs_are_judged_both_ways),
-                                       cmocka_unit_test(gpu_time_is_counted_once_for_each_client),
-                                       cmocka_unit_test(unmeasured_is_not_clean),
-                                       cmocka_unit_test(competitors_are_summed_by_name_and_ranked)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(waiting_counts_only_while_others_run),
+        cmocka_unit_test(recorded_runs_are_judged_both_ways),
+        cmocka_unit_test(gpu_time_is_counted_once_for_each_client),
+        cmocka_unit_test(stolen_time_is_lost_though_nothing_else_runs),
+        cmocka_unit_test(unmeasured_is_not_clean),
+        cmocka_unit_test(competitors_are_summed_by_name_and_ranked)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,11 +24,12 @@ class Verdict(CaptureTest):
 
     def test_its_own_threads_do_not(self):
         run = self.judge("threads")
-        elapsed, ran, waited, others, lost = (
-            int(run[f"contention.{key}_ns"]) for key in "elapsed run wait others lost".split())
+        elapsed, ran, waited, others, stolen, lost = (
+            int(run[f"contention.{key}_ns"])
+            for key in "elapsed run wait others stolen lost".split())
         self.assertGreater(waited, ran)
         # Whatever else the machine was doing, the program's own time is not counted as theirs.
-        self.assertLessEqual(lost, others)
+        self.assertLessEqual(lost, others + stolen)
         self.assertLess(others, elapsed - ran / 2)
-        if others < ran / 20:
+        if others + stolen < ran / 20:
             self.assertEqual(run["verdict"], "clean", run)

@@ -16,12 +16,13 @@ typedef struct kerf_load {
     uint64_t elapsed_ns;
     uint64_t run_ns, wait_ns; /* the program's: on a CPU, and in a run queue */
     uint64_t others_ns;       /* unrelated processes', on the CPUs that the program may use */
+    uint64_t stolen_ns;       /* the program's share of what a hypervisor took from those CPUs */
 } kerf_load;
 
 /* All zero: nothing was measured. */
 typedef struct kerf_contention {
     kerf_load total;
-    uint64_t lost_ns; /* the part of the wait that the others explain */
+    uint64_t lost_ns; /* the part of the wait that the others explain, and stolen time */
 } kerf_contention;
 
 void kerf_contention_add(kerf_contention *contention, const kerf_load *stretch);

@@ -55,6 +55,7 @@ typedef struct kerf_comparison {
     kerf_runs runs;
     double min_change;                          /* as a share */
     kerf_change_set cases[KERF_START_UP_CASES]; /* the first is the one that is shown */
+    kerf_histogram frame_ms[KERF_RUN_SIDES];    /* of all frames, in the case that is shown */
     kerf_result result;
     kerf_sentences reasons; /* for there being no verdict */
 } kerf_comparison;
@@ -77,8 +78,14 @@ bool kerf_change_counts_lost_work(const kerf_change *change);
 /* Whether its interval leaves out zero. */
 bool kerf_change_is_clear(const kerf_change *change);
 
-/* As text, Markdown or JSON. */
+const char *kerf_result_text(kerf_result result);
+
+/* In any form but JUnit's. */
 void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format format,
                            kerf_buffer *out);
+
+/* Its parts. */
+void kerf_comparison_print(const kerf_comparison *comparison, kerf_printer *printer);
+void kerf_comparison_write_page(const kerf_comparison *comparison, kerf_buffer *out);
 
 #endif

@@ -166,10 +166,15 @@ static bool take_run(void *user, const kerf_profile *profile, kerf_run_side side
         }
         change->in_run = NAN;
     }
+    const kerf_times *times = &profile->frames.ms[KERF_INTERVAL];
+    for (uint32_t i = 0; ok && start_up == KERF_WITHOUT_GUESSED && i < times->sorted.count; i++) {
+        ok = kerf_histogram_add(to.context->allocator, &comparison->frame_ms[side],
+                                times->sorted.items[i]);
+    }
     set->has_hitches |= profile->hitch_count > 0;
     if (side == KERF_BASE && profile->frames.stream) {
         kerf_sample_add(&set->frame_counts, profile->frames.range.count);
-        kerf_sample_add(&set->frame_ms, kerf_times_mean(&profile->frames.ms[KERF_INTERVAL]));
+        kerf_sample_add(&set->frame_ms, kerf_times_mean(times));
     }
     return kerf_allocated(comparison->runs.context, ok);
 }
@@ -191,6 +196,9 @@ void kerf_comparison_release(kerf_comparison *comparison)
         }
         KERF_RELEASE(allocator, &set->changes);
         kerf_lookup_release(allocator, &set->keys);
+    }
+    for (int side = 0; side < KERF_RUN_SIDES; side++) {
+        kerf_histogram_release(allocator, &comparison->frame_ms[side]);
     }
     kerf_sentences_release(allocator, &comparison->reasons);
     kerf_runs_release(&comparison->runs);

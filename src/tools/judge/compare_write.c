@@ -4,9 +4,13 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SHOWN_CAUSES = 10, PHRASE_BYTES = 1100 };
+enum { SHOWN_CAUSES = 10, CAUSES_ON_A_PAGE = 100, PHRASE_BYTES = 1100 };
 
-static const char *const results[] = {"same", "faster", "slower", "inconclusive", "failed"};
+const char *kerf_result_text(kerf_result result)
+{
+    static const char *const texts[] = {"same", "faster", "slower", "inconclusive", "failed"};
+    return texts[result];
+}
 
 static const kerf_change_set *shown_of(const kerf_comparison *comparison)
 {
@@ -67,7 +71,7 @@ static void write_json(const kerf_comparison *comparison, kerf_buffer *out)
 {
     kerf_json_writer json;
     kerf_json_line_begin(&json, out);
-    kerf_json_put_string(&json, "result", results[comparison->result]);
+    kerf_json_put_string(&json, "result", kerf_result_text(comparison->result));
     kerf_sentences_put(&comparison->reasons, &json, "reasons");
     kerf_sentences_put(&comparison->runs.notes, &json, "notes");
     kerf_json_put_count(&json, "base_runs", comparison->runs.counts[KERF_BASE]);
@@ -101,7 +105,9 @@ static const char *interval_of(const kerf_change *change, char text[PHRASE_BYTES
 static void put_table(const kerf_comparison *comparison, kerf_printer *printer, const char *titles,
                       kerf_role group)
 {
-    uint32_t room = group == KERF_ROLE_SHOWN ? UINT32_MAX : SHOWN_CAUSES;
+    uint32_t room = group == KERF_ROLE_SHOWN             ? UINT32_MAX
+                    : printer->format == KERF_PRINT_HTML ? CAUSES_ON_A_PAGE
+                                                         : SHOWN_CAUSES;
     kerf_print_table(printer, titles);
     for (uint32_t i = 0; i < count_shown(comparison) && room > 0; i++) {
         const kerf_change *change = &shown_of(comparison)->changes.items[i];
@@ -120,34 +126,41 @@ static void put_table(const kerf_comparison *comparison, kerf_printer *printer, 
     }
 }
 
-void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format format,
-                           kerf_buffer *out)
+void kerf_comparison_print(const kerf_comparison *comparison, kerf_printer *printer)
 {
-    if (format == KERF_PRINT_JSON) {
-        write_json(comparison, out);
-        return;
-    }
-    kerf_printer printer = {.format = format, .out = out};
     const kerf_change *deciding = shown_of(comparison)->deciding;
     char name[PHRASE_BYTES], interval[PHRASE_BYTES];
-    kerf_print(&printer, KERF_TITLE, "Result: %s", results[comparison->result]);
+    kerf_print(printer, KERF_TITLE, "Result: %s", kerf_result_text(comparison->result));
     if (comparison->result <= KERF_SLOWER) {
-        kerf_print(&printer, KERF_BULLET,
+        kerf_print(printer, KERF_BULLET,
                    "%s changed by %s (%s), from %u runs to %u. Less than %s does not count.",
                    name_of(deciding, name), kerf_format_change(share_of(deciding, 0)).text,
                    interval_of(deciding, interval), comparison->runs.counts[KERF_BASE],
                    comparison->runs.counts[KERF_NEW],
                    kerf_format_percent(comparison->min_change).text);
     }
-    kerf_sentences_print(&comparison->reasons, &printer);
-    kerf_sentences_print(&comparison->runs.notes, &printer);
-    put_table(comparison, &printer, "Figure|>Base|>New|>Change|>99% interval|Clear",
+    kerf_sentences_print(&comparison->reasons, printer);
+    kerf_sentences_print(&comparison->runs.notes, printer);
+    kerf_print_markup(printer, "<div id=distributions></div>");
+    put_table(comparison, printer, "Figure|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_SHOWN);
-    put_table(comparison, &printer, "Zone's self time|>Base|>New|>Change|>99% interval|Clear",
+    put_table(comparison, printer, "Zone's self time|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_ZONE);
-    put_table(comparison, &printer, "Function's self time|>Base|>New|>Change|>99% interval|Clear",
+    put_table(comparison, printer, "Function's self time|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_FUNCTION);
-    put_table(comparison, &printer, "Counter|>Base|>New|>Change|>99% interval|Clear",
+    put_table(comparison, printer, "Counter|>Base|>New|>Change|>99% interval|Clear",
               KERF_ROLE_COUNTER);
-    kerf_print_end(&printer);
+    kerf_print_end(printer);
+}
+
+void kerf_comparison_write(const kerf_comparison *comparison, kerf_print_format format,
+                           kerf_buffer *out)
+{
+    if (format == KERF_PRINT_JSON) {
+        write_json(comparison, out);
+    } else if (format == KERF_PRINT_HTML) {
+        kerf_comparison_write_page(comparison, out);
+    } else {
+        kerf_comparison_print(comparison, &(kerf_printer){.format = format, .out = out});
+    }
 }

@@ -13,6 +13,7 @@ typedef struct kerf_profile_options {
         counts_guessed_start_up; /* but still leaves out the frames that are known to be start-up */
     double from_s, to_s;         /* from the first frame's start. NAN: not given */
     double budget_ms;
+    bool keeps_timeline;
 } kerf_profile_options;
 
 typedef struct kerf_frame_range {

@@ -5,6 +5,7 @@
 
 #include "tools/profile/frames.h"
 #include "tools/profile/histogram.h"
+#include "tools/profile/timeline.h"
 
 #include <string.h>
 
@@ -12,7 +13,6 @@ enum {
     KERF_MAX_BINS = 1024,    /* stretches of the log, for plots */
     KERF_MAX_PLOTS = 4096,   /* the names that get bins */
     KERF_MAX_HITCHES = 4096, /* the worst are explained, and the rest counted */
-    KERF_MAX_FLAMES = 30,    /* the slowest frames, and then a typical one */
     KERF_MAX_NOTE_EVENTS = 1000,
     KERF_MAX_CAUSES = 3,
     KERF_FLOORS = 8
@@ -156,18 +156,14 @@ typedef struct kerf_open_thread {
     int64_t alone_since_ns; /* the end of the last zone within it, or its start */
 } kerf_open_thread;
 
-typedef struct kerf_flame {
-    uint32_t frame;
-    KERF_ARRAY(kerf_log_event) zones;
-} kerf_flame;
-
 typedef struct kerf_named_thread {
     uint32_t program, thread, name;
 } kerf_named_thread;
 
 typedef struct kerf_frame_marks {
     float zones_ms;
-    uint16_t hitch, flame; /* each an index plus 1 */
+    uint16_t hitch; /* an index plus 1 */
+    uint16_t pins;  /* how many more of its boxes the timeline keeps, however short */
 } kerf_frame_marks;
 
 typedef struct kerf_finding {
@@ -191,7 +187,7 @@ typedef struct kerf_profile {
     KERF_ARRAY(kerf_hitch) hitches;          /* the worst first */
     KERF_ARRAY(kerf_candidate) candidates;
     KERF_ARRAY(kerf_open_thread) open_threads;
-    KERF_ARRAY(kerf_flame) flames;
+    kerf_timeline timeline; /* if the options ask for it */
     KERF_ARRAY(kerf_named_thread) threads;
     KERF_ARRAY(kerf_finding) findings;           /* the costliest first */
     KERF_ARRAY(kerf_function_profile) functions; /* by their own samples */

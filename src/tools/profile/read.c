@@ -22,7 +22,8 @@ static bool prepare_frames(kerf_profile *profile)
     }
     profile->marks = kerf_alloc_zeroed(kerf_profile_allocator(profile),
                                        stream->frames.count * sizeof *profile->marks);
-    return profile->marks && kerf_hitches_find(profile) && kerf_flames_choose(profile);
+    return profile->marks && kerf_hitches_find(profile) &&
+           (!profile->options.keeps_timeline || kerf_timeline_prepare(profile));
 }
 
 static bool is_note(const kerf_log_name *name)
@@ -143,7 +144,9 @@ static bool add_event(kerf_profile *profile, const kerf_log_event *event)
 static bool take_event(void *user, const kerf_log_event *event)
 {
     kerf_profile *profile = user;
-    return kerf_allocated(profile->log.context, add_event(profile, event));
+    return kerf_allocated(profile->log.context,
+                          add_event(profile, event) && (!profile->options.keeps_timeline ||
+                                                        kerf_timeline_add(profile, event)));
 }
 
 /* ---- After them ---- */
@@ -173,7 +176,8 @@ static bool finish(kerf_profile *profile)
     }
     KERF_QSORT(&profile->zones, costlier_zone_first);
     KERF_QSORT(&profile->owners, costlier_owner_first);
-    return kerf_findings_make(profile);
+    return (!profile->options.keeps_timeline || kerf_timeline_finish(profile)) &&
+           kerf_findings_make(profile);
 }
 
 bool kerf_profile_read(kerf_profile *profile, kerf_context *context,
@@ -238,9 +242,7 @@ void kerf_profile_release(kerf_profile *profile)
 {
     const kerf_allocator *allocator = kerf_profile_allocator(profile);
     release_names(allocator, profile);
-    for (uint32_t i = 0; i < profile->flames.count; i++) {
-        KERF_RELEASE(allocator, &profile->flames.items[i].zones);
-    }
+    kerf_timeline_release(allocator, &profile->timeline);
     if (profile->marks) {
         kerf_free(allocator, profile->marks,
                   profile->frames.stream->frames.count * sizeof *profile->marks);
@@ -254,7 +256,6 @@ void kerf_profile_release(kerf_profile *profile)
     KERF_RELEASE(allocator, &profile->hitches);
     KERF_RELEASE(allocator, &profile->candidates);
     KERF_RELEASE(allocator, &profile->open_threads);
-    KERF_RELEASE(allocator, &profile->flames);
     KERF_RELEASE(allocator, &profile->threads);
     KERF_RELEASE(allocator, &profile->findings);
     KERF_RELEASE(allocator, &profile->functions);

@@ -29,7 +29,7 @@ static inline size_t kerf_marks_size(const kerf_profile *profile)
 /* ---- Before the events ---- */
 
 bool kerf_hitches_find(kerf_profile *profile);
-bool kerf_flames_choose(kerf_profile *profile);
+bool kerf_timeline_prepare(kerf_profile *profile);
 bool kerf_functions_prepare(kerf_profile *profile);
 bool kerf_zone_prepare(kerf_profile *profile, const kerf_log_name *name, kerf_lookup *owners);
 bool kerf_counter_prepare(kerf_profile *profile, const kerf_log_name *name);
@@ -43,7 +43,7 @@ void kerf_functions_see_zone(kerf_profile *profile, const kerf_log_event *zone);
 bool kerf_consider_worker_zone(kerf_profile *profile, const kerf_log_event *zone);
 bool kerf_consider_gpu_pass(kerf_profile *profile, const kerf_log_event *pass);
 bool kerf_counter_take(kerf_profile *profile, const kerf_log_event *event);
-bool kerf_flames_add(kerf_profile *profile, uint32_t frame, const kerf_log_event *event);
+bool kerf_timeline_add(kerf_profile *profile, const kerf_log_event *event);
 
 /* ---- After them, in this order ---- */
 
@@ -52,10 +52,13 @@ bool kerf_open_zones_finish(kerf_profile *profile);
 bool kerf_counters_finish(kerf_profile *profile);
 bool kerf_functions_finish(kerf_profile *profile);
 bool kerf_hitches_explain(kerf_profile *profile);
+bool kerf_timeline_finish(kerf_profile *profile);
 bool kerf_findings_make(kerf_profile *profile);
 
 /* Part of the last step. `main_cause` is a zone, a GPU pass, or NULL for hitches that have neither.
  */
 bool kerf_find_period(kerf_profile *profile, const kerf_log_name *main_cause);
+
+void kerf_timeline_release(const kerf_allocator *allocator, kerf_timeline *timeline);
 
 #endif

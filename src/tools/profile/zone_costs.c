@@ -155,7 +155,7 @@ static bool add_to_frame(kerf_profile *profile, const kerf_log_event *event, con
     }
     sum->frame = index;
     add_cost(&sum->cost, cost);
-    return profile->marks[index].flame == 0 || kerf_flames_add(profile, index, event);
+    return true;
 }
 
 bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event)

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/system.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,10 +111,11 @@ static void read_busy_times(kerf_process_scan *scan)
         return;
     }
     for (char line[256]; fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0;) {
-        uint64_t fields[4]; /* its number, and then user, nice and system */
+        uint64_t fields[9]; /* its number, then user, nice and system, and last of all steal */
         read_numbers(line + 3, fields, KERF_COUNT_OF(fields));
         if (line[3] != ' ' && fields[0] < KERF_MAX_CPUS) {
             scan->busy_ns[fields[0]] = ticks_to_ns(fields[1] + fields[2] + fields[3]);
+            scan->stolen_ns[fields[0]] = ticks_to_ns(fields[8]);
         }
     }
     fclose(file);
@@ -167,6 +169,7 @@ static uint64_t growth(uint64_t before, uint64_t after)
 int64_t kerf_process_scan_compare(const kerf_process_scan *before, const kerf_process_scan *after,
                                   kerf_load *load, kerf_competitors *competitors)
 {
+    const uint64_t earlier_run_ns = load->run_ns;
     load->elapsed_ns += after->time_ns - before->time_ns;
     for (uint32_t i = 0; i < after->threads.count; i++) {
         const kerf_task_times *now = &after->threads.items[i];
@@ -183,9 +186,14 @@ int64_t kerf_process_scan_compare(const kerf_process_scan *before, const kerf_pr
                                  growth(old ? old->cpu_ns : 0, now->cpu_ns));
         }
     }
-    uint64_t busy_ns = 0;
+    uint64_t busy_ns = 0, stolen_ns = 0;
     for (size_t cpu = 0; cpu < KERF_MAX_CPUS; cpu++) {
         busy_ns += after->is_allowed[cpu] ? after->busy_ns[cpu] - before->busy_ns[cpu] : 0;
+        stolen_ns +=
+            after->is_allowed[cpu] ? growth(before->stolen_ns[cpu], after->stolen_ns[cpu]) : 0;
     }
+    /* Time is stolen from whatever runs, so the program loses its share. */
+    const double run_ns = (double)(load->run_ns - earlier_run_ns);
+    load->stolen_ns += (uint64_t)((double)stolen_ns * run_ns / fmax((double)busy_ns, run_ns + 1));
     return (int64_t)(busy_ns - (after->own_ns - before->own_ns));
 }

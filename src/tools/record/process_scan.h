@@ -27,7 +27,7 @@ typedef struct kerf_process_scan {
     KERF_ARRAY(kerf_process) processes;
     KERF_ARRAY(kerf_task_times) threads; /* the descendants' */
     uint64_t own_ns; /* CPU time of the caller and its descendants, dead or alive */
-    uint64_t busy_ns[KERF_MAX_CPUS];
+    uint64_t busy_ns[KERF_MAX_CPUS], stolen_ns[KERF_MAX_CPUS];
     bool is_allowed[KERF_MAX_CPUS]; /* to any descendant */
     bool is_out_of_memory;
 } kerf_process_scan;

@@ -87,6 +87,7 @@ static void write_contention(kerf_capture_writer *writer, const kerf_record_repo
     kerf_capture_put_fact(writer, "contention.run_ns", "%" PRIu64, figures->total.run_ns);
     kerf_capture_put_fact(writer, "contention.wait_ns", "%" PRIu64, figures->total.wait_ns);
     kerf_capture_put_fact(writer, "contention.others_ns", "%" PRIu64, figures->total.others_ns);
+    kerf_capture_put_fact(writer, "contention.stolen_ns", "%" PRIu64, figures->total.stolen_ns);
     kerf_capture_put_fact(writer, "contention.lost_ns", "%" PRIu64, figures->lost_ns);
     kerf_capture_put_fact(writer, "contention.cpu_users", "%s", report->cpu_users);
 }

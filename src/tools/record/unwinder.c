@@ -239,6 +239,9 @@ static bool add_address(walk *self, kerf_code_mapping *mapping, uint64_t address
     if (name != KERF_NO_INDEX) {
         return add_function(self, name);
     }
+    if (strcmp(mapping->path, "//anon") == 0) {
+        return add_label(self, "[generated code]");
+    }
     char label[KERF_PATH_SIZE];
     snprintf(label, sizeof label, "[%s]", kerf_file_name(mapping->path));
     return add_label(self, *mapping->path == '/' ? label : mapping->path);

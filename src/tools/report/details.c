@@ -65,7 +65,7 @@ static void put_frames(const kerf_profile *profile, kerf_printer *printer)
     const kerf_frame_profile *frames = &profile->frames;
     const kerf_times *intervals = &frames->ms[KERF_INTERVAL];
     kerf_print(printer, KERF_HEADING, profile->log.is_sampled ? "Samples" : "Frames");
-    kerf_print_markup(printer, "<div id=frames></div>");
+    kerf_print_markup(printer, "<div id=frames></div><div id=timeline></div>");
     kerf_print_table(printer, "Time|>Count|>Mean|>p50|>p95|>p99|>Max");
     for (int clock = 0; clock < KERF_CLOCKS; clock++) {
         if (frames->ms[clock].sorted.count > 0) {
@@ -378,6 +378,8 @@ void kerf_report_details(const kerf_profile *profile, kerf_printer *printer)
 {
     if (profile->frames.stream) {
         put_frames(profile, printer);
+    } else {
+        kerf_print_markup(printer, "<div id=timeline></div>");
     }
     if (profile->frames.stream && profile->hitch_count > 0) {
         put_hitches(profile, printer);

@@ -1,14 +1,17 @@
-/* A report as one HTML file: the tables as markup, and what page.js plots as JSON. */
+/* A report as one HTML file: the tables as markup, and what the scripts plot as JSON. */
+#include "tools/writing/page.h"
 #include "tools/report/report.h"
 #include "tools/writing/wording.h"
 
 #include <math.h>
 
-/* From page.css and page.js. */
-extern const unsigned char kerf_page_style[], kerf_page_script[];
+/* From the files in scripts/. */
+extern const unsigned char kerf_data_script[], kerf_tracks_script[], kerf_timeline_script[],
+    kerf_frames_script[], kerf_report_script[];
 
 /* These bound the page's size, whatever the log's. */
 enum { MAX_POINTS = 250000, PLOTTED_OWNERS = 8, PLOTTED_COUNTERS = 48, HISTOGRAM_BARS = 80 };
+enum { MAX_NUMBERING_JUMPS = 100000 };
 
 static void put_microseconds(kerf_json_writer *json, double ms)
 {
@@ -46,6 +49,47 @@ static void put_histogram(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_put_numbers(json, "histogram", counts, HISTOGRAM_BARS);
 }
 
+static void put_numbering(kerf_json_writer *json, const kerf_stream *stream)
+{
+    const kerf_log_frame *frames = stream->frames.items;
+    kerf_json_open_array(json, "numbering");
+    for (uint32_t i = 0, jumps = 0; i < stream->frames.count && jumps < MAX_NUMBERING_JUMPS; i++) {
+        if (i == 0 || frames[i].number != frames[i - 1].number + 1) {
+            kerf_json_put_numbers(json, NULL, (const double[]){i, frames[i].number}, 2);
+            jumps++;
+        }
+    }
+    kerf_json_close_array(json);
+}
+
+static void put_remark(kerf_json_writer *json, uint32_t frame, const char *text)
+{
+    kerf_json_open_object(json, NULL);
+    kerf_json_put_count(json, "index", frame);
+    kerf_json_put_string(json, "text", text);
+    kerf_json_close_object(json);
+}
+
+static void put_causes_and_notes(kerf_json_writer *json, const kerf_profile *profile)
+{
+    const kerf_stream *stream = profile->frames.stream;
+    kerf_json_open_array(json, "causes");
+    for (uint32_t i = 0; i < profile->hitches.count; i++) {
+        const kerf_hitch *hitch = &profile->hitches.items[i];
+        char causes[KERF_CAUSES_BYTES];
+        put_remark(json, hitch->frame, kerf_report_causes(profile, hitch, causes));
+    }
+    kerf_json_close_array(json);
+    kerf_json_open_array(json, "notes");
+    for (uint32_t i = 0; i < profile->note_events.count; i++) {
+        const kerf_note_event *note = &profile->note_events.items[i];
+        const uint32_t frame =
+            kerf_frame_at(stream, stream->start_ns + llround(note->time_s * 1e9));
+        put_remark(json, KERF_MIN(frame, stream->frames.count - 1), note->text);
+    }
+    kerf_json_close_array(json);
+}
+
 static void put_frames(kerf_json_writer *json, const kerf_profile *profile)
 {
     const kerf_frame_profile *frames = &profile->frames;
@@ -53,7 +97,7 @@ static void put_frames(kerf_json_writer *json, const kerf_profile *profile)
     uint32_t stride = (stream->frames.count + MAX_POINTS - 1) / MAX_POINTS;
     kerf_json_open_object(json, "frames");
     kerf_json_put_count(json, "count", stream->frames.count);
-    kerf_json_put_count(json, "firstNumber", stream->frames.items[0].number);
+    put_numbering(json, stream);
     kerf_json_put_count(json, "from", frames->range.first);
     kerf_json_put_count(json, "to", frames->range.first + frames->range.count);
     kerf_json_put_count(json, "stride", stride);
@@ -62,7 +106,16 @@ static void put_frames(kerf_json_writer *json, const kerf_profile *profile)
     if (frames->ms[KERF_CPU].sorted.count > 0) {
         put_points(json, "cpuUs", stream, stride, KERF_CPU);
     }
+    if (frames->ms[KERF_GPU].sorted.count > 0) {
+        put_points(json, "gpuUs", stream, stride, KERF_GPU);
+    }
     put_histogram(json, profile);
+    put_causes_and_notes(json, profile);
+    kerf_json_open_array(json, "pinned");
+    for (uint32_t i = 0; i < profile->timeline.pinned_frames.count; i++) {
+        kerf_json_put_count(json, NULL, profile->timeline.pinned_frames.items[i]);
+    }
+    kerf_json_close_array(json);
     kerf_json_close_object(json);
 }
 
@@ -114,105 +167,23 @@ static void put_counters(kerf_json_writer *json, const kerf_profile *profile)
     kerf_json_close_array(json);
 }
 
-/* ---- Flames ---- */
-
-/* Zones come thread by thread, and each as its name, depth, start and length. */
-static void put_lanes(kerf_json_writer *json, const kerf_profile *profile, const kerf_flame *flame,
-                      bool *is_used)
-{
-    const kerf_log_frame *frame = &profile->frames.stream->frames.items[flame->frame];
-    const kerf_log_event *zones = flame->zones.items;
-    kerf_json_open_array(json, "lanes");
-    for (uint32_t i = 0; i < flame->zones.count; i++) {
-        if (i == 0 || zones[i].thread != zones[i - 1].thread) {
-            kerf_json_open_object(json, NULL);
-            kerf_json_put_count(json, "thread", zones[i].thread);
-            kerf_json_put_string(json, "name",
-                                 kerf_thread_name(profile, zones[i].program, zones[i].thread));
-            kerf_json_put_boolean(json, "isFrames", zones[i].thread == frame->thread);
-            kerf_json_open_array(json, "zones");
-        }
-        double start = (double)(zones[i].end_ns - zones[i].length_ns) -
-                       (double)(frame->end_ns - frame->interval_ns);
-        const double numbers[] = {zones[i].name, zones[i].depth, start, (double)zones[i].length_ns};
-        kerf_json_put_numbers(json, NULL, numbers, KERF_COUNT_OF(numbers));
-        is_used[zones[i].name] = true;
-        if (i + 1 == flame->zones.count || zones[i].thread != zones[i + 1].thread) {
-            kerf_json_close_array(json);
-            kerf_json_close_object(json);
-        }
-    }
-    kerf_json_close_array(json);
-}
-
-static void put_flame(kerf_json_writer *json, const kerf_profile *profile, const kerf_flame *flame,
-                      bool *is_used)
-{
-    const kerf_log_frame *frame = &profile->frames.stream->frames.items[flame->frame];
-    uint32_t hitch = profile->marks[flame->frame].hitch;
-    char causes[KERF_CAUSES_BYTES];
-    kerf_json_open_object(json, NULL);
-    kerf_json_put_count(json, "index", flame->frame);
-    kerf_json_put_count(json, "number", frame->number);
-    kerf_json_put_figure(json, "ns", (double)frame->interval_ns);
-    kerf_json_put_string(
-        json, "causes",
-        hitch > 0 ? kerf_report_causes(profile, &profile->hitches.items[hitch - 1], causes) : "");
-    put_lanes(json, profile, flame, is_used);
-    kerf_json_close_object(json);
-}
-
-static void put_flames(kerf_json_writer *json, const kerf_profile *profile)
-{
-    const kerf_log *log = &profile->log;
-    bool *is_used = kerf_alloc_zeroed(json->out->allocator, log->names.count * sizeof *is_used);
-    if (!is_used) {
-        json->out->failed = true;
-        return;
-    }
-    kerf_json_open_array(json, "flames");
-    for (uint32_t i = 0; i < profile->flames.count; i++) {
-        put_flame(json, profile, &profile->flames.items[i], is_used);
-    }
-    kerf_json_close_array(json);
-    kerf_json_open_array(json, "names");
-    for (uint32_t i = 0; i < log->names.count; i++) {
-        kerf_json_open_array(json, NULL);
-        if (is_used[i]) {
-            kerf_json_put_string(json, NULL, log->names.items[i].text);
-            kerf_json_put_string(json, NULL, kerf_report_owner(log->names.items[i].tag));
-        }
-        kerf_json_close_array(json);
-    }
-    kerf_json_close_array(json);
-    kerf_free(json->out->allocator, is_used, log->names.count * sizeof *is_used);
-}
-
 /* ---- The page ---- */
 
 static void put_data(const kerf_profile *profile, kerf_buffer *out)
 {
-    kerf_buffer text = {.allocator = out->allocator};
     kerf_json_writer json;
-    kerf_json_writer_begin(&json, &text);
+    kerf_json_writer_begin(&json, out);
     kerf_json_open_object(&json, NULL);
     if (profile->frames.stream) {
         put_frames(&json, profile);
     }
     if (profile->frames.stream && profile->zones.count > 0) {
         put_owners(&json, profile);
-        put_flames(&json, profile);
     }
     put_counters(&json, profile);
+    kerf_report_page_timeline(profile, &json);
     kerf_json_close_object(&json);
     kerf_json_writer_end(&json);
-    /* Only '<' could end the element, and JSON has it nowhere but in strings. */
-    for (uint32_t i = 0; i < text.bytes.count; i++) {
-        bool is_bracket = text.bytes.items[i] == '<';
-        kerf_buffer_add(out, is_bracket ? "\\u003c" : &text.bytes.items[i], is_bracket ? 6 : 1);
-    }
-    out->failed |= text.failed;
-    kerf_buffer_release(&text);
 }
 
 /* Its texts are the program's own, and need no escaping. */
@@ -247,21 +218,16 @@ static void put_cards(const kerf_profile *profile, kerf_outcome budget, kerf_buf
 void kerf_report_page(const kerf_profile *profile, const kerf_judgement *budget, kerf_buffer *out)
 {
     kerf_printer printer = {.format = KERF_PRINT_HTML, .out = out};
-    kerf_buffer_add_text(out,
-                         "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"
-                         "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
-                         "<link rel=icon href=\"data:,\"><title>");
-    kerf_add_escaped(out, kerf_report_file_name(profile));
-    kerf_buffer_add_text(out, " - Kerf report</title>\n<style>\n");
-    kerf_buffer_add_text(out, (const char *)kerf_page_style);
-    kerf_buffer_add_text(out, "</style>\n<main>\n<p class=brand>Kerf report</p>\n");
+    kerf_page_begin(out, kerf_report_file_name(profile), "Kerf report");
     kerf_print(&printer, KERF_TITLE, "%s", kerf_report_file_name(profile));
     put_cards(profile, budget->outcome, out);
     kerf_report_overview(profile, budget, &printer);
     kerf_report_details(profile, &printer);
-    kerf_buffer_add_text(out, "</main>\n<script id=data type=application/json>");
-    put_data(profile, out);
-    kerf_buffer_add_text(out, "</script>\n<script type=module>\n");
-    kerf_buffer_add_text(out, (const char *)kerf_page_script);
-    kerf_buffer_add_text(out, "</script>\n</html>\n");
+    kerf_buffer data = {.allocator = out->allocator};
+    put_data(profile, &data);
+    kerf_page_end(out, &data,
+                  (const unsigned char *const[]){kerf_data_script, kerf_tracks_script,
+                                                 kerf_timeline_script, kerf_frames_script,
+                                                 kerf_report_script, NULL});
+    kerf_buffer_release(&data);
 }

@@ -12,6 +12,7 @@ void kerf_report_write(const kerf_profile *profile, kerf_print_format format, ke
 
 void kerf_report_json(const kerf_profile *profile, kerf_buffer *out);
 void kerf_report_page(const kerf_profile *profile, const kerf_judgement *budget, kerf_buffer *out);
+void kerf_report_page_timeline(const kerf_profile *profile, kerf_json_writer *json);
 
 /* The verdict, the budget, and who owns the time. Here and above, `budget` is the judgement on
  * the chosen stream, if there is one. */
