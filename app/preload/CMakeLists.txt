@@ -5,7 +5,8 @@ endif()
 
 kerf_make_relocatable(kerf)
 
-add_library(kerf-preload MODULE allocations.c frames.c imports.c lookup.c vulkan.c windows.c wrappers.c)
+add_library(kerf-preload MODULE allocations.c frames.c gl_timer.c imports.c lookup.c vulkan.c
+                                vulkan_timer.c windows.c wrappers.c)
 find_path(VULKAN_HEADERS vulkan/vk_layer.h REQUIRED)
 target_include_directories(kerf-preload SYSTEM PRIVATE ${VULKAN_HEADERS})
 configure_file(vulkan_layer.json ${PROJECT_BINARY_DIR}/libkerf-preload.so.json COPYONLY)

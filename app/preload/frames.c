@@ -11,9 +11,12 @@
 static struct {
     uint64_t start_ns;
     bool has_meter;
+    uint32_t first_window; /* the lowest that has had a frame, or 0 */
     allocations at_last_frame;
     allocations at_frame_of[KERF_MAX_WINDOWS + 1];
 } process;
+
+static _Atomic uint64_t first_window_frames;
 
 static PER_THREAD struct {
     uint32_t depth, driver_depth; /* of the swaps under way */
@@ -50,6 +53,8 @@ static void reset_timing(void)
 static void start_in_child(void)
 {
     forget_all_windows();
+    forget_gl_context(0);
+    first_window_frames = 0;
     reset_timing();
 }
 
@@ -107,11 +112,26 @@ static void end_frame(surface shown)
 {
     bool is_first;
     uint32_t window = window_of(shown, &is_first);
+    if (process.first_window == 0 || window < process.first_window) {
+        process.first_window = window;
+        first_window_frames = 0;
+    }
     allocations now = allocations_so_far();
     count_allocations(is_first ? process.at_last_frame : process.at_frame_of[window], now);
     process.at_last_frame = process.at_frame_of[window] = now;
     thread.work_ns = read_ns(CLOCK_THREAD_CPUTIME_ID) - thread.left_out_ns;
     KERF_WINDOW_FRAME(window);
+    first_window_frames += window == process.first_window;
+}
+
+uint64_t frame_under_way(void)
+{
+    return first_window_frames;
+}
+
+void report_gpu_time(uint64_t frame, uint64_t nanoseconds)
+{
+    KERF_GPU_PASS("frame", frame, nanoseconds);
 }
 
 void end_swap(bool is_in_driver, surface shown)

@@ -116,6 +116,57 @@ static bool is_data(const loaded_object *object, void **slot)
     return false;
 }
 
+/* ---- Looking up an export ---- */
+
+/* The GNU hash table has a header of four words, a Bloom filter, the buckets, and then a word for
+ * each hashed symbol, whose lowest bit ends its bucket's chain. */
+static void *find_export_of(const loaded_object *object, const char *name)
+{
+    const uint32_t *table = dynamic_address(object, DT_GNU_HASH);
+    if (!table || table[0] == 0) {
+        return NULL;
+    }
+    const uint32_t bucket_count = table[0], first_hashed = table[1];
+    const uint32_t *buckets = (const uint32_t *)((const uintptr_t *)(table + 4) + table[2]);
+    uint32_t hash = 5381;
+    for (const char *at = name; *at; at++) {
+        hash = 33 * hash + (unsigned char)*at;
+    }
+    for (uint32_t i = buckets[hash % bucket_count]; i > 0 && i >= first_hashed; i++) {
+        const ElfW(Sym) *symbol = &object->symbols[i];
+        if (symbol->st_shndx != SHN_UNDEF && strcmp(object->names + symbol->st_name, name) == 0) {
+            return (void *)(object->info->dlpi_addr + symbol->st_value);
+        }
+        if (buckets[bucket_count + i - first_hashed] & 1) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+typedef struct export_search {
+    const void *neighbour;
+    const char *name;
+    void *found;
+} export_search;
+
+static int search_object(struct dl_phdr_info *info, size_t size, void *user)
+{
+    (void)size;
+    export_search *search = user;
+    const loaded_object object = read_object(info);
+    const bool is_there = holds(object.all, search->neighbour);
+    search->found = is_there ? find_export_of(&object, search->name) : NULL;
+    return is_there;
+}
+
+void *find_export_beside(const void *neighbour, const char *name)
+{
+    export_search search = {neighbour, name, NULL};
+    dl_iterate_phdr(search_object, &search);
+    return search.found;
+}
+
 /* ---- Wrapping its imports ---- */
 
 static void store(const loaded_object *object, void **slot, void *function)

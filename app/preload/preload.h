@@ -28,12 +28,16 @@ void wrap_first_imports(void);
 /* Likewise for those that were loaded since the last call. */
 void wrap_new_imports(void);
 
+/* A function of the library that holds `neighbour`, or NULL. Unlike dlsym, it leaves dlerror alone.
+ */
+void *find_export_beside(const void *neighbour, const char *name);
+
 /* Whether an address lies in the executable itself, and not in a library. */
 bool is_in_executable(const void *address);
 
 /* ---- wrappers.c ---- */
 
-enum { HOOK_COUNT = 27, NO_HOOK = -1 };
+enum { HOOK_COUNT = 29, NO_HOOK = -1 };
 
 /* A hook is a function that this library wraps, by its number. */
 int find_hook(const char *name);
@@ -60,6 +64,19 @@ void start_timing(void);
 /* Swaps nest, since SDL's call GLX's or EGL's. The outermost ends a frame. */
 void begin_swap(bool is_in_driver);
 void end_swap(bool is_in_driver, surface shown);
+
+/* The GPU's times go with the first window's frames, whichever window they were spent on. */
+uint64_t frame_under_way(void);
+void report_gpu_time(uint64_t frame, uint64_t nanoseconds);
+
+/* ---- gl_timer.c ---- */
+
+/* Just before and just after a call of `swap`, which is GLX's or EGL's. */
+void end_gl_timing(const void *swap, bool is_egl, surface shown);
+void begin_gl_timing(const void *swap, bool is_egl, surface shown);
+
+/* Before it is destroyed. 0 stands for any. */
+void forget_gl_context(uintptr_t context);
 
 /* ---- windows.c ----
  * It numbers the windows from 1. Any thread may call these. */

@@ -3,11 +3,11 @@
  * that chain is told how to look up the next one's functions, as an instance or a device is
  * created. */
 #include "preload.h"
+#include "vulkan_timer.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vulkan/vk_layer.h>
 
 /* What lies below this layer, for one instance or one device. */
 typedef struct layer_link {
@@ -21,6 +21,9 @@ typedef struct layer_link {
     PFN_vkCreateSwapchainKHR create_swapchain;
     PFN_vkDestroySwapchainKHR destroy_swapchain;
     PFN_vkQueuePresentKHR present;
+    PFN_vkQueueSubmit submit;
+    PFN_vkQueueSubmit2 submit2;
+    vulkan_timer *timer;
 } layer_link;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -57,10 +60,10 @@ static layer_link *find_link(const void *handle, bool takes)
 }
 
 /* The loader's note to this layer, among a create info's extensions. Both kinds begin alike. */
-static void *find_chain_info(const void *extensions, VkStructureType type)
+static void *find_chain_info(const void *extensions, VkStructureType type, VkLayerFunction function)
 {
     const VkLayerInstanceCreateInfo *info = extensions;
-    while (info && !(info->sType == type && info->function == VK_LAYER_LINK_INFO)) {
+    while (info && !(info->sType == type && info->function == function)) {
         info = info->pNext;
     }
     return (void *)info;
@@ -100,13 +103,27 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue queue, const VkPresentInfo
 
 /* ---- Devices ---- */
 
+static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
+                                             const VkSubmitInfo *batches, VkFence fence)
+{
+    const layer_link *below = find_link(queue, false);
+    return submit_timed(below->timer, below->submit, queue, count, batches, fence);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL submit2(VkQueue queue, uint32_t count,
+                                              const VkSubmitInfo2 *batches, VkFence fence)
+{
+    const layer_link *below = find_link(queue, false);
+    return submit2_timed(below->timer, below->submit2, queue, count, batches, fence);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
                                                     const VkDeviceCreateInfo *info,
                                                     const VkAllocationCallbacks *allocator,
                                                     VkDevice *device)
 {
-    VkLayerDeviceCreateInfo *chain =
-        find_chain_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+    VkLayerDeviceCreateInfo *chain = find_chain_info(
+        info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
     layer_link *below = chain ? calloc(1, sizeof *below) : NULL;
     if (!below) {
         return VK_ERROR_INITIALIZATION_FAILED;
@@ -125,6 +142,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
     below->create_swapchain = (PFN_vkCreateSwapchainKHR)find(*device, "vkCreateSwapchainKHR");
     below->destroy_swapchain = (PFN_vkDestroySwapchainKHR)find(*device, "vkDestroySwapchainKHR");
     below->present = (PFN_vkQueuePresentKHR)find(*device, "vkQueuePresentKHR");
+    below->submit = (PFN_vkQueueSubmit)find(*device, "vkQueueSubmit");
+    const PFN_vkVoidFunction extension = find(*device, "vkQueueSubmit2KHR");
+    below->submit2 = (PFN_vkQueueSubmit2)(extension ? extension : find(*device, "vkQueueSubmit2"));
+    const VkLayerDeviceCreateInfo *loader = find_chain_info(
+        info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LOADER_DATA_CALLBACK);
+    const layer_link *instance = find_link(physical, false);
+    below->timer = create_vulkan_timer(
+        &(vulkan_device){instance->instance, physical, *device, info, instance->find_for_instance,
+                         find, loader ? loader->u.pfnSetDeviceLoaderData : NULL});
     add_link(below, *device);
     return result;
 }
@@ -134,6 +160,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice device,
 {
     if (device) {
         layer_link *below = find_link(device, true);
+        destroy_vulkan_timer(below->timer);
         below->destroy_device(device, allocator);
         free(below);
     }
@@ -151,6 +178,9 @@ static PFN_vkVoidFunction own_device_function(const char *name)
                      {"vkDestroyDevice", (PFN_vkVoidFunction)destroy_device},
                      {"vkCreateSwapchainKHR", (PFN_vkVoidFunction)create_swapchain},
                      {"vkDestroySwapchainKHR", (PFN_vkVoidFunction)destroy_swapchain},
+                     {"vkQueueSubmit", (PFN_vkVoidFunction)submit},
+                     {"vkQueueSubmit2", (PFN_vkVoidFunction)submit2},
+                     {"vkQueueSubmit2KHR", (PFN_vkVoidFunction)submit2},
                      {"vkQueuePresentKHR", (PFN_vkVoidFunction)present}};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
         if (strcmp(functions[i].name, name) == 0) {
@@ -173,8 +203,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
                                                       const VkAllocationCallbacks *allocator,
                                                       VkInstance *instance)
 {
-    VkLayerInstanceCreateInfo *chain =
-        find_chain_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+    VkLayerInstanceCreateInfo *chain = find_chain_info(
+        info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
     layer_link *below = chain ? calloc(1, sizeof *below) : NULL;
     if (!below) {
         return VK_ERROR_INITIALIZATION_FAILED;

@@ -22,6 +22,7 @@ typedef enum hook_role {
     CREATES_WINDOW,
     CREATES_RENDERER,
     DESTROYS_SURFACE,
+    DESTROYS_CONTEXT,
     CLOSES_DISPLAY
 } hook_role;
 
@@ -56,6 +57,8 @@ static const struct {
              {"XDestroyWindow", DESTROYS_SURFACE, DISPLAY_FIRST},
              {"glXDestroyWindow", DESTROYS_SURFACE, DISPLAY_FIRST},
              {"eglDestroySurface", DESTROYS_SURFACE, DISPLAY_FIRST},
+             {"glXDestroyContext", DESTROYS_CONTEXT, DISPLAY_FIRST},
+             {"eglDestroyContext", DESTROYS_CONTEXT, DISPLAY_FIRST},
              {"SDL_Quit", CLOSES_DISPLAY, SDL_2_OR_3},
              {"SDL_VideoQuit", CLOSES_DISPLAY, SDL_2_OR_3},
              {"XCloseDisplay", CLOSES_DISPLAY, DISPLAY_FIRST},
@@ -132,7 +135,10 @@ static void before_call(int hook, surface named)
         begin_swap(role == SWAPS_IN_DRIVER);
     } else if (role == DESTROYS_SURFACE) {
         forget_surface(named.handle);
+    } else if (role == DESTROYS_CONTEXT && named.handle != 0) {
+        forget_gl_context(named.handle);
     } else if (role == CLOSES_DISPLAY) {
+        forget_gl_context(0);
         forget_display(named.display);
     }
 }
@@ -158,13 +164,22 @@ static word call(uint32_t index, const word *with)
     const binding *bound = &bindings[index];
     surface named = surface_of(hooks[bound->hook].family, with);
     int error = errno;
+    const bool is_gl_swap = hooks[bound->hook].family == DISPLAY_FIRST &&
+                            is_swap(hooks[bound->hook].role, named) && !bound->lazy_slot;
+    const bool is_egl = *hooks[bound->hook].name == 'e';
     before_call(bound->hook, named);
+    if (is_gl_swap) {
+        end_gl_timing(bound->real, is_egl, named);
+    }
     errno = error;
     word result = ((function *)bound->real)(with[0], with[1], with[2], with[3], with[4], with[5]);
     error = errno;
     if (bound->lazy_slot) {
         void *found = __atomic_load_n(bound->lazy_slot, __ATOMIC_ACQUIRE);
         __atomic_store_n(bound->lazy_slot, wrap(bound->hook, found), __ATOMIC_RELEASE);
+    }
+    if (is_gl_swap) {
+        begin_gl_timing(bound->real, is_egl, named);
     }
     result = after_call(bound->hook, named, with[0], result);
     errno = error;

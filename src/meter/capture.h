@@ -51,10 +51,12 @@ typedef enum kerf_record_tag {
     /* time of its end, flags, number, interval, CPU ns, thread id, ns in a run queue */
     KERF_RECORD_FRAME,
     KERF_RECORD_COUNTER, /* name, time, flags, ~value, ~peak. Before its frame, if it has changed */
-    KERF_RECORD_SPAN,    /* name, time of its end, length */
-    KERF_RECORD_GPU,     /* name, time of the report, frame, nanoseconds */
-    KERF_RECORD_LOST,    /* a count of the thread's events that were overwritten unread */
-    KERF_RECORD_OPEN,    /* name, time of its start, depth: a zone still open at the very end */
+    /* name, time of its end, length. With a zone's name: the time that the top-level zone which has
+     * just ended spent off a processor */
+    KERF_RECORD_SPAN,
+    KERF_RECORD_GPU,  /* name, time of the report, frame, nanoseconds */
+    KERF_RECORD_LOST, /* a count of the thread's events that were overwritten unread */
+    KERF_RECORD_OPEN, /* name, time of its start, depth: a zone still open at the very end */
     KERF_RECORD_WINDOW_FRAME, /* the window, and then as KERF_RECORD_FRAME */
     KERF_RECORD_BEGIN = 64,   /* plus the depth: name, time */
     KERF_RECORD_END = 128     /* plus the depth: name, time */

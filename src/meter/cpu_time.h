@@ -32,7 +32,7 @@ static inline int64_t kerf_cpu_time_read(kerf_cpu_time *time, uint64_t tick)
 }
 
 /* A caller's clock is asked every time. */
-static inline void kerf_cpu_time_begin(kerf_cpu_time *time, uint64_t tick)
+static inline void kerf_cpu_time_begin(kerf_cpu_time *time, uint64_t tick, bool uses_cycles)
 {
     const kerf_meter_options *options = &kerf_meter.options;
     *time = (kerf_cpu_time){.clock = options->thread_clock ? options->thread_clock
@@ -43,6 +43,9 @@ static inline void kerf_cpu_time_begin(kerf_cpu_time *time, uint64_t tick)
     if (!options->thread_clock) {
         time->reuse_ticks = (uint64_t)(KERF_THREAD_CLOCK_REUSE_NS / time->ns_per_tick);
     }
+    const bool times_zones = uses_cycles && time->clock && !options->thread_clock;
+    time->long_ticks = times_zones ? time->reuse_ticks : UINT64_MAX;
+    time->zone_tick = tick;
 }
 
 /* Brings `work` up to `tick`, which is now. */
@@ -69,6 +72,32 @@ static inline uint64_t kerf_cpu_time_since(const kerf_cpu_time *time, int64_t ea
     int64_t work = time->work - earlier_work;
     int64_t ns = time->clock ? work : kerf_ticks_to_ns((uint64_t)work);
     return ns <= 0 ? 0 : (uint64_t)ns < interval_ns ? (uint64_t)ns : interval_ns;
+}
+
+/* ---- Top-level zones ----
+ * A thread cannot sleep, or be preempted for long, in a short zone or in a short gap between two.
+ * So its clock is read only after a long one, and a flood of zones never reads it. */
+
+static inline void kerf_cpu_time_anchor(kerf_cpu_time *time, uint64_t tick)
+{
+    time->anchor_ns = kerf_cpu_time_read(time, tick);
+    time->anchor_tick = tick;
+}
+
+/* The ticks that a long zone, which ends now, spent off a processor. */
+static inline int64_t kerf_cpu_time_off_in_zone(kerf_cpu_time *time, uint64_t start, uint64_t tick)
+{
+    /* A frame's end gives a fresher reading. */
+    if (time->sampled_tick <= start && time->sampled_tick > time->anchor_tick) {
+        time->anchor_tick = time->sampled_tick;
+        time->anchor_ns = time->sampled_ns;
+    }
+    const uint64_t since_anchor = tick - time->anchor_tick;
+    const int64_t earlier_ns = time->anchor_ns;
+    kerf_cpu_time_anchor(time, tick);
+    const double off =
+        (double)since_anchor - (double)(time->anchor_ns - earlier_ns) / time->ns_per_tick;
+    return off <= 0 ? 0 : off < (double)(tick - start) ? (int64_t)off : (int64_t)(tick - start);
 }
 
 #endif

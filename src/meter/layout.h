@@ -79,7 +79,7 @@ typedef enum kerf_event_kind {
     KERF_EVENT_END,     /* likewise */
     KERF_EVENT_THREAD,  /* name: the thread's. Value: its id. The ring is that thread's from here on
                          */
-    KERF_EVENT_SPAN,    /* at its end. Value: its length in ticks */
+    KERF_EVENT_SPAN,    /* at its end. Value: its length in ticks. See also KERF_RECORD_SPAN */
     KERF_EVENT_GPU,     /* values: the frame, and nanoseconds */
     KERF_EVENT_COUNTER, /* detail: KERF_COUNTER_ flags. Values: the value, and a gauge's peak */
     KERF_EVENT_FRAME,   /* detail: KERF_FRAME_ flags. Name: the window, or 0. Values: as in

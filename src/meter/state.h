@@ -36,6 +36,11 @@ typedef struct kerf_cpu_time {
     int64_t sampled_ns;                 /* the clock's last */
     uint64_t sampled_tick, reuse_ticks; /* when it gave that, and how long that serves */
     bool is_waiting;
+    /* For top-level zones. */
+    uint64_t long_ticks;  /* a zone or a gap of this length may hold a sleep. UINT64_MAX: never */
+    uint64_t zone_tick;   /* when the last ended */
+    uint64_t anchor_tick; /* of a reading, since which the thread is taken to have kept running */
+    int64_t anchor_ns;
 } kerf_cpu_time;
 
 /* The producer's side of a ring, one for each thread. It has its own copy of every pointer that

@@ -85,12 +85,24 @@ static inline uint32_t slot_of(const kerf_ring_writer *w, kerf_site *site)
 }
 
 /* ---- Zones ----
- * The fast path calls nothing, and so saves no register. A wait zone and the zones within it
- * take the slow path, since they start or stop the thread's CPU time. */
+ * The fast path makes no call but at its very end, and so saves no register. A wait zone and the
+ * zones within it take the slow path, since they start or stop the thread's CPU time. */
 
 static inline bool can_take_fast_path(const kerf_ring_writer *w)
 {
     return KERF_HAS_CYCLES && w->epoch == KERF_LOAD(&kerf_meter.epoch) && w->is_on_fast_path;
+}
+
+KERF_NOT_INLINED static void note_long_gap(kerf_ring_writer *w, uint64_t tick)
+{
+    kerf_cpu_time_anchor(&w->cpu_time, tick);
+}
+
+KERF_NOT_INLINED static void note_long_zone(kerf_ring_writer *w, uint64_t tick)
+{
+    const kerf_open_zone *zone = &w->ring->open[0];
+    const int64_t off = kerf_cpu_time_off_in_zone(&w->cpu_time, zone->start, tick);
+    kerf_write(w, kerf_event(KERF_EVENT_SPAN, 0, (uint32_t)zone->name, tick), tick, &off, 1);
 }
 
 static inline void open_zone(kerf_ring_writer *w, uint32_t slot, uint64_t tick)
@@ -103,6 +115,9 @@ static inline void open_zone(kerf_ring_writer *w, uint32_t slot, uint64_t tick)
     KERF_STORE(&zone->start, tick);
     KERF_STORE(&zone->name, slot);
     KERF_STORE(&ring->depth, depth + 1);
+    if (depth == 0 && tick - w->cpu_time.zone_tick > w->cpu_time.long_ticks) {
+        note_long_gap(w, tick);
+    }
 }
 
 static inline void close_zone(kerf_ring_writer *w, uint64_t tick)
@@ -117,11 +132,16 @@ static inline void close_zone(kerf_ring_writer *w, uint64_t tick)
     KERF_STORE(&total->count, total->count + 1);
     KERF_STORE(&total->total, total->total + length);
     KERF_STORE(&total->self, total->self + length - zone->inner);
-    if (depth > 0) {
-        zone[-1].inner += length;
-    }
     KERF_STORE(&ring->depth, depth);
     KERF_TO_TRACY(end(depth));
+    if (depth > 0) {
+        zone[-1].inner += length;
+    } else {
+        w->cpu_time.zone_tick = tick;
+        if (length > w->cpu_time.long_ticks) {
+            note_long_zone(w, tick);
+        }
+    }
 }
 
 /* The thread is waiting while its innermost zone is a wait zone. */

@@ -95,12 +95,19 @@ static void short_lived_threads_share_a_ring(void **state)
     assert_ok(kerf_meter_stop());
 }
 
-/* The reader races a writer that laps it, and must still account for every event. */
+static uint64_t stand_still(void *unused)
+{
+    (void)unused;
+    return 0;
+}
+
+/* The reader races a writer that laps it, and must still account for every event. With a thread
+ * clock of its own, a zone that is preempted adds no further events. */
 static void what_a_small_ring_loses_is_counted(void **state)
 {
     (void)state;
-    assert_ok(
-        kerf_meter_start(&(kerf_meter_options){.ring_events = 64, .capture_path = "lossy.kerf"}));
+    assert_ok(kerf_meter_start(&(kerf_meter_options){
+        .ring_events = 64, .capture_path = "lossy.kerf", .thread_clock = stand_still}));
     for (int i = 0; i < 300000; i++) {
         KERF_ZONE("flood");
     }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <time.h>
 
 enum { FRAMES = 100, ZONES = 200, PEAK_BODIES = 1000, BUSY_THREADS = 8, BUSY_NS = 600000000 };
 
@@ -25,6 +26,30 @@ static void run_frames(void)
         KERF_GAUGE("bodies", "count", frame);
         KERF_FRAME();
     }
+}
+
+static uint64_t thread_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec;
+}
+
+/* It sleeps in a zone, and then between two. */
+static void nap_and_work(void)
+{
+    enum { STRETCH_NS = 20000000 };
+    KERF_ZONE_BEGIN("nap");
+    kerf_sleep_ns(STRETCH_NS);
+    KERF_ZONE_END();
+    kerf_sleep_ns(STRETCH_NS);
+    KERF_ZONE_BEGIN("work");
+    const uint64_t start = thread_ns();
+    while (thread_ns() < start + STRETCH_NS) {
+    }
+    KERF_GAUGE("work", "ns", thread_ns() - start);
+    KERF_ZONE_END();
+    KERF_FRAME();
 }
 
 static void *spin(void *unused)
@@ -67,6 +92,8 @@ int main(int argc, char **argv)
         die_in_zones(*ending == 'k' ? SIGKILL : SIGSEGV);
     } else if (strcmp(ending, "spin") == 0) {
         spin(NULL);
+    } else if (strcmp(ending, "nap") == 0) {
+        nap_and_work();
     } else if (strcmp(ending, "threads") == 0) {
         spin_on_threads();
     } else if (strcmp(ending, "idle") == 0) {

@@ -39,6 +39,25 @@ class PreloadTest(CaptureTest):
         windows = [int(row["window"]) for row in self.rows()]
         return {window: windows.count(window) for window in windows}
 
+    def report(self):
+        return json.loads(kerf("report", self.capture, "--all", "--json").stdout)
+
+
+class GpuTime(PreloadTest):
+    def times(self, version, renderer="a card"):
+        self.preload(BUILT / "preloaded_timed",
+                     env={**environ, "MOCK_VERSION": version, "MOCK_RENDERER": renderer})
+        return self.report()["streams"][0]["gpu"]
+
+    def test_each_frame_gets_its_own_without_waiting(self):
+        times = self.times("4.6 (Core Profile)")
+        self.assertEqual((times["mean_ms"], times["max_ms"]), (14, 27))
+
+    def test_an_old_driver_or_a_software_renderer_has_none(self):
+        for driver in ("2.1", "a card"), ("OpenGL ES 3.0", "a card"), ("4.5", "llvmpipe (LLVM)"):
+            self.assertIsNone(self.times(*driver))
+            self.assertIn("GPU time is unavailable", kerf("report", self.capture).stdout)
+
 
 class ItChangesNothing(PreloadTest):
     def assert_unchanged(self, *command, frames, **options):
@@ -172,6 +191,8 @@ class Times(PreloadTest):
         self.assertRegex(done.stderr, '(?i)insert.* device layer "VK_LAYER_KHRONOS_validation"')
         self.assertNotRegex(done.stderr, "VUID|Validation (Error|Warning)")
         self.assertEqual(self.frames_by_window(), {1: 40})
+        self.assertGreater(self.report()["streams"][0]["gpu"]["p50_ms"], 0)
+        self.assertEqual(self.report()["gpu_passes"][0]["count"], 40)
 
     @unittest.skipUnless(shutil.which("Xvfb") and shutil.which("glxgears"), "no Xvfb or glxgears")
     def test_glxgears_agrees(self):

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -39,6 +40,16 @@ class Record(CaptureTest):
         self.assertEqual(self.record(RECORDED, "detail", flags=["--throttle", "3"]).returncode, 0)
         run = self.trace()["otherData"]["run"]
         self.assertEqual((run["throttle"], run["verdict"]), ("3", "instrumented"))
+
+    def test_a_top_level_zone_knows_its_time_on_a_processor(self):
+        self.record(RECORDED, "nap")
+        report = json.loads(kerf("report", self.capture, "--all", "--json").stdout)
+        zones = {zone["name"]: zone for zone in report["zones"]}
+        (own_ns,) = (gauge["last"] for gauge in report["counters"] if gauge["name"] == "work")
+        self.assertAlmostEqual(zones["work"]["cpu_ms"], own_ns / 1e6, delta=5)
+        self.assertLess(zones["nap"]["cpu_ms"], zones["nap"]["total_ms"] / 2)
+        self.assertEqual(report["spans"], [])
+        self.assertEqual([e for e in self.trace()["traceEvents"] if e["ph"] in "be"], [])
 
     def test_a_duration_ends_the_program_and_what_it_started(self):
         scripts = ['exec "$0" wait', 'trap "" TERM; exec "$0" wait',

@@ -191,7 +191,11 @@ static void put_record(trace *out, const kerf_record *record)
         break;
     case KERF_RECORD_FRAME: put_frame(out, record); break;
     case KERF_RECORD_COUNTER: put_counter(out, record); break;
-    case KERF_RECORD_SPAN: put_span(out, record); break;
+    case KERF_RECORD_SPAN:
+        if (name_of(out, record)->kind != KERF_FIGURE_ZONE) {
+            put_span(out, record);
+        }
+        break;
     case KERF_RECORD_GPU: put_gpu_pass(out, record); break;
     /* Past every other time, or a viewer could not tell how the open zones nest. */
     case KERF_RECORD_OPEN:

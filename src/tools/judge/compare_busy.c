@@ -1,8 +1,9 @@
 /* Finds a slowdown that contention cannot explain.
  *
  * Time on a processor leaves out the wait for one. Other processes still lengthen it, by sharing
- * the caches and the core, so it must grow by more than they could have caused. A frame's whole
- * time can also decide, once all that the new runs lost has been taken off it. */
+ * the caches and the core, so it must grow by more than they could have caused. That of the
+ * top-level zones covers every thread, so it decides only if the run itself took longer too. A
+ * frame's whole time can also decide, once all that the new runs lost has been taken off it. */
 #include "tools/judge/compare.h"
 
 #include <math.h>
@@ -71,6 +72,11 @@ const kerf_change *kerf_find_unexplained_slowdown(const kerf_comparison *compari
     const double sharing = 1 + SHARED_CORE_SLACK * fmax(lost - lost_share(runs, KERF_BASE, 0), 0);
     const kerf_change *by_cpu =
         have_processor_times(runs) ? find_growth(runs, set, "cpu.mean_ms", least * sharing) : NULL;
+    const bool took_longer = find_growth(runs, set, "frame.mean_ms", least) ||
+                             find_growth(runs, set, "zones.self_ms", least);
+    if (!by_cpu && took_longer) {
+        by_cpu = find_growth(runs, set, "zones.cpu_ms", least * sharing);
+    }
     return by_cpu || lost >= 1
                ? by_cpu
                : find_growth(runs, set, "frame.mean_ms", least * sharing / (1 - lost));

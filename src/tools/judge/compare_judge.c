@@ -219,7 +219,7 @@ static bool note_deciding_measure(kerf_comparison *comparison)
     return kerf_sentences_add(
         comparison->runs.context, &comparison->runs.notes,
         "The machine was busy, so %s decided: %s grew by more than contention can explain.",
-        kerf_text_matches(figure, "cpu.%") ? "time on a processor"
+        kerf_text_matches(figure, "%cpu%") ? "time on a processor"
                                            : "frame time, less the time that was lost,",
         figure);
 }

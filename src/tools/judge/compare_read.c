@@ -100,6 +100,20 @@ static bool add_zones(const target *to, const kerf_profile *profile)
                                             kerf_per_frame(profile, profile->no_zone_ms));
 }
 
+/* A zone that was never measured had only short calls, which are taken to have run throughout. */
+static bool add_top_level_cpu_time(const target *to, const kerf_profile *profile)
+{
+    double ms = 0;
+    bool is_measured = false;
+    for (uint32_t i = 0; i < profile->zones.count; i++) {
+        const kerf_zone_profile *zone = &profile->zones.items[i];
+        is_measured |= zone->top_level.is_measured;
+        ms += kerf_is_wait(zone->name->tag) ? 0 : zone->top_level.total_ms - zone->top_level.off_ms;
+    }
+    return add(to, "zones.cpu_ms", "", KERF_ROLE_SHOWN,
+               is_measured ? kerf_per_frame(profile, ms) : NAN);
+}
+
 static bool add_functions(const target *to, const kerf_profile *profile)
 {
     bool ok = true;
@@ -154,7 +168,8 @@ static bool take_run(void *user, const kerf_profile *profile, kerf_run_side side
     kerf_comparison *comparison = user;
     kerf_change_set *set = &comparison->cases[start_up];
     target to = {comparison->runs.context, set, side};
-    bool ok = add_frames(&to, profile) && add_zones(&to, profile) && add_functions(&to, profile) &&
+    bool ok = add_frames(&to, profile) && add_zones(&to, profile) &&
+              add_top_level_cpu_time(&to, profile) && add_functions(&to, profile) &&
               add_counters(&to, profile) && add_bench(&to, &profile->log);
     for (uint32_t i = 0; i < set->changes.count; i++) {
         kerf_change *change = &set->changes.items[i];

@@ -287,7 +287,9 @@ static bool to_event(const kerf_log *log, const kerf_record *record, kerf_log_ev
         event->kind = KERF_LOG_COUNTER;
         return kind == KERF_FIGURE_GAUGE || kind == KERF_FIGURE_CUMULATIVE ||
                (kind == KERF_FIGURE_PER_FRAME && !is_of_later_window(log, from, event));
-    case KERF_RECORD_SPAN: event->kind = KERF_LOG_SPAN; return kind == KERF_FIGURE_SPAN;
+    case KERF_RECORD_SPAN:
+        event->kind = kind == KERF_FIGURE_ZONE ? KERF_LOG_OFF_CPU : KERF_LOG_SPAN;
+        return kind == KERF_FIGURE_SPAN || kind == KERF_FIGURE_ZONE;
     case KERF_RECORD_GPU: event->kind = KERF_LOG_GPU_PASS; return kind == KERF_FIGURE_GPU_PASS;
     case KERF_RECORD_THREAD: event->kind = KERF_LOG_THREAD; return kind == KERF_THREAD_NAME;
     default: return false;

@@ -76,6 +76,7 @@ typedef enum kerf_log_event_kind {
     KERF_LOG_OPEN_ZONE, /* it never ended. These come before any zone. `end_ns` is the log's end */
     KERF_LOG_COUNTER,   /* the value from `end_ns` on. Each is one program's, and comes in order */
     KERF_LOG_SPAN,
+    KERF_LOG_OFF_CPU,  /* follows a top-level zone: its length is that one's time off a processor */
     KERF_LOG_GPU_PASS, /* `end_ns` is when it was reported */
     KERF_LOG_THREAD    /* gives a thread its name, perhaps again */
 } kerf_log_event_kind;

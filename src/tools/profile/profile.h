@@ -43,6 +43,10 @@ typedef struct kerf_zone_profile {
     uint8_t *busy_marks;        /* a bit for each frame that is counted there, or NULL */
     float *quiet_bins;          /* sums of self time; NULL if there are none */
     kerf_frame_sum current[2];  /* on the frame's thread, and on others */
+    struct {
+        double total_ms, off_ms; /* of its top-level calls in the range, and off a processor */
+        bool is_measured, has_counted_last_call;
+    } top_level;
     /* Its calls that never ended, which are in none of the above. Their times are lower bounds. */
     kerf_cost open;
     double longest_open_ms;
@@ -223,6 +227,9 @@ kerf_cost kerf_zone_cost(const kerf_zone_profile *zone);
 
 /* Of its time in the frames where it ran or, if it ran only elsewhere, of its calls. */
 const kerf_histogram *kerf_zone_histogram(const kerf_zone_profile *zone);
+
+/* The time on a processor of its top-level calls. NAN: that was not measured. */
+double kerf_zone_cpu_ms(const kerf_zone_profile *zone);
 
 /* False for a name that the log has, but never uses. */
 bool kerf_zone_ran(const kerf_zone_profile *zone);

@@ -128,6 +128,7 @@ static bool add_event(kerf_profile *profile, const kerf_log_event *event)
     case KERF_LOG_ZONE:
         kerf_functions_see_zone(profile, event);
         return kerf_zone_add(profile, event);
+    case KERF_LOG_OFF_CPU: kerf_zone_add_off_cpu(profile, event); return true;
     case KERF_LOG_OPEN_ZONE: return kerf_open_zone_add(profile, event);
     case KERF_LOG_COUNTER: return kerf_counter_take(profile, event);
     case KERF_LOG_SPAN:

@@ -37,6 +37,7 @@ bool kerf_counter_prepare(kerf_profile *profile, const kerf_log_name *name);
 /* ---- For each ---- */
 
 bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event);
+void kerf_zone_add_off_cpu(kerf_profile *profile, const kerf_log_event *event);
 bool kerf_open_zone_add(kerf_profile *profile, const kerf_log_event *event);
 void kerf_open_zones_see(kerf_profile *profile, const kerf_log_event *ended_zone);
 void kerf_functions_see_zone(kerf_profile *profile, const kerf_log_event *zone);

@@ -184,6 +184,10 @@ bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event)
     if (stream && !is_frame_thread && !kerf_consider_worker_zone(profile, event)) {
         return false;
     }
+    zone->top_level.has_counted_last_call = event->depth == 0 &&
+                                            middle >= profile->frames.range.start_ns &&
+                                            middle <= profile->frames.range.end_ns;
+    zone->top_level.total_ms += zone->top_level.has_counted_last_call ? ms : 0;
     if (middle < profile->frames.range.start_ns) {
         zone->start_up_ms += cost.self_ms + rest.self_ms;
     } else if (middle <= profile->frames.range.end_ns) {
@@ -194,6 +198,21 @@ bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event)
                kerf_histogram_add(kerf_profile_allocator(profile), &zone->elsewhere_call_ms, ms);
     }
     return true;
+}
+
+void kerf_zone_add_off_cpu(kerf_profile *profile, const kerf_log_event *event)
+{
+    kerf_zone_profile *zone = &profile->zones.items[profile->indices[event->name]];
+    if (zone->top_level.has_counted_last_call) {
+        zone->top_level.off_ms += (double)event->length_ns / 1e6;
+        zone->top_level.is_measured = true;
+    }
+}
+
+double kerf_zone_cpu_ms(const kerf_zone_profile *zone)
+{
+    return zone->top_level.is_measured ? fmax(zone->top_level.total_ms - zone->top_level.off_ms, 0)
+                                       : NAN;
 }
 
 bool kerf_zones_finish(kerf_profile *profile)

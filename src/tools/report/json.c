@@ -119,6 +119,7 @@ static void put_zones(kerf_json_writer *json, const kerf_profile *profile)
             open_named(json, zone->name->text);
             kerf_json_put_string(json, "owner", zone->name->tag);
             put_cost(json, kerf_zone_cost(zone));
+            kerf_json_put_figure(json, "cpu_ms", kerf_zone_cpu_ms(zone));
             kerf_json_put_figure(json, "start_up_ms", zone->start_up_ms);
             put_part(json, "frame_thread", zone->in_frames, &zone->frame_total_ms);
             put_part(json, "workers", zone->elsewhere, &zone->elsewhere_call_ms);

@@ -7,7 +7,7 @@ import zlib
 from collections import Counter
 
 from harness import SANITIZED
-from made import GAUGE, PER_FRAME, Capture, LogTest
+from made import GAUGE, MAIN, PER_FRAME, ZONE, Capture, LogTest, ns
 
 COSTS = {"render": 6, "physics": 2.5, "ui": 1.5}
 
@@ -124,6 +124,23 @@ class Compare(LogTest):
                 self.assertEqual(report["result"], "slower" if measure else "inconclusive")
                 self.assertIn(measure or "is contended",
                               " ".join(report["notes" if measure else "reasons"]))
+
+    def test_a_workers_time_on_a_processor_decides_on_a_busy_machine(self):
+        def side(name, work_ms, off_ms):
+            for i in range(5):
+                made = Capture(run={"verdict": "contended", "contention.elapsed_ns": 100,
+                                    "contention.lost_ns": 90}, meter={"meter_version": 2})
+                for _ in range(50):
+                    made.worker("bake", work_ms + off_ms + i / 100)
+                    made.sleep(work_ms + off_ms + i / 100)
+                    made.put(MAIN + 1, 4, [made.slot(ZONE, "bake", "other")], made.now, ns(off_ms))
+                    made.frame()
+                yield made.save(self.folder / f"{name}{i}.kerf")
+
+        for work_ms, off_ms, result in (6, 8, "slower"), (4, 10, "inconclusive"):
+            report = self.compare(["--base", *side("base", 4, 8)],
+                                  ["--new", *side("new", work_ms, off_ms)])
+            self.assertEqual(report["result"], result)
 
     def test_an_unstated_preload_is_none(self):
         for preload, result in ("false", "same"), ("true", "inconclusive"):

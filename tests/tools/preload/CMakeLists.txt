@@ -30,3 +30,8 @@ foreach(name host lookups game)
   set_target_properties(preloaded_${name} PROPERTIES OUTPUT_NAME ${name})
 endforeach()
 target_link_libraries(preloaded_game PRIVATE mock_graphics_1 kerf)
+
+add_library(mock_timers SHARED mock_timers.c)
+add_executable(preloaded_timed timed.c)
+target_link_libraries(preloaded_timed PRIVATE mock_timers)
+target_link_options(preloaded_timed PRIVATE LINKER:-z,now)
