@@ -11,12 +11,12 @@ typedef struct kerf_sampler kerf_sampler;
 kerf_sampler *kerf_sampler_create(kerf_context *context, kerf_capture_writer *writer);
 
 /* Once the program has started, since a process with threads cannot safely fork. */
-void kerf_sampler_start(kerf_sampler *sampler);
+void kerf_sampler_start(kerf_sampler *self);
 
 /* To be called every few milliseconds. */
-void kerf_sampler_drain(kerf_sampler *sampler);
+void kerf_sampler_drain(kerf_sampler *self);
 
 /* Writes the rest, destroys it, and returns how many samples the capture has. */
-uint64_t kerf_sampler_finish(kerf_sampler *sampler);
+uint64_t kerf_sampler_finish(kerf_sampler *self);
 
 #endif
