@@ -131,7 +131,10 @@ uint64_t frame_under_way(void)
 
 void report_gpu_time(uint64_t frame, uint64_t nanoseconds)
 {
-    KERF_GPU_PASS("frame", frame, nanoseconds);
+    /* Once the first window has closed, its last frame never ends. */
+    if (frame < frame_under_way()) {
+        KERF_GPU_PASS("frame", frame, nanoseconds);
+    }
 }
 
 void end_swap(bool is_in_driver, surface shown)

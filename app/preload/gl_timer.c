@@ -32,10 +32,9 @@ static struct {
     uint64_t frames[FRAMES_IN_FLIGHT];
     uint64_t ended, reported; /* counts of frames */
     bool has_begun;
-    uintptr_t surface;
 } timer;
 
-static _Atomic uintptr_t timed_context;
+static _Atomic uintptr_t timed_context, timed_surface;
 
 /* The library whose swap this thread last called. */
 static PER_THREAD struct {
@@ -118,7 +117,7 @@ static void report_finished_frames(void)
 void end_gl_timing(const void *swap, bool is_egl, surface shown)
 {
     const uintptr_t context = current_context(swap, is_egl);
-    if (context && context == timed_context && shown.handle == timer.surface && timer.has_begun) {
+    if (context && context == timed_context && shown.handle == timed_surface && timer.has_begun) {
         timer.frames[timer.ended % FRAMES_IN_FLIGHT] = frame_under_way();
         timer.stamp(timer.queries[timer.ended++ % FRAMES_IN_FLIGHT][1], GL_TIMESTAMP);
         timer.has_begun = false;
@@ -130,13 +129,17 @@ void begin_gl_timing(const void *swap, bool is_egl, surface shown)
     const uintptr_t context = current_context(swap, is_egl);
     uintptr_t none = 0;
     if (context && atomic_compare_exchange_strong(&timed_context, &none, context)) {
-        timer = (__typeof__(timer)){.surface = shown.handle};
+        timer = (__typeof__(timer)){0};
+        timed_surface = 0;
         prepare_timer();
         if (!timer.stamp) {
             KERF_GPU_UNAVAILABLE();
         }
     }
-    if (context && context == timed_context && shown.handle == timer.surface && timer.stamp) {
+    if (context && context == timed_context && timed_surface == 0) {
+        timed_surface = shown.handle;
+    }
+    if (context && context == timed_context && shown.handle == timed_surface && timer.stamp) {
         report_finished_frames();
         timer.has_begun = timer.ended - timer.reported < FRAMES_IN_FLIGHT;
         if (timer.has_begun) {
@@ -149,4 +152,9 @@ void forget_gl_context(uintptr_t context)
 {
     uintptr_t expected = context ? context : timed_context;
     atomic_compare_exchange_strong(&timed_context, &expected, 0);
+}
+
+void forget_gl_surface(uintptr_t handle)
+{
+    atomic_compare_exchange_strong(&timed_surface, &handle, 0);
 }

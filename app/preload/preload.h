@@ -78,6 +78,9 @@ void begin_gl_timing(const void *swap, bool is_egl, surface shown);
 /* Before it is destroyed. 0 stands for any. */
 void forget_gl_context(uintptr_t context);
 
+/* Before it is destroyed. If it was timed, the context's next surface takes its place. */
+void forget_gl_surface(uintptr_t handle);
+
 /* ---- windows.c ----
  * It numbers the windows from 1. Any thread may call these. */
 

@@ -135,6 +135,7 @@ static void before_call(int hook, surface named)
         begin_swap(role == SWAPS_IN_DRIVER);
     } else if (role == DESTROYS_SURFACE) {
         forget_surface(named.handle);
+        forget_gl_surface(named.handle);
     } else if (role == DESTROYS_CONTEXT && named.handle != 0) {
         forget_gl_context(named.handle);
     } else if (role == CLOSES_DISPLAY) {

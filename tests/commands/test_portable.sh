@@ -32,10 +32,10 @@ bench=$(tr -d '\n' < bench/CMakeLists.txt | grep -o 'add_library([^)]*' | grep -
     -Iinclude -Isrc -Iapp -Iapp/cli -Iapp/stage -Ibench -isystem "$work" -r -nostdlib -o "$work/all.o"
 
 libraries='yajl_.*|ZSTD_.*|inflate.*|csv_.*|popt.*|stbi_.*|ai[A-Z].*|zip_.*|WebP.*|meshopt_.*'
-embedded='kerf_page_(style|script)'
+embedded='kerf_(page_style|[a-z]+_script)'
 compiler='_+(chkstk_ms|main|errno|acrt_iob_func|mingw_(v?(f|sn)?printf|strtod)|fpclassifyf?|isnanf?|setjmp)'
 stdio='fclose|ferror|fflush|fputc|fputs|fread|fseek|fwrite|getc|putchar|puts'
-stdlib='abort|abs|bsearch|free|getenv|llabs|longjmp|malloc|qsort|signal|strtol|strtoul|strtoull'
+stdlib='abort|abs|bsearch|free|getenv|llabs|longjmp|malloc|qsort|signal|strtoll?|strtoul|strtoull'
 string='mem(chr|cmp|cpy|move|set)|str(chr|cmp|cpy|cspn|error|len|ncmp|pbrk|rchr|spn|str)'
 math='(acos|atan2?|cbrt|ceil|copysign|cos|exp|floor|fmax|fmin|fmod|hypot|l?l?round|log|log2|log10|pow|sin|sqrt|tan)f?'
 nm -g --defined-only "$core" | awk 'NF == 3 { print $3 }' > "$work/core"

@@ -15,6 +15,9 @@
 #define CPU_SLACK 0.10
 #define SHARED_CORE_SLACK 0.70
 
+/* A share of the frame. Cold caches alone can double the CPU time of a thread that mostly waits. */
+#define MIN_CPU_GROWTH 0.02
+
 /* NAN if the run does not state it. */
 static double number_of(const kerf_run *run, const char *key)
 {
@@ -55,7 +58,8 @@ static const kerf_change *find_growth(const kerf_runs *runs, const kerf_change_s
         const kerf_sample *base = &change->sides[KERF_BASE], *now = &change->sides[KERF_NEW];
         if (strcmp(change->figure, figure) == 0 && !*change->subject &&
             base->count + now->count == runs->all.count && kerf_change_is_clear(change) &&
-            base->mean > 0 && now->mean >= factor * base->mean) {
+            change->difference >= MIN_CPU_GROWTH * set->frame_ms.mean && base->mean > 0 &&
+            now->mean >= factor * base->mean) {
             return change;
         }
     }

@@ -100,13 +100,18 @@ static bool add_zones(const target *to, const kerf_profile *profile)
                                             kerf_per_frame(profile, profile->no_zone_ms));
 }
 
-/* A zone that was never measured had only short calls, which are taken to have run throughout. */
+/* A zone that was never measured had only short calls, which are taken to have run throughout.
+ * There is no figure if a zone holds a wait, since a thread may spin there for longer on a busy
+ * machine. */
 static bool add_top_level_cpu_time(const target *to, const kerf_profile *profile)
 {
     double ms = 0;
     bool is_measured = false;
     for (uint32_t i = 0; i < profile->zones.count; i++) {
         const kerf_zone_profile *zone = &profile->zones.items[i];
+        if (kerf_is_wait(zone->name->tag) && zone->has_nested_calls) {
+            return true;
+        }
         is_measured |= zone->top_level.is_measured;
         ms += kerf_is_wait(zone->name->tag) ? 0 : zone->top_level.total_ms - zone->top_level.off_ms;
     }

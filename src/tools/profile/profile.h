@@ -47,6 +47,7 @@ typedef struct kerf_zone_profile {
         double total_ms, off_ms; /* of its top-level calls in the range, and off a processor */
         bool is_measured, has_counted_last_call;
     } top_level;
+    bool has_nested_calls; /* within another zone */
     /* Its calls that never ended, which are in none of the above. Their times are lower bounds. */
     kerf_cost open;
     double longest_open_ms;

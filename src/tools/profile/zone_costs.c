@@ -187,6 +187,7 @@ bool kerf_zone_add(kerf_profile *profile, const kerf_log_event *event)
     zone->top_level.has_counted_last_call = event->depth == 0 &&
                                             middle >= profile->frames.range.start_ns &&
                                             middle <= profile->frames.range.end_ns;
+    zone->has_nested_calls |= event->depth > 0;
     zone->top_level.total_ms += zone->top_level.has_counted_last_call ? ms : 0;
     if (middle < profile->frames.range.start_ns) {
         zone->start_up_ms += cost.self_ms + rest.self_ms;

@@ -4,12 +4,13 @@
 enum { FULL_BLOCK_BYTES = KERF_MAX_BLOCK_BYTES / 4 };
 
 typedef struct process {
-    uint32_t id, thread_count;
+    uint32_t id;
+    uint32_t thread_count; /* of those that are known: the notice of one may have been lost */
     kerf_unwinder unwinder;
 } process;
 
 typedef struct thread {
-    uint32_t id, name;
+    uint32_t id, process, name;
 } thread;
 
 void kerf_resolver_begin(kerf_resolver *resolver, const kerf_allocator *allocator)
@@ -51,18 +52,20 @@ static void drop(const kerf_allocator *allocator, kerf_lookup *table, void *item
 static process *process_with(kerf_resolver *resolver, uint32_t id)
 {
     process *found = find(&resolver->processes, id);
-    const process fresh = {id, 1, {.names = &resolver->names}};
+    const process fresh = {id, 0, {.names = &resolver->names}};
     return found ? found
                  : add(resolver->names.allocator, &resolver->processes, &fresh, sizeof fresh);
 }
 
-static void name_thread(kerf_resolver *resolver, uint32_t id, uint32_t name)
+static void name_thread(kerf_resolver *resolver, process *owner, uint32_t id, uint32_t name)
 {
-    thread *found = find(&resolver->threads, id);
-    if (found) {
-        found->name = name;
-    } else {
-        add(resolver->names.allocator, &resolver->threads, &(thread){id, name}, sizeof(thread));
+    thread *named = find(&resolver->threads, id);
+    named = named ? named
+                  : add(resolver->names.allocator, &resolver->threads, &(thread){.id = id},
+                        sizeof(thread));
+    if (named) {
+        owner->thread_count += named->process != owner->id;
+        *named = (thread){id, owner->id, name};
     }
 }
 
@@ -76,13 +79,11 @@ static uint32_t name_of_thread(kerf_resolver *resolver, uint32_t id)
 static void start_thread(kerf_resolver *resolver, process *owner, const kerf_perf_record *fork)
 {
     const process *parent = find(&resolver->processes, fork->parent_process);
-    if (parent == owner) {
-        owner->thread_count++;
-    } else if (parent) {
+    if (parent && parent != owner) {
         kerf_unwinder_release(&owner->unwinder);
         kerf_unwinder_inherit(&owner->unwinder, &parent->unwinder);
     }
-    name_thread(resolver, fork->thread, name_of_thread(resolver, fork->parent_thread));
+    name_thread(resolver, owner, fork->thread, name_of_thread(resolver, fork->parent_thread));
 }
 
 static void end_thread(kerf_resolver *resolver, process *owner, uint32_t id)
@@ -90,9 +91,10 @@ static void end_thread(kerf_resolver *resolver, process *owner, uint32_t id)
     const kerf_allocator *allocator = resolver->names.allocator;
     thread *ended = find(&resolver->threads, id);
     if (ended) {
+        owner->thread_count -= ended->process == owner->id && owner->thread_count > 0;
         drop(allocator, &resolver->threads, ended, sizeof *ended);
     }
-    if (--owner->thread_count == 0) {
+    if (owner->thread_count == 0) {
         kerf_unwinder_release(&owner->unwinder);
         drop(allocator, &resolver->processes, owner, sizeof *owner);
     }
@@ -163,7 +165,7 @@ bool kerf_resolver_take(kerf_resolver *resolver, const kerf_perf_record *record)
         if (record->kind == KERF_PERF_EXEC) {
             kerf_unwinder_release(&owner->unwinder);
         }
-        name_thread(resolver, record->thread,
+        name_thread(resolver, owner, record->thread,
                     kerf_intern_text(names->allocator, &names->texts, record->text));
         break;
     default: break;

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <sys/resource.h>
 
 enum { PAUSE_NS = 20000000, BLOCK_NS = 250000000 };
 
@@ -22,6 +23,7 @@ struct kerf_sampler {
     kerf_perf_events events;
     pthread_t thread;
     bool has_thread;
+    struct rlimit open_files; /* as it was */
 
     pthread_mutex_t lock;
     kerf_buffer records;            /* raw, and waiting to be unwound */
@@ -128,6 +130,7 @@ kerf_sampler *kerf_sampler_create(kerf_context *context, kerf_capture_writer *wr
     }
     *self = (kerf_sampler){context, writer, events, .records.allocator = allocator,
                            .batch.allocator = allocator};
+    getrlimit(RLIMIT_NOFILE, &self->open_files);
     pthread_mutex_init(&self->lock, NULL);
     kerf_resolver_begin(&self->resolver, allocator);
     kerf_capture_put_fact(writer, "sample_period_ns", "%d", KERF_SAMPLE_PERIOD_NS);
@@ -137,6 +140,9 @@ kerf_sampler *kerf_sampler_create(kerf_context *context, kerf_capture_writer *wr
 void kerf_sampler_start(kerf_sampler *self)
 {
     if (self) {
+        /* Each process keeps its files open. The program itself has the limit that it was given. */
+        const rlim_t most = self->open_files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
         self->has_thread = pthread_create(&self->thread, NULL, resolve_until_stopped, self) == 0;
     }
 }
@@ -183,6 +189,7 @@ uint64_t kerf_sampler_finish(kerf_sampler *self)
         kerf_context_warn(self->context, 0, "samples lost to a full ring: %" PRIu64, lost);
     }
     kerf_resolver_release(&self->resolver);
+    setrlimit(RLIMIT_NOFILE, &self->open_files);
     kerf_buffer_release(&self->records);
     kerf_buffer_release(&self->batch);
     KERF_RELEASE(allocator, &self->blocks);

@@ -49,10 +49,10 @@ class FrameGraph {
 
   /** @param {HTMLElement} parent */
   #addField(parent) {
-    const { count } = this.frames;
+    const { frames: { count }, row } = this;
     const field = add(parent, "input", { type: "number", ariaLabel: "Frame number",
-      min: `${frameNumber(0)}`, max: `${frameNumber(count - 1)}` });
-    field.addEventListener("change", () =>
+      min: `${frameNumber(row.names[0])}`, max: `${frameNumber(row.names[row.count - 1])}` });
+    field.addEventListener("change", () => field.reportValidity() &&
       this.#open(bisect(count, (i) => frameNumber(i) >= Number(field.value))));
     return field;
   }

@@ -50,7 +50,8 @@ class Timeline {
     this.#layOut();
     this.plot.redraw();
     this.plot.canvas.dataset.ms = `${this.from}-${this.to}`;
-    this.caption.textContent = `${sayMs(length)}, from ${(this.from / 1000).toFixed(3)} s.`;
+    this.caption.textContent =
+      `${sayMs(length)} in view, from ${(this.from / 1000).toFixed(3)} s.`;
     this.matches.textContent =
       this.search.text && `${sayCount(this.search.countIn(this.from, this.to))} in view`;
     this.onChange();

@@ -126,20 +126,25 @@ class Compare(LogTest):
                               " ".join(report["notes" if measure else "reasons"]))
 
     def test_a_workers_time_on_a_processor_decides_on_a_busy_machine(self):
-        def side(name, work_ms, off_ms):
+        def side(name, work_ms, off_ms, spins):
             for i in range(5):
                 made = Capture(run={"verdict": "contended", "contention.elapsed_ns": 100,
                                     "contention.lost_ns": 90}, meter={"meter_version": 2})
                 for _ in range(50):
+                    with made.within("update"):
+                        made.zone("join", 0.01, "wait" if spins else "other")
+                    made.spend(off_ms / 500)
                     made.worker("bake", work_ms + off_ms + i / 100)
                     made.sleep(work_ms + off_ms + i / 100)
                     made.put(MAIN + 1, 4, [made.slot(ZONE, "bake", "other")], made.now, ns(off_ms))
                     made.frame()
                 yield made.save(self.folder / f"{name}{i}.kerf")
 
-        for work_ms, off_ms, result in (6, 8, "slower"), (4, 10, "inconclusive"):
-            report = self.compare(["--base", *side("base", 4, 8)],
-                                  ["--new", *side("new", work_ms, off_ms)])
+        for work_ms, off_ms, spins, result in ((6, 8, False, "slower"),
+                                               (6, 8, True, "inconclusive"),
+                                               (4, 14, False, "inconclusive")):
+            report = self.compare(["--base", *side("base", 4, 8, spins)],
+                                  ["--new", *side("new", work_ms, off_ms, spins)])
             self.assertEqual(report["result"], result)
 
     def test_an_unstated_preload_is_none(self):

@@ -73,6 +73,11 @@ unsigned eglSwapBuffers(void *display, void *surface)
     return 1;
 }
 
+unsigned eglDestroySurface(void *display, void *surface)
+{
+    return display && surface;
+}
+
 void mock_draw(uint64_t nanoseconds, int32_t bound_query_buffer)
 {
     clock_ns += nanoseconds;

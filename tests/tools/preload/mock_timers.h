@@ -6,6 +6,7 @@
 void *eglGetProcAddress(const char *name);
 void *eglGetCurrentContext(void);
 unsigned eglSwapBuffers(void *display, void *surface);
+unsigned eglDestroySurface(void *display, void *surface);
 void mock_draw(uint64_t nanoseconds, int32_t bound_query_buffer);
 
 #endif
