@@ -6,8 +6,6 @@
 
 enum { PAGE = 65536, LEAST_PAGES = 16 };
 
-void *sbrk(intptr_t increment);
-
 void *sbrk(intptr_t increment)
 {
     static uintptr_t used; /* pages */
