@@ -114,10 +114,14 @@ static void report_finished_frames(void)
     }
 }
 
+static bool is_timed(uintptr_t context, surface shown)
+{
+    return context && context == timed_context && shown.handle == timed_surface;
+}
+
 void end_gl_timing(const void *swap, bool is_egl, surface shown)
 {
-    const uintptr_t context = current_context(swap, is_egl);
-    if (context && context == timed_context && shown.handle == timed_surface && timer.has_begun) {
+    if (is_timed(current_context(swap, is_egl), shown) && timer.has_begun) {
         timer.frames[timer.ended % FRAMES_IN_FLIGHT] = frame_under_way();
         timer.stamp(timer.queries[timer.ended++ % FRAMES_IN_FLIGHT][1], GL_TIMESTAMP);
         timer.has_begun = false;
@@ -139,7 +143,7 @@ void begin_gl_timing(const void *swap, bool is_egl, surface shown)
     if (context && context == timed_context && timed_surface == 0) {
         timed_surface = shown.handle;
     }
-    if (context && context == timed_context && shown.handle == timed_surface && timer.stamp) {
+    if (is_timed(context, shown) && timer.stamp) {
         report_finished_frames();
         timer.has_begun = timer.ended - timer.reported < FRAMES_IN_FLIGHT;
         if (timer.has_begun) {

@@ -128,10 +128,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
     if (!below) {
         return VK_ERROR_INITIALIZATION_FAILED;
     }
+    const layer_link *instance = find_link(physical, false);
     const VkLayerDeviceLink *next = chain->u.pLayerInfo;
     const PFN_vkGetDeviceProcAddr find = below->find_for_device = next->pfnNextGetDeviceProcAddr;
-    const PFN_vkCreateDevice create = (PFN_vkCreateDevice)next->pfnNextGetInstanceProcAddr(
-        find_link(physical, false)->instance, "vkCreateDevice");
+    const PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)next->pfnNextGetInstanceProcAddr(instance->instance, "vkCreateDevice");
     chain->u.pLayerInfo = next->pNext;
     const VkResult result = create(physical, info, allocator, device);
     if (result != VK_SUCCESS) {
@@ -147,7 +148,6 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
     below->submit2 = (PFN_vkQueueSubmit2)(extension ? extension : find(*device, "vkQueueSubmit2"));
     const VkLayerDeviceCreateInfo *loader = find_chain_info(
         info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LOADER_DATA_CALLBACK);
-    const layer_link *instance = find_link(physical, false);
     below->timer = create_vulkan_timer(
         &(vulkan_device){instance->instance, physical, *device, info, instance->find_for_instance,
                          find, loader ? loader->u.pfnSetDeviceLoaderData : NULL});
@@ -168,8 +168,9 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice device,
 
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_for_device(VkDevice device, const char *name);
 
-/* This layer's own function for a device, or NULL. */
-static PFN_vkVoidFunction own_device_function(const char *name)
+/* This layer's own function for a device, or else `real`. One that the driver lacks stays absent.
+ */
+static PFN_vkVoidFunction wrap_device_function(const char *name, PFN_vkVoidFunction real)
 {
     static const struct {
         const char *name;
@@ -182,19 +183,18 @@ static PFN_vkVoidFunction own_device_function(const char *name)
                      {"vkQueueSubmit2", (PFN_vkVoidFunction)submit2},
                      {"vkQueueSubmit2KHR", (PFN_vkVoidFunction)submit2},
                      {"vkQueuePresentKHR", (PFN_vkVoidFunction)present}};
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
+    for (size_t i = 0; real && i < sizeof functions / sizeof *functions; i++) {
         if (strcmp(functions[i].name, name) == 0) {
             return functions[i].function;
         }
     }
-    return NULL;
+    return real;
 }
 
-/* A function that the driver lacks stays absent. */
 static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_for_device(VkDevice device, const char *name)
 {
     const PFN_vkVoidFunction real = find_link(device, false)->find_for_device(device, name);
-    return real && own_device_function(name) ? own_device_function(name) : real;
+    return wrap_device_function(name, real);
 }
 
 /* ---- Instances ---- */
@@ -251,7 +251,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_for_instance(VkInstance ins
     }
     const PFN_vkVoidFunction real =
         instance ? find_link(instance, false)->find_for_instance(instance, name) : NULL;
-    return real && own_device_function(name) ? own_device_function(name) : real;
+    return wrap_device_function(name, real);
 }
 
 EXPORTED VKAPI_ATTR VkResult VKAPI_CALL

@@ -32,7 +32,7 @@ static inline int64_t kerf_cpu_time_read(kerf_cpu_time *time, uint64_t tick)
 }
 
 /* A caller's clock is asked every time. */
-static inline void kerf_cpu_time_begin(kerf_cpu_time *time, uint64_t tick, bool uses_cycles)
+static inline void kerf_cpu_time_begin(kerf_cpu_time *time, uint64_t tick)
 {
     const kerf_meter_options *options = &kerf_meter.options;
     *time = (kerf_cpu_time){.clock = options->thread_clock ? options->thread_clock
@@ -43,7 +43,7 @@ static inline void kerf_cpu_time_begin(kerf_cpu_time *time, uint64_t tick, bool 
     if (!options->thread_clock) {
         time->reuse_ticks = (uint64_t)(KERF_THREAD_CLOCK_REUSE_NS / time->ns_per_tick);
     }
-    const bool times_zones = uses_cycles && time->clock && !options->thread_clock;
+    const bool times_zones = time->clock && !options->clock && !options->thread_clock;
     time->long_ticks = times_zones ? time->reuse_ticks : UINT64_MAX;
     time->zone_tick = tick;
 }

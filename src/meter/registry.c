@@ -306,7 +306,7 @@ void kerf_meter_attach(kerf_ring_writer *w)
         KERF_STORE(&w->ring->thread_name, 0);
         uint64_t tick = kerf_meter_now();
         kerf_write(w, kerf_event(KERF_EVENT_THREAD, 0, 0, tick), tick, &id, 1);
-        kerf_cpu_time_begin(&w->cpu_time, tick, w->uses_cycles);
+        kerf_cpu_time_begin(&w->cpu_time, tick);
     }
     kerf_meter_unlock();
 }

@@ -29,9 +29,7 @@ static void describe_body(const solid *s, const kerf_body *body, void *dictionar
 void solid_take_loose_parts(void *self, gd_arguments arguments, void *result)
 {
     solid *s = self;
-    const int64_t microseconds = gd_int(arguments[2]);
-    const kerf_update_budget budget = {.max_ns =
-                                           microseconds > 0 ? 1000 * (uint64_t)microseconds : 0};
+    const kerf_update_budget budget = budget_of(gd_int(arguments[2]));
     kerf_parts loose = {0};
     const bool ok =
         s->world && solid_check(s, kerf_brush_loose_parts_within(

@@ -38,9 +38,8 @@ static void release(void *self)
 static void update(void *self, gd_arguments arguments, void *result)
 {
     solid *s = self;
-    const int64_t microseconds = gd_int(arguments[0]), limit = gd_int(arguments[1]);
-    const kerf_update_budget budget = {.max_ns =
-                                           microseconds > 0 ? 1000 * (uint64_t)microseconds : 0};
+    const kerf_update_budget budget = budget_of(gd_int(arguments[0]));
+    const int64_t limit = gd_int(arguments[1]);
     kerf_update_report report = {0};
     const bool ok = s->world && solid_check(s, kerf_world_update(s->world, &budget, &report)) &&
                     solid_check(s, chunk_tree_follow(&s->chunks, s->world, &report,
@@ -102,12 +101,6 @@ static void get_volume(void *self, gd_arguments arguments, void *result)
                  : 0;
 }
 
-static void get_chunk_count(void *self, gd_arguments arguments, void *result)
-{
-    (void)arguments;
-    *(int64_t *)result = (int64_t)((solid *)self)->chunks.chunks.count;
-}
-
 /* These two are cleared when they are read. */
 static void take_error(void *self, gd_arguments arguments, void *result)
 {
@@ -143,7 +136,6 @@ static const gd_method methods[] = {
     {"void", "reorder", "int parent, int after, PackedInt64Array ids", solid_reorder},
     {"bool", "update", "int microseconds, int chunk_triangles", update},
     {"int", "take_changed_chunk", "", take_changed_chunk},
-    {"int", "get_chunk_count", "", get_chunk_count},
     {"Dictionary", "read_chunk", "int index, bool has_faces", read_chunk},
     {"Dictionary", "read_mesh", "bool has_faces", read_mesh},
     {"Array", "read_convex_pieces", "", read_convex_pieces},

@@ -31,6 +31,12 @@ static inline bool solid_check(solid *s, kerf_status status)
     return status == KERF_OK;
 }
 
+/* 0 is no limit. */
+static inline kerf_update_budget budget_of(int64_t microseconds)
+{
+    return (kerf_update_budget){.max_ns = microseconds > 0 ? 1000 * (uint64_t)microseconds : 0};
+}
+
 static inline kerf_brush brush_of_id(int64_t id)
 {
     return (kerf_brush){(uint32_t)id, (uint32_t)((uint64_t)id >> 32)};

@@ -1,17 +1,9 @@
 // What the visitor has made, as plain data that never changes. So it can be undone and stored.
 import type { Brush as SceneBrush, MeshArrays, Op } from "kerf-csg";
+import type { MapImage } from "kerf-csg/map";
 import { Brush } from "kerf-csg/three";
 
-export interface Picture {
-  /** RGBA, from the top row. */
-  pixels: Uint8Array;
-  width: number;
-  height: number;
-  /** What coordinates in texels are divided by. */
-  mappedWidth: number;
-  mappedHeight: number;
-  alpha: "none" | "holes" | "smooth";
-}
+export type Picture = MapImage;
 
 /** How the material of one name looks. */
 export interface Paint {

@@ -25,6 +25,13 @@ const char *kerf_format_time(char digits[KERF_TIME_SIZE], uint64_t nanoseconds, 
     return digits;
 }
 
+bool kerf_export_flush(kerf_bytes *bytes, FILE *file)
+{
+    size_t size = bytes->count;
+    bytes->count = 0;
+    return size == 0 || fwrite(bytes->items, 1, size, file) == size;
+}
+
 static bool replace(const char *path, kerf_exporter *exporter, kerf_reader *reader,
                     kerf_export_report *report)
 {

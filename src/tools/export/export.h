@@ -2,6 +2,7 @@
 #ifndef KERF_TOOLS_EXPORT_EXPORT_H
 #define KERF_TOOLS_EXPORT_EXPORT_H
 
+#include "text/text.h"
 #include "tools/capture/reader.h"
 #include "tools/capture/stall.h"
 
@@ -37,6 +38,9 @@ typedef struct kerf_export_summary {
 
 /* Reads every record, and leaves the reader as it was. Release the array even after a failure. */
 bool kerf_export_summarise(kerf_reader *reader, kerf_export_summary *summary);
+
+/* Writes the bytes and empties them. False: the write failed. */
+bool kerf_export_flush(kerf_bytes *bytes, FILE *file);
 
 /* `nanoseconds` in a unit of 10 to the `decimals` of them, exactly. Returns `digits`. */
 #define KERF_TIME_SIZE 32

@@ -3,8 +3,6 @@
 #include "tools/capture/samples.h"
 #include "tools/export/export.h"
 
-enum { FLUSH_BYTES = 1 << 16 };
-
 static bool read_samples(kerf_reader *reader, kerf_stack_samples *samples,
                          kerf_export_report *report)
 {
@@ -14,14 +12,6 @@ static bool read_samples(kerf_reader *reader, kerf_stack_samples *samples,
     report->samples = samples->all.count;
     return samples->all.count > 0 ||
            KERF_BAD(reader->blocks.context, 0, "it has no sampled stacks: record it with --sample");
-}
-
-static void flush(kerf_buffer *text, FILE *out, size_t least_bytes)
-{
-    if (text->bytes.count >= least_bytes) {
-        fwrite(text->bytes.items, 1, text->bytes.count, out);
-        text->bytes.count = 0;
-    }
 }
 
 /* ---- Folded ---- */
@@ -62,7 +52,7 @@ static void put_folded_thread(kerf_buffer *text, FILE *out, const kerf_stack_sam
         const uint32_t stack = samples->all.items[i].stack;
         if (counts[stack] > 0) {
             put_folded_line(text, samples, thread, stack, counts[stack]);
-            flush(text, out, 1);
+            kerf_export_flush(&text->bytes, out);
             counts[stack] = 0;
         }
     }
@@ -110,13 +100,13 @@ static void put_profile(kerf_json_writer *json, FILE *out, const kerf_stack_samp
             kerf_json_put_count(json, NULL, functions[k]);
         }
         kerf_json_close_array(json);
-        flush(json->out, out, FLUSH_BYTES);
+        kerf_export_flush(&json->out->bytes, out);
     }
     kerf_json_close_array(json);
     kerf_json_open_array(json, "weights");
     for (uint32_t i = thread->first; i < thread->end; i++) {
         kerf_json_put_figure(json, NULL, samples->period_ms);
-        flush(json->out, out, FLUSH_BYTES);
+        kerf_export_flush(&json->out->bytes, out);
     }
     kerf_json_close_array(json);
     kerf_json_close_object(json);
@@ -159,7 +149,7 @@ void kerf_export_speedscope(kerf_reader *reader, FILE *out, kerf_export_report *
         kerf_json_writer_begin(&json, &text);
         put_speedscope(&json, out, &samples);
         kerf_json_writer_end(&json);
-        flush(&text, out, 1);
+        kerf_export_flush(&text.bytes, out);
         kerf_allocated(context, !text.failed);
         kerf_buffer_release(&text);
     }

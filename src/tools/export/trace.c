@@ -241,13 +241,6 @@ static void put_other_data(kerf_json_writer *json, const kerf_reader *reader,
     kerf_json_close_object(json);
 }
 
-static bool pass_on(kerf_bytes *bytes, FILE *file)
-{
-    size_t size = bytes->count;
-    bytes->count = 0;
-    return size == 0 || fwrite(bytes->items, 1, size, file) == size;
-}
-
 void kerf_export_trace(kerf_reader *reader, FILE *out, kerf_export_report *report)
 {
     kerf_context *context = reader->blocks.context;
@@ -261,14 +254,14 @@ void kerf_export_trace(kerf_reader *reader, FILE *out, kerf_export_report *repor
     for (kerf_record record; is_readable && kerf_reader_next(reader, &record);) {
         put_record(&self, &record);
         report->frames += record.tag == KERF_RECORD_FRAME;
-        if (text.bytes.count >= WRITE_BYTES && !pass_on(&text.bytes, out)) {
+        if (text.bytes.count >= WRITE_BYTES && !kerf_export_flush(&text.bytes, out)) {
             break;
         }
     }
     kerf_json_close_array(&self.json);
     put_other_data(&self.json, reader, &summary);
     kerf_json_line_end(&self.json);
-    pass_on(&text.bytes, out);
+    kerf_export_flush(&text.bytes, out);
     kerf_allocated(context, !text.failed);
     kerf_buffer_release(&text);
     kerf_zones_release(&self.zones);

@@ -115,14 +115,18 @@ double kerf_meters_drain(kerf_meters *meters)
     return busiest;
 }
 
+static void write_fact(kerf_attached_meter *meter, const char *key, int64_t value)
+{
+    char info[48];
+    int length = snprintf(info, sizeof info, "%s%c%" PRId64, key, 0, value);
+    write_block(meter, KERF_BLOCK_INFO, (const uint8_t *)info, (uint32_t)length + 1);
+}
+
 /* A program that hangs records nothing, so only the recorder knows how long it went on. */
 static void write_silence(kerf_attached_meter *meter)
 {
     uint64_t end_ns = KERF_MAX(meter->last_running_ns, meter->last_event_ns);
-    char info[48];
-    int length =
-        snprintf(info, sizeof info, "silent_ns%c%" PRIu64, 0, end_ns - meter->last_event_ns);
-    write_block(meter, KERF_BLOCK_INFO, (const uint8_t *)info, (uint32_t)length + 1);
+    write_fact(meter, "silent_ns", (int64_t)(end_ns - meter->last_event_ns));
 }
 
 /* A meter counts cycles, at a rate that it measured in a moment. So its clock drifts from the
@@ -134,9 +138,7 @@ static void write_drift(kerf_attached_meter *meter)
         (double)(KERF_CYCLES() - mapping->start_tick) / (double)mapping->ticks_per_second;
     const double drift = meter_s * 1e9 / (double)(kerf_now_ns() - mapping->start_ns) - 1;
     if (meter->meters->measures_drift && fabs(drift) < MAX_DRIFT) {
-        char info[48];
-        int length = snprintf(info, sizeof info, "drift_ppb%c%.0f", 0, drift * 1e9);
-        write_block(meter, KERF_BLOCK_INFO, (const uint8_t *)info, (uint32_t)length + 1);
+        write_fact(meter, "drift_ppb", llround(drift * 1e9));
     }
 }
 
